@@ -1,0 +1,1 @@
+//! Controllers, level scripts and scenarios bundled with Camwheel.

@@ -1,0 +1,3 @@
+//! The `camwheel` command.
+
+fn main() {}

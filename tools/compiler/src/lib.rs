@@ -1,0 +1,3 @@
+//! Compiles the controller language to Camwheel images.
+
+pub mod tree;
