@@ -16,6 +16,7 @@
 mod macros;
 
 pub mod arithmetic;
+pub mod level_script;
 mod value;
 
 pub use value::ValueType;
