@@ -11,3 +11,6 @@
         clippy::float_arithmetic
     )
 )]
+
+#[cfg(feature = "ssa")]
+pub mod ssa;
