@@ -1,1 +1,7 @@
 //! The library behind the `camwheel` command.
+
+pub mod cartridge;
+pub mod console;
+pub mod error;
+pub mod files;
+pub mod scripts;

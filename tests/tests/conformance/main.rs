@@ -1,0 +1,46 @@
+//! Runs each conformance vector as a test named `SUITE::NAME`.
+//!
+//! Vectors are the `.jsonl` files under `corpus/vectors/`, or under the folder in `CAMWHEEL_VECTORS`. To take up a
+//! suite, write its adapter in `suites/` and add it to the table there.
+
+mod case;
+mod difference;
+mod suites;
+
+use std::process::ExitCode;
+
+use camwheel_tests::{Result, folder_from_environment, original_data, workspace_path};
+use libtest_mimic::{Arguments, Trial};
+
+use case::Case;
+use suites::Suite;
+
+fn main() -> ExitCode {
+    let arguments = Arguments::from_args();
+    let folder = folder_from_environment("CAMWHEEL_VECTORS")
+        .unwrap_or_else(|| workspace_path("corpus/vectors"));
+    match case::read_all(&folder) {
+        Ok(cases) => {
+            libtest_mimic::run(&arguments, cases.into_iter().map(trial).collect()).exit_code()
+        }
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn trial(case: Case) -> Trial {
+    let suite = suites::ALL.iter().find(|suite| suite.name == case.suite);
+    let lacks_data = original_data::folder().is_none()
+        && suite.is_some_and(|suite| (suite.needs_original_data)(&case));
+    let name = format!("{}::{}", case.suite, case.name);
+    Trial::test(name, move || Ok(check(suite, &case)?)).with_ignored_flag(lacks_data)
+}
+
+fn check(suite: Option<&Suite>, case: &Case) -> Result {
+    let suite = suite.ok_or_else(|| format!("there is no adapter for the suite {}", case.suite))?;
+    let actual = (suite.adapter)(case)?;
+    difference::first(Some(&case.expect), Some(&actual))
+        .map_or(Ok(()), |difference| Err(format!("expect{difference}").into()))
+}

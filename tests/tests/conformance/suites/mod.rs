@@ -1,0 +1,34 @@
+//! One adapter a suite. Adapters only translate: they drive the code that users run.
+
+mod ssa_campaign_scripts;
+mod ssa_level_script;
+
+use camwheel_tests::Result;
+use serde_json::Value;
+
+use crate::Case;
+
+pub const ALL: &[Suite] = &[
+    Suite::new("ssa/campaign-scripts", ssa_campaign_scripts::run).needs_original_data(|_| true),
+    Suite::new("ssa/level-script", ssa_level_script::run),
+];
+
+/// Gives what should equal the case's `expect`.
+type Adapter = fn(&Case) -> Result<Value>;
+
+pub struct Suite {
+    pub name: &'static str,
+    pub adapter: Adapter,
+    /// Which cases are ignored without `CAMWHEEL_ORIGINAL_DATA`.
+    pub needs_original_data: fn(&Case) -> bool,
+}
+
+impl Suite {
+    const fn new(name: &'static str, adapter: Adapter) -> Self {
+        Self { name, adapter, needs_original_data: |_| false }
+    }
+
+    const fn needs_original_data(self, cases: fn(&Case) -> bool) -> Self {
+        Self { needs_original_data: cases, ..self }
+    }
+}

@@ -1,0 +1,56 @@
+//! A user's Serious Sam Advance cartridge file.
+
+use std::path::{Path, PathBuf};
+
+use camwheel_runtime::ssa::{Cartridge, Level};
+use sha2::{Digest, Sha256};
+
+use crate::{
+    console::Console,
+    error::{Error, Result},
+    files,
+};
+
+const ORIGINAL_SHA256: &str = "f3eafb3cb3a7e19d4a0daad87a6d60e9250b2a4e1075779aca8af1b1e3981258";
+
+/// The bytes of a file that should be a cartridge.
+pub struct CartridgeFile {
+    path: PathBuf,
+    bytes: Vec<u8>,
+}
+
+impl CartridgeFile {
+    /// Reads the file, unless it is larger than any cartridge.
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self { path: path.to_owned(), bytes: files::read(path, Cartridge::MAX_SIZE)? })
+    }
+
+    /// The whole file's SHA-256, in hexadecimal.
+    pub fn sha256(&self) -> String {
+        hex::encode(Sha256::digest(&self.bytes))
+    }
+
+    /// Checks that the file is the right game, and leaves a note if it is not exactly the released cartridge.
+    pub fn load(&self, console: &mut Console) -> Result<Cartridge<'_>> {
+        let cartridge =
+            Cartridge::new(&self.bytes).map_err(|error| Error::file(&self.path, error))?;
+        if self.sha256() != ORIGINAL_SHA256 {
+            let guess = if self.bytes.len() < Cartridge::ORIGINAL_SIZE {
+                "it is shorter, so it may be truncated"
+            } else {
+                "treating it as a hack"
+            };
+            console.note(format_args!(
+                "{} has the right game code but not the released cartridge's hash; {guess}",
+                self.path.display()
+            ));
+        }
+        Ok(cartridge)
+    }
+}
+
+/// Reads the value of a `--level` option.
+pub fn parse_level(text: &str) -> std::result::Result<Level, String> {
+    let level = text.parse().ok().and_then(Level::new);
+    level.ok_or_else(|| format!("levels are 1 to {}", Level::COUNT))
+}

@@ -1,0 +1,83 @@
+//! Results go to stdout and messages to stderr. Colours are dropped unless a terminal wants them.
+
+use std::{
+    fmt,
+    io::{self, BufWriter, Write},
+    process::ExitCode,
+};
+
+use clap::builder::styling::{AnsiColor, Style};
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+
+/// For a heading among the results: `writeln!(console, "{HEADING}Totals{HEADING:#}")`.
+pub const HEADING: Style = Style::new().bold();
+const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
+const NOTE: Style = AnsiColor::BrightCyan.on_default().bold();
+
+/// A command's way to its user. `writeln!(console, …)?` prints a result; unlike `println!`, it never panics.
+pub struct Console {
+    results: BufWriter<anstream::Stdout>,
+}
+
+impl Console {
+    /// The process's own stdout and stderr.
+    pub fn new() -> Self {
+        Self { results: BufWriter::new(anstream::stdout()) }
+    }
+
+    /// Prints a result. `write!` and `writeln!` call this.
+    pub fn write_fmt(&mut self, text: fmt::Arguments<'_>) -> Result {
+        self.results.write_fmt(text).map_err(output_error)
+    }
+
+    /// Prints a result as one line of JSON.
+    pub fn json(&mut self, value: &impl Serialize) -> Result {
+        serde_json::to_writer(&mut self.results, value)
+            .map_err(|error| output_error(error.into()))?;
+        writeln!(self)
+    }
+
+    /// Sends on the results so far.
+    pub fn flush(&mut self) -> Result {
+        self.results.flush().map_err(output_error)
+    }
+
+    /// Tells the user something that is neither a result nor a failure.
+    pub fn note(&mut self, text: impl fmt::Display) {
+        self.message(format_args!("{NOTE}note{NOTE:#}: {text}"));
+    }
+
+    /// Prints a line, or several, on stderr as they are.
+    pub fn message(&mut self, text: impl fmt::Display) {
+        // Results that fail to go stay in the buffer, for `finish` to meet again. A failed message has nowhere to go.
+        let _ = self.flush();
+        let _ = writeln!(anstream::stderr(), "{text}");
+    }
+
+    /// Reports how the command ended, and gives its exit status.
+    pub fn finish(mut self, result: Result) -> ExitCode {
+        let flushed = self.flush();
+        let (status, text) = match result.and(flushed) {
+            Ok(()) | Err(Error::OutputClosed) => return ExitCode::SUCCESS,
+            Err(Error::Message(status, text)) => (status, format!("{ERROR}error{ERROR:#}: {text}")),
+            Err(Error::Report(status, text)) => (status, text),
+        };
+        self.message(text.trim_end());
+        ExitCode::from(status as u8)
+    }
+}
+
+impl Default for Console {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+fn output_error(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => Error::OutputClosed,
+        _ => Error::unable(format_args!("cannot write the results: {error}")),
+    }
+}

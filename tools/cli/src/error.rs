@@ -1,0 +1,54 @@
+//! The one error type that commands return.
+
+use std::{fmt, path::Path};
+
+/// What a command, or a step of one, gives.
+pub type Result<T = ()> = std::result::Result<T, Error>;
+
+/// How a command failed. The number is its exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// The thing examined is wrong: a compile error, a fault, a broken invariant or a divergence.
+    Wrong = 1,
+    /// It could not be examined: bad usage, an unreadable file or a limit.
+    Unable = 2,
+}
+
+/// Why a command stopped.
+#[derive(Debug)]
+pub enum Error {
+    /// A message, to be shown after `error:`.
+    Message(Status, String),
+    /// A report with its own headings and colours, such as the compiler's, to be shown as it is.
+    Report(Status, String),
+    /// Whoever was reading the results has gone, as `head` does. The command ends quietly.
+    OutputClosed,
+}
+
+impl Error {
+    /// The thing examined is wrong: exit status 1.
+    pub fn wrong(message: impl fmt::Display) -> Self {
+        Self::Message(Status::Wrong, message.to_string())
+    }
+
+    /// It could not be examined: exit status 2.
+    pub fn unable(message: impl fmt::Display) -> Self {
+        Self::Message(Status::Unable, message.to_string())
+    }
+
+    /// A file could not be used: exit status 2.
+    pub fn file(path: &Path, cause: impl fmt::Display) -> Self {
+        Self::unable(format_args!("{}: {cause}", path.display()))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Message(_, text) | Self::Report(_, text) => formatter.write_str(text),
+            Self::OutputClosed => formatter.write_str("the output was closed"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
