@@ -1,0 +1,16 @@
+//! Chooses the dispatcher. Sibling calls are a loop only where the optimiser turns them into jumps.
+
+use std::env;
+
+fn main() {
+    let setting = |name: &str| env::var(name).unwrap_or_default();
+    let optimised = setting("OPT_LEVEL") != "0";
+    // Windows passes only four arguments in registers, and a handler takes five.
+    let enough_registers = matches!(&*setting("CARGO_CFG_TARGET_ARCH"), "x86_64" | "aarch64")
+        && setting("CARGO_CFG_TARGET_OS") != "windows";
+    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-check-cfg=cfg(sibling_calls)");
+    if optimised && enough_registers {
+        println!("cargo::rustc-cfg=sibling_calls");
+    }
+}

@@ -1,0 +1,91 @@
+//! What can go wrong while verified bytecode runs.
+
+use crate::{ExportId, MessageId, Ref};
+use core::fmt;
+
+/// Why an update could not go on. What it had done stays done.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Fault {
+    /// `/` or `%` by zero.
+    DivisionByZero,
+    /// An array index was out of range.
+    BadIndex {
+        /// The index used.
+        index: i32,
+        /// Elements in the array.
+        length: u32,
+    },
+    /// An entity was reached through `none`.
+    NoEntity,
+    /// A ref named a slot past the pool's end. Compiled code makes no such ref.
+    BadRef(Ref),
+    /// A slot was released while it was free.
+    AlreadyReleased(Ref),
+    /// `random(n)` with this `n`, which is not positive.
+    EmptyRandomRange(i32),
+    /// A loop passed its `max`.
+    LoopLimit,
+    /// An `assert` failed.
+    Assertion(MessageId),
+    /// An invariant is broken, by this entity if it is not none.
+    Invariant(Ref),
+    /// The game needs a controller for this kind, and the program has none.
+    NoController(u16),
+    /// The host called an export that the program declares and does not define.
+    UndefinedExport(ExportId),
+    /// The host refused.
+    Host {
+        /// Why, as a phrase.
+        reason: &'static str,
+        /// The number at fault, if there is one.
+        value: Option<i32>,
+    },
+    /// Something that the verifier rules out: the answer to a bug in Camwheel, in place of a panic.
+    Internal,
+}
+
+impl Fault {
+    /// A refusal by the host.
+    pub const fn host(reason: &'static str) -> Self {
+        Self::Host { reason, value: None }
+    }
+
+    /// A refusal by the host that names a number.
+    pub const fn host_value(reason: &'static str, value: i32) -> Self {
+        Self::Host { reason, value: Some(value) }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::DivisionByZero => out.write_str("division by zero"),
+            Self::BadIndex { index, length } => {
+                write!(out, "index {index} is outside an array of {length}")
+            }
+            Self::NoEntity => out.write_str("access through a ref that is none"),
+            Self::BadRef(entity) => {
+                write!(out, "ref {:#x} names a slot outside the pool", entity.to_word())
+            }
+            Self::AlreadyReleased(entity) => {
+                write!(
+                    out,
+                    "release of slot {}, which is already free",
+                    entity.slot().map_or(0, |slot| slot.0)
+                )
+            }
+            Self::EmptyRandomRange(count) => write!(out, "random({count}) needs a positive number"),
+            Self::LoopLimit => out.write_str("a loop passed its `max`"),
+            Self::Assertion(_) => out.write_str("assertion failed"),
+            Self::Invariant(_) => out.write_str("invariant broken"),
+            Self::NoController(kind) => write!(out, "no controller for type {kind:#04X} ({kind})"),
+            Self::UndefinedExport(_) => out.write_str("the host called an export that has no body"),
+            Self::Host { reason, value: None } => out.write_str(reason),
+            Self::Host { reason, value: Some(value) } => write!(out, "{reason}: {value}"),
+            Self::Internal => out.write_str("internal error in Camwheel"),
+        }
+    }
+}
+
+impl core::error::Error for Fault {}

@@ -1,0 +1,152 @@
+//! The names that an image keeps even without debug data.
+
+use crate::ValueType;
+use core::fmt;
+
+numbered_enum! {
+    /// What a symbol names, and so what its index counts.
+    pub enum SymbolClass {
+        /// A field; the index is its first word in an entity.
+        Field = 0 => "field",
+        /// A global; the index is its first word in the globals.
+        Global = 1 => "global",
+        /// An input, among the globals.
+        Input = 2 => "input",
+        /// An option, among the globals.
+        Option = 3 => "option",
+        /// A param, among the globals.
+        Param = 4 => "param",
+        /// An event, numbered from 0.
+        Event = 5 => "event",
+        /// An `extern fn`, numbered from 0.
+        Intrinsic = 6 => "extern",
+        /// An `export fn`, numbered from 0.
+        Export = 7 => "export",
+        /// A controller; the index is one of its kinds.
+        Controller = 8 => "controller",
+        /// A text, numbered from 0.
+        Message = 9 => "message",
+        /// The name in a `use name;`, numbered from 0.
+        Module = 10 => "module",
+    }
+}
+
+impl SymbolClass {
+    /// Whether it names words of the globals.
+    pub const fn is_global(self) -> bool {
+        matches!(self, Self::Global | Self::Input | Self::Option | Self::Param)
+    }
+}
+
+/// A named thing in a program or an interface. An image lists them in order of class, then index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symbol<'a> {
+    /// What it names.
+    pub class: SymbolClass,
+    /// Where that is.
+    pub index: u16,
+    /// A variable's type, or that of its elements. `Bool` for anything else.
+    pub value_type: ValueType,
+    /// A variable's size. 0 for anything else.
+    pub words: u16,
+    /// UTF-8, kept as bytes so that a small target need not link a validator.
+    pub name: &'a [u8],
+    /// Its type as source text: `[u16; 2]`, or `(x: fixed, y: fixed) -> (u16)`. Empty if it has none.
+    pub signature: &'a [u8],
+}
+
+impl<'a> Symbol<'a> {
+    /// A field, global, input, option or param.
+    pub const fn variable(
+        class: SymbolClass,
+        index: u16,
+        name: &'a str,
+        signature: &'a str,
+        value_type: ValueType,
+        words: u16,
+    ) -> Self {
+        Self {
+            class,
+            index,
+            value_type,
+            words,
+            name: name.as_bytes(),
+            signature: signature.as_bytes(),
+        }
+    }
+
+    /// Anything but a variable.
+    pub const fn item(class: SymbolClass, index: u16, name: &'a str, signature: &'a str) -> Self {
+        Self::variable(class, index, name, signature, ValueType::Bool, 0)
+    }
+
+    /// Its name as text.
+    pub fn name(&self) -> &'a str {
+        as_text(self.name)
+    }
+
+    /// Its signature as text.
+    pub fn signature(&self) -> &'a str {
+        as_text(self.signature)
+    }
+
+    /// The names and types of an event's or function's parameters.
+    pub fn parameters(&self) -> impl Iterator<Item = (&'a str, ValueType)> + use<'a> {
+        let list = self
+            .signature()
+            .strip_prefix('(')
+            .and_then(|rest| rest.split(')').next())
+            .unwrap_or_default();
+        list.split(", ").filter_map(|parameter| {
+            let (name, type_name) = parameter.split_once(": ")?;
+            Some((name, *ValueType::ALL.iter().find(|value_type| value_type.name() == type_name)?))
+        })
+    }
+
+    /// The bytes that come before its name and signature in an image, or `None` if one of those is too long.
+    pub fn encode_header(&self) -> Option<[u8; 10]> {
+        let ([i0, i1], [w0, w1]) = (self.index.to_le_bytes(), self.words.to_le_bytes());
+        let [n0, n1] = u16::try_from(self.name.len()).ok()?.to_le_bytes();
+        let [s0, s1] = u16::try_from(self.signature.len()).ok()?.to_le_bytes();
+        Some([self.class as u8, self.value_type as u8, i0, i1, w0, w1, n0, n1, s0, s1])
+    }
+}
+
+fn as_text(bytes: &[u8]) -> &str {
+    str::from_utf8(bytes).unwrap_or("\u{FFFD}")
+}
+
+impl fmt::Display for Symbol<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let separator = if self.words > 0 { ": " } else { "" };
+        write!(out, "{} {}{separator}{}", self.class.name(), self.name(), self.signature())
+    }
+}
+
+/// Reads an image's symbols in order. It stops at a damaged one.
+#[derive(Clone, Debug)]
+pub struct Symbols<'a> {
+    pub(crate) unread: &'a [u8],
+}
+
+impl<'a> Iterator for Symbols<'a> {
+    type Item = Symbol<'a>;
+
+    fn next(&mut self) -> Option<Symbol<'a>> {
+        let (&[class, value_type, i0, i1, w0, w1, n0, n1, s0, s1], rest) =
+            self.unread.split_first_chunk()?;
+        let (class, value_type) =
+            (SymbolClass::from_byte(class)?, ValueType::from_byte(value_type)?);
+        let (name, rest) = rest.split_at_checked(u16::from_le_bytes([n0, n1]).into())?;
+        let (signature, rest) = rest.split_at_checked(u16::from_le_bytes([s0, s1]).into())?;
+        self.unread = rest;
+        Some(Symbol {
+            class,
+            index: u16::from_le_bytes([i0, i1]),
+            value_type,
+            words: u16::from_le_bytes([w0, w1]),
+            name,
+            signature,
+        })
+    }
+}

@@ -1,0 +1,308 @@
+//! What each instruction does: one method for each row of the instruction table.
+
+use super::{Environment, Flow, Interpreter};
+use crate::instruction::{Encoded, Instruction, Operand};
+use crate::{
+    EventId, FIRST_ARGUMENT, Fault, IntrinsicId, MessageId, POOL_FIELD, Ref, SELF_REGISTER,
+    STATE_FIELD, Window, arithmetic, word,
+};
+use core::cell::Cell;
+
+type Outcome = Result<Flow, Fault>;
+
+/// One instruction, with its places found. Whatever it does not use is optimised away.
+pub(super) struct Step<'s, 'a, E> {
+    machine: &'s mut Interpreter<'a, E>,
+    encoded: &'a Encoded,
+    /// Instructions from this one to the end of the code.
+    remaining: usize,
+    registers: &'a Window,
+    fields: &'a Window,
+    /// Also the place `out`.
+    a: &'a Cell<i32>,
+    b: &'a Cell<i32>,
+    c: &'a Cell<i32>,
+}
+
+impl<'s, 'a, E: Environment<'a>> Step<'s, 'a, E> {
+    #[inline(always)]
+    pub(super) fn new(
+        machine: &'s mut Interpreter<'a, E>,
+        encoded: &'a Encoded,
+        remaining: usize,
+        field_bits: u8,
+        registers: &'a Window,
+        fields: &'a Window,
+    ) -> Self {
+        let place = |operand: Operand| {
+            word(
+                if field_bits & operand.field_bit() == 0 { registers } else { fields },
+                operand.read(encoded) as u8,
+            )
+        };
+        let (a, b, c) = (place(Operand::A), place(Operand::B), place(Operand::C));
+        Self { machine, encoded, remaining, registers, fields, a, b, c }
+    }
+
+    #[inline(always)]
+    fn value(&self, operand: Operand) -> i32 {
+        operand.read(self.encoded)
+    }
+
+    #[inline(always)]
+    fn size(&self, operand: Operand) -> usize {
+        self.value(operand) as usize
+    }
+
+    #[inline(always)]
+    fn position(&self) -> usize {
+        self.machine.code.len().wrapping_sub(self.remaining)
+    }
+
+    #[inline(always)]
+    fn control(&self) -> &'a Cell<i32> {
+        word(self.registers, self.value(Operand::Control) as u8)
+    }
+
+    #[inline(always)]
+    fn give(&self, value: i32) -> Outcome {
+        put(self.a, value)
+    }
+
+    #[inline(always)]
+    fn jump_if(&self, condition: bool) -> Outcome {
+        Ok(if condition { Flow::Forward(self.size(Operand::Target)) } else { Flow::Next })
+    }
+
+    #[inline(always)]
+    fn self_is_released(&self) -> bool {
+        let generation = |word: &Cell<i32>| Ref::from_word(word.get()).generation();
+        generation(word(self.fields, POOL_FIELD)) != generation(word(self.registers, SELF_REGISTER))
+    }
+
+    #[inline(always)]
+    fn address(&self, element: usize) -> Result<&'a Cell<i32>, Fault> {
+        self.machine.addresses.get(self.size(Operand::Address) + element).ok_or(Fault::Internal)
+    }
+
+    #[inline(always)]
+    fn field(&self, element: usize) -> Result<&'a Cell<i32>, Fault> {
+        let entity = self.machine.environment.entity(Ref::from_word(self.b.get()))?;
+        Ok(word(entity, (self.size(Operand::Field) + element) as u8))
+    }
+
+    #[inline(always)]
+    fn element(&self, index: &Cell<i32>, length: Operand) -> Result<usize, Fault> {
+        let (index, length) = (index.get(), self.value(length) as u32);
+        if (index as u32) < length {
+            Ok(index as usize)
+        } else {
+            Err(Fault::BadIndex { index, length })
+        }
+    }
+
+    #[inline(always)]
+    fn open_list(self, kind: Option<u16>) -> Outcome {
+        let (counter, list) = (self.control(), self.value(Operand::List) as u8);
+        put(counter, self.machine.environment.fill_list(list, kind).into())
+    }
+}
+
+#[inline(always)]
+fn put(place: &Cell<i32>, value: i32) -> Outcome {
+    place.set(value);
+    Ok(Flow::Next)
+}
+
+/// Methods of [`Step`], all inlined into the dispatchers.
+macro_rules! behaviours {
+    ($(fn $name:ident($step:ident) $body:block)*) => {
+        impl<'a, E: Environment<'a>> Step<'_, 'a, E> {
+            $(#[inline(always)] pub(super) fn $name($step) -> Outcome $body)*
+        }
+    };
+}
+
+/// Instructions that set `out` from two operands.
+macro_rules! calculations {
+    ($($name:ident($left:ident, $right:ident) = $result:expr;)*) => {
+        behaviours! {$(
+            fn $name(self) {
+                let ($left, $right) = (input!(self, $left), input!(self, $right));
+                self.give($result)
+            }
+        )*}
+    };
+}
+
+/// Instructions that jump on a test of two operands.
+macro_rules! branches {
+    ($($name:ident($left:ident, $right:ident) if $test:expr;)*) => {
+        behaviours! {$(
+            fn $name(self) {
+                let ($left, $right) = (input!(self, $left), input!(self, $right));
+                self.jump_if($test)
+            }
+        )*}
+    };
+}
+
+/// The value of the operand that has this name in the reference.
+macro_rules! input {
+    ($step:ident, word) => {
+        $step.value(Operand::Word)
+    };
+    ($step:ident, short) => {
+        $step.value(Operand::Short)
+    };
+    ($step:ident, $place:ident) => {
+        $step.$place.get()
+    };
+}
+
+branches! {
+    if_equal(a, b) if a == b;
+    if_not_equal(a, b) if a != b;
+    if_less(a, b) if a < b;
+    if_not_less(a, b) if a >= b;
+    if_below(a, b) if (a as u32) < b as u32;
+    if_not_below(a, b) if a as u32 >= b as u32;
+    if_equal_constant(a, short) if a == short;
+    if_not_equal_constant(a, short) if a != short;
+    if_less_constant(a, short) if a < short;
+    if_not_less_constant(a, short) if a >= short;
+    if_any_bits(a, short) if a & short != 0;
+    if_no_bits(a, short) if a & short == 0;
+}
+
+calculations! {
+    add(b, c) = b.wrapping_add(c);
+    subtract(b, c) = b.wrapping_sub(c);
+    multiply(b, c) = b.wrapping_mul(c);
+    multiply_fixed(b, c) = arithmetic::multiply_fixed(b, c);
+    divide(b, c) = arithmetic::divide(b, c).ok_or(Fault::DivisionByZero)?;
+    divide_unsigned(b, c) = (b as u32).checked_div(c as u32).ok_or(Fault::DivisionByZero)? as i32;
+    divide_fixed(b, c) = arithmetic::divide_fixed(b, c).ok_or(Fault::DivisionByZero)?;
+    remainder(b, c) = arithmetic::remainder(b, c).ok_or(Fault::DivisionByZero)?;
+    remainder_unsigned(b, c) = (b as u32).checked_rem(c as u32).ok_or(Fault::DivisionByZero)? as i32;
+    and(b, c) = b & c;
+    or(b, c) = b | c;
+    xor(b, c) = b ^ c;
+    shift_left(b, c) = b.wrapping_shl(c as u32);
+    shift_right(b, c) = b.wrapping_shr(c as u32);
+    shift_right_unsigned(b, c) = (b as u32).wrapping_shr(c as u32) as i32;
+    minimum(b, c) = b.min(c);
+    maximum(b, c) = b.max(c);
+    angle(b, c) = arithmetic::angle(b, c);
+    hypotenuse(b, c) = arithmetic::length(b, c);
+    add_constant(b, word) = b.wrapping_add(word);
+    subtract_from_constant(b, word) = word.wrapping_sub(b);
+    multiply_constant(b, word) = b.wrapping_mul(word);
+    multiply_fixed_constant(b, word) = arithmetic::multiply_fixed(b, word);
+    and_constant(b, word) = b & word;
+    or_constant(b, word) = b | word;
+    xor_constant(b, word) = b ^ word;
+    shift_right_constant(b, word) = b.wrapping_shr(word as u32);
+    shift_right_unsigned_constant(b, word) = (b as u32).wrapping_shr(word as u32) as i32;
+    minimum_constant(b, word) = b.min(word);
+    maximum_constant(b, word) = b.max(word);
+}
+
+behaviours! {
+    fn copy(self) { self.give(self.b.get()) }
+    fn constant(self) { self.give(self.value(Operand::Word)) }
+    fn absolute(self) { self.give(self.b.get().wrapping_abs()) }
+    fn wrap_byte(self) { self.give((self.b.get() as i8).into()) }
+    fn wrap_half(self) { self.give((self.b.get() as i16).into()) }
+    fn sine(self) { self.give(arithmetic::sine(self.b.get())) }
+
+    fn end(self) { Ok(Flow::End) }
+    fn jump(self) { self.jump_if(true) }
+    fn if_released(self) { self.jump_if(self.self_is_released()) }
+    fn return_to_caller(self) { Ok(Flow::To((self.control().get() as u16).into())) }
+    fn call(self) {
+        self.control().set(self.position().wrapping_add(1) as i32);
+        Ok(Flow::To(self.size(Operand::Routine)))
+    }
+    fn switch(self) {
+        let case = 1 + (self.a.get() as u32).min(self.value(Operand::Cases) as u32) as usize;
+        let jump = self.machine.code.get(self.position().wrapping_add(case)).ok_or(Fault::Internal)?;
+        Ok(Flow::Forward(case + Instruction(*jump).get(Operand::Target) as usize))
+    }
+
+    fn open_loop(self) { put(self.control(), self.value(Operand::Turns)) }
+    fn each(self) { self.open_list(None) }
+    fn each_of_kind(self) {
+        let kind = self.value(Operand::Kind) as u16;
+        self.open_list(Some(kind))
+    }
+    fn visit(self) {
+        let position = (self.control().get() as usize).wrapping_sub(1);
+        let entity = self.machine.environment.listed(self.value(Operand::List) as u8, position);
+        self.a.set(entity.to_word());
+        self.jump_if(!self.machine.environment.is_alive(entity))
+    }
+    fn repeat(self) {
+        let turns_left = self.control().get().wrapping_sub(1);
+        self.control().set(turns_left);
+        Ok(if turns_left > 0 { Flow::Back(self.size(Operand::Head)) } else { Flow::Next })
+    }
+    fn next(self) {
+        self.a.set(self.a.get().wrapping_add(1));
+        self.repeat()
+    }
+
+    fn load(self) { self.give(self.address(0)?.get()) }
+    fn store(self) { put(self.address(0)?, self.a.get()) }
+    fn load_element(self) { self.give(self.address(self.element(self.b, Operand::Length)?)?.get()) }
+    fn store_element(self) { put(self.address(self.element(self.b, Operand::Length)?)?, self.a.get()) }
+    fn get(self) { self.give(self.field(0)?.get()) }
+    fn set(self) { put(self.field(0)?, self.a.get()) }
+    fn get_element(self) { self.give(self.field(self.element(self.c, Operand::Width)?)?.get()) }
+    fn set_element(self) { put(self.field(self.element(self.c, Operand::Width)?)?, self.a.get()) }
+    fn check_index(self) { self.element(self.a, Operand::Word).map(|_| Flow::Next) }
+    fn load_table(self) {
+        let position = self.size(Operand::Table) + self.element(self.b, Operand::Length)?;
+        self.give(i32::from_le_bytes(*self.machine.tables.get(position).ok_or(Fault::Internal)?))
+    }
+
+    fn set_state(self) {
+        if !self.self_is_released() {
+            word(self.fields, STATE_FIELD).set(self.value(Operand::Word));
+        }
+        Ok(Flow::Next)
+    }
+    fn select(self) {
+        self.machine.fields = self.machine.environment.entity(Ref::from_word(self.a.get()))?;
+        word(self.registers, SELF_REGISTER).set(self.a.get());
+        Ok(Flow::Selected)
+    }
+    fn spawn(self) { put(self.a, self.machine.environment.spawn(self.b.get() as u16).to_word()) }
+    fn release(self) { self.machine.environment.release(Ref::from_word(self.a.get())).map(|()| Flow::Next) }
+    fn alive(self) { self.give(self.machine.environment.is_alive(Ref::from_word(self.b.get())).into()) }
+    fn count(self) { self.give(self.machine.environment.count(Some(self.b.get() as u16)).into()) }
+    fn count_all(self) { self.give(self.machine.environment.count(None).into()) }
+    fn random(self) { put(self.a, self.machine.environment.random(self.b.get())?) }
+    fn frame(self) { self.give(self.machine.environment.frame() as i32) }
+    fn intrinsic(self) {
+        let (first, second) = (self.b.get(), self.c.get());
+        let intrinsic = IntrinsicId(self.value(Operand::Intrinsic) as u16);
+        word(self.registers, FIRST_ARGUMENT).set(first);
+        word(self.registers, FIRST_ARGUMENT + 1).set(second);
+        self.machine.environment.intrinsic(intrinsic)?;
+        self.give(word(self.registers, FIRST_ARGUMENT).get())
+    }
+    fn emit(self) {
+        let (event, arguments) = (EventId(self.value(Operand::Event) as u16), self.value(Operand::Arguments) as u8);
+        self.machine.environment.emit(event, arguments);
+        Ok(Flow::Next)
+    }
+    fn stop(self) {
+        let outcome = MessageId(self.value(Operand::Message) as u16);
+        self.machine.environment.stop(outcome);
+        Ok(Flow::Next)
+    }
+    fn fail_assertion(self) { Err(Fault::Assertion(MessageId(self.value(Operand::Message) as u16))) }
+    fn fail_loop(self) { Err(Fault::LoopLimit) }
+    fn fail_invariant(self) { Err(Fault::Invariant(Ref::from_word(self.a.get()))) }
+}

@@ -1,0 +1,57 @@
+//! The dispatcher for every target: one loop around a `match`.
+
+use super::behaviour::Step;
+use super::{Environment, Flow, Interpreter, Trap};
+use crate::instruction::{Instruction, Opcode};
+use crate::{CodeIndex, Fault};
+
+macro_rules! define_execute {
+    ($(#[doc = $meaning:literal] $variant:ident = $number:literal $behaviour:ident $operands:tt $flow:ident;)*) => {
+        #[inline(always)]
+        fn execute<'a, E: Environment<'a>>(opcode: Option<Opcode>, step: Step<'_, 'a, E>) -> Result<Flow, Fault> {
+            match opcode {
+                $(Some(Opcode::$variant) => step.$behaviour(),)*
+                None => Err(Fault::Internal),
+            }
+        }
+    };
+}
+
+instruction_table!(define_execute);
+
+#[inline(never)]
+pub(super) fn run<'a, E: Environment<'a>>(
+    machine: &mut Interpreter<'a, E>,
+    start: usize,
+) -> Result<(), Trap> {
+    let (code, registers, mut fields) = (machine.code, machine.registers, machine.fields);
+    let mut at = start;
+    let fault = loop {
+        let Some(encoded) = code.get(at) else { break Fault::Internal };
+        let instruction = Instruction(*encoded);
+        if E::WATCHED {
+            machine.environment.watch(CodeIndex(at as u16), instruction);
+        }
+        let step = Step::new(
+            machine,
+            encoded,
+            code.len() - at,
+            instruction.field_bits(),
+            registers,
+            fields,
+        );
+        at = match execute(instruction.opcode(), step) {
+            Ok(Flow::Next) => at + 1,
+            Ok(Flow::Forward(distance)) => at + distance,
+            Ok(Flow::Back(distance)) => at.wrapping_sub(distance),
+            Ok(Flow::To(target)) => target,
+            Ok(Flow::Selected) => {
+                fields = machine.fields;
+                at + 1
+            }
+            Ok(Flow::End) => return Ok(()),
+            Err(fault) => break fault,
+        };
+    };
+    Err(Trap { fault, at: CodeIndex(at as u16) })
+}

@@ -1,0 +1,137 @@
+//! Runs verified code. The behaviour of each instruction is written once, and two dispatchers drive it.
+
+mod behaviour;
+mod matching;
+mod sibling;
+
+use crate::instruction::{Encoded, Instruction};
+use crate::{
+    CodeIndex, EntryPoint, EventId, Fault, IntrinsicId, MessageId, Program, Ref, SELF_REGISTER,
+    Window, word,
+};
+use core::cell::Cell;
+
+/// How the interpreter gets from one instruction to the next. Both give the same results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dispatcher {
+    /// One loop around a `match`: small, and its stack never grows.
+    Match,
+    /// A function for each opcode and choice of places, each of which ends by calling the next. Faster, but unless the
+    /// optimiser makes jumps of those calls, the stack grows until the next loop turn, call or return.
+    SiblingCalls,
+}
+
+impl Dispatcher {
+    /// Sibling calls in an optimised 64-bit build, else `match`.
+    // The handlers are generic, so they are compiled with the embedder's settings, which may be lower than this
+    // crate's. Debug assertions are the sign of that.
+    pub const PREFERRED: Self = if cfg!(all(sibling_calls, not(debug_assertions))) {
+        Self::SiblingCalls
+    } else {
+        Self::Match
+    };
+}
+
+/// Everything outside the registers that bytecode can reach. `'a` is the life of the state.
+pub trait Environment<'a> {
+    /// The dispatcher to use when nothing watches.
+    const DISPATCHER: Dispatcher = Dispatcher::PREFERRED;
+    /// Whether [`watch`](Self::watch) is called.
+    const WATCHED: bool = false;
+
+    /// Sees each instruction before it runs.
+    fn watch(&mut self, _at: CodeIndex, _instruction: Instruction) {}
+    /// The words of the slot that a ref names, whoever holds it now.
+    fn entity(&self, entity: Ref) -> Result<&'a Window, Fault>;
+    /// A new entity, or none if the pool is full.
+    fn spawn(&mut self, kind: u16) -> Ref;
+    /// Frees the slot that a ref names.
+    fn release(&mut self, entity: Ref) -> Result<(), Fault>;
+    /// Whether a ref's entity still holds its slot.
+    fn is_alive(&self, entity: Ref) -> bool;
+    /// How many entities of a kind, or of any, are alive.
+    fn count(&self, kind: Option<u16>) -> u16;
+    /// Copies the refs of those entities to a list, last first, and counts them.
+    fn fill_list(&mut self, list: u8, kind: Option<u16>) -> u16;
+    /// One ref of a list, or none.
+    fn listed(&self, list: u8, position: usize) -> Ref;
+    /// A number below `count`.
+    fn random(&mut self, count: i32) -> Result<i32, Fault>;
+    /// The frame number.
+    fn frame(&self) -> u32;
+    /// Calls the host, with arguments and results in the argument registers.
+    fn intrinsic(&mut self, intrinsic: IntrinsicId) -> Result<(), Fault>;
+    /// Sends the host an event with this many of the argument registers.
+    fn emit(&mut self, event: EventId, arguments: u8);
+    /// Ends the run after this frame.
+    fn stop(&mut self, outcome: MessageId);
+}
+
+/// A fault, and the instruction that met it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Trap {
+    /// What went wrong.
+    pub fault: Fault,
+    /// Where.
+    pub at: CodeIndex,
+}
+
+/// A program, its registers and its environment, ready for any number of runs.
+pub struct Interpreter<'a, E> {
+    code: &'a [Encoded],
+    tables: &'a [[u8; 4]],
+    /// The registers, then all the globals.
+    addresses: &'a [Cell<i32>],
+    registers: &'a Window,
+    /// The words of `self`.
+    fields: &'a Window,
+    /// Where a sibling-call handler leaves its fault, so that it can return a plain number.
+    trap: Trap,
+    /// What the code reaches.
+    pub environment: E,
+}
+
+impl<'a, E: Environment<'a>> Interpreter<'a, E> {
+    /// `addresses` holds the registers and then the globals. `None` if it is less than a window.
+    #[inline]
+    pub fn new(program: &Program<'a>, addresses: &'a [Cell<i32>], environment: E) -> Option<Self> {
+        let (image, registers) = (program.image(), addresses.first_chunk()?);
+        let trap = Trap { fault: Fault::Internal, at: CodeIndex(0) };
+        Some(Self {
+            code: image.code,
+            tables: image.tables,
+            addresses,
+            registers,
+            fields: registers,
+            trap,
+            environment,
+        })
+    }
+
+    /// Runs one of the program's entries to its end, with `this` as `self`. Its words, `fields`, must not overlap the
+    /// registers as far as the program's slots reach.
+    #[inline(always)]
+    pub fn run(&mut self, entry: EntryPoint, this: Ref, fields: &'a Window) -> Result<(), Trap> {
+        word(self.registers, SELF_REGISTER).set(this.to_word());
+        self.fields = fields;
+        let start = entry.start().0.into();
+        if const { E::WATCHED || matches!(E::DISPATCHER, Dispatcher::Match) } {
+            matching::run(self, start)
+        } else {
+            sibling::run(self, start)
+        }
+    }
+}
+
+/// Where to go after an instruction.
+enum Flow {
+    Next,
+    /// This many instructions on.
+    Forward(usize),
+    /// This many instructions back.
+    Back(usize),
+    To(usize),
+    /// To the next instruction, with another `self`.
+    Selected,
+    End,
+}

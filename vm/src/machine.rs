@@ -1,0 +1,114 @@
+//! What bytecode and its runtime agree on: where things are in the register window and in an entity.
+
+use core::cell::Cell;
+
+/// Words that a one-byte operand can reach.
+pub const WINDOW_WORDS: usize = 256;
+
+/// A view that any operand byte may index unchecked: the registers, or the entity that is `self`.
+pub type Window = [Cell<i32>; WINDOW_WORDS];
+
+/// One word of a window.
+#[inline(always)]
+#[allow(clippy::indexing_slicing, reason = "a window has a word for every byte")]
+pub const fn word(window: &Window, index: u8) -> &Cell<i32> {
+    &window[index as usize]
+}
+
+/// The register that holds the ref of `self`.
+pub const SELF_REGISTER: u8 = 0;
+/// The first of the registers through which values cross to and from the host.
+pub const FIRST_ARGUMENT: u8 = 1;
+/// The most arguments or results that an intrinsic, event or export has.
+pub const MAX_ARGUMENTS: u8 = 8;
+/// The first register that a program may use as it likes.
+pub const FIRST_FREE_REGISTER: u8 = FIRST_ARGUMENT + MAX_ARGUMENTS;
+/// Where the registers end and the globals begin. The control registers are the last before it.
+pub const FIRST_GLOBAL: u8 = 192;
+
+/// The word of an entity that bytecode cannot name. Its high half is the slot's generation.
+pub const POOL_FIELD: u8 = 0;
+/// The word of an entity that holds its kind.
+pub const KIND_FIELD: u8 = 1;
+/// The word of an entity whose low byte is its state. The rest says where it waits, so setting a state ends a wait.
+pub const STATE_FIELD: u8 = 2;
+/// The word of an entity at which a program's own fields begin.
+pub const FIRST_FIELD: u8 = 3;
+
+/// A place in the pool, from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Slot(pub u16);
+
+/// A slot and the generation of its occupant, or none.
+///
+/// `==` compares both, unlike the language's `==`, which is [`Ref::same_slot`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Ref(i32);
+
+impl Ref {
+    /// No entity.
+    pub const NONE: Self = Self(0);
+    /// The bits of a ref's word that hold its slot plus one.
+    pub const SLOT_BITS: i32 = 0xFFFF;
+
+    /// The ref of a slot's occupant.
+    #[inline]
+    pub const fn new(slot: Slot, generation: u16) -> Self {
+        Self((generation as i32) << 16 | slot.0.wrapping_add(1) as i32)
+    }
+
+    /// The ref that bytecode holds as `word`.
+    #[inline]
+    pub const fn from_word(word: i32) -> Self {
+        Self(word)
+    }
+
+    /// The word that bytecode holds.
+    #[inline]
+    pub const fn to_word(self) -> i32 {
+        self.0
+    }
+
+    /// Its slot, unless it is none.
+    #[inline]
+    pub const fn slot(self) -> Option<Slot> {
+        match (self.0 as u16).checked_sub(1) {
+            Some(slot) => Some(Slot(slot)),
+            None => None,
+        }
+    }
+
+    /// How often its slot had been released when it was made, modulo 65536.
+    #[inline]
+    pub const fn generation(self) -> u16 {
+        (self.0 >> 16) as u16
+    }
+
+    /// Whether it names no entity.
+    #[inline]
+    pub const fn is_none(self) -> bool {
+        self.0 & Self::SLOT_BITS == 0
+    }
+
+    /// Whether both name one slot, or both are none.
+    #[inline]
+    pub const fn same_slot(self, other: Self) -> bool {
+        (self.0 ^ other.0) & Self::SLOT_BITS == 0
+    }
+}
+
+/// The position of an `extern fn` among a program's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct IntrinsicId(pub u16);
+
+/// The position of an `event` among a program's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct EventId(pub u16);
+
+/// The position of an `export fn` among a program's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ExportId(pub u16);
+
+/// One of a program's texts: an assertion's message, an outcome or an invariant's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MessageId(pub u16);

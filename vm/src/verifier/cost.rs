@@ -1,0 +1,217 @@
+//! The proof that a routine ends, and of how soon: one backward pass, with no heap.
+//!
+//! Every jump goes forward, so an instruction's cost follows from those of later ones. The pass keeps only the next
+//! instruction's; a [`Ledger`] supplies those of jump targets. The one backward edge closes a loop, whose counter is in
+//! a control register that nothing inside the loop can write.
+
+use super::Flaw;
+use crate::CodeIndex;
+use crate::image::{Cost, Label, Routine};
+use crate::instruction::{Encoded, Instruction, Opcode, Operand};
+
+/// How deep loops may nest within one routine.
+pub const MAX_LOOP_DEPTH: usize = 16;
+
+/// Where the pass finds and leaves costs. The verifier's holds the image to its claims; an assembler's takes them down.
+pub trait Ledger {
+    /// The label at a later instruction.
+    fn label(&self, at: CodeIndex) -> Option<Label>;
+    /// The routine that begins at `start`.
+    fn routine(&self, start: CodeIndex) -> Option<Routine>;
+    /// Takes what the pass found for an instruction, last to first. False if that contradicts a claim.
+    fn settle(&mut self, found: Label) -> bool;
+}
+
+/// The cost of `routine`, which ends where `code` does, in a pool of `capacity` slots. Its stated cost is not read.
+pub fn measure(
+    code: &[Encoded],
+    routine: Routine,
+    capacity: u16,
+    ledger: &mut impl Ledger,
+) -> Result<Cost, (CodeIndex, Flaw)> {
+    let mut pass = Pass {
+        code,
+        routine,
+        capacity,
+        loops: [OpenLoop::default(); MAX_LOOP_DEPTH],
+        depth: 0,
+        following: None,
+    };
+    for at in (routine.start.0..code.len() as u16).rev() {
+        pass.step(at, ledger).map_err(|flaw| (CodeIndex(at), flaw))?;
+    }
+    pass.following.ok_or((routine.start, Flaw::RunsOn))
+}
+
+/// A loop whose end the pass has met, and whose opening it has not.
+#[derive(Clone, Copy, Default)]
+struct OpenLoop {
+    head: u16,
+    afterwards: Cost,
+}
+
+struct Pass<'a> {
+    code: &'a [Encoded],
+    routine: Routine,
+    capacity: u16,
+    loops: [OpenLoop; MAX_LOOP_DEPTH],
+    depth: usize,
+    /// The cost from the next instruction on, if the routine has one.
+    following: Option<Cost>,
+}
+
+impl Pass<'_> {
+    fn step(&mut self, at: u16, ledger: &mut impl Ledger) -> Result<(), Flaw> {
+        let instruction = self.instruction(at.into()).ok_or(Flaw::RunsOn)?;
+        let opcode = instruction.opcode().ok_or(Flaw::UnknownOpcode)?;
+        let mut rest =
+            if opcode.continues() { self.following.ok_or(Flaw::RunsOn)? } else { Cost::default() };
+        if opcode.has(Operand::Target) {
+            rest = rest.max(self.target_cost(at.into(), instruction, ledger)?);
+        }
+        if opcode.has(Operand::Head) {
+            self.close_loop(at, instruction, rest)?;
+        }
+        let control = instruction.get(Operand::Control) as usize;
+        match opcode {
+            Opcode::Loop => {
+                rest = self.open_loop(at, control, instruction.get(Operand::Turns) as u32, rest)?
+            }
+            Opcode::Each | Opcode::EachOfKind => {
+                rest = self.open_loop(at, control, self.capacity.into(), rest)?
+            }
+            Opcode::Switch => rest = self.switch_cost(at.into(), instruction, ledger)?,
+            Opcode::Call => rest = rest.plus(self.call_cost(instruction, ledger)?, 1)?,
+            Opcode::Return if !self.routine.is_function || control != self.routine.link.into() => {
+                return Err(Flaw::BadCall);
+            }
+            _ => {}
+        }
+        let cost = rest.plus(
+            Cost { instructions: 1, intrinsic_calls: (opcode == Opcode::Intrinsic).into() },
+            1,
+        )?;
+        let scope = self.innermost().map_or(self.routine.start.0, |open| open.head);
+        if at < scope {
+            return Err(Flaw::BadLoop);
+        }
+        self.following = Some(cost);
+        if ledger.settle(Label { at: CodeIndex(at), scope: CodeIndex(scope), cost }) {
+            Ok(())
+        } else {
+            Err(Flaw::WrongClaim)
+        }
+    }
+
+    fn instruction(&self, at: usize) -> Option<Instruction> {
+        self.code.get(at).copied().map(Instruction)
+    }
+
+    fn innermost(&self) -> Option<&OpenLoop> {
+        self.loops.get(self.depth.wrapping_sub(1))
+    }
+
+    /// The innermost loop's counter, or the link outside all loops.
+    fn highest_control(&self) -> usize {
+        usize::from(self.routine.link) + self.depth
+    }
+
+    fn target_cost(
+        &self,
+        at: usize,
+        jump: Instruction,
+        ledger: &impl Ledger,
+    ) -> Result<Cost, Flaw> {
+        let target = at + jump.get(Operand::Target) as usize;
+        let label = (at < target && target < self.code.len())
+            .then(|| ledger.label(CodeIndex(target as u16)))
+            .flatten();
+        label
+            .filter(|label| usize::from(label.scope.0) <= at)
+            .map(|label| label.cost)
+            .ok_or(Flaw::BadJump)
+    }
+
+    /// A switch goes straight to a case's target, so the jumps themselves cost nothing.
+    fn switch_cost(
+        &self,
+        at: usize,
+        switch: Instruction,
+        ledger: &impl Ledger,
+    ) -> Result<Cost, Flaw> {
+        let mut worst = Cost::default();
+        for case in at + 1..at + 2 + switch.get(Operand::Cases) as usize {
+            let jump = self
+                .instruction(case)
+                .filter(|jump| jump.opcode() == Some(Opcode::Jump))
+                .ok_or(Flaw::BadSwitch)?;
+            worst = worst.max(self.target_cost(case, jump, ledger)?);
+        }
+        Ok(worst)
+    }
+
+    fn call_cost(&self, call: Instruction, ledger: &impl Ledger) -> Result<Cost, Flaw> {
+        let callee = ledger.routine(CodeIndex(call.get(Operand::Routine) as u16));
+        let callee = callee
+            .filter(|callee| callee.is_function && callee.start < self.routine.start)
+            .ok_or(Flaw::BadCall)?;
+        if call.get(Operand::Control) != callee.link.into()
+            || usize::from(callee.link) <= self.highest_control()
+        {
+            return Err(Flaw::BadOperand(Operand::Control));
+        }
+        Ok(callee.cost)
+    }
+
+    fn close_loop(&mut self, at: u16, closing: Instruction, afterwards: Cost) -> Result<(), Flaw> {
+        let head = at.checked_sub(closing.get(Operand::Head) as u16);
+        let outer = self.innermost().map_or(self.routine.start.0, |open| open.head);
+        let head = head.filter(|&head| head > outer).ok_or(Flaw::BadLoop)?;
+        *self.loops.get_mut(self.depth).ok_or(Flaw::LoopsTooDeep)? = OpenLoop { head, afterwards };
+        self.depth += 1;
+        let has_own_counter = closing.get(Operand::Control) as usize == self.highest_control();
+        if has_own_counter { Ok(()) } else { Err(Flaw::BadOperand(Operand::Control)) }
+    }
+
+    /// `from_head` covers the last turn and what follows. Each other turn costs at most that less what follows.
+    fn open_loop(
+        &mut self,
+        at: u16,
+        counter: usize,
+        turns: u32,
+        from_head: Cost,
+    ) -> Result<Cost, Flaw> {
+        let open = *self.innermost().filter(|open| open.head == at + 1).ok_or(Flaw::BadLoop)?;
+        if counter != self.highest_control() {
+            return Err(Flaw::BadOperand(Operand::Control));
+        }
+        self.depth -= 1;
+        from_head.plus(from_head.less(open.afterwards), turns.saturating_sub(1))
+    }
+}
+
+impl Cost {
+    fn max(self, other: Self) -> Self {
+        Self {
+            instructions: self.instructions.max(other.instructions),
+            intrinsic_calls: self.intrinsic_calls.max(other.intrinsic_calls),
+        }
+    }
+
+    fn less(self, other: Self) -> Self {
+        Self {
+            instructions: self.instructions.saturating_sub(other.instructions),
+            intrinsic_calls: self.intrinsic_calls.saturating_sub(other.intrinsic_calls),
+        }
+    }
+
+    fn plus(self, other: Self, times: u32) -> Result<Self, Flaw> {
+        let sum = |own: u32, other: u32| {
+            other.checked_mul(times).and_then(|all| own.checked_add(all)).ok_or(Flaw::TooCostly)
+        };
+        Ok(Self {
+            instructions: sum(self.instructions, other.instructions)?,
+            intrinsic_calls: sum(self.intrinsic_calls, other.intrinsic_calls)?,
+        })
+    }
+}

@@ -1,0 +1,244 @@
+//! Turns untrusted bytes into a [`Program`], without a heap.
+
+mod cost;
+mod error;
+mod operands;
+
+pub use cost::{Ledger, MAX_LOOP_DEPTH, measure};
+pub use error::{Flaw, LoadError};
+
+use crate::image::{CostRecord, Entry, Image, Label, Occasion, Routine, SymbolClass};
+use crate::instruction::Instruction;
+use crate::{CodeIndex, FIRST_FIELD, FIRST_FREE_REGISTER, FIRST_GLOBAL, MessageId, WINDOW_WORDS};
+use operands::Extents;
+
+/// The most instructions that a program has, since a [`CodeIndex`] is 16 bits.
+pub const MAX_INSTRUCTIONS: usize = u16::MAX as usize;
+
+/// The most that an embedder will let a program take. Time inside intrinsics is not counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    /// Instructions in one entity's update.
+    pub update_instructions: u32,
+    /// Intrinsic calls in one entity's update.
+    pub update_intrinsic_calls: u32,
+    /// Instructions in `start`, or in one call of an export.
+    pub call_instructions: u32,
+    /// Instructions in a frame with every slot live, invariants included.
+    pub frame_instructions: u64,
+}
+
+impl Budget {
+    /// Admits every program that verifies.
+    pub const UNLIMITED: Self = Self {
+        update_instructions: u32::MAX,
+        update_intrinsic_calls: u32::MAX,
+        call_instructions: u32::MAX,
+        frame_instructions: u64::MAX,
+    };
+}
+
+/// A verified image. Of its code the interpreter may assume that:
+///
+/// - every opcode is known, and every operand names something that exists;
+/// - no instruction writes a control register, but for the calls and loops that own them;
+/// - no instruction names an entity's pool word;
+/// - a run from any entry ends, within its routine's stated cost.
+#[derive(Clone, Copy, Debug)]
+pub struct Program<'a> {
+    image: Image<'a>,
+    frame_instructions: u64,
+}
+
+impl<'a> Program<'a> {
+    /// Verifies an image in place, and refuses it if it could exceed `budget`.
+    pub fn load(bytes: &'a [u8], budget: &Budget) -> Result<Self, LoadError> {
+        let image = Image::parse(bytes)?;
+        check_shape(&image)?;
+        let extents = check_symbols(&image)?;
+        for (at, &encoded) in image.code.iter().enumerate() {
+            extents
+                .check(Instruction(encoded))
+                .map_err(|flaw| LoadError::BadCode(CodeIndex(at as u16), flaw))?;
+        }
+        check_routines(&image)?;
+        let frame_instructions = check_entries(&image, budget)?;
+        Ok(Self { image, frame_instructions })
+    }
+
+    /// Its sections.
+    #[inline]
+    pub const fn image(&self) -> &Image<'a> {
+        &self.image
+    }
+
+    /// The most instructions in a frame: the costliest controller in every slot, then the invariants.
+    pub const fn frame_instructions(&self) -> u64 {
+        self.frame_instructions
+    }
+
+    /// The entry for one occasion and key.
+    pub fn entry(&self, occasion: Occasion, key: u16) -> Option<EntryPoint> {
+        self.entry_points(occasion, key)
+            .next()
+            .filter(|&(found, _)| found == key)
+            .map(|(_, entry)| entry)
+    }
+
+    /// The entries of one occasion from `key` on, with their keys.
+    pub fn entry_points(
+        &self,
+        occasion: Occasion,
+        key: u16,
+    ) -> impl Iterator<Item = (u16, EntryPoint)> + use<'a> {
+        self.image.entries_from(occasion, key).map(|entry| (entry.key, EntryPoint(entry.start)))
+    }
+
+    /// The text of an assertion, an outcome or an invariant's name.
+    pub fn message(&self, id: MessageId) -> Option<&'a str> {
+        let found = self
+            .image
+            .symbols()
+            .find(|symbol| symbol.class == SymbolClass::Message && symbol.index == id.0);
+        found.map(|symbol| symbol.name())
+    }
+}
+
+/// Where the interpreter may begin, in the program that gave it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EntryPoint(CodeIndex);
+
+impl EntryPoint {
+    /// The first instruction of its routine.
+    #[inline]
+    pub const fn start(self) -> CodeIndex {
+        self.0
+    }
+}
+
+fn check_shape(image: &Image<'_>) -> Result<(), LoadError> {
+    let shape = image.shape;
+    let fits = shape.capacity > 0
+        && (FIRST_FIELD.into()..=WINDOW_WORDS).contains(&shape.slot_words.into())
+        && (FIRST_FREE_REGISTER..FIRST_GLOBAL).contains(&shape.registers)
+        && shape.lists < FIRST_GLOBAL - shape.registers
+        && image.initial_globals.len() <= shape.global_words.into()
+        && image.code.len() <= MAX_INSTRUCTIONS;
+    if fits { Ok(()) } else { Err(LoadError::BadShape) }
+}
+
+fn check_symbols(image: &Image<'_>) -> Result<Extents, LoadError> {
+    let mut extents = Extents {
+        shape: image.shape,
+        table_words: image.tables.len(),
+        events: 0,
+        intrinsics: 0,
+        messages: 0,
+    };
+    let mut symbols = image.symbols();
+    // The least class and index that the next symbol may have.
+    let mut least = (SymbolClass::Field, 0);
+    for symbol in &mut symbols {
+        let (index, words) = (u32::from(symbol.index), u32::from(symbol.words));
+        let numbered = |count: &mut u32| core::mem::replace(count, index + 1) == index;
+        let in_range = match symbol.class {
+            SymbolClass::Field => index >= FIRST_FIELD.into() && extents.has_fields(index, words),
+            SymbolClass::Event => numbered(&mut extents.events),
+            SymbolClass::Intrinsic => numbered(&mut extents.intrinsics),
+            SymbolClass::Message => numbered(&mut extents.messages),
+            class => !class.is_global() || index + words <= image.shape.global_words.into(),
+        };
+        let is_variable = symbol.class == SymbolClass::Field || symbol.class.is_global();
+        if !in_range || is_variable != (words > 0) || (symbol.class, index) < least {
+            return Err(LoadError::BadSymbol);
+        }
+        least = (symbol.class, index + words.max(1));
+    }
+    if symbols.unread.is_empty() { Ok(extents) } else { Err(LoadError::BadSymbol) }
+}
+
+/// The image's own labels, each of which must be just what the pass finds.
+struct Claims<'a> {
+    image: &'a Image<'a>,
+    unchecked: &'a [CostRecord],
+}
+
+impl Ledger for Claims<'_> {
+    fn label(&self, at: CodeIndex) -> Option<Label> {
+        self.image.label(at)
+    }
+
+    fn routine(&self, start: CodeIndex) -> Option<Routine> {
+        self.image.routine(start)
+    }
+
+    fn settle(&mut self, found: Label) -> bool {
+        match self.unchecked.split_last() {
+            Some((claim, earlier)) if Label::decode(claim).at == found.at => {
+                self.unchecked = earlier;
+                Label::decode(claim) == found
+            }
+            _ => true,
+        }
+    }
+}
+
+/// Goes backward, so that using up every label also proves that they are in order.
+fn check_routines(image: &Image<'_>) -> Result<(), LoadError> {
+    let mut claims = Claims { image, unchecked: image.labels };
+    let mut code = image.code;
+    for routine in image.routines().rev() {
+        let before = code.get(..routine.start.0.into()).filter(|before| before.len() < code.len());
+        let before = before
+            .filter(|_| (image.shape.registers..FIRST_GLOBAL).contains(&routine.link))
+            .ok_or(LoadError::BadRoutines)?;
+        let cost = measure(code, routine, image.shape.capacity, &mut claims)
+            .map_err(|(at, flaw)| LoadError::BadCode(at, flaw))?;
+        if cost != routine.cost {
+            return Err(LoadError::BadCode(routine.start, Flaw::WrongClaim));
+        }
+        code = before;
+    }
+    if code.is_empty() && claims.unchecked.is_empty() {
+        Ok(())
+    } else {
+        Err(LoadError::BadRoutines)
+    }
+}
+
+/// Gives the most instructions in a frame.
+fn check_entries(image: &Image<'_>, budget: &Budget) -> Result<u64, LoadError> {
+    let (mut costliest_update, mut invariants, mut previous) = (0, 0, None);
+    for record in image.entries {
+        let entry = Entry::decode(record)
+            .filter(|entry| previous < Some((entry.occasion, entry.key)))
+            .ok_or(LoadError::BadEntry)?;
+        let cost = image
+            .routine(entry.start)
+            .filter(|routine| !routine.is_function)
+            .ok_or(LoadError::BadEntry)?
+            .cost;
+        previous = Some((entry.occasion, entry.key));
+        let affordable = match entry.occasion {
+            Occasion::Controller => {
+                costliest_update = cost.instructions.max(costliest_update);
+                cost.instructions <= budget.update_instructions
+                    && cost.intrinsic_calls <= budget.update_intrinsic_calls
+            }
+            Occasion::Invariant | Occasion::Quirk => {
+                invariants += u64::from(cost.instructions);
+                true
+            }
+            Occasion::Start | Occasion::Export => cost.instructions <= budget.call_instructions,
+        };
+        if !affordable {
+            return Err(LoadError::OverBudget(entry));
+        }
+    }
+    let frame = u64::from(costliest_update) * u64::from(image.shape.capacity) + invariants;
+    if frame <= budget.frame_instructions {
+        Ok(frame)
+    } else {
+        Err(LoadError::FrameOverBudget(frame))
+    }
+}
