@@ -1,0 +1,136 @@
+//! The interpreter's environment: a world, a game and an observer, joined.
+
+use crate::{Context, Entity, Game, Observer, World};
+use camwheel_vm::instruction::{Instruction, Opcode, Operand, Place};
+use camwheel_vm::{
+    CodeIndex, Dispatcher, Environment, EventId, Fault, IntrinsicId, MessageId, Ref, Window, word,
+};
+
+pub(crate) struct Bridge<'a, G: ?Sized, O> {
+    pub world: World<'a>,
+    pub game: &'a mut G,
+    pub observer: &'a mut O,
+}
+
+impl<'a, G: Game + ?Sized, O: Observer> Bridge<'a, G, O> {
+    #[inline(always)]
+    fn context(&mut self) -> Context<'_> {
+        Context::new(&self.world, self.observer)
+    }
+
+    #[inline]
+    fn live(&self, kind: Option<u16>) -> impl Iterator<Item = Entity<'a>> {
+        self.world.pool().live().filter(move |entity| kind.is_none_or(|kind| entity.kind() == kind))
+    }
+
+    fn ref_in(&self, place: Place) -> Ref {
+        let (window, index) = match place {
+            Place::Register(index) => (self.world.registers, index),
+            Place::Field(index) => {
+                (self.entity(self.world.this()).unwrap_or(self.world.spare_slot), index)
+            }
+        };
+        Ref::from_word(word(window, index).get())
+    }
+
+    #[inline(always)]
+    fn report_if_stale(&mut self, at: CodeIndex, entity: Ref) {
+        if !self.is_alive(entity) && !entity.is_none() {
+            self.observer.stale_access(&self.world, at, entity);
+        }
+    }
+}
+
+// A method that lends out a local is kept out of line: inlined, it would stop a handler's last call becoming a jump.
+impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
+    const DISPATCHER: Dispatcher = O::DISPATCHER;
+    const WATCHED: bool = O::WATCHES_INSTRUCTIONS;
+
+    #[inline(always)]
+    fn watch(&mut self, at: CodeIndex, instruction: Instruction) {
+        self.observer.instruction(&self.world, at);
+        if instruction.field_bits() != 0 {
+            self.report_if_stale(at, self.world.this());
+        }
+        match instruction.opcode() {
+            Some(Opcode::Get | Opcode::Set | Opcode::GetElement | Opcode::SetElement) => {
+                self.report_if_stale(at, self.ref_in(instruction.place(Operand::B)));
+            }
+            Some(Opcode::Release) => {
+                self.report_if_stale(at, self.ref_in(instruction.place(Operand::A)))
+            }
+            _ => {}
+        }
+    }
+
+    #[inline(always)]
+    fn entity(&self, entity: Ref) -> Result<&'a Window, Fault> {
+        self.world.pool().entity(entity).map(|entity| entity.words)
+    }
+
+    #[inline(never)]
+    fn spawn(&mut self, kind: u16) -> Ref {
+        self.context().spawn(kind).map_or(Ref::NONE, Entity::id)
+    }
+
+    #[inline(never)]
+    fn release(&mut self, entity: Ref) -> Result<(), Fault> {
+        self.context().release(entity)
+    }
+
+    #[inline]
+    fn is_alive(&self, entity: Ref) -> bool {
+        self.world.pool().is_alive(entity)
+    }
+
+    #[inline(never)]
+    fn count(&self, kind: Option<u16>) -> u16 {
+        if kind.is_some() { self.live(kind).count() as u16 } else { self.world.pool().live_count() }
+    }
+
+    #[inline(never)]
+    fn fill_list(&mut self, list: u8, kind: Option<u16>) -> u16 {
+        let (pool, mut entries, mut count) = (self.world.pool(), self.world.list(list).iter(), 0);
+        for entity in (0..pool.live_count()).rev().filter_map(|position| pool.at_position(position))
+        {
+            if kind.is_none_or(|kind| entity.kind() == kind)
+                && let Some(entry) = entries.next()
+            {
+                entry.set(entity.id().to_word());
+                count += 1;
+            }
+        }
+        count
+    }
+
+    #[inline]
+    fn listed(&self, list: u8, position: usize) -> Ref {
+        self.world.list(list).get(position).map_or(Ref::NONE, |entry| Ref::from_word(entry.get()))
+    }
+
+    #[inline]
+    fn random(&mut self, count: i32) -> Result<i32, Fault> {
+        self.world.random(count)
+    }
+
+    #[inline]
+    fn frame(&self) -> u32 {
+        self.world.frame()
+    }
+
+    #[inline(never)]
+    fn intrinsic(&mut self, intrinsic: IntrinsicId) -> Result<(), Fault> {
+        self.game.call(intrinsic, &mut Context::new(&self.world, self.observer))
+    }
+
+    #[inline(never)]
+    fn emit(&mut self, event: EventId, arguments: u8) {
+        let values = self.world.argument_values();
+        self.context().emit(event, values.get(..arguments.into()).unwrap_or_default());
+    }
+
+    #[inline]
+    fn stop(&mut self, outcome: MessageId) {
+        self.world.stop(outcome);
+    }
+}

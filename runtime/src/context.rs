@@ -1,0 +1,93 @@
+//! What native code may do to a run.
+
+use crate::observer::Listener;
+use crate::world::Counter;
+use crate::{Entity, Event, Observer, Pool, Quirk, Word, World};
+use camwheel_vm::{EventId, Fault, Ref};
+use core::cell::Cell;
+
+/// An intrinsic's hold on the run. It has no way back into the interpreter.
+pub struct Context<'c> {
+    world: &'c World<'c>,
+    listener: &'c mut dyn Listener,
+}
+
+impl<'c> Context<'c> {
+    /// A hold on a world, for calling a game's native code with no program.
+    #[inline]
+    pub fn new(world: &'c World<'c>, observer: &'c mut impl Observer) -> Self {
+        Self { world, listener: observer }
+    }
+
+    /// The state.
+    #[inline]
+    pub fn world(&self) -> &'c World<'c> {
+        self.world
+    }
+
+    /// The entities.
+    #[inline]
+    pub fn pool(&self) -> &'c Pool<'c> {
+        self.world.pool()
+    }
+
+    /// The slot that a ref names, whether it holds that entity, a later one or zeros.
+    #[inline]
+    pub fn entity(&self, entity: Ref) -> Result<Entity<'c>, Fault> {
+        self.pool().entity(entity)
+    }
+
+    /// The entity that is `self` to the bytecode that called this intrinsic.
+    #[inline]
+    pub fn this(&self) -> Result<Entity<'c>, Fault> {
+        self.entity(self.world.this())
+    }
+
+    /// A new entity, zero but for its kind, at the end of the live list. `None` if the pool is full.
+    pub fn spawn(&mut self, kind: u16) -> Option<Entity<'c>> {
+        let entity = self.pool().allocate(kind)?;
+        self.world.tally(Counter::Spawned);
+        self.world
+            .counter(Counter::PeakLive)
+            .update(|peak| peak.max(self.pool().live_count().into()));
+        self.listener.hear_spawn(self.world, entity);
+        Some(entity)
+    }
+
+    /// Frees and zeroes the slot that a ref names, whoever holds it. The last live entity takes its place in the list.
+    pub fn release(&mut self, entity: Ref) -> Result<(), Fault> {
+        let occupant = self
+            .pool()
+            .at_position(self.entity(entity)?.position())
+            .ok_or(Fault::AlreadyReleased(entity))?;
+        self.listener.hear_release(self.world, occupant);
+        self.pool().deallocate(occupant);
+        self.world.tally(Counter::Released);
+        Ok(())
+    }
+
+    /// Emits an event, as bytecode does.
+    #[inline]
+    pub fn emit(&mut self, id: EventId, arguments: &[i32]) {
+        self.listener.hear_event(self.world, Event { id, arguments });
+    }
+
+    /// Reports that a known quirk of the original has shown, in `entity` if that is not none.
+    pub fn quirk(&mut self, description: &'static str, entity: Ref) {
+        self.listener.hear_quirk(self.world, Quirk::Game(description, entity));
+    }
+
+    /// An argument of the intrinsic being called, counted from 0. Generated bindings do this for you.
+    #[inline]
+    pub fn argument<T: Word>(&self, index: usize) -> T {
+        T::from_word(self.world.arguments().get(index).map_or(0, Cell::get))
+    }
+
+    /// Sets a result of the intrinsic being called, in place of the argument with the same index.
+    #[inline]
+    pub fn set_result<T: Word>(&self, index: usize, value: T) {
+        if let Some(register) = self.world.arguments().get(index) {
+            register.set(value.to_word());
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! A run: a program, its state and its game.
+
+use crate::world::Counter;
+use crate::{Failure, Frame, Game, Mismatch, Observer, StateHash, World, state_words};
+use camwheel_vm::Program;
+use core::fmt;
+
+/// Why a program cannot run with this state and this game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SetupError<'a> {
+    /// It was built against another interface.
+    Interface(Mismatch<'a>),
+    /// The state is too small.
+    TooFewWords {
+        /// What the program needs.
+        needed: usize,
+    },
+}
+
+impl fmt::Display for SetupError<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Interface(mismatch) => mismatch.fmt(out),
+            Self::TooFewWords { needed } => {
+                write!(out, "the program needs {needed} words of state")
+            }
+        }
+    }
+}
+
+impl core::error::Error for SetupError<'_> {}
+
+/// One run of a program. Set its seed, options and params through [`world`](Self::world), [`start`](Self::start) it,
+/// then set its inputs and [`step`](Self::step) it once a frame.
+#[derive(Debug)]
+pub struct Engine<'a, G> {
+    program: Program<'a>,
+    world: World<'a>,
+    game: G,
+}
+
+impl<'a, G: Game> Engine<'a, G> {
+    /// Checks the program against the game's interface, and clears the [`state_words`] that it needs.
+    pub fn new(
+        program: Program<'a>,
+        words: &'a mut [i32],
+        game: G,
+    ) -> Result<Self, SetupError<'a>> {
+        game.interface().check(&program).map_err(SetupError::Interface)?;
+        let image = program.image();
+        let world = World::new(image.shape, words)
+            .ok_or(SetupError::TooFewWords { needed: state_words(image.shape) })?;
+        world
+            .globals
+            .iter()
+            .zip(image.initial_globals)
+            .for_each(|(word, &initial)| word.set(i32::from_le_bytes(initial)));
+        Ok(Self { program, world, game })
+    }
+
+    /// Runs what comes before frame 1.
+    pub fn start(&mut self, observer: &mut impl Observer) -> Result<(), Failure> {
+        self.act(observer, |game, frame| game.start(frame))
+    }
+
+    /// Plays the next frame, then checks the invariants.
+    pub fn step(&mut self, observer: &mut impl Observer) -> Result<(), Failure> {
+        self.world.tally(Counter::Frame);
+        self.act(observer, |game, frame| {
+            game.play(frame)?;
+            frame.check_invariants(game)
+        })
+    }
+
+    /// Does something between frames, such as calling an export or spawning an entity.
+    pub fn act<O: Observer, T>(
+        &mut self,
+        observer: &mut O,
+        action: impl FnOnce(&mut G, &mut Frame<'_, O>) -> T,
+    ) -> T {
+        action(&mut self.game, &mut Frame { program: &self.program, world: &self.world, observer })
+    }
+
+    /// How the program or the game has ended the run, if either has.
+    pub fn outcome(&self) -> Option<&'a str> {
+        self.world
+            .outcome()
+            .map(|id| self.program.message(id).unwrap_or_default())
+            .or(self.game.outcome())
+    }
+
+    /// The hash of the state, the game's own included.
+    pub fn hash(&self) -> StateHash {
+        let mut hash = StateHash::of(&self.world);
+        self.game.encode(&mut |word| hash = hash.then(word));
+        hash
+    }
+
+    /// The program.
+    pub fn program(&self) -> &Program<'a> {
+        &self.program
+    }
+
+    /// The state.
+    pub fn world(&self) -> &World<'a> {
+        &self.world
+    }
+
+    /// The game.
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// The game, to change between frames.
+    pub fn game_mut(&mut self) -> &mut G {
+        &mut self.game
+    }
+}

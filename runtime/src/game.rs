@@ -1,0 +1,59 @@
+//! What an embedder supplies.
+
+use crate::{Context, Failure, Frame, Interface, Observer};
+use camwheel_vm::{Fault, IntrinsicId};
+
+/// What the scheduler does with the entities of a kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// Runs the program's controller, if it has one.
+    Optional,
+    /// Runs the program's controller, and faults if it has none.
+    Required,
+    /// Runs nothing.
+    Passive,
+}
+
+/// A program's host: its intrinsics, its own state and the order of its frame. `()` hosts a program that needs none.
+#[allow(unused_variables, reason = "the names document the default methods")]
+pub trait Game {
+    /// What a program must have been built against: the `INTERFACE` of the generated bindings.
+    fn interface(&self) -> Interface<'static>;
+
+    /// Runs an intrinsic: the `dispatch` of the generated bindings.
+    fn call(&mut self, intrinsic: IntrinsicId, context: &mut Context<'_>) -> Result<(), Fault>;
+
+    /// How a kind is scheduled. The answer must not change during a pass.
+    fn role(&self, kind: u16) -> Role {
+        Role::Optional
+    }
+
+    /// Sets the scene before frame 1.
+    fn start(&mut self, frame: &mut Frame<'_, impl Observer>) -> Result<(), Failure> {
+        frame.run_start(self)
+    }
+
+    /// Plays one frame. The invariants follow it.
+    fn play(&mut self, frame: &mut Frame<'_, impl Observer>) -> Result<(), Failure> {
+        frame.run_entities(self)
+    }
+
+    /// How the game itself has ended the run, if it has.
+    fn outcome(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Hands over whatever of its own state can affect a later frame, in the same form on every target.
+    fn encode(&self, write: &mut impl FnMut(i32)) {}
+}
+
+impl Game for () {
+    fn interface(&self) -> Interface<'static> {
+        Interface(&[])
+    }
+
+    fn call(&mut self, _: IntrinsicId, _: &mut Context<'_>) -> Result<(), Fault> {
+        Err(Fault::Internal)
+    }
+}

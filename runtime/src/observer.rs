@@ -1,0 +1,127 @@
+//! The one place from which a run is heard and watched.
+
+use crate::{Entity, World};
+use camwheel_vm::{CodeIndex, Dispatcher, EventId, MessageId, Ref};
+
+/// An event, as it is emitted. Generated bindings decode it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Event<'a> {
+    /// Which event.
+    pub id: EventId,
+    /// One word for each of its parameters.
+    pub arguments: &'a [i32],
+}
+
+/// Something odd that an original is known to do. It is reported, and fails nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Quirk {
+    /// A `quirk invariant` is broken, by this entity if it is not none.
+    Invariant(MessageId, Ref),
+    /// The game's native code met the quirk so described.
+    Game(&'static str, Ref),
+}
+
+/// Hears what happens in a run. Every method does nothing by default, and one left so compiles to nothing.
+///
+/// `()` is nobody, [`Events`] takes only the events, and a pair is both its halves.
+#[allow(unused_variables, reason = "the names document the default methods")]
+pub trait Observer {
+    /// Whether [`instruction`](Self::instruction) and [`stale_access`](Self::stale_access) are called, at some cost.
+    const WATCHES_INSTRUCTIONS: bool = false;
+    /// How instructions are dispatched when they are not watched.
+    const DISPATCHER: Dispatcher = Dispatcher::PREFERRED;
+
+    /// The program or the game has emitted an event.
+    fn event(&mut self, world: &World<'_>, event: Event<'_>) {}
+    /// An entity has just taken its slot, and has only its kind.
+    fn spawned(&mut self, world: &World<'_>, entity: Entity<'_>) {}
+    /// An entity is about to lose its slot.
+    fn releasing(&mut self, world: &World<'_>, entity: Entity<'_>) {}
+    /// The scheduler has reached an entity, which may have no controller.
+    fn updating(&mut self, world: &World<'_>, entity: Entity<'_>) {}
+    /// The scheduler is done with the slot that it found at this position of the live list.
+    fn updated(&mut self, world: &World<'_>, entity: Entity<'_>, position: u16) {}
+    /// A known quirk has shown.
+    fn quirk(&mut self, world: &World<'_>, quirk: Quirk) {}
+    /// An instruction is about to run.
+    fn instruction(&mut self, world: &World<'_>, at: CodeIndex) {}
+    /// That instruction reaches a slot through a ref whose entity has been released.
+    fn stale_access(&mut self, world: &World<'_>, at: CodeIndex, stale: Ref) {}
+}
+
+impl Observer for () {}
+
+/// An observer that hands each event to a closure.
+#[derive(Clone, Copy, Debug)]
+pub struct Events<F>(pub F);
+
+impl<F: FnMut(Event<'_>)> Observer for Events<F> {
+    fn event(&mut self, _: &World<'_>, event: Event<'_>) {
+        self.0(event);
+    }
+}
+
+/// Implements every method by calling it on each observer that `$parts` binds.
+macro_rules! forward {
+    ($parts:pat => $($part:ident),*) => {
+        forward!(@each $parts, [$($part),*]:
+            event(event: Event<'_>)
+            spawned(entity: Entity<'_>)
+            releasing(entity: Entity<'_>)
+            updating(entity: Entity<'_>)
+            updated(entity: Entity<'_>, position: u16)
+            quirk(quirk: Quirk)
+            instruction(at: CodeIndex)
+            stale_access(at: CodeIndex, stale: Ref)
+        );
+    };
+    (@each $parts:pat, $names:tt: $($method:ident($($parameter:ident: $type:ty),*))*) => {$(
+        #[inline]
+        fn $method(&mut self, world: &World<'_>, $($parameter: $type),*) {
+            #[allow(irrefutable_let_patterns)]
+            if let $parts = self {
+                forward!(@call $names, $method, (world, $($parameter),*));
+            }
+        }
+    )*};
+    (@call [$($part:ident),*], $method:ident, $arguments:tt) => { $($part.$method $arguments;)* };
+}
+
+impl<A: Observer, B: Observer> Observer for (A, B) {
+    const WATCHES_INSTRUCTIONS: bool = A::WATCHES_INSTRUCTIONS || B::WATCHES_INSTRUCTIONS;
+    const DISPATCHER: Dispatcher = A::DISPATCHER;
+    forward!((first, second) => first, second);
+}
+
+impl<O: Observer> Observer for Option<O> {
+    const WATCHES_INSTRUCTIONS: bool = O::WATCHES_INSTRUCTIONS;
+    const DISPATCHER: Dispatcher = O::DISPATCHER;
+    forward!(Some(observer) => observer);
+}
+
+/// The part of an observer that intrinsics reach. Behind `dyn`, it lets a game's code be compiled once.
+pub(crate) trait Listener {
+    fn hear_event(&mut self, world: &World<'_>, event: Event<'_>);
+    fn hear_spawn(&mut self, world: &World<'_>, entity: Entity<'_>);
+    fn hear_release(&mut self, world: &World<'_>, entity: Entity<'_>);
+    fn hear_quirk(&mut self, world: &World<'_>, quirk: Quirk);
+}
+
+impl<O: Observer> Listener for O {
+    fn hear_event(&mut self, world: &World<'_>, event: Event<'_>) {
+        self.event(world, event);
+    }
+
+    fn hear_spawn(&mut self, world: &World<'_>, entity: Entity<'_>) {
+        self.spawned(world, entity);
+    }
+
+    fn hear_release(&mut self, world: &World<'_>, entity: Entity<'_>) {
+        self.releasing(world, entity);
+    }
+
+    fn hear_quirk(&mut self, world: &World<'_>, quirk: Quirk) {
+        self.quirk(world, quirk);
+    }
+}

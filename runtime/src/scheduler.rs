@@ -1,0 +1,171 @@
+//! Every way into the bytecode: the pass over the entities, `start`, exports and invariants.
+
+use crate::bridge::Bridge;
+use crate::{Context, Entity, Failure, Game, Observer, Quirk, Role, World};
+use camwheel_vm::image::Occasion;
+use camwheel_vm::{
+    EntryPoint, ExportId, Fault, Interpreter, MAX_ARGUMENTS, MessageId, Program, Ref,
+};
+
+/// The stages from which a [`Game`] makes its frame.
+pub struct Frame<'f, O> {
+    pub(crate) program: &'f Program<'f>,
+    pub(crate) world: &'f World<'f>,
+    pub(crate) observer: &'f mut O,
+}
+
+impl<'f, O: Observer> Frame<'f, O> {
+    /// A hold on the run, for the game's native stages.
+    #[inline]
+    pub fn context(&mut self) -> Context<'_> {
+        Context::new(self.world, self.observer)
+    }
+
+    /// The state.
+    #[inline]
+    pub fn world(&self) -> &'f World<'f> {
+        self.world
+    }
+
+    /// Runs the program's `start`, if it has one.
+    pub fn run_start<G: Game + ?Sized>(&mut self, game: &mut G) -> Result<(), Failure> {
+        self.program
+            .entry(Occasion::Start, 0)
+            .map_or(Ok(()), |entry| self.run_alone(game, entry, &[]))
+    }
+
+    /// One pass over the live list. The cursor only rises, and spawns and releases take effect at once, so a release
+    /// can cost the last entity its turn and a new entity usually runs in the frame that made it.
+    pub fn run_entities<G: Game + ?Sized>(&mut self, game: &mut G) -> Result<(), Failure> {
+        let (program, pool) = (self.program, *self.world.pool());
+        let mut interpreter = self.interpreter(game)?;
+        let mut routes = Routes::EMPTY;
+        let mut position = 0;
+        while let Some(entity) = pool.at_position(position) {
+            let (kind, state) = (entity.kind(), entity.state());
+            let Bridge { world, game, observer } = &mut interpreter.environment;
+            observer.updating(world, entity);
+            if let Some(entry) = routes.find(program, *game, entity)?
+                && let Err(trap) = interpreter.run(entry, entity.id(), entity.words)
+            {
+                let failure = Failure::from(trap).of(entity);
+                return Err(if pool.is_alive(entity.id()) {
+                    failure
+                } else {
+                    Failure { kind, state, ..failure }
+                });
+            }
+            let Bridge { world, observer, .. } = &mut interpreter.environment;
+            observer.updated(world, entity, position);
+            position += 1;
+        }
+        Ok(())
+    }
+
+    /// Calls an `export fn` and gives its results, first to last. Generated bindings do this with types.
+    pub fn call<G: Game + ?Sized>(
+        &mut self,
+        game: &mut G,
+        export: ExportId,
+        arguments: &[i32],
+    ) -> Result<[i32; MAX_ARGUMENTS as usize], Failure> {
+        let entry =
+            self.program.entry(Occasion::Export, export.0).ok_or(Fault::UndefinedExport(export))?;
+        self.run_alone(game, entry, arguments)?;
+        Ok(self.world.argument_values())
+    }
+
+    /// Whether the program gives an export a body.
+    pub fn defines(&self, export: ExportId) -> bool {
+        self.program.entry(Occasion::Export, export.0).is_some()
+    }
+
+    pub(crate) fn check_invariants<G: Game + ?Sized>(
+        &mut self,
+        game: &mut G,
+    ) -> Result<(), Failure> {
+        for occasion in [Occasion::Quirk, Occasion::Invariant] {
+            for (name, entry) in self.program.entry_points(occasion, 0) {
+                let Err(failure) = self.run_alone(game, entry, &[]) else { continue };
+                let failure = Failure { invariant: Some(MessageId(name)), ..failure };
+                let Fault::Invariant(culprit) = failure.fault else { return Err(failure) };
+                if occasion == Occasion::Invariant {
+                    return Err(self
+                        .world
+                        .pool()
+                        .entity(culprit)
+                        .map_or(failure, |entity| failure.of(entity)));
+                }
+                self.observer.quirk(self.world, Quirk::Invariant(MessageId(name), culprit));
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs an entry that has no `self`.
+    #[inline(never)]
+    fn run_alone<G: Game + ?Sized>(
+        &mut self,
+        game: &mut G,
+        entry: EntryPoint,
+        arguments: &[i32],
+    ) -> Result<(), Failure> {
+        let world = self.world;
+        let mut interpreter = self.interpreter(game)?;
+        world
+            .arguments()
+            .iter()
+            .zip(arguments)
+            .for_each(|(register, &argument)| register.set(argument));
+        Ok(interpreter.run(entry, Ref::NONE, world.spare_slot)?)
+    }
+
+    #[inline(always)]
+    fn interpreter<'i, G: Game + ?Sized>(
+        &'i mut self,
+        game: &'i mut G,
+    ) -> Result<Interpreter<'i, Bridge<'i, G, O>>, Fault> {
+        // Registers are not state, so nothing may pass from one frame to the next in them.
+        let used = self.program.image().shape.registers;
+        self.world.registers.iter().take(used.into()).for_each(|register| register.set(0));
+        let bridge = Bridge { world: *self.world, game, observer: &mut *self.observer };
+        Interpreter::new(self.program, self.world.addresses, bridge).ok_or(Fault::Internal)
+    }
+}
+
+/// The controllers of the kinds met lately in this pass, so that few updates search the image.
+struct Routes([Option<(u16, Option<EntryPoint>)>; Self::SIZE]);
+
+impl Routes {
+    const SIZE: usize = 16;
+    const EMPTY: Self = Self([None; Self::SIZE]);
+
+    #[inline(always)]
+    fn find<G: Game + ?Sized>(
+        &mut self,
+        program: &Program<'_>,
+        game: &G,
+        entity: Entity<'_>,
+    ) -> Result<Option<EntryPoint>, Failure> {
+        let kind = entity.kind();
+        let remembered = self.0.get_mut(usize::from(kind) % Self::SIZE).ok_or(Fault::Internal)?;
+        match *remembered {
+            Some((known, entry)) if known == kind => Ok(entry),
+            _ => {
+                let entry = look_up(program, game.role(kind), kind)
+                    .map_err(|fault| Failure::from(fault).of(entity))?;
+                *remembered = Some((kind, entry));
+                Ok(entry)
+            }
+        }
+    }
+}
+
+#[cold]
+fn look_up(program: &Program<'_>, role: Role, kind: u16) -> Result<Option<EntryPoint>, Fault> {
+    match (role, program.entry(Occasion::Controller, kind)) {
+        (Role::Passive, _) => Ok(None),
+        (Role::Required, None) => Err(Fault::NoController(kind)),
+        (_, entry) => Ok(entry),
+    }
+}

@@ -1,0 +1,200 @@
+//! The caller's words, and what is where in them.
+//!
+//! In order: the slots; a spare slot, which is `self` where there is none; the registers; the globals; the counters;
+//! the pool's order; the lists of `for e in` loops. Bytecode sees a slot and the registers through windows of 256
+//! words, and this order lets each window run over what follows instead of over padding.
+
+use crate::pool::Pool;
+use crate::word::{Array, Global, Word};
+use camwheel_vm::image::Shape;
+use camwheel_vm::{
+    FIRST_ARGUMENT, FIRST_FREE_REGISTER, FIRST_GLOBAL, Fault, MAX_ARGUMENTS, MessageId, Ref,
+    SELF_REGISTER, WINDOW_WORDS, Window, word,
+};
+use core::cell::Cell;
+
+/// The words of state that the runtime keeps for itself.
+#[derive(Clone, Copy)]
+pub(crate) enum Counter {
+    Live,
+    Frame,
+    Random,
+    /// A message's number plus one, or 0 while the run goes on.
+    Outcome,
+    Spawned,
+    Released,
+    PeakLive,
+}
+
+const COUNTERS: usize = Counter::PeakLive as usize + 1;
+
+/// How many words a program of this shape needs from its caller.
+pub const fn state_words(shape: Shape) -> usize {
+    let capacity = shape.capacity as usize;
+    let slots = (capacity + 1) * shape.slot_words as usize;
+    let rest = FIRST_GLOBAL as usize
+        + shape.global_words as usize
+        + COUNTERS
+        + capacity * (1 + shape.lists as usize);
+    slots + if rest < WINDOW_WORDS { WINDOW_WORDS } else { rest }
+}
+
+/// The bytes of state that each slot of the pool costs: its own words and its entry in the order.
+pub const fn slot_bytes(shape: Shape) -> usize {
+    (shape.slot_words as usize + 1) * size_of::<i32>()
+}
+
+/// What has passed through the pool since the run began. The counts wrap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Totals {
+    /// Spawns that found a slot.
+    pub spawned: u32,
+    /// Releases.
+    pub released: u32,
+    /// The most entities alive at once.
+    pub peak_live: u16,
+}
+
+/// A view of a run's state, shared by bytecode, intrinsics and observers.
+#[derive(Clone, Copy, Debug)]
+pub struct World<'a> {
+    pool: Pool<'a>,
+    pub(crate) spare_slot: &'a Window,
+    pub(crate) registers: &'a Window,
+    /// The registers, the globals, and whatever follows them.
+    pub(crate) addresses: &'a [Cell<i32>],
+    pub(crate) globals: &'a [Cell<i32>],
+    counters: &'a [Cell<i32>; COUNTERS],
+    lists: &'a [Cell<i32>],
+}
+
+impl<'a> World<'a> {
+    /// Clears the first [`state_words`] of `words` and lays an empty world over them. `None` if there are too few.
+    pub fn new(shape: Shape, words: &'a mut [i32]) -> Option<Self> {
+        let words = words.get_mut(..state_words(shape))?;
+        words.fill(0);
+        let words = Cell::from_mut(words).as_slice_of_cells();
+        let (capacity, slot_words) = (usize::from(shape.capacity), usize::from(shape.slot_words));
+        let spare_slot = words.get(capacity * slot_words..)?;
+        let addresses = spare_slot.get(slot_words..)?;
+        let (globals, rest) =
+            addresses.get(FIRST_GLOBAL.into()..)?.split_at_checked(shape.global_words.into())?;
+        let (counters, rest) = rest.split_first_chunk::<COUNTERS>()?;
+        let (order, lists) = rest.split_at_checked(capacity)?;
+        let pool = Pool { words, order, live: counters.get(Counter::Live as usize)?, slot_words };
+        pool.lay_out();
+        let (spare_slot, registers) = (spare_slot.first_chunk()?, addresses.first_chunk()?);
+        Some(Self { pool, spare_slot, registers, addresses, globals, counters, lists })
+    }
+
+    /// The entities.
+    #[inline]
+    pub fn pool(&self) -> &Pool<'a> {
+        &self.pool
+    }
+
+    /// The value of a global, input, option or param; zero if the program has no such word.
+    #[inline]
+    pub fn get<T: Word>(&self, global: Global<T>) -> T {
+        T::from_word(self.globals.get(usize::from(global.0)).map_or(0, Cell::get))
+    }
+
+    /// Writes a global or an input, or before `start` an option or a param.
+    #[inline]
+    pub fn set<T: Word>(&self, global: Global<T>, value: T) {
+        self.array(global, 1).set(0, value);
+    }
+
+    /// The global array that begins at `first`.
+    #[inline]
+    pub fn array<T: Word>(&self, first: Global<T>, length: u16) -> Array<'a, T> {
+        Array::within(self.globals, first.0.into(), length.into())
+    }
+
+    /// The number of the frame that is running or has just run: 0 during `start`, then from 1. It wraps.
+    #[inline]
+    pub fn frame(&self) -> u32 {
+        self.counter(Counter::Frame).get() as u32
+    }
+
+    /// Sets the frame counter, as if that many frames had run.
+    pub fn set_frame(&self, frame: u32) {
+        self.counter(Counter::Frame).set(frame as i32);
+    }
+
+    /// Sets the state of the generator behind `random`, which is 0 at first.
+    pub fn set_seed(&self, seed: u32) {
+        self.counter(Counter::Random).set(seed as i32);
+    }
+
+    /// The language's `random(count)`.
+    #[inline]
+    pub fn random(&self, count: i32) -> Result<i32, Fault> {
+        const MULTIPLIER: u32 = 1_664_525;
+        const INCREMENT: u32 = 1_013_904_223;
+        if count <= 0 {
+            return Err(Fault::EmptyRandomRange(count));
+        }
+        let next = (self.counter(Counter::Random).get() as u32)
+            .wrapping_mul(MULTIPLIER)
+            .wrapping_add(INCREMENT);
+        self.set_seed(next);
+        Ok(((u64::from(next) * u64::from(count as u32)) >> 32) as i32)
+    }
+
+    /// The message of the first `stop`, once there has been one.
+    pub fn outcome(&self) -> Option<MessageId> {
+        (self.counter(Counter::Outcome).get() as u32).checked_sub(1).map(|id| MessageId(id as u16))
+    }
+
+    /// What has passed through the pool.
+    pub fn totals(&self) -> Totals {
+        Totals {
+            spawned: self.counter(Counter::Spawned).get() as u32,
+            released: self.counter(Counter::Released).get() as u32,
+            peak_live: self.counter(Counter::PeakLive).get() as u16,
+        }
+    }
+
+    pub(crate) fn stop(&self, outcome: MessageId) {
+        if self.outcome().is_none() {
+            self.counter(Counter::Outcome).set(i32::from(outcome.0) + 1);
+        }
+    }
+
+    #[inline]
+    #[allow(clippy::indexing_slicing, reason = "there is a word for every counter")]
+    pub(crate) fn counter(&self, counter: Counter) -> &'a Cell<i32> {
+        &self.counters[counter as usize]
+    }
+
+    #[inline]
+    pub(crate) fn tally(&self, counter: Counter) {
+        self.counter(counter).update(|count| count.wrapping_add(1));
+    }
+
+    /// The entity that is `self` to the running bytecode.
+    #[inline(always)]
+    pub(crate) fn this(&self) -> Ref {
+        Ref::from_word(word(self.registers, SELF_REGISTER).get())
+    }
+
+    /// The registers through which values cross to and from the host.
+    #[inline]
+    pub(crate) fn arguments(&self) -> &'a [Cell<i32>] {
+        self.registers.get(FIRST_ARGUMENT.into()..FIRST_FREE_REGISTER.into()).unwrap_or_default()
+    }
+
+    /// The values in those registers.
+    #[inline]
+    pub(crate) fn argument_values(&self) -> [i32; MAX_ARGUMENTS as usize] {
+        core::array::from_fn(|index| self.arguments().get(index).map_or(0, Cell::get))
+    }
+
+    /// A list and those after it.
+    #[inline]
+    pub(crate) fn list(&self, list: u8) -> &'a [Cell<i32>] {
+        self.lists.get(usize::from(list) * self.pool.order.len()..).unwrap_or_default()
+    }
+}
