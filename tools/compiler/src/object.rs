@@ -1,0 +1,148 @@
+//! A program that lacks only its costs: what the code generator and the assembler both make.
+
+use crate::debug::DebugData;
+use camwheel_vm::image::{Entry, Image, Label, Routine, Shape, Symbol, SymbolClass};
+use camwheel_vm::instruction::{Encoded, Instruction, Operand};
+use camwheel_vm::verifier::{Ledger, MAX_INSTRUCTIONS, measure};
+use camwheel_vm::{Budget, CodeIndex, LoadError, Program, ValueType};
+use std::collections::{BTreeMap, HashSet};
+
+/// A [`Symbol`] that owns its text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct OwnedSymbol {
+    pub class: SymbolClass,
+    pub index: u16,
+    pub value_type: ValueType,
+    pub words: u16,
+    pub name: String,
+    pub signature: String,
+}
+
+impl OwnedSymbol {
+    /// Anything but a variable.
+    pub fn item(class: SymbolClass, index: u16, name: &str, signature: String) -> Self {
+        Self {
+            class,
+            index,
+            value_type: ValueType::Bool,
+            words: 0,
+            name: name.to_owned(),
+            signature,
+        }
+    }
+
+    fn borrowed(&self) -> Symbol<'_> {
+        Symbol::variable(
+            self.class,
+            self.index,
+            &self.name,
+            &self.signature,
+            self.value_type,
+            self.words,
+        )
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Object {
+    pub shape: Shape,
+    pub code: Vec<Encoded>,
+    /// In code order. Their costs are filled in by `link`.
+    pub routines: Vec<Routine>,
+    pub entries: Vec<Entry>,
+    pub tables: Vec<i32>,
+    pub initial_globals: Vec<i32>,
+    pub symbols: Vec<OwnedSymbol>,
+    pub debug: DebugData,
+}
+
+impl Object {
+    /// Works out the costs, writes the image, and verifies it as a loader will.
+    pub fn link(mut self) -> Result<Vec<u8>, LoadError> {
+        let costs = self.measure()?;
+        self.entries.sort();
+        self.symbols.sort_by_key(|symbol| (symbol.class, symbol.index));
+        let mut symbols = Vec::new();
+        for symbol in self.symbols.iter().map(OwnedSymbol::borrowed) {
+            symbols.extend(symbol.encode_header().ok_or(LoadError::BadSymbol)?);
+            symbols.extend([symbol.name, symbol.signature].concat());
+        }
+        let words = |words: &[i32]| words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>();
+        let bytes = write(&Image {
+            shape: self.shape,
+            code: &self.code,
+            routines: &costs.routines.values().map(|routine| routine.encode()).collect::<Vec<_>>(),
+            labels: &costs.labels.values().map(|label| label.encode()).collect::<Vec<_>>(),
+            entries: &self.entries.iter().map(|entry| entry.encode()).collect::<Vec<_>>(),
+            tables: &words(&self.tables),
+            initial_globals: &words(&self.initial_globals),
+            symbols: &symbols,
+            debug: &self.debug.encode(),
+        });
+        Program::load(&bytes, &Budget::UNLIMITED)?;
+        Ok(bytes)
+    }
+
+    fn measure(&self) -> Result<Costs, LoadError> {
+        if self.code.len() > MAX_INSTRUCTIONS {
+            return Err(LoadError::BadShape);
+        }
+        let mut costs = Costs { targets: jump_targets(&self.code), ..Costs::default() };
+        let ends =
+            self.routines.iter().skip(1).map(|next| next.start.0.into()).chain([self.code.len()]);
+        for (&routine, end) in self.routines.iter().zip(ends) {
+            let code = self.code.get(..end).ok_or(LoadError::BadRoutines)?;
+            let cost = measure(code, routine, self.shape.capacity, &mut costs);
+            let cost = cost.map_err(|(at, flaw)| LoadError::BadCode(at, flaw))?;
+            costs.routines.insert(routine.start, Routine { cost, ..routine });
+        }
+        Ok(costs)
+    }
+}
+
+/// An image without its debug data.
+pub fn strip(program: &Program<'_>) -> Vec<u8> {
+    write(&Image { debug: &[], ..*program.image() })
+}
+
+fn write(image: &Image<'_>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    image.write(|piece| bytes.extend_from_slice(piece));
+    bytes
+}
+
+/// The instructions that some forward jump leads to.
+pub(crate) fn jump_targets(code: &[Encoded]) -> HashSet<usize> {
+    let instructions = code.iter().copied().map(Instruction).enumerate();
+    instructions
+        .filter(|(_, instruction)| {
+            instruction.opcode().is_some_and(|opcode| opcode.has(Operand::Target))
+        })
+        .map(|(at, jump)| at + jump.get(Operand::Target) as usize)
+        .collect()
+}
+
+/// Takes down what the verifier's own pass finds, for the image to claim.
+#[derive(Default)]
+struct Costs {
+    targets: HashSet<usize>,
+    labels: BTreeMap<CodeIndex, Label>,
+    routines: BTreeMap<CodeIndex, Routine>,
+}
+
+impl Ledger for Costs {
+    fn label(&self, at: CodeIndex) -> Option<Label> {
+        self.labels.get(&at).copied()
+    }
+
+    fn routine(&self, start: CodeIndex) -> Option<Routine> {
+        self.routines.get(&start).copied()
+    }
+
+    fn settle(&mut self, found: Label) -> bool {
+        if self.targets.contains(&found.at.0.into()) {
+            self.labels.insert(found.at, found);
+        }
+        true
+    }
+}

@@ -1,0 +1,65 @@
+//! The symbols of a program's declarations. An image and its host's bindings must agree on every byte of them.
+
+use crate::object::OwnedSymbol;
+use crate::tree::{GlobalRole, Program, Scalar, Signature, Variable};
+use camwheel_vm::image::SymbolClass;
+
+/// Fields, globals, events, intrinsics and exports, in an image's order.
+pub(crate) fn interface_symbols(program: &Program) -> Vec<OwnedSymbol> {
+    let fields = program.fields.iter().map(|field| variable(SymbolClass::Field, field));
+    let globals =
+        program.globals.iter().map(|global| variable(class_of(&global.role), &global.variable));
+    let mut symbols: Vec<OwnedSymbol> = fields
+        .chain(globals)
+        .chain(numbered(SymbolClass::Event, &program.events))
+        .chain(numbered(SymbolClass::Intrinsic, &program.intrinsics))
+        .chain(numbered(
+            SymbolClass::Export,
+            program.exports.iter().map(|export| &export.signature),
+        ))
+        .collect();
+    symbols.sort_by_key(|symbol| (symbol.class, symbol.index));
+    symbols
+}
+
+fn class_of(role: &GlobalRole) -> SymbolClass {
+    match role {
+        GlobalRole::Global => SymbolClass::Global,
+        GlobalRole::Input => SymbolClass::Input,
+        GlobalRole::Option => SymbolClass::Option,
+        GlobalRole::Param(_) => SymbolClass::Param,
+    }
+}
+
+fn type_name(scalar: Scalar) -> &'static str {
+    scalar.stored_as.name()
+}
+
+fn variable(class: SymbolClass, variable: &Variable) -> OwnedSymbol {
+    let element = type_name(variable.scalar).to_owned();
+    let signature = variable
+        .dimensions
+        .iter()
+        .rev()
+        .fold(element, |inner, length| format!("[{inner}; {length}]"));
+    let item = OwnedSymbol::item(class, variable.offset as u16, &variable.name, signature);
+    OwnedSymbol { value_type: variable.scalar.stored_as, words: variable.words() as u16, ..item }
+}
+
+fn numbered<'a>(
+    class: SymbolClass,
+    signatures: impl IntoIterator<Item = &'a Signature>,
+) -> impl Iterator<Item = OwnedSymbol> {
+    (0..=u16::MAX).zip(signatures).map(move |(index, signature)| {
+        let parameters = signature
+            .parameters
+            .iter()
+            .map(|(name, scalar)| format!("{name}: {}", type_name(*scalar)));
+        let mut text = format!("({})", parameters.collect::<Vec<_>>().join(", "));
+        if !signature.results.is_empty() {
+            let results: Vec<&str> = signature.results.iter().copied().map(type_name).collect();
+            text += &format!(" -> ({})", results.join(", "));
+        }
+        OwnedSymbol::item(class, index, &signature.name, text)
+    })
+}
