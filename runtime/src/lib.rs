@@ -15,8 +15,6 @@
     )
 )]
 
-#[cfg(feature = "ssa")]
-pub mod ssa;
 mod bridge;
 mod context;
 mod engine;
@@ -27,6 +25,8 @@ mod interface;
 mod observer;
 mod pool;
 mod scheduler;
+#[cfg(feature = "ssa")]
+pub mod ssa;
 mod word;
 mod world;
 

@@ -21,10 +21,10 @@ mod macros;
 pub mod instruction;
 
 pub mod arithmetic;
-pub mod level_script;
 mod fault;
 pub mod image;
 mod interpreter;
+pub mod level_script;
 mod machine;
 mod value;
 pub mod verifier;
