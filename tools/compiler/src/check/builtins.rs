@@ -1,0 +1,220 @@
+//! The built-in functions, and the methods of flag sets.
+
+use super::types::Type;
+use super::values::{Operand, Value};
+use super::{Checker, fold};
+use crate::source::Span;
+use crate::syntax::ast::{Call, Form, Operator, Term};
+use crate::tree::{Action, BinaryOperator, Block, Comparison, Expression, Kinds, UnaryOperator};
+
+#[rustfmt::skip]
+pub const NAMES: [&str; 15] = [
+    "abs", "alive", "assert", "atan2", "bits", "cos", "count", "from_bits", "hypot", "max", "min",
+    "random", "release", "sin", "spawn",
+];
+pub const FLAG_METHODS: [&str; 4] = ["any", "clear", "has", "set"];
+const MATH: [&str; 4] = ["atan2", "cos", "hypot", "sin"];
+
+fn parameters(name: &str) -> &'static [&'static str] {
+    match name {
+        "alive" | "release" => &["entity"],
+        "assert" => &["condition", "\"message\""],
+        "atan2" => &["y", "x"],
+        "cos" | "sin" => &["angle"],
+        "count" | "spawn" => &["kind"],
+        "hypot" => &["x", "y"],
+        "max" | "min" => &["a", "b"],
+        "random" => &["bound"],
+        _ => &["value"],
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn built_in(
+        &mut self,
+        call: &'a Call,
+        hint: Option<Type>,
+        span: Span,
+    ) -> Option<Operand> {
+        let name = call.name.text.as_str();
+        // A broken declaration may have been meant to shadow it.
+        if self.doubtful.contains(name) {
+            return self.check_loosely(&call.arguments);
+        }
+        if MATH.contains(&name) && !self.has_math && !self.is_incomplete {
+            self.report.error(
+                call.name.span,
+                format!("`{name}` is not imported"),
+                "add `use math;`",
+            );
+        }
+        match (name, &call.arguments[..], parameters(name)) {
+            ("count", [kinds], _) => self.count(kinds, hint),
+            ("abs", [term], _) => self.absolute(term, hint),
+            ("release", [entity], _) => self.release(entity, span),
+            ("assert", [condition, message], _) => self.assert(condition, message),
+            ("min" | "max", [left, right], _) => self.extreme(name, left, right, hint),
+            ("sin" | "cos" | "from_bits", [term], _) => self.fixed_of_integer(name, term),
+            (_, [left, right], [_, _]) => self.polar(name, left, right),
+            (_, [term], [_]) => self.simple(name, term, span),
+            (_, given, wanted) => {
+                self.wrong_count(&call.name, wanted.len(), given, &wanted.join(", "))
+            }
+        }
+    }
+
+    fn simple(&mut self, name: &str, term: &'a Term, span: Span) -> Option<Operand> {
+        type Build = fn(Box<Expression>) -> Expression;
+        let (parameter, result, build, effect): (Type, Type, Build, _) = match name {
+            "spawn" => (Type::KIND, Type::REF, Expression::Spawn, Some("spawn")),
+            "random" => (Type::I32, Type::I32, Expression::Random, Some("draw a random number")),
+            "alive" => (Type::REF, Type::BOOL, Expression::Alive, None),
+            _ => (Type::FIXED, Type::I32, |word| *word, None),
+        };
+        if let Some(effect) = effect {
+            self.use_effect(span, effect);
+        }
+        Some(Operand::word(build(Box::new(self.stored_word(term, parameter)?)), result))
+    }
+
+    fn fixed_of_integer(&mut self, name: &str, term: &'a Term) -> Option<Operand> {
+        let word = self.integer(term, None)?.expression;
+        // The sine reads only the low 16 bits, so the angle needs no wrapping.
+        let expression = match name {
+            "sin" => fold::unary(UnaryOperator::Sine, word),
+            "cos" => fold::unary(UnaryOperator::Cosine, word),
+            _ => word,
+        };
+        Some(Operand::word(expression, Type::FIXED))
+    }
+
+    fn polar(&mut self, name: &str, left: &'a Term, right: &'a Term) -> Option<Operand> {
+        let (left, right) =
+            (self.stored_word(left, Type::FIXED), self.stored_word(right, Type::FIXED));
+        let (operator, ty) = match name {
+            "atan2" => (BinaryOperator::Angle, Type::ANGLE),
+            _ => (BinaryOperator::Length, Type::FIXED),
+        };
+        Some(Operand::word(fold::binary(operator, left?, right?), ty))
+    }
+
+    fn absolute(&mut self, term: &'a Term, hint: Option<Type>) -> Option<Operand> {
+        let Value { expression, ty } = self.word(term, hint)?;
+        match ty {
+            Type::U32 => Some(Operand::word(expression, ty)),
+            _ if ty.is_number() => {
+                Some(Operand::word(fold::unary(UnaryOperator::Absolute, expression), ty.widened()))
+            }
+            _ => self.mismatch(term.span, Type::I32, ty),
+        }
+    }
+
+    fn extreme(
+        &mut self,
+        name: &str,
+        left: &'a Term,
+        right: &'a Term,
+        hint: Option<Type>,
+    ) -> Option<Operand> {
+        let span = left.span.to(right.span);
+        let [left, right] = *self.pair(Operator::Less, left, right, hint)?;
+        let ty = left.ty.widened();
+        let operator = match (name, ty) {
+            _ if !ty.is_number() || ty != right.ty.widened() => {
+                return self.inapplicable(name, ty, right.ty, span);
+            }
+            ("min", Type::U32) => BinaryOperator::MinimumUnsigned,
+            ("min", _) => BinaryOperator::Minimum,
+            (_, Type::U32) => BinaryOperator::MaximumUnsigned,
+            _ => BinaryOperator::Maximum,
+        };
+        Some(Operand::word(fold::binary(operator, left.expression, right.expression), ty))
+    }
+
+    fn count(&mut self, term: &'a Term, hint: Option<Type>) -> Option<Operand> {
+        let total = if self.lists_kinds(term) {
+            match self.kinds(term)? {
+                Kinds::All => Expression::Count(None),
+                Kinds::Only(kinds) => total_of(&kinds),
+            }
+        } else {
+            Expression::Count(Some(Box::new(self.stored_word(term, Type::KIND)?)))
+        };
+        Some(Operand::word(total, hint.filter(|&hint| hint == Type::U32).unwrap_or(Type::I32)))
+    }
+
+    fn effect(&self, action: Action) -> Operand {
+        let mut block = Block::new();
+        self.context.push(&mut block, action);
+        Operand::Effect(block)
+    }
+
+    fn release(&mut self, entity: &'a Term, span: Span) -> Option<Operand> {
+        self.use_effect(span, "release an entity");
+        let entity = self.stored_word(entity, Type::REF)?;
+        Some(self.effect(Action::Release(entity)))
+    }
+
+    fn assert(&mut self, condition: &'a Term, message: &Term) -> Option<Operand> {
+        let condition = self.stored_word(condition, Type::BOOL);
+        let Form::Text(text) = &message.form else {
+            return self.report.fail(
+                message.span,
+                "expected a message",
+                "write it between double quotes",
+            );
+        };
+        Some(self.effect(Action::Assert(condition?, text.clone())))
+    }
+
+    pub(super) fn flags_method(
+        &mut self,
+        flags: Operand,
+        ty: Type,
+        receiver: &Term,
+        call: &'a Call,
+    ) -> Option<Operand> {
+        let name = call.name.text.as_str();
+        if !ty.is_flags() {
+            let message = format!("`{name}` needs a flag set, not `{}`", self.spell(ty.widened()));
+            let help = "declare one with `flags Name: u16 { … }`, and give this its type";
+            return self.report.fail(receiver.span, message, help);
+        }
+        let [mask] = &call.arguments[..] else {
+            return self.wrong_count(&call.name, 1, &call.arguments, "flags");
+        };
+        let mask = self.stored_word(mask, ty)?;
+        if matches!(name, "has" | "any") {
+            let flags = self.as_word(flags, receiver.span)?.expression;
+            return Some(Operand::word(test_bits(flags, mask, name == "has"), Type::BOOL));
+        }
+        let place = self.writable(flags, receiver)?.place;
+        let (operator, mask) = match name {
+            "set" => (BinaryOperator::Or, mask),
+            _ => (BinaryOperator::And, fold::invert(mask)),
+        };
+        Some(self.effect(Action::Update(place, operator, mask, ty.stored_as)))
+    }
+}
+
+fn test_bits(flags: Expression, mask: Expression, needs_all: bool) -> Expression {
+    let (comparison, flags, expected) = match fold::constant(&mask) {
+        bits if !needs_all || bits.is_some_and(|bits| bits.count_ones() == 1) => {
+            (Comparison::NotEqual, flags, 0)
+        }
+        Some(bits) => (Comparison::Equal, flags, bits),
+        // This form evaluates the mask once.
+        None => (Comparison::Equal, fold::invert(flags), 0),
+    };
+    let masked = fold::binary(BinaryOperator::And, flags, mask);
+    fold::compare(comparison, masked, Expression::Constant(expected))
+}
+
+/// Adds in halves, to keep the tree shallow.
+fn total_of(kinds: &[u16]) -> Expression {
+    if let [kind] = *kinds {
+        return Expression::Count(Some(Box::new(Expression::Constant(kind.into()))));
+    }
+    let (first, second) = kinds.split_at(kinds.len() / 2);
+    fold::binary(BinaryOperator::Add, total_of(first), total_of(second))
+}

@@ -1,0 +1,112 @@
+//! From source to the checked tree: names, types, constants and the rules about what may happen where.
+//!
+//! A method that gives `None` has reported why. Its caller says no more about that part, but checks the others.
+
+mod arrays;
+mod bodies;
+mod branches;
+mod builtins;
+mod calls;
+mod constants;
+mod declarations;
+mod fold;
+mod functions;
+mod graph;
+mod imports;
+mod layout;
+mod loops;
+mod names;
+mod operators;
+mod patterns;
+mod places;
+mod renumber;
+mod scope;
+mod statements;
+mod types;
+mod values;
+
+use std::collections::{HashMap, HashSet};
+
+use crate::diagnostic::{Diagnostics, Report};
+use crate::source::{Resolver, Source, Span};
+use crate::tree::{Location, Program};
+
+/// A program that passed every check.
+#[derive(Clone, Debug)]
+pub struct Analysis {
+    /// The checked tree.
+    pub program: Program,
+    /// Every file, the given one first, without byte-order mark or CRLF. [`Location::file`] indexes these.
+    pub files: Vec<Source>,
+    /// What looks like a mistake but is legal.
+    pub warnings: Diagnostics,
+}
+
+/// Parses and checks `source` and all that it imports.
+pub fn analyse(source: Source, resolver: &dyn Resolver) -> Result<Analysis, Diagnostics> {
+    let mut report = Report::default();
+    let sources = imports::load(source, resolver, &mut report);
+    let program = Checker::new(&sources, &mut report).check(&sources);
+    let has_failed = report.error_count() > 0;
+    let diagnostics = report.finish(&sources.files);
+    if has_failed {
+        return Err(diagnostics);
+    }
+    Ok(Analysis { program, files: sources.files, warnings: diagnostics })
+}
+
+struct Checker<'a> {
+    report: &'a mut Report,
+    program: Program,
+    /// For each file, where its newlines are.
+    newlines: Vec<Vec<usize>>,
+    /// Names that text with a syntax error may have declared.
+    doubtful: HashSet<&'a str>,
+    /// True if an import failed, so that any name may have been declared.
+    is_incomplete: bool,
+    has_math: bool,
+    declared: declarations::Declared<'a>,
+    fields: HashMap<&'a str, layout::Field>,
+    /// Constants that the one being evaluated needs first.
+    missing: Vec<usize>,
+    expanded_words: usize,
+    context: scope::Context<'a>,
+}
+
+impl<'a> Checker<'a> {
+    fn new(sources: &'a imports::Sources, report: &'a mut Report) -> Self {
+        let newlines = |file: &Source| file.text.match_indices('\n').map(|(at, _)| at).collect();
+        let doubtful = sources.parsed.iter().flat_map(|file| &file.doubtful);
+        Self {
+            report,
+            program: Program { modules: sources.modules.clone(), ..Program::default() },
+            newlines: sources.files.iter().map(newlines).collect(),
+            doubtful: doubtful.map(String::as_str).collect(),
+            is_incomplete: sources.is_incomplete,
+            has_math: sources.has_math,
+            declared: declarations::Declared::default(),
+            fields: HashMap::new(),
+            missing: Vec::new(),
+            expanded_words: 0,
+            context: scope::Context::default(),
+        }
+    }
+
+    fn check(mut self, sources: &'a imports::Sources) -> Program {
+        let declarations: Vec<_> =
+            sources.parsed.iter().flat_map(|file| &file.declarations).collect();
+        self.declare_all(&declarations);
+        self.evaluate_constants();
+        self.lay_out(&declarations);
+        self.resolve_signatures(&declarations);
+        self.check_functions();
+        self.check_bodies(&declarations);
+        self.program
+    }
+
+    fn locate(&self, span: Span) -> Location {
+        let newlines = &self.newlines[span.file as usize];
+        let earlier = newlines.partition_point(|&newline| newline < span.range().start);
+        Location { file: span.file, line: earlier as u32 + 1 }
+    }
+}

@@ -1,0 +1,166 @@
+//! The body being checked: its variables, and what it may do.
+
+use std::collections::HashMap;
+use std::mem;
+
+use super::Checker;
+use super::graph::Edge;
+use super::types::Type;
+use crate::limits::MAX_COPY_WORDS;
+use crate::source::Span;
+use crate::syntax::ast::Name;
+use crate::tree::{Action, Block, Body, LocalId, Location, Statement, Variable};
+
+/// What kind of code is being checked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    /// Part of a declaration.
+    #[default]
+    Constant,
+    Function,
+    Start,
+    Before,
+    State,
+    After,
+    Invariant,
+}
+
+impl Role {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Constant => "a constant",
+            Self::Function => "a function",
+            Self::Start => "`start`",
+            Self::Before => "`before`",
+            Self::State => "a state",
+            Self::After => "`after`",
+            Self::Invariant => "an invariant",
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Context<'a> {
+    pub role: Role,
+    /// The controller whose states may be named bare.
+    pub controller: Option<usize>,
+    /// The group whose members may be named bare.
+    pub group: Option<usize>,
+    /// What `return` takes.
+    pub results: Vec<Option<Type>>,
+    pub is_in_loop: bool,
+    /// The enclosing construct that rules out `wait`.
+    pub wait_barrier: Option<&'static str>,
+    /// The current statement's line, which the statements that we add share.
+    pub location: Location,
+    pub facts: Facts,
+    locals: Vec<Variable>,
+    /// Each name's variables, with the one that shadows the others last.
+    bindings: HashMap<&'a str, Vec<Binding>>,
+    /// The names in scope, in order of declaration.
+    bound: Vec<&'a str>,
+}
+
+/// What a body does that matters beyond it.
+#[derive(Default)]
+pub struct Facts {
+    /// Each call of a function, and whether it has a receiver.
+    pub calls: Vec<(Edge, bool)>,
+    pub becomes: Vec<Edge>,
+    /// The first `self`.
+    pub this: Option<Span>,
+    /// The first effect.
+    pub effect: Option<Span>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Binding {
+    /// `None` if its declaration is wrong.
+    pub local: Option<(LocalId, Type)>,
+    pub is_loop_variable: bool,
+    /// The `spawn` that it holds, until it is first used.
+    pub untested_spawn: Option<Span>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(role: Role, controller: Option<usize>, location: Location) -> Self {
+        Self { role, controller, location, ..Self::default() }
+    }
+
+    /// A variable without a name, as yet.
+    pub fn temporary(&mut self, ty: Type) -> LocalId {
+        self.locals.push(ty.variable(None, 0));
+        LocalId(self.locals.len() - 1)
+    }
+
+    /// Names a variable until the scope ends.
+    pub fn bind(&mut self, name: &'a Name, local: Option<(LocalId, Type)>, is_loop_variable: bool) {
+        if name.text == "_" {
+            return;
+        }
+        if let Some((LocalId(index), _)) = local {
+            self.locals[index].name.clone_from(&name.text);
+        }
+        let binding = Binding { local, is_loop_variable, untested_spawn: None };
+        self.bindings.entry(&name.text).or_default().push(binding);
+        self.bound.push(&name.text);
+    }
+
+    pub fn binding(&mut self, name: &str) -> Option<&mut Binding> {
+        self.bindings.get_mut(name)?.last_mut()
+    }
+
+    pub fn names(&self) -> &[&'a str] {
+        &self.bound
+    }
+
+    /// Begins a scope, and gives what [`Self::leave`] needs to end it.
+    pub fn enter(&self) -> (usize, Location) {
+        (self.bound.len(), self.location)
+    }
+
+    pub fn leave(&mut self, (bound, location): (usize, Location)) {
+        for name in self.bound.drain(bound..) {
+            self.bindings.get_mut(name).and_then(Vec::pop);
+        }
+        self.location = location;
+    }
+
+    pub fn push(&self, block: &mut Block, action: Action) {
+        block.push(Statement { location: self.location, action });
+    }
+
+    pub fn finish(&mut self, location: Location, block: Block) -> (Body, Facts) {
+        let Self { locals, facts, .. } = mem::take(self);
+        (Body { location, locals, block }, facts)
+    }
+}
+
+impl Checker<'_> {
+    /// Checks that a variable can hold a value of this type.
+    pub(super) fn copyable(&mut self, ty: Type, span: Span) -> Option<Type> {
+        let what = "words in an array that is copied whole";
+        let help = "keep it in a global, a field or a const, and use one element at a time";
+        self.report.within(span, ty.words(), MAX_COPY_WORDS, what, help).map(|()| ty)
+    }
+
+    /// Notes a use of `self`.
+    pub(super) fn use_this(&mut self, span: Span) -> Option<()> {
+        let role = self.context.role;
+        if matches!(role, Role::Constant | Role::Start | Role::Invariant) {
+            let help = "name an entity through a `ref`, or visit some with `for e in Kind`";
+            return self.report.fail(span, format!("{} has no `self`", role.describe()), help);
+        }
+        self.context.facts.this.get_or_insert(span);
+        Some(())
+    }
+
+    /// Notes an effect. `what` completes "an invariant cannot …".
+    pub(super) fn use_effect(&mut self, span: Span, what: &str) {
+        self.context.facts.effect.get_or_insert(span);
+        if self.context.role == Role::Invariant {
+            let help = "an invariant only looks: move this into a controller";
+            self.report.error(span, format!("an invariant cannot {what}"), help);
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! Types: how they are written, and which may be stored in which.
+
+use camwheel_vm::ValueType;
+
+use super::declarations::Symbol;
+use super::{Checker, fold};
+use crate::limits::{MAX_ARRAY_WORDS, MAX_DIMENSIONS};
+use crate::source::Span;
+use crate::syntax::ast::{Annotation, Name, Term};
+use crate::tree::{Expression, Scalar, Variable};
+
+const BUILT_IN: [(&str, ValueType); 9] = [
+    ("bool", ValueType::Bool),
+    ("i8", ValueType::I8),
+    ("u8", ValueType::U8),
+    ("i16", ValueType::I16),
+    ("u16", ValueType::U16),
+    ("i32", ValueType::I32),
+    ("u32", ValueType::U32),
+    ("fixed", ValueType::Fixed),
+    ("ref", ValueType::Ref),
+];
+
+/// A word or an array. A value keeps its narrow type until it is operated on, which saves wrapping it again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Type {
+    pub stored_as: ValueType,
+    /// For a flag set, its group.
+    pub flags: Option<u32>,
+    /// Outermost first, then zeros.
+    lengths: [u16; MAX_DIMENSIONS],
+}
+
+impl Type {
+    pub const BOOL: Self = Self::plain(ValueType::Bool);
+    pub const I32: Self = Self::plain(ValueType::I32);
+    pub const U32: Self = Self::plain(ValueType::U32);
+    pub const FIXED: Self = Self::plain(ValueType::Fixed);
+    pub const REF: Self = Self::plain(ValueType::Ref);
+    pub const KIND: Self = Self::plain(ValueType::U16);
+    pub const STATE: Self = Self::plain(ValueType::U8);
+    pub const ANGLE: Self = Self::plain(ValueType::U16);
+
+    pub const fn plain(stored_as: ValueType) -> Self {
+        Self { stored_as, flags: None, lengths: [0; MAX_DIMENSIONS] }
+    }
+
+    pub fn built_in(name: &str) -> Option<Self> {
+        BUILT_IN.iter().find(|(known, _)| *known == name).map(|&(_, stored)| Self::plain(stored))
+    }
+
+    pub fn is_array(self) -> bool {
+        self.lengths[0] != 0
+    }
+
+    pub fn is_flags(self) -> bool {
+        self.flags.is_some() && !self.is_array()
+    }
+
+    pub fn is_integer(self) -> bool {
+        matches!(self.widened(), Self::I32 | Self::U32)
+    }
+
+    pub fn is_number(self) -> bool {
+        self.is_integer() || self == Self::FIXED
+    }
+
+    /// The type that operators see.
+    pub fn widened(self) -> Self {
+        use ValueType::{I8, I16, U8, U16};
+        let is_narrow = matches!(self.stored_as, I8 | U8 | I16 | U16);
+        if is_narrow && self == Self::plain(self.stored_as) { Self::I32 } else { self }
+    }
+
+    pub fn dimensions(self) -> impl DoubleEndedIterator<Item = u32> {
+        self.lengths.into_iter().filter(|&length| length != 0).map(u32::from)
+    }
+
+    pub fn words(self) -> usize {
+        self.dimensions().product::<u32>() as usize
+    }
+
+    /// An array's element type and length.
+    pub fn element(mut self) -> Option<(Self, u32)> {
+        let length = std::mem::take(&mut self.lengths[0]);
+        self.lengths.rotate_left(1);
+        (length != 0).then_some((self, length.into()))
+    }
+
+    /// The type of each word.
+    pub fn word(self) -> Self {
+        Self { lengths: [0; MAX_DIMENSIONS], ..self }
+    }
+
+    /// The least and greatest number that a word of this type stands for.
+    pub fn bounds(self) -> (i64, i64) {
+        match self.stored_as {
+            ValueType::Bool => (0, 1),
+            ValueType::I8 => (i8::MIN.into(), i8::MAX.into()),
+            ValueType::U8 => (0, u8::MAX.into()),
+            ValueType::I16 => (i16::MIN.into(), i16::MAX.into()),
+            ValueType::U16 => (0, u16::MAX.into()),
+            ValueType::U32 => (0, u32::MAX.into()),
+            _ => (i32::MIN.into(), i32::MAX.into()),
+        }
+    }
+
+    pub fn holds(self, number: i64) -> bool {
+        (self.bounds().0..=self.bounds().1).contains(&number)
+    }
+
+    /// The number that `word` stands for.
+    pub fn number(self, word: i32) -> i64 {
+        if self.stored_as == ValueType::U32 { (word as u32).into() } else { word.into() }
+    }
+
+    /// Whether a value of this type may be stored in a place of type `place`.
+    pub fn fits(self, place: Self) -> bool {
+        let (from, to) = (self.word(), place.word());
+        self.lengths == place.lengths
+            && (from.widened() == to || (from.is_integer() && to.widened() != to))
+    }
+
+    /// Cuts a word of this type to fit `place`, unless it always does.
+    pub fn wrap(self, word: Expression, place: Self) -> Expression {
+        let (least, greatest) = self.bounds();
+        if place.holds(least) && place.holds(greatest) {
+            word
+        } else {
+            fold::wrap(place.stored_as, word)
+        }
+    }
+
+    pub fn scalar(self) -> Scalar {
+        Scalar { stored_as: self.stored_as, flags: self.flags.map(|group| group as usize) }
+    }
+
+    pub fn variable(self, name: Option<&Name>, offset: u32) -> Variable {
+        Variable {
+            name: name.map(|name| name.text.clone()).unwrap_or_default(),
+            documentation: name.map(|name| name.documentation.clone()).unwrap_or_default(),
+            scalar: self.scalar(),
+            dimensions: self.dimensions().collect(),
+            offset,
+        }
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn resolve_type(&mut self, annotation: &'a Annotation) -> Option<Type> {
+        let mut ty = self.named_type(&annotation.element);
+        for length in &annotation.lengths {
+            let length = self.array_length(length);
+            ty = ty.zip(length).and_then(|(ty, length)| self.array_of(ty, length, annotation.span));
+        }
+        ty
+    }
+
+    fn named_type(&mut self, name: &Name) -> Option<Type> {
+        if let Some(ty) = Type::built_in(&name.text) {
+            return Some(ty);
+        }
+        if let Some(Symbol::Group(group)) = self.symbol(&name.text) {
+            return Some(self.declared.groups[group].ty);
+        }
+        let otherwise = match self.symbol(&name.text) {
+            Some(Symbol::Controller(_)) => "any entity is held in a `ref`",
+            _ => "the types are bool, i8, u8, i16, u16, i32, u32, fixed, ref, flag sets and enums",
+        };
+        self.unknown("type", &name.text, name.span, otherwise, |checker| {
+            let groups =
+                checker.declared.groups.iter().map(|group| group.syntax.name.text.as_str());
+            groups.chain(BUILT_IN.map(|(name, _)| name)).collect()
+        })
+    }
+
+    pub(super) fn array_length(&mut self, term: &'a Term) -> Option<usize> {
+        match self.constant_integer(term, None, "an array's length")? {
+            length @ 1.. => Some(length as usize),
+            _ => self.report.fail(term.span, "an array cannot be empty", "give it a length from 1"),
+        }
+    }
+
+    pub(super) fn array_of(&mut self, element: Type, length: usize, span: Span) -> Option<Type> {
+        const HELP: &str = "split it into several arrays";
+        let dimensions = element.dimensions().count() + 1;
+        self.report.within(span, dimensions, MAX_DIMENSIONS, "dimensions in an array", HELP)?;
+        let words = element.words().saturating_mul(length);
+        self.report.within(span, words, MAX_ARRAY_WORDS, "words in an array", HELP)?;
+        let mut array = element;
+        array.lengths.rotate_right(1);
+        array.lengths[0] = length as u16;
+        Some(array)
+    }
+
+    /// A type as it is written.
+    pub(super) fn spell(&self, ty: Type) -> String {
+        let word = match ty.flags {
+            Some(group) => &self.declared.groups[group as usize].syntax.name.text,
+            None => BUILT_IN.iter().find(|it| it.1 == ty.stored_as).map_or("", |it| it.0),
+        };
+        ty.dimensions().rev().fold(word.to_owned(), |inner, length| format!("[{inner}; {length}]"))
+    }
+
+    pub(super) fn mismatch<T>(&mut self, span: Span, expected: Type, found: Type) -> Option<T> {
+        let help = self.conversion_help(expected, found);
+        let (expected, found) = (self.spell(expected), self.spell(found.widened()));
+        self.report.fail(span, format!("expected `{expected}`, found `{found}`"), help)
+    }
+
+    pub(super) fn conversion_help(&self, to: Type, from: Type) -> String {
+        let name = self.spell(to);
+        match to {
+            _ if to.is_array() || from.is_array() => {
+                "an array goes where one of the same length and type is wanted; `a[i]` is one element".into()
+            }
+            Type::BOOL if from == Type::REF => "compare it with `none`, or call `alive(…)`".into(),
+            Type::BOOL if from.is_flags() => "test it with `.has(…)` or `.any(…)`".into(),
+            Type::BOOL => "compare it, as in `!= 0`".into(),
+            Type::REF => "a `ref` comes from `self`, `spawn(…)`, `none` or another `ref`".into(),
+            _ if from == Type::REF => "a `ref` is not a number: read one of its fields".into(),
+            _ if from == Type::FIXED && to.is_integer() => {
+                format!("`as {name}` rounds it down; `bits(…)` gives its raw word")
+            }
+            _ if from.is_integer() || to.is_integer() => format!("convert it with `as {name}`"),
+            _ => format!("convert it with `as i32 as {name}`"),
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! How large a program may be. Passing a limit ends the analysis at once.
+
+/// Bytes in one source file, as saved.
+pub const MAX_FILE_BYTES: usize = 1 << 20;
+/// Files and modules in one program, the first included.
+pub const MAX_FILES: usize = 256;
+/// Characters in a name.
+pub const MAX_NAME_LENGTH: usize = 255;
+/// Blocks, brackets and prefix operators inside one another. Every pass recurses over these.
+pub const MAX_NESTING: usize = 128;
+/// Operations that each hold the one before, as in `a + b + c` or `a.b.c`, with the blocks around them.
+pub const MAX_CHAIN: usize = 256;
+/// Functions in one chain of calls.
+pub const MAX_CALL_DEPTH: usize = 128;
+/// Slots in the pool.
+pub const MAX_POOL: usize = 65_535;
+/// Words in an entity, the three built-in ones included.
+pub const MAX_ENTITY_WORDS: usize = 256;
+/// Words of globals, inputs, options and params.
+pub const MAX_GLOBAL_WORDS: usize = 65_535;
+/// Words of the constant arrays that are indexed at run time.
+pub const MAX_TABLE_WORDS: usize = 65_535;
+/// Words in one array.
+pub const MAX_ARRAY_WORDS: usize = 65_535;
+/// Arrays inside one another.
+pub const MAX_DIMENSIONS: usize = 8;
+/// Words in an array that is copied whole or held in a variable.
+pub const MAX_COPY_WORDS: usize = 64;
+/// Words in all of a program's array values and lists of kinds. A short name can stand for many words.
+pub const MAX_EXPANDED_WORDS: usize = 500_000;
+/// Parameters, and results, of an extern, event or export.
+pub const MAX_HOST_WORDS: usize = 8;
+/// Kinds of one controller.
+pub const MAX_KINDS: usize = 256;
+/// Turns of one loop.
+pub const MAX_TURNS: usize = i32::MAX as usize;
+/// Errors reported in one run, and warnings likewise.
+pub const MAX_DIAGNOSTICS: usize = 100;

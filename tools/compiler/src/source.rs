@@ -1,0 +1,136 @@
+//! Source text, and where imports come from.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use crate::limits::MAX_FILE_BYTES;
+
+/// One file of the controller language.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    /// What messages call it. For a file on disk, its path.
+    pub name: String,
+    /// Its contents.
+    pub text: String,
+}
+
+impl Source {
+    /// A source with this name and text.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { name: name.into(), text: text.into() }
+    }
+
+    /// Reads a file. One over the size limit is refused unread, with [`io::ErrorKind::FileTooLarge`].
+    pub fn read(path: impl AsRef<Path>) -> io::Result<Self> {
+        const LIMIT: u64 = MAX_FILE_BYTES as u64;
+        let file = File::open(&path)?;
+        let mut bytes = Vec::new();
+        // A pipe states no length, so the reading is bounded too.
+        if file.metadata()?.len() > LIMIT
+            || file.take(LIMIT + 1).read_to_end(&mut bytes)? > MAX_FILE_BYTES
+        {
+            let message = format!("a source file may have at most {MAX_FILE_BYTES} bytes");
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+        }
+        let text = String::from_utf8(bytes).map_err(|error| {
+            io::Error::new(io::ErrorKind::InvalidData, format!("it is not UTF-8 text: {error}"))
+        })?;
+        Ok(Self::new(path.as_ref().to_string_lossy(), text))
+    }
+
+    /// The same source without a byte-order mark or CRLF.
+    pub(crate) fn normalised(self) -> Self {
+        Self { text: self.text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n"), ..self }
+    }
+}
+
+/// Finds what `use` names.
+pub trait Resolver {
+    /// The module of `use name;`.
+    fn module(&self, name: &str) -> Option<Source>;
+
+    /// Every module's name, for suggestions.
+    fn module_names(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The file of `use "path";`, relative to the source named `importer`.
+    fn file(&self, importer: &str, path: &str) -> io::Result<Source>;
+
+    /// What all spellings of a source's name have in common, so that it is included once.
+    fn identity(&self, name: &str) -> PathBuf {
+        let mut identity = PathBuf::new();
+        for component in Path::new(name).components() {
+            match component {
+                Component::CurDir => {}
+                Component::ParentDir if identity.file_name().is_some() => _ = identity.pop(),
+                other => identity.push(other),
+            }
+        }
+        identity
+    }
+}
+
+/// Reads files from disk, and modules from a list.
+#[derive(Clone, Debug, Default)]
+pub struct FileResolver {
+    modules: Vec<(String, String)>,
+}
+
+impl FileResolver {
+    /// A resolver without modules.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes `use name;` import `text`.
+    #[must_use]
+    pub fn with_module(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
+        self.modules.push((name.into(), text.into()));
+        self
+    }
+}
+
+impl Resolver for FileResolver {
+    fn module(&self, name: &str) -> Option<Source> {
+        let (_, text) = self.modules.iter().rfind(|(module, _)| module == name)?;
+        Some(Source::new(format!("<{name}>"), text))
+    }
+
+    fn module_names(&self) -> Vec<String> {
+        self.modules.iter().map(|(name, _)| name.clone()).collect()
+    }
+
+    fn file(&self, importer: &str, path: &str) -> io::Result<Source> {
+        Source::read(Path::new(importer).with_file_name(path).components().collect::<PathBuf>())
+    }
+
+    fn identity(&self, name: &str) -> PathBuf {
+        Path::new(name).canonicalize().unwrap_or_else(|_| name.into())
+    }
+}
+
+/// A run of bytes in one of a program's files.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Span {
+    pub file: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// From this span's start to the end of `last`.
+    pub fn to(self, last: Self) -> Self {
+        Self { end: last.end.max(self.start), ..self }
+    }
+
+    /// The empty span just after this one.
+    pub fn after(self) -> Self {
+        Self { start: self.end, ..self }
+    }
+
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}

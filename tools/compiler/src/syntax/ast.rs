@@ -1,0 +1,320 @@
+//! The program as written.
+
+use crate::source::Span;
+
+#[derive(Debug, Default)]
+pub struct File {
+    pub modules: Vec<Name>,
+    pub imports: Vec<Name>,
+    pub declarations: Vec<Declaration>,
+    /// The words of whatever could not be parsed, any of which it may have declared.
+    pub doubtful: Vec<String>,
+}
+
+/// A name, or the contents of a string.
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+    pub documentation: String,
+}
+
+#[derive(Debug)]
+pub enum Declaration {
+    Pool(Term),
+    Entity(Vec<Typed>),
+    Alias(Name, Name),
+    Global(Typed),
+    Input(Typed),
+    Option(Name),
+    Param(Initialised),
+    Const(Initialised),
+    Group(Group),
+    Event(Signature),
+    Extern(Signature),
+    Function(Function),
+    Start(Block),
+    Controller(Controller),
+    Invariant(Invariant),
+}
+
+#[derive(Debug)]
+pub struct Typed {
+    pub name: Name,
+    pub annotation: Annotation,
+}
+
+/// A type as written.
+#[derive(Debug)]
+pub struct Annotation {
+    pub element: Name,
+    /// Innermost first.
+    pub lengths: Vec<Term>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Initialised {
+    pub name: Name,
+    pub annotation: Option<Annotation>,
+    pub value: Term,
+}
+
+/// `flags` or `enum`.
+#[derive(Debug)]
+pub struct Group {
+    pub name: Name,
+    pub is_flags: bool,
+    pub base: Name,
+    pub members: Vec<(Name, Option<Term>)>,
+}
+
+#[derive(Debug)]
+pub struct Signature {
+    pub name: Name,
+    pub parameters: Vec<Typed>,
+    pub results: Vec<Annotation>,
+}
+
+#[derive(Debug)]
+pub struct Function {
+    pub signature: Signature,
+    pub is_export: bool,
+    pub body: Option<Block>,
+}
+
+#[derive(Debug)]
+pub struct Controller {
+    pub name: Name,
+    pub kinds: Vec<Term>,
+    pub before: Option<Block>,
+    pub states: Vec<State>,
+    pub after: Option<Block>,
+}
+
+#[derive(Debug)]
+pub struct State {
+    pub name: Name,
+    pub number: Option<Term>,
+    pub body: Block,
+}
+
+#[derive(Debug)]
+pub struct Invariant {
+    pub name: Name,
+    pub is_quirk: bool,
+    pub each: Option<(Name, Term)>,
+    pub body: Block,
+}
+
+#[derive(Debug)]
+pub struct Block {
+    pub statements: Vec<Statement>,
+    /// A last term with no `;` after it.
+    pub tail: Option<Box<Term>>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Statement {
+    pub step: Step,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Step {
+    Let(Box<Initialised>),
+    LetResults(Vec<Name>, Box<Term>),
+    Assign(Box<Term>, Option<Operator>, Box<Term>),
+    Term(Box<Term>),
+    Loop(Box<Loop>),
+    Break,
+    Continue,
+    Return(Option<Box<Term>>),
+    Goto(Box<Term>),
+    Become(Box<Term>),
+    Wait(Box<Term>),
+    WaitUntil(Box<Term>),
+    Emit(Box<Name>, Vec<Term>),
+    Stop(String),
+    /// Already reported.
+    Invalid,
+}
+
+#[derive(Debug)]
+pub struct Loop {
+    /// `None` for `while`.
+    pub variable: Option<Name>,
+    /// A `for`'s range or kinds, or a `while`'s condition.
+    pub over: Range,
+    pub limit: Option<Term>,
+    pub body: Block,
+}
+
+/// `first`, `first..last` or `first..=last`.
+#[derive(Debug)]
+pub struct Range {
+    pub first: Term,
+    pub last: Option<Term>,
+    pub is_inclusive: bool,
+}
+
+/// An expression.
+#[derive(Debug)]
+pub struct Term {
+    pub form: Form,
+    pub span: Span,
+    pub typing: Typing,
+}
+
+/// How far a term takes its type from context. The later of two cases wins when terms are combined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Typing {
+    /// Made of integer literals.
+    Open,
+    /// Made of integer literals and a minus sign, so never a `u32`.
+    Signed,
+    /// It has a type of its own.
+    Own,
+}
+
+#[derive(Debug)]
+pub enum Form {
+    /// A bit pattern is written in hexadecimal or binary.
+    Integer {
+        value: i64,
+        is_pattern: bool,
+    },
+    /// In 65536ths.
+    Fixed(i64),
+    Bool(bool),
+    Text(String),
+    None,
+    This,
+    Name(String),
+    Negate(Box<Term>),
+    Not(Box<Term>),
+    Binary(Operator, Box<Term>, Box<Term>),
+    Cast(Box<Term>, Box<Annotation>),
+    Field(Box<Term>, Box<Name>),
+    Index(Box<Term>, Box<Term>),
+    Call(Box<Call>),
+    Tuple(Vec<Term>),
+    Array(Vec<Term>),
+    Repeat(Box<Term>, Box<Term>),
+    Otherwise(Box<Term>, Box<Block>),
+    /// With a reason, it is a `quirk` block.
+    Block(Option<String>, Box<Block>),
+    If(Vec<(Term, Block)>, Option<Box<Block>>),
+    Match(Box<Term>, Vec<Arm>),
+}
+
+#[derive(Debug)]
+pub struct Call {
+    pub receiver: Option<Term>,
+    pub name: Name,
+    pub arguments: Vec<Term>,
+}
+
+#[derive(Debug)]
+pub struct Arm {
+    /// Empty for `_`.
+    pub patterns: Vec<Range>,
+    pub body: Block,
+}
+
+impl Term {
+    /// The name, if it is nothing more.
+    pub fn name(&self) -> Option<&str> {
+        match &self.form {
+            Form::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// True if it ends in a brace and needs no `;` as a statement.
+    pub fn is_braced(&self) -> bool {
+        matches!(self.form, Form::Block(..) | Form::If(..) | Form::Match(..))
+    }
+}
+
+impl Block {
+    pub fn typing(&self) -> Typing {
+        self.tail.as_ref().map_or(Typing::Open, |tail| tail.typing)
+    }
+}
+
+impl Form {
+    /// This only guides which operand is checked first, so it does no harm if a built-in name is shadowed.
+    pub fn typing(&self) -> Typing {
+        let typing = match self {
+            Self::Integer { value: ..0, .. } => Some(Typing::Signed),
+            Self::Integer { .. } => Some(Typing::Open),
+            Self::Name(name) if name == "frame" => Some(Typing::Open),
+            Self::Negate(operand) => Some(operand.typing.max(Typing::Signed)),
+            Self::Not(operand) => Some(operand.typing),
+            Self::Binary(operator, left, _) if operator.is_shift() => Some(left.typing),
+            Self::Binary(operator, left, right) if operator.precedence() > COMPARISON => {
+                Some(left.typing.max(right.typing))
+            }
+            Self::Call(call) if call.receiver.is_none() => match call.name.text.as_str() {
+                "count" => Some(Typing::Open),
+                "abs" | "min" | "max" => call.arguments.iter().map(|term| term.typing).max(),
+                _ => None,
+            },
+            Self::Array(elements) => elements.iter().map(|term| term.typing).max(),
+            Self::Repeat(element, _) => Some(element.typing),
+            Self::Block(_, block) => Some(block.typing()),
+            Self::If(arms, last) => {
+                arms.iter().map(|(_, block)| block).chain(last.as_deref()).map(Block::typing).max()
+            }
+            Self::Match(_, arms) => arms.iter().map(|arm| arm.body.typing()).max(),
+            _ => None,
+        };
+        typing.unwrap_or(Typing::Own)
+    }
+}
+
+/// The precedence of the comparisons.
+pub const COMPARISON: u8 = 3;
+
+macro_rules! operators {
+    ($($precedence:expr => $($name:ident $spelling:literal),+;)+) => {
+        /// An operator of two operands.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Operator { $($($name,)+)+ }
+
+        impl Operator {
+            pub fn spelt(spelling: &str) -> Option<Self> {
+                match spelling { $($($spelling => Some(Self::$name),)+)+ _ => None }
+            }
+
+            pub fn spelling(self) -> &'static str {
+                match self { $($(Self::$name => $spelling,)+)+ }
+            }
+
+            /// Higher binds tighter.
+            pub fn precedence(self) -> u8 {
+                match self { $($(Self::$name)|+ => $precedence,)+ }
+            }
+        }
+    };
+}
+
+operators! {
+    1 => Either "||";
+    2 => Both "&&";
+    COMPARISON => Equal "==", NotEqual "!=", Less "<", LessOrEqual "<=", Greater ">", GreaterOrEqual ">=";
+    4 => Or "|";
+    5 => Xor "^";
+    6 => And "&";
+    7 => ShiftLeft "<<", ShiftRight ">>";
+    8 => Add "+", Subtract "-";
+    9 => Multiply "*", Divide "/", Remainder "%";
+}
+
+impl Operator {
+    pub fn is_shift(self) -> bool {
+        matches!(self, Self::ShiftLeft | Self::ShiftRight)
+    }
+}

@@ -1,0 +1,311 @@
+//! Parses what stands at the top of a file.
+
+use super::ast::{
+    Annotation, Controller, Declaration, File, Function, Group, Initialised, Invariant, Name,
+    Operator, Signature, State, Typed,
+};
+use super::parser::Parser;
+use super::token::Token;
+use crate::diagnostic::suggest;
+
+#[rustfmt::skip]
+const KEYWORDS: [&str; 18] = [
+    "alias", "const", "controller", "entity", "enum", "event", "export", "extern", "flags", "fn",
+    "global", "input", "invariant", "option", "param", "pool", "start", "use",
+];
+
+impl Parser<'_> {
+    pub fn file(mut self) -> File {
+        let mut file = File::default();
+        let mut is_lost = false;
+        while self.token() != Token::End {
+            let start = self.position;
+            // After one mistake, stray text up to the next declaration is part of it.
+            let is_stray = is_lost && !self.starts_declaration();
+            is_lost = is_stray || self.top_level(&mut file).is_none();
+            if is_lost {
+                self.recover(start, Token::Semicolon);
+                self.eat(Token::CloseBrace);
+            }
+        }
+        File { doubtful: self.doubtful, ..file }
+    }
+
+    /// True only where no statement, field or arm could begin this way.
+    pub fn starts_declaration(&self) -> bool {
+        let next = self.ahead(1).token;
+        match self.spelling() {
+            "entity" | "start" => next == Token::OpenBrace,
+            "quirk" => next == Token::Word,
+            word => {
+                matches!(next, Token::Word | Token::Text | Token::Number | Token::Fn)
+                    && KEYWORDS.contains(&word)
+            }
+        }
+    }
+
+    pub fn starts_controller_part(&self) -> bool {
+        matches!(
+            (self.spelling(), self.ahead(1).token),
+            ("state", Token::Word) | ("before" | "after", Token::OpenBrace)
+        )
+    }
+
+    fn top_level(&mut self, file: &mut File) -> Option<()> {
+        let keyword = self.spelling();
+        if !KEYWORDS.contains(&keyword) && keyword != "quirk" {
+            let help = match keyword {
+                "let" => "outside a body, declare a `global` or a `const`".to_owned(),
+                "state" | "before" | "after" => "this belongs inside a `controller`".to_owned(),
+                "}" => "this closes nothing: remove it, or add the `{` that it lacks".to_owned(),
+                _ => suggest(
+                    keyword,
+                    KEYWORDS,
+                    &format!("begin with one of: {}", KEYWORDS.join(", ")),
+                ),
+            };
+            return self.expected("a declaration", &help);
+        }
+        let documentation = self.ahead(0).documentation.clone();
+        self.advance();
+        if keyword == "use" {
+            match self.token() {
+                Token::Text => file.imports.push(self.string("a path")?),
+                _ => file.modules.push(self.name("a module's name or a quoted path")?),
+            }
+            return self.semicolon();
+        }
+        let mut declaration = self.declaration(keyword)?;
+        if let Some(name) = declared_name(&mut declaration) {
+            name.documentation = documentation;
+        }
+        let ends_in_brace = match &declaration {
+            Declaration::Function(function) => function.body.is_some(),
+            _ => matches!(
+                keyword,
+                "entity" | "flags" | "enum" | "start" | "controller" | "invariant" | "quirk"
+            ),
+        };
+        file.declarations.push(declaration);
+        if ends_in_brace {
+            self.eat(Token::Semicolon);
+            return Some(());
+        }
+        if self.token() == Token::Assign && matches!(keyword, "global" | "input" | "option") {
+            let help = "it starts at zero: assign a global in `start`, or declare a `param`";
+            return self.report.fail(
+                self.span(),
+                format!("`{keyword}` takes no first value"),
+                help,
+            );
+        }
+        self.semicolon()
+    }
+
+    fn declaration(&mut self, keyword: &str) -> Option<Declaration> {
+        Some(match keyword {
+            "pool" => Declaration::Pool(self.term()?),
+            "entity" => Declaration::Entity(self.members(Self::typed)?),
+            "alias" => {
+                let name = self.name("the second name")?;
+                self.expect(Token::Assign, "`=`", "write `alias second_name = field;`")?;
+                Declaration::Alias(name, self.name("a field")?)
+            }
+            "global" => Declaration::Global(self.typed()?),
+            "input" => Declaration::Input(self.typed()?),
+            "option" => Declaration::Option(self.name("the option's name")?),
+            "param" => Declaration::Param(self.initialised()?),
+            "const" => Declaration::Const(self.initialised()?),
+            "flags" | "enum" => Declaration::Group(self.group(keyword == "flags")?),
+            "event" => Declaration::Event(self.signature(false)?),
+            "extern" => {
+                self.expect(Token::Fn, "`fn`", "write `extern fn name(…);`")?;
+                Declaration::Extern(self.signature(true)?)
+            }
+            "export" => {
+                self.expect(Token::Fn, "`fn`", "write `export fn name(…) { … }`")?;
+                Declaration::Function(self.function(true)?)
+            }
+            "fn" => Declaration::Function(self.function(false)?),
+            "start" => Declaration::Start(self.block()?),
+            "controller" => Declaration::Controller(self.controller()?),
+            _ => Declaration::Invariant(self.invariant(keyword == "quirk")?),
+        })
+    }
+
+    /// `{ a, b, … }`.
+    fn members<T>(&mut self, member: impl Fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+        let mut members = Vec::new();
+        self.braced(Token::Comma, |parser| {
+            members.push(member(parser)?);
+            if !parser.eat(Token::Comma) && !parser.ends_list() {
+                parser.expected::<()>("`,` or `}`", "put a comma after each member");
+                let can_go_on = parser.eat(Token::Semicolon) || parser.token() == Token::Word;
+                return can_go_on.then_some(());
+            }
+            Some(())
+        })?;
+        Some(members)
+    }
+
+    /// True at a `}`, or where one is missing.
+    pub fn ends_list(&self) -> bool {
+        matches!(self.token(), Token::CloseBrace | Token::End) || self.starts_declaration()
+    }
+
+    fn typed(&mut self) -> Option<Typed> {
+        let name = self.name("a name")?;
+        self.expect(Token::Colon, "`:` and a type", "write the name first, as in `speed: fixed`")?;
+        Some(Typed { name, annotation: self.annotation()? })
+    }
+
+    pub fn initialised(&mut self) -> Option<Initialised> {
+        let name = self.name("a name")?;
+        let annotation = if self.eat(Token::Colon) { Some(self.annotation()?) } else { None };
+        self.expect(Token::Assign, "`=`", "give it a value, as in `= 0`")?;
+        Some(Initialised { name, annotation, value: self.term()? })
+    }
+
+    pub fn annotation(&mut self) -> Option<Annotation> {
+        const ARRAY: &str = "an array type is written `[u8; 4]`";
+        let start = self.span();
+        if self.token() == Token::Word {
+            return Some(Annotation {
+                element: self.name("a type")?,
+                lengths: Vec::new(),
+                span: start,
+            });
+        }
+        self.expect(Token::OpenBracket, "a type", "name one, such as `i32`, `fixed` or `ref`")?;
+        self.nested(|parser| {
+            let mut annotation = parser.annotation()?;
+            parser.expect(Token::Semicolon, "`;`", ARRAY)?;
+            annotation.lengths.push(parser.term()?);
+            parser.expect(Token::CloseBracket, "`]`", ARRAY)?;
+            Some(Annotation { span: start.to(parser.previous()), ..annotation })
+        })
+    }
+
+    fn group(&mut self, is_flags: bool) -> Option<Group> {
+        let name = self.name("a name")?;
+        self.expect(Token::Colon, "`:` and a type", "say how it is stored, as in `: u8`")?;
+        let base = self.name("an integer type")?;
+        let members = self.members(|parser| {
+            let name = parser.name("a member's name")?;
+            Some((name, if parser.eat(Token::Assign) { Some(parser.term()?) } else { None }))
+        })?;
+        Some(Group { name, is_flags, base, members })
+    }
+
+    fn signature(&mut self, is_function: bool) -> Option<Signature> {
+        let name = self.name("a name")?;
+        let mut signature = Signature { name, parameters: Vec::new(), results: Vec::new() };
+        if is_function || self.token() != Token::Semicolon {
+            self.expect(Token::OpenParenthesis, "`(`", "list the parameters, or write `()`")?;
+            if self.token() == Token::This {
+                let help = "remove it: every function sees its caller's `self`";
+                return self.report.fail(
+                    self.span(),
+                    "`self` is not declared as a parameter",
+                    help,
+                );
+            }
+            signature.parameters = self.list(Token::CloseParenthesis, Self::typed)?;
+        }
+        if is_function && self.eat(Token::Arrow) {
+            signature.results = if self.eat(Token::OpenParenthesis) {
+                self.list(Token::CloseParenthesis, Self::annotation)?
+            } else {
+                vec![self.annotation()?]
+            };
+        }
+        Some(signature)
+    }
+
+    fn function(&mut self, is_export: bool) -> Option<Function> {
+        let signature = self.signature(true)?;
+        let body = match self.token() {
+            Token::Semicolon if is_export => None,
+            Token::Semicolon => {
+                return self.expected("a body", "a function that the host provides is `extern fn`");
+            }
+            _ => Some(self.block()?),
+        };
+        Some(Function { signature, is_export, body })
+    }
+
+    fn controller(&mut self) -> Option<Controller> {
+        let name = self.name("the controller's name")?;
+        let mut controller =
+            Controller { name, kinds: Vec::new(), before: None, states: Vec::new(), after: None };
+        let mut separator = Token::Assign;
+        while self.eat(separator) {
+            controller.kinds.push(self.alternative()?);
+            separator = Token::Operator(Operator::Or);
+        }
+        let mut is_lost = false;
+        self.braced(Token::Semicolon, |parser| {
+            is_lost = (is_lost && !parser.starts_controller_part())
+                || parser.controller_part(&mut controller).is_none();
+            (!is_lost).then_some(())
+        })?;
+        Some(controller)
+    }
+
+    fn controller_part(&mut self, controller: &mut Controller) -> Option<()> {
+        let keyword = self.spelling();
+        if self.eat_word("state") {
+            let name = self.name("the state's name")?;
+            let number = if self.eat(Token::Assign) { Some(self.term()?) } else { None };
+            controller.states.push(State { name, number, body: self.block()? });
+            return Some(());
+        }
+        let part = match keyword {
+            "before" => &mut controller.before,
+            "after" => &mut controller.after,
+            _ => {
+                let help =
+                    "code goes inside `state Name { … }`; functions go outside the controller";
+                let help = suggest(keyword, ["state", "before", "after"], help);
+                return self.expected("`state`, `before` or `after`", &help);
+            }
+        };
+        let span = self.advance();
+        if let Some(first) = part.replace(self.block()?) {
+            let message = format!("this controller has a second `{keyword}`");
+            self.report.conflict(span, message, (first.span, "the first"), "join them into one");
+        }
+        Some(())
+    }
+
+    fn invariant(&mut self, is_quirk: bool) -> Option<Invariant> {
+        if is_quirk && !self.eat_word("invariant") {
+            return self.expected("`invariant`", "a `quirk \"…\" { … }` block goes inside a body");
+        }
+        let name = self.string("the invariant's description")?;
+        let mut each = None;
+        if self.eat(Token::For) {
+            each = Some((self.loop_variable()?, self.term()?));
+        }
+        Some(Invariant { name, is_quirk, each, body: self.block()? })
+    }
+}
+
+/// The name that a declaration's `///` comment describes.
+fn declared_name(declaration: &mut Declaration) -> Option<&mut Name> {
+    use Declaration as D;
+    match declaration {
+        D::Alias(name, _)
+        | D::Option(name)
+        | D::Global(Typed { name, .. })
+        | D::Input(Typed { name, .. })
+        | D::Param(Initialised { name, .. })
+        | D::Const(Initialised { name, .. })
+        | D::Group(Group { name, .. })
+        | D::Event(Signature { name, .. })
+        | D::Extern(Signature { name, .. })
+        | D::Function(Function { signature: Signature { name, .. }, .. })
+        | D::Controller(Controller { name, .. }) => Some(name),
+        D::Pool(_) | D::Entity(_) | D::Start(_) | D::Invariant(_) => None,
+    }
+}

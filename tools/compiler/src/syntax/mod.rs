@@ -1,0 +1,15 @@
+//! From text to a syntax tree, going on past mistakes.
+
+pub mod ast;
+mod declarations;
+mod parser;
+mod statements;
+mod terms;
+mod token;
+
+use crate::diagnostic::Report;
+
+/// Parses the program's file number `file`.
+pub fn parse(file: u32, text: &str, report: &mut Report) -> ast::File {
+    parser::Parser::new(file, text, report).file()
+}
