@@ -3,6 +3,7 @@
 mod check;
 pub mod debug;
 mod diagnostic;
+mod generate;
 pub mod limits;
 mod object;
 mod source;
@@ -14,3 +15,19 @@ pub use check::{Analysis, analyse};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use object::strip;
 pub use source::{FileResolver, Resolver, Source};
+
+/// A program that has compiled.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Compiled {
+    /// Its verified image, with debug data.
+    pub image: Vec<u8>,
+    /// What looked wrong without being an error.
+    pub warnings: Diagnostics,
+}
+
+/// Compiles a program, finding what it imports through `resolver`.
+pub fn compile(source: Source, resolver: &dyn Resolver) -> Result<Compiled, Diagnostics> {
+    let Analysis { program, files, warnings } = analyse(source, resolver)?;
+    Ok(Compiled { image: generate::generate(&program, &files)?, warnings })
+}

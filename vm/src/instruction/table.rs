@@ -155,32 +155,34 @@ macro_rules! instruction_table {
             SetState = 0x4A set_state(Word) Continues;
             /// Makes entity `a` the new `self`.
             Select = 0x4B select(A) Continues;
+            /// As `select`, to go back to an earlier `self`, which may be none.
+            Deselect = 0x4C deselect(A) Continues;
             /// `out` = a new entity of kind `b`, or none if the pool is full.
-            Spawn = 0x4C spawn(Out, B) Continues;
+            Spawn = 0x4D spawn(Out, B) Continues;
             /// Releases entity `a`.
-            Release = 0x4D release(A) Continues;
+            Release = 0x4E release(A) Continues;
             /// `out` = whether entity `b` is alive.
-            Alive = 0x4E alive(Out, B) Continues;
+            Alive = 0x4F alive(Out, B) Continues;
             /// `out` = how many live entities have kind `b`.
-            Count = 0x4F count(Out, B) Continues;
+            Count = 0x50 count(Out, B) Continues;
             /// `out` = how many entities are alive.
-            CountAll = 0x50 count_all(Out) Continues;
+            CountAll = 0x51 count_all(Out) Continues;
             /// `out = random(b)`.
-            Random = 0x51 random(Out, B) Continues;
+            Random = 0x52 random(Out, B) Continues;
             /// `out` = the frame number.
-            Frame = 0x52 frame(Out) Continues;
+            Frame = 0x53 frame(Out) Continues;
             /// `r1 = b` and `r2 = c`; calls the host, whose arguments and results begin at `r1`; `out = r1`.
-            Intrinsic = 0x53 intrinsic(Out, B, C, Intrinsic) Continues;
+            Intrinsic = 0x54 intrinsic(Out, B, C, Intrinsic) Continues;
             /// Sends the host an event whose arguments begin at `r1`.
-            Emit = 0x54 emit(Arguments, Event) Continues;
+            Emit = 0x55 emit(Arguments, Event) Continues;
             /// Ends the run after this frame, with a message as its outcome.
-            Stop = 0x55 stop(Message) Continues;
+            Stop = 0x56 stop(Message) Continues;
             /// Faults with an assertion's message.
-            FailAssertion = 0x56 fail_assertion(Message) Ends;
+            FailAssertion = 0x57 fail_assertion(Message) Ends;
             /// Faults because a loop has passed its `max`.
-            FailLoop = 0x57 fail_loop() Ends;
+            FailLoop = 0x58 fail_loop() Ends;
             /// Reports the running invariant as broken, by entity `a` if that is not none.
-            FailInvariant = 0x58 fail_invariant(A) Ends;
+            FailInvariant = 0x59 fail_invariant(A) Ends;
         }
     };
 }

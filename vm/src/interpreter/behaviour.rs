@@ -1,7 +1,7 @@
 //! What each instruction does: one method for each row of the instruction table.
 
 use super::{Environment, Flow, Interpreter};
-use crate::instruction::{Encoded, Instruction, Operand};
+use crate::instruction::{Encoded, Instruction, Opcode, Operand};
 use crate::{
     EventId, FIRST_ARGUMENT, Fault, IntrinsicId, MessageId, POOL_FIELD, Ref, SELF_REGISTER,
     STATE_FIELD, Window, arithmetic, word,
@@ -125,7 +125,17 @@ macro_rules! behaviours {
 
 /// Instructions that set `out` from two operands.
 macro_rules! calculations {
-    ($($name:ident($left:ident, $right:ident) = $result:expr;)*) => {
+    ($($opcode:ident $name:ident($left:ident, $right:ident) = $result:expr;)*) => {
+        impl Opcode {
+            /// What it makes of two operands, if it is a calculation of two. This is how the compiler folds them.
+            pub fn calculate(self, left: i32, right: i32) -> Result<Option<i32>, Fault> {
+                Ok(match (self, left, right) {
+                    $((Self::$opcode, $left, $right) => Some($result),)*
+                    _ => None,
+                })
+            }
+        }
+
         behaviours! {$(
             fn $name(self) {
                 let ($left, $right) = (input!(self, $left), input!(self, $right));
@@ -137,7 +147,17 @@ macro_rules! calculations {
 
 /// Instructions that jump on a test of two operands.
 macro_rules! branches {
-    ($($name:ident($left:ident, $right:ident) if $test:expr;)*) => {
+    ($($opcode:ident $name:ident($left:ident, $right:ident) if $test:expr;)*) => {
+        impl Opcode {
+            /// Whether it jumps on these operands, if it is a test of two.
+            pub fn test(self, left: i32, right: i32) -> Option<bool> {
+                match (self, left, right) {
+                    $((Self::$opcode, $left, $right) => Some($test),)*
+                    _ => None,
+                }
+            }
+        }
+
         behaviours! {$(
             fn $name(self) {
                 let ($left, $right) = (input!(self, $left), input!(self, $right));
@@ -161,51 +181,51 @@ macro_rules! input {
 }
 
 branches! {
-    if_equal(a, b) if a == b;
-    if_not_equal(a, b) if a != b;
-    if_less(a, b) if a < b;
-    if_not_less(a, b) if a >= b;
-    if_below(a, b) if (a as u32) < b as u32;
-    if_not_below(a, b) if a as u32 >= b as u32;
-    if_equal_constant(a, short) if a == short;
-    if_not_equal_constant(a, short) if a != short;
-    if_less_constant(a, short) if a < short;
-    if_not_less_constant(a, short) if a >= short;
-    if_any_bits(a, short) if a & short != 0;
-    if_no_bits(a, short) if a & short == 0;
+    IfEqual if_equal(a, b) if a == b;
+    IfNotEqual if_not_equal(a, b) if a != b;
+    IfLess if_less(a, b) if a < b;
+    IfNotLess if_not_less(a, b) if a >= b;
+    IfBelow if_below(a, b) if (a as u32) < b as u32;
+    IfNotBelow if_not_below(a, b) if a as u32 >= b as u32;
+    IfEqualConstant if_equal_constant(a, short) if a == short;
+    IfNotEqualConstant if_not_equal_constant(a, short) if a != short;
+    IfLessConstant if_less_constant(a, short) if a < short;
+    IfNotLessConstant if_not_less_constant(a, short) if a >= short;
+    IfAnyBits if_any_bits(a, short) if a & short != 0;
+    IfNoBits if_no_bits(a, short) if a & short == 0;
 }
 
 calculations! {
-    add(b, c) = b.wrapping_add(c);
-    subtract(b, c) = b.wrapping_sub(c);
-    multiply(b, c) = b.wrapping_mul(c);
-    multiply_fixed(b, c) = arithmetic::multiply_fixed(b, c);
-    divide(b, c) = arithmetic::divide(b, c).ok_or(Fault::DivisionByZero)?;
-    divide_unsigned(b, c) = (b as u32).checked_div(c as u32).ok_or(Fault::DivisionByZero)? as i32;
-    divide_fixed(b, c) = arithmetic::divide_fixed(b, c).ok_or(Fault::DivisionByZero)?;
-    remainder(b, c) = arithmetic::remainder(b, c).ok_or(Fault::DivisionByZero)?;
-    remainder_unsigned(b, c) = (b as u32).checked_rem(c as u32).ok_or(Fault::DivisionByZero)? as i32;
-    and(b, c) = b & c;
-    or(b, c) = b | c;
-    xor(b, c) = b ^ c;
-    shift_left(b, c) = b.wrapping_shl(c as u32);
-    shift_right(b, c) = b.wrapping_shr(c as u32);
-    shift_right_unsigned(b, c) = (b as u32).wrapping_shr(c as u32) as i32;
-    minimum(b, c) = b.min(c);
-    maximum(b, c) = b.max(c);
-    angle(b, c) = arithmetic::angle(b, c);
-    hypotenuse(b, c) = arithmetic::length(b, c);
-    add_constant(b, word) = b.wrapping_add(word);
-    subtract_from_constant(b, word) = word.wrapping_sub(b);
-    multiply_constant(b, word) = b.wrapping_mul(word);
-    multiply_fixed_constant(b, word) = arithmetic::multiply_fixed(b, word);
-    and_constant(b, word) = b & word;
-    or_constant(b, word) = b | word;
-    xor_constant(b, word) = b ^ word;
-    shift_right_constant(b, word) = b.wrapping_shr(word as u32);
-    shift_right_unsigned_constant(b, word) = (b as u32).wrapping_shr(word as u32) as i32;
-    minimum_constant(b, word) = b.min(word);
-    maximum_constant(b, word) = b.max(word);
+    Add add(b, c) = b.wrapping_add(c);
+    Subtract subtract(b, c) = b.wrapping_sub(c);
+    Multiply multiply(b, c) = b.wrapping_mul(c);
+    MultiplyFixed multiply_fixed(b, c) = arithmetic::multiply_fixed(b, c);
+    Divide divide(b, c) = arithmetic::divide(b, c).ok_or(Fault::DivisionByZero)?;
+    DivideUnsigned divide_unsigned(b, c) = (b as u32).checked_div(c as u32).ok_or(Fault::DivisionByZero)? as i32;
+    DivideFixed divide_fixed(b, c) = arithmetic::divide_fixed(b, c).ok_or(Fault::DivisionByZero)?;
+    Remainder remainder(b, c) = arithmetic::remainder(b, c).ok_or(Fault::DivisionByZero)?;
+    RemainderUnsigned remainder_unsigned(b, c) = (b as u32).checked_rem(c as u32).ok_or(Fault::DivisionByZero)? as i32;
+    And and(b, c) = b & c;
+    Or or(b, c) = b | c;
+    Xor xor(b, c) = b ^ c;
+    ShiftLeft shift_left(b, c) = b.wrapping_shl(c as u32);
+    ShiftRight shift_right(b, c) = b.wrapping_shr(c as u32);
+    ShiftRightUnsigned shift_right_unsigned(b, c) = (b as u32).wrapping_shr(c as u32) as i32;
+    Minimum minimum(b, c) = b.min(c);
+    Maximum maximum(b, c) = b.max(c);
+    Angle angle(b, c) = arithmetic::angle(b, c);
+    Hypotenuse hypotenuse(b, c) = arithmetic::length(b, c);
+    AddConstant add_constant(b, word) = b.wrapping_add(word);
+    SubtractFromConstant subtract_from_constant(b, word) = word.wrapping_sub(b);
+    MultiplyConstant multiply_constant(b, word) = b.wrapping_mul(word);
+    MultiplyFixedConstant multiply_fixed_constant(b, word) = arithmetic::multiply_fixed(b, word);
+    AndConstant and_constant(b, word) = b & word;
+    OrConstant or_constant(b, word) = b | word;
+    XorConstant xor_constant(b, word) = b ^ word;
+    ShiftRightConstant shift_right_constant(b, word) = b.wrapping_shr(word as u32);
+    ShiftRightUnsignedConstant shift_right_unsigned_constant(b, word) = (b as u32).wrapping_shr(word as u32) as i32;
+    MinimumConstant minimum_constant(b, word) = b.min(word);
+    MaximumConstant maximum_constant(b, word) = b.max(word);
 }
 
 behaviours! {
@@ -276,6 +296,10 @@ behaviours! {
         self.machine.fields = self.machine.environment.entity(Ref::from_word(self.a.get()))?;
         word(self.registers, SELF_REGISTER).set(self.a.get());
         Ok(Flow::Selected)
+    }
+    fn deselect(self) {
+        let earlier = self.a.get();
+        if Ref::from_word(earlier).is_none() { put(word(self.registers, SELF_REGISTER), earlier) } else { self.select() }
     }
     fn spawn(self) { put(self.a, self.machine.environment.spawn(self.b.get() as u16).to_word()) }
     fn release(self) { self.machine.environment.release(Ref::from_word(self.a.get())).map(|()| Flow::Next) }

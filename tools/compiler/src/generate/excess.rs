@@ -1,0 +1,68 @@
+//! The limits that only show once code has been generated.
+
+use crate::tree::Location;
+use crate::{Diagnostics, Source};
+use camwheel_vm::instruction::Operand;
+use camwheel_vm::verifier::{MAX_INSTRUCTIONS, MAX_LOOP_DEPTH};
+use camwheel_vm::{FIRST_GLOBAL, LoadError, WINDOW_WORDS};
+
+/// What a program has too much of.
+#[derive(Clone, Copy, Debug)]
+pub enum Excess {
+    Registers,
+    Instructions,
+    LoopDepth,
+    SlotWords,
+    Cost,
+    Operand(Operand),
+    /// The verifier refused the compiler's own output.
+    Unverifiable(LoadError),
+}
+
+pub struct Refusal(Excess, Location);
+
+impl Excess {
+    pub fn at(self, location: Location) -> Refusal {
+        Refusal(self, location)
+    }
+}
+
+impl Refusal {
+    pub fn diagnose(self, files: &[Source]) -> Diagnostics {
+        let (message, help) = match self.0 {
+            Excess::Registers => (
+                format!(
+                    "this needs more than the machine's {FIRST_GLOBAL} registers, with the functions that it calls"
+                ),
+                "keep fewer variables and local arrays alive at once, or move an array to a `global`",
+            ),
+            Excess::Instructions => (
+                format!("the program has more than {MAX_INSTRUCTIONS} instructions"),
+                "move repeated code into functions",
+            ),
+            Excess::LoopDepth => (
+                format!("loops are nested more than {MAX_LOOP_DEPTH} deep here"),
+                "move the inner loops into a function",
+            ),
+            Excess::SlotWords => (
+                format!(
+                    "with the variables that this keeps while it waits, an entity has more than {WINDOW_WORDS} words"
+                ),
+                "keep fewer variables across a `wait`, or declare fewer fields",
+            ),
+            Excess::Cost => (
+                format!("the worst case from here is more than {} instructions", u32::MAX),
+                "lower a loop's bound or the pool's size",
+            ),
+            Excess::Operand(operand) => (
+                format!("this needs a higher `{}` than an instruction can hold", operand.name()),
+                "declare fewer or smaller things",
+            ),
+            Excess::Unverifiable(error) => (
+                format!("the generated image does not verify: {error}"),
+                "this is a bug in Camwheel; please report it with this program",
+            ),
+        };
+        Diagnostics::limit(files, self.1, message, help)
+    }
+}

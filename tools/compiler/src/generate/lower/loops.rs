@@ -1,0 +1,143 @@
+//! Loops. Each tests at its foot, and is closed by the one instruction that may go backward.
+//!
+//! A loop's control register lasts only for the update. So a loop that waits also counts its turns in a variable, which
+//! the wait keeps, and the control register is there only to bound the update.
+
+use super::places::Address;
+use super::{LoopExits, Lowering, waits};
+use crate::generate::code::{Label, Value};
+use crate::tree::{BinaryOperator, Block, Comparison, Kinds, LocalId, Loop};
+use camwheel_vm::KIND_FIELD;
+use camwheel_vm::instruction::{Opcode, Operand};
+
+impl<'p> Lowering<'_, 'p> {
+    pub(super) fn any_loop(&mut self, driver: &'p Loop, body: &'p Block) {
+        let exit = self.code.label();
+        match *driver {
+            Loop::Counted { turns: 0, .. } => {}
+            Loop::Counted { variable, first, turns } => {
+                let counter = self.loop_variable(variable, Value::Constant(first));
+                self.code.add(Opcode::Loop, &[]).with(Operand::Turns, turns as i32);
+                let head = self.turn(exit, |this, _| this.block(body));
+                if waits(body) {
+                    self.code
+                        .add(
+                            Opcode::IfEqual,
+                            &[counter, Value::Constant(first.wrapping_add_unsigned(turns - 1))],
+                        )
+                        .to(exit);
+                }
+                self.code.add(Opcode::Next, &[]).writing(counter).to(head);
+            }
+            Loop::Range { variable, ref first, ref last, inclusive, unsigned, limit } => {
+                let (first, last) = (self.value(first), self.value(last));
+                let counter = self.loop_variable(variable, first);
+                let in_range = match (inclusive, unsigned) {
+                    (false, false) => Comparison::Less,
+                    (false, true) => Comparison::LessUnsigned,
+                    (true, false) => Comparison::LessOrEqual,
+                    (true, true) => Comparison::LessOrEqualUnsigned,
+                };
+                self.compare(in_range, counter, last, false, exit);
+                let last = self.binary(
+                    BinaryOperator::Subtract,
+                    last,
+                    Value::Constant((!inclusive).into()),
+                );
+                self.limited_loop(limit, body, exit, Some(counter), |this| {
+                    this.compare(Comparison::Equal, counter, last, true, exit)
+                });
+            }
+            Loop::While { ref condition, limit } => {
+                self.branch(condition, false, exit);
+                self.limited_loop(limit, body, exit, None, |this| {
+                    this.branch(condition, false, exit)
+                });
+            }
+            Loop::Entities(variable, ref kinds) => {
+                self.entity_loop(variable, kinds, |this| this.block(body))
+            }
+        }
+        self.code.mark(exit);
+    }
+
+    pub(super) fn entity_loop(
+        &mut self,
+        variable: LocalId,
+        kinds: &Kinds,
+        body: impl FnOnce(&mut Self),
+    ) {
+        let (exit, entity) = (self.code.label(), self.code.temporary());
+        self.locals[variable.0] = entity;
+        match kinds {
+            Kinds::Only(kinds) if kinds.len() == 1 => {
+                self.code.add(Opcode::EachOfKind, &[]).with(Operand::Kind, kinds[0].into())
+            }
+            _ => self.code.add(Opcode::Each, &[]),
+        };
+        let head = self.turn(exit, |this, next_turn| {
+            this.code.add(Opcode::Visit, &[]).writing(entity).to(next_turn);
+            if let Kinds::Only(kinds) = kinds
+                && kinds.len() > 1
+            {
+                let (kind, wanted) =
+                    (this.read(&Address::field(entity, KIND_FIELD)), this.code.label());
+                this.code.route(
+                    kind,
+                    kinds.iter().map(|&kind| (kind.into(), kind.into(), wanted)).collect(),
+                    next_turn,
+                );
+                this.code.mark(wanted);
+            }
+            body(this);
+        });
+        self.code.add(Opcode::Repeat, &[]).to(head);
+        self.code.mark(exit);
+    }
+
+    fn loop_variable(&mut self, variable: LocalId, first: Value) -> Value {
+        self.declare(variable, &mut std::iter::once(first));
+        self.locals[variable.0]
+    }
+
+    /// A loop with a `max`, whose first turn is due. `leave_if_done` jumps to `exit` unless another is.
+    fn limited_loop(
+        &mut self,
+        limit: u32,
+        body: &'p Block,
+        exit: Label,
+        counter: Option<Value>,
+        leave_if_done: impl FnOnce(&mut Self),
+    ) {
+        let too_many = self.code.label();
+        if limit > 0 {
+            let turns_left = waits(body).then(|| self.code.snapshot(Value::Constant(limit as i32)));
+            self.code.add(Opcode::Loop, &[]).with(Operand::Turns, limit as i32);
+            let head = self.turn(exit, |this, _| this.block(body));
+            leave_if_done(self);
+            if let Some(turns_left) = turns_left {
+                self.code
+                    .add(Opcode::Subtract, &[turns_left, Value::Constant(1)])
+                    .writing(turns_left);
+                self.code.add(Opcode::IfEqual, &[turns_left, Value::Constant(0)]).to(too_many);
+            }
+            self.code
+                .add(if counter.is_some() { Opcode::Next } else { Opcode::Repeat }, &[])
+                .to(head)
+                .out = counter;
+        }
+        self.code.mark(too_many);
+        self.code.add(Opcode::FailLoop, &[]);
+    }
+
+    /// One turn, up to where `continue` goes, which `body` is given. Gives the loop's head.
+    fn turn(&mut self, exit: Label, body: impl FnOnce(&mut Self, Label)) -> Label {
+        let (head, next_turn) = (self.code.label(), self.code.label());
+        self.code.mark(head);
+        self.loops.push(LoopExits { next_turn, exit });
+        self.scope(|this| body(this, next_turn));
+        self.loops.pop();
+        self.code.mark(next_turn);
+        head
+    }
+}

@@ -1,0 +1,153 @@
+//! Turns the checked tree into [`Code`], as plainly as it can be done.
+//!
+//! Every read goes to a fresh temporary at the moment the source reads it, which is what makes evaluation left to right.
+//! The optimiser then removes the copies that prove needless.
+
+mod branches;
+mod calls;
+mod controllers;
+mod expressions;
+mod loops;
+mod places;
+mod statements;
+
+pub use controllers::{RESUME_SHIFT, STATE_BITS};
+pub use statements::waits;
+
+use super::Unit;
+use super::code::{Code, Label, Origin, Temporary, Value};
+use crate::tree::{Body, Export, Function, FunctionId, Invariant, LocalId, Location};
+use camwheel_vm::FIRST_ARGUMENT;
+use camwheel_vm::instruction::Opcode;
+
+/// Where `continue` and `break` go.
+#[derive(Clone, Copy)]
+struct LoopExits {
+    next_turn: Label,
+    exit: Label,
+}
+
+/// The lowering of one routine.
+pub struct Lowering<'u, 'p> {
+    unit: &'u mut Unit<'p>,
+    code: Code,
+    body: Option<&'p Body>,
+    /// The first word of each of the body's variables.
+    locals: Vec<Value>,
+    /// Words of the local arrays that are in scope.
+    array_words: u32,
+    loops: Vec<LoopExits>,
+    /// Where `return` goes.
+    exit: Label,
+    /// Where `become` goes, and the number that it stores, for each state.
+    states: Vec<(Label, Option<u8>)>,
+}
+
+impl<'u, 'p> Lowering<'u, 'p> {
+    pub fn new(unit: &'u mut Unit<'p>, location: Location) -> Self {
+        let mut code = Code { origin: Origin { location, ..Origin::default() }, ..Code::default() };
+        let exit = code.label();
+        Self {
+            unit,
+            code,
+            body: None,
+            locals: Vec::new(),
+            array_words: 0,
+            loops: Vec::new(),
+            exit,
+            states: Vec::new(),
+        }
+    }
+
+    pub fn function(mut self, function: &'p Function) -> Code {
+        let parameters = &function.body.locals[..function.parameters];
+        self.code.parameters = parameters.iter().map(|parameter| parameter.words()).sum();
+        self.code.results = function.result_words as u32;
+        self.code.temporaries = self.code.parameters + self.code.results;
+        self.enter(&function.body);
+        let mut arguments = (0..).map(|word| Value::Temporary(Temporary(word)));
+        (0..function.parameters)
+            .for_each(|parameter| self.declare(LocalId(parameter), &mut arguments));
+        self.block(&function.body.block);
+        self.finish(Opcode::Return)
+    }
+
+    pub fn start(mut self, body: &'p Body) -> Code {
+        self.body(body);
+        self.finish(Opcode::End)
+    }
+
+    /// The host's way into a function: arguments and results go through the argument registers.
+    pub fn export(mut self, export: &Export, function: FunctionId) -> Code {
+        let registers = || (FIRST_ARGUMENT..).map(Value::Register);
+        let arguments = registers().take(export.signature.parameters.len());
+        let arguments: Vec<Value> =
+            arguments.map(|register| self.code.snapshot(register)).collect();
+        for (result, register) in
+            self.call_function(function, &arguments).into_iter().zip(registers())
+        {
+            self.code.copy(register, result);
+        }
+        self.finish(Opcode::End)
+    }
+
+    pub fn invariant(mut self, invariant: &'p Invariant) -> Code {
+        self.enter(&invariant.body);
+        let check = |this: &mut Self, culprit: Value| {
+            let holds = this.code.label();
+            invariant.body.block.iter().for_each(|statement| this.statement(statement));
+            this.branch(&invariant.condition, true, holds);
+            this.code.add(Opcode::FailInvariant, &[culprit]);
+            this.code.mark(holds);
+        };
+        match &invariant.each {
+            Some((variable, kinds)) => {
+                self.entity_loop(*variable, kinds, |this| check(this, this.locals[variable.0]))
+            }
+            None => check(&mut self, Value::Constant(0)),
+        }
+        self.finish(Opcode::End)
+    }
+
+    fn enter(&mut self, body: &'p Body) {
+        self.body = Some(body);
+        self.locals = vec![Value::Constant(0); body.locals.len()];
+        self.code.origin.location = body.location;
+    }
+
+    fn body(&mut self, body: &'p Body) {
+        self.enter(body);
+        self.block(&body.block);
+    }
+
+    fn finish(mut self, last: Opcode) -> Code {
+        self.code.mark(self.exit);
+        self.code.add(last, &[]);
+        self.code
+    }
+
+    /// Gives a variable its place, and as many of `values` as it has words.
+    fn declare(&mut self, local: LocalId, values: &mut impl Iterator<Item = Value>) {
+        let variable = &self.body.expect("a variable is in a body").locals[local.0];
+        if variable.dimensions.is_empty() {
+            self.locals[local.0] =
+                self.code.snapshot(values.next().expect("a value for each word"));
+            return;
+        }
+        let first = self.array_words;
+        self.locals[local.0] = Value::Array(first);
+        self.array_words += variable.words();
+        self.code.array_words = self.code.array_words.max(self.array_words);
+        (first..self.array_words)
+            .zip(values)
+            .for_each(|(word, value)| self.code.copy(Value::Array(word), value));
+    }
+
+    /// Runs `lower` with variables of its own.
+    fn scope<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let (array_words, origin) = (self.array_words, self.code.origin);
+        let result = lower(self);
+        (self.array_words, self.code.origin) = (array_words, origin);
+        result
+    }
+}

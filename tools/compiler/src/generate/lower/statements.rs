@@ -1,0 +1,173 @@
+//! Statements.
+
+use super::Lowering;
+use crate::generate::MAX_OPERATIONS;
+use crate::generate::code::{Kind, Label, Operation, Value};
+use crate::tree::{Action, BinaryOperator, Block, Expression, Location, Statement};
+use camwheel_vm::FIRST_ARGUMENT;
+use camwheel_vm::instruction::{Opcode, Operand};
+
+/// Whether a block can wait.
+pub fn waits(block: &Block) -> bool {
+    block.iter().any(|statement| match &statement.action {
+        Action::Wait(_) | Action::WaitUntil(_) => true,
+        Action::Block(inner) | Action::Quirk(_, inner) | Action::Loop(_, inner) => waits(inner),
+        Action::If(arms, otherwise) => {
+            arms.iter().any(|(_, _, arm)| waits(arm)) || waits(otherwise)
+        }
+        Action::Match(_, arms, otherwise) => {
+            arms.iter().any(|(_, arm)| waits(arm)) || waits(otherwise)
+        }
+        _ => false,
+    })
+}
+
+impl<'p> Lowering<'_, 'p> {
+    pub(super) fn block(&mut self, block: &'p Block) {
+        self.scope(|this| block.iter().for_each(|statement| this.statement(statement)));
+    }
+
+    pub(super) fn statement(&mut self, statement: &'p Statement) {
+        // The routine will be refused, so stop before it costs more.
+        if self.code.operations.len() > MAX_OPERATIONS {
+            return;
+        }
+        self.code.origin.location = statement.location;
+        match &statement.action {
+            Action::Block(block) => self.block(block),
+            Action::Quirk(reason, block) => self.scope(|this| {
+                this.code.origin.quirk = Some(this.unit.quirks.len());
+                this.unit.quirks.push(reason);
+                this.block(block);
+            }),
+            Action::If(arms, otherwise) => self.if_chain(arms, otherwise),
+            Action::Match(subject, arms, otherwise) => {
+                self.match_arms(subject, arms, otherwise, Self::block)
+            }
+            Action::Loop(driver, body) => self.any_loop(driver, body),
+            simple => self.simple_statement(simple),
+        }
+    }
+
+    /// Apart from `statement`, so that deep nesting does not pay for all these locals at every level.
+    fn simple_statement(&mut self, action: &'p Action) {
+        match action {
+            Action::Let(local, words) => {
+                let words = self.values(words);
+                self.declare(*local, &mut words.into_iter());
+            }
+            Action::Call(locals, call) => {
+                let mut words = self.call(call).into_iter();
+                locals.iter().for_each(|local| self.declare(*local, &mut words));
+            }
+            Action::Assign(place, value) => {
+                let (address, value) = (self.address(place), self.value(value));
+                self.write(&address, value);
+            }
+            Action::Update(place, operator, operand, value_type) => {
+                let address = self.address(place);
+                let (old, operand) = (self.read(&address), self.value(operand));
+                let new = self.binary(*operator, old, operand);
+                // Bitwise operators keep a word within its type if both operands are.
+                let is_bitwise = matches!(
+                    operator,
+                    BinaryOperator::And | BinaryOperator::Or | BinaryOperator::Xor
+                );
+                let fits = operand
+                    .constant()
+                    .is_some_and(|constant| value_type.wrap(constant) == constant);
+                let new = if is_bitwise && fits { new } else { self.wrap(*value_type, new) };
+                self.write(&address, new);
+            }
+            Action::Discard(value) => _ = self.value(value),
+            Action::Break => self.code.jump(self.loops.last().expect("checked").exit),
+            Action::Continue => self.code.jump(self.loops.last().expect("checked").next_turn),
+            Action::Return(words) => {
+                for (word, result) in
+                    self.values(words).into_iter().zip(self.code.result_temporaries())
+                {
+                    self.code.copy(Value::Temporary(result), word);
+                }
+                self.code.jump(self.exit);
+            }
+            Action::Goto(number) => self.change_state(Some(*number), self.exit),
+            Action::Become(state) => {
+                self.change_state(self.states[*state].1, self.states[*state].0)
+            }
+            Action::Wait(updates) => {
+                let (updates, resume) = (self.value(updates), self.code.label());
+                let updates = self.binary(BinaryOperator::Maximum, updates, Value::Constant(1));
+                self.suspend(updates, resume);
+                self.code.mark(resume);
+            }
+            Action::WaitUntil(condition) => {
+                let (resume, done) = (self.code.label(), self.code.label());
+                self.code.mark(resume);
+                self.branch(condition, true, done);
+                self.suspend(Value::Constant(1), resume);
+                self.code.mark(done);
+            }
+            Action::Release(entity) => {
+                let entity = self.value(entity);
+                self.code.add(Opcode::Release, &[entity]);
+            }
+            Action::Emit(event, arguments) => {
+                let arguments = self.values(arguments);
+                self.pass(&arguments, FIRST_ARGUMENT);
+                self.code
+                    .add(Opcode::Emit, &[])
+                    .with(Operand::Arguments, arguments.len() as i32)
+                    .with(Operand::Event, *event as i32);
+            }
+            Action::Assert(condition, message) => {
+                let (holds, message) = (self.code.label(), self.unit.message(message));
+                self.branch(condition, true, holds);
+                self.code.add(Opcode::FailAssertion, &[]).with(Operand::Message, message);
+                self.code.mark(holds);
+            }
+            Action::Stop(outcome) => {
+                let outcome = self.unit.message(outcome);
+                self.code.add(Opcode::Stop, &[]).with(Operand::Message, outcome);
+            }
+            Action::Block(_)
+            | Action::Quirk(..)
+            | Action::If(..)
+            | Action::Match(..)
+            | Action::Loop(..) => {
+                unreachable!("lowered by `statement`")
+            }
+        }
+    }
+
+    fn if_chain(&mut self, arms: &'p [(Location, Expression, Block)], otherwise: &'p Block) {
+        let done = self.code.label();
+        for (location, condition, block) in arms {
+            let next_arm = self.code.label();
+            self.code.origin.location = *location;
+            self.branch(condition, false, next_arm);
+            self.block(block);
+            self.code.jump(done);
+            self.code.mark(next_arm);
+        }
+        self.block(otherwise);
+        self.code.mark(done);
+    }
+
+    fn change_state(&mut self, number: Option<u8>, then: Label) {
+        if let Some(number) = number {
+            self.code.add(Opcode::SetState, &[]).with(Operand::Word, number.into());
+        }
+        self.code.jump(then);
+    }
+
+    /// Its second target is where the update goes on meanwhile.
+    fn suspend(&mut self, updates: Value, resume: Label) {
+        let suspend =
+            Operation::of(Kind::Suspend { array_words: self.array_words }, self.code.origin);
+        self.code.push(Operation {
+            inputs: vec![updates],
+            targets: vec![resume, self.exit],
+            ..suspend
+        });
+    }
+}

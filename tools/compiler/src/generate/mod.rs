@@ -1,0 +1,184 @@
+//! The code generator: from a checked program to an image.
+//!
+//! Each routine is lowered to [`code`], improved, relieved of its [`waits`], given registers and emitted.
+
+mod allocate;
+mod code;
+mod emit;
+mod excess;
+mod liveness;
+mod lower;
+mod optimise;
+mod package;
+mod routine;
+mod waits;
+
+use crate::tree::{Controller, FIRST_FIELD, Function, Location, Program};
+use crate::{Diagnostics, Source};
+use camwheel_vm::WINDOW_WORDS;
+use camwheel_vm::image::Occasion;
+use camwheel_vm::verifier::MAX_INSTRUCTIONS;
+use code::{Code, Operation};
+use excess::{Excess, Refusal};
+use lower::Lowering;
+use routine::Routine;
+use std::collections::HashMap;
+
+/// A function of at most this many instructions is copied into its callers.
+const INLINE_INSTRUCTIONS: usize = 12;
+/// The most operations that a program may be lowered to. No more than that could shrink to fit an image.
+const MAX_OPERATIONS: usize = 16 * MAX_INSTRUCTIONS;
+
+/// The image of a checked program.
+pub(crate) fn generate(program: &Program, files: &[Source]) -> Result<Vec<u8>, Diagnostics> {
+    Unit::compile(program)
+        .and_then(|unit| unit.package(files))
+        .map_err(|refusal| refusal.diagnose(files))
+}
+
+struct CompiledFunction {
+    routine: Routine,
+    to_inline: Option<Code>,
+}
+
+/// A routine that the host enters.
+struct Entrance<'p> {
+    routine: Routine,
+    occasion: Occasion,
+    keys: Vec<u16>,
+    controller: Option<&'p Controller>,
+}
+
+/// What the routines of a program share while they are compiled.
+struct Unit<'p> {
+    program: &'p Program,
+    /// Whether any state word can hold more than a state.
+    has_waits: bool,
+    declared_words: u32,
+    /// With the hidden fields of waits.
+    slot_words: u32,
+    operations: usize,
+    functions: Vec<CompiledFunction>,
+    entrances: Vec<Entrance<'p>>,
+    messages: Vec<&'p str>,
+    message_numbers: HashMap<&'p str, i32>,
+    quirks: Vec<&'p str>,
+}
+
+impl<'p> Unit<'p> {
+    fn compile(program: &'p Program) -> Result<Self, Refusal> {
+        let mut states = program.controllers.iter().flat_map(|controller| &controller.states);
+        let declared_words = program
+            .fields
+            .iter()
+            .map(|field| field.offset + field.words())
+            .fold(FIRST_FIELD, u32::max);
+        let mut unit = Self {
+            program,
+            has_waits: states.any(|state| lower::waits(&state.body.block)),
+            declared_words,
+            slot_words: declared_words,
+            operations: 0,
+            functions: Vec::new(),
+            entrances: Vec::new(),
+            // An invariant's number is that of its name, even if two have the same.
+            messages: program.invariants.iter().map(|invariant| invariant.name.as_str()).collect(),
+            message_numbers: HashMap::new(),
+            quirks: Vec::new(),
+        };
+        program.functions.iter().try_for_each(|function| unit.function(function))?;
+        if let Some(start) = &program.start {
+            let code = unit.lower(start.location, |lowering| lowering.start(start))?;
+            unit.entrance("start", start.location, code, Occasion::Start, vec![0])?;
+        }
+        program.controllers.iter().try_for_each(|controller| unit.controller(controller))?;
+        for (number, export) in (0..=u16::MAX).zip(&program.exports) {
+            let Some(function) = export.function else { continue };
+            let location = program.functions[function.0].body.location;
+            let code = unit.lower(location, |lowering| lowering.export(export, function))?;
+            unit.entrance(
+                &format!("export_{}", export.signature.name),
+                location,
+                code,
+                Occasion::Export,
+                vec![number],
+            )?;
+        }
+        for (number, invariant) in (0..=u16::MAX).zip(&program.invariants) {
+            let (location, occasion) = (
+                invariant.body.location,
+                if invariant.is_quirk { Occasion::Quirk } else { Occasion::Invariant },
+            );
+            let code = unit.lower(location, |lowering| lowering.invariant(invariant))?;
+            unit.entrance(&format!("invariant_{number}"), location, code, occasion, vec![number])?;
+        }
+        Ok(unit)
+    }
+
+    fn lower(
+        &mut self,
+        location: Location,
+        lower: impl FnOnce(Lowering<'_, 'p>) -> Code,
+    ) -> Result<Code, Refusal> {
+        let mut code = lower(Lowering::new(self, location));
+        self.operations += code.operations.len();
+        if self.operations > MAX_OPERATIONS {
+            return Err(Excess::Instructions.at(location));
+        }
+        optimise::improve(&mut code);
+        Ok(code)
+    }
+
+    fn function(&mut self, function: &'p Function) -> Result<(), Refusal> {
+        let location = function.body.location;
+        let code = self.lower(location, |lowering| lowering.function(function))?;
+        // Loops are left out so that inlining never deepens their nesting.
+        let is_small = code.instruction_count() <= INLINE_INSTRUCTIONS && code.array_words == 0;
+        let to_inline = (is_small && !code.operations.iter().any(Operation::opens_loop))
+            .then(|| code.renumbered());
+        let routine = Routine::new(function.name.clone(), code, &self.functions)
+            .map_err(|excess| excess.at(location))?;
+        self.functions.push(CompiledFunction { routine, to_inline });
+        Ok(())
+    }
+
+    fn controller(&mut self, controller: &'p Controller) -> Result<(), Refusal> {
+        let mut code =
+            self.lower(controller.location, |lowering| lowering.controller(controller))?;
+        self.slot_words = self.slot_words.max(waits::expand(&mut code, self.declared_words));
+        if self.slot_words as usize > WINDOW_WORDS {
+            return Err(Excess::SlotWords.at(controller.location));
+        }
+        optimise::improve(&mut code);
+        self.entrance(
+            &controller.name,
+            controller.location,
+            code,
+            Occasion::Controller,
+            controller.kinds.clone(),
+        )?;
+        self.entrances.last_mut().expect("just added").controller = Some(controller);
+        Ok(())
+    }
+
+    fn entrance(
+        &mut self,
+        name: &str,
+        location: Location,
+        code: Code,
+        occasion: Occasion,
+        keys: Vec<u16>,
+    ) -> Result<(), Refusal> {
+        let routine = Routine::new(name.to_owned(), code, &self.functions)
+            .map_err(|excess| excess.at(location))?;
+        self.entrances.push(Entrance { routine, occasion, keys, controller: None });
+        Ok(())
+    }
+
+    fn message(&mut self, text: &'p str) -> i32 {
+        *self.message_numbers.entry(text).or_insert_with(|| {
+            self.messages.push(text);
+            self.messages.len() as i32 - 1
+        })
+    }
+}

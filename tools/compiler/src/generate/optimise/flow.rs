@@ -1,0 +1,100 @@
+//! Tidies control flow: shortens chains of jumps, and drops what cannot be reached and labels that nothing uses.
+
+use crate::generate::code::{Code, Kind, Label, Operation, opposite};
+use camwheel_vm::instruction::Opcode;
+use std::collections::{HashMap, HashSet};
+
+pub fn tidy(code: &mut Code) {
+    thread_jumps(code);
+    drop_unreachable(code);
+    drop_unused_labels(code);
+    drop_short_jumps(code);
+    drop_unused_labels(code);
+}
+
+/// A jump to a jump goes to its target, and a jump to the routine's end is that end.
+fn thread_jumps(code: &mut Code) {
+    let mut shortcuts: HashMap<Label, Label> = HashMap::new();
+    let mut endings: HashMap<Label, Opcode> = HashMap::new();
+    let mut next: Option<(Opcode, Option<Label>)> = None;
+    for operation in code.operations.iter_mut().rev() {
+        match (operation.kind, next) {
+            (Kind::Label(label), Some((Opcode::Jump, Some(target)))) => {
+                _ = shortcuts.insert(label, target)
+            }
+            (Kind::Label(label), Some((ending @ (Opcode::End | Opcode::Return), _))) => {
+                _ = endings.insert(label, ending)
+            }
+            (Kind::Label(_), _) => {}
+            // Later labels are the only ones known, so a loop's head is left alone.
+            (Kind::Instruction(_), _) => {
+                operation
+                    .targets
+                    .iter_mut()
+                    .for_each(|target| *target = *shortcuts.get(target).unwrap_or(target));
+                if operation.is(Opcode::Jump)
+                    && let Some(&ending) = endings.get(&operation.targets[0])
+                {
+                    *operation = Operation::new(ending, operation.origin);
+                }
+                next =
+                    operation.opcode().map(|opcode| (opcode, operation.targets.first().copied()));
+            }
+            (Kind::Suspend { .. } | Kind::Resume, _) => next = None,
+        }
+    }
+}
+
+/// A loop that is opened keeps its closing, which the verifier needs, even if no turn gets that far.
+fn drop_unreachable(code: &mut Code) {
+    let (mut is_reached, mut reached_labels, mut open_loops) = (true, HashSet::new(), Vec::new());
+    code.operations.retain(|operation| {
+        is_reached |= operation.label().is_some_and(|label| reached_labels.contains(&label));
+        if operation.opens_loop() {
+            open_loops.push(is_reached);
+        } else if operation.closes_loop() {
+            is_reached = open_loops.pop().expect("loops nest");
+        }
+        let keep = is_reached;
+        if keep {
+            reached_labels.extend(operation.targets.iter().copied());
+        }
+        is_reached &= operation.continues();
+        keep
+    });
+}
+
+fn drop_unused_labels(code: &mut Code) {
+    let used: HashSet<Label> =
+        code.operations.iter().flat_map(|operation| &operation.targets).copied().collect();
+    code.operations.retain(|operation| operation.label().is_none_or(|label| used.contains(&label)));
+}
+
+/// Drops a jump to the next instruction, and turns a branch over a jump into one branch.
+fn drop_short_jumps(code: &mut Code) {
+    let mut kept: Vec<Operation> = Vec::with_capacity(code.operations.len());
+    for operation in std::mem::take(&mut code.operations) {
+        if let Some(label) = operation.label() {
+            let mut end = kept
+                .iter()
+                .rposition(|earlier| earlier.label().is_none())
+                .map_or(0, |last| last + 1);
+            while let [earlier @ .., last] = &mut kept[..end] {
+                let is_test = last.opcode().and_then(opposite).is_some();
+                match earlier.last_mut() {
+                    _ if (is_test || last.is(Opcode::Jump)) && last.targets == [label] => {}
+                    Some(branch) if last.is(Opcode::Jump) && branch.targets == [label] => {
+                        let Some(inverted) = branch.opcode().and_then(opposite) else { break };
+                        (branch.kind, branch.targets) =
+                            (Kind::Instruction(inverted), last.targets.clone());
+                    }
+                    _ => break,
+                }
+                end -= 1;
+                kept.remove(end);
+            }
+        }
+        kept.push(operation);
+    }
+    code.operations = kept;
+}

@@ -1,0 +1,175 @@
+//! Puts a unit's routines, symbols and debug data together.
+
+use super::emit::Emitter;
+use super::routine::Routine;
+use super::{Excess, Refusal, Unit};
+use crate::Source;
+use crate::debug::{DebugData, DebugFile, DebugState, LineChange, QuirkBlock};
+use crate::object::{Object, OwnedSymbol};
+use crate::symbols::interface_symbols;
+use crate::tree::{Controller, GlobalRole, Location};
+use camwheel_vm::image::{Entry, Shape, SymbolClass};
+use camwheel_vm::verifier::Flaw;
+use camwheel_vm::{FIRST_FREE_REGISTER, LoadError};
+
+impl Unit<'_> {
+    pub(super) fn package(&self, files: &[Source]) -> Result<Vec<u8>, Refusal> {
+        let (mut emitter, mut entries, mut states) = (Emitter::default(), Vec::new(), Vec::new());
+        let location = |routine: &Routine| routine.code.operations[0].origin.location;
+        for index in self.called_functions() {
+            let routine = &self.functions[index].routine;
+            emitter.routine(routine, Some(index)).map_err(|excess| excess.at(location(routine)))?;
+        }
+        for entrance in &self.entrances {
+            let start = emitter
+                .routine(&entrance.routine, None)
+                .map_err(|excess| excess.at(location(&entrance.routine)))?;
+            entries.extend(entrance.keys.iter().map(|&key| Entry {
+                occasion: entrance.occasion,
+                key,
+                start,
+            }));
+            states.extend(
+                entrance
+                    .controller
+                    .into_iter()
+                    .flat_map(|controller| debug_states(controller, &emitter, start.0)),
+            );
+        }
+        let files = files
+            .iter()
+            .map(|file| DebugFile { name: file.name.clone(), text: file.text.clone() })
+            .collect();
+        let (lines, quirks) = (line_changes(&emitter), self.quirk_blocks(&emitter));
+        let Emitter { code, origins, routines, names, .. } = emitter;
+        let object = Object {
+            shape: self.shape()?,
+            code,
+            routines,
+            entries,
+            tables: self.program.tables.clone(),
+            initial_globals: self.initial_globals(),
+            symbols: self.symbols(),
+            debug: DebugData { files, lines, routines: names, states, quirks },
+        };
+        object.link().map_err(|error| match error {
+            LoadError::BadCode(at, Flaw::TooCostly) => {
+                Excess::Cost.at(origins[usize::from(at.0)].location)
+            }
+            LoadError::BadCode(at, _) => {
+                Excess::Unverifiable(error).at(origins[usize::from(at.0)].location)
+            }
+            _ => Excess::Unverifiable(error).at(Location::default()),
+        })
+    }
+
+    /// The functions that some entrance reaches by a call, callees first.
+    fn called_functions(&self) -> impl Iterator<Item = usize> {
+        let mut is_called = vec![false; self.functions.len()];
+        self.entrances
+            .iter()
+            .flat_map(|entrance| entrance.routine.callees())
+            .for_each(|callee| is_called[callee] = true);
+        for (index, function) in self.functions.iter().enumerate().rev() {
+            if is_called[index] {
+                function.routine.callees().for_each(|callee| is_called[callee] = true);
+            }
+        }
+        (0..is_called.len()).filter(move |&index| is_called[index])
+    }
+
+    fn shape(&self) -> Result<Shape, Refusal> {
+        let routines = || self.entrances.iter().map(|entrance| &entrance.routine);
+        let registers =
+            routines().map(|routine| routine.end_register).fold(FIRST_FREE_REGISTER, u8::max);
+        if let Some(deepest) = routines().find(|routine| routine.link < registers) {
+            return Err(Excess::Registers.at(deepest.code.operations[0].origin.location));
+        }
+        Ok(Shape {
+            capacity: self.program.capacity,
+            slot_words: self.slot_words as u16,
+            global_words: self
+                .program
+                .globals
+                .iter()
+                .map(|global| global.variable.words())
+                .sum::<u32>() as u16,
+            registers,
+            lists: routines().map(|routine| routine.end_list).max().unwrap_or(0),
+        })
+    }
+
+    fn initial_globals(&self) -> Vec<i32> {
+        let mut words = Vec::new();
+        for global in &self.program.globals {
+            if let GlobalRole::Param(defaults) = &global.role {
+                words.resize(global.variable.offset as usize, 0);
+                words.extend(defaults);
+            }
+        }
+        words
+    }
+
+    fn symbols(&self) -> Vec<OwnedSymbol> {
+        let plain = |class, (index, name): (u16, &str)| {
+            OwnedSymbol::item(class, index, name, String::new())
+        };
+        let kinds =
+            self.program.controllers.iter().flat_map(|controller| {
+                controller.kinds.iter().map(|&kind| (kind, &*controller.name))
+            });
+        let mut symbols = interface_symbols(self.program);
+        symbols.extend(kinds.map(|named| plain(SymbolClass::Controller, named)));
+        symbols.extend(
+            (0..=u16::MAX)
+                .zip(self.messages.iter().copied())
+                .map(|named| plain(SymbolClass::Message, named)),
+        );
+        symbols.extend(
+            (0..=u16::MAX)
+                .zip(self.program.modules.iter().map(String::as_str))
+                .map(|named| plain(SymbolClass::Module, named)),
+        );
+        symbols
+    }
+
+    fn quirk_blocks(&self, emitter: &Emitter) -> Vec<QuirkBlock> {
+        let (mut blocks, mut start) = (Vec::new(), 0);
+        for run in emitter.origins.chunk_by(|one, next| one.quirk == next.quirk) {
+            let end = start + run.len() as u16;
+            blocks.extend(run[0].quirk.map(|quirk| QuirkBlock {
+                reason: self.quirks[quirk].to_owned(),
+                start,
+                end,
+            }));
+            start = end;
+        }
+        blocks
+    }
+}
+
+fn line_changes(emitter: &Emitter) -> Vec<LineChange> {
+    let lines = (0..=u16::MAX)
+        .zip(&emitter.origins)
+        .map(|(at, origin)| LineChange(at, origin.location.file, origin.location.line));
+    let mut changes: Vec<LineChange> = lines.collect();
+    changes.dedup_by_key(|change| (change.1, change.2));
+    changes
+}
+
+/// The states of the controller that has just been emitted from `start`. One with no code of its own starts there too.
+fn debug_states(controller: &Controller, emitter: &Emitter, start: u16) -> Vec<DebugState> {
+    let mut starts = vec![None; controller.states.len()];
+    for (at, origin) in (start..=u16::MAX).zip(&emitter.origins[start.into()..]) {
+        origin.state.into_iter().for_each(|state| _ = starts[state].get_or_insert(at));
+    }
+    let states = controller.states.iter().zip(starts).map(|(state, own_start)| DebugState {
+        controller: controller.name.clone(),
+        name: state.name.clone(),
+        number: state.number,
+        start: own_start.unwrap_or(start),
+        file: state.body.location.file,
+        line: state.body.location.line,
+    });
+    states.collect()
+}

@@ -1,0 +1,188 @@
+//! Turns waits into ordinary instructions.
+//!
+//! A wait stores the live variables and a countdown in hidden fields, and its own number in the state word. A later
+//! update counts down, loads the variables and jumps to the wait. No jump may enter a loop, so it goes in through each
+//! loop's opening, and the loop's head passes it on.
+
+use super::code::{Code, Kind, Label, Operation, Value};
+use super::liveness::Liveness;
+use super::lower::{RESUME_SHIFT, STATE_BITS};
+use camwheel_vm::STATE_FIELD;
+use camwheel_vm::instruction::{Opcode, Operand};
+use std::collections::{HashMap, HashSet};
+
+const STATE_WORD: Value = Value::Field(STATE_FIELD);
+
+struct Wait {
+    /// Where it goes on.
+    resume: Label,
+    kept: Vec<Value>,
+    /// The positions of the openings of the loops around it, outermost first.
+    loops: Vec<usize>,
+}
+
+struct Expansion {
+    /// The hidden field that counts updates down. The variables follow it.
+    countdown: u32,
+    waits: Vec<Wait>,
+    /// The number of the wait that is being sought, or 0.
+    sought: Value,
+    /// A label before each loop that holds a wait.
+    entrances: HashMap<usize, Label>,
+}
+
+/// Expands a controller's waits, with hidden fields from `first_hidden`. Gives the words that a slot then needs.
+pub fn expand(code: &mut Code, first_hidden: u32) -> u32 {
+    let waits = find_waits(code);
+    let hidden = waits.iter().map(|wait| 1 + wait.kept.len() as u32).max().unwrap_or(0);
+    let mut entrances = HashMap::new();
+    for &opening in waits.iter().flat_map(|wait| &wait.loops) {
+        entrances.entry(opening).or_insert_with(|| code.label());
+    }
+    entrances.keys().for_each(|&opening| tighten_bound(code, opening));
+    Expansion { countdown: first_hidden, waits, sought: code.temporary(), entrances }.rewrite(code);
+    first_hidden + hidden
+}
+
+fn find_waits(code: &Code) -> Vec<Wait> {
+    let liveness = Liveness::of(code);
+    let (mut waits, mut loops) = (Vec::new(), Vec::new());
+    for (position, operation) in code.operations.iter().enumerate() {
+        if operation.opens_loop() {
+            loops.push(position);
+        } else if operation.closes_loop() {
+            loops.pop();
+        } else if let Kind::Suspend { array_words } = operation.kind {
+            let resume = operation.targets[0];
+            let kept = liveness
+                .at(resume)
+                .iter()
+                .copied()
+                .map(Value::Temporary)
+                .chain((0..array_words).map(Value::Array));
+            waits.push(Wait { resume, kept: kept.collect(), loops: loops.clone() });
+        }
+    }
+    waits
+}
+
+/// If every turn of a loop waits, an update can only finish one turn and begin the next.
+fn tighten_bound(code: &mut Code, opening: usize) {
+    const TURNS_TOUCHED: i32 = 2;
+    let head = code.operations[opening + 1].label();
+    let (mut is_reached, mut reached_labels) = (true, HashSet::<Label>::new());
+    for operation in &code.operations[opening + 1..] {
+        is_reached |= operation.label().is_some_and(|label| reached_labels.contains(&label));
+        if operation.closes_loop() && Some(operation.targets[0]) == head {
+            break;
+        }
+        if is_reached && operation.opcode().is_some() {
+            reached_labels.extend(&operation.targets);
+        }
+        is_reached &= operation.continues();
+    }
+    if let (false, [(Operand::Turns, turns)]) =
+        (is_reached, code.operations[opening].settings.as_mut_slice())
+    {
+        *turns = TURNS_TOUCHED.min(*turns);
+    }
+}
+
+impl Expansion {
+    fn rewrite(&self, code: &mut Code) {
+        let operations = std::mem::take(&mut code.operations);
+        let in_loops: HashSet<Label> = self
+            .waits
+            .iter()
+            .filter(|wait| !wait.loops.is_empty())
+            .map(|wait| wait.resume)
+            .collect();
+        code.origin = operations[0].origin;
+        code.copy(self.sought, Value::Constant(0));
+        let mut waits = self.numbered();
+        for (position, operation) in operations.into_iter().enumerate() {
+            code.origin = operation.origin;
+            if let Some(&entrance) = self.entrances.get(&position) {
+                code.mark(entrance);
+            }
+            let is_found = operation.label().is_some_and(|label| in_loops.contains(&label));
+            match operation.kind {
+                Kind::Resume => self.resume(code, operation.targets[0]),
+                Kind::Suspend { .. } => {
+                    self.suspend(code, &operation, waits.next().expect("found in this order"))
+                }
+                _ => _ = code.push(operation),
+            }
+            if let Some(opening) =
+                position.checked_sub(1).filter(|opening| self.entrances.contains_key(opening))
+            {
+                self.pass_on(code, opening);
+            }
+            if is_found {
+                code.copy(self.sought, Value::Constant(0));
+            }
+        }
+    }
+
+    fn numbered(&self) -> impl Iterator<Item = (i32, &Wait)> {
+        (1..).zip(&self.waits)
+    }
+
+    /// The hidden fields, countdown first. Past 255 they wrap, and the program is refused for its slot's size.
+    fn hidden(&self) -> impl Iterator<Item = Value> {
+        (self.countdown..).map(|field| Value::Field(field as u8))
+    }
+
+    /// The next stop on the way to a wait, from inside this many of its loops.
+    fn toward(&self, wait: &Wait, depth: usize) -> Label {
+        wait.loops.get(depth).map_or(wait.resume, |opening| self.entrances[opening])
+    }
+
+    fn suspend(&self, code: &mut Code, suspend: &Operation, (number, wait): (i32, &Wait)) {
+        let exit = suspend.targets[1];
+        code.add(Opcode::IfReleased, &[]).to(exit);
+        self.hidden()
+            .zip(suspend.inputs.iter().chain(&wait.kept))
+            .for_each(|(field, &value)| code.copy(field, value));
+        code.add(Opcode::Or, &[STATE_WORD, Value::Constant(number << RESUME_SHIFT)])
+            .writing(STATE_WORD);
+        code.jump(exit);
+    }
+
+    fn resume(&self, code: &mut Code, exit: Label) {
+        if self.waits.is_empty() {
+            return code.jump(exit);
+        }
+        let countdown = Value::Field(self.countdown as u8);
+        code.add(Opcode::Subtract, &[countdown, Value::Constant(1)]).writing(countdown);
+        code.add(Opcode::IfLess, &[Value::Constant(0), countdown]).to(exit);
+        let number =
+            code.compute(Opcode::ShiftRight, &[STATE_WORD, Value::Constant(RESUME_SHIFT)], &[]);
+        code.add(Opcode::And, &[STATE_WORD, Value::Constant(STATE_BITS)]).writing(STATE_WORD);
+        let routes: Vec<_> =
+            self.numbered().map(|(number, _)| (number, number, code.label())).collect();
+        code.route(number, routes.clone(), exit);
+        for ((number, _, label), wait) in routes.into_iter().zip(&self.waits) {
+            code.mark(label);
+            wait.kept
+                .iter()
+                .zip(self.hidden().skip(1))
+                .for_each(|(&value, field)| code.copy(value, field));
+            if !wait.loops.is_empty() {
+                code.copy(self.sought, Value::Constant(number));
+            }
+            code.jump(self.toward(wait, 0));
+        }
+    }
+
+    /// At a loop's head, sends an update that seeks a wait on its way.
+    fn pass_on(&self, code: &mut Code, opening: usize) {
+        let routes = self.numbered().filter_map(|(number, wait)| {
+            let depth = wait.loops.iter().position(|&found| found == opening)?;
+            Some((number, number, self.toward(wait, depth + 1)))
+        });
+        let own_turn = code.label();
+        code.route(self.sought, routes.collect(), own_turn);
+        code.mark(own_turn);
+    }
+}
