@@ -1,5 +1,9 @@
 //! Serious Sam Advance (Game Boy Advance, European release).
 
 mod cartridge;
+mod kinds;
+mod successors;
 
 pub use cartridge::{Cartridge, CartridgeError, Level};
+pub use kinds::has_handler;
+pub use successors::Successors;

@@ -2,6 +2,8 @@
 
 mod ssa_campaign_scripts;
 mod ssa_level_script;
+mod ssa_pool;
+mod ssa_scheduler;
 
 use camwheel_tests::Result;
 use serde_json::Value;
@@ -11,6 +13,8 @@ use crate::Case;
 pub const ALL: &[Suite] = &[
     Suite::new("ssa/campaign-scripts", ssa_campaign_scripts::run).needs_original_data(|_| true),
     Suite::new("ssa/level-script", ssa_level_script::run),
+    Suite::new("ssa/pool", ssa_pool::run),
+    Suite::new("ssa/scheduler", ssa_scheduler::run),
 ];
 
 /// Gives what should equal the case's `expect`.

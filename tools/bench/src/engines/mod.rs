@@ -1,5 +1,6 @@
 //! The engines under test, one to a file. To add one, implement [`Engine`] and list it in [`ALL`].
 
+mod camwheel;
 #[cfg(feature = "peers")]
 mod lua54;
 mod native;
@@ -16,6 +17,7 @@ use crate::workload::Workload;
 
 /// Every engine in this build. The table's speed-ups are those of the first.
 pub const ALL: &[&dyn Engine] = &[
+    &camwheel::Camwheel,
     &native::Native,
     #[cfg(feature = "peers")]
     &lua54::Lua54,
