@@ -1,5 +1,6 @@
 //! Compiles the controller language to Camwheel images.
 
+mod assembly;
 mod check;
 pub mod debug;
 mod diagnostic;
@@ -11,6 +12,7 @@ mod symbols;
 mod syntax;
 pub mod tree;
 
+pub use assembly::{MAX_ASSEMBLY_BYTES, assemble, disassemble};
 pub use check::{Analysis, analyse};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use object::strip;
