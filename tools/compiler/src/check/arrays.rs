@@ -1,5 +1,6 @@
 //! Spreads arrays into words, keeping evaluation left to right.
 
+use std::cmp::Reverse;
 use std::mem;
 
 use super::Checker;
@@ -8,7 +9,7 @@ use super::types::Type;
 use super::values::Operand;
 use crate::limits::MAX_EXPANDED_WORDS;
 use crate::source::Span;
-use crate::syntax::ast::Term;
+use crate::syntax::ast::{Term, Typing};
 use crate::tree::{Action, Base, Block, Expression, LocalId, Place};
 
 /// A value of any size. One that is a single word has no setup.
@@ -19,7 +20,7 @@ pub struct Words {
     pub words: Vec<Expression>,
     /// The temporary that the setup leaves the whole value in.
     pub holder: Option<LocalId>,
-    /// True if the words read one array in order. It is another of its size, or apart from it.
+    /// True if the words read one array in order. Two arrays of one size never overlap in part.
     pub is_copy: bool,
 }
 
@@ -141,8 +142,13 @@ impl<'a> Checker<'a> {
     ) -> Option<Operand> {
         let mut ty = hint.and_then(Type::element).map(|(element, _)| element);
         let mut parts: Vec<Option<Words>> = terms.iter().map(|_| None).collect();
+        let mut has_failed = false;
         for index in typed_first(terms.iter().map(|term| term.typing)) {
-            parts[index] = self.element(&terms[index], &mut ty);
+            parts[index] = match ty {
+                None if has_failed => self.stored_if_known(&terms[index], None),
+                _ => self.element(&terms[index], &mut ty),
+            };
+            has_failed |= parts[index].is_none();
         }
         let ty = self.array_of(ty?, terms.len(), span)?;
         Some(Operand::Array(Box::new(self.join(parts)?), ty))
@@ -168,8 +174,8 @@ impl<'a> Checker<'a> {
 }
 
 /// The order in which to check terms of one type, so that literals can take it from the others.
-pub fn typed_first(typings: impl Iterator<Item = crate::syntax::ast::Typing>) -> Vec<usize> {
-    let mut order: Vec<_> = typings.map(std::cmp::Reverse).zip(0..).collect();
+pub fn typed_first(typings: impl Iterator<Item = Typing>) -> Vec<usize> {
+    let mut order: Vec<_> = typings.map(Reverse).zip(0..).collect();
     order.sort_unstable();
     order.into_iter().map(|(_, index)| index).collect()
 }

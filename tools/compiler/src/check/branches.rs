@@ -6,7 +6,7 @@ use super::statements::{Checked, Ending};
 use super::types::Type;
 use super::values::Operand;
 use super::{Checker, fold};
-use crate::syntax::ast::{self, Form, Step, Term};
+use crate::syntax::ast::{self, Form, Step, Term, Typing};
 use crate::tree::{Action, Block, Cases, Expression, Location};
 
 /// Conditions that may nest as expressions. A longer chain assigns a temporary, to keep the tree shallow.
@@ -180,8 +180,13 @@ impl<'a> Checker<'a> {
         let barrier = self.context.wait_barrier.replace("a value");
         let mut ty = hint.filter(|hint| hint.is_array());
         let mut branches: Vec<Option<Branch>> = blocks.iter().map(|_| None).collect();
+        let mut has_failed = false;
         for index in typed_first(blocks.iter().map(|block| block.typing())) {
-            branches[index] = self.branch(blocks[index], hint, &mut ty);
+            // A literal would be blamed for lacking the type that the failed branch had to give.
+            if ty.is_some() || !has_failed || blocks[index].typing() == Typing::Own {
+                branches[index] = self.branch(blocks[index], hint, &mut ty);
+            }
+            has_failed |= branches[index].is_none();
         }
         self.context.wait_barrier = barrier;
         self.choose(selector?, branches.into_iter().collect::<Option<_>>()?, ty, term)

@@ -3,6 +3,7 @@
 use super::arrays::Words;
 use super::constants::Known;
 use super::declarations::Symbol;
+use super::operators::right_hint;
 use super::types::Type;
 use super::values::Operand;
 use super::{Checker, fold};
@@ -217,7 +218,7 @@ impl<'a> Checker<'a> {
         let Some(located) = self.assignable(target) else {
             return self.stored_if_known(value, None).and(None);
         };
-        let right = self.word(value, super::operators::right_hint(operator, located.ty))?;
+        let right = self.word(value, right_hint(operator, located.ty))?;
         let operator =
             self.arithmetic(operator, (located.ty, target.span), (&right, value.span))?;
         Some(Action::Update(located.place, operator, right.expression, located.ty.stored_as))

@@ -1,6 +1,7 @@
 //! Blocks and simple statements.
 
 use super::Checker;
+use super::declarations::Symbol;
 use super::graph::Edge;
 use super::scope::Role;
 use super::types::Type;
@@ -114,6 +115,9 @@ impl<'a> Checker<'a> {
             self.leave_with(Some(term), term.span, block);
             return true;
         }
+        if matches!(&term.form, Form::Tuple(terms) if terms.is_empty()) {
+            return false;
+        }
         if !matches!(term.form, Form::Call(_) | Form::Otherwise(..)) {
             let help = "store it with `=` or `let`, or remove it";
             self.report.warning(term.span, "this value is not used", help);
@@ -221,8 +225,7 @@ impl<'a> Checker<'a> {
             if let Some(&(state, _)) = controller.states.get(name) {
                 return self.known(state, term.span).map(|known| known.words[0]);
             }
-            let is_constant =
-                matches!(self.symbol(name), Some(super::declarations::Symbol::Constant(_)));
+            let is_constant = matches!(self.symbol(name), Some(Symbol::Constant(_)));
             if !is_constant {
                 let owner = &controller.syntax.name.text;
                 let otherwise =

@@ -19,6 +19,8 @@ pub struct Parser<'a> {
     nesting: usize,
     /// The height of the tallest tree parsed since [`Self::measured`] began.
     height: usize,
+    /// Operators whose right operand is being parsed.
+    open_operators: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -26,7 +28,17 @@ impl<'a> Parser<'a> {
         let lexemes = tokenise(file, text, report);
         let unclosed = lexemes.iter().map(|lexeme| brace_step(lexeme.token)).sum();
         let doubtful = Vec::new();
-        Self { text, lexemes, position: 0, report, doubtful, unclosed, nesting: 0, height: 0 }
+        Self {
+            text,
+            lexemes,
+            position: 0,
+            report,
+            doubtful,
+            unclosed,
+            nesting: 0,
+            height: 0,
+            open_operators: 0,
+        }
     }
 
     /// The lexeme `distance` ahead. After a halt, the file seems to have ended.
@@ -168,10 +180,17 @@ impl<'a> Parser<'a> {
             Token::Assign => "compare with `==`",
             _ => "what follows goes between braces",
         };
-        self.expect(Token::OpenBrace, "`{`", help)?;
+        if self.expect(Token::OpenBrace, "`{`", help).is_none() {
+            // If the file has a `}` to spare, the `{` was left out here.
+            let is_word = self.spelling().starts_with(|first: char| first.is_ascii_alphabetic());
+            (self.unclosed < 0 && (is_word || self.ahead(0).starts_line)).then_some(())?;
+            self.unclosed += 1;
+        }
+        let is_one_line = separator == Token::Semicolon && !self.ahead(0).starts_line;
         let mut is_whole = true;
         while !self.eat(Token::CloseBrace) {
             let is_over = self.token() == Token::End
+                || (self.unclosed > 0 && is_one_line && self.ahead(0).starts_line)
                 || (self.unclosed > 0 && self.starts_declaration())
                 || (self.unclosed > 0 && self.nesting > 0 && self.starts_controller_part());
             if is_over {
@@ -255,8 +274,21 @@ impl<'a> Parser<'a> {
     /// Counts a node that holds everything parsed since [`Self::measured`] began.
     pub fn grow(&mut self) -> Option<()> {
         self.height += 1;
+        self.check_height(self.height)
+    }
+
+    /// Parses an operator's right operand. A height is only known afterwards, too late to bound this recursion.
+    pub fn right_operand<T>(&mut self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        self.check_height(self.open_operators + 1)?;
+        self.open_operators += 1;
+        let parsed = self.measured(parse);
+        self.open_operators -= 1;
+        parsed
+    }
+
+    fn check_height(&mut self, height: usize) -> Option<()> {
         let help = "break the chain up with `let`";
-        self.report.within(self.previous(), self.height, MAX_CHAIN, "chained operations", help)
+        self.report.within(self.previous(), height, MAX_CHAIN, "chained operations", help)
     }
 }
 

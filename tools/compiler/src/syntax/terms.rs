@@ -75,7 +75,7 @@ impl Parser<'_> {
     fn binary(&mut self, left: Term, operator: Operator) -> Option<Term> {
         self.advance();
         let start = left.span;
-        let right = self.measured(|parser| parser.operators(operator.precedence()))?;
+        let right = self.right_operand(|parser| parser.operators(operator.precedence()))?;
         self.node(Form::Binary(operator, Box::new(left), Box::new(right)), start)
     }
 

@@ -1,0 +1,71 @@
+//! Programs of several files, on disk.
+
+use std::fs;
+use std::io::ErrorKind;
+
+use camwheel_compiler::{Analysis, Diagnostics, FileResolver, Source, analyse};
+
+/// Analyses the first of these files.
+fn project(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Result<Analysis, Diagnostics> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("parts")).unwrap();
+    for (name, text) in files {
+        fs::write(folder.path().join(name.as_ref()), text).unwrap();
+    }
+    let resolver = FileResolver::new().with_module("game", "entity { hosted: u8 }");
+    analyse(Source::read(folder.path().join(files[0].0.as_ref())).unwrap(), &resolver)
+}
+
+#[test]
+fn modules_come_first_and_each_file_is_included_once() {
+    let analysis = project(&[
+        (
+            "main.ctl",
+            r#"entity { own: u8 } use "parts/a.ctl"; use "./b.ctl"; use "c.ctl"; use math;"#,
+        ),
+        ("parts/a.ctl", r#"entity { a: u8 } use "../b.ctl"; use "../main.ctl";"#),
+        ("b.ctl", "entity { b: u8 }"),
+        ("c.ctl", "entity { c: u8 } use game; use game;"),
+    ])
+    .unwrap();
+    let fields: Vec<_> = analysis.program.fields.iter().map(|field| &field.name).collect();
+    assert_eq!(fields, ["hosted", "b", "a", "c", "own"]);
+    assert_eq!(analysis.program.modules, ["game"]);
+}
+
+#[test]
+fn an_error_names_the_file_that_holds_it() {
+    let errors =
+        project(&[("main.ctl", r#"use "b.ctl";"#), ("b.ctl", "\nconst A = B;")]).unwrap_err();
+    assert!(errors.items()[0].file().ends_with("b.ctl"));
+    assert_eq!(errors.items()[0].line(), 2);
+}
+
+#[test]
+fn an_unreadable_import_is_the_only_error() {
+    for (name, cause) in [("absent.ctl", "absent.ctl"), ("binary.ctl", "not UTF-8")] {
+        let main = format!("use \"{name}\"; start {{ from_there(); }}").into_bytes();
+        let errors = project(&[("main.ctl", main), ("binary.ctl", vec![0xFF])]).unwrap_err();
+        assert!(matches!(errors.items(), [only] if only.message().contains(cause)), "{errors}");
+    }
+}
+
+#[test]
+fn the_size_of_an_imported_file_is_limited() {
+    let with = |bytes| project(&[("main.ctl", "use \"b.ctl\";"), ("b.ctl", &" ".repeat(bytes))]);
+    assert!(with(1 << 20).is_ok());
+    assert!(with((1 << 20) + 1).unwrap_err().is_limit());
+    let huge = tempfile::NamedTempFile::new().unwrap();
+    huge.as_file().set_len(2 << 20).unwrap();
+    assert_eq!(Source::read(huge.path()).unwrap_err().kind(), ErrorKind::FileTooLarge);
+}
+
+#[test]
+fn the_number_of_files_is_limited() {
+    let chain = |count: usize| {
+        let file = |n| (format!("{n}.ctl"), format!("use \"{}.ctl\";", (n + 1) % count));
+        project(&(0..count).map(file).collect::<Vec<_>>())
+    };
+    assert_eq!(chain(256).unwrap().files.len(), 256);
+    assert!(chain(257).unwrap_err().is_limit());
+}
