@@ -81,3 +81,9 @@ fn output_error(error: io::Error) -> Error {
         _ => Error::unable(format_args!("cannot write the results: {error}")),
     }
 }
+
+/// The width of a column of names, or `None` if there are none. One long name does not widen it without end.
+pub fn column_width<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<usize> {
+    const WIDEST: usize = 60;
+    names.into_iter().map(|name| name.chars().count().min(WIDEST)).max()
+}

@@ -36,7 +36,15 @@ pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
 
 /// Reads a UTF-8 file of at most `limit` bytes, without its byte-order mark. Line ends are left as they are.
 pub fn read_text(path: &Path, limit: usize) -> Result<String> {
-    let mut text = String::from_utf8(read(path, limit)?).map_err(|error| {
+    text(path, read(path, limit)?)
+}
+
+/// The text in the bytes that were read from `path`, as [`read_text`] gives it.
+pub fn text(path: &Path, bytes: Vec<u8>) -> Result<String> {
+    if bytes.contains(&0) {
+        return Err(Error::file(path, "it is not UTF-8 text: it holds a zero byte"));
+    }
+    let mut text = String::from_utf8(bytes).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = valid.split(|&byte| byte == b'\n').count();
         Error::file(path, format_args!("line {line} is not UTF-8 text"))

@@ -4,4 +4,8 @@ pub mod cartridge;
 pub mod console;
 pub mod error;
 pub mod files;
+pub mod program;
+pub mod run;
 pub mod scripts;
+pub mod suggestion;
+pub mod target;

@@ -1,6 +1,13 @@
 //! Tests of the `camwheel` binary, a module a topic. They are one test binary, since each costs a link.
 
+mod bundled;
 mod cartridge;
+mod check;
 mod console;
+mod faults;
+mod images;
+mod run;
 mod sandbox;
 mod script;
+mod targets;
+mod trace;

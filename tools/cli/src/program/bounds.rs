@@ -1,0 +1,100 @@
+//! The most that a program can take, as its verifier has proved.
+
+use std::collections::HashMap;
+
+use camwheel_runtime::{MessageId, Program, SymbolClass, slot_bytes, state_words};
+use camwheel_vm::image::Occasion;
+use serde::Serialize;
+
+use super::Legend;
+
+const WORD_BYTES: usize = size_of::<i32>();
+
+/// A program's sizes and worst cases. It serialises as `check --json`.
+#[derive(Clone, Debug, Serialize)]
+pub struct Bounds {
+    /// Slots in the pool.
+    pub slots: u16,
+    /// The state that each slot costs.
+    pub slot_bytes: usize,
+    /// All the state, slots included.
+    pub state_bytes: usize,
+    /// The image without its debug data.
+    pub stripped_image_bytes: usize,
+    /// The costliest controller in every slot, then the invariants.
+    pub max_frame_instructions: u64,
+    /// One update, by first kind.
+    pub controllers: Vec<Bound>,
+    /// The `start` block, if there is one.
+    pub start: Option<Bound>,
+    /// One call.
+    pub exports: Vec<Bound>,
+    /// One check, over all the entities that it covers. Known quirks come last.
+    pub invariants: Vec<Bound>,
+}
+
+/// The worst case of one way into a program.
+#[derive(Clone, Debug, Serialize)]
+pub struct Bound {
+    /// As declared.
+    pub name: String,
+    /// The kinds that a controller runs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub kinds: Vec<u16>,
+    /// Instructions, without the time inside intrinsics.
+    pub max_instructions: u32,
+    /// Calls of `extern fn`s.
+    pub max_intrinsic_calls: u32,
+    /// Return addresses and loop counters, which are part of the state.
+    pub max_stack_bytes: usize,
+}
+
+impl Bounds {
+    /// Gathers a program's bounds.
+    pub fn of(program: &Program<'_>, legend: &Legend<'_>) -> Self {
+        let (image, shape) = (program.image(), program.image().shape);
+        let exports: HashMap<u16, &str> = image
+            .symbols()
+            .filter(|symbol| symbol.class == SymbolClass::Export)
+            .map(|symbol| (symbol.index, symbol.name()))
+            .collect();
+        let mut bounds = Self {
+            slots: shape.capacity,
+            slot_bytes: slot_bytes(shape),
+            state_bytes: state_words(shape) * WORD_BYTES,
+            stripped_image_bytes: camwheel_compiler::strip(program).len(),
+            max_frame_instructions: program.frame_instructions(),
+            controllers: Vec::new(),
+            start: None,
+            exports: Vec::new(),
+            invariants: Vec::new(),
+        };
+        let mut positions = HashMap::new();
+        for entry in image.entries() {
+            let Some(routine) = image.routine(entry.start) else { continue };
+            let bound = |name: Option<&str>| Bound {
+                name: name.map_or_else(|| format!("{:#04X}", entry.key), str::to_owned),
+                kinds: Vec::new(),
+                max_instructions: routine.cost.instructions,
+                max_intrinsic_calls: routine.cost.intrinsic_calls,
+                max_stack_bytes: usize::from(routine.stack_words()) * WORD_BYTES,
+            };
+            match entry.occasion {
+                Occasion::Start => bounds.start = Some(bound(Some("start"))),
+                Occasion::Export => bounds.exports.push(bound(exports.get(&entry.key).copied())),
+                Occasion::Invariant | Occasion::Quirk => {
+                    bounds.invariants.push(bound(Some(legend.message(MessageId(entry.key)))));
+                }
+                Occasion::Controller => {
+                    let name = legend.controller(entry.key);
+                    let position = *positions.entry((entry.start.0, name)).or_insert_with(|| {
+                        bounds.controllers.push(bound(name));
+                        bounds.controllers.len() - 1
+                    });
+                    bounds.controllers[position].kinds.push(entry.key);
+                }
+            }
+        }
+        bounds
+    }
+}

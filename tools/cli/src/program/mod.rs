@@ -1,0 +1,11 @@
+//! What tools need to know of a program: its names, its values as text and JSON, and its bounds.
+
+mod bounds;
+mod legend;
+mod scalar;
+mod variable;
+
+pub use bounds::{Bound, Bounds};
+pub use legend::{EventType, Legend};
+pub use scalar::Scalar;
+pub use variable::{Value, Variable};

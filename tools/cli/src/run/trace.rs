@@ -1,0 +1,99 @@
+//! A run as JSON Lines, one a frame.
+
+use camwheel_runtime::{Engine, Entity, Event, Game, Observer, World};
+use serde::{Serialize, Serializer, ser::SerializeMap};
+
+use crate::{
+    error::{Error, Result},
+    files::OutputFile,
+    program::{EventType, Legend, Scalar},
+};
+
+/// An observer that writes a trace. It holds one frame at a time.
+pub struct Trace<'a> {
+    legend: &'a Legend<'a>,
+    file: OutputFile,
+    events: Vec<EventRecord<'a>>,
+}
+
+impl<'a> Trace<'a> {
+    /// Begins a trace in `file`.
+    pub fn new(legend: &'a Legend<'a>, file: OutputFile) -> Self {
+        Self { legend, file, events: Vec::new() }
+    }
+
+    /// Writes the frame that has just been played. `start` has no line, so its events go with frame 1.
+    pub fn end_frame(&mut self, engine: &Engine<'_, impl Game>) -> Result {
+        let (world, legend) = (engine.world(), self.legend);
+        if world.frame() == 0 {
+            return Ok(());
+        }
+        let record = FrameRecord {
+            frame: world.frame(),
+            hash: engine.hash().to_string(),
+            events: std::mem::take(&mut self.events),
+            entities: world.pool().live().map(|entity| EntityRecord { legend, entity }).collect(),
+        };
+        self.file.write(&serde_json::to_vec(&record).map_err(Error::unable)?)?;
+        self.file.write(b"\n")
+    }
+
+    /// Puts the finished file in its place.
+    pub fn commit(self) -> Result {
+        self.file.commit()
+    }
+}
+
+impl Observer for Trace<'_> {
+    fn event(&mut self, _: &World<'_>, event: Event<'_>) {
+        if let Some(declared) = self.legend.events.get(usize::from(event.id.0)) {
+            self.events.push(EventRecord { declared, arguments: event.arguments.to_vec() });
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct FrameRecord<'a> {
+    frame: u32,
+    hash: String,
+    events: Vec<EventRecord<'a>>,
+    entities: Vec<EntityRecord<'a>>,
+}
+
+struct EventRecord<'a> {
+    declared: &'a EventType<'a>,
+    arguments: Vec<i32>,
+}
+
+impl Serialize for EventRecord<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> std::result::Result<S::Ok, S::Error> {
+        let mut object = out.serialize_map(None)?;
+        object.serialize_entry("name", self.declared.name)?;
+        for (&(name, value_type), &word) in self.declared.parameters.iter().zip(&self.arguments) {
+            // No declared name has a dot, so the two keys stay apart.
+            let key = if name == "name" { ".name" } else { name };
+            object.serialize_entry(key, &Scalar { value_type, word })?;
+        }
+        object.end()
+    }
+}
+
+struct EntityRecord<'a> {
+    legend: &'a Legend<'a>,
+    entity: Entity<'a>,
+}
+
+impl Serialize for EntityRecord<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> std::result::Result<S::Ok, S::Error> {
+        let mut object = out.serialize_map(None)?;
+        object.serialize_entry("slot", &self.entity.slot().0)?;
+        object.serialize_entry("kind", &self.entity.kind())?;
+        object.serialize_entry("state", &self.entity.state())?;
+        for field in &self.legend.fields {
+            let name = field.symbol.name();
+            let key = if name == "slot" { ".slot" } else { name };
+            object.serialize_entry(key, &field.of(self.entity))?;
+        }
+        object.end()
+    }
+}

@@ -1,0 +1,106 @@
+//! From a name on the command line to a verified image.
+
+use std::path::{Path, PathBuf};
+
+use camwheel_compiler::{Diagnostics, FileResolver, Source, limits::MAX_FILE_BYTES};
+use camwheel_corpus::{MODULES, SCENARIOS, Scenario};
+use camwheel_vm::{Budget, LoadError, Program, image::MAGIC};
+
+use crate::{
+    console::Console,
+    error::{Error, Result, Status},
+    files,
+    program::Legend,
+    run::Plan,
+    suggestion,
+};
+
+/// The largest image file.
+pub const MAX_IMAGE_BYTES: usize = 64 << 20;
+
+/// A bundled scenario, a `.ctl` file or an image, ready to be run or examined.
+#[derive(Clone, Debug)]
+pub struct Target {
+    /// Its run, before any flag has changed it.
+    pub plan: Plan,
+    /// Every file that it was made from. No output may replace one.
+    pub files: Vec<PathBuf>,
+}
+
+impl Target {
+    /// Opens the file with this name or, if there is none, the bundled scenario. Warnings go to the console.
+    pub fn open(name: &Path, console: &mut Console) -> Result<Self> {
+        let bundled = SCENARIOS.iter().find(|scenario| name == Path::new(scenario.name));
+        match bundled {
+            Some(scenario) if !name.is_file() => Self::bundled(scenario, console),
+            _ if matches!(name.try_exists(), Ok(false)) => Err(missing(name)),
+            _ => Self::read(name, console),
+        }
+    }
+
+    /// Compiles a bundled scenario.
+    pub fn bundled(scenario: &Scenario, console: &mut Console) -> Result<Self> {
+        let image = compile(Source::new(format!("<{}>", scenario.name), scenario.source), console)?;
+        Ok(Self { plan: Plan { frames: scenario.frames, ..Plan::new(image) }, files: Vec::new() })
+    }
+
+    /// An image is known by its first bytes, under any name. Source has no such mark, so it needs its extension.
+    fn read(path: &Path, console: &mut Console) -> Result<Self> {
+        let is_named_as_source =
+            path.extension().is_some_and(|end| end.eq_ignore_ascii_case("ctl"));
+        let limit = if is_named_as_source { MAX_FILE_BYTES } else { MAX_IMAGE_BYTES };
+        let bytes = files::read(path, limit)?;
+        let mut files = vec![path.to_owned()];
+        if !is_named_as_source || bytes.starts_with(&MAGIC) {
+            return match Program::load(&bytes, &Budget::UNLIMITED) {
+                Ok(_) => Ok(Self { plan: Plan::new(bytes), files }),
+                Err(LoadError::NotAnImage) => {
+                    Err(Error::file(path, "not a Camwheel image, and not named as a `.ctl` file"))
+                }
+                Err(error) => Err(Error::file(path, error)),
+            };
+        }
+        let source = Source::new(path.to_string_lossy(), files::text(path, bytes)?);
+        let plan = Plan::new(compile(source, console)?);
+        let sources = Legend::of(&plan.program()?)?.debug.files;
+        files.extend(sources.into_iter().map(|file| PathBuf::from(file.name)));
+        Ok(Self { plan, files })
+    }
+}
+
+fn missing(name: &Path) -> Error {
+    let stem = name.file_stem().unwrap_or_default().to_string_lossy();
+    let hint = suggestion::hint(&stem, SCENARIOS.iter().map(|scenario| scenario.name));
+    match hint.filter(|_| name.parent() == Some(Path::new(""))) {
+        Some(hint) => Error::file(name, format_args!("no such file or bundled scenario; {hint}")),
+        None => Error::file(name, "no such file"),
+    }
+}
+
+/// Compiles source to an image, with imports from the disk and the bundled modules.
+pub fn compile(source: Source, console: &mut Console) -> Result<Vec<u8>> {
+    let resolver = MODULES
+        .iter()
+        .fold(FileResolver::new(), |resolver, &(name, text)| resolver.with_module(name, text));
+    let compiled = camwheel_compiler::compile(source, &resolver)?;
+    if !compiled.warnings.is_empty() {
+        console.message(compiled.warnings.styled());
+    }
+    Ok(compiled.image)
+}
+
+/// Writes an image that [`Target::open`] will accept. It refuses to replace any of `inputs`.
+pub fn write_image(path: &Path, image: &[u8], inputs: &[impl AsRef<Path>]) -> Result {
+    if image.len() > MAX_IMAGE_BYTES {
+        let cause = format!("the image would pass the limit of {MAX_IMAGE_BYTES} bytes");
+        return Err(Error::file(path, cause));
+    }
+    files::write(path, image, inputs)
+}
+
+impl From<Diagnostics> for Error {
+    fn from(errors: Diagnostics) -> Self {
+        let status = if errors.is_limit() { Status::Unable } else { Status::Wrong };
+        Self::Report(status, errors.styled())
+    }
+}

@@ -1,0 +1,111 @@
+//! The bundled scenarios, and `list`.
+
+use camwheel::{
+    console::Console,
+    run::{Ending, Plan, Run},
+    target,
+};
+use camwheel_compiler::Source;
+use camwheel_corpus::{FOUNTAIN_FULL, SCENARIOS, SHOOTER};
+use camwheel_runtime::{CodeIndex, Observer, Ref, World};
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn everything_listed_runs_without_a_warning() {
+    let sandbox = Sandbox::new();
+    let (table, list) = (sandbox.run("list").succeeds().stdout, sandbox.run("list --json").json());
+    assert_eq!(list.as_array().unwrap().len(), SCENARIOS.len());
+    assert_eq!((&list[0]["name"], &list[0]["game"]), (&json!("fountain"), &json!("none")));
+    for scenario in SCENARIOS {
+        assert!(table.contains(scenario.description));
+        assert_eq!(sandbox.run(&format!("run {}", scenario.name)).succeeds().stderr, "");
+    }
+}
+
+#[test]
+fn the_fountain_gives_its_counts() {
+    let found = Sandbox::new().run("run fountain --frames 600 --json").succeeds().json();
+    assert_eq!([&found["spawned"], &found["globals"]["landed"], &found["peak_live"]], [76, 70, 6]);
+}
+
+#[test]
+fn the_demo_is_the_shooter_which_wins_unless_it_holds_fire() {
+    let sandbox = Sandbox::new();
+    let play = |arguments: &str| sandbox.run(&format!("run --json {arguments}")).succeeds().json();
+    let demo = play("");
+    assert_eq!(demo, play("shooter"));
+    assert_eq!(demo["outcome"], "won");
+    assert_ne!(play("--input steer=-1")["globals"], demo["globals"]);
+    assert_eq!(play("--input hold_fire=true")["outcome"], "lost");
+}
+
+/// Fails the test at a stale access.
+struct Strict;
+
+impl Observer for Strict {
+    const WATCHES_INSTRUCTIONS: bool = true;
+
+    fn stale_access(&mut self, world: &World<'_>, at: CodeIndex, _: Ref) {
+        panic!("a stale access at {at:?} in frame {}", world.frame());
+    }
+}
+
+/// Runs with changing inputs, in a pool of this size. Only the first seed has none.
+fn varied_plans(source: &str, slots: u16, inputs: &[(&str, &[&str])]) -> Vec<Plan> {
+    let source = Source::new("a.ctl", format!("pool {slots};\n{source}"));
+    let image = target::compile(source, &mut Console::new()).unwrap();
+    let vary = |seed: u32| {
+        let mut plan = Plan { seed: seed * 977 + u32::from(slots), ..Plan::new(image.clone()) };
+        for change in 0..seed * 8 {
+            for (name, values) in inputs {
+                let value = values[(change * seed) as usize % values.len()];
+                plan.set_input(name, value, change * 47).unwrap();
+            }
+        }
+        plan
+    };
+    (0..4).map(vary).collect()
+}
+
+/// Calls `look` after each frame, and gives the outcome.
+fn play_strictly(plan: &Plan, look: impl Fn(&World<'_>)) -> String {
+    let mut state = Vec::new();
+    let mut run = Run::new(plan, &mut state, ()).unwrap();
+    loop {
+        let ending = run.advance(&mut Strict);
+        look(run.engine().world());
+        match ending {
+            Some(Ending::Failed(failure)) => panic!("{failure} with seed {}", plan.seed),
+            Some(ending) => return ending.outcome().to_owned(),
+            None => {}
+        }
+    }
+}
+
+#[test]
+fn the_full_fountain_fills_any_pool_in_every_frame() {
+    for slots in [1, 2, 30, 100] {
+        for plan in varied_plans(FOUNTAIN_FULL.source, slots, &[("pressure", &["255", "0", "90"])])
+        {
+            let is_full = |world: &World<'_>| assert_eq!(world.pool().live_count(), slots);
+            assert_eq!(play_strictly(&Plan { frames: 300, ..plan }, is_full), "frame_limit");
+        }
+    }
+}
+
+#[test]
+fn the_shooter_is_sound_under_any_inputs_and_failing_spawns() {
+    let inputs: &[(&str, &[&str])] =
+        &[("steer", &["0", "-128", "127", "1", "-1"]), ("hold_fire", &["false", "true"])];
+    for slots in [1, 3, 4, 5, 7, 10, 100] {
+        // The ship, its weapons and the director take four slots, and a game needs one more.
+        let can_end = slots > 4;
+        let frames = if can_end { SHOOTER.frames } else { 1000 };
+        for plan in varied_plans(SHOOTER.source, slots, inputs) {
+            let outcome = play_strictly(&Plan { frames, ..plan }, |_| {});
+            assert_eq!(outcome != "frame_limit", can_end, "{outcome} with {slots} slots");
+        }
+    }
+}
