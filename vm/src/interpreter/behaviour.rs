@@ -13,7 +13,7 @@ type Outcome = Result<Flow, Fault>;
 /// One instruction, with its places found. Whatever it does not use is optimised away.
 pub(super) struct Step<'s, 'a, E> {
     machine: &'s mut Interpreter<'a, E>,
-    encoded: &'a Encoded,
+    encoded: &'s Encoded,
     /// Instructions from this one to the end of the code.
     remaining: usize,
     registers: &'a Window,
@@ -28,7 +28,7 @@ impl<'s, 'a, E: Environment<'a>> Step<'s, 'a, E> {
     #[inline(always)]
     pub(super) fn new(
         machine: &'s mut Interpreter<'a, E>,
-        encoded: &'a Encoded,
+        encoded: &'s Encoded,
         remaining: usize,
         field_bits: u8,
         registers: &'a Window,

@@ -14,11 +14,23 @@ type Exit = usize;
 const ENDED: Exit = usize::MAX;
 const FAULTED: Exit = usize::MAX - 1;
 
-/// Takes the code from its own instruction on, the registers, and the fields of `self`.
-type Handler<'a, E> = fn(&'a [Encoded], &'a Window, &'a Window, &mut Interpreter<'a, E>) -> Exit;
+/// Takes the code from its own instruction on, the registers and the fields of `self`: six machine words in all.
+type Handler<'a, E> =
+    fn(&[Encoded], &'a Window, &'a Window, &mut Interpreter<'a, E>, &Handlers<'a, E>) -> Exit;
 
 /// One for each opcode byte with each of the eight settings of the field bits.
 const HANDLER_COUNT: usize = 256 * 8;
+
+/// Handed from one handler to the next. If each named the table instead, the compiler would walk it once for each.
+struct Handlers<'a, E>([Handler<'a, E>; HANDLER_COUNT]);
+
+/// What a handler passes on, apart from the code.
+struct Baton<'b, 'a, E> {
+    registers: &'a Window,
+    fields: &'a Window,
+    machine: &'b mut Interpreter<'a, E>,
+    handlers: &'b Handlers<'a, E>,
+}
 
 #[inline(always)]
 pub(super) fn run<'a, E: Environment<'a>>(
@@ -27,7 +39,8 @@ pub(super) fn run<'a, E: Environment<'a>>(
 ) -> Result<(), Trap> {
     let mut at = start;
     loop {
-        at = dispatch(machine.code, at, machine.registers, machine.fields, machine);
+        let (code, registers, fields) = (machine.code, machine.registers, machine.fields);
+        at = Baton { registers, fields, machine, handlers: &Handlers::ALL }.dispatch(code, at);
         match at {
             ENDED => return Ok(()),
             FAULTED => return Err(machine.trap),
@@ -36,45 +49,35 @@ pub(super) fn run<'a, E: Environment<'a>>(
     }
 }
 
-/// Runs the instruction that is `distance` into `code`.
-#[inline(always)]
-fn dispatch<'a, E: Environment<'a>>(
-    code: &'a [Encoded],
-    distance: usize,
-    registers: &'a Window,
-    fields: &'a Window,
-    machine: &mut Interpreter<'a, E>,
-) -> Exit {
-    let Some(code @ &[[opcode, field_bits, ..], ..]) = code.get(distance..) else {
-        return lost(machine);
-    };
-    let handlers: &[Handler<'a, E>; HANDLER_COUNT] = &Interpreter::<'a, E>::HANDLERS;
-    match handlers.get(usize::from(u16::from_le_bytes([opcode, field_bits])) % HANDLER_COUNT) {
-        Some(handler) => handler(code, registers, fields, machine),
-        None => lost(machine),
+impl<'a, E: Environment<'a>> Baton<'_, 'a, E> {
+    /// Runs the instruction that is `distance` into `code`.
+    #[inline(always)]
+    fn dispatch(self, code: &[Encoded], distance: usize) -> Exit {
+        let Some(code @ [next, ..]) = code.get(distance..) else { return lost(self.machine) };
+        let index = next.first_chunk().map_or(0, |&head| u16::from_le_bytes(head));
+        match self.handlers.0.get(usize::from(index) % HANDLER_COUNT) {
+            Some(handler) => {
+                handler(code, self.registers, self.fields, self.machine, self.handlers)
+            }
+            None => lost(self.machine),
+        }
     }
-}
 
-/// Acts on what the first instruction of `code` decided.
-#[inline(always)]
-fn proceed<'a, E: Environment<'a>>(
-    flow: Result<Flow, Fault>,
-    code: &'a [Encoded],
-    registers: &'a Window,
-    fields: &'a Window,
-    machine: &mut Interpreter<'a, E>,
-) -> Exit {
-    let here = |machine: &Interpreter<'a, E>| machine.code.len().wrapping_sub(code.len());
-    match flow {
-        Ok(Flow::Next) => dispatch(code, 1, registers, fields, machine),
-        Ok(Flow::Forward(distance)) => dispatch(code, distance, registers, fields, machine),
-        Ok(Flow::Back(distance)) => here(machine).wrapping_sub(distance),
-        Ok(Flow::To(target)) => target,
-        Ok(Flow::Selected) => here(machine).wrapping_add(1),
-        Ok(Flow::End) => ENDED,
-        Err(fault) => {
-            machine.trap = Trap { fault, at: CodeIndex(here(machine) as u16) };
-            FAULTED
+    /// Acts on what the first instruction of `code` decided.
+    #[inline(always)]
+    fn proceed(self, flow: Result<Flow, Fault>, code: &[Encoded]) -> Exit {
+        let here = || self.machine.code.len().wrapping_sub(code.len());
+        match flow {
+            Ok(Flow::Next) => self.dispatch(code, 1),
+            Ok(Flow::Forward(distance)) => self.dispatch(code, distance),
+            Ok(Flow::Back(distance)) => here().wrapping_sub(distance),
+            Ok(Flow::To(target)) => target,
+            Ok(Flow::Selected) => here().wrapping_add(1),
+            Ok(Flow::End) => ENDED,
+            Err(fault) => {
+                self.machine.trap = Trap { fault, at: CodeIndex(here() as u16) };
+                FAULTED
+            }
         }
     }
 }
@@ -90,36 +93,31 @@ fn lost<E>(machine: &mut Interpreter<'_, E>) -> Exit {
 
 macro_rules! define_handlers {
     ($(#[doc = $meaning:literal] $variant:ident = $number:literal $behaviour:ident $operands:tt $flow:ident;)*) => {
-        mod handlers {
-            use super::*;
-            $(
-                pub(super) fn $behaviour<'a, E: Environment<'a>, const FIELD_BITS: u8>(
-                    code: &'a [Encoded],
-                    registers: &'a Window,
-                    fields: &'a Window,
-                    machine: &mut Interpreter<'a, E>,
-                ) -> Exit {
-                    // One comparison serves both this instruction's operands and the next one's opcode.
-                    let needed = const { 1 + Opcode::$variant.continues() as usize };
-                    let Some([encoded, ..]) = code.get(..needed) else { return lost(machine) };
-                    let flow = Step::new(machine, encoded, code.len(), FIELD_BITS, registers, fields).$behaviour();
-                    proceed(flow, code, registers, fields, machine)
-                }
-            )*
-        }
-
-        impl<'a, E: Environment<'a>> Interpreter<'a, E> {
+        impl<'a, E: Environment<'a>> Handlers<'a, E> {
             #[allow(clippy::indexing_slicing, reason = "evaluated at compile time")]
-            const HANDLERS: [Handler<'a, E>; HANDLER_COUNT] = {
-                let mut table = [(|_, _, _, machine| lost(machine)) as Handler<'a, E>; HANDLER_COUNT];
+            const ALL: Self = {
+                let mut table = [(|_, _, _, machine, _| lost(machine)) as Handler<'a, E>; HANDLER_COUNT];
                 $(define_handlers!(@enter table, $variant, $behaviour, 0 1 2 3 4 5 6 7);)*
-                table
+                Self(table)
             };
+
+            $(fn $behaviour<const FIELD_BITS: u8>(
+                code: &[Encoded],
+                registers: &'a Window,
+                fields: &'a Window,
+                machine: &mut Interpreter<'a, E>,
+                handlers: &Self,
+            ) -> Exit {
+                // One comparison serves both this instruction's operands and the next one's opcode.
+                let needed = const { 1 + Opcode::$variant.continues() as usize };
+                let Some([encoded, ..]) = code.get(..needed) else { return lost(machine) };
+                let flow = Step::new(machine, encoded, code.len(), FIELD_BITS, registers, fields).$behaviour();
+                Baton { registers, fields, machine, handlers }.proceed(flow, code)
+            })*
         }
     };
     (@enter $table:ident, $variant:ident, $behaviour:ident, $($bits:literal)*) => {
-        $($table[Opcode::$variant as usize + ($bits << 8)] =
-            handlers::$behaviour::<E, { $bits & Opcode::$variant.field_bits() }>;)*
+        $($table[Opcode::$variant as usize + ($bits << 8)] = Self::$behaviour::<{ $bits & Opcode::$variant.field_bits() }>;)*
     };
 }
 
