@@ -145,7 +145,8 @@ impl<'p> Unit<'p> {
     fn controller(&mut self, controller: &'p Controller) -> Result<(), Refusal> {
         let mut code =
             self.lower(controller.location, |lowering| lowering.controller(controller))?;
-        self.slot_words = self.slot_words.max(waits::expand(&mut code, self.declared_words));
+        let slot_words = waits::expand(&mut code, &controller.kinds, self.declared_words);
+        self.slot_words = self.slot_words.max(slot_words);
         if self.slot_words as usize > WINDOW_WORDS {
             return Err(Excess::SlotWords.at(controller.location));
         }

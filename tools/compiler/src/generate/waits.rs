@@ -7,10 +7,11 @@
 use super::code::{Code, Kind, Label, Operation, Value};
 use super::liveness::Liveness;
 use super::lower::{RESUME_SHIFT, STATE_BITS};
-use camwheel_vm::STATE_FIELD;
 use camwheel_vm::instruction::{Opcode, Operand};
+use camwheel_vm::{KIND_FIELD, STATE_FIELD};
 use std::collections::{HashMap, HashSet};
 
+const KIND_WORD: Value = Value::Field(KIND_FIELD);
 const STATE_WORD: Value = Value::Field(STATE_FIELD);
 
 struct Wait {
@@ -21,7 +22,9 @@ struct Wait {
     loops: Vec<usize>,
 }
 
-struct Expansion {
+struct Expansion<'k> {
+    /// The controller's kinds, if an update could give `self` another.
+    kinds_to_check: Option<&'k [u16]>,
     /// The hidden field that counts updates down. The variables follow it.
     countdown: u32,
     waits: Vec<Wait>,
@@ -32,7 +35,7 @@ struct Expansion {
 }
 
 /// Expands a controller's waits, with hidden fields from `first_hidden`. Gives the words that a slot then needs.
-pub fn expand(code: &mut Code, first_hidden: u32) -> u32 {
+pub fn expand(code: &mut Code, kinds: &[u16], first_hidden: u32) -> u32 {
     let waits = find_waits(code);
     let hidden = waits.iter().map(|wait| 1 + wait.kept.len() as u32).max().unwrap_or(0);
     let mut entrances = HashMap::new();
@@ -40,8 +43,18 @@ pub fn expand(code: &mut Code, first_hidden: u32) -> u32 {
         entrances.entry(opening).or_insert_with(|| code.label());
     }
     entrances.keys().for_each(|&opening| tighten_bound(code, opening));
-    Expansion { countdown: first_hidden, waits, sought: code.temporary(), entrances }.rewrite(code);
+    let kinds_to_check = code.operations.iter().any(may_change_kind).then_some(kinds);
+    let sought = code.temporary();
+    Expansion { kinds_to_check, countdown: first_hidden, waits, sought, entrances }.rewrite(code);
     first_hidden + hidden
+}
+
+fn may_change_kind(operation: &Operation) -> bool {
+    operation.is(Opcode::Call)
+        || operation.is(Opcode::Intrinsic)
+        || operation.out == Some(KIND_WORD)
+        || (operation.is(Opcode::Set)
+            && operation.setting(Operand::Field) == Some(KIND_FIELD.into()))
 }
 
 fn find_waits(code: &Code) -> Vec<Wait> {
@@ -88,7 +101,7 @@ fn tighten_bound(code: &mut Code, opening: usize) {
     }
 }
 
-impl Expansion {
+impl Expansion<'_> {
     fn rewrite(&self, code: &mut Code) {
         let operations = std::mem::take(&mut code.operations);
         let in_loops: HashSet<Label> = self
@@ -141,6 +154,13 @@ impl Expansion {
     fn suspend(&self, code: &mut Code, suspend: &Operation, (number, wait): (i32, &Wait)) {
         let exit = suspend.targets[1];
         code.add(Opcode::IfReleased, &[]).to(exit);
+        // Another controller would take this wait's number and variables for those of its own.
+        if let Some(kinds) = self.kinds_to_check {
+            let still_ours = code.label();
+            let routes = kinds.iter().map(|&kind| (kind.into(), kind.into(), still_ours));
+            code.route(KIND_WORD, routes.collect(), exit);
+            code.mark(still_ours);
+        }
         self.hidden()
             .zip(suspend.inputs.iter().chain(&wait.kept))
             .for_each(|(field, &value)| code.copy(field, value));
