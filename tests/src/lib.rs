@@ -1,6 +1,7 @@
 //! What the end-to-end tests share.
 
 pub mod cartridge;
+pub mod generated;
 pub mod original_data;
 
 use std::{

@@ -1,0 +1,105 @@
+//! Compiles a case, and holds its runs against the reference evaluator and against each other.
+
+mod host;
+mod meter;
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use camwheel_compiler::{FileResolver, Source, assemble, compile, disassemble};
+use camwheel_runtime::{Budget, Observer, Program};
+use camwheel_vm::Dispatcher;
+use camwheel_vm::instruction::Opcode;
+
+use super::reference::Reference;
+use super::tree::{Action, Case};
+use meter::Meter;
+
+/// What the cases so far have exercised.
+#[derive(Debug, Default)]
+pub struct Coverage {
+    /// The opcodes that ran.
+    pub opcodes: BTreeSet<Opcode>,
+    /// Frames that were played to their end.
+    pub frames: usize,
+    /// Cases that ended in a fault.
+    pub faults: usize,
+}
+
+/// How a case failed.
+#[derive(Debug)]
+pub enum Disagreement {
+    /// The compiler or the verifier refused a valid program.
+    Refused(String),
+    /// The compiled program and the reference evaluator did different things.
+    Behaviour(String),
+    /// Two ways of interpreting one image did different things.
+    Dispatch(&'static str),
+    /// A run took more than the verifier said that it could.
+    Bound(String),
+    /// The image's disassembly does not assemble to the same bytes.
+    Reassembly(String),
+}
+
+impl fmt::Display for Disagreement {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Refused(why) => write!(out, "the program was refused: {why}"),
+            Self::Behaviour(how) => write!(out, "the compiled program went wrong {how}"),
+            Self::Dispatch(name) => write!(out, "the {name} run differs from the `match` run"),
+            Self::Bound(how) => write!(out, "a verified bound was passed: {how}"),
+            Self::Reassembly(why) => write!(out, "the image does not reassemble: {why}"),
+        }
+    }
+}
+
+struct ByMatch;
+struct BySiblingCalls;
+
+impl Observer for ByMatch {
+    const DISPATCHER: Dispatcher = Dispatcher::Match;
+}
+
+impl Observer for BySiblingCalls {
+    const DISPATCHER: Dispatcher = Dispatcher::SiblingCalls;
+}
+
+/// Runs a case in every way, and compares the runs after each action of the host.
+pub fn check(case: &Case, coverage: &mut Coverage) -> Result<(), Disagreement> {
+    let compiled = compile(Source::new("generated.ctl", case.to_string()), &FileResolver::new());
+    let image = compiled.map_err(|errors| Disagreement::Refused(errors.to_string()))?.image;
+    let program = Program::load(&image, &Budget::UNLIMITED)
+        .map_err(|error| Disagreement::Refused(error.to_string()))?;
+
+    let history = host::run(case, program, ByMatch, |_, _| {});
+    let (mut reference, mut frames) = (Reference::new(case), 0);
+    for (action, (found, _)) in case.script.iter().zip(&history) {
+        let expected = reference.perform(action);
+        if *found != expected {
+            return Err(Disagreement::Behaviour(format!(
+                "at {action:?}, after {frames} frames\n compiled: {found:?}\nreference: {expected:?}"
+            )));
+        }
+        frames += usize::from(matches!(action, Action::Frame) && found.result.is_ok());
+        coverage.faults += usize::from(found.result.is_err());
+    }
+    coverage.frames += frames;
+
+    if host::run(case, program, BySiblingCalls, |_, _| {}) != history {
+        return Err(Disagreement::Dispatch("sibling-call"));
+    }
+    let mut meter = Meter::new(program);
+    if host::run(case, program, &mut meter, |meter, action| meter.end_action(action)) != history {
+        return Err(Disagreement::Dispatch("watched"));
+    }
+    coverage.opcodes.extend(meter.opcodes);
+    if let Some(excess) = meter.excess {
+        return Err(Disagreement::Bound(excess));
+    }
+
+    match assemble(Source::new("generated.asm", disassemble(&program))) {
+        Ok(again) if again == image => Ok(()),
+        Ok(_) => Err(Disagreement::Reassembly("its bytes change".to_owned())),
+        Err(errors) => Err(Disagreement::Reassembly(errors.to_string())),
+    }
+}

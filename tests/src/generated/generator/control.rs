@@ -1,0 +1,152 @@
+//! Generates branches, loops and the statements that leave them.
+
+use super::{Generator, MAX_COST};
+use crate::generated::tree::{Block, Each, Expression, Header, Place, Promise, Statement, Type};
+
+const MAX_NESTED_LOOPS: usize = 3;
+
+impl Generator<'_, '_> {
+    pub(super) fn control(&mut self, depth: usize) -> Option<Statement> {
+        let can_loop = self.scope.loops < MAX_NESTED_LOOPS && self.scope.turns * 8 < MAX_COST;
+        self.choose(&[
+            (8, &|it| {
+                let most = it.pick(&[1, 1, 3]);
+                let arms =
+                    it.several(1, most, |it| (it.expression(Type::Bool, 2), it.branch(depth)));
+                Some(Statement::If(
+                    arms,
+                    if it.chance(40) { it.block(2, depth) } else { Block::new() },
+                ))
+            }),
+            (2, &|it| {
+                let (subject, patterns) = it.cases(1);
+                let arms = patterns.into_iter().map(|arm| (arm, it.branch(depth.min(1)))).collect();
+                Some(Statement::Match(subject, arms, it.block(1, depth)))
+            }),
+            (4, &|it| it.binding()),
+            (3, &|it| can_loop.then(|| it.scoped(|it| it.counted_loop(depth)))),
+            (2, &|it| can_loop.then(|| it.scoped(|it| it.range_loop(depth)))),
+            (2, &|it| can_loop.then(|| it.scoped(|it| it.while_loop(depth)))),
+            (3, &|it| {
+                can_loop.then(|| {
+                    it.scoped(|it| {
+                        it.scope.can_wait = false;
+                        let header = Header::Each(it.each());
+                        Statement::Loop(header, it.loop_body(it.program.capacity.into(), depth))
+                    })
+                })
+            }),
+            (1, &|it| Some(Statement::Scope { is_quirk: it.chance(50), body: it.block(3, depth) })),
+        ])
+    }
+
+    fn branch(&mut self, depth: usize) -> Block {
+        self.scoped(|it| {
+            let mut block = if it.chance(20) { Block::new() } else { it.statements(3, depth) };
+            if block.is_empty() || it.chance(25) {
+                block.extend(it.leave());
+            }
+            block
+        })
+    }
+
+    pub(super) fn leave(&mut self) -> Option<Statement> {
+        self.choose(&[
+            (1, &|it| Some(Statement::Return(it.values(&it.scope.results.clone()?, 2)))),
+            (4, &|it| it.scope.can_break.then_some(Statement::Break)),
+            (4, &|it| it.scope.can_break.then_some(Statement::Continue)),
+            (2, &|it| it.pick_any(it.scope.goto_states.clone()).map(Statement::Goto)),
+            (2, &|it| it.pick_any(it.scope.become_states.clone()).map(Statement::Become)),
+        ])
+    }
+
+    /// `let e = … else { … };`
+    fn binding(&mut self) -> Option<Statement> {
+        let leave = self.has_room().then(|| self.leave())??;
+        let spawns = !self.scope.is_pure && self.chance(60);
+        let value = if spawns { self.spawn(1) } else { self.typed(Type::Ref, 2) };
+        let mut otherwise = self.scoped(|it| {
+            it.scope.can_wait = false;
+            if it.chance(30) { it.statements(1, 0) } else { Block::new() }
+        });
+        otherwise.push(leave);
+        Some(Statement::LetElse(
+            self.declare(Type::Ref, Vec::new(), Promise::NotNone),
+            value,
+            otherwise,
+        ))
+    }
+
+    pub(super) fn each(&mut self) -> Each {
+        Each {
+            controller: self.kinds(),
+            variable: self.declare(Type::Ref, Vec::new(), Promise::NotNone),
+        }
+    }
+
+    /// Makes the expressions of a loop's header or a wait, which neither wait nor break.
+    pub(super) fn sealed<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
+        self.scoped(|it| {
+            (it.scope.can_wait, it.scope.can_break) = (false, false);
+            make(it)
+        })
+    }
+
+    fn loop_body(&mut self, turns: usize, depth: usize) -> Block {
+        self.scope.loops += 1;
+        self.scope.turns *= turns.max(1);
+        self.scope.can_break = true;
+        let mut body = self.statements(4, depth);
+        if self.chance(5) {
+            body.extend(self.leave());
+        }
+        body
+    }
+
+    fn counted_loop(&mut self, depth: usize) -> Statement {
+        let first = if self.chance(25) { self.word(Type::I32) } else { 0 };
+        let (span, inclusive) = (self.pick(&[2, 3, 4, 1, 0]), self.chance(25));
+        let bounds =
+            [first, first.saturating_add(span)].map(|it| Expression::literal(Type::I32, it));
+        let turns = span as usize + usize::from(inclusive);
+        let promise = if first == 0 { Promise::Below(turns) } else { Promise::Untouched };
+        let variable = self.declare(Type::I32, Vec::new(), promise);
+        let header = Header::Range { variable, bounds, inclusive, limit: None };
+        Statement::Loop(header, self.loop_body(turns, depth))
+    }
+
+    /// A limit that `turns` reaches exactly, or on a dare passes.
+    fn limit(&mut self, turns: usize) -> usize {
+        if self.dares() { turns - 1 } else { turns + self.pick(&[0, 0, 1]) }
+    }
+
+    fn range_loop(&mut self, depth: usize) -> Statement {
+        let (of, inclusive) = (self.pick(&[Type::I32, Type::I32, Type::U32]), self.chance(40));
+        // Both bounds are among four values in a row, which may end at the type's last.
+        let base = if self.chance(40) { self.word(of) & !3 } else { 0 };
+        let bounds = self
+            .sealed(|it| [1, 3].map(|mask| it.unknown(1).with("&", mask).cast(of).with("|", base)));
+        let turns = 3 + usize::from(inclusive);
+        let limit = Some(self.limit(turns));
+        let variable = self.declare(of, Vec::new(), Promise::Untouched);
+        let header = Header::Range { variable, bounds, inclusive, limit };
+        Statement::Loop(header, self.loop_body(turns, depth))
+    }
+
+    fn while_loop(&mut self, depth: usize) -> Statement {
+        let turns = self.between(2, 4);
+        let counter = self.declare(Type::I32, Vec::new(), Promise::Untouched);
+        let mut condition = Expression::read(&counter).with("<", turns as i32);
+        if self.chance(50) {
+            condition = self.sealed(|it| it.typed(Type::Bool, 2)).binary("&&", condition);
+        }
+        let header = Header::While(condition, self.limit(turns));
+        let [zero, one] = [0, 1].map(|word| Expression::literal(Type::I32, word));
+        let mut body = vec![Statement::Update(Place::whole(&counter), "+", one)];
+        body.extend(self.loop_body(turns, depth));
+        Statement::Scope {
+            is_quirk: false,
+            body: vec![Statement::Let(counter, zero), Statement::Loop(header, body)],
+        }
+    }
+}

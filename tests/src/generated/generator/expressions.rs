@@ -1,0 +1,294 @@
+//! Generates expressions. `depth` is how many more operators may nest.
+
+use super::{Generator, MAX_COST};
+use crate::generated::externs::{EXTERNS, Effect};
+use crate::generated::tree::{COMPARISONS, Call, Callee, Expression, Form, Patterns, Type};
+
+const NUMBERS: [Type; 4] = [Type::I32, Type::I32, Type::U32, Type::Fixed];
+
+impl Generator<'_, '_> {
+    /// An expression for a context that fixes its type, so it may be a bare literal.
+    pub(super) fn expression(&mut self, of: Type, depth: usize) -> Expression {
+        let is_literal = self.chance(if matches!(of, Type::Bool | Type::Ref) { 5 } else { 25 });
+        if is_literal { Expression::literal(of, self.word(of)) } else { self.typed(of, depth) }
+    }
+
+    /// An expression that has its type in any context.
+    pub(super) fn typed(&mut self, of: Type, depth: usize) -> Expression {
+        let Some(inner) = depth.checked_sub(1).filter(|_| self.operators_left > 0) else {
+            return self.leaf(of, 0);
+        };
+        self.operators_left -= 1;
+        let make = |form| Some(Expression::new(of, form));
+        let chosen = self.choose(&[
+            (8, &|it| Some(it.leaf(of, depth))),
+            (20, &|it| match of {
+                Type::Bool => it.condition(inner),
+                Type::Ref => it.reference(inner),
+                Type::Flags => {
+                    let (left, operator) = (it.typed(of, inner), it.pick(&["|", "&", "^"]));
+                    Some(left.binary(operator, it.expression(of, inner)))
+                }
+                _ => it.number(of, inner),
+            }),
+            (5, &|it| make(Form::Call(it.call(Some(of), inner)?.0))),
+            (2, &|it| {
+                let (condition, first) = (it.typed(Type::Bool, inner), it.typed(of, inner));
+                make(Form::If(Box::new([condition, first, it.expression(of, inner)])))
+            }),
+            (1, &|it| {
+                let (subject, patterns) = it.cases(inner);
+                let arms = patterns
+                    .into_iter()
+                    .map(|arm| (arm, it.expression(of, inner.min(1))))
+                    .collect();
+                make(Form::Match(Box::new(subject), arms, Box::new(it.typed(of, inner))))
+            }),
+            (1, &|it| if it.scope.is_value { None } else { make(it.sequence(of, inner)) }),
+        ]);
+        chosen.unwrap_or_else(|| self.leaf(of, 0))
+    }
+
+    fn sequence(&mut self, of: Type, depth: usize) -> Form {
+        self.scoped(|it| {
+            (it.scope.is_value, it.scope.can_wait) = (true, false);
+            Form::Block(it.statements(2, 0), Box::new(it.typed(of, depth)))
+        })
+    }
+
+    fn leaf(&mut self, of: Type, depth: usize) -> Expression {
+        let place = self.place(0, depth, |variable| variable.of.widened() == of);
+        match (of, place) {
+            (Type::Ref, _) if self.scope.has_self && self.chance(25) => {
+                Expression::new(of, Form::This)
+            }
+            (Type::I32, _) if self.chance(10) => Expression::new(of, Form::Frame).cast(of),
+            // Operators on these are folded by the compiler.
+            (Type::I32 | Type::U32, _) if self.chance(10) => {
+                Expression::literal(Type::I32, self.word(of)).cast(of)
+            }
+            (Type::Fixed, _) if self.chance(10) => Expression::literal(of, self.word(of)),
+            (_, Some(place)) => Expression::new(of, Form::Read(place)),
+            (_, None) => self.variable(of, depth),
+        }
+    }
+
+    /// Two operands of one type, of which either may be a literal.
+    fn pair(&mut self, of: Type, depth: usize) -> [Expression; 2] {
+        let mut pair = [self.typed(of, depth), self.expression(of, depth)];
+        if self.chance(25) {
+            pair.reverse();
+        }
+        pair
+    }
+
+    fn number(&mut self, of: Type, depth: usize) -> Option<Expression> {
+        let is_signed = of != Type::U32;
+        self.choose(&[
+            (14, &|it| {
+                let left = it.typed(of, depth);
+                Some(it.operation(left, depth))
+            }),
+            (3, &|it| {
+                let ([left, right], operator) = (it.pair(of, depth), it.pick(&["-", "+", "*"]));
+                Some(left.binary(operator, right))
+            }),
+            (2, &|it| {
+                let operator =
+                    if of == Type::Fixed || (is_signed && it.chance(60)) { "-" } else { "!" };
+                Some(Expression::new(of, Form::Unary(operator, Box::new(it.typed(of, depth)))))
+            }),
+            (5, &|it| {
+                let narrow = [Type::I32, Type::I8, Type::U8, Type::I16, Type::U16];
+                let to = if of == Type::I32 { it.pick(&narrow) } else { of };
+                let from = match it.between(0, 7) {
+                    6 if of != Type::Fixed => Type::Bool,
+                    7 if of != Type::Fixed => Type::Flags,
+                    _ => it.pick(&NUMBERS),
+                };
+                Some(it.typed(from, depth).cast(to))
+            }),
+            (3, &|it| Some(Expression::builtin(of, it.pick(&["min", "max"]), it.pair(of, depth)))),
+            (1, &|it| is_signed.then(|| Expression::builtin(of, "abs", [it.typed(of, depth)]))),
+            (5, &|it| it.library_call(of, depth)),
+        ])
+    }
+
+    fn library_call(&mut self, of: Type, depth: usize) -> Option<Expression> {
+        let (name, parameters): (_, &[Type]) = match (of, self.between(0, 4)) {
+            (Type::Fixed, 0 | 1) => {
+                return Some(Expression::builtin(of, "from_bits", [self.typed(Type::I32, depth)]));
+            }
+            (Type::Fixed, 2) => ("sin", &[Type::U16]),
+            (Type::Fixed, 3) => ("cos", &[Type::U16]),
+            (Type::Fixed, _) => ("hypot", &[Type::Fixed; 2]),
+            (Type::I32, 0) => ("bits", &[Type::Fixed]),
+            (Type::I32, 1) => ("atan2", &[Type::Fixed; 2]),
+            (Type::I32, 2 | 3) if !self.scope.is_pure => {
+                let count = match self.between(0, 3) {
+                    _ if self.dares() => self.unknown(depth).with("&", 15),
+                    0 => self.typed(of, depth).with("&", i32::MAX).with("|", 1),
+                    _ => Expression::literal(of, self.pick(&[2, 1, 10, 1000, i32::MAX])),
+                };
+                return Some(Expression::builtin(of, "random", [count]));
+            }
+            (Type::I32, _) => return Some(Expression::new(of, Form::Count(self.kinds())).cast(of)),
+            _ => return None,
+        };
+        Some(Expression::builtin(of, name, self.values(parameters, depth)))
+    }
+
+    pub(super) fn operation(&mut self, left: Expression, depth: usize) -> Expression {
+        let (operator, right) = self.right_side(left.of, depth);
+        left.binary(operator, right)
+    }
+
+    /// An operator on a number, and its right operand.
+    pub(super) fn right_side(&mut self, of: Type, depth: usize) -> (&'static str, Expression) {
+        const OPERATORS: [&str; 12] =
+            ["+", "-", "*", "/", "+", "-", "%", "&", "|", "^", "<<", ">>"];
+        let operator = self.pick(if of == Type::Fixed { &OPERATORS[..4] } else { &OPERATORS });
+        let right = match operator {
+            "*" | "/" if of == Type::Fixed && self.chance(40) => Type::I32,
+            "<<" | ">>" => self.pick(&[Type::I32, of]),
+            _ => of,
+        };
+        let divides = matches!(operator, "/" | "%");
+        (operator, if divides { self.divisor(right, depth) } else { self.expression(right, depth) })
+    }
+
+    fn divisor(&mut self, of: Type, depth: usize) -> Expression {
+        let word = self.word(of);
+        if word != 0 && self.chance(50) {
+            return Expression::literal(of, word);
+        }
+        let bits = if self.dares() {
+            self.unknown(depth).with("%", 16)
+        } else {
+            self.typed(Type::I32, depth).with("|", self.pick(&[1, 2, 0x1_0000]))
+        };
+        match of {
+            Type::Fixed => Expression::builtin(of, "from_bits", [bits]),
+            Type::U32 => bits.cast(of),
+            _ => bits,
+        }
+    }
+
+    fn condition(&mut self, depth: usize) -> Option<Expression> {
+        let of = Type::Bool;
+        let combine = |it: &mut Self, sides, operators: &[&'static str]| {
+            let [left, right] = it.pair(sides, depth);
+            Some(left.binary(it.pick(operators), right))
+        };
+        self.choose(&[
+            (10, &|it| {
+                let sides = it.pick(&NUMBERS);
+                combine(it, sides, &COMPARISONS)
+            }),
+            (3, &|it| {
+                let sides = it.pick(&[Type::Ref, Type::Ref, Type::Bool, Type::Flags]);
+                combine(it, sides, &["==", "!="])
+            }),
+            (5, &|it| combine(it, of, &["&&", "||", "&&", "||", "&", "|", "^"])),
+            (2, &|it| Some(Expression::new(of, Form::Unary("!", Box::new(it.typed(of, depth)))))),
+            (2, &|it| Some(Expression::builtin(of, "alive", [it.typed(Type::Ref, depth)]))),
+            (2, &|it| {
+                let member = Expression::literal(Type::Flags, it.word(Type::Flags));
+                Some(Expression::builtin(of, "has", [it.typed(Type::Flags, depth), member]))
+            }),
+            (4, &|it| {
+                let mask = if it.chance(30) { it.word(Type::I32) } else { it.pick(&[1, 2, 3]) };
+                Some(it.unknown(depth).with("&", mask).with(it.pick(&["==", "!="]), 0))
+            }),
+        ])
+    }
+
+    fn reference(&mut self, depth: usize) -> Option<Expression> {
+        if self.scope.is_pure || self.chance(60) {
+            self.entity(depth)
+        } else {
+            Some(self.spawn(depth))
+        }
+    }
+
+    pub(super) fn spawn(&mut self, depth: usize) -> Expression {
+        Expression::builtin(Type::Ref, "spawn", [self.kind_value(depth)])
+    }
+
+    pub(super) fn kind_value(&mut self, depth: usize) -> Expression {
+        let [first, second] = [(); 2].map(|()| Expression::literal(Type::U16, self.kind().into()));
+        match self.between(0, 9) {
+            8 => Expression::new(
+                Type::U16,
+                Form::If(Box::new([self.typed(Type::Bool, depth), first, second])),
+            ),
+            // The bits above a kind's sixteen are dropped.
+            9 => self.unknown(depth).with("<<", 16).binary("|", first),
+            _ => first,
+        }
+    }
+
+    /// A controller, or else all entities.
+    pub(super) fn kinds(&mut self) -> Option<usize> {
+        self.between(0, self.program.controllers.len()).checked_sub(1)
+    }
+
+    /// The subject of a `match`, and the patterns of its arms: dense or sparse, but near the subject's values.
+    pub(super) fn cases(&mut self, depth: usize) -> (Expression, Vec<Patterns>) {
+        let of = self.pick(&[Type::I32, Type::I32, Type::U32]);
+        let (first, stride) = (self.word(of), self.pick(&[1, 1, 1, 2, 1000, 0x1000_0001]));
+        let mut subject = self.unknown(depth).with("%", 11).cast(of);
+        if stride != 1 {
+            subject = subject.with("*", stride);
+        }
+        subject = if self.chance(15) { self.typed(of, depth) } else { subject.with("+", first) };
+        let mut values: Vec<i64> =
+            (0..10).map(|step| of.number(stride.wrapping_mul(step).wrapping_add(first))).collect();
+        values.sort_unstable();
+        let mut arms = vec![Patterns::new(); self.between(1, 5)];
+        let mut rest = &values[self.between(0, 8)..];
+        while !rest.is_empty() {
+            let (run, after) = rest.split_at(self.pick(&[1, 1, 1, 2, 3]).min(rest.len()));
+            let arm = self.between(0, arms.len());
+            arms.get_mut(arm).into_iter().for_each(|arm| arm.push((run[0], run[run.len() - 1])));
+            rest = after;
+        }
+        arms.retain(|patterns| !patterns.is_empty());
+        (subject, arms)
+    }
+
+    /// A call and its result types: one that widens to `wanted`, if that is given.
+    pub(super) fn call(&mut self, wanted: Option<Type>, depth: usize) -> Option<(Call, Vec<Type>)> {
+        let fits = |results: &[Type]| {
+            wanted.is_none_or(|of| matches!(results, [only] if only.widened() == of))
+        };
+        if !self.scope.is_pure && self.chance(35) {
+            let (index, declared) =
+                self.pick_any(EXTERNS.iter().enumerate().filter(|(_, it)| fits(it.results)))?;
+            let arguments = match declared.effect {
+                Effect::Spawn => vec![self.kind_value(depth)],
+                _ => self.values(declared.parameters, depth.min(1)),
+            };
+            return Some((
+                Call { callee: Callee::Extern(index), receiver: None, arguments },
+                declared.results.to_vec(),
+            ));
+        }
+        let scope = &self.scope;
+        let callable = self.program.functions.iter().enumerate().filter(|(_, function)| {
+            fits(&function.results)
+                && (function.is_pure || !scope.is_pure)
+                && scope.cost + scope.turns * function.cost <= MAX_COST
+        });
+        let index = self.pick_any(callable.map(|(index, _)| index).collect::<Vec<_>>())?;
+        let function = &self.program.functions[index];
+        let (parameters, results, has_self) =
+            (function.parameters.clone(), function.results.clone(), function.has_self);
+        self.scope.cost += self.scope.turns * function.cost;
+        let has_receiver = has_self && (!self.scope.has_self || self.chance(40));
+        let receiver = if has_receiver { Some(Box::new(self.entity(depth)?)) } else { None };
+        let arguments =
+            parameters.iter().map(|it| self.shaped(it.of, &it.dimensions, depth.min(1))).collect();
+        Some((Call { callee: Callee::Function(index), receiver, arguments }, results))
+    }
+}

@@ -1,0 +1,4 @@
+//! The compiler, the machine and the runtime, tested together.
+
+mod differential;
+mod regressions;

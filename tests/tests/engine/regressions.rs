@@ -1,0 +1,39 @@
+//! Programs that the compiler once got wrong, reduced, each with its right value.
+
+use camwheel_compiler::{FileResolver, Source, compile};
+use camwheel_runtime::{Budget, Engine, Global, Program, state_words};
+
+/// The program's first global after some frames.
+fn first_global(text: &str, frames: u32) -> i32 {
+    let image = compile(Source::new("test.ctl", text), &FileResolver::new()).unwrap().image;
+    let program = Program::load(&image, &Budget::UNLIMITED).unwrap();
+    let mut words = vec![0; state_words(program.image().shape)];
+    let mut engine = Engine::new(program, &mut words, ()).unwrap();
+    engine.start(&mut ()).unwrap();
+    (0..frames).for_each(|_| engine.step(&mut ()).unwrap());
+    engine.world().get(Global::at(0))
+}
+
+#[test]
+fn a_wait_does_not_follow_an_entity_to_another_controller() {
+    for change in ["self.kind = Moth;", "for e in entities { e.kind = Moth; }", "hatch();"] {
+        for (moth, expected) in [("log += 1;", 2), ("log += 1; wait 1; log += 100;", 101)] {
+            let text = format!(
+                "global log: i32;
+                fn hatch() {{ for i in 0..2 {{ self.kind = Moth; }} }}
+                start {{ let _ = spawn(Grub); }}
+                controller Grub {{ state Eat {{ {change} wait 1; log += 1000; }} }}
+                controller Moth {{ state Fly {{ {moth} }} }}"
+            );
+            assert_eq!(first_global(&text, 3), expected, "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_wait_survives_an_earlier_change_to_another_of_its_controllers_kinds() {
+    let text = "global log: i32;
+        start { let _ = spawn(1); }
+        controller Grub = 1 | 2 { state Eat { log += 1; self.kind = 2; wait 2; log += 100; } }";
+    assert_eq!(first_global(text, 3), 101);
+}
