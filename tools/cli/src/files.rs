@@ -81,7 +81,12 @@ impl OutputFile {
                 "the output would overwrite an input; give it another name",
             ));
         }
-        let (file, replacement) = open_output(target).map_err(|error| unwritable(path, error))?;
+        let opened = if names_a_stream(path) {
+            File::options().append(true).open(path).map(|file| (file, None))
+        } else {
+            open_output(target)
+        };
+        let (file, replacement) = opened.map_err(|error| unwritable(path, error))?;
         Ok(Self { path: path.to_owned(), writer: BufWriter::new(file), replacement })
     }
 
@@ -98,6 +103,11 @@ impl OutputFile {
         let replaced = file.sync_all().and_then(|()| Ok(temporary.persist(target)?));
         replaced.map_err(|error| unwritable(&path, error))
     }
+}
+
+/// A stream of this process may lead to a file that holds other output, which must not be replaced.
+fn names_a_stream(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|stream| path.starts_with(stream))
 }
 
 fn open_output(target: PathBuf) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
@@ -168,6 +178,16 @@ mod tests {
         let error = write(&folder.path().join("inner/../file"), b"", &[&path]).unwrap_err();
         assert!(error.to_string().contains("overwrite an input"));
         assert_eq!(fs::read(&path).unwrap(), b"input");
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn an_open_stream_is_added_to_and_not_replaced() {
+        use std::os::fd::AsRawFd;
+        let (_folder, path) = file_with(b"earlier ");
+        let stream = File::options().append(true).open(&path).unwrap();
+        write(Path::new(&format!("/dev/fd/{}", stream.as_raw_fd())), b"later", NO_INPUTS).unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"earlier later");
     }
 
     #[test]
