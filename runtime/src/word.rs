@@ -43,7 +43,7 @@ words! {
     Ref: Ref::from_word, Ref::to_word;
 }
 
-/// Where a value of type `T` is in every entity. Generated bindings have one for each field.
+/// Where a value of type `T` is in every entity. Generated bindings make these for you.
 #[derive(Clone, Copy, Debug)]
 pub struct Field<T>(pub(crate) u8, PhantomData<T>);
 
@@ -54,7 +54,7 @@ impl<T> Field<T> {
     }
 }
 
-/// Where a value of type `T` is in the globals. Generated bindings have one for each global, input, option and param.
+/// Where a value of type `T` is in the globals. Generated bindings make these for you.
 #[derive(Clone, Copy, Debug)]
 pub struct Global<T>(pub(crate) u16, PhantomData<T>);
 

@@ -1,4 +1,5 @@
 //! The compiler, the machine and the runtime, tested together.
 
 mod differential;
+mod embedding;
 mod regressions;

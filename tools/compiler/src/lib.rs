@@ -1,6 +1,7 @@
 //! Compiles the controller language to Camwheel images.
 
 mod assembly;
+mod bindings;
 mod check;
 pub mod debug;
 mod diagnostic;
@@ -13,6 +14,7 @@ mod syntax;
 pub mod tree;
 
 pub use assembly::{MAX_ASSEMBLY_BYTES, assemble, disassemble};
+pub use bindings::{BindingOptions, bindings, image_constants};
 pub use check::{Analysis, analyse};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use object::strip;

@@ -1,0 +1,23 @@
+//! Generates the bindings and images that the embedding tests host.
+
+use std::{env, error::Error, fs, path::Path};
+
+use camwheel_compiler::{BindingOptions, FileResolver, Source, bindings, compile, image_constants};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=embedding");
+    let (out, resolver) = (env::var("OUT_DIR")?, FileResolver::new());
+    let out = Path::new(&out);
+
+    let interface = bindings(Source::read("embedding/arena.ctl")?, &resolver)?;
+    let image = compile(Source::read("embedding/gallery.ctl")?, &resolver)?.image;
+    fs::write(out.join("arena.rs"), interface + &image_constants(&image)?)?;
+    fs::write(out.join("gallery.cwi"), image)?;
+
+    let options = BindingOptions::new().with_runtime_path("crate::embedding::renamed_runtime");
+    for name in ["wide", "awkward", "empty"] {
+        let source = Source::read(format!("embedding/{name}.ctl"))?;
+        fs::write(out.join(name).with_extension("rs"), options.bindings(source, &resolver)?)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,1 @@
+// An interface that declares nothing.

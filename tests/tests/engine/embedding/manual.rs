@@ -1,0 +1,73 @@
+//! The host that the manual shows.
+
+use std::sync::Mutex;
+
+use camwheel_runtime::{
+    Budget, Context, Engine, Events, Fault, Fixed, Game, Interface, IntrinsicId, Program, Ref,
+};
+
+mod arena {
+    include!(concat!(env!("OUT_DIR"), "/arena.rs"));
+}
+use arena::{Event, Fields, Globals};
+
+static IMAGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/gallery.cwi"));
+static STATE: Mutex<[i32; arena::STATE_WORDS]> = Mutex::new([0; arena::STATE_WORDS]);
+
+struct Arena;
+
+impl arena::Intrinsics for Arena {
+    fn damage(
+        &mut self,
+        context: &mut Context<'_>,
+        target: Ref,
+        amount: i16,
+    ) -> Result<bool, Fault> {
+        let target = context.entity(target)?;
+        target.set_hit_points(target.hit_points().saturating_sub(amount));
+        Ok(target.hit_points() > 0)
+    }
+}
+
+impl Game for Arena {
+    fn interface(&self) -> Interface<'static> {
+        arena::INTERFACE
+    }
+
+    fn call(&mut self, intrinsic: IntrinsicId, context: &mut Context<'_>) -> Result<(), Fault> {
+        arena::dispatch(self, intrinsic, context)
+    }
+}
+
+#[test]
+fn three_shots_destroy_a_target() {
+    let budget = Budget { update_instructions: 50, ..Budget::UNLIMITED };
+    let program = Program::load(IMAGE, &budget).unwrap();
+    let mut state = STATE.lock().unwrap();
+    let mut engine = Engine::new(program, &mut *state, Arena).unwrap();
+
+    let mut events = Vec::new();
+    let mut observer =
+        Events(|event: camwheel_runtime::Event<'_>| events.extend(Event::decode(event)));
+    let x = Fixed::from_num(12);
+    engine.start(&mut observer).unwrap();
+    engine.act(&mut observer, |game, frame| arena::place_target(game, frame, x)).unwrap();
+    for frame in 1..=10 {
+        engine.world().set_trigger(frame % 2 == 0);
+        engine.step(&mut observer).unwrap();
+    }
+
+    assert_eq!(engine.world().shots(), 3);
+    assert_eq!(events, [Event::Destroyed { x }]);
+}
+
+#[test]
+fn the_image_constants_are_the_programs_own() {
+    let program = Program::load(IMAGE, &Budget::UNLIMITED).unwrap();
+    assert_eq!(arena::SHAPE, program.image().shape);
+    assert_eq!(arena::FRAME_INSTRUCTIONS, program.frame_instructions());
+    let too_few = Engine::new(program, &mut [0; arena::STATE_WORDS - 1], Arena)
+        .err()
+        .map(|error| error.to_string());
+    assert_eq!(too_few, Some(format!("the program needs {} words of state", arena::STATE_WORDS)));
+}
