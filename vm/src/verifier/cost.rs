@@ -80,6 +80,7 @@ impl Pass<'_> {
             Opcode::Each | Opcode::EachOfKind => {
                 rest = self.open_loop(at, control, self.capacity.into(), rest)?
             }
+            Opcode::Visit => self.check_visit(instruction)?,
             Opcode::Switch => rest = self.switch_cost(at.into(), instruction, ledger)?,
             Opcode::Call => rest = rest.plus(self.call_cost(instruction, ledger)?, 1)?,
             Opcode::Return if !self.routine.is_function || control != self.routine.link.into() => {
@@ -161,6 +162,17 @@ impl Pass<'_> {
             return Err(Flaw::BadOperand(Operand::Control));
         }
         Ok(callee.cost)
+    }
+
+    /// Lists and counters are not state, so a visit may read only those that its own loop has just filled.
+    fn check_visit(&self, visit: Instruction) -> Result<(), Flaw> {
+        let opening = self
+            .innermost()
+            .and_then(|open| self.instruction(usize::from(open.head).wrapping_sub(1)))
+            .filter(|opening| opening.opcode().is_some_and(|opcode| opcode.has(Operand::List)))
+            .ok_or(Flaw::BadVisit)?;
+        let same = |operand| visit.get(operand) == opening.get(operand);
+        if same(Operand::Control) && same(Operand::List) { Ok(()) } else { Err(Flaw::BadVisit) }
     }
 
     fn close_loop(&mut self, at: u16, closing: Instruction, afterwards: Cost) -> Result<(), Flaw> {

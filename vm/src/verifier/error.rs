@@ -28,7 +28,7 @@ pub enum LoadError {
     BadShape,
     /// The routines or labels are out of order, or do not cover the code.
     BadRoutines,
-    /// An entry is out of order, or does not lead to a routine that the host may enter.
+    /// An entry is out of order, has a key that names nothing, or does not lead to a routine that the host may enter.
     BadEntry,
     /// A symbol is damaged, out of order, or outside the state.
     BadSymbol,
@@ -60,6 +60,8 @@ pub enum Flaw {
     BadLoop,
     /// Its loop is nested more than [`MAX_LOOP_DEPTH`](super::MAX_LOOP_DEPTH) deep.
     LoopsTooDeep,
+    /// It visits a list or a counter that is not its innermost loop's.
+    BadVisit,
     /// It calls what is not an earlier function, or returns from what is not a function.
     BadCall,
     /// The image misstates its cost or its scope.
@@ -83,7 +85,7 @@ impl fmt::Display for LoadError {
             Self::BadSections => out.write_str("the image's sections do not add up to its length"),
             Self::BadShape => out.write_str("the image's pool, slot, globals or registers have a size outside the limits"),
             Self::BadRoutines => out.write_str("the image's routines or labels are out of order or do not cover its code"),
-            Self::BadEntry => out.write_str("an entry is repeated, out of order, or leads to no routine that the host may enter"),
+            Self::BadEntry => out.write_str("an entry is repeated, out of order, has a bad key, or leads to no routine that the host may enter"),
             Self::BadSymbol => out.write_str("a symbol is damaged, out of order or outside the state"),
             Self::BadCode(at, flaw) => write!(out, "instruction {}: {flaw}", at.0),
             Self::OverBudget(Entry { occasion: Occasion::Controller, key, .. }) => {
@@ -110,6 +112,7 @@ impl fmt::Display for Flaw {
             Self::LoopsTooDeep => {
                 return write!(out, "loops are nested more than {} deep", super::MAX_LOOP_DEPTH);
             }
+            Self::BadVisit => "a visit must name the counter and list of its innermost loop",
             Self::BadCall => {
                 "only an earlier function can be called, and only a function can return"
             }

@@ -62,7 +62,7 @@ impl<'a> Program<'a> {
                 .map_err(|flaw| LoadError::BadCode(CodeIndex(at as u16), flaw))?;
         }
         check_routines(&image)?;
-        let frame_instructions = check_entries(&image, budget)?;
+        let frame_instructions = check_entries(&image, &extents, budget)?;
         Ok(Self { image, frame_instructions })
     }
 
@@ -187,10 +187,12 @@ impl Ledger for Claims<'_> {
 fn check_routines(image: &Image<'_>) -> Result<(), LoadError> {
     let mut claims = Claims { image, unchecked: image.labels };
     let mut code = image.code;
-    for routine in image.routines().rev() {
+    for record in image.routines.iter().rev() {
+        let routine = Routine::decode(record);
         let before = code.get(..routine.start.0.into()).filter(|before| before.len() < code.len());
         let before = before
             .filter(|_| (image.shape.registers..FIRST_GLOBAL).contains(&routine.link))
+            .filter(|_| routine.encode() == *record)
             .ok_or(LoadError::BadRoutines)?;
         let cost = measure(code, routine, image.shape.capacity, &mut claims)
             .map_err(|(at, flaw)| LoadError::BadCode(at, flaw))?;
@@ -207,11 +209,16 @@ fn check_routines(image: &Image<'_>) -> Result<(), LoadError> {
 }
 
 /// Gives the most instructions in a frame.
-fn check_entries(image: &Image<'_>, budget: &Budget) -> Result<u64, LoadError> {
+fn check_entries(image: &Image<'_>, extents: &Extents, budget: &Budget) -> Result<u64, LoadError> {
     let (mut costliest_update, mut invariants, mut previous) = (0, 0, None);
     for record in image.entries {
         let entry = Entry::decode(record)
             .filter(|entry| previous < Some((entry.occasion, entry.key)))
+            .filter(|entry| match entry.occasion {
+                Occasion::Start => entry.key == 0,
+                Occasion::Invariant | Occasion::Quirk => u32::from(entry.key) < extents.messages,
+                Occasion::Controller | Occasion::Export => true,
+            })
             .ok_or(LoadError::BadEntry)?;
         let cost = image
             .routine(entry.start)

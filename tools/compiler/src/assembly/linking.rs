@@ -102,6 +102,7 @@ fn help(flaw: Flaw) -> String {
             form(Opcode::Loop),
             form(Opcode::Repeat)
         ),
+        Flaw::BadVisit => format!("put it directly inside an `{}`", form(Opcode::Each)),
         Flaw::LoopsTooDeep => "move the inner loops to a function".to_owned(),
         Flaw::BadCall => {
             "begin it with `.function`, before its callers, and return by its link".to_owned()
