@@ -2,4 +2,6 @@
 
 mod differential;
 mod embedding;
+mod reference;
 mod regressions;
+mod verifier;
