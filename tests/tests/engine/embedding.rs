@@ -108,7 +108,7 @@ fn constants_keep_their_types_and_values() {
 #[test]
 fn intrinsics_get_their_arguments_in_order() {
     let mut engine = engine();
-    engine.act(&mut (), |host, frame| wide::call_each(host, frame)).unwrap();
+    engine.act(&mut (), wide::call_each).unwrap();
     let results: Vec<_> = engine.world().results().iter().collect();
     assert_eq!(results, [9, 91, 912, 9123, 91234, 912345, 9123456, 91234567]);
 }
@@ -135,7 +135,7 @@ fn every_type_crosses_an_export_an_intrinsic_and_an_event() {
 fn inputs_options_and_params_reach_the_program() {
     let mut engine = engine();
     let world = *engine.world();
-    let mut score = || engine.act(&mut (), |host, frame| wide::score(host, frame)).unwrap();
+    let mut score = || engine.act(&mut (), wide::score).unwrap();
     assert_eq!(score(), 65);
     world.set_hard_mode(true);
     assert_eq!(score(), 95);
