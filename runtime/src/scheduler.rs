@@ -111,6 +111,8 @@ impl<'f, O: Observer> Frame<'f, O> {
         arguments: &[i32],
     ) -> Result<(), Failure> {
         let world = self.world;
+        // Like the registers, the spare slot is not state.
+        world.spare_slot.iter().take(world.pool().slot_words).for_each(|word| word.set(0));
         let mut interpreter = self.interpreter(game)?;
         world
             .arguments()

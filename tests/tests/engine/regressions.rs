@@ -1,12 +1,18 @@
-//! Programs that the compiler once got wrong, reduced, each with its right value.
+//! Programs that are easy to get wrong, reduced, each with its right value.
 
 use camwheel_compiler::{FileResolver, Source, compile};
 use camwheel_runtime::{Budget, Engine, Global, Program, state_words};
 
 /// The program's first global after some frames.
 fn first_global(text: &str, frames: u32) -> i32 {
-    let image = compile(Source::new("test.ctl", text), &FileResolver::new()).unwrap().image;
-    let program = Program::load(&image, &Budget::UNLIMITED).unwrap();
+    first_global_of_image(
+        &compile(Source::new("test.ctl", text), &FileResolver::new()).unwrap().image,
+        frames,
+    )
+}
+
+fn first_global_of_image(image: &[u8], frames: u32) -> i32 {
+    let program = Program::load(image, &Budget::UNLIMITED).unwrap();
     let mut words = vec![0; state_words(program.image().shape)];
     let mut engine = Engine::new(program, &mut words, ()).unwrap();
     engine.start(&mut ()).unwrap();
@@ -36,4 +42,19 @@ fn a_wait_survives_an_earlier_change_to_another_of_its_controllers_kinds() {
         start { let _ = spawn(1); }
         controller Grub = 1 | 2 { state Eat { log += 1; self.kind = 2; wait 2; log += 100; } }";
     assert_eq!(first_global(text, 3), 101);
+}
+
+#[test]
+fn nothing_passes_from_frame_to_frame_outside_the_state() {
+    let text = ".field x: i32
+        .global seen: i32
+        .message \"hides a count\"
+        .routine check c0
+        .entry invariant \"hides a count\"
+            add_constant self.x, self.x, 1
+            add_constant r9, r9, 1
+            add seen, self.x, r9
+            end";
+    let image = camwheel_compiler::assemble(Source::new("test.cwa", text)).unwrap();
+    assert_eq!(first_global_of_image(&image, 5), 2);
 }
