@@ -6,6 +6,7 @@ mod check;
 pub mod debug;
 mod diagnostic;
 mod generate;
+pub mod level_text;
 pub mod limits;
 mod object;
 mod source;
