@@ -5,5 +5,5 @@ mod kinds;
 mod successors;
 
 pub use cartridge::{Cartridge, CartridgeError, Level};
-pub use kinds::has_handler;
+pub use kinds::{has_handler, is_enemy};
 pub use successors::Successors;

@@ -1,4 +1,5 @@
 //! Examining a cartridge's level scripts with no map.
 
+pub mod lint;
 pub mod listing;
 pub mod stand_in;

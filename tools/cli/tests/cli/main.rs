@@ -6,6 +6,7 @@ mod check;
 mod console;
 mod faults;
 mod images;
+mod lint;
 mod run;
 mod sandbox;
 mod script;

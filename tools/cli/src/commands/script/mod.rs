@@ -1,5 +1,6 @@
 //! `camwheel script`.
 
+mod lint;
 mod list;
 mod run;
 
@@ -11,11 +12,13 @@ use camwheel::{console::Console, error::Result};
 pub enum Command {
     List(list::Arguments),
     Run(run::Arguments),
+    Lint(lint::Arguments),
 }
 
 impl Command {
     pub fn run(self, console: &mut Console) -> Result {
         match self {
+            Self::Lint(arguments) => arguments.run(console),
             Self::List(arguments) => arguments.run(console),
             Self::Run(arguments) => arguments.run(console),
         }
