@@ -1,14 +1,12 @@
 //! Makes a failing case smaller by dropping statements.
 
-use std::mem::discriminant;
+use std::mem::{Discriminant, discriminant};
 
-use super::compiled::{Coverage, check};
+use super::compiled::{Coverage, Disagreement, check};
 use super::tree::{Block, Case, Program, Statement};
 
 /// A case that fails in the same way, and from which no one statement can be dropped.
 pub fn shrink(mut case: Case) -> Case {
-    let verdict =
-        |case: &Case| check(case, &mut Coverage::default()).map_err(|it| discriminant(&it));
     let failure = verdict(&case);
     loop {
         let (mut position, mut has_shrunk) = (0, false);
@@ -23,6 +21,16 @@ pub fn shrink(mut case: Case) -> Case {
             return case;
         }
     }
+}
+
+/// How a case fails. Dropping a declaration gets a program refused too, so a refusal counts with its message.
+fn verdict(case: &Case) -> Option<(Discriminant<Disagreement>, Option<String>)> {
+    let disagreement = check(case, &mut Coverage::default()).err()?;
+    let message = match &disagreement {
+        Disagreement::Refused(why) => why.lines().next().map(str::to_owned),
+        _ => None,
+    };
+    Some((discriminant(&disagreement), message))
 }
 
 fn without(case: &Case, mut position: usize) -> Option<Case> {
