@@ -89,11 +89,11 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
     }
 
     #[inline(never)]
-    fn fill_list(&mut self, list: u8, kind: Option<u16>) -> u16 {
+    fn fill_list(&mut self, list: u8, is_wanted: impl Fn(u16) -> bool) -> u16 {
         let (pool, mut entries, mut count) = (self.world.pool(), self.world.list(list).iter(), 0);
         for entity in (0..pool.live_count()).rev().filter_map(|position| pool.at_position(position))
         {
-            if kind.is_none_or(|kind| entity.kind() == kind)
+            if is_wanted(entity.kind())
                 && let Some(entry) = entries.next()
             {
                 entry.set(entity.id().to_word());

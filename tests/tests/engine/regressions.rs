@@ -58,3 +58,21 @@ fn nothing_passes_from_frame_to_frame_outside_the_state() {
     let image = camwheel_compiler::assemble(Source::new("test.cwa", text)).unwrap();
     assert_eq!(first_global_of_image(&image, 5), 2);
 }
+
+#[test]
+fn a_loop_over_several_kinds_chooses_its_entities_at_entry() {
+    let text = "global log: i32;
+        entity { digit: i32 }
+        controller Wanted = 1 | 2 {}
+        start {
+            for kind in 1..=3 {
+                let e = spawn(kind) else { return; };
+                e.digit = kind;
+            }
+            for e in Wanted {
+                log = log * 10 + e.digit;
+                for other in entities { other.kind = if other.digit == 3 { 1 } else { 9 }; }
+            }
+        }";
+    assert_eq!(first_global(text, 0), 12);
+}

@@ -183,6 +183,8 @@ macro_rules! instruction_table {
             FailLoop = 0x58 fail_loop() Ends;
             /// Reports the running invariant as broken, by entity `a` if that is not none.
             FailInvariant = 0x59 fail_invariant(A) Ends;
+            /// Opens a loop over the live entities of the kinds in a table, up to its first negative word.
+            EachOfKinds = 0x5A each_of_kinds(Control, List, Table) Continues;
         }
     };
 }

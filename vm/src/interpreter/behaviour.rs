@@ -102,9 +102,9 @@ impl<'s, 'a, E: Environment<'a>> Step<'s, 'a, E> {
     }
 
     #[inline(always)]
-    fn open_list(self, kind: Option<u16>) -> Outcome {
+    fn open_list(self, is_wanted: impl Fn(u16) -> bool) -> Outcome {
         let (counter, list) = (self.control(), self.value(Operand::List) as u8);
-        put(counter, self.machine.environment.fill_list(list, kind).into())
+        put(counter, self.machine.environment.fill_list(list, is_wanted).into())
     }
 }
 
@@ -251,10 +251,17 @@ behaviours! {
     }
 
     fn open_loop(self) { put(self.control(), self.value(Operand::Turns)) }
-    fn each(self) { self.open_list(None) }
+    fn each(self) { self.open_list(|_| true) }
     fn each_of_kind(self) {
         let kind = self.value(Operand::Kind) as u16;
-        self.open_list(Some(kind))
+        self.open_list(move |found| found == kind)
+    }
+    fn each_of_kinds(self) {
+        let table = self.machine.tables.get(self.size(Operand::Table)..).unwrap_or_default();
+        self.open_list(move |found| {
+            let words = table.iter().map(|&word| i32::from_le_bytes(word));
+            words.take_while(|&kind| kind >= 0).any(|kind| kind == i32::from(found))
+        })
     }
     fn visit(self) {
         let position = (self.control().get() as usize).wrapping_sub(1);

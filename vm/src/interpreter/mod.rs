@@ -51,8 +51,8 @@ pub trait Environment<'a> {
     fn is_alive(&self, entity: Ref) -> bool;
     /// How many entities of a kind, or of any, are alive.
     fn count(&self, kind: Option<u16>) -> u16;
-    /// Copies the refs of those entities to a list, last first, and counts them.
-    fn fill_list(&mut self, list: u8, kind: Option<u16>) -> u16;
+    /// Copies the refs of the live entities whose kind is wanted to a list, last first, and counts them.
+    fn fill_list(&mut self, list: u8, is_wanted: impl Fn(u16) -> bool) -> u16;
     /// One ref of a list, or none.
     fn listed(&self, list: u8, position: usize) -> Ref;
     /// A number below `count`.

@@ -77,7 +77,7 @@ impl Pass<'_> {
             Opcode::Loop => {
                 rest = self.open_loop(at, control, instruction.get(Operand::Turns) as u32, rest)?
             }
-            Opcode::Each | Opcode::EachOfKind => {
+            Opcode::Each | Opcode::EachOfKind | Opcode::EachOfKinds => {
                 rest = self.open_loop(at, control, self.capacity.into(), rest)?
             }
             Opcode::Visit => self.check_visit(instruction)?,

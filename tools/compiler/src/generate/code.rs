@@ -144,7 +144,10 @@ impl Operation {
     }
 
     pub fn opens_loop(&self) -> bool {
-        matches!(self.opcode(), Some(Opcode::Loop | Opcode::Each | Opcode::EachOfKind))
+        matches!(
+            self.opcode(),
+            Some(Opcode::Loop | Opcode::Each | Opcode::EachOfKind | Opcode::EachOfKinds)
+        )
     }
 
     pub fn closes_loop(&self) -> bool {

@@ -13,10 +13,12 @@ mod package;
 mod routine;
 mod waits;
 
+use crate::limits::MAX_TABLE_WORDS;
 use crate::tree::{Controller, FIRST_FIELD, Function, Location, Program};
 use crate::{Diagnostics, Source};
 use camwheel_vm::WINDOW_WORDS;
 use camwheel_vm::image::Occasion;
+use camwheel_vm::instruction::Operand;
 use camwheel_vm::verifier::MAX_INSTRUCTIONS;
 use code::{Code, Operation};
 use excess::{Excess, Refusal};
@@ -58,6 +60,9 @@ struct Unit<'p> {
     /// With the hidden fields of waits.
     slot_words: u32,
     operations: usize,
+    /// The program's, then the lists of kinds that loops visit.
+    tables: Vec<i32>,
+    kind_tables: HashMap<Vec<u16>, i32>,
     functions: Vec<CompiledFunction>,
     entrances: Vec<Entrance<'p>>,
     messages: Vec<&'p str>,
@@ -79,6 +84,8 @@ impl<'p> Unit<'p> {
             declared_words,
             slot_words: declared_words,
             operations: 0,
+            tables: program.tables.clone(),
+            kind_tables: HashMap::new(),
             functions: Vec::new(),
             entrances: Vec::new(),
             // An invariant's number is that of its name, even if two have the same.
@@ -124,6 +131,9 @@ impl<'p> Unit<'p> {
         self.operations += code.operations.len();
         if self.operations > MAX_OPERATIONS {
             return Err(Excess::Instructions.at(location));
+        }
+        if self.tables.len() > MAX_TABLE_WORDS {
+            return Err(Excess::Operand(Operand::Table).at(location));
         }
         optimise::improve(&mut code);
         Ok(code)
@@ -174,6 +184,16 @@ impl<'p> Unit<'p> {
             .map_err(|excess| excess.at(location))?;
         self.entrances.push(Entrance { routine, occasion, keys, controller: None });
         Ok(())
+    }
+
+    /// Where these kinds are in the tables.
+    fn kind_table(&mut self, kinds: &[u16]) -> i32 {
+        const END: i32 = -1;
+        *self.kind_tables.entry(kinds.to_vec()).or_insert_with(|| {
+            let first = self.tables.len() as i32;
+            self.tables.extend(kinds.iter().copied().map(i32::from).chain([END]));
+            first
+        })
     }
 
     fn message(&mut self, text: &'p str) -> i32 {

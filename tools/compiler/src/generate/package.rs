@@ -47,7 +47,7 @@ impl Unit<'_> {
             code,
             routines,
             entries,
-            tables: self.program.tables.clone(),
+            tables: self.tables.clone(),
             initial_globals: self.initial_globals(),
             symbols: self.symbols(),
             debug: DebugData { files, lines, routines: names, states, quirks },

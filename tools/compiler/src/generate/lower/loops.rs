@@ -3,11 +3,9 @@
 //! A loop's control register lasts only for the update. So a loop that waits also counts its turns in a variable, which
 //! the wait keeps, and the control register is there only to bound the update.
 
-use super::places::Address;
 use super::{LoopExits, Lowering, waits};
 use crate::generate::code::{Label, Value};
 use crate::tree::{BinaryOperator, Block, Comparison, Kinds, LocalId, Loop};
-use camwheel_vm::KIND_FIELD;
 use camwheel_vm::instruction::{Opcode, Operand};
 
 impl<'p> Lowering<'_, 'p> {
@@ -73,22 +71,14 @@ impl<'p> Lowering<'_, 'p> {
             Kinds::Only(kinds) if kinds.len() == 1 => {
                 self.code.add(Opcode::EachOfKind, &[]).with(Operand::Kind, kinds[0].into())
             }
-            _ => self.code.add(Opcode::Each, &[]),
+            Kinds::Only(kinds) => {
+                let table = self.unit.kind_table(kinds);
+                self.code.add(Opcode::EachOfKinds, &[]).with(Operand::Table, table)
+            }
+            Kinds::All => self.code.add(Opcode::Each, &[]),
         };
         let head = self.turn(exit, |this, next_turn| {
             this.code.add(Opcode::Visit, &[]).writing(entity).to(next_turn);
-            if let Kinds::Only(kinds) = kinds
-                && kinds.len() > 1
-            {
-                let (kind, wanted) =
-                    (this.read(&Address::field(entity, KIND_FIELD)), this.code.label());
-                this.code.route(
-                    kind,
-                    kinds.iter().map(|&kind| (kind.into(), kind.into(), wanted)).collect(),
-                    next_turn,
-                );
-                this.code.mark(wanted);
-            }
             body(this);
         });
         self.code.add(Opcode::Repeat, &[]).to(head);
