@@ -3,12 +3,13 @@
 use camwheel_compiler::{FileResolver, Source, compile};
 use camwheel_runtime::{Budget, Engine, Global, Program, state_words};
 
+fn image(text: &str) -> Vec<u8> {
+    compile(Source::new("test.ctl", text), &FileResolver::new()).unwrap().image
+}
+
 /// The program's first global after some frames.
 fn first_global(text: &str, frames: u32) -> i32 {
-    first_global_of_image(
-        &compile(Source::new("test.ctl", text), &FileResolver::new()).unwrap().image,
-        frames,
-    )
+    first_global_of_image(&image(text), frames)
 }
 
 fn first_global_of_image(image: &[u8], frames: u32) -> i32 {
@@ -75,4 +76,16 @@ fn a_loop_over_several_kinds_chooses_its_entities_at_entry() {
             }
         }";
     assert_eq!(first_global(text, 0), 12);
+}
+
+#[test]
+fn the_bounds_of_loops_in_a_row_add_up() {
+    let bound = |loops| {
+        let body = "while a < 5 max 10 { a += 1; }".repeat(loops);
+        let image =
+            image(&format!("global a: i32; pool 1; controller C {{ state S {{ {body} }} }}"));
+        Program::load(&image, &Budget::UNLIMITED).unwrap().frame_instructions()
+    };
+    // Each loop has its first test, its opening, and ten turns of three instructions.
+    assert_eq!(bound(12) - bound(1), 11 * 32);
 }

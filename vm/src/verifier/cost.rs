@@ -70,6 +70,7 @@ impl Pass<'_> {
             rest = rest.max(self.target_cost(at.into(), instruction, ledger)?);
         }
         if opcode.has(Operand::Head) {
+            rest = rest.max(self.costliest_exit(at, instruction, ledger));
             self.close_loop(at, instruction, rest)?;
         }
         let control = instruction.get(Operand::Control) as usize;
@@ -173,6 +174,20 @@ impl Pass<'_> {
             .ok_or(Flaw::BadVisit)?;
         let same = |operand| visit.get(operand) == opening.get(operand);
         if same(Operand::Control) && same(Operand::List) { Ok(()) } else { Err(Flaw::BadVisit) }
+    }
+
+    /// The most that follows a jump out of a loop. Counting it as what follows the loop charges it once, not to each
+    /// turn, which would multiply the bound by every loop in a row. A bad jump is reported when the pass reaches it.
+    fn costliest_exit(&self, end: u16, closing: Instruction, ledger: &impl Ledger) -> Cost {
+        let end = usize::from(end);
+        let exits =
+            (end.saturating_sub(closing.get(Operand::Head) as usize)..end).filter_map(|at| {
+                let jump = self.instruction(at)?;
+                let leaves = jump.opcode()?.has(Operand::Target)
+                    && at + jump.get(Operand::Target) as usize > end;
+                leaves.then(|| self.target_cost(at, jump, ledger).ok())?
+            });
+        exits.fold(Cost::default(), Cost::max)
     }
 
     fn close_loop(&mut self, at: u16, closing: Instruction, afterwards: Cost) -> Result<(), Flaw> {
