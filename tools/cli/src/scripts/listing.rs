@@ -4,8 +4,8 @@ use camwheel_runtime::ssa::{Cartridge, Level};
 use camwheel_vm::level_script::{Address, Memory, ScriptId};
 use serde::{Serialize, Serializer};
 
-/// The most records that are read in search of a script's end. The longest released script has 55.
-pub const MAX_RECORDS: usize = 10_000;
+/// The most records that are read in search of a script's end.
+pub const MAX_RECORDS: usize = camwheel_compiler::level_text::MAX_RECORDS;
 
 /// One script of a cartridge.
 #[derive(Clone, Debug, Serialize)]
@@ -37,7 +37,7 @@ pub fn list(cartridge: &Cartridge<'_>) -> Vec<Entry> {
     Level::all().flat_map(of_level).collect()
 }
 
-fn measure(memory: Memory<'_>, start: Address) -> (usize, Option<String>) {
+pub(super) fn measure(memory: Memory<'_>, start: Address) -> (usize, Option<String>) {
     let mut count = 0;
     for (address, record) in memory.records(start) {
         if count == MAX_RECORDS {

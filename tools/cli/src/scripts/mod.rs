@@ -1,5 +1,8 @@
-//! Examining a cartridge's level scripts with no map.
+//! Examining and editing a cartridge's level scripts with no map.
 
+pub mod dump;
 pub mod lint;
 pub mod listing;
+pub mod patch;
 pub mod stand_in;
+mod stored;

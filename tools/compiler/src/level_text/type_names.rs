@@ -67,4 +67,17 @@ impl TypeNames {
     pub fn name(&self, index: u16) -> Option<&'static str> {
         *self.0.get(usize::from(index))?
     }
+
+    pub(super) fn index(&self, name: &str) -> Option<u16> {
+        self.0.iter().position(|&known| known == Some(name)).map(|index| index as u16)
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = &'static str> {
+        self.0.iter().copied().flatten()
+    }
+
+    /// Entries in the table, named or not.
+    pub(super) fn count(&self) -> usize {
+        self.0.len()
+    }
 }

@@ -1,7 +1,9 @@
 //! `camwheel script`.
 
+mod dump;
 mod lint;
 mod list;
+mod patch;
 mod run;
 
 use camwheel::{console::Console, error::Result};
@@ -12,6 +14,8 @@ use camwheel::{console::Console, error::Result};
 pub enum Command {
     List(list::Arguments),
     Run(run::Arguments),
+    Dump(dump::Arguments),
+    Patch(patch::Arguments),
     Lint(lint::Arguments),
 }
 
@@ -20,6 +24,8 @@ impl Command {
         match self {
             Self::Lint(arguments) => arguments.run(console),
             Self::List(arguments) => arguments.run(console),
+            Self::Dump(arguments) => arguments.run(console),
+            Self::Patch(arguments) => arguments.run(console),
             Self::Run(arguments) => arguments.run(console),
         }
     }
