@@ -10,5 +10,7 @@ mod lint;
 mod run;
 mod sandbox;
 mod script;
+mod script_properties;
+mod script_text;
 mod targets;
 mod trace;

@@ -23,6 +23,8 @@ mod lines;
 mod links;
 mod parser;
 mod statements;
+#[cfg(test)]
+mod tests;
 mod tokens;
 mod type_names;
 

@@ -1,6 +1,9 @@
 //! Deciding where each spawn list of a text goes.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap, VecDeque},
+    iter,
+};
 
 use camwheel_compiler::level_text::{LevelText, list_bytes};
 use camwheel_vm::level_script::{Address, Opcode, ScriptId, SpawnEntry};
@@ -42,14 +45,15 @@ pub fn place(
         }
     }
     let mut taken = BTreeSet::from_iter(addresses.values().copied());
-    let mut vacant = BTreeMap::<ScriptId, Vec<Address>>::new();
+    let mut vacant = BTreeMap::<ScriptId, VecDeque<Address>>::new();
     let mut twins = HashMap::<&[SpawnEntry], VecDeque<usize>>::new();
     for &list in uses.keys().filter(|list| !addresses.contains_key(list)) {
         twins.entry(&text.lists[list]).or_default().push_back(list);
     }
     if !twins.is_empty() {
         for (script, old) in text.scripts.iter().zip(old_scripts) {
-            for address in old.lists() {
+            let mut seen = BTreeSet::new();
+            for address in old.lists().filter(|&address| seen.insert(address)) {
                 let Some(entries) = (!taken.contains(&address)).then(|| read(address)).flatten()
                 else {
                     continue;
@@ -59,7 +63,7 @@ pub fn place(
                         addresses.insert(list, address);
                         taken.insert(address);
                     }
-                    None => vacant.entry(script.id).or_default().push(address),
+                    None => vacant.entry(script.id).or_default().push_back(address),
                 }
             }
         }
@@ -78,14 +82,11 @@ pub fn place(
             editor.claims.allow(address, editor.original(address, size), needed, 0)
                 && editor.is_unwritten(address, needed.len())
         };
-        let next = vacant
-            .get(&first.script)
-            .into_iter()
-            .flatten()
-            .copied()
-            .find(|address| !taken.contains(address));
+
         let home = first.home.filter(|home| !taken.contains(home));
-        let place = home.or(next).filter(fits);
+        let mut left = iter::from_fn(|| vacant.get_mut(&first.script)?.pop_front());
+        let candidate = home.or_else(|| left.find(|address| !taken.contains(address)));
+        let place = candidate.filter(fits);
         let address = editor.write(
             place,
             if place.is_some() { needed } else { &new },
@@ -93,7 +94,7 @@ pub fn place(
             Some(first.line),
         )?;
         editor.claims.add(extent(address, new.len()));
-        taken.extend(home.or(next));
+        taken.extend(candidate);
         addresses.insert(list, address);
     }
     Ok(addresses)

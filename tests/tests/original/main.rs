@@ -1,0 +1,27 @@
+//! Tests that need the games' own data, a module a topic. Without `CAMWHEEL_ORIGINAL_DATA` they are shown as ignored.
+
+mod script_text;
+
+use std::process::ExitCode;
+
+use camwheel_tests::{Result, original_data};
+use libtest_mimic::{Arguments, Trial};
+
+/// A test, named by its function's path.
+macro_rules! trial {
+    ($function:path) => {
+        trial(stringify!($function), $function)
+    };
+}
+
+fn main() -> ExitCode {
+    let trials = vec![
+        trial!(script_text::every_level_makes_the_round_trip),
+        trial!(script_text::an_edited_wave_runs_as_edited),
+    ];
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn trial(name: &str, test: fn() -> Result) -> Trial {
+    Trial::test(name, move || Ok(test()?)).with_ignored_flag(original_data::folder().is_none())
+}
