@@ -1,5 +1,6 @@
 //! Tests that need the games' own data, a module a topic. Without `CAMWHEEL_ORIGINAL_DATA` they are shown as ignored.
 
+mod script_lint;
 mod script_text;
 
 use std::process::ExitCode;
@@ -16,6 +17,7 @@ macro_rules! trial {
 
 fn main() -> ExitCode {
     let trials = vec![
+        trial!(script_lint::the_campaigns_faulty_waits_are_found),
         trial!(script_text::every_level_makes_the_round_trip),
         trial!(script_text::an_edited_wave_runs_as_edited),
     ];
