@@ -35,3 +35,14 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let parsed = serde_json::from_str(&read_text(path)?);
     Ok(parsed.map_err(|error| format!("{}: {error}", path.display()))?)
 }
+
+/// Checks that a generated file of the workspace holds `fresh`. With `CAMWHEEL_REWRITE` set, it is rewritten first.
+#[track_caller]
+pub fn assert_fresh(path: &str, fresh: &str) {
+    if env::var_os("CAMWHEEL_REWRITE").is_some() {
+        std::fs::write(workspace_path(path), fresh).expect("the file can be written");
+    }
+    let stored =
+        read_text(&workspace_path(path)).expect("the file can be read").replace("\r\n", "\n");
+    assert!(stored == fresh, "run this test with CAMWHEEL_REWRITE=1 to rewrite {path}");
+}

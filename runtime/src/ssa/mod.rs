@@ -1,5 +1,6 @@
 //! Serious Sam Advance (Game Boy Advance, European release).
 
+pub mod bindings;
 mod cartridge;
 mod kinds;
 mod successors;
@@ -7,3 +8,12 @@ mod successors;
 pub use cartridge::{Cartridge, CartridgeError, Level};
 pub use kinds::{has_handler, is_enemy};
 pub use successors::Successors;
+
+use crate::Shape;
+
+/// The module `ssa`, which the game's controllers import and from which [`bindings`] is generated.
+pub const INTERFACE_TEXT: &str = include_str!("interface.ctl");
+
+/// The shape of a [`World`](crate::World) that has just the interface, for using the native code with no program.
+pub const INTERFACE_SHAPE: Shape =
+    Shape { capacity: 100, slot_words: 35, global_words: 105, registers: 9, lists: 0 };

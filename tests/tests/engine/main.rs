@@ -1,5 +1,6 @@
 //! The compiler, the machine and the runtime, tested together.
 
+mod bindings;
 mod differential;
 mod embedding;
 mod reference;

@@ -1,6 +1,6 @@
 //! The manual's pages on bytecode and embedding say what the code does.
 
-use std::{env, fs};
+use std::fs;
 
 use camwheel_tests::{read_text, workspace_path};
 use camwheel_vm::instruction::{Opcode, Operand};
@@ -54,10 +54,7 @@ fn the_instruction_reference_is_fresh() {
         page(PATH).split_once(HEADING).unwrap().0,
         instruction_reference()
     );
-    if env::var_os("CAMWHEEL_REWRITE").is_some() {
-        fs::write(workspace_path(PATH), &fresh).unwrap();
-    }
-    assert!(page(PATH) == fresh, "run this test with CAMWHEEL_REWRITE=1 to rewrite {PATH}");
+    camwheel_tests::assert_fresh(PATH, &fresh);
 }
 
 #[test]

@@ -1,0 +1,266 @@
+// Serious Sam Advance: what its controllers and its native code share.
+// Recovered unless marked. The names are ours; the offsets are those of the original's 116-byte record.
+// Positions, sizes and speeds are in map units, and a heading has 65536 to the turn, clockwise from +y.
+
+/// The entity types that have a handler.
+enum Type: u16 {
+    DRIFTER = 0x64,
+    ROCKET,
+    BOLT,
+    CANNONBALL,
+    BURSTER,
+    PRION,
+    SPLITTER,
+    HEAVY_BOLT,
+    PARTICLE = 0x96,
+    PLAYER_1 = 0xC9,
+    PLAYER_2,
+    PLAYER_3,
+    PLAYER_4,
+    KAMIKAZE = 0xCD,
+    WEREBULL,
+    METHUG_SOLDIER,
+    METHUG_COMMANDER,
+    CYCLOPS,
+    BLADDER_BEAST,
+    ARACHNOID,
+    REPTILOID,
+    HERMIT_CRABULOID,
+    GUNRILLA,
+    SIRIAN_SPHINX,
+    WOLFIATOR,
+    PICKUP = 0xE1,
+    CONVERSION_MARKER,
+    FALLING_OBJECT,
+}
+
+/// An entity's flags.
+flags Body: u16 {
+    /// Takes no damage, and cannonballs pass through it. Only its own controller clears this.
+    HIT = 0x0001,
+    /// `aim` can select it.
+    TARGETABLE = 0x0002,
+    /// A move that is short of headroom pushes it down. Every shot has this.
+    FLOATS = 0x0004,
+    /// It slides along what blocks it.
+    SLIDES = 0x0008,
+    /// It is a player.
+    PLAYER = 0x0010,
+    /// It blocks nothing, and blasts pass it over.
+    GONE = 0x0020,
+    /// It is a corpse in its last two seconds.
+    FADING = 0x0040,
+    /// A script has just spawned it.
+    ARRIVING = 0x0080,
+    /// It does not fall, and it passes through its owner.
+    NO_GRAVITY = 0x0100,
+    /// Contact with it has a height test, which reads x where z was meant.
+    HEIGHT_TEST = 0x0200,
+    /// A prion has turned it on its own side.
+    CONVERTED = 0x0400,
+    /// Its navigation and animation are halted, until it is damaged.
+    HELD = 0x0800,
+    /// A boss has fired in this attack.
+    FIRED = 0x1000,
+    /// It is a muzzle flash.
+    MUZZLE = 0x2000,
+    /// It is a shot that still follows its owner's aim.
+    ATTACHED = 0x4000,
+}
+
+/// Who is credited with some damage.
+enum Credit: u8 {
+    /// The attacker's `owner` and `weapon`.
+    OWN,
+    /// `credited_player` and `credited_weapon`.
+    STANDING,
+}
+
+entity {
+    /// 00.
+    x: fixed,
+    /// 04.
+    y: fixed,
+    /// 08. Its underside.
+    z: fixed,
+    /// 0C. For each tick.
+    vx: fixed,
+    /// 10.
+    vy: fixed,
+    /// 14.
+    vz: fixed,
+    /// 20. Who made a shot, or whom a marker follows. A bare slot in the original, so it may be stale.
+    source: ref,
+    /// 24. For each tick.
+    speed: fixed,
+    /// 28. Half the side of its square.
+    radius: fixed,
+    /// 2C.
+    height: fixed,
+    /// 30.
+    flags: Body,
+    /// 32. For a cannonball, the punch that it has left.
+    health: i16,
+    /// 34. Ticks between the points of health that conversion drains, or 0.
+    drain_period: u16,
+    /// 36.
+    drain_countdown: i16,
+    /// 3F. 256 to the turn.
+    facing: u8,
+    /// 43. How far above the floor it hovers, or 0.
+    hover_offset: i8,
+    /// 4E. In ticks: a shot's age, or a countdown.
+    timer: i16,
+    /// 53. Read only by the camera.
+    step_adjust: i8,
+    /// 54. A shot's player, from 1, or 0.
+    owner: u8,
+    /// 55. The weapon that fired a shot, or 0.
+    weapon: u8,
+    /// 58. For a pickup, also its item.
+    animation: u16,
+    /// 5C. Its place in the animation.
+    animation_index: u8,
+    /// 5D.
+    animation_elapsed: u8,
+    /// 5E. Ticks for each step of the animation.
+    animation_period: u8,
+    /// 5F. The low byte of the last marker that the animation has passed, or 0.
+    cue: u8,
+    /// 68. Its script group, or the script that it starts.
+    tag: u16,
+    /// Where it was last inserted or moved to.
+    sector: u16,
+    /// 70. In whole units, as of its last move.
+    ceiling: i16,
+    /// 72.
+    floor: i16,
+    /// A player's heading. The original keeps it, and the armour, in a record apart.
+    heading: u16,
+    /// A player's second armour.
+    armor_inner: i16,
+    /// A player's first armour.
+    armor_outer: i16,
+}
+
+/// A player keeps its own index, from 0, in the same byte.
+alias player_index = owner;
+
+/// How many sixtieths of a second this frame stands for.
+input ticks: u8;
+
+/// More than one is multiplayer.
+param players: u8 = 1;
+/// The index of this console's player.
+param local_player: u8 = 0;
+/// 0 to 2.
+param difficulty: u8 = 1;
+/// The kills that win a multiplayer game.
+param kill_limit: u8 = 0;
+
+/// The player takes no damage.
+option god_mode;
+/// Particles take slots, as in the original, and are not only events.
+option pooled_particles;
+/// Correction: a boss's shots and their offspring neither strike nor damage it.
+option boss_projectile_immunity;
+/// Correction: a Gunrilla's cannonball passes through its shooter while they overlap.
+option gunrilla_launch;
+/// Correction: rockets and prions strike a ceiling instead of sliding along it.
+option ceiling_impacts;
+/// Correction: a player's rocket stops following the player's aim at launch.
+option ballistic_player_rockets;
+/// Correction: a player's cannonball stops following the player's aim at launch.
+option ballistic_player_cannon;
+/// Correction: a player's prion starts on the line of sight and flies straight.
+option ballistic_player_prion;
+/// Correction: a player's shots never expire.
+option unlimited_player_range;
+
+/// The players' bodies, by index.
+global player_bodies: [ref; 4];
+/// The body that stopped the latest move by anyone, or none if no body did.
+global blocker: ref;
+/// The standing credit's player, from 1, or 0 for nobody.
+global credited_player: u8;
+/// The standing credit's weapon, from 1, or 0 for none.
+global credited_weapon: u8;
+/// Whether the local player's controls are suppressed.
+global suppressed: bool;
+/// Frames left of the flash that shows the local player being hurt.
+global hurt_flash: u32;
+/// The single player's score.
+global score: u32;
+/// The player who has won a multiplayer game, from 1, or 0.
+global winner: u8;
+/// Multiplayer kills, by player.
+global kills: [u8; 4];
+/// Whether each player stood on the floor before the latest vertical step.
+global on_floor: [bool; 4];
+/// How far each player's eye is above the feet.
+global eye_offset: [fixed; 4];
+/// How fast each player's eye is recovering from a step.
+global eye_velocity: [fixed; 4];
+/// Hits that the single player has taken, by enemy type.
+global hits_taken: [u32; 12];
+/// Deaths, by enemy type.
+global deaths: [u32; 12];
+/// Hits dealt, by player and weapon.
+global weapon_hits: [[u32; 10]; 4];
+
+/// A sound begins.
+event sound(id: u8);
+/// A particle appears.
+event particle(number: u8, x: fixed, y: fixed, z: fixed);
+/// The damage routine has been entered, before any scaling or refusal.
+event damaged(target: ref, amount: u32);
+/// In multiplayer, the local player asks another console to hurt its player.
+event network_damage(player: u8, amount: u16);
+
+/// A heading's x and y, from the game's table.
+extern fn sincos(heading: u16) -> (fixed, fixed);
+/// The heading of a vector in whole units.
+extern fn direction(x: i16, y: i16) -> u16;
+/// The length of a vector in whole units.
+extern fn length(x: i16, y: i16) -> i32;
+/// The game's own division, which has a result even for a zero divisor.
+extern fn fdiv(dividend: fixed, divisor: fixed) -> fixed;
+
+/// Links a body into the map where it is, and sets its `sector`, `floor` and `ceiling`.
+extern fn insert(body: ref);
+/// Unlinks a body from the map.
+extern fn remove(body: ref);
+/// Moves a body unless a wall, a step or another body is in the way. Sets `blocker`.
+extern fn try_move(body: ref, x: fixed, y: fixed) -> bool;
+/// As `try_move`, but passing through one other body.
+extern fn try_move_ignoring(body: ref, x: fixed, y: fixed, other: ref) -> bool;
+/// Whether another body would block this one where it is now.
+extern fn is_blocked_by(body: ref, other: ref) -> bool;
+/// Moves a body by its velocity for this frame's ticks, sliding if it `SLIDES`.
+extern fn horizontal_step(body: ref);
+/// Applies vertical velocity and gravity for this frame's ticks. True if it has landed.
+extern fn vertical_step(body: ref) -> bool;
+/// Reflects a body's velocity off the wall ahead. False if there is none.
+extern fn bounce(body: ref) -> bool;
+/// Puts a body at a point that has been pushed clear of the walls, without relinking it.
+extern fn drift_to(body: ref, x: fixed, y: fixed, z: fixed);
+/// Whether a line between two points meets no wall and no step of more than 16.
+extern fn walk_ray(from_x: fixed, from_y: fixed, to_x: fixed, to_y: fixed) -> bool;
+/// Looks along a heading. Gives the first body in sight or none, the slope to shoot at, whether the map stopped the
+/// look, and at what fraction of the range.
+extern fn aim(source: ref, heading: u16, eye: fixed, range: fixed) -> (ref, fixed, bool, fixed);
+
+/// Hurts a body (37F4). The attacker may be none only in multiplayer.
+extern fn damage(target: ref, amount: u32, attacker: ref, credit: Credit);
+/// Hurts the enemies around a body, and the players if asked, less with distance (35A8).
+extern fn blast(origin: ref, radius_squared: u32, amount: u32, hurts_players: bool, credit: Credit);
+
+/// Starts an animation, with this many ticks for each step.
+extern fn play(body: ref, animation: u16, period: u8);
+/// Emits a particle, which with `pooled_particles` also takes a slot.
+extern fn show_particle(number: u8, x: fixed, y: fixed, z: fixed);
+/// Starts one of the level's scripts. False if the level lacks it, or five are running.
+extern fn start_script(id: u8) -> bool;
+
+/// The weapons' turn, after entities, movers and scripts. What it fires first moves in the next frame.
+export fn run_weapons();
