@@ -50,4 +50,9 @@ pub const SCENARIOS: &[Scenario] = &[FOUNTAIN, FOUNTAIN_FULL, SHOOTER];
 pub const DEMO: Scenario = SHOOTER;
 
 /// The name and text of each module that `use name;` can import from here.
-pub const MODULES: &[(&str, &str)] = &[];
+pub const MODULES: &[(&str, &str)] = &[
+    ("ssa_common", include_str!("../ssa/common.ctl")),
+    ("ssa_launch", include_str!("../ssa/launch.ctl")),
+    ("ssa_motion", include_str!("../ssa/motion.ctl")),
+    ("ssa_projectiles", include_str!("../ssa/projectiles.ctl")),
+];

@@ -89,3 +89,15 @@ fn the_bounds_of_loops_in_a_row_add_up() {
     // Each loop has its first test, its opening, and ten turns of three instructions.
     assert_eq!(bound(12) - bound(1), 11 * 32);
 }
+
+#[test]
+fn a_tuple_is_evaluated_whole_and_takes_its_types_from_its_places() {
+    let text = "global result: i32; global f: fixed; global narrow: u8;
+        start {
+            let (a, b) = (1, 2);
+            (a, b) = (b, a);
+            (f, narrow, _) = (3, a + 255, b);
+            result = a * 1000 + b * 100 + f as i32 * 10 + narrow;
+        }";
+    assert_eq!(first_global(text, 0), 2131);
+}

@@ -223,14 +223,14 @@ impl<'a> Checker<'a> {
     }
 
     /// Runs a call that has `count` results, leaving each in a new variable.
-    pub(super) fn results(
+    fn results(
         &mut self,
         term: &'a Term,
         count: usize,
         block: &mut Block,
     ) -> Option<Vec<(LocalId, Type)>> {
         let Operand::Call(invocation) = self.operand(term, None)? else {
-            let help = "only a function's results form a tuple; use separate variables";
+            let help = "give a call or `(a, b)`, with one value for each name";
             return self.report.fail(term.span, "expected a call with several results", help);
         };
         let Invocation { setup, call, results } = *invocation;
@@ -250,7 +250,35 @@ impl<'a> Checker<'a> {
         Some(locals.into_iter().zip(results).collect())
     }
 
-    /// `(a, b) = call();`
+    /// Takes a call's results, or evaluates a tuple's parts in order, leaving each in a new variable. A part is read as
+    /// its entry of `wanted`, if there is one.
+    pub(super) fn parts(
+        &mut self,
+        term: &'a Term,
+        wanted: &[Option<Type>],
+        block: &mut Block,
+    ) -> Option<Vec<(LocalId, Type)>> {
+        let Form::Tuple(terms) = &term.form else { return self.results(term, wanted.len(), block) };
+        if terms.len() != wanted.len() {
+            let message =
+                format!("this has {}, not {}", plural(terms.len(), "value"), wanted.len());
+            return self.report.fail(term.span, message, "give one value for each name");
+        }
+        let parts = terms.iter().zip(wanted).map(|(term, &wanted)| {
+            let (words, ty) = match wanted {
+                Some(ty) => (self.stored(term, ty)?, ty),
+                None => {
+                    self.operand(term, None).and_then(|operand| self.spread(operand, term.span))?
+                }
+            };
+            self.copyable(ty, term.span)?;
+            Some((self.hold(words, ty.widened(), block), ty))
+        });
+        // Collected twice, so that every part is checked even after one has failed.
+        parts.collect::<Vec<_>>().into_iter().collect()
+    }
+
+    /// `(a, b) = call();` or `(a, b) = (c, d);`
     pub(super) fn assign_results(
         &mut self,
         targets: &'a [Term],
@@ -258,9 +286,14 @@ impl<'a> Checker<'a> {
         block: &mut Block,
     ) -> Option<()> {
         let mut steps = Block::new();
-        let results = self.results(value, targets.len(), &mut steps).unwrap_or_default();
-        for (index, target) in targets.iter().enumerate().filter(|(_, it)| it.name() != Some("_")) {
-            if let Some((located, &(local, ty))) = self.assignable(target).zip(results.get(index)) {
+        let place_of =
+            |target: &'a Term| (target.name() != Some("_")).then(|| self.assignable(target))?;
+        let places: Vec<_> = targets.iter().map(place_of).collect();
+        let wanted: Vec<_> =
+            places.iter().map(|place| place.as_ref().map(|place| place.ty)).collect();
+        let parts = self.parts(value, &wanted, &mut steps).unwrap_or_default();
+        for ((target, place), (local, ty)) in targets.iter().zip(places).zip(parts) {
+            if let Some(located) = place {
                 self.convert(Words::held(Block::new(), local, ty), ty, located.ty, target.span)
                     .and_then(|words| self.write(*located, words, target.span, &mut steps));
             }

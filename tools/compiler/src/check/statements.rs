@@ -165,7 +165,7 @@ impl<'a> Checker<'a> {
     }
 
     fn bind_results(&mut self, names: &'a [Name], call: &'a Term, block: &mut Block) {
-        let results = self.results(call, names.len(), block).unwrap_or_default();
+        let results = self.parts(call, &vec![None; names.len()], block).unwrap_or_default();
         for (index, name) in names.iter().enumerate() {
             self.context.bind(
                 name,

@@ -90,7 +90,7 @@ impl<'a> Checker<'a> {
                 return self.report.fail(span, "a string is not a value", help);
             }
             _ => {
-                let help = "only a function's results form a tuple; use separate variables";
+                let help = "take it apart at once, as in `let (a, b) = …;`";
                 return self.report.fail(span, "a tuple is not a value", help);
             }
         };

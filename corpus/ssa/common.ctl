@@ -1,0 +1,47 @@
+// Small steps that every family of Serious Sam Advance's controllers uses. Recovered.
+
+use ssa;
+
+fn is_ordinary_enemy(kind: u16) -> bool {
+    kind >= Type.KAMIKAZE && kind <= Type.GUNRILLA
+}
+
+fn is_boss(kind: u16) -> bool {
+    kind == Type.SIRIAN_SPHINX || kind == Type.WOLFIATOR
+}
+
+/// The whole units of a coordinate, rounded down.
+fn whole(value: fixed) -> i32 {
+    value as i32
+}
+
+/// In whole units. The order matters, because each difference is rounded down.
+fn distance(from: ref, to: ref) -> i32 {
+    length(whole(from.x - to.x), whole(from.y - to.y))
+}
+
+/// Whether the animation has passed a marker.
+fn is_cued() -> bool {
+    self.cue != 0
+}
+
+/// Takes `self` out of the world and the pool. No script group hears of it.
+fn destroy() {
+    remove(self);
+    release(self);
+}
+
+/// The spawn timer. What a script has spawned appears for 60 ticks, and waits 30 more.
+fn has_arrived() -> bool {
+    self.timer -= ticks;
+    if self.timer > 0 {
+        return false;
+    }
+    if self.flags.has(Body.ARRIVING) {
+        self.flags.clear(Body.ARRIVING);
+        self.timer = 30;
+        return false;
+    }
+    self.timer = 0;
+    true
+}
