@@ -3,6 +3,9 @@
 pub mod bindings;
 mod cartridge;
 mod kinds;
+pub mod map;
+pub mod math;
+pub mod movers;
 mod successors;
 
 pub use cartridge::{Cartridge, CartridgeError, Level};

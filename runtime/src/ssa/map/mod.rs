@@ -1,0 +1,151 @@
+//! Maps: a flat plan of lines that bound sectors, with a tree to find a point's sector and a grid to find lines.
+//!
+//! A [`Map`] is a checked view of decoded bytes, which can stay in flash. It has met only synthetic files.
+
+mod error;
+mod grid;
+mod guards;
+mod heights;
+pub mod layout;
+pub mod lz77;
+mod records;
+mod side;
+
+pub use error::MapError;
+pub use grid::Grid;
+pub use heights::Heights;
+pub(crate) use heights::decode_list;
+pub use records::{Line, LineId, Sector, SectorId, SlopeClass, Thing, Vertex};
+pub use side::{Side, line_side, node_side, ray_side};
+
+use crate::Fixed;
+use layout::{node, signed, word};
+
+/// A map in the cartridge's decoded layout. Every index in it that is used has been checked.
+#[derive(Clone, Copy, Debug)]
+pub struct Map<'a> {
+    things: &'a [[u8; layout::thing::SIZE]],
+    textures: &'a [[u8; layout::texture::SIZE]],
+    sectors: &'a [[u8; layout::sector::SIZE]],
+    nodes: &'a [[u8; node::SIZE]],
+    leaves: &'a [[u8; layout::leaf::SIZE]],
+    sides: &'a [[u8; layout::side::SIZE]],
+    lines: &'a [[u8; layout::line::SIZE]],
+    vertices: &'a [[u8; layout::vertex::SIZE]],
+    reject: &'a [u8],
+    grid: Grid<'a>,
+}
+
+impl<'a> Map<'a> {
+    /// The most sectors. Level scripts remember visits to this many; the released maps have at most 112.
+    pub const MAX_SECTORS: usize = 256;
+    /// The most lines. The released maps have at most 817.
+    pub const MAX_LINES: usize = 2048;
+    /// The most bytes that a header can state.
+    pub const MAX_SIZE: usize = u16::MAX as usize * layout::SIZE_UNIT;
+
+    /// Checks decoded bytes, which need no alignment.
+    pub fn new(decoded: &'a [u8]) -> Result<Self, MapError> {
+        guards::check(decoded)
+    }
+
+    /// How many lines there are.
+    pub const fn line_count(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// A line, if the map has it.
+    #[inline]
+    pub fn line(&self, id: LineId) -> Option<Line> {
+        let record = self.lines.get(usize::from(id.0))?;
+        let vertex = |at| self.vertices.get(usize::from(word(record, at))).map(Vertex::read);
+        Some(Line::read(id, record, vertex(layout::line::V1)?, vertex(layout::line::V2)?))
+    }
+
+    /// Every line, in order.
+    pub fn lines(&self) -> impl Iterator<Item = Line> + Clone + use<'a> {
+        let map = *self;
+        (0..self.lines.len() as u16).filter_map(move |id| map.line(LineId(id)))
+    }
+
+    /// How many sectors there are.
+    pub const fn sector_count(&self) -> usize {
+        self.sectors.len()
+    }
+
+    /// A sector as stored, if the map has it.
+    #[inline]
+    pub fn sector(&self, id: SectorId) -> Option<Sector> {
+        self.sectors.get(usize::from(id.0)).map(Sector::read)
+    }
+
+    /// Every sector as stored, in order.
+    pub fn sectors(&self) -> impl ExactSizeIterator<Item = Sector> + Clone + use<'a> {
+        self.sectors.iter().map(Sector::read)
+    }
+
+    /// The lines that have a sector on either side, in order, each with that side: the front if it is on both.
+    pub fn boundary(
+        &self,
+        sector: SectorId,
+    ) -> impl Iterator<Item = (Line, Side)> + Clone + use<'a> {
+        let map = *self;
+        self.lines.iter().zip(0..=u16::MAX).filter_map(move |(record, id)| {
+            let side = if word(record, layout::line::FRONT) == sector.0 {
+                Side::Front
+            } else {
+                records::back_sector(record).filter(|&back| back == sector).map(|_| Side::Back)?
+            };
+            Some((map.line(LineId(id))?, side))
+        })
+    }
+
+    /// The sector that holds a point. Even a point outside the walls has one.
+    pub fn sector_at(&self, x: Fixed, y: Fixed) -> SectorId {
+        // A child comes before its parent and a leaf's number is past every node's, so this ends.
+        let mut child = self.nodes.len().checked_sub(1).map_or(node::LEAF, |root| root as u16);
+        while let Some(record) = self.nodes.get(usize::from(child)) {
+            let origin = (signed(record, node::X), signed(record, node::Y));
+            let delta = (signed(record, node::DX), signed(record, node::DY));
+            child = match node_side((x, y), origin, delta) {
+                Side::Front => word(record, node::FRONT),
+                Side::Back => word(record, node::BACK),
+            };
+        }
+        let leaf = self.leaves.get(usize::from(child & !node::LEAF));
+        SectorId(leaf.map_or(0, |record| word(record, layout::leaf::SECTOR)))
+    }
+
+    /// How many nodes the tree has.
+    pub const fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// The grid.
+    #[inline]
+    pub const fn grid(&self) -> Grid<'a> {
+        self.grid
+    }
+
+    /// Whether the reject table says that nothing in `from` can see into `to`.
+    pub fn is_hidden(&self, from: SectorId, to: SectorId) -> bool {
+        let (from, to, count) = (usize::from(from.0), usize::from(to.0), self.sectors.len());
+        let bit = from * count + to;
+        to < count
+            && from < count
+            && self.reject.get(bit / 8).is_some_and(|byte| byte >> (bit % 8) & 1 != 0)
+    }
+
+    /// What is placed at the start, in stored order.
+    pub fn things(&self) -> impl ExactSizeIterator<Item = Thing> + Clone + use<'a> {
+        self.things.iter().map(Thing::read)
+    }
+
+    /// The name of the middle texture on a line's front, if it has one.
+    pub fn front_texture(&self, line: LineId) -> Option<&'a [u8]> {
+        let line = self.lines.get(usize::from(line.0))?;
+        let side = self.sides.get(usize::from(word(line, layout::line::FRONT_SIDE)))?;
+        let texture = self.textures.get(usize::from(word(side, layout::side::MIDDLE)))?;
+        texture.get(..layout::texture::NAME_SIZE)?.split(|&byte| byte == 0).next()
+    }
+}
