@@ -6,6 +6,7 @@ mod kinds;
 pub mod map;
 pub mod math;
 pub mod movers;
+pub mod space;
 mod successors;
 
 pub use cartridge::{Cartridge, CartridgeError, Level};
