@@ -595,244 +595,268 @@ mod generated {
             self.into().set(runtime::Global::at(4), value);
         }
 
+        /// What a pooled particle plays, and so how long it holds its slot. A stand-in: the original's is not known.
+        #[inline]
+        fn particle_animation(self) -> u16 {
+            self.into().get(runtime::Global::at(5))
+        }
+
+        /// Sets the param `particle_animation`, before `start`.
+        #[inline]
+        fn set_particle_animation(self, value: u16) {
+            self.into().set(runtime::Global::at(5), value);
+        }
+
+        /// Also a stand-in.
+        #[inline]
+        fn particle_period(self) -> u8 {
+            self.into().get(runtime::Global::at(6))
+        }
+
+        /// Sets the param `particle_period`, before `start`.
+        #[inline]
+        fn set_particle_period(self, value: u8) {
+            self.into().set(runtime::Global::at(6), value);
+        }
+
         /// The player takes no damage.
         #[inline]
         fn god_mode(self) -> bool {
-            self.into().get(runtime::Global::at(5))
+            self.into().get(runtime::Global::at(7))
         }
 
         /// Sets the option `god_mode`, before `start`.
         #[inline]
         fn set_god_mode(self, value: bool) {
-            self.into().set(runtime::Global::at(5), value);
+            self.into().set(runtime::Global::at(7), value);
         }
 
         /// Particles take slots, as in the original, and are not only events.
         #[inline]
         fn pooled_particles(self) -> bool {
-            self.into().get(runtime::Global::at(6))
+            self.into().get(runtime::Global::at(8))
         }
 
         /// Sets the option `pooled_particles`, before `start`.
         #[inline]
         fn set_pooled_particles(self, value: bool) {
-            self.into().set(runtime::Global::at(6), value);
+            self.into().set(runtime::Global::at(8), value);
         }
 
         /// Correction: a boss's shots and their offspring neither strike nor damage it.
         #[inline]
         fn boss_projectile_immunity(self) -> bool {
-            self.into().get(runtime::Global::at(7))
+            self.into().get(runtime::Global::at(9))
         }
 
         /// Sets the option `boss_projectile_immunity`, before `start`.
         #[inline]
         fn set_boss_projectile_immunity(self, value: bool) {
-            self.into().set(runtime::Global::at(7), value);
+            self.into().set(runtime::Global::at(9), value);
         }
 
         /// Correction: a Gunrilla's cannonball passes through its shooter while they overlap.
         #[inline]
         fn gunrilla_launch(self) -> bool {
-            self.into().get(runtime::Global::at(8))
+            self.into().get(runtime::Global::at(10))
         }
 
         /// Sets the option `gunrilla_launch`, before `start`.
         #[inline]
         fn set_gunrilla_launch(self, value: bool) {
-            self.into().set(runtime::Global::at(8), value);
+            self.into().set(runtime::Global::at(10), value);
         }
 
         /// Correction: rockets and prions strike a ceiling instead of sliding along it.
         #[inline]
         fn ceiling_impacts(self) -> bool {
-            self.into().get(runtime::Global::at(9))
+            self.into().get(runtime::Global::at(11))
         }
 
         /// Sets the option `ceiling_impacts`, before `start`.
         #[inline]
         fn set_ceiling_impacts(self, value: bool) {
-            self.into().set(runtime::Global::at(9), value);
+            self.into().set(runtime::Global::at(11), value);
         }
 
         /// Correction: a player's rocket stops following the player's aim at launch.
         #[inline]
         fn ballistic_player_rockets(self) -> bool {
-            self.into().get(runtime::Global::at(10))
+            self.into().get(runtime::Global::at(12))
         }
 
         /// Sets the option `ballistic_player_rockets`, before `start`.
         #[inline]
         fn set_ballistic_player_rockets(self, value: bool) {
-            self.into().set(runtime::Global::at(10), value);
+            self.into().set(runtime::Global::at(12), value);
         }
 
         /// Correction: a player's cannonball stops following the player's aim at launch.
         #[inline]
         fn ballistic_player_cannon(self) -> bool {
-            self.into().get(runtime::Global::at(11))
+            self.into().get(runtime::Global::at(13))
         }
 
         /// Sets the option `ballistic_player_cannon`, before `start`.
         #[inline]
         fn set_ballistic_player_cannon(self, value: bool) {
-            self.into().set(runtime::Global::at(11), value);
+            self.into().set(runtime::Global::at(13), value);
         }
 
         /// Correction: a player's prion starts on the line of sight and flies straight.
         #[inline]
         fn ballistic_player_prion(self) -> bool {
-            self.into().get(runtime::Global::at(12))
+            self.into().get(runtime::Global::at(14))
         }
 
         /// Sets the option `ballistic_player_prion`, before `start`.
         #[inline]
         fn set_ballistic_player_prion(self, value: bool) {
-            self.into().set(runtime::Global::at(12), value);
+            self.into().set(runtime::Global::at(14), value);
         }
 
         /// Correction: a player's shots never expire.
         #[inline]
         fn unlimited_player_range(self) -> bool {
-            self.into().get(runtime::Global::at(13))
+            self.into().get(runtime::Global::at(15))
         }
 
         /// Sets the option `unlimited_player_range`, before `start`.
         #[inline]
         fn set_unlimited_player_range(self, value: bool) {
-            self.into().set(runtime::Global::at(13), value);
+            self.into().set(runtime::Global::at(15), value);
         }
 
         /// The players' bodies, by index.
         #[inline]
         fn player_bodies(self) -> runtime::Array<'a, Ref> {
-            self.into().array(runtime::Global::at(14), 4)
+            self.into().array(runtime::Global::at(16), 4)
         }
 
         /// The body that stopped the latest move by anyone, or none if no body did.
         #[inline]
         fn blocker(self) -> Ref {
-            self.into().get(runtime::Global::at(18))
+            self.into().get(runtime::Global::at(20))
         }
 
         /// Sets the global `blocker`.
         #[inline]
         fn set_blocker(self, value: Ref) {
-            self.into().set(runtime::Global::at(18), value);
+            self.into().set(runtime::Global::at(20), value);
         }
 
         /// The standing credit's player, from 1, or 0 for nobody.
         #[inline]
         fn credited_player(self) -> u8 {
-            self.into().get(runtime::Global::at(19))
+            self.into().get(runtime::Global::at(21))
         }
 
         /// Sets the global `credited_player`.
         #[inline]
         fn set_credited_player(self, value: u8) {
-            self.into().set(runtime::Global::at(19), value);
+            self.into().set(runtime::Global::at(21), value);
         }
 
         /// The standing credit's weapon, from 1, or 0 for none.
         #[inline]
         fn credited_weapon(self) -> u8 {
-            self.into().get(runtime::Global::at(20))
+            self.into().get(runtime::Global::at(22))
         }
 
         /// Sets the global `credited_weapon`.
         #[inline]
         fn set_credited_weapon(self, value: u8) {
-            self.into().set(runtime::Global::at(20), value);
+            self.into().set(runtime::Global::at(22), value);
         }
 
         /// Whether the local player's controls are suppressed.
         #[inline]
         fn suppressed(self) -> bool {
-            self.into().get(runtime::Global::at(21))
+            self.into().get(runtime::Global::at(23))
         }
 
         /// Sets the global `suppressed`.
         #[inline]
         fn set_suppressed(self, value: bool) {
-            self.into().set(runtime::Global::at(21), value);
+            self.into().set(runtime::Global::at(23), value);
         }
 
         /// Frames left of the flash that shows the local player being hurt.
         #[inline]
         fn hurt_flash(self) -> u32 {
-            self.into().get(runtime::Global::at(22))
+            self.into().get(runtime::Global::at(24))
         }
 
         /// Sets the global `hurt_flash`.
         #[inline]
         fn set_hurt_flash(self, value: u32) {
-            self.into().set(runtime::Global::at(22), value);
+            self.into().set(runtime::Global::at(24), value);
         }
 
         /// The single player's score.
         #[inline]
         fn score(self) -> u32 {
-            self.into().get(runtime::Global::at(23))
+            self.into().get(runtime::Global::at(25))
         }
 
         /// Sets the global `score`.
         #[inline]
         fn set_score(self, value: u32) {
-            self.into().set(runtime::Global::at(23), value);
+            self.into().set(runtime::Global::at(25), value);
         }
 
         /// The player who has won a multiplayer game, from 1, or 0.
         #[inline]
         fn winner(self) -> u8 {
-            self.into().get(runtime::Global::at(24))
+            self.into().get(runtime::Global::at(26))
         }
 
         /// Sets the global `winner`.
         #[inline]
         fn set_winner(self, value: u8) {
-            self.into().set(runtime::Global::at(24), value);
+            self.into().set(runtime::Global::at(26), value);
         }
 
         /// Multiplayer kills, by player.
         #[inline]
         fn kills(self) -> runtime::Array<'a, u8> {
-            self.into().array(runtime::Global::at(25), 4)
+            self.into().array(runtime::Global::at(27), 4)
         }
 
         /// Whether each player stood on the floor before the latest vertical step.
         #[inline]
         fn on_floor(self) -> runtime::Array<'a, bool> {
-            self.into().array(runtime::Global::at(29), 4)
+            self.into().array(runtime::Global::at(31), 4)
         }
 
         /// How far each player's eye is above the feet.
         #[inline]
         fn eye_offset(self) -> runtime::Array<'a, Fixed> {
-            self.into().array(runtime::Global::at(33), 4)
+            self.into().array(runtime::Global::at(35), 4)
         }
 
         /// How fast each player's eye is recovering from a step.
         #[inline]
         fn eye_velocity(self) -> runtime::Array<'a, Fixed> {
-            self.into().array(runtime::Global::at(37), 4)
+            self.into().array(runtime::Global::at(39), 4)
         }
 
         /// Hits that the single player has taken, by enemy type.
         #[inline]
         fn hits_taken(self) -> runtime::Array<'a, u32> {
-            self.into().array(runtime::Global::at(41), 12)
+            self.into().array(runtime::Global::at(43), 12)
         }
 
         /// Deaths, by enemy type.
         #[inline]
         fn deaths(self) -> runtime::Array<'a, u32> {
-            self.into().array(runtime::Global::at(53), 12)
+            self.into().array(runtime::Global::at(55), 12)
         }
 
         /// Hits dealt, by player and weapon.
         #[inline]
         fn weapon_hits(self) -> runtime::Array<'a, u32> {
-            self.into().array(runtime::Global::at(65), 40)
+            self.into().array(runtime::Global::at(67), 40)
         }
     }
 
@@ -1150,7 +1174,7 @@ mod generated {
         /// A sound begins.
         Sound {
             /// Its `id`.
-            id: u8,
+            id: u16,
         },
         /// A particle appears.
         Particle {
@@ -1272,36 +1296,38 @@ mod generated {
             Symbol::variable(Class::Field, 32, "heading", "u16", Type::U16, 1),
             Symbol::variable(Class::Field, 33, "armor_inner", "i16", Type::I16, 1),
             Symbol::variable(Class::Field, 34, "armor_outer", "i16", Type::I16, 1),
-            Symbol::variable(Class::Global, 14, "player_bodies", "[ref; 4]", Type::Ref, 4),
-            Symbol::variable(Class::Global, 18, "blocker", "ref", Type::Ref, 1),
-            Symbol::variable(Class::Global, 19, "credited_player", "u8", Type::U8, 1),
-            Symbol::variable(Class::Global, 20, "credited_weapon", "u8", Type::U8, 1),
-            Symbol::variable(Class::Global, 21, "suppressed", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Global, 22, "hurt_flash", "u32", Type::U32, 1),
-            Symbol::variable(Class::Global, 23, "score", "u32", Type::U32, 1),
-            Symbol::variable(Class::Global, 24, "winner", "u8", Type::U8, 1),
-            Symbol::variable(Class::Global, 25, "kills", "[u8; 4]", Type::U8, 4),
-            Symbol::variable(Class::Global, 29, "on_floor", "[bool; 4]", Type::Bool, 4),
-            Symbol::variable(Class::Global, 33, "eye_offset", "[fixed; 4]", Type::Fixed, 4),
-            Symbol::variable(Class::Global, 37, "eye_velocity", "[fixed; 4]", Type::Fixed, 4),
-            Symbol::variable(Class::Global, 41, "hits_taken", "[u32; 12]", Type::U32, 12),
-            Symbol::variable(Class::Global, 53, "deaths", "[u32; 12]", Type::U32, 12),
-            Symbol::variable(Class::Global, 65, "weapon_hits", "[[u32; 10]; 4]", Type::U32, 40),
+            Symbol::variable(Class::Global, 16, "player_bodies", "[ref; 4]", Type::Ref, 4),
+            Symbol::variable(Class::Global, 20, "blocker", "ref", Type::Ref, 1),
+            Symbol::variable(Class::Global, 21, "credited_player", "u8", Type::U8, 1),
+            Symbol::variable(Class::Global, 22, "credited_weapon", "u8", Type::U8, 1),
+            Symbol::variable(Class::Global, 23, "suppressed", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Global, 24, "hurt_flash", "u32", Type::U32, 1),
+            Symbol::variable(Class::Global, 25, "score", "u32", Type::U32, 1),
+            Symbol::variable(Class::Global, 26, "winner", "u8", Type::U8, 1),
+            Symbol::variable(Class::Global, 27, "kills", "[u8; 4]", Type::U8, 4),
+            Symbol::variable(Class::Global, 31, "on_floor", "[bool; 4]", Type::Bool, 4),
+            Symbol::variable(Class::Global, 35, "eye_offset", "[fixed; 4]", Type::Fixed, 4),
+            Symbol::variable(Class::Global, 39, "eye_velocity", "[fixed; 4]", Type::Fixed, 4),
+            Symbol::variable(Class::Global, 43, "hits_taken", "[u32; 12]", Type::U32, 12),
+            Symbol::variable(Class::Global, 55, "deaths", "[u32; 12]", Type::U32, 12),
+            Symbol::variable(Class::Global, 67, "weapon_hits", "[[u32; 10]; 4]", Type::U32, 40),
             Symbol::variable(Class::Input, 0, "ticks", "u8", Type::U8, 1),
-            Symbol::variable(Class::Option, 5, "god_mode", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Option, 6, "pooled_particles", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Option, 7, "boss_projectile_immunity", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Option, 8, "gunrilla_launch", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Option, 9, "ceiling_impacts", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Option, 10, "ballistic_player_rockets", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Option, 11, "ballistic_player_cannon", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Option, 12, "ballistic_player_prion", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Option, 13, "unlimited_player_range", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Option, 7, "god_mode", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Option, 8, "pooled_particles", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Option, 9, "boss_projectile_immunity", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Option, 10, "gunrilla_launch", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Option, 11, "ceiling_impacts", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Option, 12, "ballistic_player_rockets", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Option, 13, "ballistic_player_cannon", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Option, 14, "ballistic_player_prion", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Option, 15, "unlimited_player_range", "bool", Type::Bool, 1),
             Symbol::variable(Class::Param, 1, "players", "u8", Type::U8, 1),
             Symbol::variable(Class::Param, 2, "local_player", "u8", Type::U8, 1),
             Symbol::variable(Class::Param, 3, "difficulty", "u8", Type::U8, 1),
             Symbol::variable(Class::Param, 4, "kill_limit", "u8", Type::U8, 1),
-            Symbol::item(Class::Event, 0, "sound", "(id: u8)"),
+            Symbol::variable(Class::Param, 5, "particle_animation", "u16", Type::U16, 1),
+            Symbol::variable(Class::Param, 6, "particle_period", "u8", Type::U8, 1),
+            Symbol::item(Class::Event, 0, "sound", "(id: u16)"),
             Symbol::item(Class::Event, 1, "particle", "(number: u8, x: fixed, y: fixed, z: fixed)"),
             Symbol::item(Class::Event, 2, "damaged", "(target: ref, amount: u32)"),
             Symbol::item(Class::Event, 3, "network_damage", "(player: u8, amount: u16)"),

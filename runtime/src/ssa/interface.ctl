@@ -157,6 +157,10 @@ param local_player: u8 = 0;
 param difficulty: u8 = 1;
 /// The kills that win a multiplayer game.
 param kill_limit: u8 = 0;
+/// What a pooled particle plays, and so how long it holds its slot. A stand-in: the original's is not known.
+param particle_animation: u16 = 0x1C;
+/// Also a stand-in.
+param particle_period: u8 = 2;
 
 /// The player takes no damage.
 option god_mode;
@@ -209,7 +213,7 @@ global deaths: [u32; 12];
 global weapon_hits: [[u32; 10]; 4];
 
 /// A sound begins.
-event sound(id: u8);
+event sound(id: u16);
 /// A particle appears.
 event particle(number: u8, x: fixed, y: fixed, z: fixed);
 /// The damage routine has been entered, before any scaling or refusal.

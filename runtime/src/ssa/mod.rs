@@ -1,7 +1,10 @@
 //! Serious Sam Advance (Game Boy Advance, European release).
 
+/// Generated from `interface.ctl`.
 pub mod bindings;
 mod cartridge;
+pub mod combat;
+mod game;
 mod kinds;
 pub mod map;
 pub mod math;
@@ -10,6 +13,7 @@ pub mod space;
 mod successors;
 
 pub use cartridge::{Cartridge, CartridgeError, Level};
+pub use game::{Ssa, Stage, State};
 pub use kinds::{has_handler, is_enemy};
 pub use successors::Successors;
 
@@ -20,4 +24,4 @@ pub const INTERFACE_TEXT: &str = include_str!("interface.ctl");
 
 /// The shape of a [`World`](crate::World) that has just the interface, for using the native code with no program.
 pub const INTERFACE_SHAPE: Shape =
-    Shape { capacity: 100, slot_words: 35, global_words: 105, registers: 9, lists: 0 };
+    Shape { capacity: 100, slot_words: 35, global_words: 107, registers: 9, lists: 0 };

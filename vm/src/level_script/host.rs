@@ -69,12 +69,19 @@ pub enum Quirk {
     GroupZero,
 }
 
-impl fmt::Display for Quirk {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
+impl Quirk {
+    /// What happened, in a line.
+    pub const fn description(self) -> &'static str {
+        match self {
             Self::StaleDelay => "stale scratch: a delay inherits another script's remaining time",
             Self::StaleSpawn => "stale scratch: a spawn continues another script's list",
             Self::GroupZero => "group zero: a spawn is counted in the byte before the counters",
-        })
+        }
+    }
+}
+
+impl fmt::Display for Quirk {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.description())
     }
 }

@@ -1,0 +1,189 @@
+//! The interface's `extern fn`s: each finds its entities and hands over to the native code.
+
+use super::{Ssa, animation, particles};
+use crate::ssa::bindings::{Credit, Fields, Globals, Intrinsics};
+use crate::ssa::combat::{self, Beneficiary, Blast};
+use crate::ssa::math::{self, Heading};
+use crate::ssa::space::{Look, Point};
+use crate::{Context, Entity, Fault, Fixed, Ref, World};
+use camwheel_vm::level_script::ScriptId;
+
+type Result<T = ()> = core::result::Result<T, Fault>;
+
+fn beneficiary(world: &World<'_>, attacker: Option<Entity<'_>>, credit: u8) -> Result<Beneficiary> {
+    match attacker.filter(|_| credit == Credit::OWN) {
+        Some(attacker) => Beneficiary::new(world, attacker.owner(), attacker.weapon()),
+        None => Beneficiary::new(world, world.credited_player(), world.credited_weapon()),
+    }
+}
+
+impl Intrinsics for Ssa<'_> {
+    fn sincos(&mut self, _: &mut Context<'_>, heading: u16) -> Result<(Fixed, Fixed)> {
+        Ok(self.stage.trigonometry.sincos(Heading(heading)))
+    }
+
+    fn direction(&mut self, _: &mut Context<'_>, x: i16, y: i16) -> Result<u16> {
+        Ok(self.stage.trigonometry.direction(x, y).0)
+    }
+
+    fn length(&mut self, _: &mut Context<'_>, x: i16, y: i16) -> Result<i32> {
+        Ok(self.stage.trigonometry.length(x, y))
+    }
+
+    fn fdiv(&mut self, _: &mut Context<'_>, dividend: Fixed, divisor: Fixed) -> Result<Fixed> {
+        Ok(math::fdiv(dividend, divisor))
+    }
+
+    fn insert(&mut self, context: &mut Context<'_>, body: Ref) -> Result {
+        self.space(context.world()).insert(context.entity(body)?)
+    }
+
+    fn remove(&mut self, context: &mut Context<'_>, body: Ref) -> Result {
+        self.space(context.world()).remove(context.entity(body)?);
+        Ok(())
+    }
+
+    fn try_move(
+        &mut self,
+        context: &mut Context<'_>,
+        body: Ref,
+        x: Fixed,
+        y: Fixed,
+    ) -> Result<bool> {
+        self.try_move_ignoring(context, body, x, y, Ref::NONE)
+    }
+
+    fn try_move_ignoring(
+        &mut self,
+        context: &mut Context<'_>,
+        body: Ref,
+        x: Fixed,
+        y: Fixed,
+        other: Ref,
+    ) -> Result<bool> {
+        Ok(self
+            .space(context.world())
+            .try_move(context.entity(body)?, x, y, other.slot(), &mut ())
+            .moved)
+    }
+
+    fn is_blocked_by(&mut self, context: &mut Context<'_>, body: Ref, other: Ref) -> Result<bool> {
+        Ok(self.space(context.world()).is_blocked_by(context.entity(body)?, context.entity(other)?))
+    }
+
+    fn horizontal_step(&mut self, context: &mut Context<'_>, body: Ref) -> Result {
+        self.space(context.world()).horizontal_step(
+            context.entity(body)?,
+            context.world().ticks(),
+            &mut (),
+        );
+        Ok(())
+    }
+
+    fn vertical_step(&mut self, context: &mut Context<'_>, body: Ref) -> Result<bool> {
+        Ok(self
+            .space(context.world())
+            .vertical_step(context.entity(body)?, context.world().ticks()))
+    }
+
+    fn bounce(&mut self, context: &mut Context<'_>, body: Ref) -> Result<bool> {
+        Ok(self
+            .space(context.world())
+            .bounce(context.entity(body)?, context.world().ticks())
+            .is_some())
+    }
+
+    fn drift_to(
+        &mut self,
+        context: &mut Context<'_>,
+        body: Ref,
+        x: Fixed,
+        y: Fixed,
+        z: Fixed,
+    ) -> Result {
+        self.space(context.world()).drift_to(context.entity(body)?, x, y, z)
+    }
+
+    fn walk_ray(
+        &mut self,
+        context: &mut Context<'_>,
+        from_x: Fixed,
+        from_y: Fixed,
+        to_x: Fixed,
+        to_y: Fixed,
+    ) -> Result<bool> {
+        Ok(self.space(context.world()).walk_ray(Point::new(from_x, from_y), Point::new(to_x, to_y)))
+    }
+
+    fn aim(
+        &mut self,
+        context: &mut Context<'_>,
+        source: Ref,
+        heading: u16,
+        eye: Fixed,
+        range: Fixed,
+    ) -> Result<(Ref, Fixed, bool, Fixed)> {
+        let aim = self.space(context.world()).aim(
+            context.entity(source)?,
+            Look { heading: Heading(heading), eye, range, start: Point::ZERO },
+        );
+        let wall = aim.stopped_at.filter(|_| aim.target.is_none());
+        Ok((aim.target, aim.slope, wall.is_some(), wall.unwrap_or_default()))
+    }
+
+    fn damage(
+        &mut self,
+        context: &mut Context<'_>,
+        target: Ref,
+        amount: u32,
+        attacker: Ref,
+        credit: u8,
+    ) -> Result {
+        let (target, attacker) = (context.entity(target)?, context.entity(attacker).ok());
+        combat::damage(
+            context,
+            target,
+            amount,
+            attacker,
+            beneficiary(context.world(), attacker, credit)?,
+        )
+    }
+
+    fn blast(
+        &mut self,
+        context: &mut Context<'_>,
+        origin: Ref,
+        radius_squared: u32,
+        amount: u32,
+        hurts_players: bool,
+        credit: u8,
+    ) -> Result {
+        let (world, origin) = (context.world(), context.entity(origin)?);
+        let beneficiary = beneficiary(world, Some(origin), credit)?;
+        let mut hits = Blast { origin, radius_squared, amount, hurts_players }
+            .hits(world, |from, to| self.stage.map.is_hidden(from, to));
+        hits.try_for_each(|(target, amount)| {
+            combat::damage(context, target, amount, Some(origin), beneficiary)
+        })
+    }
+
+    fn play(&mut self, context: &mut Context<'_>, body: Ref, animation: u16, period: u8) -> Result {
+        context.entity(body).map(|body| animation::play(body, animation, period))
+    }
+
+    fn show_particle(
+        &mut self,
+        context: &mut Context<'_>,
+        number: u8,
+        x: Fixed,
+        y: Fixed,
+        z: Fixed,
+    ) -> Result {
+        let world = context.world();
+        particles::show(context, &mut self.space(world), number, [x, y, z])
+    }
+
+    fn start_script(&mut self, _: &mut Context<'_>, id: u8) -> Result<bool> {
+        Ok(self.state.scripts.start(&self.stage.scripts, ScriptId(id.into())).is_ok())
+    }
+}

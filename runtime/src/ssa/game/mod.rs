@@ -1,0 +1,153 @@
+//! The game as a host: its data, its state and the order of its frame.
+
+mod animation;
+mod intrinsics;
+mod particles;
+mod scripts;
+mod state;
+
+pub use state::State;
+
+use super::bindings::{self, Fields, Globals};
+use super::kinds::{has_handler, is_player};
+use super::map::Map;
+use super::math::Trigonometry;
+use super::movers::{Mover, MoverError, Switches};
+use super::space::{Cells, Space};
+use crate::{
+    Context, Entity, Failure, Fault, Frame, Game, Interface, IntrinsicId, Observer, Role, World,
+};
+use camwheel_vm::level_script::{Address, Memory, Scripts};
+
+/// Everything about a level that never changes. All of it is borrowed, so it can stay in flash.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Stage<'a> {
+    /// The walls and sectors.
+    pub map: Map<'a>,
+    /// The cartridge's tables, or the formula's.
+    pub trigonometry: Trigonometry<'a>,
+    /// The records of the doors and lifts.
+    pub movers: &'a [[u8; Mover::SIZE]],
+    /// The two textures by which a switch is on from the start.
+    pub switch_on_textures: [&'a [u8]; 2],
+    /// The level scripts and the spawn types.
+    pub scripts: Scripts<'a>,
+    /// Types that the scheduler passes over, although the original has a handler for them.
+    pub passive: &'a [u16],
+}
+
+impl<'a> Stage<'a> {
+    /// A map with no movers and no scripts, and the formula's trigonometry.
+    pub const fn new(map: Map<'a>) -> Self {
+        let scripts = Scripts::new(Memory::new(Address(0), &[]), &[], &[]);
+        Self {
+            map,
+            trigonometry: Trigonometry::FORMULA,
+            movers: &[],
+            switch_on_textures: Switches::AUTHORED_ON,
+            scripts,
+            passive: &[],
+        }
+    }
+}
+
+/// Serious Sam Advance, as the host of programs that `use ssa;`.
+#[derive(Clone, Debug)]
+pub struct Ssa<'a> {
+    stage: Stage<'a>,
+    state: State,
+}
+
+impl<'a> Ssa<'a> {
+    /// A level with its doors, lifts and switches as they begin, and nothing in it yet.
+    pub fn new(stage: Stage<'a>) -> Result<Self, MoverError> {
+        Ok(Self { state: State::of(&stage)?, stage })
+    }
+
+    /// Its data.
+    pub const fn stage(&self) -> &Stage<'a> {
+        &self.stage
+    }
+
+    /// What it keeps beside the world.
+    pub const fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// The same, to change between frames.
+    pub const fn state_mut(&mut self) -> &mut State {
+        &mut self.state
+    }
+
+    /// The map, with the bodies that are in it.
+    pub fn space<'s>(&'s mut self, world: &'s World<'s>) -> Space<'s> {
+        let Stage { map, trigonometry, .. } = self.stage;
+        Space {
+            map,
+            trigonometry,
+            heights: &self.state.heights,
+            cells: &mut self.state.cells,
+            world,
+        }
+    }
+
+    /// Puts a body that the host has spawned and filled in into the map. A player takes the index that its type gives.
+    pub fn place(&mut self, context: &mut Context<'_>, body: Entity<'_>) -> Result<(), Fault> {
+        if is_player(body.kind()) {
+            let index = body.kind() - bindings::Type::PLAYER_1;
+            body.set_player_index(index as u8);
+            context.world().player_bodies().set(index.into(), body.id());
+        }
+        self.space(context.world()).insert(body)
+    }
+}
+
+impl Game for Ssa<'_> {
+    fn interface(&self) -> Interface<'static> {
+        bindings::INTERFACE
+    }
+
+    fn call(&mut self, intrinsic: IntrinsicId, context: &mut Context<'_>) -> Result<(), Fault> {
+        bindings::dispatch(self, intrinsic, context)
+    }
+
+    fn role(&self, kind: u16) -> Role {
+        match kind {
+            _ if self.stage.passive.contains(&kind) => Role::Passive,
+            _ if has_handler(kind) => Role::Required,
+            _ => Role::Optional,
+        }
+    }
+
+    fn start(&mut self, frame: &mut Frame<'_, impl Observer>) -> Result<(), Failure> {
+        if usize::from(frame.world().pool().capacity()) > Cells::MAX_BODIES {
+            return Err(Fault::host_value(
+                "the pool is larger than this game's limit",
+                Cells::MAX_BODIES as i32,
+            )
+            .into());
+        }
+        frame.run_start(self)
+    }
+
+    /// The original's order (recovered). So a script started by an entity runs in this frame, while what a script or a
+    /// weapon spawns first runs in the next.
+    fn play(&mut self, frame: &mut Frame<'_, impl Observer>) -> Result<(), Failure> {
+        frame.run_entities(self)?;
+        self.step_movers(&mut frame.context());
+        self.run_scripts(&mut frame.context())?;
+        if frame.defines(bindings::RUN_WEAPONS_EXPORT) {
+            bindings::run_weapons(self, frame)?;
+        }
+        Ok(())
+    }
+
+    fn outcome(&self) -> Option<&'static str> {
+        self.state.scripts.exit_requested().then_some("exit")
+    }
+
+    fn encode(&self, write: &mut impl FnMut(i32)) {
+        self.state.encode(write);
+    }
+}
