@@ -2,6 +2,7 @@
 
 pub mod cartridge;
 pub mod generated;
+pub mod maps;
 pub mod original_data;
 
 use std::{

@@ -7,5 +7,6 @@ pub mod files;
 pub mod program;
 pub mod run;
 pub mod scripts;
+pub mod ssa;
 pub mod suggestion;
 pub mod target;

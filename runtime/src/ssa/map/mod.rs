@@ -15,11 +15,12 @@ pub use error::MapError;
 pub use grid::Grid;
 pub use heights::Heights;
 pub(crate) use heights::decode_list;
-pub use records::{Line, LineId, Sector, SectorId, SlopeClass, Thing, Vertex};
+pub use records::{Line, LineId, Node, Sector, SectorId, SlopeClass, Thing, Vertex};
 pub use side::{Side, line_side, node_side, ray_side};
 
 use crate::Fixed;
-use layout::{node, signed, word};
+use layout::{node, word};
+use records::leaf_sector;
 
 /// A map in the cartridge's decoded layout. Every index in it that is used has been checked.
 #[derive(Clone, Copy, Debug)]
@@ -104,21 +105,24 @@ impl<'a> Map<'a> {
     pub fn sector_at(&self, x: Fixed, y: Fixed) -> SectorId {
         // A child comes before its parent and a leaf's number is past every node's, so this ends.
         let mut child = self.nodes.len().checked_sub(1).map_or(node::LEAF, |root| root as u16);
-        while let Some(record) = self.nodes.get(usize::from(child)) {
-            let origin = (signed(record, node::X), signed(record, node::Y));
-            let delta = (signed(record, node::DX), signed(record, node::DY));
-            child = match node_side((x, y), origin, delta) {
-                Side::Front => word(record, node::FRONT),
-                Side::Back => word(record, node::BACK),
+        while let Some(node) = self.nodes.get(usize::from(child)).map(Node::read) {
+            let [front, back] = node.children;
+            child = match node_side((x, y), (node.x, node.y), (node.dx, node.dy)) {
+                Side::Front => front,
+                Side::Back => back,
             };
         }
-        let leaf = self.leaves.get(usize::from(child & !node::LEAF));
-        SectorId(leaf.map_or(0, |record| word(record, layout::leaf::SECTOR)))
+        self.leaves.get(usize::from(child & !node::LEAF)).map_or(SectorId(0), leaf_sector)
     }
 
-    /// How many nodes the tree has.
-    pub const fn node_count(&self) -> usize {
-        self.nodes.len()
+    /// The tree's nodes. The root is last.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = Node> + Clone + use<'a> {
+        self.nodes.iter().map(Node::read)
+    }
+
+    /// The sector of each of the tree's leaves.
+    pub fn leaves(&self) -> impl ExactSizeIterator<Item = SectorId> + Clone + use<'a> {
+        self.leaves.iter().map(leaf_sector)
     }
 
     /// The grid.

@@ -174,6 +174,36 @@ impl Sector {
     }
 }
 
+/// A line of the tree, which parts the plane in two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Node {
+    /// The x of a point on it.
+    pub x: i16,
+    /// That point's y.
+    pub y: i16,
+    /// Its direction along x.
+    pub dx: i16,
+    /// Its direction along y.
+    pub dy: i16,
+    /// What is in front and behind: a node's number, or a leaf's with [`LEAF`](layout::node::LEAF).
+    pub children: [u16; 2],
+}
+
+impl Node {
+    #[inline]
+    pub(super) fn read(record: &[u8; layout::node::SIZE]) -> Self {
+        use layout::node::{BACK, DX, DY, FRONT, X, Y};
+        let [x, y, dx, dy] = [X, Y, DX, DY].map(|at| signed(record, at));
+        Self { x, y, dx, dy, children: [word(record, FRONT), word(record, BACK)] }
+    }
+}
+
+#[inline]
+pub(super) fn leaf_sector(record: &[u8; layout::leaf::SIZE]) -> SectorId {
+    SectorId(word(record, layout::leaf::SECTOR))
+}
+
 /// Something to place when the level starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

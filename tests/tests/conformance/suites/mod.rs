@@ -2,6 +2,9 @@
 
 mod ssa_campaign_scripts;
 mod ssa_level_script;
+mod ssa_map_load;
+mod ssa_math;
+mod ssa_movers;
 mod ssa_pool;
 mod ssa_scheduler;
 
@@ -13,6 +16,9 @@ use crate::Case;
 pub const ALL: &[Suite] = &[
     Suite::new("ssa/campaign-scripts", ssa_campaign_scripts::run).needs_original_data(|_| true),
     Suite::new("ssa/level-script", ssa_level_script::run),
+    Suite::new("ssa/map-load", ssa_map_load::run),
+    Suite::new("ssa/math", ssa_math::run),
+    Suite::new("ssa/movers", ssa_movers::run),
     Suite::new("ssa/pool", ssa_pool::run),
     Suite::new("ssa/scheduler", ssa_scheduler::run),
 ];
