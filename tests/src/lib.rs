@@ -4,6 +4,7 @@ pub mod cartridge;
 pub mod generated;
 pub mod maps;
 pub mod original_data;
+pub mod space;
 
 use std::{
     env,

@@ -5,4 +5,5 @@ mod differential;
 mod embedding;
 mod reference;
 mod regressions;
+mod space;
 mod verifier;

@@ -7,6 +7,7 @@ mod ssa_math;
 mod ssa_movers;
 mod ssa_pool;
 mod ssa_scheduler;
+mod ssa_space;
 
 use camwheel_tests::Result;
 use serde_json::Value;
@@ -21,6 +22,12 @@ pub const ALL: &[Suite] = &[
     Suite::new("ssa/movers", ssa_movers::run),
     Suite::new("ssa/pool", ssa_pool::run),
     Suite::new("ssa/scheduler", ssa_scheduler::run),
+    Suite::new("ssa/slide", ssa_space::operations::run),
+    Suite::new("ssa/move", ssa_space::operations::run),
+    Suite::new("ssa/aim", ssa_space::operations::run),
+    Suite::new("ssa/ray", ssa_space::ray),
+    Suite::new("ssa/bounce", ssa_space::bounce),
+    Suite::new("ssa/vertical", ssa_space::vertical),
 ];
 
 /// Gives what should equal the case's `expect`.
