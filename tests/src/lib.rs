@@ -5,6 +5,7 @@ pub mod generated;
 pub mod maps;
 pub mod original_data;
 pub mod space;
+pub mod ssa;
 
 use std::{
     env,

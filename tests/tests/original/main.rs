@@ -2,6 +2,7 @@
 
 mod script_lint;
 mod script_text;
+mod shots;
 
 use std::process::ExitCode;
 
@@ -20,6 +21,7 @@ fn main() -> ExitCode {
         trial!(script_lint::the_campaigns_faulty_waits_are_found),
         trial!(script_text::every_level_makes_the_round_trip),
         trial!(script_text::an_edited_wave_runs_as_edited),
+        trial!(shots::fly_and_bounce_in_the_egyptian_arena),
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

@@ -1,6 +1,9 @@
 //! One adapter a suite. Adapters only translate: they drive the code that users run.
 
 mod ssa_campaign_scripts;
+mod ssa_damage;
+mod ssa_explosion;
+mod ssa_flight;
 mod ssa_level_script;
 mod ssa_map_load;
 mod ssa_math;
@@ -8,6 +11,7 @@ mod ssa_movers;
 mod ssa_pool;
 mod ssa_scheduler;
 mod ssa_space;
+mod ssa_spawn_timer;
 
 use camwheel_tests::Result;
 use serde_json::Value;
@@ -16,6 +20,12 @@ use crate::Case;
 
 pub const ALL: &[Suite] = &[
     Suite::new("ssa/campaign-scripts", ssa_campaign_scripts::run).needs_original_data(|_| true),
+    Suite::new("ssa/damage", ssa_damage::run),
+    Suite::new("ssa/explosion", ssa_explosion::run),
+    Suite::new("ssa/flight", ssa_flight::run),
+    Suite::new("ssa/flight-options", ssa_flight::run),
+    Suite::new("ssa/flight-random", ssa_flight::run),
+    Suite::new("ssa/flight-volley", ssa_flight::run),
     Suite::new("ssa/level-script", ssa_level_script::run),
     Suite::new("ssa/map-load", ssa_map_load::run),
     Suite::new("ssa/math", ssa_math::run),
@@ -28,6 +38,7 @@ pub const ALL: &[Suite] = &[
     Suite::new("ssa/ray", ssa_space::ray),
     Suite::new("ssa/bounce", ssa_space::bounce),
     Suite::new("ssa/vertical", ssa_space::vertical),
+    Suite::new("ssa/spawn-timer", ssa_spawn_timer::run),
 ];
 
 /// Gives what should equal the case's `expect`.

@@ -1,0 +1,23 @@
+// The ways into the bundled controllers that the flight and spawn timer vectors need.
+
+use ssa_projectiles;
+
+export fn fire(player: ref, weapon: u8, probe: u8, range: i32, slope: fixed, is_stopped: bool, fraction: fixed) -> ref {
+    player.launch(weapon, probe, range as fixed, slope, is_stopped, fraction)
+}
+
+export fn create(source: ref, kind: u16, heading: u16, forward: fixed, side: fixed, up: fixed) -> ref {
+    source.shoot(kind, heading, forward, side, up)
+}
+
+export fn tilt(source: ref, shot: ref, target: ref) {
+    source.pitch(shot, target);
+}
+
+export fn discard(body: ref) {
+    body.destroy();
+}
+
+export fn run_spawn_timer(body: ref) -> bool {
+    body.has_arrived()
+}
