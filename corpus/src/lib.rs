@@ -1,53 +1,53 @@
 //! Controllers, level scripts and scenarios bundled with Camwheel.
 
-/// Something that can be run by its name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Scenario {
-    /// What the command line calls it.
-    pub name: &'static str,
-    /// The game that hosts it, or `none`.
-    pub game: &'static str,
-    /// What it shows, in a line.
-    pub description: &'static str,
-    /// Its program, in the controller language.
-    pub source: &'static str,
-    /// The most frames that it runs unless told otherwise.
-    pub frames: u32,
-}
-
-/// A few sparks at a time: the language in fifty lines.
-pub const FOUNTAIN: Scenario = Scenario {
-    name: "fountain",
-    game: "none",
-    description: "A few sparks at a time: the language in fifty lines",
-    source: include_str!("../programs/fountain.ctl"),
-    frames: 600,
-};
-
-/// A fountain that keeps all 100 slots busy.
-pub const FOUNTAIN_FULL: Scenario = Scenario {
-    name: "fountain-full",
-    game: "none",
-    description: "A fountain that keeps all 100 slots busy",
-    source: include_str!("../programs/fountain-full.ctl"),
-    frames: 600,
-};
-
-/// A shoot-em-up that flies itself.
-pub const SHOOTER: Scenario = Scenario {
-    name: "shooter",
-    game: "none",
-    description: "A shoot-em-up with waves and homing missiles, which flies itself",
-    source: include_str!("../programs/shooter.ctl"),
-    frames: 6000,
-};
-
-/// Every scenario, in the order in which they are listed.
-pub const SCENARIOS: &[Scenario] = &[FOUNTAIN, FOUNTAIN_FULL, SHOOTER];
+/// The scenarios, in the order in which they are listed. Each is `scenarios/NAME.toml` in [`FILES`].
+pub const SCENARIOS: &[&str] = &[
+    "fountain",
+    "fountain-full",
+    "shooter",
+    "gunrilla",
+    "gunrilla-corrected",
+    "boss-volley",
+    "boss-volley-immune",
+    "cannonball",
+    "full-pool",
+];
 
 /// What is played when no scenario is named.
-pub const DEMO: Scenario = SHOOTER;
+pub const DEMO: &str = "shooter";
+
+/// The map of one empty room, as TOML.
+pub const ROOM: &str = include_str!("../scenarios/maps/room.toml");
+
+macro_rules! embed {
+    ($($path:literal,)*) => { &[$(($path, include_str!(concat!("../", $path)))),*] };
+}
+
+/// The path and text of each scenario, and of every file that one names.
+pub const FILES: &[(&str, &str)] = embed![
+    "programs/fountain-full.ctl",
+    "programs/fountain.ctl",
+    "programs/shooter.ctl",
+    "scenarios/boss-volley-immune.toml",
+    "scenarios/boss-volley.toml",
+    "scenarios/cannonball.toml",
+    "scenarios/directors/boss-volley.ctl",
+    "scenarios/directors/cannonball.ctl",
+    "scenarios/directors/full-pool.ctl",
+    "scenarios/directors/gunrilla.ctl",
+    "scenarios/fountain-full.toml",
+    "scenarios/fountain.toml",
+    "scenarios/full-pool.toml",
+    "scenarios/gunrilla-corrected.toml",
+    "scenarios/gunrilla.toml",
+    "scenarios/maps/room.toml",
+    "scenarios/shooter.toml",
+];
+
+/// The text of one of [`FILES`].
+pub fn file(path: &str) -> Option<&'static str> {
+    FILES.iter().find(|&&(known, _)| known == path).map(|&(_, text)| text)
+}
 
 /// The name and text of each module that `use name;` can import from here.
 pub const MODULES: &[(&str, &str)] = &[

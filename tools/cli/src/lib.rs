@@ -6,6 +6,7 @@ pub mod error;
 pub mod files;
 pub mod program;
 pub mod run;
+pub mod scenario;
 pub mod scripts;
 pub mod ssa;
 pub mod suggestion;

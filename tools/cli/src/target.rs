@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use camwheel_compiler::{Diagnostics, FileResolver, Source, limits::MAX_FILE_BYTES};
-use camwheel_corpus::{MODULES, SCENARIOS, Scenario};
+use camwheel_corpus::{MODULES, SCENARIOS};
 use camwheel_vm::{Budget, LoadError, Program, image::MAGIC};
 
 use crate::{
@@ -11,14 +11,15 @@ use crate::{
     error::{Error, Result, Status},
     files,
     program::Legend,
-    run::Plan,
+    run::{GameData, GameName, Plan},
+    scenario::{self, Scenario},
     suggestion,
 };
 
 /// The largest image file.
 pub const MAX_IMAGE_BYTES: usize = 64 << 20;
 
-/// A bundled scenario, a `.ctl` file or an image, ready to be run or examined.
+/// A scenario, a `.ctl` file or an image, ready to be run or examined.
 #[derive(Clone, Debug)]
 pub struct Target {
     /// Its run, before any flag has changed it.
@@ -30,59 +31,84 @@ pub struct Target {
 impl Target {
     /// Opens the file with this name or, if there is none, the bundled scenario. Warnings go to the console.
     pub fn open(name: &Path, console: &mut Console) -> Result<Self> {
-        let bundled = SCENARIOS.iter().find(|scenario| name == Path::new(scenario.name));
+        let bundled = SCENARIOS.iter().find(|scenario| name == Path::new(scenario));
         match bundled {
             Some(scenario) if !name.is_file() => Self::bundled(scenario, console),
             _ if matches!(name.try_exists(), Ok(false)) => Err(missing(name)),
+            _ if has_extension(name, "toml") => Scenario::read(name, console).map(Self::from),
             _ => Self::read(name, console),
         }
     }
 
-    /// Compiles a bundled scenario.
-    pub fn bundled(scenario: &Scenario, console: &mut Console) -> Result<Self> {
-        let image = compile(Source::new(format!("<{}>", scenario.name), scenario.source), console)?;
-        Ok(Self { plan: Plan { frames: scenario.frames, ..Plan::new(image) }, files: Vec::new() })
+    /// Compiles one of [`SCENARIOS`].
+    pub fn bundled(name: &str, console: &mut Console) -> Result<Self> {
+        Scenario::bundled(name, console).map(Self::from)
     }
 
     /// An image is known by its first bytes, under any name. Source has no such mark, so it needs its extension.
     fn read(path: &Path, console: &mut Console) -> Result<Self> {
-        let is_named_as_source =
-            path.extension().is_some_and(|end| end.eq_ignore_ascii_case("ctl"));
+        let is_named_as_source = has_extension(path, "ctl");
         let limit = if is_named_as_source { MAX_FILE_BYTES } else { MAX_IMAGE_BYTES };
         let bytes = files::read(path, limit)?;
         let mut files = vec![path.to_owned()];
         if !is_named_as_source || bytes.starts_with(&MAGIC) {
             return match Program::load(&bytes, &Budget::UNLIMITED) {
-                Ok(_) => Ok(Self { plan: Plan::new(bytes), files }),
-                Err(LoadError::NotAnImage) => {
-                    Err(Error::file(path, "not a Camwheel image, and not named as a `.ctl` file"))
-                }
+                Ok(_) => Ok(Self { plan: bare_plan(bytes)?, files }),
+                Err(LoadError::NotAnImage) => Err(Error::file(
+                    path,
+                    "not a Camwheel image, and not named as a `.ctl` file or a `.toml` scenario",
+                )),
                 Err(error) => Err(Error::file(path, error)),
             };
         }
         let source = Source::new(path.to_string_lossy(), files::text(path, bytes)?);
-        let plan = Plan::new(compile(source, console)?);
+        let plan = bare_plan(compile(source, console)?)?;
         let sources = Legend::of(&plan.program()?)?.debug.files;
         files.extend(sources.into_iter().map(|file| PathBuf::from(file.name)));
         Ok(Self { plan, files })
     }
 }
 
+impl From<Scenario> for Target {
+    fn from(Scenario { plan, files, .. }: Scenario) -> Self {
+        Self { plan, files }
+    }
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|end| end.eq_ignore_ascii_case(extension))
+}
+
+/// The run of a program that comes with no scenario, in the game whose module it uses.
+fn bare_plan(image: Vec<u8>) -> Result<Plan> {
+    let plan = Plan::new(image);
+    Ok(match GameName::of(&plan.program()?) {
+        GameName::None => plan,
+        GameName::Ssa => Plan::in_game(plan.image, GameData::Ssa(scenario::stand_in_room()?)),
+    })
+}
+
 fn missing(name: &Path) -> Error {
     let stem = name.file_stem().unwrap_or_default().to_string_lossy();
-    let hint = suggestion::hint(&stem, SCENARIOS.iter().map(|scenario| scenario.name));
+    let hint = suggestion::hint(&stem, SCENARIOS.iter().copied());
     match hint.filter(|_| name.parent() == Some(Path::new(""))) {
         Some(hint) => Error::file(name, format_args!("no such file or bundled scenario; {hint}")),
         None => Error::file(name, "no such file"),
     }
 }
 
+/// Finds files on the disk, the games' modules and the bundled ones.
+pub fn resolver() -> FileResolver {
+    let games =
+        GameName::ALL.into_iter().filter_map(|game| Some((game.as_str(), game.interface()?)));
+    games
+        .chain(MODULES.iter().copied())
+        .fold(FileResolver::new(), |resolver, (name, text)| resolver.with_module(name, text))
+}
+
 /// Compiles source to an image, with imports from the disk and the bundled modules.
 pub fn compile(source: Source, console: &mut Console) -> Result<Vec<u8>> {
-    let resolver = MODULES
-        .iter()
-        .fold(FileResolver::new(), |resolver, &(name, text)| resolver.with_module(name, text));
-    let compiled = camwheel_compiler::compile(source, &resolver)?;
+    let compiled = camwheel_compiler::compile(source, &resolver())?;
     if !compiled.warnings.is_empty() {
         console.message(compiled.warnings.styled());
     }

@@ -3,33 +3,62 @@
 use camwheel::{
     console::{Console, HEADING, column_width},
     error::Result,
+    run::{GameName, GameOption},
+    scenario::Scenario,
 };
-use camwheel_corpus::{SCENARIOS, Scenario};
-use serde_json::json;
+use camwheel_corpus::SCENARIOS;
+use serde::Serialize;
 
-/// List the bundled scenarios
+/// List the bundled scenarios, and each game's options
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  camwheel list --json")]
 pub struct Arguments {
-    /// Print an array of objects with name, game and description
+    /// Print an array of objects with name, game, description and the game's options
     #[arg(long)]
     json: bool,
 }
 
+#[derive(Serialize)]
+struct Row {
+    name: &'static str,
+    game: &'static str,
+    description: String,
+    options: Vec<GameOption>,
+}
+
+impl Row {
+    fn of(name: &'static str, console: &mut Console) -> Result<Self> {
+        let Scenario { description, plan, .. } = Scenario::bundled(name, console)?;
+        let game = plan.game.name();
+        Ok(Self { name, game: game.as_str(), description, options: game.options()? })
+    }
+}
+
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result {
+        let rows: Vec<Row> =
+            SCENARIOS.iter().map(|name| Row::of(name, console)).collect::<Result<_>>()?;
         if self.json {
-            let objects = SCENARIOS.iter().map(|Scenario { name, game, description, .. }| {
-                json!({ "name": name, "game": game, "description": description })
-            });
-            return console.json(&objects.collect::<Vec<_>>());
+            return console.json(&rows);
         }
-        let names = column_width(SCENARIOS.iter().map(|scenario| scenario.name)).unwrap_or(0);
-        let games = column_width(SCENARIOS.iter().map(|scenario| scenario.game)).unwrap_or(0);
+        let names = column_width(rows.iter().map(|row| row.name)).unwrap_or(0);
+        let games = column_width(rows.iter().map(|row| row.game)).unwrap_or(0);
         writeln!(console, "{HEADING}{:names$}  {:games$}  description{HEADING:#}", "name", "game")?;
-        for Scenario { name, game, description, .. } in SCENARIOS {
+        for Row { name, game, description, .. } in rows {
             writeln!(console, "{name:names$}  {game:games$}  {description}")?;
         }
-        Ok(())
+        GameName::ALL.into_iter().try_for_each(|game| print_options(game, console))
     }
+}
+
+fn print_options(game: GameName, console: &mut Console) -> Result {
+    let options = game.options()?;
+    let Some(width) = column_width(options.iter().map(|option| option.name.as_str())) else {
+        return Ok(());
+    };
+    writeln!(console, "\n{HEADING}options of {}{HEADING:#}, off by default", game.as_str())?;
+    for GameOption { name, description } in options {
+        writeln!(console, "  {name:width$}  {description}")?;
+    }
+    Ok(())
 }

@@ -7,29 +7,33 @@ use camwheel::{
     error::{Error, Result},
     files::OutputFile,
     program::{Legend, Scalar},
-    run::{Plan, Player, Run, Sightings, Summary, Tally, Trace},
+    run::{Host, Plan, Player, Run, Sightings, Summary, Tally, Trace},
     target::Target,
 };
-use camwheel_runtime::{Game, ValueType};
+use camwheel_runtime::ValueType;
 
 const EXAMPLES: &str = "\
 Examples:
   camwheel run
   camwheel run fountain --frames 300 --input pressure=255@60 --json
+  camwheel run arena.toml --ticks 3 --option gunrilla_launch
   camwheel run game.ctl --param PERIOD=60,90 --trace game.jsonl";
 
-/// Play a bundled scenario, a .ctl file or an image, and sum up the run
+/// Play a scenario, a .ctl file or an image, and sum up the run
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A name from `camwheel list`, a .ctl file or an image [default: the bundled demo]
+    /// A name from `camwheel list`, a scenario .toml, a .ctl file or an image [default: the bundled demo]
     target: Option<PathBuf>,
     /// End after this frame, if not before [default: 600, or the scenario's own]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     frames: Option<u32>,
-    /// The first state of the generator behind `random` [default: 0]
+    /// The first state of the generator behind `random` [default: 0, or the scenario's own]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     seed: Option<u32>,
+    /// The sixtieths of a second in every frame [default: 7 in the game ssa, or the scenario's own]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    ticks: Option<String>,
     /// Turn an option on
     #[arg(long = "option", value_name = "NAME")]
     options: Vec<String>,
@@ -74,7 +78,7 @@ impl Arguments {
     pub fn run(self, console: &mut Console) -> Result {
         let Target { mut plan, files } = match &self.target {
             Some(name) => Target::open(name, console)?,
-            None => Target::bundled(&camwheel_corpus::DEMO, console)?,
+            None => Target::bundled(camwheel_corpus::DEMO, console)?,
         };
         self.amend(&mut plan)?;
         let trace = self.trace.map(|path| OutputFile::create(&path, &files)).transpose()?;
@@ -84,6 +88,9 @@ impl Arguments {
     fn amend(&self, plan: &mut Plan) -> Result {
         plan.frames = self.frames.unwrap_or(plan.frames);
         plan.seed = self.seed.unwrap_or(plan.seed);
+        if let Some(ticks) = &self.ticks {
+            plan.set_ticks(ticks)?;
+        }
         plan.options.extend(self.options.iter().cloned());
         for Assignment { name, value } in &self.params {
             plan.set_param(name, value)?;
@@ -105,7 +112,7 @@ struct Reporter<'a> {
 impl Player for Reporter<'_> {
     type Output = ();
 
-    fn play<G: Game>(self, mut run: Run<'_, G>) -> Result {
+    fn play<G: Host>(self, mut run: Run<'_, G>) -> Result {
         let legend = Legend::of(run.engine().program())?;
         let mut observers = (Tally::new(&legend), self.trace.map(|file| Trace::new(&legend, file)));
         let ending = loop {

@@ -72,6 +72,15 @@ impl<'a> Variable<'a> {
         Value { value_type: self.symbol.value_type, words, first: 0, dimensions: &self.dimensions }
     }
 
+    /// Refuses words that are not a value of its type.
+    pub fn check(&self, words: &[i32]) -> Result<(), Error> {
+        let symbol = self.symbol;
+        let fits = words.len() == usize::from(symbol.words)
+            && words.iter().all(|&word| symbol.value_type.wrap(word) == word);
+        let misfit = || Error::unable(format_args!("{symbol}: the run's value does not fit"));
+        fits.then_some(()).ok_or_else(misfit)
+    }
+
     /// Reads a value for it. An array is a flat list or a nested one, with or without its outer brackets.
     pub fn parse(&self, text: &str) -> Result<Vec<i32>, Error> {
         let refuse = |problem: String| Error::unable(format_args!("{}: {problem}", self.symbol));

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use camwheel_runtime::{Array, Engine, Failure, Fault, Game, Observer, SymbolClass, state_words};
+use camwheel_runtime::{Array, Engine, Failure, Fault, Observer, SymbolClass, state_words};
 
-use super::Plan;
+use super::{Host, Plan, scene::Scene};
 use crate::{
     error::{Error, Result},
     program::Variable,
@@ -16,7 +16,7 @@ pub trait Player {
     type Output;
 
     /// Takes a run that has not yet started.
-    fn play<G: Game>(self, run: Run<'_, G>) -> Result<Self::Output>;
+    fn play<G: Host>(self, run: Run<'_, G>) -> Result<Self::Output>;
 }
 
 /// Why a run is over.
@@ -46,6 +46,7 @@ impl<'a> Ending<'a> {
 #[derive(Debug)]
 pub struct Run<'a, G> {
     engine: Engine<'a, G>,
+    scene: Scene<'a>,
     frames: u32,
     /// The inputs still to come, the soonest last.
     pending: Vec<Change<'a>>,
@@ -60,7 +61,7 @@ struct Change<'a> {
     words: &'a [i32],
 }
 
-impl<'a, G: Game> Run<'a, G> {
+impl<'a, G: Host> Run<'a, G> {
     /// Lays the plan's program over `state`, which is resized to fit, and sets its seed, options and params.
     pub fn new(plan: &'a Plan, state: &'a mut Vec<i32>, game: G) -> Result<Self> {
         let program = plan.program()?;
@@ -69,11 +70,7 @@ impl<'a, G: Game> Run<'a, G> {
         let world = engine.world();
         let place = |class: SymbolClass, name: &str, words: &[i32]| {
             let variable = Variable::find(&program, class, name)?;
-            let symbol = variable.symbol;
-            let fits = words.len() == usize::from(symbol.words)
-                && words.iter().all(|&word| symbol.value_type.wrap(word) == word);
-            let misfit = || Error::unable(format_args!("{symbol}: the run's value does not fit"));
-            fits.then(|| variable.words(world)).ok_or_else(misfit)
+            variable.check(words).map(|()| variable.words(world))
         };
 
         world.set_seed(plan.seed);
@@ -89,11 +86,12 @@ impl<'a, G: Game> Run<'a, G> {
             pending.push(Change { frame: timed.frame, input, words: &timed.words });
         }
         pending.sort_by_key(|change| Reverse(change.frame));
-        Ok(Self { engine, frames: plan.frames, pending, has_started: false, ending: None })
+        let scene = Scene::new(plan, &program)?;
+        Ok(Self { engine, scene, frames: plan.frames, pending, has_started: false, ending: None })
     }
 
-    /// Plays `start` the first time and a frame each time after. Gives the ending once there is one, and from then on
-    /// plays nothing.
+    /// Places the bodies and plays `start` the first time and a frame each time after. Gives the ending once there is
+    /// one, and from then on plays nothing.
     pub fn advance(&mut self, observer: &mut impl Observer) -> Option<Ending<'a>> {
         if self.ending.is_some() {
             return self.ending;
@@ -102,8 +100,11 @@ impl<'a, G: Game> Run<'a, G> {
         while let Some(change) = self.pending.pop_if(|change| change.frame <= frame) {
             change.input.fill_from(change.words.iter().copied());
         }
-        let played =
-            if self.has_started { self.engine.step(observer) } else { self.engine.start(observer) };
+        let played = if self.has_started {
+            self.engine.step(observer)
+        } else {
+            self.engine.act(observer, |game, frame| game.begin(frame, &self.scene))
+        };
         self.has_started = true;
         self.ending = match (played, self.engine.outcome()) {
             (Err(failure), _) => Some(Ending::Failed(failure)),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use camwheel_runtime::{Budget, Program, SymbolClass};
 
-use super::{Player, Run};
+use super::{GameData, Player, Run};
 use crate::{
     error::{Error, Result},
     program::Variable,
@@ -12,11 +12,20 @@ use crate::{
 
 const DEFAULT_FRAMES: u32 = 600;
 
+/// The input that says how much time a frame stands for.
+pub const TICKS: &str = "ticks";
+/// The ticks in a frame of Serious Sam Advance, as the original was measured.
+const SSA_TICKS: i32 = 7;
+
 /// Everything that decides a run. Variables go by name, so a plan still fits its program after an edit.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan {
     /// The program.
     pub image: Vec<u8>,
+    /// Its host.
+    pub game: GameData,
+    /// What is in the pool before `start` runs, in order.
+    pub bodies: Vec<Body>,
     /// The first state of the generator behind `random`.
     pub seed: u32,
     /// The options that are on.
@@ -40,17 +49,39 @@ pub struct TimedInput {
     pub words: Vec<i32>,
 }
 
+/// An entity that the host places.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Body {
+    /// Its type.
+    pub kind: u16,
+    /// Its first state.
+    pub state: u8,
+    /// The words of each field that is given. A ref is a body's number from 1, or 0 for none.
+    pub fields: BTreeMap<String, Vec<i32>>,
+}
+
 impl Plan {
-    /// A run of a bare program, with nothing set.
+    /// A run of a program that needs no host, with nothing set.
     pub fn new(image: Vec<u8>) -> Self {
         Self {
             image,
+            game: GameData::None,
+            bodies: Vec::new(),
             seed: 0,
             options: BTreeSet::new(),
             params: BTreeMap::new(),
             inputs: Vec::new(),
             frames: DEFAULT_FRAMES,
         }
+    }
+
+    /// A run in a game, at that game's usual ticks.
+    pub fn in_game(image: Vec<u8>, game: GameData) -> Self {
+        let mut plan = Self { game, ..Self::new(image) };
+        if let GameData::Ssa(_) = plan.game {
+            plan.hold_ticks(vec![SSA_TICKS]);
+        }
+        plan
     }
 
     /// Verifies the image.
@@ -72,9 +103,24 @@ impl Plan {
         Ok(())
     }
 
+    /// Gives [`TICKS`] one value, written as text, for the whole run.
+    pub fn set_ticks(&mut self, value: &str) -> Result {
+        let words = Variable::find(&self.program()?, SymbolClass::Input, TICKS)?.parse(value)?;
+        self.hold_ticks(words);
+        Ok(())
+    }
+
+    pub(crate) fn hold_ticks(&mut self, words: Vec<i32>) {
+        self.inputs.retain(|input| input.name != TICKS);
+        self.inputs.push(TimedInput { frame: 0, name: TICKS.to_owned(), words });
+    }
+
     /// Sets the run up and hands it to `player`. This is the one place that chooses a game.
     pub fn play<P: Player>(&self, player: P) -> Result<P::Output> {
         let mut state = Vec::new();
-        player.play(Run::new(self, &mut state, ())?)
+        match &self.game {
+            GameData::None => player.play(Run::new(self, &mut state, ())?),
+            GameData::Ssa(level) => player.play(Run::new(self, &mut state, level.game()?)?),
+        }
     }
 }

@@ -6,7 +6,7 @@ use camwheel::{
     target,
 };
 use camwheel_compiler::Source;
-use camwheel_corpus::{FOUNTAIN_FULL, SCENARIOS, SHOOTER};
+use camwheel_corpus::SCENARIOS;
 use camwheel_runtime::{CodeIndex, Observer, Ref, World};
 use serde_json::json;
 
@@ -18,9 +18,29 @@ fn everything_listed_runs_without_a_warning() {
     let (table, list) = (sandbox.run("list").succeeds().stdout, sandbox.run("list --json").json());
     assert_eq!(list.as_array().unwrap().len(), SCENARIOS.len());
     assert_eq!((&list[0]["name"], &list[0]["game"]), (&json!("fountain"), &json!("none")));
-    for scenario in SCENARIOS {
-        assert!(table.contains(scenario.description));
-        assert_eq!(sandbox.run(&format!("run {}", scenario.name)).succeeds().stderr, "");
+    for (name, listed) in SCENARIOS.iter().zip(list.as_array().unwrap()) {
+        let description = listed["description"].as_str().unwrap();
+        assert!(!description.is_empty() && table.contains(description));
+        let bundled = sandbox.run(&format!("run {name}")).succeeds();
+        assert_eq!(bundled.stderr, "");
+
+        let file = format!("{}/../../corpus/scenarios/{name}.toml", env!("CARGO_MANIFEST_DIR"));
+        let from_file = sandbox.command("run").arg(file).output().unwrap();
+        assert_eq!(from_file.stdout, bundled.stdout.as_bytes(), "{name}");
+    }
+}
+
+#[test]
+fn list_describes_each_games_options() {
+    let sandbox = Sandbox::new();
+    let (table, list) = (sandbox.run("list").stdout, sandbox.run("list --json").json());
+    assert_eq!(list[0]["options"], json!([]));
+    let row = list.as_array().unwrap().iter().find(|row| row["game"] == "ssa").unwrap();
+    let options = row["options"].as_array().unwrap();
+    assert!(options.iter().any(|option| option["name"] == "gunrilla_launch"));
+    for option in options {
+        let description = option["description"].as_str().unwrap();
+        assert!(description.ends_with('.') && table.contains(description), "{option}");
     }
 }
 
@@ -53,7 +73,8 @@ impl Observer for Strict {
 }
 
 /// Runs with changing inputs, in a pool of this size. Only the first seed has none.
-fn varied_plans(source: &str, slots: u16, inputs: &[(&str, &[&str])]) -> Vec<Plan> {
+fn varied_plans(path: &str, slots: u16, inputs: &[(&str, &[&str])]) -> Vec<Plan> {
+    let source = camwheel_corpus::file(path).unwrap();
     let source = Source::new("a.ctl", format!("pool {slots};\n{source}"));
     let image = target::compile(source, &mut Console::new()).unwrap();
     let vary = |seed: u32| {
@@ -87,7 +108,8 @@ fn play_strictly(plan: &Plan, look: impl Fn(&World<'_>)) -> String {
 #[test]
 fn the_full_fountain_fills_any_pool_in_every_frame() {
     for slots in [1, 2, 30, 100] {
-        for plan in varied_plans(FOUNTAIN_FULL.source, slots, &[("pressure", &["255", "0", "90"])])
+        for plan in
+            varied_plans("programs/fountain-full.ctl", slots, &[("pressure", &["255", "0", "90"])])
         {
             let is_full = |world: &World<'_>| assert_eq!(world.pool().live_count(), slots);
             assert_eq!(play_strictly(&Plan { frames: 300, ..plan }, is_full), "frame_limit");
@@ -102,8 +124,8 @@ fn the_shooter_is_sound_under_any_inputs_and_failing_spawns() {
     for slots in [1, 3, 4, 5, 7, 10, 100] {
         // The ship, its weapons and the director take four slots, and a game needs one more.
         let can_end = slots > 4;
-        let frames = if can_end { SHOOTER.frames } else { 1000 };
-        for plan in varied_plans(SHOOTER.source, slots, inputs) {
+        let frames = if can_end { 6000 } else { 1000 };
+        for plan in varied_plans("programs/shooter.ctl", slots, inputs) {
             let outcome = play_strictly(&Plan { frames, ..plan }, |_| {});
             assert_eq!(outcome != "frame_limit", can_end, "{outcome} with {slots} slots");
         }

@@ -2,24 +2,23 @@
 
 use std::fs;
 
-use camwheel_corpus::SCENARIOS;
-
 use crate::sandbox::Sandbox;
 
 #[test]
 fn an_image_runs_as_its_source_does_and_reassembles_to_the_same_bytes() {
     let sandbox = Sandbox::new();
     let read = |name| fs::read(sandbox.path(name)).unwrap();
-    for scenario in SCENARIOS {
+    for name in ["fountain", "fountain-full", "shooter"] {
+        let source = camwheel_corpus::file(&format!("programs/{name}.ctl")).unwrap();
         let play = |target| sandbox.run(&format!("run {target} --frames 90")).succeeds().stdout;
-        let expected = play(scenario.name);
+        let expected = play(name);
         let sizes = ["", "--strip"].map(|strip| {
             let build = format!("build a.ctl -o a.img {strip}");
-            sandbox.write("a.ctl", scenario.source).run(&build).succeeds();
+            sandbox.write("a.ctl", source).run(&build).succeeds();
             assert_eq!(play("a.img"), expected);
             let text = sandbox.run("disasm a.img").succeeds().stdout;
             sandbox.write("a.asm", text).run("asm a.asm -o b.img").succeeds();
-            assert!(read("a.img") == read("b.img"), "{} {strip}", scenario.name);
+            assert!(read("a.img") == read("b.img"), "{name} {strip}");
             read("a.img").len()
         });
         assert!(sizes[1] < sizes[0]);

@@ -4,7 +4,6 @@ use std::fs::{self, File};
 
 use camwheel::target::MAX_IMAGE_BYTES;
 use camwheel_compiler::limits::{MAX_FILE_BYTES, MAX_NESTING};
-use camwheel_corpus::FOUNTAIN;
 
 use crate::sandbox::Sandbox;
 
@@ -39,7 +38,8 @@ fn a_file_comes_before_a_scenario_and_a_folder_does_not() {
 #[test]
 fn source_may_have_any_line_ends_and_an_image_any_name() {
     let sandbox = Sandbox::new();
-    sandbox.write("saved.CTL", format!("\u{FEFF}{}", FOUNTAIN.source.replace('\n', "\r\n")));
+    let source = camwheel_corpus::file("programs/fountain.ctl").unwrap();
+    sandbox.write("saved.CTL", format!("\u{FEFF}{}", source.replace('\n', "\r\n")));
     sandbox.run("build fountain -o image.ctl").succeeds();
     let expected = sandbox.run("run fountain").stdout;
     assert_eq!(sandbox.run("run saved.CTL").succeeds().stdout, expected);

@@ -1,0 +1,138 @@
+//! Walks TOML that keeps its positions. A method that gives `None` has reported why, and reading goes on.
+
+use std::{fmt::Display, path::Path};
+
+use camwheel_compiler::Source;
+use toml::{
+    Spanned,
+    de::{DeTable, DeValue},
+};
+
+use super::{Findings, Shelf, mistakes::Span, shelf};
+use crate::suggestion;
+
+/// A value and where it is written.
+pub type Item<'t> = Spanned<DeValue<'t>>;
+
+/// One key of a table, with its value.
+pub struct Entry<'i, 't> {
+    pub name: &'i str,
+    pub span: Span,
+    pub item: &'i Item<'t>,
+}
+
+pub struct Reader<'a, 'c> {
+    pub file: &'a Source,
+    pub shelf: Shelf,
+    pub findings: &'a mut Findings<'c>,
+}
+
+pub fn get<'i, 't>(table: &'i Item<'t>, key: &str) -> Option<&'i Item<'t>> {
+    table.get_ref().get(key)
+}
+
+/// The elements of a list. One value stands for a list of one, and an absent key for an empty list.
+pub fn elements<'i, 't>(item: Option<&'i Item<'t>>) -> &'i [Item<'t>] {
+    let Some(item) = item else { return &[] };
+    item.get_ref().as_array().map_or(std::slice::from_ref(item), |list| list)
+}
+
+/// Whether a string is a text itself, and not the name of one.
+pub fn is_inline(text: &str) -> bool {
+    text.contains(['\n', '{', ';'])
+}
+
+impl<'a> Reader<'a, '_> {
+    pub fn parse(&mut self) -> Option<Item<'a>> {
+        match DeTable::parse(&self.file.text) {
+            Ok(table) => Some(Spanned::new(0..0, DeValue::Table(table.into_inner()))),
+            Err(error) => self.refuse(error.span().unwrap_or_default(), error.message(), ""),
+        }
+    }
+
+    pub fn report(&mut self, span: Span, message: impl Display, help: &str) {
+        self.findings.mistakes.add(self.file, span, &message.to_string(), help);
+    }
+
+    pub fn refuse<T>(&mut self, span: Span, message: impl Display, help: &str) -> Option<T> {
+        self.report(span, message, help);
+        None
+    }
+
+    pub fn mismatch<T>(&mut self, item: &Item<'_>, wanted: &str) -> Option<T> {
+        let found = item.get_ref().type_str();
+        self.refuse(item.span(), format_args!("expected {wanted}, not this {found}"), "")
+    }
+
+    /// Looks up a name, which is of the sort `what`.
+    pub fn choose<'n, T>(
+        &mut self,
+        span: Span,
+        what: &str,
+        name: &str,
+        choices: impl IntoIterator<Item = (&'n str, T)>,
+    ) -> Option<T> {
+        let mut others = Vec::new();
+        for (known, choice) in choices {
+            if known == name {
+                return Some(choice);
+            }
+            others.push(known);
+        }
+        let help = suggestion::hint(name, others).unwrap_or_else(|| "there are none".to_owned());
+        self.refuse(span, format_args!("unknown {what} `{name}`"), &help)
+    }
+
+    pub fn text<'i>(&mut self, item: &'i Item<'_>) -> Option<&'i str> {
+        item.get_ref().as_str().or_else(|| self.mismatch(item, "a string"))
+    }
+
+    pub fn entries<'i, 't>(&mut self, item: &'i Item<'t>) -> Option<Vec<Entry<'i, 't>>> {
+        let table = item.get_ref().as_table().or_else(|| self.mismatch(item, "a table"))?;
+        let entries =
+            table.iter().map(|(key, item)| Entry { name: key.get_ref(), span: key.span(), item });
+        Some(entries.collect())
+    }
+
+    /// Checks that a table has only these keys.
+    pub fn table(&mut self, item: &Item<'_>, keys: &[&str]) -> Option<()> {
+        for Entry { name, span, .. } in self.entries(item)? {
+            self.choose(span, "key", name, keys.iter().map(|&key| (key, ())));
+        }
+        Some(())
+    }
+
+    pub fn require<'i, 't>(&mut self, table: &'i Item<'t>, key: &str) -> Option<&'i Item<'t>> {
+        get(table, key)
+            .or_else(|| self.refuse(table.span(), format_args!("the key `{key}` is missing"), ""))
+    }
+
+    pub fn forbid(&mut self, table: &Item<'_>, keys: &[&str], help: &str) {
+        for Entry { name, span, .. } in self.entries(table).unwrap_or_default() {
+            if keys.contains(&name) {
+                self.report(span, format_args!("`{name}` has no place here"), help);
+            }
+        }
+    }
+
+    /// Reads the file that a string names, relative to this one.
+    pub fn open(&mut self, item: &Item<'_>, limit: usize) -> Option<Source> {
+        let path = Path::new(&self.file.name).with_file_name(self.text(item)?);
+        let read = self.shelf.read(&path, limit).inspect_err(|error| {
+            let help = shelf::neighbour(&path);
+            let help = help.as_deref().unwrap_or("a path is relative to the scenario's folder");
+            self.findings.mistakes.mark_unreadable();
+            self.report(item.span(), error, help);
+        });
+        self.findings.files.push(path);
+        read.ok()
+    }
+
+    /// The number of lines before the one on which a string's contents begin.
+    pub fn lines_before(&self, item: &Item<'_>) -> usize {
+        let (before, written) = self.file.text.split_at(item.span().start);
+        // TOML drops a line end that follows the opening quotes.
+        let begins_below = written.starts_with("'''\n") || written.starts_with("\"\"\"\n");
+        before.matches('\n').count() + usize::from(begins_below)
+    }
+}

@@ -1,0 +1,79 @@
+//! Where a scenario's files come from.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use camwheel_compiler::{Resolver, Source};
+
+use crate::{
+    error::{Error, Result},
+    files, suggestion, target,
+};
+
+/// What messages call the folder of the bundled files.
+const BUNDLE: &str = "<corpus>";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shelf {
+    Disk,
+    Bundle,
+}
+
+impl Shelf {
+    /// The path of one of [`camwheel_corpus::FILES`].
+    pub fn bundled(name: &str) -> PathBuf {
+        Path::new(BUNDLE).join(name)
+    }
+
+    /// A file's text, without its byte-order mark or CRLF.
+    pub fn read(self, path: &Path, limit: usize) -> Result<Source> {
+        let Source { name, text } = match self {
+            Self::Disk => Source::new(path.to_string_lossy(), files::read_text(path, limit)?),
+            Self::Bundle => Bundle::read(path).map_err(|error| Error::file(path, error))?,
+        };
+        Ok(Source::new(name, text.replace("\r\n", "\n")))
+    }
+
+    pub fn resolver(self) -> Box<dyn Resolver> {
+        match self {
+            Self::Disk => Box::new(target::resolver()),
+            Self::Bundle => Box::new(Bundle),
+        }
+    }
+}
+
+/// The nearest name among the files beside one that is missing.
+pub fn neighbour(path: &Path) -> Option<String> {
+    if path.exists() {
+        return None;
+    }
+    let entries = fs::read_dir(Path::new(".").join(path.parent()?)).ok()?.flatten();
+    let alike = entries.filter(|entry| entry.path().extension() == path.extension());
+    let mut names: Vec<_> =
+        alike.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    names.sort();
+    suggestion::hint(path.file_name()?.to_str()?, names.iter().map(String::as_str))
+}
+
+struct Bundle;
+
+impl Bundle {
+    fn read(path: &Path) -> io::Result<Source> {
+        let path = Self.identity(&path.to_string_lossy());
+        let found = camwheel_corpus::FILES.iter().find(|(name, _)| Shelf::bundled(name) == path);
+        let (_, text) = found.ok_or(io::ErrorKind::NotFound)?;
+        Ok(Source::new(path.to_string_lossy(), *text))
+    }
+}
+
+impl Resolver for Bundle {
+    fn module(&self, name: &str) -> Option<Source> {
+        target::resolver().module(name)
+    }
+
+    fn file(&self, importer: &str, path: &str) -> io::Result<Source> {
+        Self::read(&Path::new(importer).with_file_name(path))
+    }
+}
