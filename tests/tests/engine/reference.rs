@@ -1,7 +1,5 @@
 //! The manual's pages on bytecode and embedding say what the code does.
 
-use std::fs;
-
 use camwheel_tests::{read_text, workspace_path};
 use camwheel_vm::instruction::{Opcode, Operand};
 
