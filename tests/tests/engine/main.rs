@@ -3,6 +3,7 @@
 mod bindings;
 mod differential;
 mod embedding;
+mod maps;
 mod reference;
 mod regressions;
 mod space;
