@@ -55,4 +55,13 @@ pub const MODULES: &[(&str, &str)] = &[
     ("ssa_launch", include_str!("../ssa/launch.ctl")),
     ("ssa_motion", include_str!("../ssa/motion.ctl")),
     ("ssa_projectiles", include_str!("../ssa/projectiles.ctl")),
+    ("ssa_navigation", include_str!("../ssa/navigation.ctl")),
+    ("ssa_lifecycle", include_str!("../ssa/lifecycle.ctl")),
+    ("ssa_chargers", include_str!("../ssa/chargers.ctl")),
+    ("ssa_shooters", include_str!("../ssa/shooters.ctl")),
+    ("ssa_bosses", include_str!("../ssa/bosses.ctl")),
+    ("ssa_enemies", include_str!("../ssa/enemies.ctl")),
+    ("ssa_weapons", include_str!("../ssa/weapons.ctl")),
+    ("ssa_player", include_str!("../ssa/player.ctl")),
+    ("ssa_game", include_str!("../ssa/game.ctl")),
 ];

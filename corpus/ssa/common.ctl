@@ -2,6 +2,15 @@
 
 use ssa;
 
+/// How hard the player has been thrown, and which way. The original keeps these in the player's record.
+global knockback: fixed;
+global knockback_heading: u16;
+
+/// The body that enemies hunt.
+fn player() -> ref {
+    player_bodies[0]
+}
+
 fn is_ordinary_enemy(kind: u16) -> bool {
     kind >= Type.KAMIKAZE && kind <= Type.GUNRILLA
 }

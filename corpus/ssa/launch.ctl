@@ -2,8 +2,6 @@
 
 use ssa_common;
 
-enum Weapon: u8 { CHAINSAW = 1, PISTOL = 2, ROCKET_LAUNCHER = 6, PRION_GUN = 7, CANNON = 10 }
-
 /// Which of a weapon's three looks found a target. If none did, the last one counts.
 enum Probe: u8 { AHEAD, RIGHT, LEFT }
 
@@ -25,6 +23,8 @@ enum ShotAnimation: u16 {
     HEAVY_BOLT = 0x87,
 }
 
+/// Of most blasts: about 362 units.
+const BLAST_RADIUS_SQUARED: u32 = 0x20000;
 /// How far to either side the second and third probes look.
 const PROBE_SPREAD = 512;
 

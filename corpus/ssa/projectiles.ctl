@@ -5,8 +5,6 @@
 
 use ssa_motion;
 
-/// About 362 units.
-const BLAST_RADIUS_SQUARED: u32 = 0x20000;
 const CANNONBALL_PUNCH = 160;
 
 fn explode(amount: u32, particle: Particle) {

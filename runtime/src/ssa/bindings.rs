@@ -122,6 +122,64 @@ mod generated {
         }
     }
 
+    /// The weapons that we have, by the game's numbers.
+    pub enum Weapon {}
+
+    impl Weapon {
+        /// The constant `CHAINSAW`.
+        pub const CHAINSAW: u8 = 1;
+        /// The constant `PISTOL`.
+        pub const PISTOL: u8 = 2;
+        /// The constant `ROCKET_LAUNCHER`.
+        pub const ROCKET_LAUNCHER: u8 = 6;
+        /// The constant `PRION_GUN`.
+        pub const PRION_GUN: u8 = 7;
+        /// The constant `CANNON`.
+        pub const CANNON: u8 = 10;
+    }
+
+    /// What a pickup is, which is also its animation.
+    pub enum Item {}
+
+    impl Item {
+        /// The constant `PISTOL`.
+        pub const PISTOL: u16 = 32;
+        /// The constant `ROCKET_LAUNCHER`.
+        pub const ROCKET_LAUNCHER: u16 = 35;
+        /// The constant `CANNON`.
+        pub const CANNON: u16 = 38;
+        /// The constant `PRION_GUN`.
+        pub const PRION_GUN: u16 = 41;
+        /// The constant `OUTER_ARMOR_25`.
+        pub const OUTER_ARMOR_25: u16 = 42;
+        /// The constant `OUTER_ARMOR_50`.
+        pub const OUTER_ARMOR_50: u16 = 43;
+        /// The constant `OUTER_ARMOR_100`.
+        pub const OUTER_ARMOR_100: u16 = 44;
+        /// The constant `INNER_ARMOR_25`.
+        pub const INNER_ARMOR_25: u16 = 45;
+        /// The constant `INNER_ARMOR_50`.
+        pub const INNER_ARMOR_50: u16 = 46;
+        /// The constant `INNER_ARMOR_100`.
+        pub const INNER_ARMOR_100: u16 = 47;
+        /// The constant `HEALTH_25`.
+        pub const HEALTH_25: u16 = 48;
+        /// The constant `HEALTH_50`.
+        pub const HEALTH_50: u16 = 49;
+        /// The constant `HEALTH_100`.
+        pub const HEALTH_100: u16 = 50;
+        /// The constant `BACKPACK`.
+        pub const BACKPACK: u16 = 51;
+        /// The constant `ROCKETS`.
+        pub const ROCKETS: u16 = 56;
+        /// The constant `CANNON_BALLS`.
+        pub const CANNON_BALLS: u16 = 57;
+        /// The constant `PRION_CELL`.
+        pub const PRION_CELL: u16 = 61;
+        /// The constant `ANKH`.
+        pub const ANKH: u16 = 63;
+    }
+
     /// Who is credited with some damage.
     pub enum Credit {}
 
@@ -386,136 +444,148 @@ mod generated {
             self.into().set(runtime::Field::at(23), value);
         }
 
+        /// The frame of its animation that is drawn.
+        #[inline]
+        fn shown_frame(self) -> u16 {
+            self.into().get(runtime::Field::at(24))
+        }
+
+        /// Sets the field `shown_frame`.
+        #[inline]
+        fn set_shown_frame(self, value: u16) {
+            self.into().set(runtime::Field::at(24), value);
+        }
+
         /// 5C. Its place in the animation.
         #[inline]
         fn animation_index(self) -> u8 {
-            self.into().get(runtime::Field::at(24))
+            self.into().get(runtime::Field::at(25))
         }
 
         /// Sets the field `animation_index`.
         #[inline]
         fn set_animation_index(self, value: u8) {
-            self.into().set(runtime::Field::at(24), value);
+            self.into().set(runtime::Field::at(25), value);
         }
 
         /// 5D.
         #[inline]
         fn animation_elapsed(self) -> u8 {
-            self.into().get(runtime::Field::at(25))
+            self.into().get(runtime::Field::at(26))
         }
 
         /// Sets the field `animation_elapsed`.
         #[inline]
         fn set_animation_elapsed(self, value: u8) {
-            self.into().set(runtime::Field::at(25), value);
+            self.into().set(runtime::Field::at(26), value);
         }
 
         /// 5E. Ticks for each step of the animation.
         #[inline]
         fn animation_period(self) -> u8 {
-            self.into().get(runtime::Field::at(26))
+            self.into().get(runtime::Field::at(27))
         }
 
         /// Sets the field `animation_period`.
         #[inline]
         fn set_animation_period(self, value: u8) {
-            self.into().set(runtime::Field::at(26), value);
+            self.into().set(runtime::Field::at(27), value);
         }
 
         /// 5F. The low byte of the last marker that the animation has passed, or 0.
         #[inline]
         fn cue(self) -> u8 {
-            self.into().get(runtime::Field::at(27))
+            self.into().get(runtime::Field::at(28))
         }
 
         /// Sets the field `cue`.
         #[inline]
         fn set_cue(self, value: u8) {
-            self.into().set(runtime::Field::at(27), value);
+            self.into().set(runtime::Field::at(28), value);
         }
 
         /// 68. Its script group, or the script that it starts.
         #[inline]
         fn tag(self) -> u16 {
-            self.into().get(runtime::Field::at(28))
+            self.into().get(runtime::Field::at(29))
         }
 
         /// Sets the field `tag`.
         #[inline]
         fn set_tag(self, value: u16) {
-            self.into().set(runtime::Field::at(28), value);
+            self.into().set(runtime::Field::at(29), value);
         }
 
         /// Where it was last inserted or moved to.
         #[inline]
         fn sector(self) -> u16 {
-            self.into().get(runtime::Field::at(29))
+            self.into().get(runtime::Field::at(30))
         }
 
         /// Sets the field `sector`.
         #[inline]
         fn set_sector(self, value: u16) {
-            self.into().set(runtime::Field::at(29), value);
+            self.into().set(runtime::Field::at(30), value);
         }
 
         /// 70. In whole units, as of its last move.
         #[inline]
         fn ceiling(self) -> i16 {
-            self.into().get(runtime::Field::at(30))
+            self.into().get(runtime::Field::at(31))
         }
 
         /// Sets the field `ceiling`.
         #[inline]
         fn set_ceiling(self, value: i16) {
-            self.into().set(runtime::Field::at(30), value);
+            self.into().set(runtime::Field::at(31), value);
         }
 
         /// 72.
         #[inline]
         fn floor(self) -> i16 {
-            self.into().get(runtime::Field::at(31))
+            self.into().get(runtime::Field::at(32))
         }
 
         /// Sets the field `floor`.
         #[inline]
         fn set_floor(self, value: i16) {
-            self.into().set(runtime::Field::at(31), value);
+            self.into().set(runtime::Field::at(32), value);
         }
 
         /// A player's heading. The original keeps it, and the armour, in a record apart.
         #[inline]
         fn heading(self) -> u16 {
-            self.into().get(runtime::Field::at(32))
+            self.into().get(runtime::Field::at(33))
         }
 
         /// Sets the field `heading`.
         #[inline]
         fn set_heading(self, value: u16) {
-            self.into().set(runtime::Field::at(32), value);
+            self.into().set(runtime::Field::at(33), value);
         }
 
         /// A player's second armour.
         #[inline]
         fn armor_inner(self) -> i16 {
-            self.into().get(runtime::Field::at(33))
+            self.into().get(runtime::Field::at(34))
         }
 
         /// Sets the field `armor_inner`.
         #[inline]
         fn set_armor_inner(self, value: i16) {
-            self.into().set(runtime::Field::at(33), value);
+            self.into().set(runtime::Field::at(34), value);
         }
 
         /// A player's first armour.
         #[inline]
         fn armor_outer(self) -> i16 {
-            self.into().get(runtime::Field::at(34))
+            self.into().get(runtime::Field::at(35))
         }
 
         /// Sets the field `armor_outer`.
         #[inline]
         fn set_armor_outer(self, value: i16) {
-            self.into().set(runtime::Field::at(34), value);
+            self.into().set(runtime::Field::at(35), value);
         }
 
         /// A player keeps its own index, from 0, in the same byte.
@@ -745,118 +815,184 @@ mod generated {
             self.into().set(runtime::Global::at(20), value);
         }
 
+        /// Whether the latest `aim` by anyone ended with no slope left to see along.
+        #[inline]
+        fn sight_closed(self) -> bool {
+            self.into().get(runtime::Global::at(21))
+        }
+
+        /// Sets the global `sight_closed`.
+        #[inline]
+        fn set_sight_closed(self, value: bool) {
+            self.into().set(runtime::Global::at(21), value);
+        }
+
+        /// A bit for each weapon that the player has found, by its number. The chainsaw needs none.
+        #[inline]
+        fn weapons_owned(self) -> u16 {
+            self.into().get(runtime::Global::at(22))
+        }
+
+        /// Sets the global `weapons_owned`.
+        #[inline]
+        fn set_weapons_owned(self, value: u16) {
+            self.into().set(runtime::Global::at(22), value);
+        }
+
         /// The standing credit's player, from 1, or 0 for nobody.
         #[inline]
         fn credited_player(self) -> u8 {
-            self.into().get(runtime::Global::at(21))
+            self.into().get(runtime::Global::at(23))
         }
 
         /// Sets the global `credited_player`.
         #[inline]
         fn set_credited_player(self, value: u8) {
-            self.into().set(runtime::Global::at(21), value);
+            self.into().set(runtime::Global::at(23), value);
         }
 
         /// The standing credit's weapon, from 1, or 0 for none.
         #[inline]
         fn credited_weapon(self) -> u8 {
-            self.into().get(runtime::Global::at(22))
+            self.into().get(runtime::Global::at(24))
         }
 
         /// Sets the global `credited_weapon`.
         #[inline]
         fn set_credited_weapon(self, value: u8) {
-            self.into().set(runtime::Global::at(22), value);
+            self.into().set(runtime::Global::at(24), value);
         }
 
         /// Whether the local player's controls are suppressed.
         #[inline]
         fn suppressed(self) -> bool {
-            self.into().get(runtime::Global::at(23))
+            self.into().get(runtime::Global::at(25))
         }
 
         /// Sets the global `suppressed`.
         #[inline]
         fn set_suppressed(self, value: bool) {
-            self.into().set(runtime::Global::at(23), value);
+            self.into().set(runtime::Global::at(25), value);
         }
 
         /// Frames left of the flash that shows the local player being hurt.
         #[inline]
         fn hurt_flash(self) -> u32 {
-            self.into().get(runtime::Global::at(24))
+            self.into().get(runtime::Global::at(26))
         }
 
         /// Sets the global `hurt_flash`.
         #[inline]
         fn set_hurt_flash(self, value: u32) {
-            self.into().set(runtime::Global::at(24), value);
+            self.into().set(runtime::Global::at(26), value);
         }
 
         /// The single player's score.
         #[inline]
         fn score(self) -> u32 {
-            self.into().get(runtime::Global::at(25))
+            self.into().get(runtime::Global::at(27))
         }
 
         /// Sets the global `score`.
         #[inline]
         fn set_score(self, value: u32) {
-            self.into().set(runtime::Global::at(25), value);
+            self.into().set(runtime::Global::at(27), value);
         }
 
         /// The player who has won a multiplayer game, from 1, or 0.
         #[inline]
         fn winner(self) -> u8 {
-            self.into().get(runtime::Global::at(26))
+            self.into().get(runtime::Global::at(28))
         }
 
         /// Sets the global `winner`.
         #[inline]
         fn set_winner(self, value: u8) {
-            self.into().set(runtime::Global::at(26), value);
+            self.into().set(runtime::Global::at(28), value);
         }
 
         /// Multiplayer kills, by player.
         #[inline]
         fn kills(self) -> runtime::Array<'a, u8> {
-            self.into().array(runtime::Global::at(27), 4)
+            self.into().array(runtime::Global::at(29), 4)
         }
 
         /// Whether each player stood on the floor before the latest vertical step.
         #[inline]
         fn on_floor(self) -> runtime::Array<'a, bool> {
-            self.into().array(runtime::Global::at(31), 4)
+            self.into().array(runtime::Global::at(33), 4)
         }
 
         /// How far each player's eye is above the feet.
         #[inline]
         fn eye_offset(self) -> runtime::Array<'a, Fixed> {
-            self.into().array(runtime::Global::at(35), 4)
+            self.into().array(runtime::Global::at(37), 4)
         }
 
         /// How fast each player's eye is recovering from a step.
         #[inline]
         fn eye_velocity(self) -> runtime::Array<'a, Fixed> {
-            self.into().array(runtime::Global::at(39), 4)
+            self.into().array(runtime::Global::at(41), 4)
         }
 
         /// Hits that the single player has taken, by enemy type.
         #[inline]
         fn hits_taken(self) -> runtime::Array<'a, u32> {
-            self.into().array(runtime::Global::at(43), 12)
+            self.into().array(runtime::Global::at(45), 12)
         }
 
         /// Deaths, by enemy type.
         #[inline]
         fn deaths(self) -> runtime::Array<'a, u32> {
-            self.into().array(runtime::Global::at(55), 12)
+            self.into().array(runtime::Global::at(57), 12)
         }
 
         /// Hits dealt, by player and weapon.
         #[inline]
         fn weapon_hits(self) -> runtime::Array<'a, u32> {
-            self.into().array(runtime::Global::at(67), 40)
+            self.into().array(runtime::Global::at(69), 40)
+        }
+
+        /// Rounds held, by weapon number less one.
+        #[inline]
+        fn ammunition(self) -> runtime::Array<'a, u16> {
+            self.into().array(runtime::Global::at(109), 10)
+        }
+
+        /// By enemy type. Top speed is four times this, in units for each tick.
+        #[inline]
+        fn speed_factor(self) -> runtime::Array<'a, Fixed> {
+            self.into().array(runtime::Global::at(119), 12)
+        }
+
+        /// Ticks between attacks, by enemy type.
+        #[inline]
+        fn attack_period(self) -> runtime::Array<'a, u16> {
+            self.into().array(runtime::Global::at(131), 12)
+        }
+
+        /// The script that each boss starts in each of its phases, the Sphinx first.
+        #[inline]
+        fn wave_scripts(self) -> runtime::Array<'a, u8> {
+            self.into().array(runtime::Global::at(143), 4)
+        }
+
+        /// The group that the boss then waits on, less one.
+        #[inline]
+        fn wave_counters(self) -> runtime::Array<'a, u8> {
+            self.into().array(runtime::Global::at(147), 4)
+        }
+
+        /// In whole units, by weapon number less one. The chainsaw's is recovered.
+        #[inline]
+        fn weapon_range(self) -> runtime::Array<'a, u16> {
+            self.into().array(runtime::Global::at(151), 10)
+        }
+
+        /// The most rounds that can be held, by weapon number less one.
+        #[inline]
+        fn weapon_capacity(self) -> runtime::Array<'a, u16> {
+            self.into().array(runtime::Global::at(161), 10)
         }
     }
 
@@ -891,7 +1027,7 @@ mod generated {
         /// Unlinks a body from the map.
         fn remove(&mut self, context: &mut Context<'_>, body: Ref) -> Result<(), Fault>;
 
-        /// Moves a body unless a wall, a step or another body is in the way. Sets `blocker`.
+        /// Moves a body unless a wall, a step or another body is in the way. Sets `blocker`. A player takes the pickups nearby.
         fn try_move(
             &mut self,
             context: &mut Context<'_>,
@@ -958,6 +1094,39 @@ mod generated {
             range: Fixed,
         ) -> Result<(Ref, Fixed, bool, Fixed), Fault>;
 
+        /// The first targetable body on a line of this slope, or none if the map is in the way. It reads `sight_closed`.
+        fn trace_shot(
+            &mut self,
+            context: &mut Context<'_>,
+            source: Ref,
+            heading: u16,
+            eye: Fixed,
+            range: Fixed,
+            slope: Fixed,
+        ) -> Result<Ref, Fault>;
+
+        /// Whether the map's table says that a body's sector cannot be seen from a viewer's.
+        fn is_hidden_from(
+            &mut self,
+            context: &mut Context<'_>,
+            viewer: Ref,
+            body: Ref,
+        ) -> Result<bool, Fault>;
+
+        /// Whether a body stands on a deadly floor, or is under a closing door.
+        fn is_on_hazard(&mut self, context: &mut Context<'_>, body: Ref) -> Result<bool, Fault>;
+
+        /// The nearest other enemy that is no boss and is not `GONE`, or none.
+        fn nearest_enemy(&mut self, context: &mut Context<'_>, seeker: Ref) -> Result<Ref, Fault>;
+
+        /// Opens the doors just ahead of a player, and if asked throws the switches. True if a switch is there.
+        fn use_lines(
+            &mut self,
+            context: &mut Context<'_>,
+            player: Ref,
+            throws_switches: bool,
+        ) -> Result<bool, Fault>;
+
         /// Hurts a body (37F4). The attacker may be none only in multiplayer.
         fn damage(
             &mut self,
@@ -1000,6 +1169,15 @@ mod generated {
 
         /// Starts one of the level's scripts. False if the level lacks it, or five are running.
         fn start_script(&mut self, context: &mut Context<'_>, id: u8) -> Result<bool, Fault>;
+
+        /// Starts the script of a player's sector, if it has one and this is the first visit.
+        fn enter_sector(&mut self, context: &mut Context<'_>, player: Ref) -> Result<(), Fault>;
+
+        /// Takes one from the script group that a tag names.
+        fn defeat(&mut self, context: &mut Context<'_>, tag: u16) -> Result<(), Fault>;
+
+        /// How many are left in a script group, numbered from 1.
+        fn group_count(&mut self, context: &mut Context<'_>, group: u16) -> Result<u8, Fault>;
     }
 
     /// Runs an intrinsic with its arguments and results. `Game::call` calls it.
@@ -1127,7 +1305,50 @@ mod generated {
                 context.set_result(3, result.3);
                 Ok(())
             }
-            15 => Intrinsics::damage(
+            15 => {
+                let result = Intrinsics::trace_shot(
+                    host,
+                    context,
+                    context.argument(0),
+                    context.argument(1),
+                    context.argument(2),
+                    context.argument(3),
+                    context.argument(4),
+                )?;
+                context.set_result(0, result);
+                Ok(())
+            }
+            16 => {
+                let result = Intrinsics::is_hidden_from(
+                    host,
+                    context,
+                    context.argument(0),
+                    context.argument(1),
+                )?;
+                context.set_result(0, result);
+                Ok(())
+            }
+            17 => {
+                let result = Intrinsics::is_on_hazard(host, context, context.argument(0))?;
+                context.set_result(0, result);
+                Ok(())
+            }
+            18 => {
+                let result = Intrinsics::nearest_enemy(host, context, context.argument(0))?;
+                context.set_result(0, result);
+                Ok(())
+            }
+            19 => {
+                let result = Intrinsics::use_lines(
+                    host,
+                    context,
+                    context.argument(0),
+                    context.argument(1),
+                )?;
+                context.set_result(0, result);
+                Ok(())
+            }
+            20 => Intrinsics::damage(
                 host,
                 context,
                 context.argument(0),
@@ -1135,7 +1356,7 @@ mod generated {
                 context.argument(2),
                 context.argument(3),
             ),
-            16 => Intrinsics::blast(
+            21 => Intrinsics::blast(
                 host,
                 context,
                 context.argument(0),
@@ -1144,14 +1365,14 @@ mod generated {
                 context.argument(3),
                 context.argument(4),
             ),
-            17 => Intrinsics::play(
+            22 => Intrinsics::play(
                 host,
                 context,
                 context.argument(0),
                 context.argument(1),
                 context.argument(2),
             ),
-            18 => Intrinsics::show_particle(
+            23 => Intrinsics::show_particle(
                 host,
                 context,
                 context.argument(0),
@@ -1159,8 +1380,15 @@ mod generated {
                 context.argument(2),
                 context.argument(3),
             ),
-            19 => {
+            24 => {
                 let result = Intrinsics::start_script(host, context, context.argument(0))?;
+                context.set_result(0, result);
+                Ok(())
+            }
+            25 => Intrinsics::enter_sector(host, context, context.argument(0)),
+            26 => Intrinsics::defeat(host, context, context.argument(0)),
+            27 => {
+                let result = Intrinsics::group_count(host, context, context.argument(0))?;
                 context.set_result(0, result);
                 Ok(())
             }
@@ -1175,6 +1403,38 @@ mod generated {
         Sound {
             /// Its `id`.
             id: u16,
+        },
+        /// A looping sound ends.
+        StopSound {
+            /// Its `id`.
+            id: u16,
+        },
+        /// The music changes.
+        Music {
+            /// Its `id`.
+            id: u8,
+        },
+        /// A message is shown.
+        Notice {
+            /// Its `id`.
+            id: u8,
+        },
+        /// A controller has asked for a level script.
+        ScriptRequested {
+            /// Its `id`.
+            id: u8,
+        },
+        /// The player is thrown.
+        KnockBack {
+            /// Its `strength`.
+            strength: Fixed,
+            /// Its `heading`.
+            heading: u16,
+        },
+        /// The player has taken a pickup.
+        PickedUp {
+            /// Its `item`.
+            item: u16,
         },
         /// A particle appears.
         Particle {
@@ -1208,17 +1468,26 @@ mod generated {
         pub fn decode(event: runtime::Event<'_>) -> Option<Self> {
             match (event.id.0, event.arguments) {
                 (0, &[id]) => Some(Self::Sound { id: Word::from_word(id) }),
-                (1, &[number, x, y, z]) => Some(Self::Particle {
+                (1, &[id]) => Some(Self::StopSound { id: Word::from_word(id) }),
+                (2, &[id]) => Some(Self::Music { id: Word::from_word(id) }),
+                (3, &[id]) => Some(Self::Notice { id: Word::from_word(id) }),
+                (4, &[id]) => Some(Self::ScriptRequested { id: Word::from_word(id) }),
+                (5, &[strength, heading]) => Some(Self::KnockBack {
+                    strength: Word::from_word(strength),
+                    heading: Word::from_word(heading),
+                }),
+                (6, &[item]) => Some(Self::PickedUp { item: Word::from_word(item) }),
+                (7, &[number, x, y, z]) => Some(Self::Particle {
                     number: Word::from_word(number),
                     x: Word::from_word(x),
                     y: Word::from_word(y),
                     z: Word::from_word(z),
                 }),
-                (2, &[target, amount]) => Some(Self::Damaged {
+                (8, &[target, amount]) => Some(Self::Damaged {
                     target: Word::from_word(target),
                     amount: Word::from_word(amount),
                 }),
-                (3, &[player, amount]) => Some(Self::NetworkDamage {
+                (9, &[player, amount]) => Some(Self::NetworkDamage {
                     player: Word::from_word(player),
                     amount: Word::from_word(amount),
                 }),
@@ -1230,17 +1499,26 @@ mod generated {
         pub fn emit(self, context: &mut Context<'_>) {
             match self {
                 Self::Sound { id } => context.emit(runtime::EventId(0), &[id.to_word()]),
-                Self::Particle { number, x, y, z } => context.emit(runtime::EventId(1), &[
+                Self::StopSound { id } => context.emit(runtime::EventId(1), &[id.to_word()]),
+                Self::Music { id } => context.emit(runtime::EventId(2), &[id.to_word()]),
+                Self::Notice { id } => context.emit(runtime::EventId(3), &[id.to_word()]),
+                Self::ScriptRequested { id } => context.emit(runtime::EventId(4), &[id.to_word()]),
+                Self::KnockBack { strength, heading } => context.emit(runtime::EventId(5), &[
+                    strength.to_word(),
+                    heading.to_word(),
+                ]),
+                Self::PickedUp { item } => context.emit(runtime::EventId(6), &[item.to_word()]),
+                Self::Particle { number, x, y, z } => context.emit(runtime::EventId(7), &[
                     number.to_word(),
                     x.to_word(),
                     y.to_word(),
                     z.to_word(),
                 ]),
-                Self::Damaged { target, amount } => context.emit(runtime::EventId(2), &[
+                Self::Damaged { target, amount } => context.emit(runtime::EventId(8), &[
                     target.to_word(),
                     amount.to_word(),
                 ]),
-                Self::NetworkDamage { player, amount } => context.emit(runtime::EventId(3), &[
+                Self::NetworkDamage { player, amount } => context.emit(runtime::EventId(9), &[
                     player.to_word(),
                     amount.to_word(),
                 ]),
@@ -1285,32 +1563,36 @@ mod generated {
             Symbol::variable(Class::Field, 21, "owner", "u8", Type::U8, 1),
             Symbol::variable(Class::Field, 22, "weapon", "u8", Type::U8, 1),
             Symbol::variable(Class::Field, 23, "animation", "u16", Type::U16, 1),
-            Symbol::variable(Class::Field, 24, "animation_index", "u8", Type::U8, 1),
-            Symbol::variable(Class::Field, 25, "animation_elapsed", "u8", Type::U8, 1),
-            Symbol::variable(Class::Field, 26, "animation_period", "u8", Type::U8, 1),
-            Symbol::variable(Class::Field, 27, "cue", "u8", Type::U8, 1),
-            Symbol::variable(Class::Field, 28, "tag", "u16", Type::U16, 1),
-            Symbol::variable(Class::Field, 29, "sector", "u16", Type::U16, 1),
-            Symbol::variable(Class::Field, 30, "ceiling", "i16", Type::I16, 1),
-            Symbol::variable(Class::Field, 31, "floor", "i16", Type::I16, 1),
-            Symbol::variable(Class::Field, 32, "heading", "u16", Type::U16, 1),
-            Symbol::variable(Class::Field, 33, "armor_inner", "i16", Type::I16, 1),
-            Symbol::variable(Class::Field, 34, "armor_outer", "i16", Type::I16, 1),
+            Symbol::variable(Class::Field, 24, "shown_frame", "u16", Type::U16, 1),
+            Symbol::variable(Class::Field, 25, "animation_index", "u8", Type::U8, 1),
+            Symbol::variable(Class::Field, 26, "animation_elapsed", "u8", Type::U8, 1),
+            Symbol::variable(Class::Field, 27, "animation_period", "u8", Type::U8, 1),
+            Symbol::variable(Class::Field, 28, "cue", "u8", Type::U8, 1),
+            Symbol::variable(Class::Field, 29, "tag", "u16", Type::U16, 1),
+            Symbol::variable(Class::Field, 30, "sector", "u16", Type::U16, 1),
+            Symbol::variable(Class::Field, 31, "ceiling", "i16", Type::I16, 1),
+            Symbol::variable(Class::Field, 32, "floor", "i16", Type::I16, 1),
+            Symbol::variable(Class::Field, 33, "heading", "u16", Type::U16, 1),
+            Symbol::variable(Class::Field, 34, "armor_inner", "i16", Type::I16, 1),
+            Symbol::variable(Class::Field, 35, "armor_outer", "i16", Type::I16, 1),
             Symbol::variable(Class::Global, 16, "player_bodies", "[ref; 4]", Type::Ref, 4),
             Symbol::variable(Class::Global, 20, "blocker", "ref", Type::Ref, 1),
-            Symbol::variable(Class::Global, 21, "credited_player", "u8", Type::U8, 1),
-            Symbol::variable(Class::Global, 22, "credited_weapon", "u8", Type::U8, 1),
-            Symbol::variable(Class::Global, 23, "suppressed", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Global, 24, "hurt_flash", "u32", Type::U32, 1),
-            Symbol::variable(Class::Global, 25, "score", "u32", Type::U32, 1),
-            Symbol::variable(Class::Global, 26, "winner", "u8", Type::U8, 1),
-            Symbol::variable(Class::Global, 27, "kills", "[u8; 4]", Type::U8, 4),
-            Symbol::variable(Class::Global, 31, "on_floor", "[bool; 4]", Type::Bool, 4),
-            Symbol::variable(Class::Global, 35, "eye_offset", "[fixed; 4]", Type::Fixed, 4),
-            Symbol::variable(Class::Global, 39, "eye_velocity", "[fixed; 4]", Type::Fixed, 4),
-            Symbol::variable(Class::Global, 43, "hits_taken", "[u32; 12]", Type::U32, 12),
-            Symbol::variable(Class::Global, 55, "deaths", "[u32; 12]", Type::U32, 12),
-            Symbol::variable(Class::Global, 67, "weapon_hits", "[[u32; 10]; 4]", Type::U32, 40),
+            Symbol::variable(Class::Global, 21, "sight_closed", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Global, 22, "weapons_owned", "u16", Type::U16, 1),
+            Symbol::variable(Class::Global, 23, "credited_player", "u8", Type::U8, 1),
+            Symbol::variable(Class::Global, 24, "credited_weapon", "u8", Type::U8, 1),
+            Symbol::variable(Class::Global, 25, "suppressed", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Global, 26, "hurt_flash", "u32", Type::U32, 1),
+            Symbol::variable(Class::Global, 27, "score", "u32", Type::U32, 1),
+            Symbol::variable(Class::Global, 28, "winner", "u8", Type::U8, 1),
+            Symbol::variable(Class::Global, 29, "kills", "[u8; 4]", Type::U8, 4),
+            Symbol::variable(Class::Global, 33, "on_floor", "[bool; 4]", Type::Bool, 4),
+            Symbol::variable(Class::Global, 37, "eye_offset", "[fixed; 4]", Type::Fixed, 4),
+            Symbol::variable(Class::Global, 41, "eye_velocity", "[fixed; 4]", Type::Fixed, 4),
+            Symbol::variable(Class::Global, 45, "hits_taken", "[u32; 12]", Type::U32, 12),
+            Symbol::variable(Class::Global, 57, "deaths", "[u32; 12]", Type::U32, 12),
+            Symbol::variable(Class::Global, 69, "weapon_hits", "[[u32; 10]; 4]", Type::U32, 40),
+            Symbol::variable(Class::Global, 109, "ammunition", "[u16; 10]", Type::U16, 10),
             Symbol::variable(Class::Input, 0, "ticks", "u8", Type::U8, 1),
             Symbol::variable(Class::Option, 7, "god_mode", "bool", Type::Bool, 1),
             Symbol::variable(Class::Option, 8, "pooled_particles", "bool", Type::Bool, 1),
@@ -1327,10 +1609,22 @@ mod generated {
             Symbol::variable(Class::Param, 4, "kill_limit", "u8", Type::U8, 1),
             Symbol::variable(Class::Param, 5, "particle_animation", "u16", Type::U16, 1),
             Symbol::variable(Class::Param, 6, "particle_period", "u8", Type::U8, 1),
+            Symbol::variable(Class::Param, 119, "speed_factor", "[fixed; 12]", Type::Fixed, 12),
+            Symbol::variable(Class::Param, 131, "attack_period", "[u16; 12]", Type::U16, 12),
+            Symbol::variable(Class::Param, 143, "wave_scripts", "[[u8; 2]; 2]", Type::U8, 4),
+            Symbol::variable(Class::Param, 147, "wave_counters", "[[u8; 2]; 2]", Type::U8, 4),
+            Symbol::variable(Class::Param, 151, "weapon_range", "[u16; 10]", Type::U16, 10),
+            Symbol::variable(Class::Param, 161, "weapon_capacity", "[u16; 10]", Type::U16, 10),
             Symbol::item(Class::Event, 0, "sound", "(id: u16)"),
-            Symbol::item(Class::Event, 1, "particle", "(number: u8, x: fixed, y: fixed, z: fixed)"),
-            Symbol::item(Class::Event, 2, "damaged", "(target: ref, amount: u32)"),
-            Symbol::item(Class::Event, 3, "network_damage", "(player: u8, amount: u16)"),
+            Symbol::item(Class::Event, 1, "stop_sound", "(id: u16)"),
+            Symbol::item(Class::Event, 2, "music", "(id: u8)"),
+            Symbol::item(Class::Event, 3, "notice", "(id: u8)"),
+            Symbol::item(Class::Event, 4, "script_requested", "(id: u8)"),
+            Symbol::item(Class::Event, 5, "knock_back", "(strength: fixed, heading: u16)"),
+            Symbol::item(Class::Event, 6, "picked_up", "(item: u16)"),
+            Symbol::item(Class::Event, 7, "particle", "(number: u8, x: fixed, y: fixed, z: fixed)"),
+            Symbol::item(Class::Event, 8, "damaged", "(target: ref, amount: u32)"),
+            Symbol::item(Class::Event, 9, "network_damage", "(player: u8, amount: u16)"),
             Symbol::item(Class::Intrinsic, 0, "sincos", "(heading: u16) -> (fixed, fixed)"),
             Symbol::item(Class::Intrinsic, 1, "direction", "(x: i16, y: i16) -> (u16)"),
             Symbol::item(Class::Intrinsic, 2, "length", "(x: i16, y: i16) -> (i32)"),
@@ -1346,11 +1640,19 @@ mod generated {
             Symbol::item(Class::Intrinsic, 12, "drift_to", "(body: ref, x: fixed, y: fixed, z: fixed)"),
             Symbol::item(Class::Intrinsic, 13, "walk_ray", "(from_x: fixed, from_y: fixed, to_x: fixed, to_y: fixed) -> (bool)"),
             Symbol::item(Class::Intrinsic, 14, "aim", "(source: ref, heading: u16, eye: fixed, range: fixed) -> (ref, fixed, bool, fixed)"),
-            Symbol::item(Class::Intrinsic, 15, "damage", "(target: ref, amount: u32, attacker: ref, credit: u8)"),
-            Symbol::item(Class::Intrinsic, 16, "blast", "(origin: ref, radius_squared: u32, amount: u32, hurts_players: bool, credit: u8)"),
-            Symbol::item(Class::Intrinsic, 17, "play", "(body: ref, animation: u16, period: u8)"),
-            Symbol::item(Class::Intrinsic, 18, "show_particle", "(number: u8, x: fixed, y: fixed, z: fixed)"),
-            Symbol::item(Class::Intrinsic, 19, "start_script", "(id: u8) -> (bool)"),
+            Symbol::item(Class::Intrinsic, 15, "trace_shot", "(source: ref, heading: u16, eye: fixed, range: fixed, slope: fixed) -> (ref)"),
+            Symbol::item(Class::Intrinsic, 16, "is_hidden_from", "(viewer: ref, body: ref) -> (bool)"),
+            Symbol::item(Class::Intrinsic, 17, "is_on_hazard", "(body: ref) -> (bool)"),
+            Symbol::item(Class::Intrinsic, 18, "nearest_enemy", "(seeker: ref) -> (ref)"),
+            Symbol::item(Class::Intrinsic, 19, "use_lines", "(player: ref, throws_switches: bool) -> (bool)"),
+            Symbol::item(Class::Intrinsic, 20, "damage", "(target: ref, amount: u32, attacker: ref, credit: u8)"),
+            Symbol::item(Class::Intrinsic, 21, "blast", "(origin: ref, radius_squared: u32, amount: u32, hurts_players: bool, credit: u8)"),
+            Symbol::item(Class::Intrinsic, 22, "play", "(body: ref, animation: u16, period: u8)"),
+            Symbol::item(Class::Intrinsic, 23, "show_particle", "(number: u8, x: fixed, y: fixed, z: fixed)"),
+            Symbol::item(Class::Intrinsic, 24, "start_script", "(id: u8) -> (bool)"),
+            Symbol::item(Class::Intrinsic, 25, "enter_sector", "(player: ref)"),
+            Symbol::item(Class::Intrinsic, 26, "defeat", "(tag: u16)"),
+            Symbol::item(Class::Intrinsic, 27, "group_count", "(group: u16) -> (u8)"),
             Symbol::item(Class::Export, 0, "run_weapons", "()"),
         ])
     };

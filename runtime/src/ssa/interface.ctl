@@ -68,6 +68,31 @@ flags Body: u16 {
     ATTACHED = 0x4000,
 }
 
+/// The weapons that we have, by the game's numbers.
+enum Weapon: u8 { CHAINSAW = 1, PISTOL = 2, ROCKET_LAUNCHER = 6, PRION_GUN = 7, CANNON = 10 }
+
+/// What a pickup is, which is also its animation.
+enum Item: u16 {
+    PISTOL = 0x20,
+    ROCKET_LAUNCHER = 0x23,
+    CANNON = 0x26,
+    PRION_GUN = 0x29,
+    OUTER_ARMOR_25,
+    OUTER_ARMOR_50,
+    OUTER_ARMOR_100,
+    INNER_ARMOR_25,
+    INNER_ARMOR_50,
+    INNER_ARMOR_100,
+    HEALTH_25,
+    HEALTH_50,
+    HEALTH_100,
+    BACKPACK,
+    ROCKETS = 0x38,
+    CANNON_BALLS,
+    PRION_CELL = 0x3D,
+    ANKH = 0x3F,
+}
+
 /// Who is credited with some damage.
 enum Credit: u8 {
     /// The attacker's `owner` and `weapon`.
@@ -119,6 +144,8 @@ entity {
     weapon: u8,
     /// 58. For a pickup, also its item.
     animation: u16,
+    /// The frame of its animation that is drawn.
+    shown_frame: u16,
     /// 5C. Its place in the animation.
     animation_index: u8,
     /// 5D.
@@ -185,6 +212,10 @@ option unlimited_player_range;
 global player_bodies: [ref; 4];
 /// The body that stopped the latest move by anyone, or none if no body did.
 global blocker: ref;
+/// Whether the latest `aim` by anyone ended with no slope left to see along.
+global sight_closed: bool;
+/// A bit for each weapon that the player has found, by its number. The chainsaw needs none.
+global weapons_owned: u16;
 /// The standing credit's player, from 1, or 0 for nobody.
 global credited_player: u8;
 /// The standing credit's weapon, from 1, or 0 for none.
@@ -211,9 +242,38 @@ global hits_taken: [u32; 12];
 global deaths: [u32; 12];
 /// Hits dealt, by player and weapon.
 global weapon_hits: [[u32; 10]; 4];
+/// Rounds held, by weapon number less one.
+global ammunition: [u16; 10];
+
+// A cartridge has the real values of these. The defaults are stand-ins.
+
+/// By enemy type. Top speed is four times this, in units for each tick.
+param speed_factor: [fixed; 12] = [1.25, 1.5, 0.5, 0.75, 0.5, 0.4, 0.5, 0.5, 1.0, 0.5, 0, 0];
+/// Ticks between attacks, by enemy type.
+param attack_period: [u16; 12] = [0, 0, 120, 0, 150, 180, 120, 150, 0, 200, 0, 0];
+/// The script that each boss starts in each of its phases, the Sphinx first.
+param wave_scripts: [[u8; 2]; 2] = [[11, 12], [9, 10]];
+/// The group that the boss then waits on, less one.
+param wave_counters: [[u8; 2]; 2] = [[18, 19], [18, 19]];
+/// In whole units, by weapon number less one. The chainsaw's is recovered.
+param weapon_range: [u16; 10] = [96, 1536, 0, 0, 0, 2048, 2048, 0, 0, 2048];
+/// The most rounds that can be held, by weapon number less one.
+param weapon_capacity: [u16; 10] = [0, 0, 0, 0, 0, 50, 20, 0, 0, 30];
 
 /// A sound begins.
 event sound(id: u16);
+/// A looping sound ends.
+event stop_sound(id: u16);
+/// The music changes.
+event music(id: u8);
+/// A message is shown.
+event notice(id: u8);
+/// A controller has asked for a level script.
+event script_requested(id: u8);
+/// The player is thrown.
+event knock_back(strength: fixed, heading: u16);
+/// The player has taken a pickup.
+event picked_up(item: Item);
 /// A particle appears.
 event particle(number: u8, x: fixed, y: fixed, z: fixed);
 /// The damage routine has been entered, before any scaling or refusal.
@@ -234,7 +294,7 @@ extern fn fdiv(dividend: fixed, divisor: fixed) -> fixed;
 extern fn insert(body: ref);
 /// Unlinks a body from the map.
 extern fn remove(body: ref);
-/// Moves a body unless a wall, a step or another body is in the way. Sets `blocker`.
+/// Moves a body unless a wall, a step or another body is in the way. Sets `blocker`. A player takes the pickups nearby.
 extern fn try_move(body: ref, x: fixed, y: fixed) -> bool;
 /// As `try_move`, but passing through one other body.
 extern fn try_move_ignoring(body: ref, x: fixed, y: fixed, other: ref) -> bool;
@@ -253,6 +313,16 @@ extern fn walk_ray(from_x: fixed, from_y: fixed, to_x: fixed, to_y: fixed) -> bo
 /// Looks along a heading. Gives the first body in sight or none, the slope to shoot at, whether the map stopped the
 /// look, and at what fraction of the range.
 extern fn aim(source: ref, heading: u16, eye: fixed, range: fixed) -> (ref, fixed, bool, fixed);
+/// The first targetable body on a line of this slope, or none if the map is in the way. It reads `sight_closed`.
+extern fn trace_shot(source: ref, heading: u16, eye: fixed, range: fixed, slope: fixed) -> ref;
+/// Whether the map's table says that a body's sector cannot be seen from a viewer's.
+extern fn is_hidden_from(viewer: ref, body: ref) -> bool;
+/// Whether a body stands on a deadly floor, or is under a closing door.
+extern fn is_on_hazard(body: ref) -> bool;
+/// The nearest other enemy that is no boss and is not `GONE`, or none.
+extern fn nearest_enemy(seeker: ref) -> ref;
+/// Opens the doors just ahead of a player, and if asked throws the switches. True if a switch is there.
+extern fn use_lines(player: ref, throws_switches: bool) -> bool;
 
 /// Hurts a body (37F4). The attacker may be none only in multiplayer.
 extern fn damage(target: ref, amount: u32, attacker: ref, credit: Credit);
@@ -265,6 +335,12 @@ extern fn play(body: ref, animation: u16, period: u8);
 extern fn show_particle(number: u8, x: fixed, y: fixed, z: fixed);
 /// Starts one of the level's scripts. False if the level lacks it, or five are running.
 extern fn start_script(id: u8) -> bool;
+/// Starts the script of a player's sector, if it has one and this is the first visit.
+extern fn enter_sector(player: ref);
+/// Takes one from the script group that a tag names.
+extern fn defeat(tag: u16);
+/// How many are left in a script group, numbered from 1.
+extern fn group_count(group: u16) -> u8;
 
 /// The weapons' turn, after entities, movers and scripts. What it fires first moves in the next frame.
 export fn run_weapons();

@@ -13,7 +13,7 @@ pub mod space;
 mod successors;
 
 pub use cartridge::{Cartridge, CartridgeError, Level};
-pub use game::{Ssa, Stage, State};
+pub use game::{Animations, Ssa, Stage, State};
 pub use kinds::{has_handler, is_enemy};
 pub use successors::Successors;
 
@@ -24,4 +24,4 @@ pub const INTERFACE_TEXT: &str = include_str!("interface.ctl");
 
 /// The shape of a [`World`](crate::World) that has just the interface, for using the native code with no program.
 pub const INTERFACE_SHAPE: Shape =
-    Shape { capacity: 100, slot_words: 35, global_words: 107, registers: 9, lists: 0 };
+    Shape { capacity: 100, slot_words: 36, global_words: 171, registers: 9, lists: 0 };

@@ -1,12 +1,13 @@
 //! The interface's `extern fn`s: each finds its entities and hands over to the native code.
 
-use super::{Ssa, animation, particles};
-use crate::ssa::bindings::{Credit, Fields, Globals, Intrinsics};
+use super::{Ssa, animation, particles, senses};
+use crate::ssa::bindings::{Credit, Event, Fields, Globals, Intrinsics};
 use crate::ssa::combat::{self, Beneficiary, Blast};
+use crate::ssa::map::SectorId;
 use crate::ssa::math::{self, Heading};
 use crate::ssa::space::{Look, Point};
 use crate::{Context, Entity, Fault, Fixed, Ref, World};
-use camwheel_vm::level_script::ScriptId;
+use camwheel_vm::level_script::{Group, ScriptId, Tag};
 
 type Result<T = ()> = core::result::Result<T, Fault>;
 
@@ -61,10 +62,9 @@ impl Intrinsics for Ssa<'_> {
         y: Fixed,
         other: Ref,
     ) -> Result<bool> {
-        Ok(self
-            .space(context.world())
-            .try_move(context.entity(body)?, x, y, other.slot(), &mut ())
-            .moved)
+        let body = context.entity(body)?;
+        let (mut space, mut collector) = self.for_a_move(context);
+        Ok(space.try_move(body, x, y, other.slot(), &mut collector).moved)
     }
 
     fn is_blocked_by(&mut self, context: &mut Context<'_>, body: Ref, other: Ref) -> Result<bool> {
@@ -72,11 +72,9 @@ impl Intrinsics for Ssa<'_> {
     }
 
     fn horizontal_step(&mut self, context: &mut Context<'_>, body: Ref) -> Result {
-        self.space(context.world()).horizontal_step(
-            context.entity(body)?,
-            context.world().ticks(),
-            &mut (),
-        );
+        let (body, ticks) = (context.entity(body)?, context.world().ticks());
+        let (mut space, mut collector) = self.for_a_move(context);
+        space.horizontal_step(body, ticks, &mut collector);
         Ok(())
     }
 
@@ -127,8 +125,53 @@ impl Intrinsics for Ssa<'_> {
             context.entity(source)?,
             Look { heading: Heading(heading), eye, range, start: Point::ZERO },
         );
+        context.world().set_sight_closed(aim.window_closed);
         let wall = aim.stopped_at.filter(|_| aim.target.is_none());
         Ok((aim.target, aim.slope, wall.is_some(), wall.unwrap_or_default()))
+    }
+
+    fn trace_shot(
+        &mut self,
+        context: &mut Context<'_>,
+        source: Ref,
+        heading: u16,
+        eye: Fixed,
+        range: Fixed,
+        slope: Fixed,
+    ) -> Result<Ref> {
+        let (world, look) =
+            (context.world(), Look { heading: Heading(heading), eye, range, start: Point::ZERO });
+        Ok(self.space(world).trace_shot(context.entity(source)?, look, slope, world.sight_closed()))
+    }
+
+    fn is_hidden_from(
+        &mut self,
+        context: &mut Context<'_>,
+        viewer: Ref,
+        body: Ref,
+    ) -> Result<bool> {
+        Ok(self.stage.map.is_hidden(
+            SectorId(context.entity(viewer)?.sector()),
+            SectorId(context.entity(body)?.sector()),
+        ))
+    }
+
+    fn is_on_hazard(&mut self, context: &mut Context<'_>, body: Ref) -> Result<bool> {
+        Ok(Ssa::is_on_hazard(self, context.entity(body)?, context.world().frame()))
+    }
+
+    fn nearest_enemy(&mut self, context: &mut Context<'_>, seeker: Ref) -> Result<Ref> {
+        Ok(senses::nearest_enemy(context.pool(), context.entity(seeker)?))
+    }
+
+    fn use_lines(
+        &mut self,
+        context: &mut Context<'_>,
+        player: Ref,
+        throws_switches: bool,
+    ) -> Result<bool> {
+        let player = context.entity(player)?;
+        Ok(Ssa::use_lines(self, context, player, throws_switches))
     }
 
     fn damage(
@@ -183,7 +226,30 @@ impl Intrinsics for Ssa<'_> {
         particles::show(context, &mut self.space(world), number, [x, y, z])
     }
 
-    fn start_script(&mut self, _: &mut Context<'_>, id: u8) -> Result<bool> {
+    fn start_script(&mut self, context: &mut Context<'_>, id: u8) -> Result<bool> {
+        Event::ScriptRequested { id }.emit(context);
         Ok(self.state.scripts.start(&self.stage.scripts, ScriptId(id.into())).is_ok())
+    }
+
+    /// With all five threads running, the sector stays unvisited and is tried again in the next frame.
+    fn enter_sector(&mut self, context: &mut Context<'_>, player: Ref) -> Result {
+        let id = context.entity(player)?.sector();
+        if let Some(sector) = self.stage.map.sector(SectorId(id)) {
+            _ = self.state.scripts.enter(&self.stage.scripts, id, sector.flags);
+        }
+        Ok(())
+    }
+
+    fn defeat(&mut self, _: &mut Context<'_>, tag: u16) -> Result {
+        self.state
+            .scripts
+            .defeat(Tag(tag))
+            .map_err(|_| Fault::host_value("a tag names no group", tag.into()))
+    }
+
+    fn group_count(&mut self, _: &mut Context<'_>, group: u16) -> Result<u8> {
+        let known = Group::new(group.into())
+            .ok_or(Fault::host_value("there is no such group", group.into()))?;
+        Ok(self.state.scripts.group(known))
     }
 }

@@ -2,10 +2,15 @@
 
 mod animation;
 mod intrinsics;
+mod lines;
 mod particles;
+mod pickups;
 mod scripts;
+mod senses;
 mod state;
+mod things;
 
+pub use animation::Animations;
 pub use state::State;
 
 use super::bindings::{self, Fields, Globals};
@@ -33,12 +38,18 @@ pub struct Stage<'a> {
     pub switch_on_textures: [&'a [u8]; 2],
     /// The level scripts and the spawn types.
     pub scripts: Scripts<'a>,
+    /// The cartridge's animations, or stand-ins.
+    pub animations: Animations<'a>,
+    /// The map's place among the cartridge's, from 0. A hazard and the place of two objects depend on it.
+    pub map_index: u8,
+    /// Whether the map's things and the player are placed before the program's `start`, as in a real level.
+    pub places_things: bool,
     /// Types that the scheduler passes over, although the original has a handler for them.
     pub passive: &'a [u16],
 }
 
 impl<'a> Stage<'a> {
-    /// A map with no movers and no scripts, and the formula's trigonometry.
+    /// A map with no movers and no scripts, the formula's trigonometry and stand-in animations.
     pub const fn new(map: Map<'a>) -> Self {
         let scripts = Scripts::new(Memory::new(Address(0), &[]), &[], &[]);
         Self {
@@ -47,6 +58,9 @@ impl<'a> Stage<'a> {
             movers: &[],
             switch_on_textures: Switches::AUTHORED_ON,
             scripts,
+            animations: Animations::STAND_IN,
+            map_index: 0,
+            places_things: false,
             passive: &[],
         }
     }
@@ -128,6 +142,9 @@ impl Game for Ssa<'_> {
             )
             .into());
         }
+        if self.stage.places_things {
+            self.place_things(&mut frame.context())?;
+        }
         frame.run_start(self)
     }
 
@@ -137,6 +154,8 @@ impl Game for Ssa<'_> {
         frame.run_entities(self)?;
         self.step_movers(&mut frame.context());
         self.run_scripts(&mut frame.context())?;
+        let world = frame.world();
+        world.pool().live().for_each(|body| self.stage.animations.advance(body, world.ticks()));
         if frame.defines(bindings::RUN_WEAPONS_EXPORT) {
             bindings::run_weapons(self, frame)?;
         }

@@ -14,6 +14,7 @@ mod geometry;
 mod movement;
 mod query;
 mod ray;
+mod shot;
 mod slide;
 mod vertical;
 

@@ -2,6 +2,7 @@
 
 mod ssa_campaign_scripts;
 mod ssa_damage;
+mod ssa_enemy;
 mod ssa_explosion;
 mod ssa_flight;
 mod ssa_level_script;
@@ -21,6 +22,7 @@ use crate::Case;
 pub const ALL: &[Suite] = &[
     Suite::new("ssa/campaign-scripts", ssa_campaign_scripts::run).needs_original_data(|_| true),
     Suite::new("ssa/damage", ssa_damage::run),
+    Suite::new("ssa/enemy", ssa_enemy::run),
     Suite::new("ssa/explosion", ssa_explosion::run),
     Suite::new("ssa/flight", ssa_flight::run),
     Suite::new("ssa/flight-options", ssa_flight::run),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use camwheel_runtime::ssa::bindings::{self, Body, Fields, Globals, Type};
-use camwheel_runtime::ssa::{Ssa, Stage, has_handler, map::Map};
+use camwheel_runtime::ssa::{Animations, Ssa, Stage, has_handler, map::Map};
 use camwheel_runtime::{Engine, Entity, Event, Observer, Program, Ref, Slot, World};
 use camwheel_tests::ssa::{self, call, field, set_field, set_global};
 use camwheel_tests::{Result, maps};
@@ -51,6 +51,14 @@ pub fn describe(event: Event<'_>) -> Option<Value> {
         }
         bindings::Event::Sound { id } => json!(["sound", id]),
         bindings::Event::NetworkDamage { player, amount } => json!(["network", player, amount]),
+        bindings::Event::StopSound { id } => json!(["stop_sound", id]),
+        bindings::Event::ScriptRequested { id } => json!(["queue_script", id]),
+        bindings::Event::Music { id } => json!(["music", id]),
+        bindings::Event::Notice { id } => json!(["notice", id]),
+        bindings::Event::KnockBack { strength, heading } => {
+            json!(["knock_back", strength.to_bits(), heading])
+        }
+        bindings::Event::PickedUp { item } => json!(["picked_up", item]),
     })
 }
 
@@ -81,7 +89,7 @@ pub fn run(case: &Case) -> Result<Value> {
         |kind: &u16| has_handler(*kind) && (Type::PLAYER_1..=Type::WOLFIATOR).contains(kind);
     let passive: Vec<u16> = (0..=u8::MAX.into()).filter(is_body).collect();
     let mut stage = Stage::new(map);
-    stage.passive = &passive;
+    (stage.passive, stage.animations) = (&passive, Animations::NONE);
     let mut engine = ssa::engine(*PROGRAM, stage)?;
     let options = input.options.iter().map(|name| (name.as_str(), 1));
     let settings = input.settings.iter().map(|(name, &value)| (name.as_str(), value));

@@ -1,0 +1,5 @@
+// All twelve enemies.
+
+use ssa_chargers;
+use ssa_shooters;
+use ssa_bosses;
