@@ -34,6 +34,8 @@ pub struct Plan {
     pub params: BTreeMap<String, Vec<i32>>,
     /// In any order. Of two for one input and frame, the later wins.
     pub inputs: Vec<TimedInput>,
+    /// Whether the game's autopilot sets the player's inputs, from frame 1.
+    pub autopilot: bool,
     /// The run ends after this frame, if not before.
     pub frames: u32,
 }
@@ -71,6 +73,7 @@ impl Plan {
             options: BTreeSet::new(),
             params: BTreeMap::new(),
             inputs: Vec::new(),
+            autopilot: false,
             frames: DEFAULT_FRAMES,
         }
     }
