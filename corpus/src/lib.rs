@@ -2,6 +2,7 @@
 
 /// The scenarios, in the order in which they are listed. Each is `scenarios/NAME.toml` in [`FILES`].
 pub const SCENARIOS: &[&str] = &[
+    "demo",
     "fountain",
     "fountain-full",
     "shooter",
@@ -31,6 +32,7 @@ pub const FILES: &[(&str, &str)] = embed![
     "scenarios/boss-volley-immune.toml",
     "scenarios/boss-volley.toml",
     "scenarios/cannonball.toml",
+    "scenarios/demo.toml",
     "scenarios/directors/boss-volley.ctl",
     "scenarios/directors/cannonball.ctl",
     "scenarios/directors/full-pool.ctl",
@@ -41,6 +43,8 @@ pub const FILES: &[(&str, &str)] = embed![
     "scenarios/gunrilla-corrected.toml",
     "scenarios/gunrilla.toml",
     "scenarios/maps/room.toml",
+    "scenarios/maps/temple.toml",
+    "scenarios/scripts/temple.txt",
     "scenarios/shooter.toml",
 ];
 

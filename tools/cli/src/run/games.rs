@@ -105,6 +105,8 @@ pub struct Level {
     pub start_scripts: Vec<u8>,
     /// The types that are never updated.
     pub passive: Vec<u16>,
+    /// Whether the map's things, and then the player, are placed.
+    pub places_things: bool,
 }
 
 /// What a [`Scripts`] view borrows.
@@ -128,6 +130,7 @@ impl Level {
         stage.movers = &self.movers;
         stage.scripts = Scripts::new(Memory::new(Address(*base), bytes), starts, spawn_types);
         stage.passive = &self.passive;
+        stage.places_things = self.places_things;
         Ssa::new(stage).map_err(Error::unable)
     }
 }

@@ -7,12 +7,16 @@ use camwheel_compiler::{
     limits::{MAX_FILE_BYTES, MAX_FILES},
     tree::Program,
 };
+use toml::de::DeValue;
 
 use super::{
     reader::{self, Item, Reader},
     values,
 };
 use crate::run::GameName;
+
+/// The program of an `ssa` scenario that names none.
+const WHOLE_SSA: &str = "ssa_game";
 
 pub struct Controllers {
     pub image: Vec<u8>,
@@ -22,7 +26,11 @@ pub struct Controllers {
 
 impl Reader<'_, '_> {
     pub fn controllers(&mut self, root: &Item<'_>, game: Option<GameName>) -> Option<Controllers> {
-        let item = self.require(root, "controllers")?;
+        let whole_game = Item::new(root.span(), DeValue::String(WHOLE_SSA.into()));
+        let item = match game {
+            Some(GameName::Ssa) => reader::get(root, "controllers").unwrap_or(&whole_game),
+            _ => self.require(root, "controllers")?,
+        };
         let source = self.join(item, game)?;
         let controllers = self
             .compile(source)

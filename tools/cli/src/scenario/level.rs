@@ -22,9 +22,16 @@ impl Reader<'_, '_> {
         let passive = reader::elements(reader::get(root, "passive"));
         level.passive = passive.iter().filter_map(|item| self.kind(item, kinds?)).collect();
 
+        level.places_things = self.truth(root, "place_things").unwrap_or(false);
+
         let spawn_types = self.spawn_types(root, kinds);
         let Some(script) = reader::get(root, "script") else {
-            self.forbid(root, &["start_scripts", "spawn_types"], "it needs a `script`");
+            self.forbid(root, &["start_scripts"], "it needs a `script`");
+            if level.places_things {
+                level.scripts.spawn_types = spawn_types.iter().map(|row| row.to_bytes()).collect();
+            } else {
+                self.forbid(root, &["spawn_types"], "it needs a `script` or `place_things`");
+            }
             return level;
         };
         let Some(layout) = self.lay_out(script, &spawn_types) else { return level };

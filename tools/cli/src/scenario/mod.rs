@@ -27,16 +27,18 @@ use reader::{Item, Reader};
 use shelf::Shelf;
 
 pub use map::stand_in_room;
+pub(crate) use spawn_types::named_spawn_types;
 
 /// The largest scenario or map file.
 pub const MAX_SCENARIO_BYTES: usize = 16 << 20;
 
 /// The keys of any scenario. One with a `base` has no others.
 const RUN_KEYS: &[&str] =
-    &["description", "base", "frames", "seed", "ticks", "options", "params", "inputs"];
+    &["description", "base", "frames", "seed", "ticks", "options", "params", "inputs", "autopilot"];
 const SCENE_KEYS: &[&str] = &["game", "controllers", "bodies"];
 /// The keys that only the game `ssa` has.
-const LEVEL_KEYS: &[&str] = &["map", "script", "start_scripts", "spawn_types", "passive"];
+const LEVEL_KEYS: &[&str] =
+    &["map", "script", "start_scripts", "spawn_types", "passive", "place_things"];
 
 /// A scenario without mistakes.
 #[derive(Clone, Debug)]

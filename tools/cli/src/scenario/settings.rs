@@ -8,7 +8,7 @@ use super::{
     reader::{self, Entry, Item, Reader},
     values::Scope,
 };
-use crate::run::{Plan, TICKS, TimedInput};
+use crate::run::{GameName, Plan, TICKS, TimedInput};
 
 /// The key of an `inputs` table that is not an input.
 const FRAME: &str = "frame";
@@ -17,6 +17,10 @@ impl Reader<'_, '_> {
     pub fn settings(&mut self, root: &Item<'_>, program: Option<&Program>, plan: &mut Plan) {
         plan.frames = self.number(root, "frames", ValueType::U32).unwrap_or(plan.frames);
         plan.seed = self.number(root, "seed", ValueType::U32).unwrap_or(plan.seed);
+        plan.autopilot = self.truth(root, "autopilot").unwrap_or(plan.autopilot);
+        if plan.game.name() != GameName::Ssa && program.is_some() {
+            self.forbid(root, &["autopilot"], "it needs `game = \"ssa\"`");
+        }
         let Some(program) = program else { return };
         let scope = Scope { program, bodies: 0 };
 

@@ -1,5 +1,6 @@
 //! The table from which level scripts spawn: our stand-in, and the key `spawn_types`.
 
+use camwheel_compiler::level_text::type_name;
 use camwheel_runtime::{ValueType, ssa::bindings::Type};
 use camwheel_vm::level_script::SpawnType;
 
@@ -7,6 +8,10 @@ use super::{
     bodies::Kinds,
     reader::{self, Item, Reader},
 };
+
+/// Index and type (inferred). In a map, these are the players' starts.
+const PLAYERS: [(usize, u16); 4] =
+    [(1, Type::PLAYER_1), (2, Type::PLAYER_2), (3, Type::PLAYER_3), (4, Type::PLAYER_4)];
 
 /// Index, type and animation (recovered).
 const ENEMIES: &[(usize, u16, u16)] = &[
@@ -39,10 +44,16 @@ const PERIOD: u16 = 6;
 pub fn stand_ins() -> [SpawnType; SpawnType::COUNT] {
     let mut table = [SpawnType::default(); SpawnType::COUNT];
     let pickups = PICKUPS.iter().map(|&(index, item)| (index, Type::PICKUP, item));
-    for (index, kind, animation) in ENEMIES.iter().copied().chain(pickups) {
+    let players = PLAYERS.map(|(index, kind)| (index, kind, 0));
+    for (index, kind, animation) in ENEMIES.iter().copied().chain(pickups).chain(players) {
         table[index] = SpawnType { kind, state: 0, animation, period: PERIOD };
     }
     table
+}
+
+/// The game's own index for each name that level scripts know.
+pub fn named_spawn_types() -> impl Iterator<Item = (&'static str, u16)> {
+    stand_ins().into_iter().zip(0..).filter_map(|(entry, index)| Some((type_name(entry)?, index)))
 }
 
 impl Reader<'_, '_> {

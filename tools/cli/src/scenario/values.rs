@@ -42,6 +42,11 @@ impl Reader<'_, '_> {
         self.word(reader::get(table, key)?, value_type).map(i32::cast_unsigned)
     }
 
+    /// The truth value under a key, if the table has it.
+    pub fn truth(&mut self, table: &Item<'_>, key: &str) -> Option<bool> {
+        self.number(table, key, ValueType::Bool).map(|word| word != 0)
+    }
+
     /// A variable's value, in natural units.
     pub fn words(
         &mut self,

@@ -1,6 +1,11 @@
 //! A map as it is written in JSON or TOML. `docs/maps.md` describes each key.
 
-use serde::{Deserialize, de::IgnoredAny};
+use serde::{
+    Deserialize, Deserializer,
+    de::{Error, IgnoredAny},
+};
+
+use crate::scenario::named_spawn_types;
 
 /// An x and a y in whole units, with +y up.
 pub(super) type Point = [i16; 2];
@@ -131,12 +136,31 @@ pub(super) struct Thing {
     pub y: i16,
     #[serde(default)]
     pub heading: u16,
-    #[serde(rename = "type")]
+    #[serde(rename = "type", deserialize_with = "spawn_type")]
     pub kind: u16,
     #[serde(default)]
     pub tag: u16,
     #[serde(default, rename = "sector")]
     _sector: IgnoredAny,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a spawn type's name, or its index")]
+enum WrittenType {
+    Index(u16),
+    Name(String),
+}
+
+fn spawn_type<'de, D: Deserializer<'de>>(written: D) -> Result<u16, D::Error> {
+    let name = match WrittenType::deserialize(written)? {
+        WrittenType::Index(index) => return Ok(index),
+        WrittenType::Name(name) => name,
+    };
+    let found = named_spawn_types().find(|(known, _)| known.eq_ignore_ascii_case(&name));
+    found.map(|(_, index)| index).ok_or_else(|| {
+        let known = Vec::from_iter(named_spawn_types().map(|(known, _)| known)).join("`, `");
+        Error::custom(format_args!("unknown type `{name}`, expected one of `{known}`"))
+    })
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]

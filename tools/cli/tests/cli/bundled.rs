@@ -17,7 +17,7 @@ fn everything_listed_runs_without_a_warning() {
     let sandbox = Sandbox::new();
     let (table, list) = (sandbox.run("list").succeeds().stdout, sandbox.run("list --json").json());
     assert_eq!(list.as_array().unwrap().len(), SCENARIOS.len());
-    assert_eq!((&list[0]["name"], &list[0]["game"]), (&json!("fountain"), &json!("none")));
+    assert_eq!((&list[1]["name"], &list[1]["game"]), (&json!("fountain"), &json!("none")));
     for (name, listed) in SCENARIOS.iter().zip(list.as_array().unwrap()) {
         let description = listed["description"].as_str().unwrap();
         assert!(!description.is_empty() && table.contains(description));
@@ -34,7 +34,7 @@ fn everything_listed_runs_without_a_warning() {
 fn list_describes_each_games_options() {
     let sandbox = Sandbox::new();
     let (table, list) = (sandbox.run("list").stdout, sandbox.run("list --json").json());
-    assert_eq!(list[0]["options"], json!([]));
+    assert_eq!(list[1]["options"], json!([]));
     let row = list.as_array().unwrap().iter().find(|row| row["game"] == "ssa").unwrap();
     let options = row["options"].as_array().unwrap();
     assert!(options.iter().any(|option| option["name"] == "gunrilla_launch"));
