@@ -13,8 +13,8 @@ use super::{
 };
 use crate::run::{Level, LevelScripts};
 
-/// Where a cartridge begins, so that addresses look as they do there.
-const SCRIPT_BASE: Address = Address(0x0800_0000);
+/// Where a cartridge's scripts begin. The hash covers addresses, so a level keeps its hash when laid out as a cartridge.
+const SCRIPT_BASE: Address = Address(0x0844_DDF8);
 
 impl Reader<'_, '_> {
     pub fn level(&mut self, root: &Item<'_>, kinds: Option<&Kinds>) -> Level {
