@@ -2,6 +2,10 @@
 
 use std::path::PathBuf;
 
+use camwheel_runtime::ssa::{
+    map::SectorId,
+    movers::{Mover, MoverFlags},
+};
 use camwheel_vm::level_script::{Address, Opcode, Record, SpawnEntry, SpawnType};
 use serde::{Deserialize, de::DeserializeOwned};
 
@@ -24,6 +28,16 @@ pub fn read<T: DeserializeOwned>(name: &str) -> Result<T> {
 struct LevelFile {
     scripts: Vec<Script>,
     spawn_lists: Vec<SpawnList>,
+    movers: Vec<StoredMover>,
+}
+
+#[derive(Deserialize)]
+struct StoredMover {
+    sector: u16,
+    flags: u16,
+    lower: i16,
+    upper: i16,
+    speed: u16,
 }
 
 #[derive(Deserialize)]
@@ -79,5 +93,19 @@ pub fn script_cartridge() -> Result<CartridgeImage> {
             SpawnType { kind: entity_type, animation, ..SpawnType::default() },
         );
     }
+    Ok(image)
+}
+
+/// The [`script_cartridge`] with level 1's map and movers. The tables that are not known stay blank.
+pub fn level_1_cartridge() -> Result<CartridgeImage> {
+    let map = camwheel::ssa::build_as_stored(&read("ssa/map-level-01.json")?)?;
+    let level: LevelFile = read("ssa/scripts-level-01.json")?;
+    let movers =
+        level.movers.into_iter().map(|StoredMover { sector, flags, lower, upper, speed }| {
+            let (sector, flags) = (SectorId(sector), MoverFlags::from_bits_retain(flags));
+            Mover { sector, lower, upper, speed, flags }.to_bytes()
+        });
+    let mut image = script_cartridge()?;
+    image.put_level(0, &map.decoded, &Vec::from_iter(movers))?;
     Ok(image)
 }

@@ -12,7 +12,7 @@ pub mod movers;
 pub mod space;
 mod successors;
 
-pub use cartridge::{Cartridge, CartridgeError, Level};
+pub use cartridge::{Cartridge, CartridgeError, Level, LevelError, Param, Table};
 pub use game::{Animations, Ssa, Stage, State};
 pub use kinds::{has_handler, is_enemy};
 pub use successors::Successors;

@@ -9,6 +9,7 @@ use crate::{
     console::Console,
     error::{Error, Result},
     files,
+    run::CartridgeLevel,
 };
 
 const ORIGINAL_SHA256: &str = "f3eafb3cb3a7e19d4a0daad87a6d60e9250b2a4e1075779aca8af1b1e3981258";
@@ -34,18 +35,43 @@ impl CartridgeFile {
     pub fn load(&self, console: &mut Console) -> Result<Cartridge<'_>> {
         let cartridge =
             Cartridge::new(&self.bytes).map_err(|error| Error::file(&self.path, error))?;
-        if self.sha256() != ORIGINAL_SHA256 {
-            let guess = if self.bytes.len() < Cartridge::ORIGINAL_SIZE {
-                "it is shorter, so it may be truncated"
-            } else {
-                "treating it as a hack"
-            };
-            console.note(format_args!(
-                "{} has the right game code but not the released cartridge's hash; {guess}",
-                self.path.display()
-            ));
-        }
+        note_unless_released(&self.path, self.bytes.len(), &self.sha256(), console);
         Ok(cartridge)
+    }
+}
+
+/// Checks that a level of the bytes read from `path` can be played, and leaves a note if any table takes a stand-in.
+pub fn open_level(
+    path: &Path,
+    bytes: Vec<u8>,
+    level: Level,
+    console: &mut Console,
+) -> Result<CartridgeLevel> {
+    let size = bytes.len();
+    let opened = CartridgeLevel::new(bytes.into(), level);
+    opened.game(&mut Vec::new()).map_err(|error| Error::file(path, error))?;
+    note_unless_released(path, size, &hex::encode(opened.sha256()), console);
+    let blank: Vec<String> =
+        opened.cartridge()?.blank_tables().map(|table| table.to_string()).collect();
+    if !blank.is_empty() {
+        let (path, blank) = (path.display(), blank.join(", "));
+        console
+            .note(format_args!("{path} has blank tables, for which stand-ins are used: {blank}"));
+    }
+    Ok(opened)
+}
+
+fn note_unless_released(path: &Path, size: usize, sha256: &str, console: &mut Console) {
+    if sha256 != ORIGINAL_SHA256 {
+        let guess = if size < Cartridge::ORIGINAL_SIZE {
+            "it is shorter, so it may be truncated"
+        } else {
+            "treating it as a hack"
+        };
+        console.note(format_args!(
+            "{} has the right game code but not the released cartridge's hash; {guess}",
+            path.display()
+        ));
     }
 }
 

@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use camwheel_compiler::{Diagnostics, FileResolver, Source, limits::MAX_FILE_BYTES};
 use camwheel_corpus::{MODULES, SCENARIOS};
+use camwheel_runtime::ssa::{Cartridge, Level};
 use camwheel_vm::{Budget, LoadError, Program, image::MAGIC};
 
 use crate::{
+    cartridge,
     console::Console,
     error::{Error, Result, Status},
     files,
@@ -19,7 +21,12 @@ use crate::{
 /// The largest image file.
 pub const MAX_IMAGE_BYTES: usize = 64 << 20;
 
-/// A scenario, a `.ctl` file or an image, ready to be run or examined.
+/// The program that plays a cartridge.
+const CARTRIDGE_PROGRAM: &str = "use ssa_game;\n";
+/// About an hour of play, at a cartridge's usual ticks.
+const CARTRIDGE_FRAMES: u32 = 30_000;
+
+/// A scenario, a `.ctl` file, an image or a cartridge, ready to be run or examined.
 #[derive(Clone, Debug)]
 pub struct Target {
     /// Its run, before any flag has changed it.
@@ -31,13 +38,25 @@ pub struct Target {
 impl Target {
     /// Opens the file with this name or, if there is none, the bundled scenario. Warnings go to the console.
     pub fn open(name: &Path, console: &mut Console) -> Result<Self> {
+        Self::open_at(name, None, console)
+    }
+
+    /// The same, at a level. Only a cartridge has levels, and it begins with the first.
+    pub fn open_at(name: &Path, level: Option<Level>, console: &mut Console) -> Result<Self> {
         let bundled = SCENARIOS.iter().find(|scenario| name == Path::new(scenario));
-        match bundled {
+        let target = match bundled {
             Some(scenario) if !name.is_file() => Self::bundled(scenario, console),
             _ if matches!(name.try_exists(), Ok(false)) => Err(missing(name)),
             _ if has_extension(name, "toml") => Scenario::read(name, console).map(Self::from),
-            _ => Self::read(name, console),
+            _ => Self::read(name, level.unwrap_or(Level::FIRST), console),
+        }?;
+        if level.is_some() && !matches!(target.plan.game, GameData::Cartridge(_)) {
+            return Err(Error::file(
+                name,
+                "`--level` is only for a cartridge, and this is not one",
+            ));
         }
+        Ok(target)
     }
 
     /// Compiles one of [`SCENARIOS`].
@@ -45,18 +64,27 @@ impl Target {
         Scenario::bundled(name, console).map(Self::from)
     }
 
-    /// An image is known by its first bytes, under any name. Source has no such mark, so it needs its extension.
-    fn read(path: &Path, console: &mut Console) -> Result<Self> {
+    /// An image or a cartridge is known by its first bytes. Source has no such mark, so it needs its extension.
+    fn read(path: &Path, level: Level, console: &mut Console) -> Result<Self> {
         let is_named_as_source = has_extension(path, "ctl");
         let limit = if is_named_as_source { MAX_FILE_BYTES } else { MAX_IMAGE_BYTES };
         let bytes = files::read(path, limit)?;
         let mut files = vec![path.to_owned()];
+        let is_cartridge =
+            has_extension(path, "gba") || !is_named_as_source && Cartridge::has_header(&bytes);
+        if is_cartridge && !bytes.starts_with(&MAGIC) {
+            let game = GameData::Cartridge(cartridge::open_level(path, bytes, level, console)?);
+            let image = compile(Source::new("cartridge", CARTRIDGE_PROGRAM), console)?;
+            let plan =
+                Plan { autopilot: true, frames: CARTRIDGE_FRAMES, ..Plan::in_game(image, game) };
+            return Ok(Self { plan, files });
+        }
         if !is_named_as_source || bytes.starts_with(&MAGIC) {
             return match Program::load(&bytes, &Budget::UNLIMITED) {
                 Ok(_) => Ok(Self { plan: bare_plan(bytes)?, files }),
                 Err(LoadError::NotAnImage) => Err(Error::file(
                     path,
-                    "not a Camwheel image, and not named as a `.ctl` file or a `.toml` scenario",
+                    "not a Camwheel image or a cartridge, and not named as a `.ctl` file or a `.toml` scenario",
                 )),
                 Err(error) => Err(Error::file(path, error)),
             };

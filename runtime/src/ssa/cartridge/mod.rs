@@ -1,5 +1,11 @@
 //! A checked view of a cartridge's bytes. It has met only synthetic files.
 
+mod level;
+mod tables;
+
+pub use level::LevelError;
+pub use tables::{Param, Table};
+
 use core::{error::Error, fmt};
 
 use camwheel_vm::level_script::{Address, Memory, Scripts, SpawnType};
@@ -21,6 +27,9 @@ pub struct Level(u8);
 impl Level {
     /// How many there are.
     pub const COUNT: u8 = 16;
+
+    /// The campaign's first.
+    pub const FIRST: Self = Self(1);
 
     /// The level with this number, if there is one.
     pub const fn new(number: u8) -> Option<Self> {
@@ -52,7 +61,7 @@ impl fmt::Display for Level {
 /// The European cartridge, or a hack of it.
 ///
 /// [`new`](Self::new) checks the header and the script tables. A script's own address and records may lead anywhere,
-/// and are guarded as they run.
+/// and are guarded as they run. The rest is checked when a [`stage`](Self::stage) is read.
 #[derive(Clone, Copy, Debug)]
 pub struct Cartridge<'a> {
     memory: Memory<'a>,
@@ -105,6 +114,12 @@ impl<'a> Cartridge<'a> {
         Ok(Self { memory, spawn_types, script_starts })
     }
 
+    /// Whether bytes begin with a Game Boy Advance header, of this game or another.
+    pub fn has_header(bytes: &[u8]) -> bool {
+        let checked = bytes.first_chunk().map(check_header);
+        !matches!(checked, None | Some(Err(CartridgeError::NotACartridge)))
+    }
+
     /// The whole image, at its bus address.
     pub const fn memory(&self) -> Memory<'a> {
         self.memory
@@ -138,6 +153,11 @@ fn table<const SIZE: usize>(
     entries: usize,
 ) -> Option<&[[u8; SIZE]]> {
     memory.bytes_from(start)?.as_chunks().0.get(..entries)
+}
+
+/// The pointer that these bytes begin with, or zero if they are too few.
+fn pointer(bytes: &[u8]) -> Address {
+    Address(bytes.first_chunk().copied().map_or(0, u32::from_le_bytes))
 }
 
 fn script_array(memory: Memory<'_>, start: Address, end: Address) -> Option<&[[u8; POINTER_SIZE]]> {

@@ -3,29 +3,43 @@
 use std::{fmt::Display, path::PathBuf};
 
 use camwheel::{
+    cartridge::parse_level,
     console::{Console, HEADING, column_width},
     error::{Error, Result},
     files::OutputFile,
     program::{Legend, Scalar},
-    run::{Host, Plan, Player, Run, Sightings, Summary, Tally, Trace},
+    run::{Host, Plan, Player, Run, Sightings, Summary, TICKS, Tally, Trace},
     target::Target,
 };
-use camwheel_runtime::ValueType;
+use camwheel_runtime::{ValueType, ssa::Level};
 
 const EXAMPLES: &str = "\
 Examples:
   camwheel run
+  camwheel run SSA.gba --level 1 --option god_mode
   camwheel run fountain --frames 300 --input pressure=255@60 --json
   camwheel run arena.toml --ticks 3 --option gunrilla_launch
-  camwheel run game.ctl --param PERIOD=60,90 --trace game.jsonl";
+  camwheel run game.ctl --param PERIOD=60,90 --trace game.jsonl
 
-/// Play a scenario, a .ctl file or an image, and sum up the run
+Cartridges (Serious Sam Advance, European release):
+  Recovered   The enemies, shots, damage, collision, level scripts, doors, lifts, switches and pickups
+              match a reconstruction of the game's code.
+  Read        Maps, movers, scripts, spawn types, trigonometry, animations, enemy speeds and attack
+              periods, boss waves, and weapon ranges and capacities come from the cartridge.
+  Stand-ins   With no cartridge, or where its table is blank, those figures are ours; a note lists the
+              blank tables. Parts of the player and its weapons are modelled, and the autopilot is ours.
+  No real cartridge has been tried: the loader has met only synthetic files.";
+
+/// Play a scenario, a .ctl file, an image or a cartridge's level, and sum up the run
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A name from `camwheel list`, a scenario .toml, a .ctl file or an image [default: the bundled demo]
+    /// A name from `camwheel list`, a scenario .toml, a .ctl file, an image or a .gba cartridge [default: the bundled demo]
     target: Option<PathBuf>,
-    /// End after this frame, if not before [default: 600, or the scenario's own]
+    /// The cartridge's level: 1 to 12 are the campaign, 13 to 16 the arenas [default: 1]
+    #[arg(long, value_name = "N", value_parser = parse_level, allow_negative_numbers = true)]
+    level: Option<Level>,
+    /// End after this frame, if not before [default: 600, 30000 for a cartridge, or the scenario's own]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     frames: Option<u32>,
     /// The first state of the generator behind `random` [default: 0, or the scenario's own]
@@ -37,12 +51,15 @@ pub struct Arguments {
     /// Turn an option on
     #[arg(long = "option", value_name = "NAME")]
     options: Vec<String>,
-    /// Replace a param; an array is a list with commas
+    /// Replace a param, even one that the cartridge gives; an array is a list with commas
     #[arg(long = "param", value_name = "NAME=VALUE", value_parser = parse_assignment)]
     params: Vec<Assignment>,
     /// Set an input from a frame (1 unless given) until it is set again
     #[arg(long = "input", value_name = "NAME=VALUE[@FRAME]", value_parser = parse_input)]
     inputs: Vec<(Assignment, u32)>,
+    /// Leave the player's inputs alone, as any --input other than ticks also does
+    #[arg(long)]
+    no_autopilot: bool,
     /// Print the summary as one object
     #[arg(long)]
     json: bool,
@@ -77,7 +94,10 @@ fn parse_input(text: &str) -> Parsed<(Assignment, u32)> {
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result {
         let Target { mut plan, files } = match &self.target {
-            Some(name) => Target::open(name, console)?,
+            Some(name) => Target::open_at(name, self.level, console)?,
+            None if self.level.is_some() => {
+                return Err(Error::unable("`--level` is only for a cartridge: name its file"));
+            }
             None => Target::bundled(camwheel_corpus::DEMO, console)?,
         };
         self.amend(&mut plan)?;
@@ -91,6 +111,8 @@ impl Arguments {
         if let Some(ticks) = &self.ticks {
             plan.set_ticks(ticks)?;
         }
+        let is_steered = self.inputs.iter().any(|(input, _)| input.name != TICKS);
+        plan.autopilot &= !self.no_autopilot && !is_steered;
         plan.options.extend(self.options.iter().cloned());
         for Assignment { name, value } in &self.params {
             plan.set_param(name, value)?;

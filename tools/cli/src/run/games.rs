@@ -1,12 +1,15 @@
 //! The games that can host a run, and the data that each needs.
 
+use std::{fmt, sync::Arc};
+
 use camwheel_compiler::{FileResolver, Source, tree::GlobalRole};
 use camwheel_runtime::{
     Program, SymbolClass,
-    ssa::{self, Ssa, Stage, map::Map},
+    ssa::{self, Cartridge, Ssa, Stage, map::Map},
 };
 use camwheel_vm::level_script::{Address, Memory, Scripts, SpawnType};
 use serde::Serialize;
+use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
 
@@ -80,6 +83,8 @@ pub enum GameData {
     None,
     /// Serious Sam Advance.
     Ssa(Level),
+    /// Serious Sam Advance, from the user's cartridge.
+    Cartridge(CartridgeLevel),
 }
 
 impl GameData {
@@ -87,7 +92,7 @@ impl GameData {
     pub fn name(&self) -> GameName {
         match self {
             Self::None => GameName::None,
-            Self::Ssa(_) => GameName::Ssa,
+            Self::Ssa(_) | Self::Cartridge(_) => GameName::Ssa,
         }
     }
 }
@@ -132,5 +137,50 @@ impl Level {
         stage.passive = &self.passive;
         stage.places_things = self.places_things;
         Ssa::new(stage).map_err(Error::unable)
+    }
+}
+
+/// A level of a user's cartridge. Nothing that is read from it is kept, so that a plan can be stored with its hash alone.
+#[derive(Clone, PartialEq, Eq)]
+pub struct CartridgeLevel {
+    bytes: Arc<[u8]>,
+    sha256: [u8; 32],
+    level: ssa::Level,
+}
+
+impl CartridgeLevel {
+    /// Hashes the file. It is checked when it is read.
+    pub fn new(bytes: Arc<[u8]>, level: ssa::Level) -> Self {
+        Self { sha256: Sha256::digest(&bytes).into(), bytes, level }
+    }
+
+    /// The whole file's SHA-256.
+    pub fn sha256(&self) -> [u8; 32] {
+        self.sha256
+    }
+
+    /// Which level it is.
+    pub fn level(&self) -> ssa::Level {
+        self.level
+    }
+
+    /// The file, as a cartridge.
+    pub fn cartridge(&self) -> Result<Cartridge<'_>> {
+        Cartridge::new(&self.bytes).map_err(Error::unable)
+    }
+
+    /// The game, about to play this level. `map` is resized to hold the decompressed map.
+    pub fn game<'a>(&'a self, map: &'a mut Vec<u8>) -> Result<Ssa<'a>> {
+        let refuse =
+            |cause: &dyn fmt::Display| Error::unable(format!("level {}: {cause}", self.level));
+        map.resize(Cartridge::MAX_MAP_SIZE, 0);
+        let stage = self.cartridge()?.stage(self.level, map).map_err(|error| refuse(&error))?;
+        Ssa::new(stage).map_err(|error| refuse(&error))
+    }
+}
+
+impl fmt::Debug for CartridgeLevel {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "level {} of {}", self.level, hex::encode(self.sha256))
     }
 }

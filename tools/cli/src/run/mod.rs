@@ -12,7 +12,7 @@ mod summary;
 mod trace;
 
 pub use driver::{Ending, Player, Run};
-pub use games::{GameData, GameName, GameOption, Level, LevelScripts};
+pub use games::{CartridgeLevel, GameData, GameName, GameOption, Level, LevelScripts};
 pub use incident::{Culprit, Incident, Line};
 pub use plan::{Body, Plan, TICKS, TimedInput};
 pub use scene::Host;

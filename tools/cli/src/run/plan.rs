@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use camwheel_runtime::{Budget, Program, SymbolClass};
 
-use super::{GameData, Player, Run};
+use super::{GameData, GameName, Player, Run};
 use crate::{
     error::{Error, Result},
     program::Variable,
@@ -30,7 +30,7 @@ pub struct Plan {
     pub seed: u32,
     /// The options that are on.
     pub options: BTreeSet<String>,
-    /// The words of each param that is replaced.
+    /// The words of each param that is replaced. These win over a cartridge's.
     pub params: BTreeMap<String, Vec<i32>>,
     /// In any order. Of two for one input and frame, the later wins.
     pub inputs: Vec<TimedInput>,
@@ -81,7 +81,7 @@ impl Plan {
     /// A run in a game, at that game's usual ticks.
     pub fn in_game(image: Vec<u8>, game: GameData) -> Self {
         let mut plan = Self { game, ..Self::new(image) };
-        if let GameData::Ssa(_) = plan.game {
+        if plan.game.name() == GameName::Ssa {
             plan.hold_ticks(vec![SSA_TICKS]);
         }
         plan
@@ -124,6 +124,19 @@ impl Plan {
         match &self.game {
             GameData::None => player.play(Run::new(self, &mut state, ())?),
             GameData::Ssa(level) => player.play(Run::new(self, &mut state, level.game()?)?),
+            GameData::Cartridge(level) => {
+                let mut map = Vec::new();
+                let run = Run::new(self, &mut state, level.game(&mut map)?)?;
+                let (cartridge, engine) = (level.cartridge()?, run.engine());
+                for param in
+                    cartridge.params().filter(|param| !self.params.contains_key(param.name()))
+                {
+                    let variable =
+                        Variable::find(engine.program(), SymbolClass::Param, param.name())?;
+                    variable.words(engine.world()).fill_from(param.words().iter().copied());
+                }
+                player.play(run)
+            }
         }
     }
 }
