@@ -4,6 +4,7 @@ mod bindings;
 mod differential;
 mod embedding;
 mod maps;
+mod player;
 mod reference;
 mod regressions;
 mod space;

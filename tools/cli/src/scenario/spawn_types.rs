@@ -9,7 +9,7 @@ use super::{
     reader::{self, Item, Reader},
 };
 
-/// Index and type (inferred). In a map, these are the players' starts.
+/// Index and type (recovered). In a map, these are the players' starts.
 const PLAYERS: [(usize, u16); 4] =
     [(1, Type::PLAYER_1), (2, Type::PLAYER_2), (3, Type::PLAYER_3), (4, Type::PLAYER_4)];
 

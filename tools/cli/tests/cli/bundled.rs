@@ -51,13 +51,13 @@ fn the_fountain_gives_its_counts() {
 }
 
 #[test]
-fn the_demo_is_the_shooter_which_wins_unless_it_holds_fire() {
+fn the_shooter_wins_unless_it_holds_fire() {
     let sandbox = Sandbox::new();
-    let play = |arguments: &str| sandbox.run(&format!("run --json {arguments}")).succeeds().json();
-    let demo = play("");
-    assert_eq!(demo, play("shooter"));
-    assert_eq!(demo["outcome"], "won");
-    assert_ne!(play("--input steer=-1")["globals"], demo["globals"]);
+    let play =
+        |arguments: &str| sandbox.run(&format!("run shooter --json {arguments}")).succeeds().json();
+    let unsteered = play("");
+    assert_eq!(unsteered["outcome"], "won");
+    assert_ne!(play("--input steer=-1")["globals"], unsteered["globals"]);
     assert_eq!(play("--input hold_fire=true")["outcome"], "lost");
 }
 

@@ -163,3 +163,21 @@ fn the_manuals_example_plays() {
     let (summary, _) = play(Sandbox::new().write("a.toml", example), "a.toml");
     assert_eq!((&summary["outcome"], &summary["released"]), (&json!("frame_limit"), &json!(1)));
 }
+
+#[test]
+fn things_are_placed_only_if_asked_and_need_no_script_or_controllers() {
+    let sandbox = Sandbox::new();
+    let map = "[map]
+        things = [{ type = 'player_start', x = 64, y = 64 }, { type = 'pistol', x = 400, y = 400 }]
+        sectors = [{ ceiling = 256, outline = [[0, 0], [0, 512], [512, 512], [512, 0]] }]";
+    for (keys, kinds) in [
+        ("", vec![]),
+        ("place_things = true", vec![0xE1, 0xC9]),
+        ("place_things = true\nspawn_types = [{ index = 26, type = 7 }]", vec![7, 0xC9]),
+    ] {
+        sandbox.write("a.toml", format!("game = 'ssa'\nframes = 1\n{keys}\n{map}"));
+        let (_, trace) = play(&sandbox, "a.toml");
+        let placed = trace[0]["entities"].as_array().unwrap().iter().map(|body| &body["kind"]);
+        assert_eq!(json!(Vec::from_iter(placed)), json!(kinds), "{keys}");
+    }
+}

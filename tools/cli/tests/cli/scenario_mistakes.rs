@@ -68,6 +68,9 @@ fn a_mistake_in_any_part_has_its_place_and_its_status() {
         (ssa("map = 'bat.json'"), 2, "a.toml:3", "did you mean `bad.json`?"),
         (ssa("map = 'bad.json'"), 1, "bad.json:2", "boolean"),
         (ssa("map = 'bad.toml'"), 1, "bad.toml:3", "did you mean `ceiling`?"),
+        ("controllers = []\nautopilot = true".into(), 1, "a.toml:2", "needs `game = \"ssa\"`"),
+        (ssa("place_things = 'yes'"), 1, "a.toml:3", "`true` or `false`"),
+        (ssa("map.things = [{ type = 'pistl' }]"), 1, "a.toml:3", "did you mean `pistol`?"),
         (ssa(&astray), 1, "a.toml:11", "9"),
     ] {
         let outcome = sandbox.write("a.toml", text).run("run a.toml").fails(status, "");
