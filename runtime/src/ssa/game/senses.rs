@@ -1,6 +1,6 @@
 //! What a controller asks about its surroundings (recovered).
 
-use super::Ssa;
+use super::{Ssa, Stage};
 use crate::ssa::bindings::{Body, Fields};
 use crate::ssa::kinds::is_ordinary_enemy;
 use crate::ssa::map::SectorId;
@@ -12,16 +12,22 @@ const DEADLY: u8 = 255;
 const DEADLY_IN_ROME: u8 = 35;
 const LAST_EGYPTIAN_MAP: u8 = 5;
 
+impl Stage<'_> {
+    /// Whether a sector's floor kills a player who stands on it.
+    pub fn is_deadly(&self, sector: SectorId) -> bool {
+        self.map.sector(sector).is_some_and(|sector| {
+            sector.floor_color == DEADLY
+                || sector.floor_color == DEADLY_IN_ROME && self.map_index > LAST_EGYPTIAN_MAP
+        })
+    }
+}
+
 impl Ssa<'_> {
     /// Whether a body stands on a deadly floor, or is under a closing door at the point that this frame samples.
     pub(super) fn is_on_hazard(&self, body: Entity<'_>, frame: u32) -> bool {
         let (map, sector) = (&self.stage.map, SectorId(body.sector()));
-        let is_deadly = map.sector(sector).is_some_and(|sector| {
-            sector.floor_color == DEADLY
-                || sector.floor_color == DEADLY_IN_ROME && self.stage.map_index > LAST_EGYPTIAN_MAP
-        });
         let closing = self.state.movers.closing();
-        is_deadly && whole(body.z()) == self.state.heights.floor(sector)
+        self.stage.is_deadly(sector) && whole(body.z()) == self.state.heights.floor(sector)
             || !closing.is_empty() && {
                 let (x, y) = sample_point(body, frame);
                 closing.contains(&map.sector_at(x, y))

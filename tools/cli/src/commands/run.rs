@@ -165,6 +165,9 @@ fn print(summary: &Summary<'_>, console: &mut Console) -> Result {
     writeln!(console, "{HEADING}frames{HEADING:#}   {}", summary.frames)?;
     writeln!(console, "{HEADING}pool{HEADING:#}     {pool}")?;
     writeln!(console, "{HEADING}hash{HEADING:#}     {}", summary.hash)?;
+    if let Some(stall) = &summary.stalled {
+        write!(console, "\n{HEADING}stalled{HEADING:#}\n{stall}")?;
+    }
     print_section("globals", &summary.globals, console)?;
     print_section("events", &summary.events, console)?;
     let quirks = summary.quirks.iter().map(|(&name, Sightings { count, first_frame })| {

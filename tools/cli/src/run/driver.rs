@@ -8,6 +8,7 @@ use super::{Host, Plan, scene::Scene};
 use crate::{
     error::{Error, Result},
     program::Variable,
+    ssa::Autopilot,
 };
 
 /// Something to do with a run, whichever game hosts it. It is a trait because a closure cannot be generic.
@@ -26,15 +27,18 @@ pub enum Ending<'a> {
     FrameLimit,
     /// The program or the game has given this outcome.
     Stopped(&'a str),
+    /// The autopilot can get no further.
+    Stalled,
     /// A fault or a broken invariant.
     Failed(Failure),
 }
 
 impl<'a> Ending<'a> {
-    /// `frame_limit`, `fault`, `invariant`, or the program's own word.
+    /// `frame_limit`, `stalled`, `fault`, `invariant`, or the program's own word.
     pub fn outcome(self) -> &'a str {
         match self {
             Self::FrameLimit => "frame_limit",
+            Self::Stalled => "stalled",
             Self::Stopped(outcome) => outcome,
             Self::Failed(Failure { fault: Fault::Invariant(_), .. }) => "invariant",
             Self::Failed(_) => "fault",
@@ -50,6 +54,7 @@ pub struct Run<'a, G> {
     frames: u32,
     /// The inputs still to come, the soonest last.
     pending: Vec<Change<'a>>,
+    autopilot: Option<Autopilot<'a>>,
     has_started: bool,
     ending: Option<Ending<'a>>,
 }
@@ -87,7 +92,20 @@ impl<'a, G: Host> Run<'a, G> {
         }
         pending.sort_by_key(|change| Reverse(change.frame));
         let scene = Scene::new(plan, &program)?;
-        Ok(Self { engine, scene, frames: plan.frames, pending, has_started: false, ending: None })
+        let autopilot = match (plan.autopilot, engine.game().as_ssa()) {
+            (false, _) => None,
+            (true, Some(game)) => Some(Autopilot::new(&program, world, game)?),
+            (true, None) => return Err(Error::unable("only the game `ssa` has an autopilot")),
+        };
+        Ok(Self {
+            engine,
+            scene,
+            frames: plan.frames,
+            pending,
+            autopilot,
+            has_started: false,
+            ending: None,
+        })
     }
 
     /// Places the bodies and plays `start` the first time and a frame each time after. Gives the ending once there is
@@ -101,6 +119,11 @@ impl<'a, G: Host> Run<'a, G> {
             change.input.fill_from(change.words.iter().copied());
         }
         let played = if self.has_started {
+            if let Some((autopilot, game)) =
+                self.autopilot.as_mut().zip(self.engine.game().as_ssa())
+            {
+                autopilot.steer(game, self.engine.world());
+            }
             self.engine.step(observer)
         } else {
             self.engine.act(observer, |game, frame| game.begin(frame, &self.scene))
@@ -109,6 +132,9 @@ impl<'a, G: Host> Run<'a, G> {
         self.ending = match (played, self.engine.outcome()) {
             (Err(failure), _) => Some(Ending::Failed(failure)),
             (Ok(()), Some(outcome)) => Some(Ending::Stopped(outcome)),
+            (Ok(()), None) if self.autopilot.as_ref().is_some_and(Autopilot::has_stalled) => {
+                Some(Ending::Stalled)
+            }
             (Ok(()), None) => (frame >= self.frames).then_some(Ending::FrameLimit),
         };
         self.ending

@@ -16,6 +16,11 @@ use crate::{error::Result, program::Variable};
 pub trait Host: Game {
     /// [`Game::start`], with the scene set around it.
     fn begin(&mut self, frame: &mut Frame<'_, impl Observer>, scene: &Scene<'_>) -> Started;
+
+    /// The game, if it is Serious Sam Advance.
+    fn as_ssa(&self) -> Option<&Ssa<'_>> {
+        None
+    }
 }
 
 type Started = std::result::Result<(), Failure>;
@@ -28,6 +33,10 @@ impl Host for () {
 }
 
 impl Host for Ssa<'_> {
+    fn as_ssa(&self) -> Option<&Ssa<'_>> {
+        Some(self)
+    }
+
     fn begin(&mut self, frame: &mut Frame<'_, impl Observer>, scene: &Scene<'_>) -> Started {
         let mut context = frame.context();
         for (entity, body) in scene.spawn(&mut context)?.into_iter().zip(&scene.plan.bodies) {

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use camwheel_runtime::{Engine, Event, Game, Observer, Quirk, World};
+use camwheel_runtime::{Engine, Event, Observer, Quirk, World};
 use serde::{Serialize, Serializer};
 
-use super::{Ending, Incident};
-use crate::program::{Legend, Value};
+use super::{Ending, Host, Incident};
+use crate::{
+    program::{Legend, Value},
+    ssa::Stall,
+};
 
 /// An observer that counts events and known quirks.
 #[derive(Debug)]
@@ -77,6 +80,9 @@ pub struct Summary<'a> {
     pub events: Vec<(&'a str, u64)>,
     /// The known quirks that showed.
     pub quirks: BTreeMap<&'a str, Sightings>,
+    /// What the level waits for, if the autopilot stalled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stalled: Option<Stall>,
     /// What ended the run, if it failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure: Option<Incident>,
@@ -84,7 +90,7 @@ pub struct Summary<'a> {
 
 impl<'a> Summary<'a> {
     /// Sums up a run that `tally` has watched.
-    pub fn new(engine: &Engine<'a, impl Game>, ending: Ending<'a>, tally: Tally<'a>) -> Self {
+    pub fn new(engine: &Engine<'a, impl Host>, ending: Ending<'a>, tally: Tally<'a>) -> Self {
         let Tally { legend, events, quirks } = tally;
         let world = engine.world();
         let totals = world.totals();
@@ -102,6 +108,11 @@ impl<'a> Summary<'a> {
             globals: globals.collect(),
             events: legend.events.iter().map(|event| event.name).zip(events).collect(),
             quirks,
+            stalled: engine
+                .game()
+                .as_ssa()
+                .filter(|_| ending == Ending::Stalled)
+                .map(|game| Stall::of(game, world, legend)),
             failure: match ending {
                 Ending::Failed(failure) => Some(Incident::new(failure, world.frame(), legend)),
                 _ => None,

@@ -1,9 +1,12 @@
 //! Serious Sam Advance's maps as people write them, and what turns them into the cartridge's bytes.
 
+mod autopilot;
 mod builder;
 mod compressor;
 mod map_source;
 
+pub(crate) use autopilot::Autopilot;
+pub use autopilot::{Stall, Survivor, Wait};
 pub use builder::{BuildError, BuiltMap, build, build_as_stored};
 pub use compressor::compress;
 pub use map_source::AuthoredMap;

@@ -1,0 +1,45 @@
+//! Telling whether a level is getting anywhere.
+
+use camwheel_runtime::ssa::{bindings::Fields, movers::MoverFlags};
+
+use super::{View, combat, goals::Errand, goals::Goal, stall};
+
+/// Clocks, in ticks, that different kinds of change set back.
+#[derive(Debug, Default)]
+pub struct Progress {
+    /// Since any enemy's health changed, or one came or went.
+    pub since_a_hit: i32,
+    /// Since that, or anything else that counts.
+    pub since_anything: i32,
+    /// Whether a door or lift has just started or stopped, or been locked or unlocked.
+    pub movers_changed: bool,
+    /// Whether a script is running that waits on nothing but time.
+    pub is_script_busy: bool,
+    enemy_health: i32,
+    /// Sectors visited, and switches and pickups left.
+    landmarks: (usize, usize),
+    movers: Vec<MoverFlags>,
+}
+
+impl Progress {
+    pub fn observe(&mut self, view: &View<'_>, errands: &[Errand]) {
+        let (state, ticks) = (view.game.state(), view.spin.ticks);
+        let enemies = view.world.pool().live().filter(|&body| combat::is_target(body));
+        let enemy_health = enemies.map(|enemy| i32::from(enemy.health())).sum();
+        let sectors = 0..view.game.stage().map.sector_count() as u16;
+        let is_fixed = |errand: &&Errand| matches!(errand.goal, Goal::Switch(_) | Goal::Pickup(_));
+        let landmarks = (
+            sectors.filter(|&sector| state.scripts.has_visited(sector)).count(),
+            errands.iter().filter(is_fixed).count(),
+        );
+        self.movers_changed = self.movers != state.movers.flags();
+        self.is_script_busy = stall::waits(view.game).count() < state.scripts.threads().len();
+        let was_hit = enemy_health != self.enemy_health;
+        let has_changed =
+            was_hit || self.movers_changed || self.is_script_busy || landmarks != self.landmarks;
+        self.since_a_hit = if was_hit { 0 } else { self.since_a_hit.saturating_add(ticks) };
+        self.since_anything = if has_changed { 0 } else { self.since_anything + ticks };
+        (self.enemy_health, self.landmarks) = (enemy_health, landmarks);
+        state.movers.flags().clone_into(&mut self.movers);
+    }
+}
