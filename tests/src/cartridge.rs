@@ -89,6 +89,9 @@ impl CartridgeImage {
         if !(plan.bodies.is_empty() && level.start_scripts.is_empty() && level.passive.is_empty()) {
             return Err("a cartridge cannot hold `bodies`, `start_scripts` or `passive`".into());
         }
+        if !level.places_things {
+            return Err("a cartridge always places its things".into());
+        }
         let scripts = &level.scripts;
         let starts: Vec<_> =
             scripts.starts.iter().map(|&start| Address(u32::from_le_bytes(start))).collect();

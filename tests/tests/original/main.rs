@@ -1,5 +1,6 @@
 //! Tests that need the games' own data, a module a topic. Without `CAMWHEEL_ORIGINAL_DATA` they are shown as ignored.
 
+mod cartridge;
 mod maps;
 mod script_lint;
 mod script_text;
@@ -19,6 +20,7 @@ macro_rules! trial {
 
 fn main() -> ExitCode {
     let trials = vec![
+        trial!(cartridge::level_1_loads_from_a_cartridge),
         trial!(maps::real_maps_build_with_every_thing_in_its_sector),
         trial!(script_lint::the_campaigns_faulty_waits_are_found),
         trial!(script_text::every_level_makes_the_round_trip),

@@ -181,3 +181,24 @@ fn print_section(title: &str, rows: &[(&str, impl Display)], console: &mut Conso
     writeln!(console, "\n{HEADING}{title}{HEADING:#}")?;
     rows.iter().try_for_each(|(name, value)| writeln!(console, "  {name:width$}  {value}"))
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, Command, FromArgMatches};
+
+    use super::*;
+
+    #[test]
+    fn the_autopilot_gives_way_to_its_flag_and_to_any_input_but_ticks() {
+        let demo = Target::bundled("demo", &mut Console::new()).unwrap().plan;
+        let is_on = ["run", "run --input ticks=5@9", "run --input move=1", "run --no-autopilot"]
+            .map(|line| {
+                let matches =
+                    Arguments::augment_args(Command::new("run")).get_matches_from(line.split(' '));
+                let mut plan = demo.clone();
+                Arguments::from_arg_matches(&matches).unwrap().amend(&mut plan).unwrap();
+                plan.autopilot
+            });
+        assert_eq!(is_on, [true, true, false, false]);
+    }
+}

@@ -2,6 +2,7 @@
 
 mod bundled;
 mod cartridge;
+mod cartridge_levels;
 mod check;
 mod console;
 mod faults;
