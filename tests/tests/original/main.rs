@@ -1,6 +1,7 @@
 //! Tests that need the games' own data, a module a topic. Without `CAMWHEEL_ORIGINAL_DATA` they are shown as ignored.
 
 mod cartridge;
+mod level_1;
 mod maps;
 mod script_lint;
 mod script_text;
@@ -9,6 +10,7 @@ mod shots;
 use std::process::ExitCode;
 
 use camwheel_tests::{Result, original_data};
+use level_1::real_level_1_plays_to_its_exit;
 use libtest_mimic::{Arguments, Trial};
 
 /// A test, named by its function's path.
@@ -21,6 +23,7 @@ macro_rules! trial {
 fn main() -> ExitCode {
     let trials = vec![
         trial!(cartridge::level_1_loads_from_a_cartridge),
+        trial!(real_level_1_plays_to_its_exit),
         trial!(maps::real_maps_build_with_every_thing_in_its_sector),
         trial!(script_lint::the_campaigns_faulty_waits_are_found),
         trial!(script_text::every_level_makes_the_round_trip),
