@@ -15,7 +15,7 @@ pub const SCENARIOS: &[&str] = &[
 ];
 
 /// What is played when no scenario is named.
-pub const DEMO: &str = "shooter";
+pub const DEMO: &str = "demo";
 
 /// The map of one empty room, as TOML.
 pub const ROOM: &str = include_str!("../scenarios/maps/room.toml");

@@ -10,7 +10,7 @@ use camwheel_tests::{Result, workspace_path};
 use fastrand::Rng;
 
 fn in_map(name: &str, test: impl FnOnce(&mut Space, &mut Context) -> Result) -> Result {
-    let mut site = Site::load(&workspace_path(&format!("corpus/vectors/ssa/maps/{name}.json")))?;
+    let mut site = Site::load(&workspace_path(format!("corpus/vectors/ssa/maps/{name}.json")))?;
     with_world(|world| test(&mut site.space(world), &mut Context::new(world, &mut ())))
 }
 

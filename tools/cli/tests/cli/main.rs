@@ -1,10 +1,12 @@
 //! Tests of the `camwheel` binary, a module a topic. They are one test binary, since each costs a link.
 
+mod autopilot;
 mod bundled;
 mod cartridge;
 mod cartridge_levels;
 mod check;
 mod console;
+mod demo;
 mod faults;
 mod images;
 mod lint;

@@ -1,0 +1,56 @@
+//! The autopilot on small levels, each with one obstacle between the player and the exit.
+
+use crate::sandbox::{Outcome, Sandbox};
+
+/// Two rooms, joined by sector 1. Entering the far one starts script 1.
+fn play(passage: &str, far_floor: i32, map: &str, scripts: &str, flags: &str) -> Outcome {
+    let level = format!(
+        "game = 'ssa'\nplace_things = true\nautopilot = true\nticks = 3\nframes = 4000\nscript = '''\n{scripts}\n'''\n\
+         [map]\nthings = [{{ x = 0, y = 0, type = 'player_start' }}]\n{map}\nsectors = [\n\
+         {{ ceiling = 512, outline = [[-512, -512], [-512, 512], [512, 512], [512, -512]] }},\n\
+         {{ {passage}, outline = [[-128, 512], [-128, 704], [128, 704], [128, 512]] }},\n\
+         {{ floor = {far_floor}, ceiling = 512, script = 1, outline = [[-512, 704], [-512, 1500], [512, 1500], [512, 704]] }},\n]"
+    );
+    Sandbox::new().write("level.toml", level).run(&format!("run level.toml {flags}")).succeeds()
+}
+
+const EXIT: &str = "script 1 {\nexit\nend\n}\n";
+const LOCKED: &str = "door = { locked = true }";
+const SWITCH: &str = "switches = [{ from = [-64, -512], to = [64, -512], script = 2 }]";
+
+#[test]
+fn it_opens_a_door_and_stalls_at_a_locked_one() {
+    assert_eq!(play("door = {}", 0, "", EXIT, "--json").json()["outcome"], "exit");
+    let stalled = play(LOCKED, 0, "", EXIT, "").stdout;
+    assert!(stalled.contains("no thread waits on a group"), "{stalled}");
+}
+
+#[test]
+fn it_throws_the_switch_that_unlocks_the_way() {
+    let scripts = format!("{EXIT}script 2 {{\nunlock door 0\nend\n}}");
+    assert_eq!(play(LOCKED, 0, SWITCH, &scripts, "--json").json()["outcome"], "exit");
+}
+
+#[test]
+fn it_rides_a_lift_to_a_floor_too_high_to_step_onto() {
+    let lift = "ceiling = 512, lift = { lower = 0, upper = 160, usable = true }";
+    assert_eq!(play(lift, 160, "", EXIT, "--json").json()["outcome"], "exit");
+    assert_eq!(play("ceiling = 512", 160, "", EXIT, "--json").json()["outcome"], "stalled");
+}
+
+#[test]
+fn it_fights_for_a_door_and_names_the_enemy_that_it_cannot_reach() {
+    let fight = |y| {
+        let wave =
+            format!("spawn group 4 {{ crabuloid at 300, {y} }}\nwait group 4\nunlock door 0");
+        let scripts = format!("{EXIT}script 2 {{\n{wave}\nend\n}}");
+        play(LOCKED, 0, SWITCH, &scripts, "--json --option god_mode").json()
+    };
+    assert_eq!(fight(300)["outcome"], "exit");
+
+    let behind_the_door = fight(1200);
+    assert_eq!(behind_the_door["outcome"], "stalled");
+    let wait = &behind_the_door["stalled"]["waiting"][0];
+    assert_eq!([&wait["script"], &wait["group"], &wait["count"]], [2, 4, 1]);
+    assert_eq!(wait["alive"][0]["controller"], "HermitCrabuloid");
+}
