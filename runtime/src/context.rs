@@ -45,6 +45,9 @@ impl<'c> Context<'c> {
 
     /// A new entity, zero but for its kind, at the end of the live list. `None` if the pool is full.
     pub fn spawn(&mut self, kind: u16) -> Option<Entity<'c>> {
+        if self.pool().live_count() >= self.world.spawn_quota() {
+            return None;
+        }
         let entity = self.pool().allocate(kind)?;
         self.world.tally(Counter::Spawned);
         self.world

@@ -97,6 +97,12 @@ impl<'a, G: Game> Engine<'a, G> {
         hash
     }
 
+    /// Checks what must hold of the pool and of the game between frames. [`step`](Self::step) does not spend time on it.
+    pub fn check(&self) -> Result<(), &'static str> {
+        self.world.pool().check()?;
+        self.game.check(&self.world)
+    }
+
     /// The program.
     pub fn program(&self) -> &Program<'a> {
         &self.program

@@ -1,6 +1,6 @@
 //! What an embedder supplies.
 
-use crate::{Context, Failure, Frame, Interface, Observer};
+use crate::{Context, Failure, Frame, Interface, Observer, World};
 use camwheel_vm::{Fault, IntrinsicId};
 
 /// What the scheduler does with the entities of a kind.
@@ -46,6 +46,21 @@ pub trait Game {
 
     /// Hands over whatever of its own state can affect a later frame, in the same form on every target.
     fn encode(&self, write: &mut impl FnMut(i32)) {}
+
+    /// Takes back all that [`encode`](Self::encode) handed over. False, with nothing changed, if that is not what it is.
+    fn decode(&mut self, words: &mut impl Iterator<Item = i32>) -> bool {
+        words.next().is_none()
+    }
+
+    /// Identifies the data that its state refers to, so that a snapshot is not restored into another level.
+    fn fingerprint(&self) -> u32 {
+        0
+    }
+
+    /// Checks what must hold of its own state between frames, and says what does not.
+    fn check(&self, world: &World<'_>) -> Result<(), &'static str> {
+        Ok(())
+    }
 }
 
 impl Game for () {

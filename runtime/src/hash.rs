@@ -1,7 +1,6 @@
 //! The hash by which two runs are compared.
 
 use crate::world::{Counter, World};
-use core::cell::Cell;
 use core::fmt;
 
 /// A hash of everything that can affect a later frame. It is the same on every target.
@@ -12,12 +11,12 @@ impl StateHash {
     /// The counters that steer the run, the globals, both orders, then every slot, free ones too.
     pub(crate) fn of(world: &World<'_>) -> Self {
         const OFFSET: u64 = 0xCBF2_9CE4_8422_2325;
-        let pool = world.pool();
-        let counters = [Counter::Live, Counter::Frame, Counter::Random, Counter::Outcome]
-            .map(|counter| world.counter(counter).clone());
-        let slots = pool.words.get(..pool.order.len() * pool.slot_words).unwrap_or_default();
-        let runs: [&[Cell<i32>]; 4] = [&counters, world.globals, pool.order, slots];
-        runs.into_iter().flatten().fold(Self(OFFSET), |hash, word| hash.then(word.get()))
+        let [counters, globals, order, slots] = world.state_runs();
+        let steering = counters.get(..Counter::Spawned as usize).unwrap_or_default();
+        [steering, globals, order, slots]
+            .into_iter()
+            .flatten()
+            .fold(Self(OFFSET), |hash, word| hash.then(word.get()))
     }
 
     /// Each step can be undone, so states that differ in one word never collide.

@@ -25,6 +25,7 @@ mod interface;
 mod observer;
 mod pool;
 mod scheduler;
+mod snapshot;
 #[cfg(feature = "ssa")]
 pub mod ssa;
 mod word;
@@ -45,5 +46,6 @@ pub use interface::{Interface, Mismatch};
 pub use observer::{Event, Events, Observer, Quirk};
 pub use pool::{Entity, Pool};
 pub use scheduler::Frame;
+pub use snapshot::SnapshotError;
 pub use word::{Array, Field, Fixed, Global, Word};
 pub use world::{Totals, World, slot_bytes, state_words};

@@ -94,6 +94,12 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
     forward!((first, second) => first, second);
 }
 
+impl<O: Observer> Observer for &mut O {
+    const WATCHES_INSTRUCTIONS: bool = O::WATCHES_INSTRUCTIONS;
+    const DISPATCHER: Dispatcher = O::DISPATCHER;
+    forward!(&mut &mut ref mut observer => observer);
+}
+
 impl<O: Observer> Observer for Option<O> {
     const WATCHES_INSTRUCTIONS: bool = O::WATCHES_INSTRUCTIONS;
     const DISPATCHER: Dispatcher = O::DISPATCHER;

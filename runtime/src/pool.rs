@@ -78,6 +78,19 @@ impl<'a> Pool<'a> {
             .filter_map(|id| Ref::from_word(id.get()).slot())
     }
 
+    /// Checks that the live list and the free stack hold every slot once, and that each slot knows its position.
+    pub fn check(&self) -> Result<(), &'static str> {
+        if self.live.get() as u32 > u32::from(self.capacity()) {
+            return Err("more entities are alive than the pool has slots");
+        }
+        let read = |words: &[Cell<i32>], index: usize| words.get(index).map_or(0, Cell::get);
+        check_order(
+            self.order.len(),
+            |position| read(self.order, position),
+            |slot| read(self.words, slot * self.slot_words),
+        )
+    }
+
     #[inline]
     pub(crate) fn window(&self, slot: usize) -> Option<&'a Window> {
         self.words.get(slot * self.slot_words..)?.first_chunk()
@@ -115,7 +128,7 @@ impl<'a> Pool<'a> {
         if let (Some(entry), Ok(entity)) = (self.order.get(usize::from(position)), self.entity(id))
         {
             entry.set(id.to_word());
-            entity.set(POOL_WORD, i32::from(id.generation()) << 16 | i32::from(position));
+            entity.set(POOL_WORD, pool_word(id, position));
         }
     }
 
@@ -127,6 +140,24 @@ impl<'a> Pool<'a> {
             .iter()
             .for_each(|word| word.set(0));
     }
+}
+
+fn pool_word(id: Ref, position: u16) -> i32 {
+    i32::from(id.generation()) << 16 | i32::from(position)
+}
+
+/// A slot names only one position, so if every position's slot names it back, no slot is listed twice or left out.
+pub(crate) fn check_order(
+    capacity: usize,
+    entry_at: impl Fn(usize) -> i32,
+    pool_word_of: impl Fn(usize) -> i32,
+) -> Result<(), &'static str> {
+    let agrees = |position: usize| {
+        let id = Ref::from_word(entry_at(position));
+        let slot = id.slot().map(|slot| usize::from(slot.0)).filter(|&slot| slot < capacity);
+        slot.is_some_and(|slot| pool_word_of(slot) == pool_word(id, position as u16))
+    };
+    if (0..capacity).all(agrees) { Ok(()) } else { Err("the pool's order and its slots disagree") }
 }
 
 const POOL_WORD: Field<i32> = Field::at(POOL_FIELD);

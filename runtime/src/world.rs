@@ -21,6 +21,9 @@ pub(crate) enum Counter {
     Random,
     /// A message's number plus one, or 0 while the run goes on.
     Outcome,
+    /// Slots that spawns may not take.
+    Withheld,
+    // From here on they only report, and are not hashed.
     Spawned,
     Released,
     PeakLive,
@@ -128,6 +131,17 @@ impl<'a> World<'a> {
         self.counter(Counter::Random).set(seed as i32);
     }
 
+    /// Makes spawns fail while this many entities are alive, as if the pool were that small. It releases nothing.
+    pub fn set_spawn_quota(&self, most_alive: u16) {
+        self.counter(Counter::Withheld).set(self.pool.capacity().saturating_sub(most_alive).into());
+    }
+
+    /// How many entities can be alive before spawns fail: at first, the pool's capacity.
+    #[inline]
+    pub fn spawn_quota(&self) -> u16 {
+        self.pool.capacity().saturating_sub(self.counter(Counter::Withheld).get() as u16)
+    }
+
     /// The language's `random(count)`.
     #[inline]
     pub fn random(&self, count: i32) -> Result<i32, Fault> {
@@ -155,6 +169,17 @@ impl<'a> World<'a> {
             released: self.counter(Counter::Released).get() as u32,
             peak_live: self.counter(Counter::PeakLive).get() as u16,
         }
+    }
+
+    /// The counters, the globals, the pool's order and the slots, free ones too. The rest of the words are scratch.
+    pub(crate) fn state_runs(&self) -> [&'a [Cell<i32>]; 4] {
+        let Pool { words, order, slot_words, .. } = self.pool;
+        [
+            self.counters,
+            self.globals,
+            order,
+            words.get(..order.len() * slot_words).unwrap_or_default(),
+        ]
     }
 
     pub(crate) fn stop(&self, outcome: MessageId) {

@@ -4,7 +4,7 @@
 
 use camwheel::{
     program::Variable,
-    run::{GameData, Host, Plan, Player, Run},
+    run::{GameData, Plan, Run, Storage},
 };
 use camwheel_runtime::{
     SymbolClass,
@@ -105,7 +105,7 @@ impl CartridgeImage {
         }
         image.put(SPAWN_TYPES, scripts.spawn_types.as_flattened());
         image.put_level(0, &level.map, &level.movers)?.put_stand_ins();
-        plan.play(ParamWriter(&mut image))?;
+        image.put_params(&Run::new(plan, &mut Storage::default())?)?;
         Ok(image)
     }
 
@@ -181,13 +181,9 @@ impl CartridgeImage {
     }
 }
 
-/// Writes the params of a run into their tables.
-struct ParamWriter<'a>(&'a mut CartridgeImage);
-
-impl Player for ParamWriter<'_> {
-    type Output = ();
-
-    fn play<G: Host>(self, run: Run<'_, G>) -> camwheel::error::Result {
+impl CartridgeImage {
+    /// Writes the params of a run into their tables.
+    fn put_params(&mut self, run: &Run<'_>) -> camwheel::error::Result {
         let records = |first: Address, size: usize, count: usize| -> Vec<Address> {
             (0..count).map(|index| first.plus(index * size)).collect()
         };
@@ -203,7 +199,7 @@ impl Player for ParamWriter<'_> {
         for (name, size, addresses) in places {
             let param = Variable::find(run.engine().program(), SymbolClass::Param, name)?;
             for (word, address) in param.words(run.engine().world()).iter().zip(addresses) {
-                self.0.put(address, &word.to_le_bytes()[..size]);
+                self.put(address, &word.to_le_bytes()[..size]);
             }
         }
         Ok(())

@@ -4,28 +4,10 @@ use std::fs;
 
 use camwheel::{
     console::Console,
-    error,
-    run::{Host, Player, Run},
+    run::{Run, Storage},
     target::Target,
 };
-use camwheel_runtime::StateHash;
 use camwheel_tests::{Result, original_data};
-
-/// Plays to the end, and gives the outcome, the last frame and its hash.
-struct ToTheEnd;
-
-impl Player for ToTheEnd {
-    type Output = (String, u32, StateHash);
-
-    fn play<G: Host>(self, mut run: Run<'_, G>) -> error::Result<Self::Output> {
-        loop {
-            if let Some(ending) = run.advance(&mut ()) {
-                let engine = run.engine();
-                return Ok((ending.outcome().to_owned(), engine.world().frame(), engine.hash()));
-            }
-        }
-    }
-}
 
 pub fn real_level_1_plays_to_its_exit() -> Result {
     let folder = tempfile::tempdir()?;
@@ -35,8 +17,12 @@ pub fn real_level_1_plays_to_its_exit() -> Result {
     let mut plan = Target::open_at(&path, Some(level), &mut Console::new())?.plan;
     plan.options.insert("god_mode".to_owned());
 
-    let first = plan.play(ToTheEnd)?;
+    let (mut first_storage, mut second_storage) = (Storage::default(), Storage::default());
+    let [first, second] =
+        [Run::new(&plan, &mut first_storage)?, Run::new(&plan, &mut second_storage)?].map(
+            |mut run| (run.finish().outcome(), run.engine().world().frame(), run.engine().hash()),
+        );
     assert_eq!(first.0, "exit", "{first:?}");
-    assert_eq!(plan.play(ToTheEnd)?, first);
+    assert_eq!(first, second);
     Ok(())
 }

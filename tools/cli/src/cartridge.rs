@@ -9,7 +9,7 @@ use crate::{
     console::Console,
     error::{Error, Result},
     files,
-    run::CartridgeLevel,
+    run::{CartridgeLevel, Original},
 };
 
 const ORIGINAL_SHA256: &str = "f3eafb3cb3a7e19d4a0daad87a6d60e9250b2a4e1075779aca8af1b1e3981258";
@@ -48,9 +48,9 @@ pub fn open_level(
     console: &mut Console,
 ) -> Result<CartridgeLevel> {
     let size = bytes.len();
-    let opened = CartridgeLevel::new(bytes.into(), level);
+    let opened = CartridgeLevel { file: Original::new(path, bytes), level: level.number() };
     opened.game(&mut Vec::new()).map_err(|error| Error::file(path, error))?;
-    note_unless_released(path, size, &hex::encode(opened.sha256()), console);
+    note_unless_released(path, size, &opened.file.sha256(), console);
     let blank: Vec<String> =
         opened.cartridge()?.blank_tables().map(|table| table.to_string()).collect();
     if !blank.is_empty() {

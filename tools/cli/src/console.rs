@@ -49,6 +49,11 @@ impl Console {
         self.message(format_args!("{NOTE}note{NOTE:#}: {text}"));
     }
 
+    /// Reports a failure that is not the command's last word.
+    pub fn error(&mut self, text: impl fmt::Display) {
+        self.message(format_args!("{ERROR}error{ERROR:#}: {text}"));
+    }
+
     /// Prints a line, or several, on stderr as they are.
     pub fn message(&mut self, text: impl fmt::Display) {
         // Results that fail to go stay in the buffer, for `finish` to meet again. A failed message has nowhere to go.

@@ -34,6 +34,18 @@ pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
     Err(Error::file(path, format_args!("too large: the limit is {limit}")))
 }
 
+/// Up to `length` bytes from the start of an ordinary file. A pipe is left unread.
+pub fn peek(path: &Path, length: u64) -> Option<Vec<u8>> {
+    let mut start = Vec::new();
+    path.is_file().then(|| File::open(path)?.take(length).read_to_end(&mut start))?.ok()?;
+    Some(start)
+}
+
+/// Whether a file's name has this extension, in either case.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|end| end.eq_ignore_ascii_case(extension))
+}
+
 /// Reads a UTF-8 file of at most `limit` bytes, without its byte-order mark. Line ends are left as they are.
 pub fn read_text(path: &Path, limit: usize) -> Result<String> {
     text(path, read(path, limit)?)
@@ -57,9 +69,7 @@ pub fn text(path: &Path, bytes: Vec<u8>) -> Result<String> {
 
 /// Replaces a file with `bytes`, whole or not at all. It refuses to replace any of `inputs`.
 pub fn write(path: &Path, bytes: &[u8], inputs: &[impl AsRef<Path>]) -> Result {
-    let mut output = OutputFile::create(path, inputs)?;
-    output.write(bytes)?;
-    output.commit()
+    OutputFile::create(path, inputs)?.commit_with(bytes)
 }
 
 /// An output that is written piece by piece. Dropped before [`commit`](Self::commit), it leaves no trace.
@@ -88,6 +98,37 @@ impl OutputFile {
         };
         let (file, replacement) = opened.map_err(|error| unwritable(path, error))?;
         Ok(Self { path: path.to_owned(), writer: BufWriter::new(file), replacement })
+    }
+
+    /// Begins each output that was asked for, unless two of them are one file.
+    pub fn create_each<const N: usize>(
+        paths: [&Option<PathBuf>; N],
+        inputs: &[PathBuf],
+    ) -> Result<[Option<Self>; N]> {
+        let mut outputs = [const { None }; N];
+        let mut places = Vec::new();
+        for (output, path) in outputs.iter_mut().zip(paths) {
+            let Some(path) = path else { continue };
+            let file: &Self = output.insert(Self::create(path, inputs)?);
+            let Some((temporary, target)) = &file.replacement else { continue };
+            let place = fs::canonicalize(temporary)
+                .map(|temporary| temporary.with_file_name(target.file_name().unwrap_or_default()));
+            let place = place.map_err(|error| unwritable(path, error))?;
+            if places.contains(&place) {
+                return Err(Error::file(
+                    path,
+                    "two outputs would be this one file; give each its own name",
+                ));
+            }
+            places.push(place);
+        }
+        Ok(outputs)
+    }
+
+    /// Appends the last bytes, and commits.
+    pub fn commit_with(mut self, bytes: &[u8]) -> Result {
+        self.write(bytes)?;
+        self.commit()
     }
 
     /// Appends bytes.

@@ -2,9 +2,12 @@
 
 pub mod cartridge;
 pub mod console;
+pub mod diff;
 pub mod error;
 pub mod files;
+pub mod fuzz;
 pub mod program;
+pub mod replay;
 pub mod run;
 pub mod scenario;
 pub mod scripts;

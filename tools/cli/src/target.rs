@@ -11,8 +11,9 @@ use crate::{
     cartridge,
     console::Console,
     error::{Error, Result, Status},
-    files,
+    files::{self, has_extension},
     program::Legend,
+    replay::is_replay,
     run::{GameData, GameName, Plan},
     scenario::{self, Scenario},
     suggestion,
@@ -47,6 +48,9 @@ impl Target {
         let target = match bundled {
             Some(scenario) if !name.is_file() => Self::bundled(scenario, console),
             _ if matches!(name.try_exists(), Ok(false)) => Err(missing(name)),
+            _ if is_replay(name) => {
+                Err(Error::file(name, "this is a replay: play it with `camwheel replay`"))
+            }
             _ if has_extension(name, "toml") => Scenario::read(name, console).map(Self::from),
             _ => Self::read(name, level.unwrap_or(Level::FIRST), console),
         }?;
@@ -101,10 +105,6 @@ impl From<Scenario> for Target {
     fn from(Scenario { plan, files, .. }: Scenario) -> Self {
         Self { plan, files }
     }
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|end| end.eq_ignore_ascii_case(extension))
 }
 
 /// The run of a program that comes with no scenario, in the game whose module it uses.

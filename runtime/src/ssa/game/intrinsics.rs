@@ -1,11 +1,11 @@
 //! The interface's `extern fn`s: each finds its entities and hands over to the native code.
 
 use super::{Ssa, animation, particles, senses};
-use crate::ssa::bindings::{Credit, Event, Fields, Globals, Intrinsics};
+use crate::ssa::bindings::{Credit, Event, Fields, Globals, Intrinsics, Type};
 use crate::ssa::combat::{self, Beneficiary, Blast};
 use crate::ssa::map::SectorId;
 use crate::ssa::math::{self, Heading};
-use crate::ssa::space::{Look, Point};
+use crate::ssa::space::{Look, Point, Space};
 use crate::{Context, Entity, Fault, Fixed, Ref, World};
 use camwheel_vm::level_script::{Group, ScriptId, Tag};
 
@@ -16,6 +16,18 @@ fn beneficiary(world: &World<'_>, attacker: Option<Entity<'_>>, credit: u8) -> R
         Some(attacker) => Beneficiary::new(world, attacker.owner(), attacker.weapon()),
         None => Beneficiary::new(world, world.credited_player(), world.credited_weapon()),
     }
+}
+
+fn is_self_hit(space: &Space<'_>, ball: Entity<'_>, blocker: Ref) -> bool {
+    let is_its_gunrilla =
+        |body: Entity<'_>| body.kind() == Type::GUNRILLA && blocker.same_slot(ball.source());
+    ball.kind() == Type::CANNONBALL
+        && ball.owner() == 0
+        && space
+            .world
+            .pool()
+            .entity(blocker)
+            .is_ok_and(|body| is_its_gunrilla(body) && space.is_blocked_by(ball, body))
 }
 
 impl Intrinsics for Ssa<'_> {
@@ -64,7 +76,14 @@ impl Intrinsics for Ssa<'_> {
     ) -> Result<bool> {
         let body = context.entity(body)?;
         let (mut space, mut collector) = self.for_a_move(context);
-        Ok(space.try_move(body, x, y, other.slot(), &mut collector).moved)
+        let outcome = space.try_move(body, x, y, other.slot(), &mut collector);
+        if is_self_hit(&self.space(context.world()), body, outcome.blocker) {
+            context.quirk(
+                "self-hit: a Gunrilla's cannonball strikes it before it has got clear",
+                body.id(),
+            );
+        }
+        Ok(outcome.moved)
     }
 
     fn is_blocked_by(&mut self, context: &mut Context<'_>, body: Ref, other: Ref) -> Result<bool> {
@@ -240,7 +259,14 @@ impl Intrinsics for Ssa<'_> {
         Ok(())
     }
 
-    fn defeat(&mut self, _: &mut Context<'_>, tag: u16) -> Result {
+    fn defeat(&mut self, context: &mut Context<'_>, tag: u16) -> Result {
+        let defeated = context.this().map_or(Ref::NONE, Entity::id);
+        if Tag(tag).group().is_some() && !self.state.ledger.defeat(defeated.slot()) {
+            context.quirk(
+                "uncounted defeat: an enemy that no script spawned is taken from a group",
+                defeated,
+            );
+        }
         self.state
             .scripts
             .defeat(Tag(tag))

@@ -31,7 +31,7 @@ impl Ssa<'_> {
         player: Entity<'_>,
         throws_switches: bool,
     ) -> bool {
-        let (stage, State { heights, cells, movers, switches, scripts }) =
+        let (stage, State { heights, cells, movers, switches, scripts, .. }) =
             (&self.stage, &mut self.state);
         let (sine, cosine) = stage.trigonometry.sincos(Heading(u16::from(player.facing()) << 8));
         let ahead = Point::of(player)

@@ -1,7 +1,9 @@
 //! The game as a host: its data, its state and the order of its frame.
 
 mod animation;
+mod checks;
 mod intrinsics;
+mod ledger;
 mod lines;
 mod particles;
 mod pickups;
@@ -168,5 +170,17 @@ impl Game for Ssa<'_> {
 
     fn encode(&self, write: &mut impl FnMut(i32)) {
         self.state.encode(write);
+    }
+
+    fn decode(&mut self, words: &mut impl Iterator<Item = i32>) -> bool {
+        State::decode(words, &self.stage).map(|state| self.state = state).is_some()
+    }
+
+    fn fingerprint(&self) -> u32 {
+        self.stage.fingerprint()
+    }
+
+    fn check(&self, world: &World<'_>) -> Result<(), &'static str> {
+        self.check_level(world)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Ssa, animation, particles};
 use crate::ssa::bindings::{Body, Event, Fields, Globals};
+use crate::ssa::kinds::is_enemy;
 use crate::{Context, Entity, Fault, Fixed, Ref};
 use camwheel_vm::level_script::{
     self, Address, Host, MoverCommand, MoverId, Particle, Quirk, Spawn,
@@ -87,6 +88,9 @@ impl Host for ScriptHost<'_, '_, '_> {
         let body = self.keep_refusal(spawned)??;
         body.set_timer(ARRIVAL_TICKS);
         body.set_flags(Body::ARRIVING);
+        if is_enemy(spawn.kind) && spawn.tag.group().is_some() {
+            self.game.state.ledger.count(body.slot());
+        }
         Some(body.floor())
     }
 

@@ -1,6 +1,7 @@
 //! What the game keeps beside the world.
 
 use super::Stage;
+use super::ledger::Ledger;
 use crate::ssa::map::Heights;
 use crate::ssa::movers::{MoverError, Movers, Switches};
 use crate::ssa::space::Cells;
@@ -20,6 +21,7 @@ pub struct State {
     pub switches: Switches,
     /// The level scripts' threads and groups.
     pub scripts: Machine,
+    pub(super) ledger: Ledger,
 }
 
 impl State {
@@ -30,7 +32,14 @@ impl State {
         heights.load(&stage.map);
         movers.load(stage.movers, &mut heights)?;
         switches.load(&stage.map, stage.switch_on_textures)?;
-        Ok(Self { heights, cells: Cells::new(), movers, switches, scripts: Machine::new() })
+        Ok(Self {
+            heights,
+            cells: Cells::new(),
+            movers,
+            switches,
+            scripts: Machine::new(),
+            ledger: Ledger::default(),
+        })
     }
 
     pub(super) fn encode(&self, write: &mut impl FnMut(i32)) {
@@ -39,5 +48,22 @@ impl State {
         self.movers.encode(write);
         self.switches.encode(write);
         self.scripts.encode(|word| write(word.cast_signed()));
+        self.ledger.encode(write);
+    }
+
+    /// `None` unless the words are exactly a state of this stage.
+    pub(super) fn decode(words: &mut impl Iterator<Item = i32>, stage: &Stage<'_>) -> Option<Self> {
+        let state = Self {
+            heights: Heights::decode(words)?,
+            cells: Cells::decode(words)?,
+            movers: Movers::decode(words)?,
+            switches: Switches::decode(words)?,
+            scripts: Machine::decode(&mut words.map(i32::cast_unsigned)).ok()?,
+            ledger: Ledger::decode(words)?,
+        };
+        let fits = state.heights.pairs().len() == stage.map.sector_count()
+            && state.movers.flags().len() == stage.movers.len()
+            && state.movers.closing().iter().all(|&sector| stage.map.sector(sector).is_some());
+        (fits && words.next().is_none()).then_some(state)
     }
 }

@@ -5,7 +5,7 @@ use std::{fmt::Write, fs, time::Duration};
 use camwheel::{
     console::Console,
     error::{Error, Result},
-    run::{Host, Player, Run},
+    run::{Plan, Run, Storage},
     target::Target,
 };
 use cpu_time::ThreadTime;
@@ -42,27 +42,23 @@ fn scenario(entities: usize, pillars: usize) -> String {
 }
 
 /// Times the frames of a run, and counts their allocations.
-struct Stopwatch;
-
-impl Player for Stopwatch {
-    type Output = (Duration, u64);
-
-    fn play<G: Host>(self, mut run: Run<'_, G>) -> Result<Self::Output> {
-        let mut ending = run.advance(&mut ());
-        let (live, start) = (run.engine().world().pool().live_count(), ThreadTime::now());
-        let allocations = allocation_counter::measure(|| {
-            while ending.is_none() {
-                ending = run.advance(&mut ());
-            }
-        });
-        let (time, world) = (start.elapsed(), run.engine().world());
-        if (world.frame(), world.pool().live_count()) != (FRAMES, live) {
-            return Err(Error::wrong(format_args!(
-                "the run did not keep its entities to the end: {ending:?}"
-            )));
+fn time(plan: &Plan) -> Result<(Duration, u64)> {
+    let mut storage = Storage::default();
+    let mut run = Run::new(plan, &mut storage)?;
+    let mut ending = run.advance_inlined(&mut ());
+    let (live, start) = (run.engine().world().pool().live_count(), ThreadTime::now());
+    let allocations = allocation_counter::measure(|| {
+        while ending.is_none() {
+            ending = run.advance_inlined(&mut ());
         }
-        Ok((time, allocations.count_total))
+    });
+    let (time, world) = (start.elapsed(), run.engine().world());
+    if (world.frame(), world.pool().live_count()) != (FRAMES, live) {
+        return Err(Error::wrong(format_args!(
+            "the run did not keep its entities to the end: {ending:?}"
+        )));
     }
+    Ok((time, allocations.count_total))
 }
 
 fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
@@ -72,7 +68,7 @@ fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
     for (entities, pillars) in [(10, 0), (100, 0), (10, 250), (100, 250)] {
         fs::write(&path, scenario(entities, pillars))?;
         let plan = Target::open(&path, &mut Console::new())?.plan;
-        let rounds = (0..ROUNDS).map(|_| plan.play(Stopwatch)).collect::<Result<Vec<_>>>()?;
+        let rounds = (0..ROUNDS).map(|_| time(&plan)).collect::<Result<Vec<_>>>()?;
         let frame = rounds.iter().map(|round| round.0).min().unwrap_or_default().as_nanos()
             / u128::from(FRAMES);
         let allocations: u64 = rounds.iter().map(|round| round.1).sum();

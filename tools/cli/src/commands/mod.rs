@@ -3,10 +3,15 @@
 mod asm;
 mod build;
 mod check;
+mod diff;
 mod disasm;
+mod fuzz;
 mod list;
+mod replay;
 mod run;
 mod script;
+mod setup;
+mod summary;
 
 use camwheel::{console::Console, error::Result};
 
@@ -14,6 +19,9 @@ use camwheel::{console::Console, error::Result};
 pub enum Command {
     Run(run::Arguments),
     List(list::Arguments),
+    Replay(replay::Arguments),
+    Diff(diff::Arguments),
+    Fuzz(fuzz::Arguments),
     Check(check::Arguments),
     Build(build::Arguments),
     Disasm(disasm::Arguments),
@@ -27,6 +35,9 @@ impl Command {
         match self {
             Self::Run(arguments) => arguments.run(console),
             Self::List(arguments) => arguments.run(console),
+            Self::Replay(arguments) => arguments.run(console),
+            Self::Diff(arguments) => arguments.run(console),
+            Self::Fuzz(arguments) => arguments.run(console),
             Self::Check(arguments) => arguments.run(console),
             Self::Build(arguments) => arguments.run(console),
             Self::Disasm(arguments) => arguments.run(console),

@@ -1,17 +1,23 @@
 //! `camwheel run`.
 
-use std::{fmt::Display, path::PathBuf};
+use std::path::PathBuf;
 
 use camwheel::{
-    cartridge::parse_level,
-    console::{Console, HEADING, column_width},
+    console::Console,
     error::{Error, Result},
-    files::OutputFile,
-    program::{Legend, Scalar},
-    run::{Host, Plan, Player, Run, Sightings, Summary, TICKS, Tally, Trace},
+    files::{self, OutputFile},
+    program::Legend,
+    replay::Recorder,
+    run::{Checker, Class, Run, Storage, Summary, Tally, Trace},
     target::Target,
 };
-use camwheel_runtime::{ValueType, ssa::Level};
+
+use super::{
+    setup::{Setup, parse_count},
+    summary,
+};
+
+const MAX_SNAPSHOT_BYTES: usize = 128 << 20;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,6 +26,7 @@ Examples:
   camwheel run fountain --frames 300 --input pressure=255@60 --json
   camwheel run arena.toml --ticks 3 --option gunrilla_launch
   camwheel run game.ctl --param PERIOD=60,90 --trace game.jsonl
+  camwheel run game.ctl --check --record game.replay
 
 Cartridges (Serious Sam Advance, European release):
   Recovered   The enemies, shots, damage, collision, level scripts, doors, lifts, switches and pickups
@@ -36,169 +43,87 @@ Cartridges (Serious Sam Advance, European release):
 pub struct Arguments {
     /// A name from `camwheel list`, a scenario .toml, a .ctl file, an image or a .gba cartridge [default: the bundled demo]
     target: Option<PathBuf>,
-    /// The cartridge's level: 1 to 12 are the campaign, 13 to 16 the arenas [default: 1]
-    #[arg(long, value_name = "N", value_parser = parse_level, allow_negative_numbers = true)]
-    level: Option<Level>,
     /// End after this frame, if not before [default: 600, 30000 for a cartridge, or the scenario's own]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     frames: Option<u32>,
     /// The first state of the generator behind `random` [default: 0, or the scenario's own]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     seed: Option<u32>,
-    /// The sixtieths of a second in every frame [default: 7 in the game ssa, or the scenario's own]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    ticks: Option<String>,
-    /// Turn an option on
-    #[arg(long = "option", value_name = "NAME")]
-    options: Vec<String>,
-    /// Replace a param, even one that the cartridge gives; an array is a list with commas
-    #[arg(long = "param", value_name = "NAME=VALUE", value_parser = parse_assignment)]
-    params: Vec<Assignment>,
-    /// Set an input from a frame (1 unless given) until it is set again
-    #[arg(long = "input", value_name = "NAME=VALUE[@FRAME]", value_parser = parse_input)]
-    inputs: Vec<(Assignment, u32)>,
-    /// Leave the player's inputs alone, as any --input other than ticks also does
+    #[command(flatten)]
+    setup: Setup,
+    /// Also look for stale refs, and check the pool and the game after every frame
     #[arg(long)]
-    no_autopilot: bool,
+    check: bool,
     /// Print the summary as one object
     #[arg(long)]
     json: bool,
-    /// Write every frame's hash, events and entities, as JSON Lines
+    /// Write every frame's hash, events, globals and entities, as JSON Lines
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
-}
-
-#[derive(Clone)]
-struct Assignment {
-    name: String,
-    value: String,
-}
-
-type Parsed<T> = std::result::Result<T, String>;
-
-fn parse_count(text: &str) -> Parsed<u32> {
-    Scalar::parse(ValueType::U32, text).map(|count| count.word.cast_unsigned())
-}
-
-fn parse_assignment(text: &str) -> Parsed<Assignment> {
-    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
-    Ok(Assignment { name: name.trim().to_owned(), value: value.to_owned() })
-}
-
-fn parse_input(text: &str) -> Parsed<(Assignment, u32)> {
-    let (assignment, frame) = text.split_once('@').unwrap_or((text, "1"));
-    let frame = parse_count(frame).map_err(|problem| format!("the frame {problem}"))?;
-    Ok((parse_assignment(assignment)?, frame))
+    /// Write a replay of the run
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Write a snapshot of the last state
+    #[arg(long, value_name = "FILE")]
+    snapshot: Option<PathBuf>,
+    /// Go on from a snapshot of the same target, options and params
+    #[arg(long, value_name = "FILE", conflicts_with = "record")]
+    resume: Option<PathBuf>,
 }
 
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result {
-        let Target { mut plan, files } = match &self.target {
-            Some(name) => Target::open_at(name, self.level, console)?,
-            None if self.level.is_some() => {
-                return Err(Error::unable("`--level` is only for a cartridge: name its file"));
-            }
-            None => Target::bundled(camwheel_corpus::DEMO, console)?,
-        };
-        self.amend(&mut plan)?;
-        let trace = self.trace.map(|path| OutputFile::create(&path, &files)).transpose()?;
-        plan.play(Reporter { console, trace, json: self.json })
-    }
-
-    fn amend(&self, plan: &mut Plan) -> Result {
+        let Target { mut plan, mut files } = self.setup.open(self.target.as_deref(), console)?;
         plan.frames = self.frames.unwrap_or(plan.frames);
         plan.seed = self.seed.unwrap_or(plan.seed);
-        if let Some(ticks) = &self.ticks {
-            plan.set_ticks(ticks)?;
-        }
-        let is_steered = self.inputs.iter().any(|(input, _)| input.name != TICKS);
-        plan.autopilot &= !self.no_autopilot && !is_steered;
-        plan.options.extend(self.options.iter().cloned());
-        for Assignment { name, value } in &self.params {
-            plan.set_param(name, value)?;
-        }
-        for (Assignment { name, value }, frame) in &self.inputs {
-            plan.set_input(name, value, *frame)?;
-        }
-        Ok(())
-    }
-}
-
-/// Plays a run to its end and prints what came of it.
-struct Reporter<'a> {
-    console: &'a mut Console,
-    trace: Option<OutputFile>,
-    json: bool,
-}
-
-impl Player for Reporter<'_> {
-    type Output = ();
-
-    fn play<G: Host>(self, mut run: Run<'_, G>) -> Result {
-        let legend = Legend::of(run.engine().program())?;
-        let mut observers = (Tally::new(&legend), self.trace.map(|file| Trace::new(&legend, file)));
-        let ending = loop {
-            let ending = run.advance(&mut observers);
-            if let (_, Some(trace)) = &mut observers {
-                trace.end_frame(run.engine())?;
+        let mut storage = Storage::default();
+        let mut run = Run::new(&plan, &mut storage)?;
+        if let Some(path) = &self.resume {
+            run.resume(&files::read(path, MAX_SNAPSHOT_BYTES)?)
+                .map_err(|error| Error::file(path, error))?;
+            files.push(path.clone());
+            if plan.autopilot {
+                console.note("a snapshot does not hold the autopilot's plans, so it may now play differently");
             }
-            if let Some(ending) = ending {
+        }
+        let [mut trace_file, replay_file, snapshot_file] =
+            OutputFile::create_each([&self.trace, &self.record, &self.snapshot], &files)?;
+
+        let program = *run.engine().program();
+        let legend = Legend::of(&program)?;
+        let mut observers =
+            (Tally::new(&legend), trace_file.is_some().then(|| Trace::new(&legend)));
+        let mut checker = self.check.then(|| Checker::new(&legend, program));
+        let mut recorder = replay_file.is_some().then(|| Recorder::new(&plan)).transpose()?;
+        let ending = loop {
+            if let Some(ending) = run.ending() {
                 break ending;
             }
+            if let Some(checker) = &mut checker {
+                let ending = run.advance(&mut (&mut observers, &mut *checker));
+                checker.end_frame(run.engine(), ending);
+            } else {
+                run.advance(&mut observers);
+            }
+            if let Some((trace, file)) = observers.1.as_mut().zip(trace_file.as_mut()) {
+                trace.write_frame(run.engine(), file)?;
+            }
+            recorder.iter_mut().for_each(|recorder| recorder.end_frame(run.engine()));
         };
-        let (tally, trace) = observers;
-        trace.map(Trace::commit).transpose()?;
+        let mut findings = checker.map(|checker| checker.findings().to_vec()).unwrap_or_default();
+        findings.retain(|finding| finding.signature.class != Class::Quirk);
 
-        let summary = Summary::new(run.engine(), ending, tally);
-        let printed =
-            if self.json { self.console.json(&summary) } else { print(&summary, self.console) };
-        summary.failure.map_or(printed, |incident| Err(Error::wrong(incident)))
-    }
-}
-
-fn print(summary: &Summary<'_>, console: &mut Console) -> Result {
-    let Summary { spawned, released, live, peak_live, slots, .. } = summary;
-    let pool = format!(
-        "{spawned} spawned, {released} released, {live} live; at most {peak_live} of {slots} slots"
-    );
-    writeln!(console, "{HEADING}outcome{HEADING:#}  {}", summary.outcome)?;
-    writeln!(console, "{HEADING}frames{HEADING:#}   {}", summary.frames)?;
-    writeln!(console, "{HEADING}pool{HEADING:#}     {pool}")?;
-    writeln!(console, "{HEADING}hash{HEADING:#}     {}", summary.hash)?;
-    if let Some(stall) = &summary.stalled {
-        write!(console, "\n{HEADING}stalled{HEADING:#}\n{stall}")?;
-    }
-    print_section("globals", &summary.globals, console)?;
-    print_section("events", &summary.events, console)?;
-    let quirks = summary.quirks.iter().map(|(&name, Sightings { count, first_frame })| {
-        (name, format!("{count}, first in frame {first_frame}"))
-    });
-    print_section("known quirks", &quirks.collect::<Vec<_>>(), console)
-}
-
-fn print_section(title: &str, rows: &[(&str, impl Display)], console: &mut Console) -> Result {
-    let Some(width) = column_width(rows.iter().map(|(name, _)| *name)) else { return Ok(()) };
-    writeln!(console, "\n{HEADING}{title}{HEADING:#}")?;
-    rows.iter().try_for_each(|(name, value)| writeln!(console, "  {name:width$}  {value}"))
-}
-
-#[cfg(test)]
-mod tests {
-    use clap::{Args, Command, FromArgMatches};
-
-    use super::*;
-
-    #[test]
-    fn the_autopilot_gives_way_to_its_flag_and_to_any_input_but_ticks() {
-        let demo = Target::bundled("demo", &mut Console::new()).unwrap().plan;
-        let is_on = ["run", "run --input ticks=5@9", "run --input move=1", "run --no-autopilot"]
-            .map(|line| {
-                let matches =
-                    Arguments::augment_args(Command::new("run")).get_matches_from(line.split(' '));
-                let mut plan = demo.clone();
-                Arguments::from_arg_matches(&matches).unwrap().amend(&mut plan).unwrap();
-                plan.autopilot
-            });
-        assert_eq!(is_on, [true, true, false, false]);
+        trace_file.map(OutputFile::commit).transpose()?;
+        if let Some((file, recorder)) = replay_file.zip(recorder) {
+            let mut replay = recorder.finish();
+            replay.finding = findings.first().map(|finding| finding.signature.clone());
+            file.commit_with(&replay.to_bytes()?)?;
+        }
+        snapshot_file.map(|file| file.commit_with(&run.snapshot()?)).transpose()?;
+        summary::report(
+            &Summary { findings, ..Summary::new(run.engine(), ending, observers.0) },
+            self.json,
+            console,
+        )
     }
 }

@@ -2,22 +2,22 @@
 
 use std::cmp::Reverse;
 
-use camwheel_runtime::{Array, Engine, Failure, Fault, Observer, SymbolClass, state_words};
+use camwheel_runtime::{
+    Array, Engine, Failure, Fault, Observer, SnapshotError, SymbolClass, state_words,
+};
 
-use super::{Host, Plan, scene::Scene};
+use super::{Host, Plan, Quota, scene::Scene, watcher::Erased};
 use crate::{
     error::{Error, Result},
     program::Variable,
     ssa::Autopilot,
 };
 
-/// Something to do with a run, whichever game hosts it. It is a trait because a closure cannot be generic.
-pub trait Player {
-    /// What it makes of the run.
-    type Output;
-
-    /// Takes a run that has not yet started.
-    fn play<G: Host>(self, run: Run<'_, G>) -> Result<Self::Output>;
+/// The memory that a run borrows. It can serve one run after another.
+#[derive(Debug, Default)]
+pub struct Storage {
+    state: Vec<i32>,
+    scratch: Vec<u8>,
 }
 
 /// Why a run is over.
@@ -48,12 +48,13 @@ impl<'a> Ending<'a> {
 
 /// A plan being played.
 #[derive(Debug)]
-pub struct Run<'a, G> {
-    engine: Engine<'a, G>,
+pub struct Run<'a> {
+    engine: Engine<'a, Host<'a>>,
     scene: Scene<'a>,
     frames: u32,
     /// The inputs still to come, the soonest last.
     pending: Vec<Change<'a>>,
+    quotas: &'a [Quota],
     autopilot: Option<Autopilot<'a>>,
     has_started: bool,
     ending: Option<Ending<'a>>,
@@ -66,12 +67,13 @@ struct Change<'a> {
     words: &'a [i32],
 }
 
-impl<'a, G: Host> Run<'a, G> {
-    /// Lays the plan's program over `state`, which is resized to fit, and sets its seed, options and params.
-    pub fn new(plan: &'a Plan, state: &'a mut Vec<i32>, game: G) -> Result<Self> {
+impl<'a> Run<'a> {
+    /// Joins the plan's program to its game, and sets its seed, options and params.
+    pub fn new(plan: &'a Plan, Storage { state, scratch }: &'a mut Storage) -> Result<Self> {
         let program = plan.program()?;
         state.resize(state_words(program.image().shape), 0);
-        let engine = Engine::new(program, state, game).map_err(Error::unable)?;
+        let engine =
+            Engine::new(program, state, plan.game.host(scratch)?).map_err(Error::unable)?;
         let world = engine.world();
         let place = |class: SymbolClass, name: &str, words: &[i32]| {
             let variable = Variable::find(&program, class, name)?;
@@ -81,6 +83,9 @@ impl<'a, G: Host> Run<'a, G> {
         world.set_seed(plan.seed);
         for name in &plan.options {
             place(SymbolClass::Option, name, &[1])?.fill_from([1]);
+        }
+        for (name, words) in plan.game.params()? {
+            place(SymbolClass::Param, name, &words)?.fill_from(words);
         }
         for (name, words) in &plan.params {
             place(SymbolClass::Param, name, words)?.fill_from(words.iter().copied());
@@ -102,6 +107,7 @@ impl<'a, G: Host> Run<'a, G> {
             scene,
             frames: plan.frames,
             pending,
+            quotas: &plan.quotas,
             autopilot,
             has_started: false,
             ending: None,
@@ -110,7 +116,25 @@ impl<'a, G: Host> Run<'a, G> {
 
     /// Places the bodies and plays `start` the first time and a frame each time after. Gives the ending once there is
     /// one, and from then on plays nothing.
-    pub fn advance(&mut self, observer: &mut impl Observer) -> Option<Ending<'a>> {
+    pub fn advance<O: Observer>(&mut self, observer: &mut O) -> Option<Ending<'a>> {
+        if O::WATCHES_INSTRUCTIONS {
+            self.advance_closely(Erased(observer))
+        } else {
+            self.advance_freely(Erased(observer))
+        }
+    }
+
+    // These two are not generic, so that their interpreters are compiled once, in this crate.
+    fn advance_closely(&mut self, mut observer: Erased<'_, true>) -> Option<Ending<'a>> {
+        self.advance_inlined(&mut observer)
+    }
+
+    fn advance_freely(&mut self, mut observer: Erased<'_, false>) -> Option<Ending<'a>> {
+        self.advance_inlined(&mut observer)
+    }
+
+    /// [`advance`](Self::advance), with every game's interpreter compiled anew for this observer: faster, and slow to build.
+    pub fn advance_inlined(&mut self, observer: &mut impl Observer) -> Option<Ending<'a>> {
         if self.ending.is_some() {
             return self.ending;
         }
@@ -119,6 +143,12 @@ impl<'a, G: Host> Run<'a, G> {
             change.input.fill_from(change.words.iter().copied());
         }
         let played = if self.has_started {
+            while let Some((quota, later)) =
+                self.quotas.split_first().filter(|(quota, _)| quota.frame <= frame)
+            {
+                self.engine.world().set_spawn_quota(quota.most_alive);
+                self.quotas = later;
+            }
             if let Some((autopilot, game)) =
                 self.autopilot.as_mut().zip(self.engine.game().as_ssa())
             {
@@ -126,8 +156,13 @@ impl<'a, G: Host> Run<'a, G> {
             }
             self.engine.step(observer)
         } else {
-            self.engine.act(observer, |game, frame| game.begin(frame, &self.scene))
+            self.engine.act(observer, |game, frame| self.scene.begin(game, frame))
         };
+        self.settle(played)
+    }
+
+    fn settle(&mut self, played: std::result::Result<(), Failure>) -> Option<Ending<'a>> {
+        let frame = self.engine.world().frame();
         self.has_started = true;
         self.ending = match (played, self.engine.outcome()) {
             (Err(failure), _) => Some(Ending::Failed(failure)),
@@ -140,8 +175,47 @@ impl<'a, G: Host> Run<'a, G> {
         self.ending
     }
 
+    /// Plays the rest of the run, unwatched.
+    pub fn finish(&mut self) -> Ending<'a> {
+        loop {
+            if let Some(ending) = self.advance(&mut ()) {
+                return ending;
+            }
+        }
+    }
+
+    /// Why the run is over, if it is.
+    pub fn ending(&self) -> Option<Ending<'a>> {
+        self.ending
+    }
+
+    /// The state, as bytes that [`resume`](Self::resume) or any other target can take up.
+    pub fn snapshot(&self) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; self.engine.snapshot_bytes()];
+        self.engine.snapshot(&mut bytes).map_err(Error::unable)?;
+        Ok(bytes)
+    }
+
+    /// Takes up a snapshot in place of `start`. The plan's inputs go on from its frame.
+    pub fn resume(&mut self, snapshot: &[u8]) -> Result {
+        self.engine.restore(snapshot).map_err(|error| {
+            let SnapshotError::OtherSetting(word) = error else { return Error::unable(error) };
+            let mut symbols = self.engine.program().image().symbols();
+            let setting = symbols.find(|symbol| symbol.class.is_global() && symbol.index == word);
+            Error::unable(format_args!(
+                "the snapshot was taken with another value of `{}`",
+                setting.map_or("", |symbol| symbol.name())
+            ))
+        })?;
+        let frame = self.engine.world().frame();
+        self.pending.retain(|change| change.frame > frame);
+        self.quotas = &self.quotas[self.quotas.partition_point(|quota| quota.frame <= frame)..];
+        self.settle(Ok(()));
+        Ok(())
+    }
+
     /// The engine, as the last [`advance`](Self::advance) left it.
-    pub fn engine(&self) -> &Engine<'a, G> {
+    pub fn engine(&self) -> &Engine<'a, Host<'a>> {
         &self.engine
     }
 }

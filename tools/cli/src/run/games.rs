@@ -1,6 +1,6 @@
 //! The games that can host a run, and the data that each needs.
 
-use std::{fmt, sync::Arc};
+use std::fmt;
 
 use camwheel_compiler::{FileResolver, Source, tree::GlobalRole};
 use camwheel_runtime::{
@@ -8,9 +8,9 @@ use camwheel_runtime::{
     ssa::{self, Cartridge, Ssa, Stage, map::Map},
 };
 use camwheel_vm::level_script::{Address, Memory, Scripts, SpawnType};
-use serde::Serialize;
-use sha2::{Digest, Sha256};
+use serde::{Deserialize, Serialize};
 
+use super::{Host, Original};
 use crate::error::{Error, Result};
 
 /// A game, without its data.
@@ -77,7 +77,8 @@ impl GameName {
 }
 
 /// A game, with all of its data that a run never changes.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum GameData {
     /// No host.
     None,
@@ -95,12 +96,40 @@ impl GameData {
             Self::Ssa(_) | Self::Cartridge(_) => GameName::Ssa,
         }
     }
+
+    /// The game, about to start. `scratch` is resized to hold whatever it must unpack.
+    pub fn host<'a>(&'a self, scratch: &'a mut Vec<u8>) -> Result<Host<'a>> {
+        Ok(match self {
+            Self::None => Host::None(()),
+            Self::Ssa(level) => Host::Ssa(Box::new(level.game()?)),
+            Self::Cartridge(level) => Host::Ssa(Box::new(level.game(scratch)?)),
+        })
+    }
+
+    /// The params whose values it holds, by name.
+    pub fn params(&self) -> Result<Vec<(&'static str, Vec<i32>)>> {
+        let Self::Cartridge(level) = self else { return Ok(Vec::new()) };
+        Ok(level
+            .cartridge()?
+            .params()
+            .map(|param| (param.name(), param.words().to_vec()))
+            .collect())
+    }
+
+    /// The games' own files that it is read from.
+    pub fn originals(&mut self) -> Vec<&mut Original> {
+        match self {
+            Self::None | Self::Ssa(_) => Vec::new(),
+            Self::Cartridge(level) => vec![&mut level.file],
+        }
+    }
 }
 
 /// A level of Serious Sam Advance, in the cartridge's own formats.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Level {
     /// The map, decompressed.
+    #[serde(with = "hex")]
     pub map: Vec<u8>,
     /// The records of its doors and lifts.
     pub movers: Vec<[u8; 20]>,
@@ -115,11 +144,12 @@ pub struct Level {
 }
 
 /// What a [`Scripts`] view borrows.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LevelScripts {
     /// The address of the first byte.
     pub base: u32,
     /// Records and spawn lists.
+    #[serde(with = "hex")]
     pub bytes: Vec<u8>,
     /// The address of each script.
     pub starts: Vec<[u8; 4]>,
@@ -141,46 +171,27 @@ impl Level {
 }
 
 /// A level of a user's cartridge. Nothing that is read from it is kept, so that a plan can be stored with its hash alone.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CartridgeLevel {
-    bytes: Arc<[u8]>,
-    sha256: [u8; 32],
-    level: ssa::Level,
+    /// The cartridge.
+    pub file: Original,
+    /// From 1.
+    pub level: u8,
 }
 
 impl CartridgeLevel {
-    /// Hashes the file. It is checked when it is read.
-    pub fn new(bytes: Arc<[u8]>, level: ssa::Level) -> Self {
-        Self { sha256: Sha256::digest(&bytes).into(), bytes, level }
-    }
-
-    /// The whole file's SHA-256.
-    pub fn sha256(&self) -> [u8; 32] {
-        self.sha256
-    }
-
-    /// Which level it is.
-    pub fn level(&self) -> ssa::Level {
-        self.level
-    }
-
     /// The file, as a cartridge.
     pub fn cartridge(&self) -> Result<Cartridge<'_>> {
-        Cartridge::new(&self.bytes).map_err(Error::unable)
+        Cartridge::new(self.file.bytes()).map_err(Error::unable)
     }
 
     /// The game, about to play this level. `map` is resized to hold the decompressed map.
     pub fn game<'a>(&'a self, map: &'a mut Vec<u8>) -> Result<Ssa<'a>> {
         let refuse =
             |cause: &dyn fmt::Display| Error::unable(format!("level {}: {cause}", self.level));
+        let level = ssa::Level::new(self.level).ok_or_else(|| refuse(&"there is no such level"))?;
         map.resize(Cartridge::MAX_MAP_SIZE, 0);
-        let stage = self.cartridge()?.stage(self.level, map).map_err(|error| refuse(&error))?;
+        let stage = self.cartridge()?.stage(level, map).map_err(|error| refuse(&error))?;
         Ssa::new(stage).map_err(|error| refuse(&error))
-    }
-}
-
-impl fmt::Debug for CartridgeLevel {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "level {} of {}", self.level, hex::encode(self.sha256))
     }
 }

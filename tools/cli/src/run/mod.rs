@@ -1,20 +1,26 @@
 //! Playing a program.
 //!
-//! A [`Plan`] is plain data that fixes a run. [`Plan::play`] joins it to its game and hands the resulting [`Run`] to a
-//! [`Player`], which advances it under any observer. A [`Tally`] and a [`Trace`] are two such observers.
+//! A [`Plan`] is plain data that fixes a run. A [`Run`] joins it to its game, and advances it under any observer: a
+//! [`Tally`], a [`Trace`] or a [`Checker`].
 
+mod checker;
 mod driver;
 mod games;
+mod host;
 mod incident;
+mod original;
 mod plan;
 mod scene;
 mod summary;
 mod trace;
+mod watcher;
 
-pub use driver::{Ending, Player, Run};
+pub use checker::{Checker, Class, Finding, Signature};
+pub use driver::{Ending, Run, Storage};
 pub use games::{CartridgeLevel, GameData, GameName, GameOption, Level, LevelScripts};
+pub use host::Host;
 pub use incident::{Culprit, Incident, Line};
-pub use plan::{Body, Plan, TICKS, TimedInput};
-pub use scene::Host;
+pub use original::Original;
+pub use plan::{Body, Plan, Quota, TICKS, TimedInput};
 pub use summary::{Sightings, Summary, Tally};
 pub use trace::Trace;

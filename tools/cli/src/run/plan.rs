@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use camwheel_runtime::{Budget, Program, SymbolClass};
+use serde::{Deserialize, Serialize};
 
-use super::{GameData, GameName, Player, Run};
+use super::{GameData, GameName};
 use crate::{
     error::{Error, Result},
     program::Variable,
@@ -18,9 +19,12 @@ pub const TICKS: &str = "ticks";
 const SSA_TICKS: i32 = 7;
 
 /// Everything that decides a run. Variables go by name, so a plan still fits its program after an edit.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// Replays store it, so the names of its fields, and of theirs, are part of that format.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Plan {
     /// The program.
+    #[serde(with = "hex")]
     pub image: Vec<u8>,
     /// Its host.
     pub game: GameData,
@@ -34,6 +38,8 @@ pub struct Plan {
     pub params: BTreeMap<String, Vec<i32>>,
     /// In any order. Of two for one input and frame, the later wins.
     pub inputs: Vec<TimedInput>,
+    /// The pool pressure, in order of frame.
+    pub quotas: Vec<Quota>,
     /// Whether the game's autopilot sets the player's inputs, from frame 1.
     pub autopilot: bool,
     /// The run ends after this frame, if not before.
@@ -41,7 +47,7 @@ pub struct Plan {
 }
 
 /// A value that an input takes, and holds until the next.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TimedInput {
     /// The first frame that sees it. At 0, `start` sees it too.
     pub frame: u32,
@@ -51,8 +57,17 @@ pub struct TimedInput {
     pub words: Vec<i32>,
 }
 
+/// A limit on spawns, which holds until the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Quota {
+    /// The first frame that has it, from 1.
+    pub frame: u32,
+    /// Spawns fail while this many entities are alive.
+    pub most_alive: u16,
+}
+
 /// An entity that the host places.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Body {
     /// Its type.
     pub kind: u16,
@@ -73,6 +88,7 @@ impl Plan {
             options: BTreeSet::new(),
             params: BTreeMap::new(),
             inputs: Vec::new(),
+            quotas: Vec::new(),
             autopilot: false,
             frames: DEFAULT_FRAMES,
         }
@@ -116,27 +132,5 @@ impl Plan {
     pub(crate) fn hold_ticks(&mut self, words: Vec<i32>) {
         self.inputs.retain(|input| input.name != TICKS);
         self.inputs.push(TimedInput { frame: 0, name: TICKS.to_owned(), words });
-    }
-
-    /// Sets the run up and hands it to `player`. This is the one place that chooses a game.
-    pub fn play<P: Player>(&self, player: P) -> Result<P::Output> {
-        let mut state = Vec::new();
-        match &self.game {
-            GameData::None => player.play(Run::new(self, &mut state, ())?),
-            GameData::Ssa(level) => player.play(Run::new(self, &mut state, level.game()?)?),
-            GameData::Cartridge(level) => {
-                let mut map = Vec::new();
-                let run = Run::new(self, &mut state, level.game(&mut map)?)?;
-                let (cartridge, engine) = (level.cartridge()?, run.engine());
-                for param in
-                    cartridge.params().filter(|param| !self.params.contains_key(param.name()))
-                {
-                    let variable =
-                        Variable::find(engine.program(), SymbolClass::Param, param.name())?;
-                    variable.words(engine.world()).fill_from(param.words().iter().copied());
-                }
-                player.play(run)
-            }
-        }
     }
 }

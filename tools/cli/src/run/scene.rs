@@ -9,53 +9,10 @@ use camwheel_runtime::{
     },
 };
 
-use super::{Body, GameData, Plan};
+use super::{Body, GameData, Host, Plan};
 use crate::{error::Result, program::Variable};
 
-/// A game that a [`Plan`] can be played in.
-pub trait Host: Game {
-    /// [`Game::start`], with the scene set around it.
-    fn begin(&mut self, frame: &mut Frame<'_, impl Observer>, scene: &Scene<'_>) -> Started;
-
-    /// The game, if it is Serious Sam Advance.
-    fn as_ssa(&self) -> Option<&Ssa<'_>> {
-        None
-    }
-}
-
 type Started = std::result::Result<(), Failure>;
-
-impl Host for () {
-    fn begin(&mut self, frame: &mut Frame<'_, impl Observer>, scene: &Scene<'_>) -> Started {
-        scene.spawn(&mut frame.context())?;
-        self.start(frame)
-    }
-}
-
-impl Host for Ssa<'_> {
-    fn as_ssa(&self) -> Option<&Ssa<'_>> {
-        Some(self)
-    }
-
-    fn begin(&mut self, frame: &mut Frame<'_, impl Observer>, scene: &Scene<'_>) -> Started {
-        let mut context = frame.context();
-        for (entity, body) in scene.spawn(&mut context)?.into_iter().zip(&scene.plan.bodies) {
-            self.place(&mut context, entity)?;
-            if !body.fields.contains_key("z") {
-                entity.set_z(entity.floor().into());
-            }
-        }
-        self.start(frame)?;
-        if let GameData::Ssa(level) = &scene.plan.game {
-            for &id in &level.start_scripts {
-                if !self.start_script(&mut frame.context(), id)? {
-                    return Err(Fault::host_value("this script could not start", id.into()).into());
-                }
-            }
-        }
-        Ok(())
-    }
-}
 
 /// A plan's bodies, checked against its program.
 #[derive(Debug)]
@@ -73,6 +30,38 @@ impl<'a> Scene<'a> {
         };
         let fields = plan.bodies.iter().map(|body| body.fields.iter().map(find).collect());
         Ok(Self { plan, fields: fields.collect::<Result<_>>()? })
+    }
+
+    /// [`Game::start`], with the scene set around it.
+    pub(super) fn begin(
+        &self,
+        host: &mut Host<'_>,
+        frame: &mut Frame<'_, impl Observer>,
+    ) -> Started {
+        if let Host::Ssa(game) = host {
+            return self.begin_level(game, frame);
+        }
+        self.spawn(&mut frame.context())?;
+        host.start(frame)
+    }
+
+    fn begin_level(&self, game: &mut Ssa<'_>, frame: &mut Frame<'_, impl Observer>) -> Started {
+        let mut context = frame.context();
+        for (entity, body) in self.spawn(&mut context)?.into_iter().zip(&self.plan.bodies) {
+            game.place(&mut context, entity)?;
+            if !body.fields.contains_key("z") {
+                entity.set_z(entity.floor().into());
+            }
+        }
+        game.start(frame)?;
+        if let GameData::Ssa(level) = &self.plan.game {
+            for &id in &level.start_scripts {
+                if !game.start_script(&mut frame.context(), id)? {
+                    return Err(Fault::host_value("this script could not start", id.into()).into());
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Spawns every body before it fills any in, so that a ref can name a later one.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use camwheel_runtime::{Engine, Event, Observer, Quirk, World};
 use serde::{Serialize, Serializer};
 
-use super::{Ending, Host, Incident};
+use super::{Ending, Finding, Host, Incident};
 use crate::{
     program::{Legend, Value},
     ssa::Stall,
@@ -86,11 +86,14 @@ pub struct Summary<'a> {
     /// What ended the run, if it failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure: Option<Incident>,
+    /// What a checked run found.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<Finding>,
 }
 
 impl<'a> Summary<'a> {
     /// Sums up a run that `tally` has watched.
-    pub fn new(engine: &Engine<'a, impl Host>, ending: Ending<'a>, tally: Tally<'a>) -> Self {
+    pub fn new(engine: &Engine<'a, Host<'a>>, ending: Ending<'a>, tally: Tally<'a>) -> Self {
         let Tally { legend, events, quirks } = tally;
         let world = engine.world();
         let totals = world.totals();
@@ -108,6 +111,7 @@ impl<'a> Summary<'a> {
             globals: globals.collect(),
             events: legend.events.iter().map(|event| event.name).zip(events).collect(),
             quirks,
+            findings: Vec::new(),
             stalled: engine
                 .game()
                 .as_ssa()
@@ -121,6 +125,9 @@ impl<'a> Summary<'a> {
     }
 }
 
-fn as_object<S: Serializer>(pairs: &[(&str, impl Serialize)], out: S) -> Result<S::Ok, S::Error> {
+pub(super) fn as_object<S: Serializer>(
+    pairs: &[(&str, impl Serialize)],
+    out: S,
+) -> Result<S::Ok, S::Error> {
     out.collect_map(pairs.iter().map(|(name, value)| (name, value)))
 }

@@ -1,46 +1,51 @@
 //! A run as JSON Lines, one a frame.
 
-use camwheel_runtime::{Engine, Entity, Event, Game, Observer, World};
+use camwheel_runtime::{Engine, Entity, Event, Observer, World};
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
+use super::{Host, summary::as_object};
 use crate::{
     error::{Error, Result},
     files::OutputFile,
-    program::{EventType, Legend, Scalar},
+    program::{EventType, Legend, Scalar, Value},
 };
 
-/// An observer that writes a trace. It holds one frame at a time.
+/// An observer that makes the lines of a trace. It holds one frame at a time.
 pub struct Trace<'a> {
     legend: &'a Legend<'a>,
-    file: OutputFile,
     events: Vec<EventRecord<'a>>,
 }
 
 impl<'a> Trace<'a> {
-    /// Begins a trace in `file`.
-    pub fn new(legend: &'a Legend<'a>, file: OutputFile) -> Self {
-        Self { legend, file, events: Vec::new() }
+    /// With no events yet.
+    pub fn new(legend: &'a Legend<'a>) -> Self {
+        Self { legend, events: Vec::new() }
     }
 
     /// Writes the frame that has just been played. `start` has no line, so its events go with frame 1.
-    pub fn end_frame(&mut self, engine: &Engine<'_, impl Game>) -> Result {
-        let (world, legend) = (engine.world(), self.legend);
-        if world.frame() == 0 {
+    pub fn write_frame(&mut self, engine: &Engine<'_, Host<'_>>, file: &mut OutputFile) -> Result {
+        if engine.world().frame() == 0 {
             return Ok(());
         }
+        file.write(&self.line(engine)?)?;
+        file.write(b"\n")
+    }
+
+    /// The state now, and the events since the last line.
+    pub fn line(&mut self, engine: &Engine<'_, Host<'_>>) -> Result<Vec<u8>> {
+        let (world, legend) = (engine.world(), self.legend);
         let record = FrameRecord {
             frame: world.frame(),
             hash: engine.hash().to_string(),
             events: std::mem::take(&mut self.events),
+            globals: legend
+                .globals
+                .iter()
+                .map(|global| (global.symbol.name(), global.within(world)))
+                .collect(),
             entities: world.pool().live().map(|entity| EntityRecord { legend, entity }).collect(),
         };
-        self.file.write(&serde_json::to_vec(&record).map_err(Error::unable)?)?;
-        self.file.write(b"\n")
-    }
-
-    /// Puts the finished file in its place.
-    pub fn commit(self) -> Result {
-        self.file.commit()
+        serde_json::to_vec(&record).map_err(Error::unable)
     }
 }
 
@@ -57,6 +62,8 @@ struct FrameRecord<'a> {
     frame: u32,
     hash: String,
     events: Vec<EventRecord<'a>>,
+    #[serde(serialize_with = "as_object")]
+    globals: Vec<(&'a str, Value<'a>)>,
     entities: Vec<EntityRecord<'a>>,
 }
 

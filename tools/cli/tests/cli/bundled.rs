@@ -2,7 +2,7 @@
 
 use camwheel::{
     console::Console,
-    run::{Ending, Plan, Run},
+    run::{Ending, Plan, Run, Storage},
     target,
 };
 use camwheel_compiler::Source;
@@ -92,8 +92,8 @@ fn varied_plans(path: &str, slots: u16, inputs: &[(&str, &[&str])]) -> Vec<Plan>
 
 /// Calls `look` after each frame, and gives the outcome.
 fn play_strictly(plan: &Plan, look: impl Fn(&World<'_>)) -> String {
-    let mut state = Vec::new();
-    let mut run = Run::new(plan, &mut state, ()).unwrap();
+    let mut storage = Storage::default();
+    let mut run = Run::new(plan, &mut storage).unwrap();
     loop {
         let ending = run.advance(&mut Strict);
         look(run.engine().world());

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use camwheel::{
     console::Console,
-    run::{GameData, Run},
+    run::{GameData, Run, Storage},
     scenario::Scenario,
 };
 use camwheel_runtime::ssa::{
@@ -32,9 +32,9 @@ fn the_autopilot_meets_everything_in_the_demo_with_health_to_spare() {
     let GameData::Ssa(level) = &plan.game else { panic!("the demo is a level") };
     assert!(plan.options.is_empty() && plan.bodies.is_empty() && level.start_scripts.is_empty());
 
-    let mut state = Vec::new();
-    let mut run = Run::new(&plan, &mut state, level.game().unwrap()).unwrap();
-    let before = run.engine().game().state().clone();
+    let mut storage = Storage::default();
+    let mut run = Run::new(&plan, &mut storage).unwrap();
+    let before = run.engine().game().as_ssa().unwrap().state().clone();
     let (mut woken, mut converted, mut killed) =
         (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     let mut least_health = i16::MAX;
@@ -63,7 +63,7 @@ fn the_autopilot_meets_everything_in_the_demo_with_health_to_spare() {
     assert!(woken.len() >= 8, "only {woken:X?} woke");
     assert!(!converted.is_empty() && killed.contains(&Type::SIRIAN_SPHINX));
 
-    let after = run.engine().game().state();
+    let after = run.engine().game().as_ssa().unwrap().state();
     assert_eq!(level.movers.len(), 5);
     for Mover { sector, .. } in level.movers.iter().map(Mover::from_bytes) {
         let [was, is] =

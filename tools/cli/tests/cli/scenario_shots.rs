@@ -2,8 +2,7 @@
 
 use camwheel::{
     console::Console,
-    error::Result,
-    run::{Host, Player, Run},
+    run::{Ending, Run, Storage},
     scenario::Scenario,
 };
 use serde_json::Value;
@@ -56,20 +55,6 @@ fn a_full_pool_drops_shots_and_its_slots_are_used_again() {
     assert!(fired > 500 && dropped > 0, "{found}");
 }
 
-struct Outcome;
-
-impl Player for Outcome {
-    type Output = String;
-
-    fn play<G: Host>(self, mut run: Run<'_, G>) -> Result<String> {
-        loop {
-            if let Some(ending) = run.advance(&mut ()) {
-                return Ok(format!("{ending:?}"));
-            }
-        }
-    }
-}
-
 #[test]
 fn the_directors_are_sound_under_any_ticks_and_failing_spawns() {
     for name in ["gunrilla", "boss-volley", "cannonball", "full-pool"] {
@@ -80,7 +65,12 @@ fn the_directors_are_sound_under_any_ticks_and_failing_spawns() {
             plan.set_ticks(&ticks.to_string()).unwrap();
             let filler = camwheel::run::Body { kind: 2, state: 0, fields: Default::default() };
             plan.bodies.resize(100 - free_slots, filler);
-            assert_eq!(plan.play(Outcome).unwrap(), "FrameLimit", "{name} at {ticks} ticks");
+            let mut storage = Storage::default();
+            assert_eq!(
+                Run::new(&plan, &mut storage).unwrap().finish(),
+                Ending::FrameLimit,
+                "{name} at {ticks} ticks"
+            );
         }
     }
 }

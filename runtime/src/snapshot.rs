@@ -1,0 +1,232 @@
+//! A run's state as bytes that any target can take up.
+//!
+//! All little-endian words: magic, version, length in bytes, and the checksum of the rest; the fingerprints of the
+//! program and of the game's data; the counters, globals, order and slots; then the game's own words.
+
+use crate::pool::check_order;
+use crate::world::Counter;
+use crate::{Engine, Game, Ref, ValueType};
+use camwheel_vm::image::{Checksum, SymbolClass};
+use camwheel_vm::{KIND_FIELD, MessageId, POOL_FIELD, STATE_FIELD};
+use core::cell::Cell;
+use core::fmt;
+
+const MAGIC: [u8; 4] = *b"CAMS";
+const VERSION: u32 = 1;
+const WORD_BYTES: usize = size_of::<i32>();
+const PREAMBLE_BYTES: usize = 4 * WORD_BYTES;
+
+type Words<'a> = &'a [[u8; WORD_BYTES]];
+
+/// Why a snapshot was not taken or not restored. The run is as it was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SnapshotError {
+    /// The buffer has fewer bytes than this.
+    BufferTooSmall(usize),
+    /// The bytes do not begin as a snapshot does.
+    NotASnapshot,
+    /// It has this format version, which this crate does not read.
+    UnknownVersion(u32),
+    /// It was cut short, or has bytes after its end.
+    WrongLength {
+        /// What its header says, or the size of a header.
+        expected: usize,
+        /// What there is.
+        found: usize,
+    },
+    /// It was changed after it was written.
+    WrongChecksum,
+    /// It is of another program.
+    OtherProgram,
+    /// It is of another level, or whatever else the game's data is.
+    OtherGameData,
+    /// It was taken with another value of an option or a param, whose first word is this one of the globals.
+    OtherSetting(u16),
+    /// No run could be in its state, for this reason.
+    Impossible(&'static str),
+}
+
+impl fmt::Display for SnapshotError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::BufferTooSmall(needed) => {
+                write!(out, "the snapshot needs a buffer of {needed} bytes")
+            }
+            Self::NotASnapshot => out.write_str("not a Camwheel snapshot"),
+            Self::UnknownVersion(version) => write!(
+                out,
+                "the snapshot has format version {version}; this Camwheel reads version {VERSION}"
+            ),
+            Self::WrongLength { expected, found } if found < expected => {
+                write!(out, "the snapshot is truncated: it has {found} bytes and needs {expected}")
+            }
+            Self::WrongLength { expected, found } => {
+                write!(out, "the snapshot has {found} bytes, but ends after {expected}")
+            }
+            Self::WrongChecksum => {
+                out.write_str("the snapshot is corrupt: its checksum does not match")
+            }
+            Self::OtherProgram => out.write_str("the snapshot is of another program"),
+            Self::OtherGameData => out.write_str("the snapshot is of another level or game"),
+            Self::OtherSetting(word) => write!(
+                out,
+                "the snapshot was taken with another option or param (global word {word})"
+            ),
+            Self::Impossible(reason) => write!(out, "the snapshot's state is impossible: {reason}"),
+        }
+    }
+}
+
+impl core::error::Error for SnapshotError {}
+
+impl<G: Game> Engine<'_, G> {
+    /// The size that a snapshot would have now.
+    pub fn snapshot_bytes(&self) -> usize {
+        let mut size = PREAMBLE_BYTES + 2 * WORD_BYTES;
+        self.encode(&mut |_| size += WORD_BYTES);
+        size
+    }
+
+    /// Writes the state between two frames to the start of `buffer`, and gives that part.
+    pub fn snapshot<'b>(&self, buffer: &'b mut [u8]) -> Result<&'b [u8], SnapshotError> {
+        let size = self.snapshot_bytes();
+        let too_small = SnapshotError::BufferTooSmall(size);
+        let bytes = buffer.get_mut(..size).ok_or(too_small)?;
+        let (preamble, body) = bytes.as_chunks_mut().0.split_first_chunk_mut().ok_or(too_small)?;
+        let mut unwritten = body.iter_mut();
+        let mut write =
+            |word: i32| unwritten.next().into_iter().for_each(|place| *place = word.to_le_bytes());
+        self.fingerprints().into_iter().for_each(&mut write);
+        self.encode(&mut write);
+        let checksum = Checksum::of(body.as_flattened()).0;
+        *preamble =
+            [MAGIC, VERSION.to_le_bytes(), (size as u32).to_le_bytes(), checksum.to_le_bytes()];
+        Ok(bytes)
+    }
+
+    /// Takes up a snapshot in place of [`start`](Self::start), or at any later time. Set the options and params first.
+    ///
+    /// All of it is checked before any of it is used. Playing on gives what the run that it was taken from gave.
+    pub fn restore(&mut self, snapshot: &[u8]) -> Result<(), SnapshotError> {
+        let (&[program, game_data], mut unread) =
+            open(snapshot)?.split_first_chunk().ok_or(TOO_SHORT)?;
+        match self.fingerprints().map(i32::to_le_bytes) {
+            [ours, _] if ours != program => return Err(SnapshotError::OtherProgram),
+            [_, ours] if ours != game_data => return Err(SnapshotError::OtherGameData),
+            _ => {}
+        }
+        let runs = self.world().state_runs();
+        let mut stored: [Words<'_>; 4] = [&[]; 4];
+        for (stored, run) in stored.iter_mut().zip(runs) {
+            (*stored, unread) = unread.split_at_checked(run.len()).ok_or(TOO_SHORT)?;
+        }
+        self.validate(stored)?;
+        if !self.game_mut().decode(&mut unread.iter().copied().map(i32::from_le_bytes)) {
+            return Err(SnapshotError::Impossible("the game refuses its part"));
+        }
+        let words = runs.into_iter().flatten().zip(stored.into_iter().flatten());
+        words.for_each(|(word, &stored)| word.set(i32::from_le_bytes(stored)));
+        Ok(())
+    }
+
+    fn fingerprints(&self) -> [i32; 2] {
+        [self.program().image().fingerprint().0, self.game().fingerprint()].map(u32::cast_signed)
+    }
+
+    fn encode(&self, write: &mut impl FnMut(i32)) {
+        self.world().state_runs().into_iter().flatten().map(Cell::get).for_each(&mut *write);
+        self.game().encode(write);
+    }
+
+    fn validate(
+        &self,
+        [counters, globals, order, slots]: [Words<'_>; 4],
+    ) -> Result<(), SnapshotError> {
+        let require = |holds: bool, reason: &'static str| {
+            if holds { Ok(()) } else { Err(SnapshotError::Impossible(reason)) }
+        };
+        let (program, slot_words) = (self.program(), self.world().pool().slot_words);
+        let counter = |counter: Counter| word(counters, counter as usize) as u32 as usize;
+        let counts = [Counter::Live, Counter::PeakLive, Counter::Withheld];
+        require(
+            counts.into_iter().all(|count| counter(count) <= order.len()),
+            "it counts more slots than the pool has",
+        )?;
+        let is_known =
+            |id: usize| u16::try_from(id).is_ok_and(|id| program.message(MessageId(id)).is_some());
+        require(
+            counter(Counter::Outcome).checked_sub(1).is_none_or(is_known),
+            "its outcome is not one of the program's",
+        )?;
+        let pool_word = |slot: usize| word(slots, slot * slot_words + usize::from(POOL_FIELD));
+        check_order(order.len(), |position| word(order, position), pool_word)
+            .map_err(SnapshotError::Impossible)?;
+
+        let is_of_type =
+            |value_type: ValueType, value: i32| match (value_type, Ref::from_word(value).slot()) {
+                (ValueType::Ref, Some(slot)) => usize::from(slot.0) < order.len(),
+                (ValueType::Ref, None) => value == 0,
+                _ => value_type.wrap(value) == value,
+            };
+        let entities = || slots.chunks(slot_words.max(1));
+        let has_kind_and_state = |entity: Words<'_>| {
+            is_of_type(ValueType::U16, word(entity, KIND_FIELD.into()))
+                && word(entity, STATE_FIELD.into()) >= 0
+        };
+        require(entities().all(has_kind_and_state), "an entity's kind or state is out of range")?;
+        for symbol in program.image().symbols() {
+            let indices =
+                usize::from(symbol.index)..usize::from(symbol.index) + usize::from(symbol.words);
+            let fits = |words: Words<'_>| {
+                indices.clone().all(|index| is_of_type(symbol.value_type, word(words, index)))
+            };
+            let is_as_set = || {
+                indices.clone().all(|index| {
+                    self.world().globals.get(index).map(Cell::get) == Some(word(globals, index))
+                })
+            };
+            match symbol.class {
+                SymbolClass::Field => {
+                    require(entities().all(fits), "a field's value is outside its type")?
+                }
+                SymbolClass::Global | SymbolClass::Input => {
+                    require(fits(globals), "a global's value is outside its type")?
+                }
+                SymbolClass::Option | SymbolClass::Param if !is_as_set() => {
+                    return Err(SnapshotError::OtherSetting(symbol.index));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+const TOO_SHORT: SnapshotError = SnapshotError::Impossible("it has too few words for the program");
+
+fn word(words: Words<'_>, index: usize) -> i32 {
+    words.get(index).copied().map_or(0, i32::from_le_bytes)
+}
+
+/// Checks the preamble, and gives the words after it.
+fn open(snapshot: &[u8]) -> Result<Words<'_>, SnapshotError> {
+    if snapshot.is_empty()
+        || !snapshot.iter().zip(MAGIC).all(|(&found, expected)| found == expected)
+    {
+        return Err(SnapshotError::NotASnapshot);
+    }
+    let (found, (words, left_over)) = (snapshot.len(), snapshot.as_chunks());
+    let (preamble, body) = words
+        .split_first_chunk()
+        .ok_or(SnapshotError::WrongLength { expected: PREAMBLE_BYTES, found })?;
+    let [_, version, length, checksum] = preamble.map(u32::from_le_bytes);
+    match length as usize {
+        _ if version != VERSION => Err(SnapshotError::UnknownVersion(version)),
+        expected if expected != found => Err(SnapshotError::WrongLength { expected, found }),
+        _ if Checksum::of(body.as_flattened()).0 != checksum || !left_over.is_empty() => {
+            Err(SnapshotError::WrongChecksum)
+        }
+        _ => Ok(body),
+    }
+}

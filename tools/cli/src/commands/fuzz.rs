@@ -1,0 +1,211 @@
+//! `camwheel fuzz`.
+
+use std::{
+    fs,
+    num::{NonZeroU32, NonZeroUsize},
+    path::{Path, PathBuf},
+};
+
+use camwheel::{
+    console::{Console, HEADING},
+    error::{Error, Result},
+    files,
+    fuzz::{Report, Settings, Witness, campaign},
+    replay::Replay,
+    run::Finding,
+};
+use camwheel_vm::image::Checksum;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::{Value, json};
+
+use super::setup::{Setup, parse_count};
+
+const DEFAULT_FRAMES: u32 = 600;
+const EXAMPLES: &str = "\
+Examples:
+  camwheel fuzz game.ctl
+  camwheel fuzz crossroads --quirks --option gunrilla_launch
+  camwheel fuzz game.ctl --runs 100000 --shard 2/8 --out findings";
+
+/// Search for inputs, seeds and pool pressure that break a program, and save each finding as a short replay
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A name from `camwheel list`, a scenario .toml, a .ctl file, an image or a cartridge
+    target: PathBuf,
+    /// Decides every choice that the fuzzer makes
+    #[arg(long, value_name = "N", default_value = "0", value_parser = parse_count)]
+    seed: u32,
+    /// How many runs to play, in all shards together
+    #[arg(long, value_name = "N", default_value = "1000", value_parser = parse_count)]
+    runs: u32,
+    /// The most frames in a run [default: 600, or the scenario's own if that is less]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    frames: Option<u32>,
+    /// How many threads to use; the findings are the same [default: one a core]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Play only part I of N; count the parts from 0 or from 1
+    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = parse_shard)]
+    shard: (u32, NonZeroU32),
+    /// The folder for the findings, made when there is one
+    #[arg(long, value_name = "DIR", default_value = "findings")]
+    out: PathBuf,
+    /// Treat the originals' known quirks as findings
+    #[arg(long)]
+    quirks: bool,
+    #[command(flatten)]
+    setup: Setup,
+    /// Print one object with findings, runs, frames, quirks and unreached
+    #[arg(long)]
+    json: bool,
+}
+
+fn parse_shard(text: &str) -> std::result::Result<(u32, NonZeroU32), String> {
+    let parts = text
+        .split_once('/')
+        .and_then(|(index, count)| index.trim().parse().ok().zip(count.trim().parse().ok()));
+    parts
+        .filter(|&(index, count): &(u32, NonZeroU32)| index <= count.get())
+        .ok_or_else(|| "write I/N, with I at most N".to_owned())
+}
+
+impl Arguments {
+    pub fn run(self, console: &mut Console) -> Result {
+        let target = self.setup.open(Some(&self.target), console)?;
+        if self.out.exists() && !self.out.is_dir() {
+            return Err(Error::file(&self.out, "it is not a folder"));
+        }
+        let frames = self.frames.unwrap_or(target.plan.frames.min(DEFAULT_FRAMES));
+        let settings = Settings {
+            seed: self.seed,
+            runs: self.runs,
+            frames,
+            shard: self.shard.0,
+            shards: self.shard.1,
+            quirks: self.quirks,
+        };
+        // It draws nothing unless stderr is a terminal.
+        let bar = ProgressBar::new(settings.own_runs().len() as u64);
+        bar.set_style(
+            ProgressStyle::with_template("{wide_bar} {pos}/{len} runs, {eta} left {msg}")
+                .map_err(Error::unable)?,
+        );
+        let threads = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.jobs.map_or(0, NonZeroUsize::get))
+            .use_current_thread();
+        threads.build_global().map_err(Error::unable)?;
+
+        let mut scribe =
+            Scribe { arguments: &self, inputs: &target.files, console, bar, findings: Vec::new() };
+        let report = campaign(&target.plan, &settings, &mut scribe);
+        let Scribe { bar, findings, .. } = scribe;
+        bar.finish_and_clear();
+        let (report, count) = (report?, findings.len());
+        let printed = if self.json {
+            let mut object = serde_json::to_value(&report).map_err(Error::unable)?;
+            object["findings"] = findings.into();
+            console.json(&object)
+        } else {
+            print(&report, count, console)
+        };
+        match count {
+            0 => printed,
+            _ => Err(Error::wrong(format_args!(
+                "{} in {}",
+                findings_phrase(count),
+                self.out.display()
+            ))),
+        }
+    }
+}
+
+fn findings_phrase(count: usize) -> String {
+    if count == 1 { "1 finding".to_owned() } else { format!("{count} findings") }
+}
+
+/// Saves and shows each finding as it comes, so that an interrupted campaign keeps what it has.
+struct Scribe<'a> {
+    arguments: &'a Arguments,
+    inputs: &'a [PathBuf],
+    console: &'a mut Console,
+    bar: ProgressBar,
+    findings: Vec<Value>,
+}
+
+impl Witness for Scribe<'_> {
+    fn progress(&mut self, runs: u32) {
+        self.bar.set_position(runs.into());
+    }
+
+    fn finding(&mut self, finding: &Finding, replay: &Replay) -> Result {
+        let (folder, signature) = (&self.arguments.out, &finding.signature);
+        // Named for what it is, so that shards which share a folder keep one copy.
+        let identity = Checksum::of(signature.what.as_bytes()).then(signature.place.as_bytes());
+        let path = folder.join(format!("{}-{:08x}.replay", signature.class.name(), identity.0));
+        let made = fs::create_dir_all(folder)
+            .map_err(|error| Error::file(folder, format_args!("cannot make it: {error}")));
+        let saved = made.and_then(|()| files::write(&path, &replay.to_bytes()?, self.inputs));
+        let mut object = serde_json::to_value(finding).map_err(Error::unable)?;
+        (object["class"], object["replay"]) =
+            (signature.class.name().into(), json!(path.to_string_lossy()));
+        self.findings.push(object);
+        self.bar.set_message(format!("({})", findings_phrase(self.findings.len())));
+        if saved.is_err() {
+            self.console.message(finding);
+        }
+        saved?;
+        if self.arguments.json {
+            return Ok(());
+        }
+        let (console, class) = (&mut *self.console, signature.class.name());
+        self.bar.suspend(|| {
+            writeln!(
+                console,
+                "{HEADING}{class}{HEADING:#}: {finding}\n  camwheel replay {}\n",
+                quoted(&path)
+            )?;
+            console.flush()
+        })
+    }
+}
+
+/// A path as a shell would need it.
+fn quoted(path: &Path) -> String {
+    let text = if path.to_string_lossy().starts_with('-') {
+        Path::new(".").join(path)
+    } else {
+        path.to_owned()
+    };
+    let text = text.to_string_lossy();
+    shlex::try_quote(&text).map_or_else(|_| format!("{text:?}"), Into::into)
+}
+
+fn print(report: &Report, findings: usize, console: &mut Console) -> Result {
+    writeln!(
+        console,
+        "{} runs, {} frames, {}",
+        report.runs,
+        report.frames,
+        findings_phrase(findings)
+    )?;
+    report.quirks.iter().try_for_each(|quirk| writeln!(console, "{quirk}"))?;
+    if !report.unreached.states.is_empty() {
+        writeln!(
+            console,
+            "\n{HEADING}states never reached{HEADING:#}\n  {}",
+            report.unreached.states.join(", ")
+        )?;
+    }
+    if !report.unreached.lines.is_empty() {
+        writeln!(console, "\n{HEADING}lines never reached{HEADING:#}")?;
+    }
+    for (file, lines) in &report.unreached.lines {
+        let runs = lines.chunk_by(|line, next| line + 1 == *next).map(|run| match run {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => run[0].to_string(),
+        });
+        writeln!(console, "  {file}: {}", runs.collect::<Vec<_>>().join(", "))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,123 @@
+//! `camwheel replay`.
+
+use std::path::{Path, PathBuf};
+
+use camwheel::{
+    console::Console,
+    diff::Comparison,
+    error::{Error, Result},
+    files::OutputFile,
+    program::Legend,
+    replay::{Replay, Trial},
+    run::{Checker, Class, Run, Storage, Summary, Tally, Trace},
+    target::Target,
+};
+use serde_json::json;
+
+use super::summary;
+
+const EXAMPLES: &str = "\
+Examples:
+  camwheel replay findings/stale-5d0c11aa.replay
+  camwheel replay level-1.replay --rom SSA.gba --trace ours.jsonl
+  camwheel replay game.replay --with edited.ctl";
+
+/// Play a recorded run again, checking the hash of every frame
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A replay, from `run --record` or `fuzz`
+    file: PathBuf,
+    /// Play its inputs on this program too, and show where behaviour first changes
+    #[arg(long, value_name = "NEW.ctl", conflicts_with = "trace")]
+    with: Option<PathBuf>,
+    /// Your copy of a cartridge or game file that it names [default: one of that name, beside it or here]
+    #[arg(long, value_name = "FILE")]
+    rom: Vec<PathBuf>,
+    /// Print one object, as `run` does, or with --with as `diff` does
+    #[arg(long)]
+    json: bool,
+    /// Write every frame's hash, events, globals and entities, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub fn run(self, console: &mut Console) -> Result {
+        let (replay, files) = Replay::open(&self.file, &self.rom)?;
+        if let Some(edited) = &self.with {
+            return self.compare(&replay, edited, console);
+        }
+        let [mut trace_file] = OutputFile::create_each([&self.trace], &files)?;
+        let mut storage = Storage::default();
+        let mut run = Run::new(&replay.plan, &mut storage)?;
+        let program = *run.engine().program();
+        let legend = Legend::of(&program)?;
+        let (mut tally, mut checker) = (Tally::new(&legend), Checker::new(&legend, program));
+        let mut trace = trace_file.is_some().then(|| Trace::new(&legend));
+        let ending = loop {
+            let ending = run.advance(&mut (&mut tally, (&mut checker, &mut trace)));
+            checker.end_frame(run.engine(), ending);
+            if let Some((trace, file)) = trace.as_mut().zip(trace_file.as_mut()) {
+                trace.write_frame(run.engine(), file)?;
+            }
+            if let Some(ending) = replay.check_frame(run.engine()).map(|()| ending).transpose() {
+                break ending;
+            }
+        };
+        // The trace of a run that diverged is the one that is most wanted.
+        trace_file.map(OutputFile::commit).transpose()?;
+        let mut summary = Summary::new(run.engine(), ending?, tally);
+        for finding in checker.findings() {
+            match finding.signature.class {
+                _ if replay.finding.as_ref() == Some(&finding.signature) => {
+                    summary.findings.push(finding.clone())
+                }
+                Class::Quirk => {}
+                _ if summary.failure.is_some() && replay.finding.is_none() => {}
+                _ => console.note(finding),
+            }
+        }
+        if replay.finding.is_some() && summary.findings.is_empty() {
+            console.note("the finding that the replay was made for no longer shows");
+        }
+        summary::report(&summary, self.json, console)
+    }
+
+    fn compare(&self, replay: &Replay, edited: &Path, console: &mut Console) -> Result {
+        let Trial { comparison, mut findings } =
+            replay.try_with(Target::open(edited, console)?.plan.image)?;
+        // An edit moves lines, so here a finding is known by its message alone.
+        let is_the_same =
+            |what: &str| replay.finding.as_ref().is_some_and(|finding| finding.what == what);
+        findings.retain(|finding| {
+            finding.signature.class != Class::Quirk || is_the_same(&finding.signature.what)
+        });
+        if replay.finding.is_some()
+            && !findings.iter().any(|finding| is_the_same(&finding.signature.what))
+        {
+            console.note("the edited program does not have the replay's finding");
+        }
+        // The status matters more than a closed pipe.
+        _ = match &comparison {
+            Comparison::Same(_) if self.json => {
+                console.json(&json!({ "frame": null, "frames_compared": replay.plan.frames }))
+            }
+            Comparison::Same(_) => {
+                writeln!(console, "behaviour is the same in all {} frames", replay.plan.frames)
+            }
+            Comparison::Different(divergence) if self.json => console.json(divergence),
+            Comparison::Different(divergence) => {
+                write!(console, "{}", divergence.display(["recorded", "edited"]))
+            }
+        };
+        let last = match comparison {
+            Comparison::Different(divergence) => {
+                Some(format!("behaviour first changes in frame {}", divergence.frame))
+            }
+            Comparison::Same(_) => findings.pop().map(|finding| finding.to_string()),
+        };
+        findings.iter().for_each(|finding| console.error(finding));
+        last.map_or(Ok(()), |message| Err(Error::wrong(message)))
+    }
+}

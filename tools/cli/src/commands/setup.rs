@@ -1,0 +1,110 @@
+//! The flags that amend a target's run, for every command that plays one.
+
+use std::path::Path;
+
+use camwheel::{
+    cartridge::parse_level,
+    console::Console,
+    error::{Error, Result},
+    program::Scalar,
+    run::{Plan, TICKS},
+    target::Target,
+};
+use camwheel_runtime::{ValueType, ssa::Level};
+
+#[derive(clap::Args)]
+pub struct Setup {
+    /// The cartridge's level: 1 to 12 are the campaign, 13 to 16 the arenas [default: 1]
+    #[arg(long, value_name = "N", value_parser = parse_level, allow_negative_numbers = true)]
+    level: Option<Level>,
+    /// The sixtieths of a second in every frame [default: 7 in the game ssa, or the scenario's own]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    ticks: Option<String>,
+    /// Turn an option on
+    #[arg(long = "option", value_name = "NAME")]
+    options: Vec<String>,
+    /// Replace a param, even one that the cartridge gives; an array is a list with commas
+    #[arg(long = "param", value_name = "NAME=VALUE", value_parser = parse_assignment)]
+    params: Vec<Assignment>,
+    /// Set an input from a frame (1 unless given) until it is set again
+    #[arg(long = "input", value_name = "NAME=VALUE[@FRAME]", value_parser = parse_input)]
+    inputs: Vec<(Assignment, u32)>,
+    /// Leave the player's inputs alone, as any --input other than ticks also does
+    #[arg(long)]
+    no_autopilot: bool,
+}
+
+#[derive(Clone)]
+struct Assignment {
+    name: String,
+    value: String,
+}
+
+type Parsed<T> = std::result::Result<T, String>;
+
+pub fn parse_count(text: &str) -> Parsed<u32> {
+    Scalar::parse(ValueType::U32, text).map(|count| count.word.cast_unsigned())
+}
+
+fn parse_assignment(text: &str) -> Parsed<Assignment> {
+    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
+    Ok(Assignment { name: name.trim().to_owned(), value: value.to_owned() })
+}
+
+fn parse_input(text: &str) -> Parsed<(Assignment, u32)> {
+    let (assignment, frame) = text.split_once('@').unwrap_or((text, "1"));
+    let frame = parse_count(frame).map_err(|problem| format!("the frame {problem}"))?;
+    Ok((parse_assignment(assignment)?, frame))
+}
+
+impl Setup {
+    /// Opens the target, or the demo, and amends its plan.
+    pub fn open(&self, name: Option<&Path>, console: &mut Console) -> Result<Target> {
+        let mut target = match name {
+            Some(name) => Target::open_at(name, self.level, console)?,
+            None if self.level.is_some() => {
+                return Err(Error::unable("`--level` is only for a cartridge: name its file"));
+            }
+            None => Target::bundled(camwheel_corpus::DEMO, console)?,
+        };
+        self.amend(&mut target.plan)?;
+        Ok(target)
+    }
+
+    fn amend(&self, plan: &mut Plan) -> Result {
+        if let Some(ticks) = &self.ticks {
+            plan.set_ticks(ticks)?;
+        }
+        let is_steered = self.inputs.iter().any(|(input, _)| input.name != TICKS);
+        plan.autopilot &= !self.no_autopilot && !is_steered;
+        plan.options.extend(self.options.iter().cloned());
+        for Assignment { name, value } in &self.params {
+            plan.set_param(name, value)?;
+        }
+        for (Assignment { name, value }, frame) in &self.inputs {
+            plan.set_input(name, value, *frame)?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, Command, FromArgMatches};
+
+    use super::*;
+
+    #[test]
+    fn the_autopilot_gives_way_to_its_flag_and_to_any_input_but_ticks() {
+        let demo = Target::bundled("demo", &mut Console::new()).unwrap().plan;
+        let is_on = ["run", "run --input ticks=5@9", "run --input move=1", "run --no-autopilot"]
+            .map(|line| {
+                let matches =
+                    Setup::augment_args(Command::new("run")).get_matches_from(line.split(' '));
+                let mut plan = demo.clone();
+                Setup::from_arg_matches(&matches).unwrap().amend(&mut plan).unwrap();
+                plan.autopilot
+            });
+        assert_eq!(is_on, [true, true, false, false]);
+    }
+}

@@ -1,0 +1,99 @@
+//! Whether two JSON values say the same, when one may come from another program.
+
+use serde_json::Value;
+
+/// A whole number, and the bits that its spelling has room for.
+#[derive(Clone, Copy)]
+struct Number {
+    value: i128,
+    bits: u32,
+}
+
+impl Number {
+    fn of(value: &Value) -> Option<Self> {
+        let word = |value: i128| Self { value, bits: u32::BITS };
+        match value {
+            Value::Bool(flag) => Some(word((*flag).into())),
+            Value::Number(number) => {
+                let whole =
+                    number.as_f64().filter(|float| float.fract() == 0.0).map(|float| float as i128);
+                number.as_i128().or(whole).map(word)
+            }
+            Value::String(text) => {
+                let text = text.trim().to_ascii_lowercase();
+                let (sign, magnitude) =
+                    text.strip_prefix('-').map_or((1, &*text), |rest| (-1, rest));
+                let digits = magnitude.strip_prefix("0x").unwrap_or(magnitude);
+                let bits = match digits.len() {
+                    2 if sign > 0 => u8::BITS,
+                    4 if sign > 0 => u16::BITS,
+                    _ => u32::BITS,
+                };
+                Some(Self { value: sign * i128::from(u64::from_str_radix(digits, 16).ok()?), bits })
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it is the unsigned spelling of a negative number: `0xFFFE` of -2.
+    fn spells(self, other: Self) -> bool {
+        (-(1 << (self.bits - 1))..0).contains(&other.value)
+            && self.value == other.value + (1 << self.bits)
+    }
+}
+
+/// A frame or slot number.
+pub fn count(value: &Value) -> Option<u64> {
+    Number::of(value).filter(|_| !value.is_boolean())?.value.try_into().ok()
+}
+
+/// Objects agree if the keys that both have do.
+pub fn agree(one: &Value, other: &Value) -> bool {
+    match (one, other) {
+        (Value::Array(ones), Value::Array(others)) => {
+            ones.len() == others.len()
+                && ones.iter().zip(others).all(|(one, other)| agree(one, other))
+        }
+        (Value::Object(ones), Value::Object(others)) => {
+            ones.iter().all(|(key, one)| others.get(key).is_none_or(|other| agree(one, other)))
+        }
+        _ if one == other => true,
+        _ => Number::of(one).zip(Number::of(other)).is_some_and(|(one, other)| {
+            one.value == other.value || one.spells(other) || other.spells(one)
+        }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::agree;
+
+    #[test]
+    fn numbers_agree_in_any_spelling_and_only_then() {
+        for same in [
+            json!([255, "0xFF"]),
+            json!([-1, "ff"]),
+            json!([-2, "0xFFFE"]),
+            json!([-2, "0XFFFFFFFE"]),
+            json!([-2, 4294967294u32]),
+            json!([-16, "-0x10"]),
+            json!([true, 1]),
+            json!([3, 3.0]),
+        ] {
+            assert!(agree(&same[0], &same[1]) && agree(&same[1], &same[0]), "{same}");
+        }
+        for different in [
+            json!([-1, "0x00FF"]),
+            json!([-1, 255]),
+            json!([-129, "0x7F"]),
+            json!([0, null]),
+            json!([10, "10"]),
+            json!([3, 3.5]),
+            json!([[1], [1, 2]]),
+        ] {
+            assert!(!agree(&different[0], &different[1]), "{different}");
+        }
+    }
+}

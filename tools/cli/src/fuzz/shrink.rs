@@ -1,0 +1,110 @@
+//! Making a case as short and as plain as it can be while it still shows its finding.
+
+use super::case::{Case, Table};
+use crate::{error::Result, run::Signature};
+
+/// Limits that are counts and not times, so that a finding shrinks alike everywhere.
+const MOST_PLAYS: u32 = 2_000;
+const MOST_FRAMES: u64 = 300_000;
+
+/// `case` must show the finding in its last frame. So does the result.
+pub fn shrink(table: &Table<'_>, case: Case, signature: &Signature) -> Result<Case> {
+    let mut shrinker = Shrinker { table, signature, best: case, plays: 0, frames: 0 };
+    loop {
+        let before = shrinker.best.clone();
+        shrinker.attempt(|case| case.seed = table.plan.seed)?;
+        shrinker.drop_changes()?;
+        shrinker.drop_frames()?;
+        shrinker.lower_values()?;
+        if shrinker.best == before {
+            return Ok(before);
+        }
+    }
+}
+
+/// Ends a case at a frame.
+pub fn cut(mut case: Case, frame: u32) -> Case {
+    case.frames = frame;
+    case.changes.retain(|change| change.frame <= frame);
+    case
+}
+
+struct Shrinker<'a> {
+    table: &'a Table<'a>,
+    signature: &'a Signature,
+    best: Case,
+    plays: u32,
+    frames: u64,
+}
+
+/// A length, its half, and so on down to 1.
+fn halves(length: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(length), |size| Some(size / 2)).take_while(|&size| size > 0)
+}
+
+impl Shrinker<'_> {
+    /// Keeps an edit if the finding survives it.
+    fn attempt(&mut self, edit: impl FnOnce(&mut Case)) -> Result<bool> {
+        if self.plays >= MOST_PLAYS || self.frames >= MOST_FRAMES {
+            return Ok(false);
+        }
+        let mut case = self.best.clone();
+        edit(&mut case);
+        if case == self.best {
+            return Ok(false);
+        }
+        let played = self.table.play(&case, None)?;
+        (self.plays, self.frames) = (self.plays + 1, self.frames + u64::from(played.frames));
+        let finding = played.findings.iter().find(|finding| finding.signature == *self.signature);
+        Ok(finding.map(|finding| self.best = cut(case, finding.incident.frame)).is_some())
+    }
+
+    fn drop_changes(&mut self) -> Result {
+        for size in halves(self.best.changes.len()) {
+            let mut start = 0;
+            while start < self.best.changes.len() {
+                if !self.attempt(|case| {
+                    _ = case.changes.drain(start..case.changes.len().min(start + size))
+                })? {
+                    start += size;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Closes up the idle frames before each change.
+    fn drop_frames(&mut self) -> Result {
+        for index in 0..self.best.changes.len() {
+            let idle = |case: &Case| {
+                let earlier = index
+                    .checked_sub(1)
+                    .and_then(|earlier| case.changes.get(earlier))
+                    .map_or(0, |change| change.frame);
+                case.changes
+                    .get(index)
+                    .map_or(0, |change| (change.frame - earlier).saturating_sub(1))
+            };
+            for size in halves(idle(&self.best) as usize).map(|size| size as u32) {
+                while size <= idle(&self.best)
+                    && self.attempt(|case| {
+                        case.changes[index..].iter_mut().for_each(|change| change.frame -= size)
+                    })?
+                {}
+            }
+        }
+        Ok(())
+    }
+
+    fn lower_values(&mut self) -> Result {
+        for index in 0..self.best.changes.len() {
+            self.attempt(|case| {
+                case.changes
+                    .get_mut(index)
+                    .into_iter()
+                    .for_each(|change| change.value = change.value.signum())
+            })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,85 @@
+//! A replay's inputs on another program.
+
+use std::collections::HashSet;
+
+use super::Replay;
+use crate::{
+    diff::{Comparison, Frame, compare},
+    error::{Error, Result},
+    program::Legend,
+    run::{Checker, Finding, GameName, Plan, Run, Storage, Trace},
+};
+
+/// What an edited program made of a replay.
+#[derive(Debug)]
+pub struct Trial {
+    /// The recorded run against the new one, by the fields and globals that both programs have.
+    pub comparison: Comparison,
+    /// All that a checked run finds in the new one.
+    pub findings: Vec<Finding>,
+}
+
+impl Replay {
+    /// Plays the recorded program and `image` side by side.
+    pub fn try_with(&self, image: Vec<u8>) -> Result<Trial> {
+        let refuse =
+            |cause: Error| Error::unable(format_args!("wrong program for this replay: {cause}"));
+        let plan = Plan { image, ..self.plan.clone() };
+        let (game, recorded_game) = (GameName::of(&plan.program()?), self.plan.game.name());
+        if game != recorded_game {
+            return Err(refuse(Error::unable(format_args!(
+                "its game is `{}`, not `{}`",
+                game.as_str(),
+                recorded_game.as_str()
+            ))));
+        }
+        let (mut old_storage, mut new_storage) = (Storage::default(), Storage::default());
+        let (old, new) = (
+            Run::new(&self.plan, &mut old_storage)?,
+            Run::new(&plan, &mut new_storage).map_err(refuse)?,
+        );
+        let (old_legend, new_legend) =
+            (Legend::of(old.engine().program())?, Legend::of(new.engine().program())?);
+        let (mut old, mut new) = (Side::new(old, &old_legend), Side::new(new, &new_legend));
+        // An edit may move a field or a wait, which changes every hash and no behaviour.
+        let comparison = compare(&mut old, &mut new, &HashSet::from(["hash".to_owned()]))?;
+        new.try_for_each(|frame| frame.map(drop))?;
+        Ok(Trial { comparison, findings: new.observers.1.findings().to_vec() })
+    }
+}
+
+/// A checked run, as the lines of its trace, with one for `start`.
+struct Side<'a> {
+    run: Run<'a>,
+    observers: (Trace<'a>, Checker<'a>),
+    has_ended: bool,
+}
+
+impl<'a> Side<'a> {
+    fn new(run: Run<'a>, legend: &'a Legend<'a>) -> Self {
+        Self {
+            observers: (Trace::new(legend), Checker::new(legend, *run.engine().program())),
+            run,
+            has_ended: false,
+        }
+    }
+}
+
+impl Iterator for Side<'_> {
+    type Item = Result<Frame>;
+
+    fn next(&mut self) -> Option<Result<Frame>> {
+        if self.has_ended {
+            return None;
+        }
+        let ending = self.run.advance(&mut self.observers);
+        self.has_ended = ending.is_some();
+        self.observers.1.end_frame(self.run.engine(), ending);
+        Some(
+            self.observers
+                .0
+                .line(self.run.engine())
+                .and_then(|line| Frame::parse(&line).map_err(Error::unable)),
+        )
+    }
+}

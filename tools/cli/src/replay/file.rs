@@ -1,0 +1,91 @@
+//! A replay as JSON. The checksum is of its meaning, so it survives being reformatted.
+
+use std::path::Path;
+
+use camwheel_vm::image::Checksum;
+use serde::Deserialize;
+use serde_json::{Value, error::Category, json};
+
+use super::Replay;
+use crate::{
+    error::{Error, Result},
+    files,
+};
+
+const FORMAT: &str = "camwheel replay";
+const VERSION: u32 = 1;
+const MAX_BYTES: usize = 256 << 20;
+
+#[derive(Deserialize)]
+struct Envelope {
+    format: String,
+    version: u32,
+    #[serde(default)]
+    checksum: String,
+    #[serde(default)]
+    replay: Value,
+}
+
+fn checksum(replay: &Value) -> String {
+    let mut sorted = replay.clone();
+    sorted.sort_all_objects();
+    format!("{:08x}", Checksum::of(sorted.to_string().as_bytes()).0)
+}
+
+/// Whether a file is a replay, by its extension or else its first bytes.
+pub fn is_replay(path: &Path) -> bool {
+    let is_marked =
+        |start: Vec<u8>| String::from_utf8_lossy(&start).contains(&format!("\"{FORMAT}\""));
+    files::has_extension(path, "replay") || files::peek(path, 64).is_some_and(is_marked)
+}
+
+impl Replay {
+    /// The file.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let replay = serde_json::to_value(self).map_err(Error::unable)?;
+        let file = json!({ "format": FORMAT, "version": VERSION, "checksum": checksum(&replay), "replay": replay });
+        let bytes = format!("{file}\n").into_bytes();
+        if bytes.len() > MAX_BYTES {
+            return Err(Error::unable(format_args!(
+                "the replay would pass the limit of {} MiB",
+                MAX_BYTES >> 20
+            )));
+        }
+        Ok(bytes)
+    }
+
+    pub(super) fn read(path: &Path) -> Result<Self> {
+        Self::parse(&files::read(path, MAX_BYTES)?).map_err(|problem| Error::file(path, problem))
+    }
+
+    fn parse(bytes: &[u8]) -> std::result::Result<Self, String> {
+        const FOREIGN: &str = "not a Camwheel replay";
+        let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes).trim_ascii();
+        let is_marked = String::from_utf8_lossy(&bytes[..bytes.len().min(64)]).contains(FORMAT);
+        let envelope: Envelope =
+            serde_json::from_slice(bytes).map_err(|error| match error.classify() {
+                _ if bytes.is_empty() => format!("{FOREIGN}: it is empty"),
+                Category::Eof => "the replay is truncated".to_owned(),
+                _ if is_marked => format!("the replay is corrupt: {error}"),
+                _ => FOREIGN.to_owned(),
+            })?;
+        match envelope {
+            Envelope { format, .. } if format != FORMAT => Err(FOREIGN.to_owned()),
+            Envelope { version, .. } if version != VERSION => Err(format!(
+                "the replay has format version {version}; this Camwheel reads version {VERSION}"
+            )),
+            Envelope { checksum: stated, replay, .. } if stated != checksum(&replay) => {
+                Err("the replay is corrupt: its checksum does not match".to_owned())
+            }
+            Envelope { replay, .. } => {
+                let replay: Self = serde_json::from_value(replay)
+                    .map_err(|error| format!("the replay is corrupt: {error}"))?;
+                let is_whole = replay.hashes.len() as u64 == u64::from(replay.plan.frames) + 1
+                    && !replay.plan.autopilot;
+                is_whole
+                    .then_some(replay)
+                    .ok_or_else(|| "the replay is corrupt: it needs one hash a frame".to_owned())
+            }
+        }
+    }
+}

@@ -1,0 +1,262 @@
+//! A checked run: it looks for what an ordinary run lets pass.
+
+use std::{collections::HashSet, fmt};
+
+use camwheel_runtime::{
+    CodeIndex, Engine, Entity, Failure, Fault, Game, Observer, Program, Quirk, Ref, World,
+};
+use camwheel_vm::instruction::{Instruction, Opcode};
+use serde::{Deserialize, Serialize};
+
+use super::{Ending, Incident};
+use crate::program::Legend;
+
+/// What sort of thing has been found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Class {
+    /// The run could not go on.
+    Fault,
+    /// An invariant of the program, the pool or the game is broken.
+    Invariant,
+    /// A slot was reached through a ref to an entity that has been released.
+    Stale,
+    /// Something that an original is known to do.
+    Quirk,
+}
+
+impl Class {
+    /// Its name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Fault => "fault",
+            Self::Invariant => "invariant",
+            Self::Stale => "stale",
+            Self::Quirk => "quirk",
+        }
+    }
+}
+
+/// What makes two findings the same one, whichever frame, slot and values they have.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Signature {
+    /// Its sort.
+    pub class: Class,
+    /// Its message, without numbers.
+    pub what: String,
+    /// Its file and line, or its instruction; empty if it needs no place.
+    pub place: String,
+}
+
+/// The first time that something was found in a run.
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    /// Which thing it is.
+    #[serde(skip)]
+    pub signature: Signature,
+    /// What happened, and where.
+    #[serde(flatten)]
+    pub incident: Incident,
+    /// For a stale access, the release that made it so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub release: Option<Incident>,
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}", self.incident)?;
+        self.release.iter().try_for_each(|release| write!(out, "\n{release}"))
+    }
+}
+
+/// An observer that collects each distinct finding of a run.
+pub struct Checker<'a> {
+    legend: &'a Legend<'a>,
+    program: Program<'a>,
+    /// The latest instruction.
+    at: CodeIndex,
+    /// The calls that are under way, since a `quirk` block covers the functions that it calls.
+    calls: Vec<CodeIndex>,
+    /// The entity that is being updated.
+    updating: Ref,
+    /// For each slot, the frame and instruction of each release, by generation.
+    releases: Vec<Vec<(u32, CodeIndex)>>,
+    /// So that an access that is stale in every frame is described only once.
+    stale_sites: HashSet<(CodeIndex, Option<&'a str>)>,
+    quirks_seen: HashSet<&'a str>,
+    findings: Vec<Finding>,
+}
+
+impl<'a> Checker<'a> {
+    /// For a run that has not started.
+    pub fn new(legend: &'a Legend<'a>, program: Program<'a>) -> Self {
+        Self {
+            legend,
+            program,
+            at: CodeIndex(0),
+            calls: Vec::new(),
+            updating: Ref::NONE,
+            releases: vec![Vec::new(); program.image().shape.capacity.into()],
+            stale_sites: HashSet::new(),
+            quirks_seen: HashSet::new(),
+            findings: Vec::new(),
+        }
+    }
+
+    /// Takes how the frame ended, and checks the pool and the game.
+    pub fn end_frame(&mut self, engine: &Engine<'_, impl Game>, ending: Option<Ending<'_>>) {
+        let frame = engine.world().frame();
+        if let Some(Ending::Failed(failure)) = ending {
+            let class = if matches!(failure.fault, Fault::Invariant(_)) {
+                Class::Invariant
+            } else {
+                Class::Fault
+            };
+            self.add(class, Incident::new(failure, frame, self.legend), None);
+        } else if let Err(broken) = engine.check() {
+            self.add(
+                Class::Invariant,
+                Incident::new(Fault::host(broken).into(), frame, self.legend),
+                None,
+            );
+        }
+    }
+
+    /// What has been found so far, in order.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    fn add(&mut self, class: Class, incident: Incident, release: Option<Incident>) {
+        let place = match (&incident.line, incident.instruction) {
+            (Some(line), _) => format!("{}:{}", line.file, line.line),
+            (None, at) => at.map(|at| at.to_string()).unwrap_or_default(),
+        };
+        // A fault's message gives the values at fault. Other messages are fixed, and two may differ in only a digit.
+        let is_value = |character: char| {
+            matches!(class, Class::Fault | Class::Stale)
+                && (character.is_ascii_digit() || character == '-')
+        };
+        let signature = Signature { class, what: incident.message.replace(is_value, ""), place };
+        if self.findings.iter().all(|known| known.signature != signature) {
+            self.findings.push(Finding { signature, incident, release });
+        }
+    }
+
+    fn incident(
+        &self,
+        message: String,
+        frame: u32,
+        at: Option<CodeIndex>,
+        culprit: Option<Entity<'_>>,
+    ) -> Incident {
+        let mut failure = Failure::from(Fault::Internal);
+        failure.at = at;
+        let failure = culprit.map_or(failure, |culprit| failure.of(culprit));
+        Incident { message, ..Incident::new(failure, frame, self.legend) }
+    }
+
+    fn quirk_around(&self, at: CodeIndex) -> Option<&'a str> {
+        let blocks = &self.legend.debug.quirks;
+        let block_at =
+            |at: &CodeIndex| blocks.iter().find(|block| (block.start..block.end).contains(&at.0));
+        [at].iter()
+            .chain(self.calls.iter().rev())
+            .find_map(block_at)
+            .map(|block| block.reason.as_str())
+    }
+
+    fn note_quirk(
+        &mut self,
+        world: &World<'_>,
+        description: &'a str,
+        at: Option<CodeIndex>,
+        culprit: Ref,
+    ) {
+        if self.quirks_seen.insert(description) {
+            let culprit =
+                world.pool().entity(culprit).ok().filter(|_| world.pool().is_alive(culprit));
+            self.add(
+                Class::Quirk,
+                self.incident(format!("known quirk: {description}"), world.frame(), at, culprit),
+                None,
+            );
+        }
+    }
+}
+
+impl Observer for Checker<'_> {
+    const WATCHES_INSTRUCTIONS: bool = true;
+
+    #[inline(always)]
+    fn instruction(&mut self, _: &World<'_>, at: CodeIndex) {
+        self.at = at;
+        // Only a program with `quirk` blocks needs its calls followed.
+        if !self.legend.debug.quirks.is_empty() {
+            match Instruction(self.program.image().code[usize::from(at.0)]).opcode() {
+                Some(Opcode::Call) => self.calls.push(at),
+                Some(Opcode::Return) => _ = self.calls.pop(),
+                _ => {}
+            }
+        }
+    }
+
+    #[inline]
+    fn updating(&mut self, _: &World<'_>, entity: Entity<'_>) {
+        self.updating = entity.id();
+    }
+
+    #[inline]
+    fn updated(&mut self, _: &World<'_>, _: Entity<'_>, _: u16) {
+        self.updating = Ref::NONE;
+    }
+
+    fn releasing(&mut self, world: &World<'_>, entity: Entity<'_>) {
+        let releases = &mut self.releases[usize::from(entity.slot().0)];
+        let (generation, release) =
+            (usize::from(entity.id().generation()), (world.frame(), self.at));
+        releases.resize(releases.len().max(generation + 1), release);
+        releases[generation] = release;
+    }
+
+    fn quirk(&mut self, world: &World<'_>, quirk: Quirk) {
+        match quirk {
+            Quirk::Invariant(name, culprit) => {
+                self.note_quirk(world, self.legend.message(name), Some(self.at), culprit)
+            }
+            Quirk::Game(description, culprit) => {
+                self.note_quirk(
+                    world,
+                    description,
+                    (!self.updating.is_none()).then_some(self.at),
+                    culprit,
+                );
+            }
+            _ => {}
+        }
+    }
+
+    #[cold]
+    fn stale_access(&mut self, world: &World<'_>, at: CodeIndex, stale: Ref) {
+        let excuse = self.quirk_around(at);
+        let Some(slot) = stale.slot().filter(|_| self.stale_sites.insert((at, excuse))) else {
+            return;
+        };
+        if let Some(reason) = excuse {
+            return self.note_quirk(world, reason, Some(at), self.updating);
+        }
+        let culprit = world
+            .pool()
+            .entity(self.updating)
+            .ok()
+            .filter(|_| world.pool().is_alive(self.updating));
+        let message = format!("stale ref: its entity has been released from slot {}", slot.0);
+        let released = self
+            .releases
+            .get(usize::from(slot.0))
+            .and_then(|releases| releases.get(usize::from(stale.generation())));
+        let release = released
+            .map(|&(frame, at)| self.incident("it was released".to_owned(), frame, Some(at), None));
+        self.add(Class::Stale, self.incident(message, world.frame(), Some(at), culprit), release);
+    }
+}

@@ -1,0 +1,69 @@
+//! Any of the games, as one type, so that the tools are written once.
+
+use camwheel_runtime::{
+    Context, Failure, Fault, Frame, Game, Interface, IntrinsicId, Observer, World, ssa::Ssa,
+};
+
+/// The game that a run is played in.
+#[derive(Debug)]
+pub enum Host<'a> {
+    /// The program has no intrinsics.
+    None(()),
+    /// Serious Sam Advance.
+    Ssa(Box<Ssa<'a>>),
+}
+
+/// Evaluates `$action` with `$game` as whichever game it is.
+macro_rules! in_game {
+    ($host:expr, $game:ident => $action:expr) => {
+        match $host {
+            Host::None($game) => $action,
+            Host::Ssa($game) => $action,
+        }
+    };
+}
+
+impl<'a> Host<'a> {
+    /// The game, if it is Serious Sam Advance.
+    pub fn as_ssa(&self) -> Option<&Ssa<'a>> {
+        if let Self::Ssa(game) = self { Some(game) } else { None }
+    }
+}
+
+impl Game for Host<'_> {
+    fn interface(&self) -> Interface<'static> {
+        in_game!(self, game => game.interface())
+    }
+
+    fn call(&mut self, intrinsic: IntrinsicId, context: &mut Context<'_>) -> Result<(), Fault> {
+        in_game!(self, game => game.call(intrinsic, context))
+    }
+
+    fn start(&mut self, frame: &mut Frame<'_, impl Observer>) -> Result<(), Failure> {
+        in_game!(self, game => game.start(frame))
+    }
+
+    fn play(&mut self, frame: &mut Frame<'_, impl Observer>) -> Result<(), Failure> {
+        in_game!(self, game => game.play(frame))
+    }
+
+    fn outcome(&self) -> Option<&'static str> {
+        in_game!(self, game => game.outcome())
+    }
+
+    fn encode(&self, write: &mut impl FnMut(i32)) {
+        in_game!(self, game => game.encode(write));
+    }
+
+    fn decode(&mut self, words: &mut impl Iterator<Item = i32>) -> bool {
+        in_game!(self, game => game.decode(words))
+    }
+
+    fn fingerprint(&self) -> u32 {
+        in_game!(self, game => game.fingerprint())
+    }
+
+    fn check(&self, world: &World<'_>) -> Result<(), &'static str> {
+        in_game!(self, game => game.check(world))
+    }
+}
