@@ -12,6 +12,7 @@ pub const SCENARIOS: &[&str] = &[
     "boss-volley-immune",
     "cannonball",
     "full-pool",
+    "crossroads",
 ];
 
 /// What is played when no scenario is named.
@@ -32,6 +33,7 @@ pub const FILES: &[(&str, &str)] = embed![
     "scenarios/boss-volley-immune.toml",
     "scenarios/boss-volley.toml",
     "scenarios/cannonball.toml",
+    "scenarios/crossroads.toml",
     "scenarios/demo.toml",
     "scenarios/directors/boss-volley.ctl",
     "scenarios/directors/cannonball.ctl",

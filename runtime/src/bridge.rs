@@ -10,6 +10,8 @@ pub(crate) struct Bridge<'a, G: ?Sized, O> {
     pub world: World<'a>,
     pub game: &'a mut G,
     pub observer: &'a mut O,
+    /// A ref that has been seen alive since the last chance of a release, so that a watched run need not look again.
+    pub known_alive: Ref,
 }
 
 impl<'a, G: Game + ?Sized, O: Observer> Bridge<'a, G, O> {
@@ -35,8 +37,20 @@ impl<'a, G: Game + ?Sized, O: Observer> Bridge<'a, G, O> {
 
     #[inline(always)]
     fn report_if_stale(&mut self, at: CodeIndex, entity: Ref) {
-        if !self.is_alive(entity) && !entity.is_none() {
+        if entity == self.known_alive || entity.is_none() {
+            return;
+        }
+        if self.is_alive(entity) {
+            self.known_alive = entity;
+        } else {
             self.observer.stale_access(&self.world, at, entity);
+        }
+    }
+
+    #[inline(always)]
+    fn expect_releases(&mut self) {
+        if O::WATCHES_INSTRUCTIONS {
+            self.known_alive = Ref::NONE;
         }
     }
 }
@@ -75,6 +89,7 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
 
     #[inline(never)]
     fn release(&mut self, entity: Ref) -> Result<(), Fault> {
+        self.expect_releases();
         self.context().release(entity)
     }
 
@@ -120,6 +135,7 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
 
     #[inline(never)]
     fn intrinsic(&mut self, intrinsic: IntrinsicId) -> Result<(), Fault> {
+        self.expect_releases();
         self.game.call(intrinsic, &mut Context::new(&self.world, self.observer))
     }
 

@@ -77,7 +77,7 @@ macro_rules! forward {
         );
     };
     (@each $parts:pat, $names:tt: $($method:ident($($parameter:ident: $type:ty),*))*) => {$(
-        #[inline]
+        #[inline(always)]
         fn $method(&mut self, world: &World<'_>, $($parameter: $type),*) {
             #[allow(irrefutable_let_patterns)]
             if let $parts = self {

@@ -43,7 +43,7 @@ impl<'f, O: Observer> Frame<'f, O> {
         let mut position = 0;
         while let Some(entity) = pool.at_position(position) {
             let (kind, state) = (entity.kind(), entity.state());
-            let Bridge { world, game, observer } = &mut interpreter.environment;
+            let Bridge { world, game, observer, .. } = &mut interpreter.environment;
             observer.updating(world, entity);
             if let Some(entry) = routes.find(program, *game, entity)?
                 && let Err(trap) = interpreter.run(entry, entity.id(), entity.words)
@@ -130,7 +130,12 @@ impl<'f, O: Observer> Frame<'f, O> {
         // Registers are not state, so nothing may pass from one frame to the next in them.
         let used = self.program.image().shape.registers;
         self.world.registers.iter().take(used.into()).for_each(|register| register.set(0));
-        let bridge = Bridge { world: *self.world, game, observer: &mut *self.observer };
+        let bridge = Bridge {
+            world: *self.world,
+            game,
+            observer: &mut *self.observer,
+            known_alive: Ref::NONE,
+        };
         Interpreter::new(self.program, self.world.addresses, bridge).ok_or(Fault::Internal)
     }
 }

@@ -68,7 +68,7 @@ impl Table<'_> {
         loop {
             let ending = run.advance_inlined(&mut observers);
             observers.0.end_frame(run.engine(), ending);
-            observers.1.end_frame(&world);
+            observers.1.end_frame(run.engine());
             if let Some(recorder) = &mut recorder {
                 recorder.end_frame(run.engine());
             }

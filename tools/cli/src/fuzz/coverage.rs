@@ -2,7 +2,10 @@
 
 use std::collections::HashSet;
 
-use camwheel_runtime::{CodeIndex, Entity, Global, Observer, Program, SymbolClass, World};
+use camwheel_runtime::{CodeIndex, Engine, Entity, Global, Observer, Program, SymbolClass, World};
+use camwheel_vm::image::Checksum;
+
+use crate::run::Host;
 
 /// Reaching something for the first, second and so on up to this time each counts as a feature.
 const COUNTED_HITS: u8 = 4;
@@ -23,6 +26,8 @@ pub enum Feature {
     State(u16, u8),
     /// A word of the globals with a small value.
     Value(u16, u8),
+    /// The records that the threads of level scripts are at, in order, hashed.
+    Threads(u32),
 }
 
 /// An observer that lists a run's features, each with the frame that first had it.
@@ -36,6 +41,7 @@ pub struct Coverage {
     states: HashSet<(u16, u8)>,
     /// Each watched word, and a bit for each small value that it has had.
     globals: Vec<(u16, u16)>,
+    threads: Option<u32>,
 }
 
 impl Coverage {
@@ -49,13 +55,23 @@ impl Coverage {
             hits: vec![0; image.code.len()],
             edges: Box::new([0; EDGE_BUCKETS]),
             expected: 0,
+            threads: None,
             last_states: vec![None; image.shape.capacity.into()],
             states: HashSet::new(),
             globals: scalars.take(MOST_WATCHED_GLOBALS).map(|symbol| (symbol.index, 0)).collect(),
         }
     }
 
-    pub fn end_frame(&mut self, world: &World<'_>) {
+    pub fn end_frame(&mut self, engine: &Engine<'_, Host<'_>>) {
+        let world = engine.world();
+        if let Some(game) = engine.game().as_ssa() {
+            let records = game.state().scripts.threads().iter().map(|thread| thread.record.0);
+            let threads =
+                records.fold(Checksum::of(&[]), |sum, record| sum.then(&record.to_le_bytes())).0;
+            if self.threads.replace(threads) != Some(threads) {
+                self.note(Feature::Threads(threads), world);
+            }
+        }
         for (word, seen) in &mut self.globals {
             let value: u32 = world.get(Global::at(*word));
             if value < SMALL_VALUES && *seen >> value & 1 == 0 {

@@ -43,6 +43,8 @@ impl Unreached {
         for (&LineChange(start, file, line), end) in debug.lines.iter().zip(ends) {
             *lines.entry((file, line)).or_default() |= (start..end).any(has_run);
         }
+        // A state's own line has only the code that leaves it, and states are reported apart.
+        debug.states.iter().for_each(|state| _ = lines.remove(&(state.file, state.line)));
         let mut unreached = Self { states: states.collect(), ..Self::default() };
         for ((file, line), _) in lines.into_iter().filter(|&(_, has_run)| !has_run) {
             if let Some(file) = debug.files.get(file as usize) {

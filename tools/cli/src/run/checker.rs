@@ -72,7 +72,8 @@ impl fmt::Display for Finding {
 /// An observer that collects each distinct finding of a run.
 pub struct Checker<'a> {
     legend: &'a Legend<'a>,
-    program: Program<'a>,
+    /// Empty unless the program has `quirk` blocks, which need its calls followed.
+    followed_code: &'a [[u8; 8]],
     /// The latest instruction.
     at: CodeIndex,
     /// The calls that are under way, since a `quirk` block covers the functions that it calls.
@@ -92,7 +93,7 @@ impl<'a> Checker<'a> {
     pub fn new(legend: &'a Legend<'a>, program: Program<'a>) -> Self {
         Self {
             legend,
-            program,
+            followed_code: if legend.debug.quirks.is_empty() { &[] } else { program.image().code },
             at: CodeIndex(0),
             calls: Vec::new(),
             updating: Ref::NONE,
@@ -191,9 +192,8 @@ impl Observer for Checker<'_> {
     #[inline(always)]
     fn instruction(&mut self, _: &World<'_>, at: CodeIndex) {
         self.at = at;
-        // Only a program with `quirk` blocks needs its calls followed.
-        if !self.legend.debug.quirks.is_empty() {
-            match Instruction(self.program.image().code[usize::from(at.0)]).opcode() {
+        if let Some(&instruction) = self.followed_code.get(usize::from(at.0)) {
+            match Instruction(instruction).opcode() {
                 Some(Opcode::Call) => self.calls.push(at),
                 Some(Opcode::Return) => _ = self.calls.pop(),
                 _ => {}

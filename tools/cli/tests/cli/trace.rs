@@ -33,6 +33,7 @@ fn a_frame_has_its_events_and_its_entities_in_live_order() {
     assert_ne!(&first["hash"], hash);
     let expected = json!({
         "frame": 2, "hash": hash, "events": [{ "name": "gone", "code": u32::MAX }],
+        "globals": {},
         "entities": [
             { "slot": 2, "kind": 9, "state": 4, "x": 32768, "friend": 1, "marks": [false, true] },
             { "slot": 1, "kind": 8, "state": 0, "x": 0, "friend": null, "marks": [false, false] },

@@ -1,0 +1,39 @@
+//! How many frames a second the fuzzer plays on one core, with every check on.
+
+use std::num::NonZeroU32;
+
+use camwheel::{
+    console::Console,
+    error::{Error, Result},
+    fuzz::{Settings, Witness, campaign},
+    replay::Replay,
+    run::Finding,
+    target::Target,
+};
+use cpu_time::ProcessTime;
+
+const SETTINGS: Settings =
+    Settings { seed: 0, runs: 256, frames: 600, shard: 0, shards: NonZeroU32::MIN, quirks: false };
+
+/// A finding would add its shrinking to the time.
+struct ExpectsNothing;
+
+impl Witness for ExpectsNothing {
+    fn progress(&mut self, _: u32) {}
+
+    fn finding(&mut self, finding: &Finding, _: &Replay) -> Result {
+        Err(Error::wrong(finding))
+    }
+}
+
+fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
+    println!("scenario         frames a second");
+    for name in ["fountain-full", "shooter", "demo"] {
+        let plan = Target::bundled(name, &mut Console::new())?.plan;
+        let start = ProcessTime::now();
+        let report = campaign(&plan, &SETTINGS, &mut ExpectsNothing)?;
+        println!("{name:16} {:15.0}", report.frames as f64 / start.elapsed().as_secs_f64());
+    }
+    Ok(())
+}
