@@ -1,0 +1,38 @@
+//! The compiler, on any text. It gives either errors that can be shown, or an image that loads and reassembles.
+
+#![no_main]
+
+use std::io;
+
+use camwheel_compiler::{Resolver, Source, assemble, compile, disassemble};
+use camwheel_vm::{Budget, Program};
+
+/// Fuzzed text must not choose files to read.
+struct NoDisk;
+
+impl Resolver for NoDisk {
+    fn module(&self, name: &str) -> Option<Source> {
+        (name == "shapes").then(|| Source::new("<shapes>", "const SIDES = 4;"))
+    }
+
+    fn file(&self, _: &str, _: &str) -> io::Result<Source> {
+        Err(io::ErrorKind::NotFound.into())
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    match compile(Source::new("fuzzed.ctl", String::from_utf8_lossy(bytes)), &NoDisk) {
+        Ok(compiled) => {
+            _ = compiled.warnings.to_string();
+            let program = Program::load(&compiled.image, &Budget::UNLIMITED).unwrap();
+            let again = assemble(Source::new("fuzzed.asm", disassemble(&program))).unwrap();
+            assert!(again == compiled.image, "the image changes when it is reassembled");
+        }
+        Err(errors) => {
+            assert!(!errors.is_empty() && !errors.to_string().is_empty());
+            let is_ours =
+                errors.items().iter().any(|error| error.help().contains("a bug in Camwheel"));
+            assert!(!is_ours, "{errors}");
+        }
+    }
+});

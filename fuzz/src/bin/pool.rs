@@ -1,0 +1,136 @@
+//! Pool operations, against a model made of two plain lists.
+
+#![no_main]
+
+use arbitrary::Arbitrary;
+use camwheel_runtime::{Context, Field, Ref, Shape, Slot, World, state_words};
+use camwheel_vm::FIRST_FIELD;
+
+const MARK: Field<i32> = Field::at(FIRST_FIELD);
+
+#[derive(Arbitrary, Debug)]
+enum Operation {
+    Spawn { kind: u16 },
+    Release(Handle),
+    Write(Handle, i32),
+    Quota(u8),
+}
+
+#[derive(Arbitrary, Clone, Copy, Debug)]
+enum Handle {
+    /// One that a spawn has given, which may be stale by now.
+    Issued(u8),
+    Forged(i32),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Contents {
+    generation: u16,
+    kind: u16,
+    mark: i32,
+}
+
+struct Model {
+    slots: Vec<Contents>,
+    live: Vec<u16>,
+    /// The next to be used is last.
+    free: Vec<u16>,
+    quota: usize,
+    issued: Vec<Ref>,
+}
+
+impl Model {
+    fn new(capacity: u16) -> Self {
+        Self {
+            slots: vec![Contents::default(); capacity.into()],
+            live: Vec::new(),
+            free: (0..capacity).rev().collect(),
+            quota: capacity.into(),
+            issued: vec![Ref::NONE],
+        }
+    }
+
+    fn resolve(&self, handle: Handle) -> Ref {
+        match handle {
+            Handle::Issued(index) => self.issued[usize::from(index) % self.issued.len()],
+            Handle::Forged(word) => Ref::from_word(word),
+        }
+    }
+
+    fn contents(&mut self, id: Ref) -> Option<&mut Contents> {
+        self.slots.get_mut(usize::from(id.slot()?.0))
+    }
+
+    fn id(&self, slot: u16) -> Ref {
+        Ref::new(Slot(slot), self.slots[usize::from(slot)].generation)
+    }
+
+    fn spawn(&mut self, kind: u16) -> Option<Ref> {
+        let slot = self.free.pop_if(|_| self.live.len() < self.quota)?;
+        let id = self.id(slot);
+        *self.contents(id)? = Contents { generation: id.generation(), kind, mark: 0 };
+        self.live.push(slot);
+        self.issued.push(id);
+        Some(id)
+    }
+
+    fn release(&mut self, id: Ref) -> Option<()> {
+        let position = self.live.iter().position(|&slot| id.slot() == Some(Slot(slot)))?;
+        self.free.push(self.live.swap_remove(position));
+        let contents = self.contents(id)?;
+        *contents = Contents { generation: contents.generation + 1, ..Contents::default() };
+        Some(())
+    }
+
+    fn compare(&self, world: &World<'_>) {
+        let pool = world.pool();
+        let live: Vec<Ref> = self.live.iter().map(|&slot| self.id(slot)).collect();
+        assert_eq!(pool.check(), Ok(()));
+        assert_eq!(Vec::from_iter(pool.live().map(|entity| entity.id())), live);
+        assert!(pool.free().map(|slot| slot.0).eq(self.free.iter().rev().copied()));
+        for (slot, contents) in (0..).zip(&self.slots) {
+            let entity = pool.entity(self.id(slot)).unwrap();
+            assert_eq!((entity.kind(), entity.get(MARK)), (contents.kind, contents.mark));
+        }
+        assert!(self.issued.iter().all(|id| pool.is_alive(*id) == live.contains(id)));
+    }
+}
+
+fn check(capacity: u16, operations: Vec<Operation>) {
+    let shape = Shape {
+        capacity,
+        slot_words: (FIRST_FIELD + 1).into(),
+        global_words: 0,
+        registers: 9,
+        lists: 0,
+    };
+    let mut words = vec![0; state_words(shape)];
+    let world = World::new(shape, &mut words).unwrap();
+    let mut nobody = ();
+    let (mut context, mut model) = (Context::new(&world, &mut nobody), Model::new(capacity));
+    for operation in operations {
+        match operation {
+            Operation::Spawn { kind } => {
+                assert_eq!(context.spawn(kind).map(|entity| entity.id()), model.spawn(kind));
+            }
+            Operation::Release(handle) => {
+                let id = model.resolve(handle);
+                assert_eq!(context.release(id).ok(), model.release(id));
+            }
+            Operation::Write(handle, mark) => {
+                let id = model.resolve(handle);
+                assert_eq!(
+                    context.entity(id).ok().map(|entity| entity.set(MARK, mark)),
+                    model.contents(id).map(|contents| contents.mark = mark)
+                );
+            }
+            Operation::Quota(most_alive) => {
+                world.set_spawn_quota(most_alive.into());
+                model.quota = most_alive.into();
+            }
+        }
+        model.compare(&world);
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|case: (u8, Vec<Operation>)| check(1 + u16::from(case.0 % 12), case.1));
