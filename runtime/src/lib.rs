@@ -17,6 +17,8 @@
 
 mod bridge;
 mod context;
+#[cfg(feature = "earthsiege")]
+pub mod earthsiege;
 mod engine;
 mod failure;
 mod game;

@@ -1,0 +1,1 @@
+//! *Metaltech: Earthsiege* (1994): the combat rules of its HERCs.
