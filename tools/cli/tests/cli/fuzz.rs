@@ -96,7 +96,7 @@ fn findings_do_not_depend_on_jobs_and_shards_split_the_runs() {
 fn quirks_are_rediscovered_on_request_and_lost_with_their_correction() {
     let sandbox = Sandbox::new();
     let found =
-        messages(&sandbox.run("fuzz crossroads --quirks --runs 160 --frames 150 --json").json());
+        messages(&sandbox.run("fuzz crossroads --quirks --runs 64 --frames 150 --json").json());
     assert!(found.contains("stale scratch") && found.contains("self-hit"), "{found}");
     let found = messages(
         &sandbox
