@@ -1,1 +1,31 @@
-//! *Metaltech: Earthsiege* (1994): the combat rules of its HERCs.
+//! *Metaltech: Earthsiege* (1994): the combat rules of its HERCs. They need no engine.
+//!
+//! [`files`] reads the game's data in place, and a [`Chassis`] is fitted from it. An [`Actor`] is one HERC's changing
+//! state, and a [`Battlefield`] is what all actors share. A [`Victim`] joins them with a [`Pose`] to take hits, rays
+//! and blasts, and tells a [`Listener`] of each [`Event`] as it happens.
+
+mod actor;
+mod battlefield;
+mod chassis;
+mod combat;
+mod events;
+pub mod files;
+mod ids;
+pub mod math;
+mod pose;
+mod random;
+mod shields;
+mod volumes;
+
+pub use actor::{Accumulation, Actor, Cells, Flags, Power, accumulate};
+pub use battlefield::Battlefield;
+pub use chassis::{Chassis, Design, FitError, FittedWeapon, Section};
+pub use combat::{Consequences, Difficulty, Impact, Reaction, Rules, Shot, Side, Victim};
+pub use events::{Event, Listener, Quirk};
+pub use ids::{
+    ByInternal, BySection, CellId, EquipmentSlot, InternalId, PartId, SectionId, Sections, WeaponId,
+};
+pub use pose::{Part, Pose};
+pub use random::Random;
+pub use shields::{Interception, ShieldHalf, ShieldVolume, Shields};
+pub use volumes::{Ray, Selection, Sphere, Volume, select_section};

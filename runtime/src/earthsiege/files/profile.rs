@@ -1,0 +1,80 @@
+//! A chassis's DAT file, and `MECHS.NAM`.
+
+use super::{
+    FileError, Reason,
+    reader::{Reader, Result, until_nul},
+};
+use crate::earthsiege::{PartId, ShieldVolume};
+
+/// What combat uses of a chassis's DAT file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Profile<'a> {
+    /// Up to 12 bytes.
+    pub name: &'a [u8],
+    /// The part that the pilot looks out of.
+    pub camera_part: PartId,
+    /// The shield's sphere.
+    pub shield: ShieldVolume,
+    /// The charge of both halves together.
+    pub shield_capacity: i16,
+    /// How far the torso turns.
+    pub torso_yaw_limit: i16,
+    /// How many legs.
+    pub legs: i16,
+    /// Whether it leaves no wreck.
+    pub remove_when_dead: bool,
+    /// What its hull is worth, in 1024ths.
+    pub salvage_value: i16,
+    /// Whether its weapons can be knocked off.
+    pub weapons_can_detach: bool,
+}
+
+impl<'a> Profile<'a> {
+    /// The size of the file.
+    pub const SIZE: usize = 192;
+
+    /// Checks a file.
+    pub fn parse(bytes: &'a [u8]) -> Result<Self> {
+        Reader::whole(bytes, |reader| {
+            reader.take(Self::SIZE).map_err(|error| error.within("profile", None))
+        })?;
+        let word = |offset: usize| Reader::new(bytes).skip(offset)?.word();
+        Ok(Self {
+            camera_part: PartId(word(10)?),
+            shield: ShieldVolume { height: word(22)?, radius: word(24)? },
+            torso_yaw_limit: word(32)?,
+            legs: word(72)?,
+            remove_when_dead: word(74)? != 0,
+            salvage_value: word(82)?,
+            weapons_can_detach: word(84)? != 0,
+            name: until_nul(Reader::new(bytes).skip(86)?.take(12)?),
+            shield_capacity: word(190)?,
+        })
+    }
+}
+
+/// `MECHS.NAM`: the name of each chassis's files, by chassis number.
+#[derive(Clone, Copy, Debug)]
+pub struct ChassisNames<'a>(&'a [u8]);
+
+impl<'a> ChassisNames<'a> {
+    /// Checks a file.
+    pub fn parse(bytes: &'a [u8]) -> Result<Self> {
+        let tail = bytes.rsplit(|&byte| byte == 0).next().unwrap_or(bytes);
+        let names = Self(bytes);
+        if tail.trim_ascii_start().is_empty() && names.iter().next().is_some() {
+            Ok(names)
+        } else {
+            Err(FileError::new(Reason::Short, bytes.len())
+                .within("name", Some(names.iter().count())))
+        }
+    }
+
+    /// The names, without the line endings between them.
+    pub fn iter(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+        let names =
+            self.0.split_inclusive(|&byte| byte == 0).filter_map(|name| name.strip_suffix(&[0]));
+        names.map(<[u8]>::trim_ascii_start)
+    }
+}
