@@ -3,6 +3,7 @@
 pub mod cartridge;
 pub mod console;
 pub mod diff;
+pub mod earthsiege;
 pub mod error;
 pub mod files;
 pub mod fuzz;

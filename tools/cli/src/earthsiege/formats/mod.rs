@@ -1,0 +1,19 @@
+//! Writers of Earthsiege's file formats, from plain data. Bytes that combat does not read are zero.
+//!
+//! A writer refuses only what its format cannot hold. The readers in [`camwheel_runtime::earthsiege::files`] and the
+//! fitting of a chassis judge the rest.
+
+mod archive;
+mod chassis;
+mod roster;
+mod tables;
+mod writer;
+
+pub use archive::{archive, chassis_names};
+pub use chassis::{
+    ChassisFiles, CollisionGroup, Mount, Profile, Section, SphereList, collision, damage, mounts,
+    profile,
+};
+pub use roster::{Condition, RosterHerc, roster};
+pub use tables::{DebrisGroup, Projectile, Weapon, debris, weapons};
+pub use writer::WriteError;

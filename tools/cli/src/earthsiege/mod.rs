@@ -1,0 +1,3 @@
+//! Earthsiege on the command line.
+
+pub mod formats;
