@@ -13,6 +13,7 @@ pub const SCENARIOS: &[&str] = &[
     "cannonball",
     "full-pool",
     "crossroads",
+    "duel",
 ];
 
 /// What is played when no scenario is named.
@@ -20,6 +21,9 @@ pub const DEMO: &str = "demo";
 
 /// The map of one empty room, as TOML.
 pub const ROOM: &str = include_str!("../scenarios/maps/room.toml");
+
+/// Our own Earthsiege chassis, weapons and debris, as TOML.
+pub const DESIGNS: &str = include_str!("../earthsiege/designs.toml");
 
 macro_rules! embed {
     ($($path:literal,)*) => { &[$(($path, include_str!(concat!("../", $path)))),*] };
@@ -37,8 +41,10 @@ pub const FILES: &[(&str, &str)] = embed![
     "scenarios/demo.toml",
     "scenarios/directors/boss-volley.ctl",
     "scenarios/directors/cannonball.ctl",
+    "scenarios/directors/duel.ctl",
     "scenarios/directors/full-pool.ctl",
     "scenarios/directors/gunrilla.ctl",
+    "scenarios/duel.toml",
     "scenarios/fountain-full.toml",
     "scenarios/fountain.toml",
     "scenarios/full-pool.toml",
@@ -70,4 +76,11 @@ pub const MODULES: &[(&str, &str)] = &[
     ("ssa_weapons", include_str!("../ssa/weapons.ctl")),
     ("ssa_player", include_str!("../ssa/player.ctl")),
     ("ssa_game", include_str!("../ssa/game.ctl")),
+    ("earthsiege_behaviours", include_str!("../earthsiege/behaviours.ctl")),
+    ("earthsiege_dispatcher", include_str!("../earthsiege/dispatcher.ctl")),
+    ("earthsiege_motion", include_str!("../earthsiege/motion.ctl")),
+    ("earthsiege_gunnery", include_str!("../earthsiege/gunnery.ctl")),
+    ("earthsiege_tactics", include_str!("../earthsiege/tactics.ctl")),
+    ("earthsiege_phases", include_str!("../earthsiege/phases.ctl")),
+    ("earthsiege_game", include_str!("../earthsiege/game.ctl")),
 ];

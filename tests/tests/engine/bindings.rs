@@ -3,22 +3,29 @@
 use std::fs;
 
 use camwheel_compiler::{BindingOptions, FileResolver, Source, compile};
-use camwheel_runtime::{Budget, Program, ssa};
+use camwheel_runtime::{Budget, Program, Shape, ssa};
 use camwheel_tests::{assert_fresh, workspace_path};
 
-#[test]
-fn serious_sams_bindings_are_fresh() {
-    let text = fs::read_to_string(workspace_path("runtime/src/ssa/interface.ctl")).unwrap();
-    let (source, resolver) = (Source::new("interface.ctl", text), FileResolver::new());
+/// Checks a game's bindings, and gives the shape of its interface alone.
+fn assert_bindings_are_fresh(game: &str) -> Shape {
+    let text = fs::read_to_string(workspace_path(format!("runtime/src/{game}/interface.ctl")));
+    let (source, resolver) = (Source::new("interface.ctl", text.unwrap()), FileResolver::new());
     let bindings = BindingOptions::new()
         .with_runtime_path("crate")
         .bindings(source.clone(), &resolver)
         .unwrap();
-    assert_fresh("runtime/src/ssa/bindings.rs", &bindings);
+    assert_fresh(&format!("runtime/src/{game}/bindings.rs"), &bindings);
 
     let image = compile(source, &resolver).unwrap().image;
-    assert_eq!(
-        Program::load(&image, &Budget::UNLIMITED).unwrap().image().shape,
-        ssa::INTERFACE_SHAPE
-    );
+    Program::load(&image, &Budget::UNLIMITED).unwrap().image().shape
+}
+
+#[test]
+fn serious_sams_bindings_are_fresh() {
+    assert_eq!(assert_bindings_are_fresh("ssa"), ssa::INTERFACE_SHAPE);
+}
+
+#[test]
+fn earthsieges_bindings_are_fresh() {
+    assert_bindings_are_fresh("earthsiege");
 }

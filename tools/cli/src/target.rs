@@ -15,7 +15,7 @@ use crate::{
     program::Legend,
     replay::is_replay,
     run::{GameData, GameName, Plan},
-    scenario::{self, Scenario},
+    scenario::Scenario,
     suggestion,
 };
 
@@ -110,10 +110,8 @@ impl From<Scenario> for Target {
 /// The run of a program that comes with no scenario, in the game whose module it uses.
 fn bare_plan(image: Vec<u8>) -> Result<Plan> {
     let plan = Plan::new(image);
-    Ok(match GameName::of(&plan.program()?) {
-        GameName::None => plan,
-        GameName::Ssa => Plan::in_game(plan.image, GameData::Ssa(scenario::stand_in_room()?)),
-    })
+    let game = (GameName::of(&plan.program()?).profile().stand_in)()?;
+    Ok(Plan::in_game(plan.image, game))
 }
 
 fn missing(name: &Path) -> Error {

@@ -1,5 +1,6 @@
 //! One adapter a suite. Adapters only translate: they drive the code that users run.
 
+mod earthsiege_behaviour;
 mod ssa_campaign_scripts;
 mod ssa_damage;
 mod ssa_enemy;
@@ -20,6 +21,8 @@ use serde_json::Value;
 use crate::Case;
 
 pub const ALL: &[Suite] = &[
+    Suite::new("earthsiege/dispatcher", earthsiege_behaviour::dispatcher),
+    Suite::new("earthsiege/orders", earthsiege_behaviour::orders),
     Suite::new("ssa/campaign-scripts", ssa_campaign_scripts::run).needs_original_data(|_| true),
     Suite::new("ssa/damage", ssa_damage::run),
     Suite::new("ssa/enemy", ssa_enemy::run),

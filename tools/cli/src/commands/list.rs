@@ -3,7 +3,7 @@
 use camwheel::{
     console::{Console, HEADING, column_width},
     error::Result,
-    run::{GameName, GameOption},
+    run::{Clock, GameName, GameOption},
     scenario::Scenario,
 };
 use camwheel_corpus::SCENARIOS;
@@ -47,7 +47,10 @@ impl Arguments {
         for Row { name, game, description, .. } in rows {
             writeln!(console, "{name:names$}  {game:games$}  {description}")?;
         }
-        GameName::ALL.into_iter().try_for_each(|game| print_options(game, console))
+        GameName::ALL.into_iter().try_for_each(|game| {
+            print_options(game, console)?;
+            print_clock(game, console)
+        })
     }
 }
 
@@ -61,4 +64,13 @@ fn print_options(game: GameName, console: &mut Console) -> Result {
         writeln!(console, "  {name:width$}  {description}")?;
     }
     Ok(())
+}
+
+fn print_clock(game: GameName, console: &mut Console) -> Result {
+    let Some(Clock { input, usual, .. }) = &game.profile().clock else { return Ok(()) };
+    writeln!(
+        console,
+        "\nIn {}, --ticks sets the input `{input}`, {usual} by default.",
+        game.as_str()
+    )
 }

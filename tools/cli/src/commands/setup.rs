@@ -7,7 +7,7 @@ use camwheel::{
     console::Console,
     error::{Error, Result},
     program::Scalar,
-    run::{Plan, TICKS},
+    run::Plan,
     target::Target,
 };
 use camwheel_runtime::{ValueType, ssa::Level};
@@ -17,7 +17,7 @@ pub struct Setup {
     /// The cartridge's level: 1 to 12 are the campaign, 13 to 16 the arenas [default: 1]
     #[arg(long, value_name = "N", value_parser = parse_level, allow_negative_numbers = true)]
     level: Option<Level>,
-    /// The sixtieths of a second in every frame [default: 7 in the game ssa, or the scenario's own]
+    /// The length of every frame, in the game's own unit [default: as `camwheel list` shows, or the scenario's own]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     ticks: Option<String>,
     /// Turn an option on
@@ -75,7 +75,8 @@ impl Setup {
         if let Some(ticks) = &self.ticks {
             plan.set_ticks(ticks)?;
         }
-        let is_steered = self.inputs.iter().any(|(input, _)| input.name != TICKS);
+        let clock = plan.game.name().clock_input();
+        let is_steered = self.inputs.iter().any(|(input, _)| input.name != clock);
         plan.autopilot &= !self.no_autopilot && !is_steered;
         plan.options.extend(self.options.iter().cloned());
         for Assignment { name, value } in &self.params {

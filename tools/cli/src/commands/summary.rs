@@ -35,6 +35,9 @@ fn print(summary: &Summary<'_>, console: &mut Console) -> Result {
     }
     print_section("globals", &summary.globals, console)?;
     print_section("events", &summary.events, console)?;
+    for table in summary.tables.iter().filter(|table| !table.rows.is_empty()) {
+        write!(console, "\n{HEADING}{}{HEADING:#}\n{table}", table.title)?;
+    }
     let quirks = summary.quirks.iter().map(|(&name, Sightings { count, first_frame })| {
         (name, format!("{count}, first in frame {first_frame}"))
     });

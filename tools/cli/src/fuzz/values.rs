@@ -7,10 +7,7 @@ use camwheel_vm::instruction::{Instruction, Operand};
 use fastrand::Rng;
 
 use super::case::Knob;
-use crate::run::{GameName, TICKS};
-
-/// The original was measured at 6 or 7. Far longer frames break what it takes for granted, and 0 stops time.
-const SSA_TICKS: RangeInclusive<i32> = 1..=12;
+use crate::run::GameName;
 
 /// Where a value is drawn from.
 #[derive(Clone, Copy)]
@@ -72,11 +69,9 @@ impl Dial {
             (input.index..input.index + input.words).map(move |word| (input, word))
         });
         let dials = words.map(|(input, word)| {
-            let range = if game == GameName::Ssa && input.name() == TICKS {
-                SSA_TICKS
-            } else {
-                range_of(input.value_type)
-            };
+            let clock = game.profile().clock.as_ref().filter(|clock| clock.input == input.name());
+            let range =
+                clock.map_or_else(|| range_of(input.value_type), |clock| clock.range.clone());
             dial(
                 Knob::Input(word),
                 range,

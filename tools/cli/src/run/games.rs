@@ -1,17 +1,57 @@
 //! The games that can host a run, and the data that each needs.
+//!
+//! A game joins the tools with a [`Profile`] and a variant of [`GameName`], [`GameData`] and [`Host`]. The compiler
+//! then names each `match` that it needs an arm in.
 
-use std::fmt;
+use std::ops::RangeInclusive;
 
 use camwheel_compiler::{FileResolver, Source, tree::GlobalRole};
-use camwheel_runtime::{
-    Program, SymbolClass,
-    ssa::{self, Cartridge, Ssa, Stage, map::Map},
-};
-use camwheel_vm::level_script::{Address, Memory, Scripts, SpawnType};
+use camwheel_runtime::{Program, SymbolClass};
 use serde::{Deserialize, Serialize};
 
-use super::{Host, Original};
-use crate::error::{Error, Result};
+use super::{Host, Original, TICKS};
+use crate::{
+    earthsiege::{self, Battle},
+    error::Result,
+    ssa::{self, CartridgeLevel, Level},
+};
+
+/// What the tools know of a game before they have its data.
+#[derive(Debug)]
+pub struct Profile {
+    /// What scenarios call it, which is also the name of its module.
+    pub name: &'static str,
+    /// The text of that module.
+    pub interface: Option<&'static str>,
+    /// The module that a scenario plays if it names no controllers.
+    pub program: Option<&'static str>,
+    /// How it is told a frame's length, if that varies.
+    pub clock: Option<Clock>,
+    /// The keys of a scenario that only this game has.
+    pub keys: &'static [&'static str],
+    /// Its data for a program that comes with no scenario.
+    pub stand_in: fn() -> Result<GameData>,
+}
+
+/// The input that says how much time a frame stands for.
+#[derive(Debug)]
+pub struct Clock {
+    /// Its name.
+    pub input: &'static str,
+    /// Its value unless one is given.
+    pub usual: i32,
+    /// The values that the fuzzer tries.
+    pub range: RangeInclusive<i32>,
+}
+
+const NO_GAME: Profile = Profile {
+    name: "none",
+    interface: None,
+    program: None,
+    clock: None,
+    keys: &[],
+    stand_in: || Ok(GameData::None),
+};
 
 /// A game, without its data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +60,8 @@ pub enum GameName {
     None,
     /// Serious Sam Advance.
     Ssa,
+    /// Earthsiege.
+    Earthsiege,
 }
 
 /// An option that a game declares.
@@ -33,22 +75,30 @@ pub struct GameOption {
 
 impl GameName {
     /// Every game.
-    pub const ALL: [Self; 2] = [Self::None, Self::Ssa];
+    pub const ALL: [Self; 3] = [Self::None, Self::Ssa, Self::Earthsiege];
+
+    /// What the tools know of it.
+    pub fn profile(self) -> &'static Profile {
+        match self {
+            Self::None => &NO_GAME,
+            Self::Ssa => &ssa::PROFILE,
+            Self::Earthsiege => &earthsiege::PROFILE,
+        }
+    }
 
     /// What scenarios call it, which is also the name of its module.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::None => "none",
-            Self::Ssa => "ssa",
-        }
+        self.profile().name
     }
 
     /// The text of its module.
     pub fn interface(self) -> Option<&'static str> {
-        match self {
-            Self::None => None,
-            Self::Ssa => Some(ssa::INTERFACE_TEXT),
-        }
+        self.profile().interface
+    }
+
+    /// The input that `--ticks` and a scenario's `ticks` set.
+    pub fn clock_input(self) -> &'static str {
+        self.profile().clock.as_ref().map_or(TICKS, |clock| clock.input)
     }
 
     /// The game whose module a program uses.
@@ -86,6 +136,8 @@ pub enum GameData {
     Ssa(Level),
     /// Serious Sam Advance, from the user's cartridge.
     Cartridge(CartridgeLevel),
+    /// Earthsiege.
+    Earthsiege(Battle),
 }
 
 impl GameData {
@@ -94,6 +146,7 @@ impl GameData {
         match self {
             Self::None => GameName::None,
             Self::Ssa(_) | Self::Cartridge(_) => GameName::Ssa,
+            Self::Earthsiege(_) => GameName::Earthsiege,
         }
     }
 
@@ -103,6 +156,7 @@ impl GameData {
             Self::None => Host::None(()),
             Self::Ssa(level) => Host::Ssa(Box::new(level.game()?)),
             Self::Cartridge(level) => Host::Ssa(Box::new(level.game(scratch)?)),
+            Self::Earthsiege(battle) => Host::Earthsiege(Box::new(battle.game()?)),
         })
     }
 
@@ -121,77 +175,7 @@ impl GameData {
         match self {
             Self::None | Self::Ssa(_) => Vec::new(),
             Self::Cartridge(level) => vec![&mut level.file],
+            Self::Earthsiege(battle) => battle.originals(),
         }
-    }
-}
-
-/// A level of Serious Sam Advance, in the cartridge's own formats.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Level {
-    /// The map, decompressed.
-    #[serde(with = "hex")]
-    pub map: Vec<u8>,
-    /// The records of its doors and lifts.
-    pub movers: Vec<[u8; 20]>,
-    /// Its scripts.
-    pub scripts: LevelScripts,
-    /// The scripts that start before frame 1, in order.
-    pub start_scripts: Vec<u8>,
-    /// The types that are never updated.
-    pub passive: Vec<u16>,
-    /// Whether the map's things, and then the player, are placed.
-    pub places_things: bool,
-}
-
-/// What a [`Scripts`] view borrows.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct LevelScripts {
-    /// The address of the first byte.
-    pub base: u32,
-    /// Records and spawn lists.
-    #[serde(with = "hex")]
-    pub bytes: Vec<u8>,
-    /// The address of each script.
-    pub starts: Vec<[u8; 4]>,
-    /// The spawn type table.
-    pub spawn_types: Vec<[u8; SpawnType::SIZE]>,
-}
-
-impl Level {
-    /// The game, about to play this level.
-    pub fn game(&self) -> Result<Ssa<'_>> {
-        let LevelScripts { base, bytes, starts, spawn_types } = &self.scripts;
-        let mut stage = Stage::new(Map::new(&self.map).map_err(Error::unable)?);
-        stage.movers = &self.movers;
-        stage.scripts = Scripts::new(Memory::new(Address(*base), bytes), starts, spawn_types);
-        stage.passive = &self.passive;
-        stage.places_things = self.places_things;
-        Ssa::new(stage).map_err(Error::unable)
-    }
-}
-
-/// A level of a user's cartridge. Nothing that is read from it is kept, so that a plan can be stored with its hash alone.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct CartridgeLevel {
-    /// The cartridge.
-    pub file: Original,
-    /// From 1.
-    pub level: u8,
-}
-
-impl CartridgeLevel {
-    /// The file, as a cartridge.
-    pub fn cartridge(&self) -> Result<Cartridge<'_>> {
-        Cartridge::new(self.file.bytes()).map_err(Error::unable)
-    }
-
-    /// The game, about to play this level. `map` is resized to hold the decompressed map.
-    pub fn game<'a>(&'a self, map: &'a mut Vec<u8>) -> Result<Ssa<'a>> {
-        let refuse =
-            |cause: &dyn fmt::Display| Error::unable(format!("level {}: {cause}", self.level));
-        let level = ssa::Level::new(self.level).ok_or_else(|| refuse(&"there is no such level"))?;
-        map.resize(Cartridge::MAX_MAP_SIZE, 0);
-        let stage = self.cartridge()?.stage(level, map).map_err(|error| refuse(&error))?;
-        Ssa::new(stage).map_err(|error| refuse(&error))
     }
 }

@@ -4,6 +4,9 @@ use camwheel_runtime::{
     Context, Failure, Fault, Frame, Game, Interface, IntrinsicId, Observer, World, ssa::Ssa,
 };
 
+use super::Table;
+use crate::earthsiege;
+
 /// The game that a run is played in.
 #[derive(Debug)]
 pub enum Host<'a> {
@@ -11,6 +14,8 @@ pub enum Host<'a> {
     None(()),
     /// Serious Sam Advance.
     Ssa(Box<Ssa<'a>>),
+    /// Earthsiege.
+    Earthsiege(Box<earthsiege::Game<'a>>),
 }
 
 /// Evaluates `$action` with `$game` as whichever game it is.
@@ -19,6 +24,7 @@ macro_rules! in_game {
         match $host {
             Host::None($game) => $action,
             Host::Ssa($game) => $action,
+            Host::Earthsiege($game) => $action,
         }
     };
 }
@@ -27,6 +33,14 @@ impl<'a> Host<'a> {
     /// The game, if it is Serious Sam Advance.
     pub fn as_ssa(&self) -> Option<&Ssa<'a>> {
         if let Self::Ssa(game) = self { Some(game) } else { None }
+    }
+
+    /// What the game adds to a run's summary.
+    pub fn tables(&self, world: &World<'_>) -> Vec<Table> {
+        match self {
+            Self::None(()) | Self::Ssa(_) => Vec::new(),
+            Self::Earthsiege(game) => earthsiege::report(game, world),
+        }
     }
 }
 

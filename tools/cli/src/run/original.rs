@@ -34,6 +34,11 @@ impl Original {
         Self { sha256: Sha256::digest(&bytes).into(), size: bytes.len(), name, bytes: bytes.into() }
     }
 
+    /// Its name, without a folder.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// The whole file.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use camwheel_runtime::{Budget, Program, SymbolClass};
 use serde::{Deserialize, Serialize};
 
-use super::{GameData, GameName};
+use super::GameData;
 use crate::{
     error::{Error, Result},
     program::Variable,
@@ -13,10 +13,8 @@ use crate::{
 
 const DEFAULT_FRAMES: u32 = 600;
 
-/// The input that says how much time a frame stands for.
+/// The input that says how much time a frame stands for, unless the game has another.
 pub const TICKS: &str = "ticks";
-/// The ticks in a frame of Serious Sam Advance, as the original was measured.
-const SSA_TICKS: i32 = 7;
 
 /// Everything that decides a run. Variables go by name, so a plan still fits its program after an edit.
 ///
@@ -97,8 +95,8 @@ impl Plan {
     /// A run in a game, at that game's usual ticks.
     pub fn in_game(image: Vec<u8>, game: GameData) -> Self {
         let mut plan = Self { game, ..Self::new(image) };
-        if plan.game.name() == GameName::Ssa {
-            plan.hold_ticks(vec![SSA_TICKS]);
+        if let Some(clock) = &plan.game.name().profile().clock {
+            plan.hold_ticks(vec![clock.usual]);
         }
         plan
     }
@@ -122,15 +120,17 @@ impl Plan {
         Ok(())
     }
 
-    /// Gives [`TICKS`] one value, written as text, for the whole run.
+    /// Gives the game's clock one value, written as text, for the whole run.
     pub fn set_ticks(&mut self, value: &str) -> Result {
-        let words = Variable::find(&self.program()?, SymbolClass::Input, TICKS)?.parse(value)?;
+        let name = self.game.name().clock_input();
+        let words = Variable::find(&self.program()?, SymbolClass::Input, name)?.parse(value)?;
         self.hold_ticks(words);
         Ok(())
     }
 
     pub(crate) fn hold_ticks(&mut self, words: Vec<i32>) {
-        self.inputs.retain(|input| input.name != TICKS);
-        self.inputs.push(TimedInput { frame: 0, name: TICKS.to_owned(), words });
+        let name = self.game.name().clock_input();
+        self.inputs.retain(|input| input.name != name);
+        self.inputs.push(TimedInput { frame: 0, name: name.to_owned(), words });
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use camwheel_runtime::{Engine, Event, Observer, Quirk, World};
 use serde::{Serialize, Serializer};
 
-use super::{Ending, Finding, Host, Incident};
+use super::{Ending, Finding, Host, Incident, Table, table::by_title};
 use crate::{
     program::{Legend, Value},
     ssa::Stall,
@@ -80,6 +80,9 @@ pub struct Summary<'a> {
     pub events: Vec<(&'a str, u64)>,
     /// The known quirks that showed.
     pub quirks: BTreeMap<&'a str, Sightings>,
+    /// What the game has to report.
+    #[serde(serialize_with = "by_title", skip_serializing_if = "Vec::is_empty")]
+    pub tables: Vec<Table>,
     /// What the level waits for, if the autopilot stalled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stalled: Option<Stall>,
@@ -111,6 +114,7 @@ impl<'a> Summary<'a> {
             globals: globals.collect(),
             events: legend.events.iter().map(|event| event.name).zip(events).collect(),
             quirks,
+            tables: engine.game().tables(world),
             findings: Vec::new(),
             stalled: engine
                 .game()

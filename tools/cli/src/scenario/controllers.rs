@@ -15,9 +15,6 @@ use super::{
 };
 use crate::run::GameName;
 
-/// The program of an `ssa` scenario that names none.
-const WHOLE_SSA: &str = "ssa_game";
-
 pub struct Controllers {
     pub image: Vec<u8>,
     /// It has the names that an image lacks: flags, enums and aliases.
@@ -26,10 +23,12 @@ pub struct Controllers {
 
 impl Reader<'_, '_> {
     pub fn controllers(&mut self, root: &Item<'_>, game: Option<GameName>) -> Option<Controllers> {
-        let whole_game = Item::new(root.span(), DeValue::String(WHOLE_SSA.into()));
-        let item = match game {
-            Some(GameName::Ssa) => reader::get(root, "controllers").unwrap_or(&whole_game),
-            _ => self.require(root, "controllers")?,
+        let whole_game = game.and_then(|game| game.profile().program);
+        let whole_game =
+            whole_game.map(|name| Item::new(root.span(), DeValue::String(name.into())));
+        let item = match &whole_game {
+            Some(whole_game) => reader::get(root, "controllers").unwrap_or(whole_game),
+            None => self.require(root, "controllers")?,
         };
         let source = self.join(item, game)?;
         let controllers = self

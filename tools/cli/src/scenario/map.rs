@@ -2,9 +2,6 @@
 
 use std::path::Path;
 
-use serde::Deserialize;
-use toml::de::ValueDeserializer;
-
 use super::{
     MAX_SCENARIO_BYTES,
     mistakes::Span,
@@ -14,7 +11,6 @@ use crate::{
     error::{Error, Result},
     run::Level,
     ssa::{self, AuthoredMap},
-    suggestion,
 };
 
 /// A level of one empty room, for a program that is given no map.
@@ -67,9 +63,7 @@ impl Reader<'_, '_> {
     }
 
     fn toml_map(&mut self, table: &Item<'_>) -> Option<Level> {
-        let map = AuthoredMap::deserialize(ValueDeserializer::from(table.clone()))
-            .map_err(|error| self.misshapen(error.span().unwrap_or(table.span()), error.message()))
-            .ok()?;
+        let map = self.shaped(table)?;
         self.built(build(&map), |message| culprit(table, message).unwrap_or(table).span())
     }
 
@@ -82,17 +76,5 @@ impl Reader<'_, '_> {
             self.misshapen(at..at, message.rsplit_once(" at line ").map_or(&message, |cut| cut.0));
         };
         serde_json::from_str(text).map_err(locate).ok()
-    }
-
-    /// Reports what serde has refused. It quotes an unknown name and then the known ones.
-    fn misshapen(&mut self, span: Span, message: &str) {
-        let mut quoted = message.split('`').skip(1).step_by(2);
-        match (message.starts_with("unknown "), quoted.next()) {
-            (true, Some(name)) => {
-                let help = suggestion::hint(name, quoted).unwrap_or_default();
-                self.report(span, message.split(", expected").next().unwrap_or(message), &help);
-            }
-            _ => self.report(span, message, ""),
-        }
     }
 }

@@ -1,5 +1,6 @@
 //! Scenario files: TOML that comes to a [`Plan`]. `docs/scenarios.md` describes the format.
 
+mod battle;
 mod bodies;
 mod controllers;
 mod level;
@@ -36,9 +37,12 @@ pub const MAX_SCENARIO_BYTES: usize = 16 << 20;
 const RUN_KEYS: &[&str] =
     &["description", "base", "frames", "seed", "ticks", "options", "params", "inputs", "autopilot"];
 const SCENE_KEYS: &[&str] = &["game", "controllers", "bodies"];
-/// The keys that only the game `ssa` has.
-const LEVEL_KEYS: &[&str] =
-    &["map", "script", "start_scripts", "spawn_types", "passive", "place_things"];
+
+/// The keys that a scenario takes from its base: those, and every game's own.
+fn scene_keys() -> Vec<&'static str> {
+    let of_games = GameName::ALL.into_iter().flat_map(|game| game.profile().keys);
+    SCENE_KEYS.iter().chain(of_games).copied().collect()
+}
 
 /// A scenario without mistakes.
 #[derive(Clone, Debug)]
@@ -101,7 +105,7 @@ impl Draft {
     fn of(file: &Source, shelf: Shelf, findings: &mut Findings<'_>, role: Role) -> Option<Self> {
         let mut reader = Reader { file, shelf, findings };
         let root = reader.parse()?;
-        reader.table(&root, &[RUN_KEYS, SCENE_KEYS, LEVEL_KEYS].concat());
+        reader.table(&root, &[RUN_KEYS, &scene_keys()].concat());
         let mut draft = match reader::get(&root, "base") {
             Some(base) => reader.base(&root, base, role)?,
             None => reader.scene(&root),
@@ -122,7 +126,7 @@ impl Reader<'_, '_> {
             return self.refuse(base.span(), "a base cannot have a base", help);
         }
         let help = "a scenario with a `base` takes that from it";
-        self.forbid(root, &[SCENE_KEYS, LEVEL_KEYS].concat(), help);
+        self.forbid(root, &scene_keys(), help);
         let file = self.open(base, MAX_SCENARIO_BYTES)?;
         Draft::of(&file, self.shelf, self.findings, Role::Base)
     }
@@ -134,12 +138,14 @@ impl Reader<'_, '_> {
         let kinds = controllers.as_ref().map(|controllers| Kinds::of(&controllers.tree, game));
         let data = match game {
             Some(GameName::Ssa) => GameData::Ssa(self.level(root, kinds.as_ref())),
-            Some(GameName::None) => {
-                self.forbid(root, LEVEL_KEYS, "it needs `game = \"ssa\"`");
-                GameData::None
+            Some(GameName::Earthsiege) => {
+                self.battle(root).map_or(GameData::None, GameData::Earthsiege)
             }
-            None => GameData::None,
+            Some(GameName::None) | None => GameData::None,
         };
+        if let Some(game) = game {
+            self.forbid_other_games(root, game);
+        }
         let image = controllers.as_ref().map(|controllers| controllers.image.clone());
         let mut plan = Plan::in_game(image.unwrap_or_default(), data);
         if let (Some(item), Some(controllers), Some(kinds)) =
@@ -148,6 +154,14 @@ impl Reader<'_, '_> {
             plan.bodies = self.bodies(item, &controllers.tree, kinds);
         }
         Draft { description: String::new(), plan, controllers }
+    }
+
+    fn forbid_other_games(&mut self, root: &Item<'_>, game: GameName) {
+        for other in GameName::ALL.map(GameName::profile) {
+            let keys = other.keys.iter().filter(|key| !game.profile().keys.contains(key));
+            let help = format!("it needs `game = \"{}\"`", other.name);
+            self.forbid(root, &keys.copied().collect::<Vec<_>>(), &help);
+        }
     }
 
     fn game(&mut self, item: &Item<'_>) -> Option<GameName> {

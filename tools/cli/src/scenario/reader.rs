@@ -1,15 +1,19 @@
 //! Walks TOML that keeps its positions. A method that gives `None` has reported why, and reading goes on.
 
-use std::{fmt::Display, path::Path};
+use std::{
+    fmt::Display,
+    path::{Path, PathBuf},
+};
 
 use camwheel_compiler::Source;
+use serde::de::DeserializeOwned;
 use toml::{
     Spanned,
-    de::{DeTable, DeValue},
+    de::{DeTable, DeValue, ValueDeserializer},
 };
 
 use super::{Findings, Shelf, mistakes::Span, shelf};
-use crate::suggestion;
+use crate::{error::Result, files, suggestion};
 
 /// A value and where it is written.
 pub type Item<'t> = Spanned<DeValue<'t>>;
@@ -115,10 +119,48 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    /// Reads the file that a string names, relative to this one.
+    /// A table, as the type that describes it.
+    pub fn shaped<T: DeserializeOwned>(&mut self, table: &Item<'_>) -> Option<T> {
+        T::deserialize(ValueDeserializer::from(table.clone()))
+            .map_err(|error| self.misshapen(error.span().unwrap_or(table.span()), error.message()))
+            .ok()
+    }
+
+    /// Reports what serde has refused. It quotes an unknown name and then the known ones.
+    pub fn misshapen(&mut self, span: Span, message: &str) {
+        let mut quoted = message.split('`').skip(1).step_by(2);
+        match (message.starts_with("unknown "), quoted.next()) {
+            (true, Some(name)) => {
+                let help = suggestion::hint(name, quoted).unwrap_or_default();
+                self.report(span, message.split(", expected").next().unwrap_or(message), &help);
+            }
+            _ => self.report(span, message, ""),
+        }
+    }
+
+    /// Reports an error at the item that led to it.
+    pub fn blame<T>(&mut self, item: &Item<'_>, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.report(item.span(), error, "")).ok()
+    }
+
+    /// Reads the text file that a string names, relative to this one.
     pub fn open(&mut self, item: &Item<'_>, limit: usize) -> Option<Source> {
+        let shelf = self.shelf;
+        self.open_with(item, |path| shelf.read(path, limit))
+    }
+
+    /// The same, for a game's own file, which is never a bundled one.
+    pub fn open_bytes(&mut self, item: &Item<'_>, limit: usize) -> Option<(PathBuf, Vec<u8>)> {
+        self.open_with(item, |path| Ok((path.to_owned(), files::read(path, limit)?)))
+    }
+
+    fn open_with<T>(
+        &mut self,
+        item: &Item<'_>,
+        read: impl FnOnce(&Path) -> Result<T>,
+    ) -> Option<T> {
         let path = Path::new(&self.file.name).with_file_name(self.text(item)?);
-        let read = self.shelf.read(&path, limit).inspect_err(|error| {
+        let read = read(&path).inspect_err(|error| {
             let help = shelf::neighbour(&path);
             let help = help.as_deref().unwrap_or("a path is relative to the scenario's folder");
             self.findings.mistakes.mark_unreadable();

@@ -8,7 +8,7 @@ use super::{
     reader::{self, Entry, Item, Reader},
     values::Scope,
 };
-use crate::run::{GameName, Plan, TICKS, TimedInput};
+use crate::run::{GameName, Plan, TimedInput};
 
 /// The key of an `inputs` table that is not an input.
 const FRAME: &str = "frame";
@@ -24,9 +24,10 @@ impl Reader<'_, '_> {
         let Some(program) = program else { return };
         let scope = Scope { program, bodies: 0 };
 
+        let name = GameName::of_modules(program.modules.iter().map(String::as_str)).clock_input();
         if let Some(item) = reader::get(root, "ticks")
             && let Some(words) =
-                self.assignment(&Entry { name: TICKS, span: item.span(), item }, "input", scope)
+                self.assignment(&Entry { name, span: item.span(), item }, "input", scope)
         {
             plan.hold_ticks(words);
         }

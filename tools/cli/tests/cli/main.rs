@@ -8,6 +8,7 @@ mod check;
 mod console;
 mod demo;
 mod diff;
+mod earthsiege;
 mod faults;
 mod fuzz;
 mod images;

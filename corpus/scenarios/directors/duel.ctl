@@ -1,0 +1,31 @@
+// Watches a fight, and ends it when a HERC is disabled or dead.
+use earthsiege_game;
+
+/// Side 1 holds its fire.
+input cease_fire: bool;
+/// Moves side 0's shields forward, or if negative to the rear.
+input shield_bias: i8;
+
+global losing_side: u8;
+
+const EVEN_BALANCE = 512;
+
+start {
+    spawn(Referee) else { return; };
+}
+
+controller Referee = 1 {
+    state Watching {
+        for herc in Herc {
+            if herc.side == 0 {
+                herc.shield_balance = EVEN_BALANCE + 4 * shield_bias;
+            } else {
+                herc.holds_fire = cease_fire;
+            }
+            if herc.is_wrecked() {
+                losing_side = herc.side;
+                if herc.injuries.has(Injury.DEAD) { stop "dead"; } else { stop "disabled"; }
+            }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! A HERC as it comes to a battle.
+
+use camwheel_vm::image::Checksum;
+
+use crate::earthsiege::bindings::Order;
+use crate::earthsiege::files::{Condition, Weapons};
+use crate::earthsiege::{Chassis, InternalId, Pose};
+
+/// One HERC of a battle: what it is, and how it begins.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entrant<'a> {
+    /// With its weapons fitted.
+    pub chassis: Chassis<'a>,
+    /// The table that its shots come from.
+    pub weapons: Weapons<'a>,
+    /// Where it starts. Its parts keep these frames.
+    pub pose: Pose<'a>,
+    /// The player's is 0, and the enemy's 1.
+    pub side: u8,
+    /// Whether the player controls it.
+    pub is_player: bool,
+    /// One of [`Order`].
+    pub order: i16,
+    /// The damage that it brings from the roster.
+    pub roster_entry: Option<Condition>,
+    /// Its starting condition, in percent.
+    pub condition: i16,
+}
+
+impl<'a> Entrant<'a> {
+    /// An undamaged HERC on side 0, under orders to search and destroy.
+    pub fn new(chassis: Chassis<'a>, weapons: Weapons<'a>, pose: Pose<'a>) -> Self {
+        Self {
+            chassis,
+            weapons,
+            pose,
+            side: 0,
+            is_player: false,
+            order: Order::SEARCH_AND_DESTROY,
+            roster_entry: None,
+            condition: 100,
+        }
+    }
+
+    /// Covers what an actor's damage is measured against.
+    pub(super) fn add_to(&self, sum: Checksum) -> Checksum {
+        let (chassis, profile) = (&self.chassis, self.chassis.profile());
+        let armour = chassis.sections().map(|id| chassis.section(id).armour);
+        let weapons = chassis.weapons().flat_map(|one| [one.slot.index(), one.weapon.index()]);
+        armour
+            .chain(InternalId::all().map(|id| chassis.capacity(id)))
+            .chain(weapons.map(|number| number as i16))
+            .chain([profile.legs, profile.shield_capacity])
+            .fold(sum.then(profile.name), |sum, half| sum.then(&half.to_le_bytes()))
+    }
+}
