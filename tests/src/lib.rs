@@ -1,6 +1,7 @@
 //! What the end-to-end tests share.
 
 pub mod cartridge;
+pub mod earthsiege;
 pub mod generated;
 pub mod maps;
 pub mod original_data;

@@ -2,6 +2,7 @@
 
 mod bindings;
 mod differential;
+mod earthsiege;
 mod embedding;
 mod maps;
 mod player;

@@ -1,6 +1,7 @@
 //! Tests that need the games' own data, a module a topic. Without `CAMWHEEL_ORIGINAL_DATA` they are shown as ignored.
 
 mod cartridge;
+mod earthsiege;
 mod level_1;
 mod maps;
 mod script_lint;
@@ -23,6 +24,13 @@ macro_rules! trial {
 fn main() -> ExitCode {
     let trials = vec![
         trial!(cartridge::level_1_loads_from_a_cartridge),
+        trial!(earthsiege::tables_match),
+        trial!(earthsiege::random_streams_match),
+        trial!(earthsiege::samson_hits_match),
+        trial!(earthsiege::the_shield_gate_matches),
+        trial!(earthsiege::the_reactor_latches),
+        trial!(earthsiege::hull_values_match),
+        trial!(earthsiege::weapon_records_make_the_round_trip),
         trial!(real_level_1_plays_to_its_exit),
         trial!(maps::real_maps_build_with_every_thing_in_its_sector),
         trial!(script_lint::the_campaigns_faulty_waits_are_found),

@@ -1,5 +1,6 @@
 //! One adapter a suite. Adapters only translate: they drive the code that users run.
 
+mod earthsiege;
 mod earthsiege_behaviour;
 mod ssa_campaign_scripts;
 mod ssa_damage;
@@ -23,6 +24,19 @@ use crate::Case;
 pub const ALL: &[Suite] = &[
     Suite::new("earthsiege/dispatcher", earthsiege_behaviour::dispatcher),
     Suite::new("earthsiege/orders", earthsiege_behaviour::orders),
+    Suite::new("earthsiege/accumulator", earthsiege::rules::accumulator),
+    Suite::new("earthsiege/damage", earthsiege::scenario::run),
+    Suite::new("earthsiege/files", earthsiege::files::run),
+    Suite::new("earthsiege/frames", earthsiege::geometry::frames),
+    Suite::new("earthsiege/impact", earthsiege::scenario::run),
+    Suite::new("earthsiege/loadout", earthsiege::files::loadout),
+    Suite::new("earthsiege/power", earthsiege::rules::power),
+    Suite::new("earthsiege/random", earthsiege::rules::random),
+    Suite::new("earthsiege/roster", earthsiege::scenario::run),
+    Suite::new("earthsiege/selection", earthsiege::geometry::selection),
+    Suite::new("earthsiege/shield", earthsiege::geometry::shield),
+    Suite::new("earthsiege/spheres", earthsiege::geometry::spheres),
+    Suite::new("earthsiege/starting-condition", earthsiege::scenario::run),
     Suite::new("ssa/campaign-scripts", ssa_campaign_scripts::run).needs_original_data(|_| true),
     Suite::new("ssa/damage", ssa_damage::run),
     Suite::new("ssa/enemy", ssa_enemy::run),
