@@ -9,6 +9,8 @@ use camwheel_tests::{Result, read_text};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
+use crate::difference::Tolerance;
+
 /// One line of a vector file.
 #[derive(Deserialize)]
 pub struct Case {
@@ -16,12 +18,21 @@ pub struct Case {
     pub name: String,
     pub input: Value,
     pub expect: Value,
+    /// How far a number may be from the expected one. Without it, they must be equal.
+    tolerance: Option<f64>,
+    /// The same, for the key `score_loss`.
+    score_tolerance: Option<f64>,
     /// The file that the line is in. What a case refers to, such as `maps/`, lies beside it.
     #[serde(skip)]
     pub file: PathBuf,
 }
 
 impl Case {
+    /// How far its results may be from `expect`.
+    pub fn tolerance(&self) -> Tolerance {
+        Tolerance { numbers: self.tolerance, score: self.score_tolerance }
+    }
+
     /// The input, as the adapter's own type.
     pub fn input<T: DeserializeOwned>(&self) -> Result<T> {
         Ok(T::deserialize(&self.input)

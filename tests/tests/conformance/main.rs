@@ -41,6 +41,6 @@ fn trial(case: Case) -> Trial {
 fn check(suite: Option<&Suite>, case: &Case) -> Result {
     let suite = suite.ok_or_else(|| format!("there is no adapter for the suite {}", case.suite))?;
     let actual = (suite.adapter)(case)?;
-    difference::first(Some(&case.expect), Some(&actual))
+    difference::first(Some(&case.expect), Some(&actual), case.tolerance())
         .map_or(Ok(()), |difference| Err(format!("expect{difference}").into()))
 }
