@@ -30,6 +30,8 @@ mod scheduler;
 mod snapshot;
 #[cfg(feature = "ssa")]
 pub mod ssa;
+#[cfg(any(feature = "battletech", feature = "red_planet"))]
+pub mod tesla;
 mod word;
 mod world;
 
