@@ -14,6 +14,7 @@ pub const SCENARIOS: &[&str] = &[
     "full-pool",
     "crossroads",
     "duel",
+    "mech-fight",
 ];
 
 /// What is played when no scenario is named.
@@ -44,6 +45,7 @@ pub const FILES: &[(&str, &str)] = embed![
     "scenarios/directors/duel.ctl",
     "scenarios/directors/full-pool.ctl",
     "scenarios/directors/gunrilla.ctl",
+    "scenarios/directors/mech-fight.ctl",
     "scenarios/duel.toml",
     "scenarios/fountain-full.toml",
     "scenarios/fountain.toml",
@@ -52,6 +54,7 @@ pub const FILES: &[(&str, &str)] = embed![
     "scenarios/gunrilla.toml",
     "scenarios/maps/room.toml",
     "scenarios/maps/temple.toml",
+    "scenarios/mech-fight.toml",
     "scenarios/scripts/temple.txt",
     "scenarios/shooter.toml",
 ];
@@ -76,6 +79,18 @@ pub const MODULES: &[(&str, &str)] = &[
     ("ssa_weapons", include_str!("../ssa/weapons.ctl")),
     ("ssa_player", include_str!("../ssa/player.ctl")),
     ("ssa_game", include_str!("../ssa/game.ctl")),
+    ("battletech_roster", include_str!("../battletech/roster.ctl")),
+    ("battletech_messages", include_str!("../battletech/messages.ctl")),
+    ("battletech_mech", include_str!("../battletech/mech.ctl")),
+    ("battletech_damage", include_str!("../battletech/damage.ctl")),
+    ("battletech_heat", include_str!("../battletech/heat.ctl")),
+    ("battletech_power", include_str!("../battletech/power.ctl")),
+    ("battletech_weapons", include_str!("../battletech/weapons.ctl")),
+    ("battletech_projectiles", include_str!("../battletech/projectiles.ctl")),
+    ("battletech_torso", include_str!("../battletech/torso.ctl")),
+    ("battletech_body", include_str!("../battletech/body.ctl")),
+    ("battletech_instruments", include_str!("../battletech/instruments.ctl")),
+    ("battletech_game", include_str!("../battletech/game.ctl")),
     ("earthsiege_behaviours", include_str!("../earthsiege/behaviours.ctl")),
     ("earthsiege_dispatcher", include_str!("../earthsiege/dispatcher.ctl")),
     ("earthsiege_motion", include_str!("../earthsiege/motion.ctl")),

@@ -15,6 +15,8 @@
     )
 )]
 
+#[cfg(feature = "battletech")]
+pub mod battletech;
 mod bridge;
 mod context;
 #[cfg(feature = "earthsiege")]

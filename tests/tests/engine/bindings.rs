@@ -29,3 +29,8 @@ fn serious_sams_bindings_are_fresh() {
 fn earthsieges_bindings_are_fresh() {
     assert_bindings_are_fresh("earthsiege");
 }
+
+#[test]
+fn battletechs_bindings_are_fresh() {
+    assert_bindings_are_fresh("battletech");
+}

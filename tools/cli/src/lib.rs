@@ -1,5 +1,6 @@
 //! The library behind the `camwheel` command.
 
+mod battletech;
 pub mod cartridge;
 pub mod console;
 pub mod diff;

@@ -1,5 +1,6 @@
 //! One adapter a suite. Adapters only translate: they drive the code that users run.
 
+mod battletech_torso;
 mod earthsiege;
 mod earthsiege_behaviour;
 mod ssa_campaign_scripts;
@@ -22,6 +23,8 @@ use serde_json::Value;
 use crate::Case;
 
 pub const ALL: &[Suite] = &[
+    Suite::new("battletech/torso", battletech_torso::master),
+    Suite::new("battletech/torso-copy", battletech_torso::copy),
     Suite::new("earthsiege/dispatcher", earthsiege_behaviour::dispatcher),
     Suite::new("earthsiege/orders", earthsiege_behaviour::orders),
     Suite::new("earthsiege/accumulator", earthsiege::rules::accumulator),

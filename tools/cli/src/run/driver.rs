@@ -90,6 +90,7 @@ impl<'a> Run<'a> {
         for (name, words) in &plan.params {
             place(SymbolClass::Param, name, words)?.fill_from(words.iter().copied());
         }
+        engine.game().check_params(world)?;
         let mut pending = Vec::with_capacity(plan.inputs.len());
         for timed in plan.inputs.iter().rev() {
             let input = place(SymbolClass::Input, &timed.name, &timed.words)?;

@@ -6,11 +6,12 @@
 use std::ops::RangeInclusive;
 
 use camwheel_compiler::{FileResolver, Source, tree::GlobalRole};
-use camwheel_runtime::{Program, SymbolClass};
+use camwheel_runtime::{Program, SymbolClass, battletech::BattleTech};
 use serde::{Deserialize, Serialize};
 
 use super::{Host, Original, TICKS};
 use crate::{
+    battletech,
     earthsiege::{self, Battle},
     error::Result,
     ssa::{self, CartridgeLevel, Level},
@@ -62,6 +63,8 @@ pub enum GameName {
     Ssa,
     /// Earthsiege.
     Earthsiege,
+    /// BattleTech.
+    BattleTech,
 }
 
 /// An option that a game declares.
@@ -75,7 +78,7 @@ pub struct GameOption {
 
 impl GameName {
     /// Every game.
-    pub const ALL: [Self; 3] = [Self::None, Self::Ssa, Self::Earthsiege];
+    pub const ALL: [Self; 4] = [Self::None, Self::Ssa, Self::Earthsiege, Self::BattleTech];
 
     /// What the tools know of it.
     pub fn profile(self) -> &'static Profile {
@@ -83,6 +86,7 @@ impl GameName {
             Self::None => &NO_GAME,
             Self::Ssa => &ssa::PROFILE,
             Self::Earthsiege => &earthsiege::PROFILE,
+            Self::BattleTech => &battletech::PROFILE,
         }
     }
 
@@ -138,6 +142,9 @@ pub enum GameData {
     Cartridge(CartridgeLevel),
     /// Earthsiege.
     Earthsiege(Battle),
+    /// BattleTech, whose data is all params.
+    #[serde(rename = "battletech")]
+    BattleTech,
 }
 
 impl GameData {
@@ -147,6 +154,7 @@ impl GameData {
             Self::None => GameName::None,
             Self::Ssa(_) | Self::Cartridge(_) => GameName::Ssa,
             Self::Earthsiege(_) => GameName::Earthsiege,
+            Self::BattleTech => GameName::BattleTech,
         }
     }
 
@@ -157,6 +165,7 @@ impl GameData {
             Self::Ssa(level) => Host::Ssa(Box::new(level.game()?)),
             Self::Cartridge(level) => Host::Ssa(Box::new(level.game(scratch)?)),
             Self::Earthsiege(battle) => Host::Earthsiege(Box::new(battle.game()?)),
+            Self::BattleTech => Host::BattleTech(BattleTech),
         })
     }
 
@@ -173,7 +182,7 @@ impl GameData {
     /// The games' own files that it is read from.
     pub fn originals(&mut self) -> Vec<&mut Original> {
         match self {
-            Self::None | Self::Ssa(_) => Vec::new(),
+            Self::None | Self::Ssa(_) | Self::BattleTech => Vec::new(),
             Self::Cartridge(level) => vec![&mut level.file],
             Self::Earthsiege(battle) => battle.originals(),
         }

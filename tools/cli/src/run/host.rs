@@ -1,11 +1,13 @@
 //! Any of the games, as one type, so that the tools are written once.
 
 use camwheel_runtime::{
-    Context, Failure, Fault, Frame, Game, Interface, IntrinsicId, Observer, World, ssa::Ssa,
+    Context, Failure, Fault, Frame, Game, Interface, IntrinsicId, Observer, World,
+    battletech::{BattleTech, check_params},
+    ssa::Ssa,
 };
 
 use super::Table;
-use crate::earthsiege;
+use crate::{battletech, earthsiege, error::Error};
 
 /// The game that a run is played in.
 #[derive(Debug)]
@@ -16,6 +18,8 @@ pub enum Host<'a> {
     Ssa(Box<Ssa<'a>>),
     /// Earthsiege.
     Earthsiege(Box<earthsiege::Game<'a>>),
+    /// BattleTech.
+    BattleTech(BattleTech),
 }
 
 /// Evaluates `$action` with `$game` as whichever game it is.
@@ -25,6 +29,7 @@ macro_rules! in_game {
             Host::None($game) => $action,
             Host::Ssa($game) => $action,
             Host::Earthsiege($game) => $action,
+            Host::BattleTech($game) => $action,
         }
     };
 }
@@ -35,11 +40,20 @@ impl<'a> Host<'a> {
         if let Self::Ssa(game) = self { Some(game) } else { None }
     }
 
+    /// Refuses params that the game cannot be played with, wherever they came from.
+    pub fn check_params(&self, world: &World<'_>) -> Result<(), Error> {
+        match self {
+            Self::None(()) | Self::Ssa(_) | Self::Earthsiege(_) => Ok(()),
+            Self::BattleTech(_) => check_params(world).map_err(Error::unable),
+        }
+    }
+
     /// What the game adds to a run's summary.
     pub fn tables(&self, world: &World<'_>) -> Vec<Table> {
         match self {
             Self::None(()) | Self::Ssa(_) => Vec::new(),
             Self::Earthsiege(game) => earthsiege::report(game, world),
+            Self::BattleTech(_) => battletech::report(world),
         }
     }
 }

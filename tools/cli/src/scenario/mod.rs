@@ -141,6 +141,7 @@ impl Reader<'_, '_> {
             Some(GameName::Earthsiege) => {
                 self.battle(root).map_or(GameData::None, GameData::Earthsiege)
             }
+            Some(GameName::BattleTech) => GameData::BattleTech,
             Some(GameName::None) | None => GameData::None,
         };
         if let Some(game) = game {

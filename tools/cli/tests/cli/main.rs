@@ -1,6 +1,7 @@
 //! Tests of the `camwheel` binary, a module a topic. They are one test binary, since each costs a link.
 
 mod autopilot;
+mod battletech;
 mod bundled;
 mod cartridge;
 mod cartridge_levels;

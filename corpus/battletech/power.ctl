@@ -1,0 +1,61 @@
+// Generators, and what they feed. State 4 and the rule for a missing source are recovered; the rest is modelled.
+use battletech_game;
+
+enum Voltage: u8 { NO_SOURCE, DEAD, LOW, OVERHEATED, READY = 4 }
+
+entity { source: ref, voltage_state: Voltage, energy_coefficient: fixed }
+
+/// A generator's output. Like any reading, it ends with the subsystem.
+alias voltage = reading;
+/// The powered subsystem that a watcher of power looks at.
+alias watched = source;
+
+/// The rated voltage at which the energy coefficient is 1.
+const NOMINAL_VOLTAGE = 100;
+/// The share of its rated voltage that a generator gains in a second.
+const SPIN_UP_RATE: fixed = 2;
+
+controller Generator = Class.GENERATOR {
+    state Generating {
+        sink_heat();
+        if self.alarm == Alarm.FAILURE || self.owner.destroyed {
+            self.voltage = 0;
+        } else {
+            self.voltage = min(self.voltage + this_tick(rated_voltage * SPIN_UP_RATE), rated_voltage);
+        }
+    }
+}
+
+controller PoweredSubsystem = Class.POWERED_SUBSYSTEM {
+    state Drawing { draw_power(); }
+}
+
+fn connect(generator: ref) {
+    self.source = generator;
+    self.energy_coefficient = if generator != none && rated_voltage > 0 { rated_voltage / NOMINAL_VOLTAGE } else { 1 };
+}
+
+/// The tick of every powered subsystem.
+fn draw_power() {
+    sink_heat();
+    self.voltage_state =
+        if self.source == none { Voltage.NO_SOURCE }
+        else if self.source.voltage == 0 { Voltage.DEAD }
+        else if self.source.voltage < rated_voltage { Voltage.LOW }
+        else if self.alarm == Alarm.FAILURE { Voltage.OVERHEATED }
+        else { Voltage.READY };
+}
+
+fn has_power() -> bool {
+    self.voltage_state == Voltage.READY
+}
+
+/// What a watcher of power sees. An unresolved link is safe, and shows none.
+fn sees_power() -> bool {
+    self.watched != none && self.watched.has_power()
+}
+
+fn powered_receives(message: Message) {
+    if message == Message.TAKE_DAMAGE { (self.voltage_state, self.charge) = (Voltage.DEAD, 0); }
+    subsystem_receives(message);
+}

@@ -1,0 +1,76 @@
+use "rig.ctl";
+
+fn routines() -> i32 {
+    let installed = 0;
+    for part in entities {
+        if part.owner == self && part.roster_slot > 0 && part.kind != Idle { installed += 1; }
+    }
+    installed
+}
+
+controller Test = 1 {
+    state TheNumberIsTheClass {
+        let mech = build_mech(MASTER);
+        assert(mech.find(0xBD6).kind == Hud && mech.find(0xBDC).kind == MechTech, "the HUD and MechTech are not swapped");
+        assert(mech.find(0xBBD).kind == Condenser && mech.find(0xBBE).kind == HeatSinkBank, "0xBBD and 0xBBE");
+        assert(mech.find(0xBC0).kind == Reservoir && mech.find(0xBC1).kind == Generator, "0xBC0 and 0xBC1");
+        assert(mech.find(0xBC2).kind == PoweredSubsystem && mech.find(0xBC3).kind == Sensor, "0xBC2 and 0xBC3");
+        assert(mech.find(0xBC4).kind == Gyroscope && mech.find(0xBC5).kind == Torso, "0xBC4 and 0xBC5");
+        assert(mech.find(0xBC6).kind == Myomers && mech.find(0xBCB).kind == AmmoBin, "0xBC6 and 0xBCB");
+        assert(mech.find(0xBC8).kind == Emitter && mech.find(0xBD4).kind == Emitter, "0xBC8 and 0xBD4");
+        assert(mech.find(0xBCD).kind == ProjectileWeapon && mech.find(0xBD0).kind == ProjectileWeapon, "0xBCD and 0xBD0");
+        assert(mech.find(0xBD8).kind == Searchlight && mech.find(0xBDE).kind == ThermalSight, "0xBD8 and 0xBDE");
+        assert(mech.find(0xBD3).kind == MessageManager, "0xBD3");
+        assert(mech.in_slot(0) == mech.controls && mech.weapon_count == 4, "the mapper, and four weapons");
+        pass();
+    }
+    state GatesDecideTheRoutines {
+        assert(build_mech(0x100 as Instance).routines() == 19, "a dynamic master");
+        assert(build_mech(0).routines() == 8, "a static master");
+        let copy = build_mech(0x104 as Instance);
+        assert(copy.routines() == 1 && copy.torso.kind == TorsoCopy, "a replicant");
+        assert(build_mech(0x108 as Instance).routines() == 0, "neither");
+        pass();
+    }
+    state WithNoRoutineItTicksOnce {
+        let generator = build_mech(REPLICANT).find(Class.GENERATOR);
+        assert(generator.state == Idle.DoNothingOnce, "not yet ticked");
+        wait 1;
+        assert(generator.state == Idle.NeverExecute && generator.voltage == 0, "marked never to execute");
+        pass();
+    }
+    state SubsystemsTickInRosterOrder {
+        let late = mech_of(Class.GENERATOR, Class.POWERED_SUBSYSTEM, 0).in_slot(2);
+        let early = mech_of(Class.POWERED_SUBSYSTEM, Class.GENERATOR, 0).in_slot(1);
+        wait 16;
+        assert(late.voltage_state == 4 && early.voltage_state == Voltage.LOW, "only the later sees 16 x 7.8125 V");
+        pass();
+    }
+    state AnInheritedMessageIsNotDropped {
+        let mech = build_mech(MASTER);
+        for slot in 1..=19 {
+            mech.in_slot(slot).receive(Message.TAKE_DAMAGE);
+            assert(mech.in_slot(slot).destroyed, "every chain reaches the root");
+        }
+        assert(unhandled_messages == 0, "all were handled");
+        pass();
+    }
+    state AnUnhandledMessageIsCounted {
+        let mech = build_mech(MASTER);
+        for slot in 0..=19 { mech.in_slot(slot).receive(Message.TOGGLE_LAMP); }
+        assert(unhandled_messages == 18, "twenty subsystems, less two lamps");
+        pass();
+    }
+    state TheManagerDeliversOneMessageATick {
+        let mech = mech_of(Class.SEARCHLIGHT, Class.MESSAGE_MANAGER, 0);
+        mech.post(1, Message.TOGGLE_LAMP);
+        mech.post(1, Message.TOGGLE_LAMP);
+        assert(!mech.in_slot(1).switched_on && unhandled_messages == 1, "one waits, and one is counted");
+        wait 1;
+        assert(mech.in_slot(1).switched_on, "delivered");
+        mech.post(9, Message.JAMMED);
+        wait 1;
+        assert(unhandled_messages == 2, "no such slot");
+        pass();
+    }
+}
