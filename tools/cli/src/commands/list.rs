@@ -3,10 +3,14 @@
 use camwheel::{
     console::{Console, HEADING, column_width},
     error::Result,
-    run::{Clock, GameName, GameOption},
+    program::{Scalar, Variable},
+    run::{Clock, GameName, GameOption, Plan},
     scenario::Scenario,
+    target,
 };
+use camwheel_compiler::Source;
 use camwheel_corpus::SCENARIOS;
+use camwheel_runtime::SymbolClass;
 use serde::Serialize;
 
 /// List the bundled scenarios, and each game's options
@@ -68,6 +72,11 @@ fn print_options(game: GameName, console: &mut Console) -> Result {
 
 fn print_clock(game: GameName, console: &mut Console) -> Result {
     let Some(Clock { input, usual, .. }) = &game.profile().clock else { return Ok(()) };
+    // Only the interface knows whether the word is an integer or a `fixed`.
+    let interface = Source::new(game.as_str(), game.interface().unwrap_or_default());
+    let plan = Plan::new(target::compile(interface, console)?);
+    let value_type = Variable::find(&plan.program()?, SymbolClass::Input, input)?.symbol.value_type;
+    let usual = Scalar { value_type, word: *usual };
     writeln!(
         console,
         "\nIn {}, --ticks sets the input `{input}`, {usual} by default.",

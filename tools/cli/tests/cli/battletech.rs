@@ -121,7 +121,7 @@ fn the_report_shows_the_wreck_and_a_held_trigger_makes_none() {
     let wreck = &play("")["tables"]["mechs"][1];
     assert!(wreck["destroyed"] == true && wreck["slots_lost"] != json!([]), "{wreck}");
     let held = play("--input hold_trigger=true --frames 600");
-    assert_eq!(held["globals"]["peak_temperature"], 300.0);
+    assert_eq!(held["globals"]["peak_temperature"], 300 << 16);
     assert_eq!(held["tables"]["zones"][1]["centre_torso"], 0.0);
 }
 
@@ -158,4 +158,9 @@ fn params_at_their_limits_keep_the_invariants() {
         limits.split_whitespace().map(|param| format!(" --param {param}")).collect();
     let arguments = format!("fuzz mech-fight --runs 8 --frames 300 --json{flags}");
     assert_eq!(Sandbox::new().run(&arguments).succeeds().json()["findings"], json!([]));
+}
+
+#[test]
+fn list_gives_the_clock_in_seconds() {
+    assert!(Sandbox::new().run("list").succeeds().stdout.contains("`dt`, 0.03125 by default"));
 }
