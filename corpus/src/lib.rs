@@ -15,6 +15,7 @@ pub const SCENARIOS: &[&str] = &[
     "crossroads",
     "duel",
     "mech-fight",
+    "football",
 ];
 
 /// What is played when no scenario is named.
@@ -43,10 +44,12 @@ pub const FILES: &[(&str, &str)] = embed![
     "scenarios/directors/boss-volley.ctl",
     "scenarios/directors/cannonball.ctl",
     "scenarios/directors/duel.ctl",
+    "scenarios/directors/football.ctl",
     "scenarios/directors/full-pool.ctl",
     "scenarios/directors/gunrilla.ctl",
     "scenarios/directors/mech-fight.ctl",
     "scenarios/duel.toml",
+    "scenarios/football.toml",
     "scenarios/fountain-full.toml",
     "scenarios/fountain.toml",
     "scenarios/full-pool.toml",
@@ -91,6 +94,11 @@ pub const MODULES: &[(&str, &str)] = &[
     ("battletech_body", include_str!("../battletech/body.ctl")),
     ("battletech_instruments", include_str!("../battletech/instruments.ctl")),
     ("battletech_game", include_str!("../battletech/game.ctl")),
+    ("red_planet_score", include_str!("../red_planet/score.ctl")),
+    ("red_planet_vehicle", include_str!("../red_planet/vehicle.ctl")),
+    ("red_planet_weapons", include_str!("../red_planet/weapons.ctl")),
+    ("red_planet_game", include_str!("../red_planet/game.ctl")),
+    ("red_planet_pilots", include_str!("../red_planet/pilots.ctl")),
     ("earthsiege_behaviours", include_str!("../earthsiege/behaviours.ctl")),
     ("earthsiege_dispatcher", include_str!("../earthsiege/dispatcher.ctl")),
     ("earthsiege_motion", include_str!("../earthsiege/motion.ctl")),

@@ -28,6 +28,8 @@ mod hash;
 mod interface;
 mod observer;
 mod pool;
+#[cfg(feature = "red_planet")]
+pub mod red_planet;
 mod scheduler;
 mod snapshot;
 #[cfg(feature = "ssa")]

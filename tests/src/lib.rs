@@ -5,6 +5,7 @@ pub mod earthsiege;
 pub mod generated;
 pub mod maps;
 pub mod original_data;
+pub mod red_planet;
 pub mod space;
 pub mod ssa;
 

@@ -26,6 +26,11 @@ fn serious_sams_bindings_are_fresh() {
 }
 
 #[test]
+fn red_planets_bindings_are_fresh() {
+    assert_bindings_are_fresh("red_planet");
+}
+
+#[test]
 fn earthsieges_bindings_are_fresh() {
     assert_bindings_are_fresh("earthsiege");
 }

@@ -6,6 +6,7 @@ mod earthsiege;
 mod embedding;
 mod maps;
 mod player;
+mod red_planet;
 mod reference;
 mod regressions;
 mod space;

@@ -9,6 +9,7 @@ pub mod error;
 pub mod files;
 pub mod fuzz;
 pub mod program;
+mod red_planet;
 pub mod replay;
 pub mod run;
 pub mod scenario;

@@ -3,6 +3,7 @@
 mod battletech_torso;
 mod earthsiege;
 mod earthsiege_behaviour;
+mod red_planet_impact;
 mod ssa_campaign_scripts;
 mod ssa_damage;
 mod ssa_enemy;
@@ -40,6 +41,7 @@ pub const ALL: &[Suite] = &[
     Suite::new("earthsiege/shield", earthsiege::geometry::shield),
     Suite::new("earthsiege/spheres", earthsiege::geometry::spheres),
     Suite::new("earthsiege/starting-condition", earthsiege::scenario::run),
+    Suite::new("red-planet/impact", red_planet_impact::run),
     Suite::new("ssa/campaign-scripts", ssa_campaign_scripts::run).needs_original_data(|_| true),
     Suite::new("ssa/damage", ssa_damage::run),
     Suite::new("ssa/enemy", ssa_enemy::run),

@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 
 use camwheel_compiler::{FileResolver, Source, tree::GlobalRole};
-use camwheel_runtime::{Program, SymbolClass, battletech::BattleTech};
+use camwheel_runtime::{Program, SymbolClass, battletech::BattleTech, red_planet::RedPlanet};
 use serde::{Deserialize, Serialize};
 
 use super::{Host, Original, TICKS};
@@ -14,6 +14,7 @@ use crate::{
     battletech,
     earthsiege::{self, Battle},
     error::Result,
+    red_planet,
     ssa::{self, CartridgeLevel, Level},
 };
 
@@ -65,6 +66,8 @@ pub enum GameName {
     Earthsiege,
     /// BattleTech.
     BattleTech,
+    /// Red Planet.
+    RedPlanet,
 }
 
 /// An option that a game declares.
@@ -78,7 +81,8 @@ pub struct GameOption {
 
 impl GameName {
     /// Every game.
-    pub const ALL: [Self; 4] = [Self::None, Self::Ssa, Self::Earthsiege, Self::BattleTech];
+    pub const ALL: [Self; 5] =
+        [Self::None, Self::Ssa, Self::Earthsiege, Self::BattleTech, Self::RedPlanet];
 
     /// What the tools know of it.
     pub fn profile(self) -> &'static Profile {
@@ -87,6 +91,7 @@ impl GameName {
             Self::Ssa => &ssa::PROFILE,
             Self::Earthsiege => &earthsiege::PROFILE,
             Self::BattleTech => &battletech::PROFILE,
+            Self::RedPlanet => &red_planet::PROFILE,
         }
     }
 
@@ -145,6 +150,8 @@ pub enum GameData {
     /// BattleTech, whose data is all params.
     #[serde(rename = "battletech")]
     BattleTech,
+    /// Red Planet, whose data is all params.
+    RedPlanet,
 }
 
 impl GameData {
@@ -155,6 +162,7 @@ impl GameData {
             Self::Ssa(_) | Self::Cartridge(_) => GameName::Ssa,
             Self::Earthsiege(_) => GameName::Earthsiege,
             Self::BattleTech => GameName::BattleTech,
+            Self::RedPlanet => GameName::RedPlanet,
         }
     }
 
@@ -166,6 +174,7 @@ impl GameData {
             Self::Cartridge(level) => Host::Ssa(Box::new(level.game(scratch)?)),
             Self::Earthsiege(battle) => Host::Earthsiege(Box::new(battle.game()?)),
             Self::BattleTech => Host::BattleTech(BattleTech),
+            Self::RedPlanet => Host::RedPlanet(RedPlanet::new()),
         })
     }
 
@@ -182,7 +191,7 @@ impl GameData {
     /// The games' own files that it is read from.
     pub fn originals(&mut self) -> Vec<&mut Original> {
         match self {
-            Self::None | Self::Ssa(_) | Self::BattleTech => Vec::new(),
+            Self::None | Self::Ssa(_) | Self::BattleTech | Self::RedPlanet => Vec::new(),
             Self::Cartridge(level) => vec![&mut level.file],
             Self::Earthsiege(battle) => battle.originals(),
         }

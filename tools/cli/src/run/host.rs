@@ -3,6 +3,7 @@
 use camwheel_runtime::{
     Context, Failure, Fault, Frame, Game, Interface, IntrinsicId, Observer, World,
     battletech::{BattleTech, check_params},
+    red_planet::{self, RedPlanet},
     ssa::Ssa,
 };
 
@@ -20,6 +21,8 @@ pub enum Host<'a> {
     Earthsiege(Box<earthsiege::Game<'a>>),
     /// BattleTech.
     BattleTech(BattleTech),
+    /// Red Planet.
+    RedPlanet(RedPlanet),
 }
 
 /// Evaluates `$action` with `$game` as whichever game it is.
@@ -30,6 +33,7 @@ macro_rules! in_game {
             Host::Ssa($game) => $action,
             Host::Earthsiege($game) => $action,
             Host::BattleTech($game) => $action,
+            Host::RedPlanet($game) => $action,
         }
     };
 }
@@ -45,6 +49,7 @@ impl<'a> Host<'a> {
         match self {
             Self::None(()) | Self::Ssa(_) | Self::Earthsiege(_) => Ok(()),
             Self::BattleTech(_) => check_params(world).map_err(Error::unable),
+            Self::RedPlanet(_) => red_planet::check_params(world).map_err(Error::unable),
         }
     }
 
@@ -54,6 +59,7 @@ impl<'a> Host<'a> {
             Self::None(()) | Self::Ssa(_) => Vec::new(),
             Self::Earthsiege(game) => earthsiege::report(game, world),
             Self::BattleTech(_) => battletech::report(world),
+            Self::RedPlanet(_) => crate::red_planet::report(world),
         }
     }
 }

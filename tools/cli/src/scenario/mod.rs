@@ -142,6 +142,7 @@ impl Reader<'_, '_> {
                 self.battle(root).map_or(GameData::None, GameData::Earthsiege)
             }
             Some(GameName::BattleTech) => GameData::BattleTech,
+            Some(GameName::RedPlanet) => GameData::RedPlanet,
             Some(GameName::None) | None => GameData::None,
         };
         if let Some(game) = game {

@@ -14,6 +14,7 @@ mod faults;
 mod fuzz;
 mod images;
 mod lint;
+mod red_planet;
 mod replay;
 mod run;
 mod sandbox;
