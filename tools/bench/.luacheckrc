@@ -1,5 +1,9 @@
 std = "lua54"
 read_globals = { "rand", "ground", "probe", "damage" }
+files["workloads/projectiles.lua"].read_globals = {
+  "try_move", "vertical_step", "play", "blast", "show_particle", "remove",
+}
+files["workloads/luajit"].read_globals = { "bit" }
 -- Every controller has one signature, and its batched form rebinds the entity argument in a loop.
 unused_args = false
 ignore = { "42./e" }

@@ -4,12 +4,20 @@ use std::{env, error::Error, fs, path::Path};
 
 use camwheel_compiler::{FileResolver, Source, bindings, compile};
 
+const SSA_INTERFACE: &str = "../../runtime/src/ssa/interface.ctl";
+
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=workloads");
-    let (out, resolver) = (env::var("OUT_DIR")?, FileResolver::new());
+    println!("cargo::rerun-if-changed={SSA_INTERFACE}");
+    let out = env::var("OUT_DIR")?;
+    let mut resolver = FileResolver::new().with_module("ssa", fs::read_to_string(SSA_INTERFACE)?);
+    for &(name, text) in camwheel_corpus::MODULES {
+        resolver = resolver.with_module(name, text);
+    }
+    fs::write(Path::new(&out).join("ssa.rs"), bindings(Source::read(SSA_INTERFACE)?, &resolver)?)?;
     let read = |name: &str| Source::read(format!("workloads/{name}.ctl"));
     fs::write(Path::new(&out).join("interface.rs"), bindings(read("interface")?, &resolver)?)?;
-    for name in ["tick", "swarm", "enemy", "loop"] {
+    for name in ["tick", "swarm", "enemy", "loop", "projectiles"] {
         fs::write(Path::new(&out).join(name), compile(read(name)?, &resolver)?.image)?;
     }
     Ok(())

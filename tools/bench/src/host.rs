@@ -6,9 +6,9 @@ pub const FIELD_COUNT: usize = 8;
 /// An entity's fields in checksum order: state, x, y, vx, vy, timer, hp, seed.
 pub type Fields = [i32; FIELD_COUNT];
 
-/// Every entity before the first frame, in update order.
-pub fn starting_entities() -> impl Iterator<Item = Fields> {
-    (0..ENTITY_COUNT as i32).map(|index| {
+/// The first `count` entities before the first frame, in update order.
+pub fn starting_entities(count: usize) -> impl Iterator<Item = Fields> {
+    (0..count as i32).map(|index| {
         let (state, x, y) = (0, 512 * index, 0);
         let (vx, vy) = (((37 * index) & 511) - 256, -((11 * index) & 255));
         let (timer, hp, seed) = (1 + (index & 63), 5 + (index & 7), 521 * index + 7);
@@ -31,7 +31,7 @@ impl Inputs {
     }
 }
 
-/// The four intrinsics and their state. Every engine must reach them by real host calls.
+/// The intrinsics and their state. Every engine must reach them by real host calls.
 #[derive(Clone, Copy)]
 pub struct Host {
     rng: u32,
@@ -60,14 +60,20 @@ impl Host {
         if cell < 2 { cell } else { -1 }
     }
 
-    /// Folds a hit into the total, so that the checksum sees each hit and their order.
+    /// Records a hit.
     pub fn damage(&mut self, target: i32, amount: i32) {
-        self.total =
-            self.total.wrapping_mul(31).wrapping_add_signed(target).wrapping_add_signed(amount);
+        self.record([target.wrapping_add(amount)]);
+    }
+
+    /// Folds words into the total, so that the checksum sees each effect and their order.
+    pub fn record<const COUNT: usize>(&mut self, words: [i32; COUNT]) {
+        for word in words {
+            self.total = self.total.wrapping_mul(31).wrapping_add_signed(word);
+        }
     }
 
     /// FNV-1a, a word at a time, over the entities' fields and then the host's state.
-    pub fn checksum(&self, entities: impl IntoIterator<Item = Fields>) -> u32 {
+    pub fn checksum(&self, entities: impl IntoIterator<Item: IntoIterator<Item = i32>>) -> u32 {
         const OFFSET_BASIS: u32 = 2_166_136_261;
         const PRIME: u32 = 16_777_619;
         let fields = entities.into_iter().flatten().map(i32::cast_unsigned);

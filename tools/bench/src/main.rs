@@ -1,17 +1,20 @@
 //! Times the same controller workloads on several engines, and checks that they agree.
 
+mod engine;
 mod engines;
 mod host;
 mod measure;
 mod report;
+mod scaling;
+mod shots;
 mod workload;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::builder::PossibleValuesParser;
-use clap::{Parser, ValueEnum, value_parser};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Parser, value_parser};
 
 use crate::measure::{Case, measure};
 use crate::workload::Workload;
@@ -21,6 +24,7 @@ use crate::workload::Workload;
 struct Arguments {
     /// Run only these workloads (repeat, or separate with commas)
     #[arg(long = "workload", value_name = "NAME", value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(Workload::ALL.map(Workload::name)).try_map(|name| Workload::named(&name)))]
     workloads: Vec<Workload>,
 
     /// Run only these engines (repeat, or separate with commas)
@@ -32,18 +36,22 @@ struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u32).range(1..))]
     rounds: u32,
 
-    /// Print an array of {workload, engine, ns, checksum}
+    /// Print an array of {workload, engine, ns, checksum}. Camwheel's rows add mean_frame_ns and worst_frame_ns
     #[arg(long)]
     json: bool,
 
     /// Only check the checksums
     #[arg(long, conflicts_with_all = ["rounds", "json"])]
     check: bool,
+
+    /// Instead, time Camwheel on larger pools and programs
+    #[arg(long, conflicts_with_all = ["workloads", "engines", "json", "check"])]
+    scaling: bool,
 }
 
 impl Arguments {
     fn cases(&self) -> Vec<Case> {
-        let mut cases = Case::all(Workload::value_variants(), engines::ALL);
+        let mut cases = Case::all(&Workload::ALL, engines::ALL);
         if !self.workloads.is_empty() {
             cases.retain(|case| self.workloads.contains(&case.workload));
         }
@@ -66,15 +74,18 @@ fn main() -> ExitCode {
 
 fn run(arguments: &Arguments) -> Result<()> {
     let cases = arguments.cases();
-    cases.iter().try_for_each(|case| case.check())?;
-
     let output = &mut io::stdout().lock();
     if arguments.check {
+        cases.iter().try_for_each(|case| case.check())?;
         return Ok(writeln!(output, "All {} checksums match.", 2 * cases.len())?);
     }
     if cfg!(debug_assertions) {
         eprintln!("warning: a debug build's times mean nothing; build with --release");
     }
+    if arguments.scaling {
+        return scaling::write(output, arguments.rounds);
+    }
+    cases.iter().try_for_each(|case| case.run_to(case.workload.first_frame()).map(drop))?;
     let measurements = measure(&cases, arguments.rounds)?;
     let write = if arguments.json { report::write_json } else { report::write_table };
     Ok(write(output, &measurements)?)

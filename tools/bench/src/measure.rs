@@ -2,12 +2,10 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use crate::engines::{Engine, Entry, Sample};
+use crate::engine::{Engine, Entry, Sample};
 use crate::workload::{Checkpoint, Workload};
-
-const SAMPLES_PER_ROUND: u32 = 3;
 
 /// One workload on one engine, driven one way.
 #[derive(Clone, Copy)]
@@ -23,6 +21,24 @@ pub struct Measurement {
     /// Nanoseconds a controller call, or an iteration of `loop`.
     pub nanoseconds: f64,
     pub checksum: u32,
+    /// Each frame's fastest time in any round, which leaves out the machine's interruptions but not a frame that has
+    /// more to do. Empty if the engine's frames are not reported.
+    pub frame_times: Vec<Duration>,
+}
+
+impl Measurement {
+    /// The mean and the worst whole frame.
+    pub fn mean_and_worst_frame(&self) -> Option<(Duration, Duration)> {
+        let worst = *self.frame_times.iter().max()?;
+        Some((self.frame_times.iter().sum::<Duration>() / self.frame_times.len() as u32, worst))
+    }
+
+    fn keep_fastest_frames(&mut self, mut times: Vec<Duration>) {
+        for (time, &earlier) in times.iter_mut().zip(&self.frame_times) {
+            *time = earlier.min(*time);
+        }
+        self.frame_times = times;
+    }
 }
 
 impl Case {
@@ -48,31 +64,36 @@ impl Case {
         Ok(())
     }
 
-    fn run_to(self, Checkpoint { frames, checksum }: Checkpoint) -> Result<Sample> {
+    pub fn run_to(self, checkpoint: Checkpoint) -> Result<Sample> {
         let Self { workload, engine, entry } = self;
         let name = || format!("{} on {} ({})", workload.name(), engine.name(), entry.name());
-        let sample = engine.run(workload, entry, frames).with_context(name)?;
-        ensure!(
-            sample.checksum == checksum,
-            "{}: the checksum after frame {frames} is {:08x}, but should be {checksum:08x}",
-            name(),
-            sample.checksum,
-        );
+        let sample = engine.run(workload, entry, checkpoint.frames).with_context(name)?;
+        checkpoint.verify(sample.checksum).with_context(name)?;
         Ok(sample)
     }
 }
 
 /// Times every case in each round, so that a slow spell of the machine falls on all alike.
 pub fn measure(cases: &[Case], rounds: u32) -> Result<Vec<Measurement>> {
-    let unmeasured = |&case| Measurement { case, nanoseconds: f64::INFINITY, checksum: 0 };
+    let unmeasured = |&case| Measurement {
+        case,
+        nanoseconds: f64::INFINITY,
+        checksum: 0,
+        frame_times: Vec::new(),
+    };
     let mut measurements: Vec<Measurement> = cases.iter().map(unmeasured).collect();
-    for _ in 0..rounds {
-        for Measurement { case, nanoseconds, checksum } in &mut measurements {
-            for _ in 0..SAMPLES_PER_ROUND {
+    for round in 0..rounds {
+        for measurement in &mut measurements {
+            let case = measurement.case;
+            for _ in 0..case.engine.samples(round) {
                 let sample = case.run_to(case.workload.timed_length())?;
                 let total = sample.time.div_duration_f64(Duration::from_nanos(1));
-                *nanoseconds = nanoseconds.min(total / case.workload.timed_units());
-                *checksum = sample.checksum;
+                measurement.nanoseconds =
+                    measurement.nanoseconds.min(total / case.workload.timed_units());
+                measurement.checksum = sample.checksum;
+                if let Some(times) = case.engine.frame_times(case.workload)? {
+                    measurement.keep_fastest_frames(times);
+                }
             }
         }
     }
@@ -83,10 +104,8 @@ pub fn measure(cases: &[Case], rounds: u32) -> Result<Vec<Measurement>> {
 mod tests {
     use std::sync::atomic::{AtomicUsize, Ordering};
 
-    use clap::ValueEnum;
-
     use super::*;
-    use crate::engines;
+    use crate::engines::{self, native::Native};
 
     /// Reports 8 ms and then 4 ms before slowing down, always with `tick`'s timed checksum.
     struct Scripted(AtomicUsize);
@@ -107,14 +126,35 @@ mod tests {
     }
 
     #[test]
-    fn every_engine_reaches_every_checksum() -> Result<()> {
-        Case::all(Workload::value_variants(), engines::ALL).into_iter().try_for_each(Case::check)
+    fn native_reaches_every_checksum() -> Result<()> {
+        Case::all(&Workload::ALL, &[&Native]).into_iter().try_for_each(Case::check)
+    }
+
+    #[test]
+    fn every_engine_agrees_with_native_over_a_short_run() -> Result<()> {
+        for case in Case::all(&Workload::ALL, engines::ALL) {
+            let frames = case.workload.timed_length().frames.div_ceil(20);
+            let checksum = Native.run(case.workload, Entry::Each, frames)?.checksum;
+            case.run_to(Checkpoint { frames, checksum })?;
+        }
+        Ok(())
+    }
+
+    #[test]
+    fn the_worst_frame_is_one_that_is_slow_in_every_round() {
+        let mut measurement = measure(&scripted(Workload::Tick), 1).unwrap().remove(0);
+        assert_eq!(measurement.mean_and_worst_frame(), None);
+        for round in [[90, 2, 7], [1, 80, 6]] {
+            measurement.keep_fastest_frames(round.map(Duration::from_micros).into());
+        }
+        let expected = (Duration::from_micros(3), Duration::from_micros(6));
+        assert_eq!(measurement.mean_and_worst_frame(), Some(expected));
     }
 
     #[test]
     fn a_wrong_first_frame_is_an_error() {
         assert_eq!(
-            scripted(Workload::Tick)[0].check().unwrap_err().to_string(),
+            format!("{:#}", scripted(Workload::Tick)[0].check().unwrap_err()),
             "tick on scripted (each): the checksum after frame 1 is b35aae50, but should be 11efbf0c"
         );
     }
@@ -122,7 +162,7 @@ mod tests {
     #[test]
     fn a_timed_run_with_a_wrong_checksum_is_an_error() {
         let error = measure(&scripted(Workload::Swarm), 1).err().unwrap();
-        assert!(error.to_string().ends_with("should be 12ba6b11"));
+        assert!(format!("{error:#}").ends_with("should be 12ba6b11"));
     }
 
     #[test]

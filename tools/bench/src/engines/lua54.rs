@@ -1,183 +1,20 @@
-//! Lua 5.4: entities are array tables, and calls in both directions use Lua's C interface.
+//! What is particular to Lua 5.4.
 
-#![expect(unsafe_code, reason = "mlua's safe calls are much slower, and would flatter us")]
+pub use mlua::ffi::{lua_rawgeti as raw_get, lua_tointeger as to_integer};
 
-use std::cell::Cell;
-use std::ffi::c_int;
-use std::time::Duration;
-
-use anyhow::{Result, bail};
-use mlua::ffi::{self, lua_State};
-use mlua::{Function, Lua, Table};
-
-use super::{Engine, Entry, Sample, time_frames};
-use crate::host::{ENTITY_COUNT, Fields, Host, Inputs, starting_entities};
 use crate::workload::Workload;
 
-/// Where the frame loop finds its arguments on Lua's stack.
-const UPDATE_INDEX: c_int = 1;
-const ENTITIES_INDEX: c_int = 2;
+pub const NAME: &str = "lua54";
+/// Runs before the program.
+pub const PRELUDE: &str = "";
 
-thread_local! {
-    /// A C function captures nothing, and this is cheaper for it to reach than an upvalue.
-    static HOST: Cell<Host> = const { Cell::new(Host::new()) };
-}
-
-pub struct Lua54;
-
-impl Engine for Lua54 {
-    fn name(&self) -> &'static str {
-        "lua54"
-    }
-
-    fn entries(&self) -> &'static [Entry] {
-        &Entry::ALL
-    }
-
-    fn run(&self, workload: Workload, entry: Entry, frames: u32) -> Result<Sample> {
-        HOST.set(Host::new());
-        let lua = Lua::new();
-        define_intrinsics(&lua)?;
-        let source = entry.adapt(program(workload), "-- batched");
-        let update: Function =
-            lua.load(source).set_name(format!("@{}.lua", workload.name())).call(())?;
-        let entities = lua.create_sequence_from(starting_entities())?;
-
-        let time = run_frames(&lua, &update, &entities, entry, frames)?;
-
-        let entities: Vec<Fields> = entities.sequence_values().collect::<mlua::Result<_>>()?;
-        Ok(Sample { time, checksum: HOST.get().checksum(entities) })
-    }
-}
-
-fn program(workload: Workload) -> &'static str {
-    match workload {
+pub fn program(workload: Workload) -> String {
+    let program = match workload {
         Workload::Tick => include_str!("../../workloads/tick.lua"),
         Workload::Swarm => include_str!("../../workloads/swarm.lua"),
         Workload::Enemy => include_str!("../../workloads/enemy.lua"),
         Workload::Loop => include_str!("../../workloads/loop.lua"),
-    }
-}
-
-fn run_frames(
-    lua: &Lua,
-    update: &Function,
-    entities: &Table,
-    entry: Entry,
-    frames: u32,
-) -> Result<Duration> {
-    let mut time = Ok(Duration::ZERO);
-    // SAFETY: `exec_raw` puts its arguments at `UPDATE_INDEX` and `ENTITIES_INDEX` of a fresh C
-    // frame, which has 20 free slots; we use four. Only the protected call can raise an error,
-    // so no jump crosses Rust code.
-    let (_, _, error): (Function, Table, Option<String>) = unsafe {
-        lua.exec_raw((update, entities), |state| {
-            time = time_frames(frames, |inputs| match entry {
-                Entry::Each => (1..=ENTITY_COUNT as ffi::lua_Integer).try_for_each(|index| {
-                    ffi::lua_pushvalue(state, UPDATE_INDEX);
-                    ffi::lua_rawgeti(state, ENTITIES_INDEX, index);
-                    call_update(state, inputs)
-                }),
-                Entry::Batched => {
-                    ffi::lua_pushvalue(state, UPDATE_INDEX);
-                    ffi::lua_pushvalue(state, ENTITIES_INDEX);
-                    call_update(state, inputs)
-                }
-            });
-        })?
+        Workload::Projectiles => include_str!("../../workloads/projectiles.lua"),
     };
-    match error {
-        Some(message) => bail!(message),
-        None => time,
-    }
-}
-
-/// Finishes a call to the update function. If it fails, Lua's message stays on the stack.
-///
-/// # Safety
-/// The function and its first argument must be on top of the stack, with room for two more.
-unsafe fn call_update(state: *mut lua_State, Inputs { px, py }: Inputs) -> Result<()> {
-    // SAFETY: the caller has prepared the stack.
-    let status = unsafe {
-        ffi::lua_pushinteger(state, px.into());
-        ffi::lua_pushinteger(state, py.into());
-        ffi::lua_pcall(state, 3, 0, 0)
-    };
-    if status != ffi::LUA_OK {
-        bail!("Lua failed with status {status}");
-    }
-    Ok(())
-}
-
-fn define_intrinsics(lua: &Lua) -> Result<()> {
-    let intrinsics: [(&str, ffi::lua_CFunction); 4] =
-        [("rand", rand), ("ground", ground), ("probe", probe), ("damage", damage)];
-    for (name, intrinsic) in intrinsics {
-        // SAFETY: each one keeps to the protocol of a C function, and raises no error.
-        lua.globals().set(name, unsafe { lua.create_c_function(intrinsic) }?)?;
-    }
-    Ok(())
-}
-
-unsafe extern "C-unwind" fn rand(state: *mut lua_State) -> c_int {
-    // SAFETY: only Lua calls this, with its own state.
-    unsafe { answer(state, |[]| Some(with_host(Host::rand))) }
-}
-
-unsafe extern "C-unwind" fn ground(state: *mut lua_State) -> c_int {
-    // SAFETY: only Lua calls this, with its own state.
-    unsafe { answer(state, |[x]| Some(Host::ground(x))) }
-}
-
-unsafe extern "C-unwind" fn probe(state: *mut lua_State) -> c_int {
-    // SAFETY: only Lua calls this, with its own state.
-    unsafe { answer(state, |[x, y]| Some(Host::probe(x, y))) }
-}
-
-unsafe extern "C-unwind" fn damage(state: *mut lua_State) -> c_int {
-    let hit = |[target, amount]: [i32; 2]| {
-        with_host(|host| host.damage(target, amount));
-        None
-    };
-    // SAFETY: only Lua calls this, with its own state.
-    unsafe { answer(state, hit) }
-}
-
-/// Gives `intrinsic` a C function's integer arguments, pushes its result and counts the results.
-///
-/// # Safety
-/// `state` must be that of a running C function.
-unsafe fn answer<const ARGUMENTS: usize>(
-    state: *mut lua_State,
-    intrinsic: impl FnOnce([i32; ARGUMENTS]) -> Option<i32>,
-) -> c_int {
-    // SAFETY: a C function may read its first 20 stack slots; an empty one reads as zero.
-    let argument = |index: usize| unsafe { ffi::lua_tointeger(state, index as c_int + 1) } as i32;
-    let Some(result) = intrinsic(std::array::from_fn(argument)) else { return 0 };
-    // SAFETY: a C function starts with 20 free slots.
-    unsafe { ffi::lua_pushinteger(state, result.into()) };
-    1
-}
-
-fn with_host<T>(action: impl FnOnce(&mut Host) -> T) -> T {
-    let mut host = HOST.get();
-    let result = action(&mut host);
-    HOST.set(host);
-    result
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_script_error_keeps_its_message() {
-        let lua = Lua::new();
-        let update = lua.load("error('out of ammunition')").into_function().unwrap();
-        let entities = lua.create_sequence_from(starting_entities()).unwrap();
-        for entry in Entry::ALL {
-            let error = run_frames(&lua, &update, &entities, entry, 1).unwrap_err();
-            assert!(error.to_string().ends_with("out of ammunition"), "{error}");
-        }
-    }
+    program.to_owned()
 }

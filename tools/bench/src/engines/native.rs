@@ -4,13 +4,12 @@ use std::hint::black_box;
 
 use anyhow::Result;
 
-use super::{Engine, Entry, Sample, time_frames};
-use crate::host::{Fields, Host, Inputs, starting_entities};
+use crate::engine::{Engine, Entry, Sample, time_frames};
+use crate::host::{ENTITY_COUNT, Fields, Host, Inputs, starting_entities};
+use crate::shots::{self, BOLT, Shot, TICKS, starting_shots};
 use crate::workload::{LOOP_ITERATIONS, Workload};
 
 pub struct Native;
-
-type Controller = fn(&mut Fields, Inputs, &mut Host);
 
 impl Engine for Native {
     fn name(&self) -> &'static str {
@@ -18,23 +17,38 @@ impl Engine for Native {
     }
 
     fn run(&self, workload: Workload, _: Entry, frames: u32) -> Result<Sample> {
-        // Hidden from the optimiser, which could otherwise merge entities and whole frames.
-        let controller: Controller = black_box(match workload {
-            Workload::Tick => tick,
-            Workload::Swarm => swarm,
-            Workload::Enemy => enemy,
-            Workload::Loop => integer_loop,
-        });
-        let mut host = Host::new();
-        let mut entities: Vec<Fields> = starting_entities().collect();
-        let time = time_frames(frames, |inputs| {
-            for entity in &mut entities {
-                controller(entity, inputs, &mut host);
-            }
-            Ok(())
-        })?;
-        Ok(Sample { time, checksum: host.checksum(entities) })
+        let entities = starting_entities(ENTITY_COUNT);
+        match workload {
+            Workload::Tick => run(tick, entities, frames),
+            Workload::Swarm => run(swarm, entities, frames),
+            Workload::Enemy => run(enemy, entities, frames),
+            Workload::Loop => run(integer_loop, entities, frames),
+            Workload::Projectiles => run(plain_shot, starting_shots(), frames),
+        }
     }
+}
+
+/// Runs `swarm` with any number of entities.
+pub fn run_swarm(count: usize, frames: u32) -> Result<Sample> {
+    run(swarm, starting_entities(count), frames)
+}
+
+fn run<const FIELDS: usize>(
+    controller: fn(&mut [i32; FIELDS], Inputs, &mut Host),
+    entities: impl Iterator<Item = [i32; FIELDS]>,
+    frames: u32,
+) -> Result<Sample> {
+    // Hidden from the optimiser, which could otherwise merge entities and whole frames.
+    let controller = black_box(controller);
+    let mut host = Host::new();
+    let mut entities: Vec<_> = entities.collect();
+    let time = time_frames(frames, |inputs| {
+        for entity in &mut entities {
+            controller(entity, inputs, &mut host);
+        }
+        Ok(())
+    })?;
+    Ok(Sample { time, checksum: host.checksum(entities) })
 }
 
 fn tick([.., timer, _hp, _seed]: &mut Fields, _: Inputs, _: &mut Host) {
@@ -145,4 +159,32 @@ fn integer_loop([_state, x, .., seed]: &mut Fields, _: Inputs, _: &mut Host) {
         b &= 0xF_FFFF;
     }
     (*seed, *x) = (a, b);
+}
+
+fn plain_shot(shot: &mut Shot, _: Inputs, host: &mut Host) {
+    const NEW: i32 = 0;
+    const FLYING: i32 = 1;
+    const LIFETIME: i32 = 480;
+    const BLAST_RADIUS_SQUARED: i32 = 0x20000;
+
+    let [state, x, y, z, vx, vy, vz, timer, kind, owner] = shot;
+    let (animation, particle) = if *kind == BOLT { (0x44, 4) } else { (0x87, 15) };
+    if *state == NEW {
+        host.play(animation, 5);
+        *state = FLYING;
+    }
+
+    assert!(*owner == 0, "no player fires in this workload");
+    *timer += TICKS;
+    let (goal_x, goal_y) = (*x + *vx * TICKS, *y + *vy * TICKS);
+    if *timer <= LIFETIME && shots::try_move(goal_x, goal_y) {
+        (*x, *y, *z) = (goal_x, goal_y, shots::vertical_step(*z, *vz));
+        if *z > 0 {
+            return;
+        }
+    }
+
+    host.blast(*x, *y, BLAST_RADIUS_SQUARED, 5);
+    host.show_particle(particle, *x, *y, *z);
+    *shot = shots::launch(host.remove());
 }

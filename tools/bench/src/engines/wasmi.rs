@@ -1,12 +1,11 @@
 //! wasmi: compiled eagerly, without fuel, and with the entities in linear memory.
 
-use std::array;
-
 use anyhow::{Context, Result};
 use wasmi::{Caller, CompilationMode, Config, Linker, Module, Store};
 
-use super::{Engine, Entry, Sample, time_frames};
-use crate::host::{ENTITY_COUNT, Fields, Host, Inputs, starting_entities};
+use crate::engine::{Engine, Entry, Sample, time_frames};
+use crate::host::{ENTITY_COUNT, Host, Inputs};
+use crate::shots;
 use crate::workload::Workload;
 
 /// Bytes from one entity to the next. The programs' batched loops step by the same.
@@ -31,9 +30,10 @@ impl Engine for Wasmi {
         let update = instance.get_typed_func::<(u32, i32, i32), ()>(&store, "update")?;
         let memory = instance.get_memory(&store, "memory").context("no memory is exported")?;
 
-        for (index, fields) in starting_entities().enumerate() {
-            let bytes = fields.map(i32::to_le_bytes);
-            memory.write(&mut store, index * ENTITY_STRIDE, bytes.as_flattened())?;
+        let starting = workload.starting_entities();
+        for (index, fields) in starting.iter().enumerate() {
+            let bytes: Vec<u8> = fields.iter().flat_map(|field| field.to_le_bytes()).collect();
+            memory.write(&mut store, index * ENTITY_STRIDE, &bytes)?;
         }
 
         let calls = match entry {
@@ -47,8 +47,12 @@ impl Engine for Wasmi {
             Ok(())
         })?;
 
-        let entities = memory.data(&store).chunks(ENTITY_STRIDE).take(ENTITY_COUNT);
-        Ok(Sample { time, checksum: store.data().checksum(entities.map(read_fields)) })
+        let entities =
+            memory.data(&store).chunks(ENTITY_STRIDE).zip(&starting).map(|(bytes, fields)| {
+                let (words, _) = bytes.as_chunks();
+                words.iter().take(fields.len()).copied().map(i32::from_le_bytes)
+            });
+        Ok(Sample { time, checksum: store.data().checksum(entities) })
     }
 }
 
@@ -58,6 +62,7 @@ fn program(workload: Workload) -> &'static str {
         Workload::Swarm => include_str!("../../workloads/swarm.wat"),
         Workload::Enemy => include_str!("../../workloads/enemy.wat"),
         Workload::Loop => include_str!("../../workloads/loop.wat"),
+        Workload::Projectiles => include_str!("../../workloads/projectiles.wat"),
     }
 }
 
@@ -69,11 +74,26 @@ fn intrinsics(engine: &wasmi::Engine) -> Result<Linker<Host>> {
         .func_wrap("host", "probe", Host::probe)?
         .func_wrap("host", "damage", |mut caller: Caller<Host>, target: i32, amount: i32| {
             caller.data_mut().damage(target, amount);
-        })?;
+        })?
+        .func_wrap("host", "try_move", |x: i32, y: i32| i32::from(shots::try_move(x, y)))?
+        .func_wrap("host", "vertical_step", shots::vertical_step)?
+        .func_wrap("host", "play", |mut caller: Caller<Host>, animation: i32, period: i32| {
+            caller.data_mut().play(animation, period);
+        })?
+        .func_wrap(
+            "host",
+            "blast",
+            |mut caller: Caller<Host>, x: i32, y: i32, reach: i32, amount: i32| {
+                caller.data_mut().blast(x, y, reach, amount);
+            },
+        )?
+        .func_wrap(
+            "host",
+            "show_particle",
+            |mut caller: Caller<Host>, number: i32, x: i32, y: i32, z: i32| {
+                caller.data_mut().show_particle(number, x, y, z);
+            },
+        )?
+        .func_wrap("host", "remove", |mut caller: Caller<Host>| caller.data_mut().remove())?;
     Ok(linker)
-}
-
-fn read_fields(entity: &[u8]) -> Fields {
-    let (words, _) = entity.as_chunks();
-    array::from_fn(|field| i32::from_le_bytes(words[field]))
 }
