@@ -1,6 +1,6 @@
 //! Controllers, level scripts and scenarios bundled with Camwheel.
 
-/// The scenarios, in the order in which they are listed. Each is `scenarios/NAME.toml` in [`FILES`].
+/// The scenarios, in the order in which they are listed. Each is the [`file()`] `scenarios/NAME.toml`.
 pub const SCENARIOS: &[&str] = &[
     "demo",
     "fountain",
@@ -22,9 +22,11 @@ pub const SCENARIOS: &[&str] = &[
 pub const DEMO: &str = "demo";
 
 /// The map of one empty room, as TOML.
+#[doc(hidden)]
 pub const ROOM: &str = include_str!("../scenarios/maps/room.toml");
 
 /// Our own Earthsiege chassis, weapons and debris, as TOML.
+#[doc(hidden)]
 pub const DESIGNS: &str = include_str!("../earthsiege/designs.toml");
 
 macro_rules! embed {
@@ -32,6 +34,7 @@ macro_rules! embed {
 }
 
 /// The path and text of each scenario, and of every file that one names.
+#[doc(hidden)]
 pub const FILES: &[(&str, &str)] = embed![
     "programs/fountain-full.ctl",
     "programs/fountain.ctl",
@@ -62,7 +65,7 @@ pub const FILES: &[(&str, &str)] = embed![
     "scenarios/shooter.toml",
 ];
 
-/// The text of one of [`FILES`].
+/// The text of a scenario, or of a file that one names.
 pub fn file(path: &str) -> Option<&'static str> {
     FILES.iter().find(|&&(known, _)| known == path).map(|&(_, text)| text)
 }

@@ -2,6 +2,36 @@
 //!
 //! An [`Engine`] joins a verified [`Program`], the caller's words of state and a [`Game`]. The state is a [`World`],
 //! which bytecode and intrinsics share without copying. An [`Observer`] hears of events, and can watch everything.
+//!
+//! ```
+//! use camwheel_compiler::{FileResolver, Source, compile};
+//! use camwheel_runtime::{Budget, Engine, Program, state_words};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let source = "start { let _ = spawn(Fuse); }
+//!     controller Fuse { state Burning { wait 3; release(self); } }";
+//! let image = compile(Source::new("fuse.ctl", source), &FileResolver::new())?.image;
+//!
+//! let program = Program::load(&image, &Budget { update_instructions: 20, ..Budget::UNLIMITED })?;
+//! let mut state = vec![0; state_words(program.shape())];
+//! let mut engine = Engine::new(program, &mut state, ()).map_err(|error| error.to_string())?;
+//! engine.start(&mut ())?;
+//! let mut snapshot = vec![0; engine.snapshot_bytes()];
+//! engine.snapshot(&mut snapshot)?;
+//! while engine.world().pool().live_count() > 0 {
+//!     engine.step(&mut ())?;
+//! }
+//! assert_eq!(engine.world().frame(), 4);
+//!
+//! engine.restore(&snapshot)?;
+//! assert_eq!(engine.world().pool().live_count(), 1);
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! Each game is a cargo feature and a module: `ssa`, `earthsiege`, `red_planet` and `battletech`.
+//!
+//! What is hidden from this documentation is shared between Camwheel's own crates, and may change in any release.
 
 #![no_std]
 #![cfg_attr(
@@ -35,6 +65,7 @@ mod snapshot;
 #[cfg(feature = "ssa")]
 pub mod ssa;
 #[cfg(any(feature = "battletech", feature = "red_planet"))]
+#[doc(hidden)]
 pub mod tesla;
 mod word;
 mod world;
@@ -57,3 +88,7 @@ pub use scheduler::Frame;
 pub use snapshot::SnapshotError;
 pub use word::{Array, Field, Fixed, Global, Word};
 pub use world::{Totals, World, slot_bytes, state_words};
+
+/// Where this crate was built from, for the dependency lines that `camwheel new` writes.
+#[doc(hidden)]
+pub const SOURCE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");

@@ -4,17 +4,19 @@
 //! first. Each slot's pool word holds its generation and its position in that array.
 
 use crate::word::{Array, Field, Word};
-use camwheel_vm::{Fault, KIND_FIELD, POOL_FIELD, Ref, STATE_FIELD, Slot, Window, word};
+use camwheel_vm::{
+    Fault, KIND_FIELD, POOL_FIELD, Ref, STATE_FIELD, Slot, WINDOW_WORDS, Window, word,
+};
 use core::cell::Cell;
 
 /// A view of the pool. It reads; a [`Context`](crate::Context) spawns and releases, so that observers hear of it.
 #[derive(Clone, Copy, Debug)]
 pub struct Pool<'a> {
-    /// The slots, and whatever follows them, so that the last has a whole window too.
+    /// The slots, up to the end of the last one's window. So a slot exists just if it has a window.
     pub(crate) words: &'a [Cell<i32>],
     pub(crate) order: &'a [Cell<i32>],
     pub(crate) live: &'a Cell<i32>,
-    pub(crate) slot_words: usize,
+    pub(crate) slot_words: u16,
 }
 
 impl<'a> Pool<'a> {
@@ -34,8 +36,8 @@ impl<'a> Pool<'a> {
     #[inline]
     pub fn entity(&self, entity: Ref) -> Result<Entity<'a>, Fault> {
         // None wraps round to a slot that no pool has, so one test serves.
-        let slot = usize::from((entity.to_word() as u16).wrapping_sub(1));
-        match self.window(slot).filter(|_| slot < self.order.len()) {
+        let slot = (entity.to_word() as u16).wrapping_sub(1);
+        match self.window(slot) {
             Some(words) => Ok(Entity { words, id: entity }),
             None if entity.is_none() => Err(Fault::NoEntity),
             None => Err(Fault::BadRef(entity)),
@@ -87,13 +89,14 @@ impl<'a> Pool<'a> {
         check_order(
             self.order.len(),
             |position| read(self.order, position),
-            |slot| read(self.words, slot * self.slot_words),
+            |slot| read(self.words, slot * usize::from(self.slot_words)),
         )
     }
 
     #[inline]
-    pub(crate) fn window(&self, slot: usize) -> Option<&'a Window> {
-        self.words.get(slot * self.slot_words..)?.first_chunk()
+    fn window(&self, slot: u16) -> Option<&'a Window> {
+        let start = usize::from(slot) * usize::from(self.slot_words);
+        self.words.get(start..start + WINDOW_WORDS)?.first_chunk()
     }
 
     /// Makes zeroed words an empty pool.
@@ -135,7 +138,7 @@ impl<'a> Pool<'a> {
     fn wipe(&self, entity: Entity<'a>) {
         entity
             .words
-            .get(KIND_FIELD.into()..self.slot_words)
+            .get(KIND_FIELD.into()..self.slot_words.into())
             .unwrap_or_default()
             .iter()
             .for_each(|word| word.set(0));

@@ -36,6 +36,8 @@ impl<'f, O: Observer> Frame<'f, O> {
 
     /// One pass over the live list. The cursor only rises, and spawns and releases take effect at once, so a release
     /// can cost the last entity its turn and a new entity usually runs in the frame that made it.
+    // Out of line, so that its locals and those of the invariants are not on a small stack together.
+    #[inline(never)]
     pub fn run_entities<G: Game + ?Sized>(&mut self, game: &mut G) -> Result<(), Failure> {
         let (program, pool) = (self.program, *self.world.pool());
         let mut interpreter = self.interpreter(game)?;
@@ -112,7 +114,7 @@ impl<'f, O: Observer> Frame<'f, O> {
     ) -> Result<(), Failure> {
         let world = self.world;
         // Like the registers, the spare slot is not state.
-        world.spare_slot.iter().take(world.pool().slot_words).for_each(|word| word.set(0));
+        world.spare_slot.iter().take(world.pool().slot_words.into()).for_each(|word| word.set(0));
         let mut interpreter = self.interpreter(game)?;
         world
             .arguments()

@@ -146,7 +146,7 @@ impl<G: Game> Engine<'_, G> {
         let require = |holds: bool, reason: &'static str| {
             if holds { Ok(()) } else { Err(SnapshotError::Impossible(reason)) }
         };
-        let (program, slot_words) = (self.program(), self.world().pool().slot_words);
+        let (program, slot_words) = (self.program(), usize::from(self.world().pool().slot_words));
         let counter = |counter: Counter| word(counters, counter as usize) as u32 as usize;
         let counts = [Counter::Live, Counter::PeakLive, Counter::Withheld];
         require(

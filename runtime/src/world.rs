@@ -42,9 +42,9 @@ pub const fn state_words(shape: Shape) -> usize {
     slots + if rest < WINDOW_WORDS { WINDOW_WORDS } else { rest }
 }
 
-/// The bytes of state that each slot of the pool costs: its own words and its entry in the order.
+/// The bytes of state that each slot of the pool costs: its own words, and its entry in the order and in each loop's list.
 pub const fn slot_bytes(shape: Shape) -> usize {
-    (shape.slot_words as usize + 1) * size_of::<i32>()
+    (shape.slot_words as usize + 1 + shape.lists as usize) * size_of::<i32>()
 }
 
 /// What has passed through the pool since the run began. The counts wrap.
@@ -85,7 +85,13 @@ impl<'a> World<'a> {
             addresses.get(FIRST_GLOBAL.into()..)?.split_at_checked(shape.global_words.into())?;
         let (counters, rest) = rest.split_first_chunk::<COUNTERS>()?;
         let (order, lists) = rest.split_at_checked(capacity)?;
-        let pool = Pool { words, order, live: counters.get(Counter::Live as usize)?, slot_words };
+        let words = words.get(..(capacity * slot_words + WINDOW_WORDS).checked_sub(slot_words)?)?;
+        let pool = Pool {
+            words,
+            order,
+            live: counters.get(Counter::Live as usize)?,
+            slot_words: shape.slot_words,
+        };
         pool.lay_out();
         let (spare_slot, registers) = (spare_slot.first_chunk()?, addresses.first_chunk()?);
         Some(Self { pool, spare_slot, registers, addresses, globals, counters, lists })
@@ -178,7 +184,7 @@ impl<'a> World<'a> {
             self.counters,
             self.globals,
             order,
-            words.get(..order.len() * slot_words).unwrap_or_default(),
+            words.get(..order.len() * usize::from(slot_words)).unwrap_or_default(),
         ]
     }
 
@@ -201,8 +207,15 @@ impl<'a> World<'a> {
 
     /// The entity that is `self` to the running bytecode.
     #[inline(always)]
-    pub(crate) fn this(&self) -> Ref {
-        Ref::from_word(word(self.registers, SELF_REGISTER).get())
+    pub fn this(&self) -> Ref {
+        Ref::from_word(self.register(SELF_REGISTER))
+    }
+
+    /// A register of the running bytecode, for an observer of instructions. Registers are not state.
+    #[inline(always)]
+    #[doc(hidden)]
+    pub fn register(&self, index: u8) -> i32 {
+        word(self.registers, index).get()
     }
 
     /// The registers through which values cross to and from the host.

@@ -15,10 +15,32 @@ pub const fn multiply_fixed(left: i32, right: i32) -> i32 {
 /// The 16.16 quotient, truncated and cut to 32 bits. `None` for a zero divisor.
 #[inline]
 pub fn divide_fixed(left: i32, right: i32) -> Option<i32> {
-    // Unsigned, so that small targets link one 64-bit division routine rather than two.
-    let dividend = u64::from(left.unsigned_abs()) << FRACTION_BITS;
-    let magnitude = dividend.checked_div(u64::from(right.unsigned_abs()))? as i32;
+    let magnitude =
+        scaled_quotient(left.unsigned_abs(), FRACTION_BITS, right.unsigned_abs())? as i32;
     Some(if (left ^ right) < 0 { magnitude.wrapping_neg() } else { magnitude })
+}
+
+/// The low word of `(dividend << shift) / divisor`, for a divisor of at most 2³¹.
+#[inline]
+fn scaled_quotient(dividend: u32, shift: u32, divisor: u32) -> Option<u32> {
+    if cfg!(target_pointer_width = "64") {
+        (u64::from(dividend) << shift).checked_div(divisor.into()).map(|quotient| quotient as u32)
+    } else {
+        long_division(dividend, shift, divisor)
+    }
+}
+
+/// A bit at a time, which spares a small target the half kilobyte of a 64-bit division.
+#[inline(never)]
+fn long_division(dividend: u32, shift: u32, divisor: u32) -> Option<u32> {
+    let (mut quotient, mut rest) = (dividend.checked_div(divisor)?, dividend % divisor);
+    for _ in 0..shift {
+        (quotient, rest) = (quotient << 1, rest << 1);
+        if rest >= divisor {
+            (quotient, rest) = (quotient | 1, rest - divisor);
+        }
+    }
+    Some(quotient)
 }
 
 /// The truncated quotient, wrapping. `None` for a zero divisor.
@@ -64,7 +86,7 @@ pub fn angle(y: i32, x: i32) -> i32 {
     const SERIES: [i32; 5] = [14_242_151, -58_193_963, 123_140_079, -225_781_269, 683_473_678];
     const EXCESS: u32 = PRECISION - QUARTER_TURN.ilog2();
     let (across, up) = (x.unsigned_abs(), y.unsigned_abs());
-    let ratio = (u64::from(across.min(up)) << PRECISION).checked_div(u64::from(across.max(up)));
+    let ratio = scaled_quotient(across.min(up), PRECISION, across.max(up));
     let in_octant =
         (odd_polynomial(ratio.unwrap_or(0) as i32, &SERIES) + (1 << (EXCESS - 1))) >> EXCESS;
     let in_quadrant = if up > across { QUARTER_TURN - in_octant } else { in_octant };
@@ -112,6 +134,22 @@ mod tests {
         assert_eq!(length(3 << 16, -4 << 16), 5 << 16);
         assert_eq!(length(1, 1), 1);
         assert_eq!(length(i32::MIN, i32::MIN), i32::MAX);
+    }
+
+    #[test]
+    fn small_targets_divide_as_large_ones_do() {
+        let values = [0, 1, 3, 0xFFFF, 0x1_0000, 0x1234_5678, 0x7FFF_FFFF, 0x8000_0000];
+        for (dividend, divisor) in
+            values.into_iter().flat_map(|one| values.map(|other| (one, other)))
+        {
+            for shift in [FRACTION_BITS, PRECISION] {
+                let exact = (u64::from(dividend) << shift).checked_div(divisor.into());
+                assert_eq!(
+                    long_division(dividend, shift, divisor),
+                    exact.map(|whole| whole as u32)
+                );
+            }
+        }
     }
 
     #[test]

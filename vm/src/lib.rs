@@ -1,7 +1,9 @@
 //! Everything that executes bytecode, with no heap, no unsafe code and no panic.
 //!
-//! [`Program::load`] verifies an [`image`] in place and proves how long each update can take. An [`Interpreter`] runs
-//! it against an [`Environment`], which `camwheel-runtime` provides; most embedders need only that crate.
+//! [`Program::load`] verifies an image in place and proves how long each update can take. `camwheel-runtime` runs it, and
+//! is all that most embedders need. [`level_script`] is the machine for Serious Sam Advance's original scripts.
+//!
+//! What is hidden from this documentation is shared between Camwheel's own crates, and may change in any release.
 
 #![no_std]
 #![cfg_attr(
@@ -17,21 +19,39 @@
 
 #[macro_use]
 mod macros;
+#[doc(hidden)]
 #[macro_use]
 pub mod instruction;
 
+#[doc(hidden)]
 pub mod arithmetic;
 mod fault;
+#[doc(hidden)]
 pub mod image;
 mod interpreter;
 pub mod level_script;
 mod machine;
 mod value;
+#[doc(hidden)]
 pub mod verifier;
 
 pub use fault::Fault;
+pub use image::{Shape, Symbol, SymbolClass};
 pub use instruction::CodeIndex;
-pub use interpreter::{Dispatcher, Environment, Interpreter, Trap};
-pub use machine::*;
+pub use interpreter::Dispatcher;
+#[doc(hidden)]
+pub use interpreter::{Environment, Interpreter, Trap};
+pub use machine::{EventId, ExportId, IntrinsicId, MessageId, Ref, Slot};
+#[doc(hidden)]
+pub use machine::{
+    FIRST_ARGUMENT, FIRST_FIELD, FIRST_FREE_REGISTER, FIRST_GLOBAL, KIND_FIELD, MAX_ARGUMENTS,
+    POOL_FIELD, SELF_REGISTER, STATE_FIELD, WINDOW_WORDS, Window, word,
+};
 pub use value::ValueType;
-pub use verifier::{Budget, EntryPoint, LoadError, Program};
+#[doc(hidden)]
+pub use verifier::EntryPoint;
+pub use verifier::{Budget, LoadError, Program};
+
+/// Where this crate was built from, for the dependency lines that `camwheel new` writes.
+#[doc(hidden)]
+pub const SOURCE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");

@@ -3,18 +3,21 @@
 /// Generated from `interface.ctl`.
 pub mod bindings;
 mod cartridge;
+#[doc(hidden)]
 pub mod combat;
 mod game;
 mod kinds;
 pub mod map;
 pub mod math;
 pub mod movers;
+#[doc(hidden)]
 pub mod space;
 mod successors;
 
 pub use cartridge::{Cartridge, CartridgeError, Level, LevelError, Param, Table};
 pub use game::{Animations, Ssa, Stage, State};
 pub use kinds::{has_handler, is_enemy};
+#[doc(hidden)]
 pub use successors::Successors;
 
 use crate::Shape;
@@ -23,5 +26,6 @@ use crate::Shape;
 pub const INTERFACE_TEXT: &str = include_str!("interface.ctl");
 
 /// The shape of a [`World`](crate::World) that has just the interface, for using the native code with no program.
+#[doc(hidden)]
 pub const INTERFACE_SHAPE: Shape =
     Shape { capacity: 100, slot_words: 36, global_words: 171, registers: 9, lists: 0 };

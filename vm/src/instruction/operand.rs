@@ -103,9 +103,18 @@ impl Operand {
         match (self.width(), encoded.split_at_checked(self.start() as usize)) {
             (1, Some((_, &[byte, ..]))) => byte as i32,
             (2, Some((_, &[low, high, ..]))) => u16::from_le_bytes([low, high]) as i32,
-            (3, _) => i32::from_le_bytes([encoded[2], encoded[3], encoded[4], encoded[5]]) >> 8,
-            _ => i32::from_le_bytes([encoded[4], encoded[5], encoded[6], encoded[7]]),
+            (3, _) => word_at(encoded, 2) >> 8,
+            _ => word_at(encoded, 4),
         }
+    }
+}
+
+/// Taken as one array, because the optimiser does not always join loads of single bytes.
+#[inline(always)]
+const fn word_at(encoded: &super::Encoded, start: usize) -> i32 {
+    match encoded.split_at(start).1.first_chunk() {
+        Some(&bytes) => i32::from_le_bytes(bytes),
+        None => 0,
     }
 }
 

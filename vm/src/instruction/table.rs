@@ -129,6 +129,8 @@ macro_rules! instruction_table {
             WrapHalf = 0x3A wrap_half(Out, B) Continues;
             /// `out = sin(b)`.
             Sine = 0x3B sine(Out, B) Continues;
+            /// `out = b / word`, truncated.
+            DivideConstant = 0x3C divide_constant(Out, B, Word) Continues;
 
             /// `out` = the word at an address.
             Load = 0x40 load(Out, Address) Continues;

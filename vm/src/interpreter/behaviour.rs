@@ -219,6 +219,7 @@ calculations! {
     SubtractFromConstant subtract_from_constant(b, word) = word.wrapping_sub(b);
     MultiplyConstant multiply_constant(b, word) = b.wrapping_mul(word);
     MultiplyFixedConstant multiply_fixed_constant(b, word) = arithmetic::multiply_fixed(b, word);
+    DivideConstant divide_constant(b, word) = arithmetic::divide(b, word).ok_or(Fault::DivisionByZero)?;
     AndConstant and_constant(b, word) = b & word;
     OrConstant or_constant(b, word) = b | word;
     XorConstant xor_constant(b, word) = b ^ word;

@@ -28,19 +28,13 @@ pub(super) fn run<'a, E: Environment<'a>>(
     let mut at = start;
     let fault = loop {
         let Some(encoded) = code.get(at) else { break Fault::Internal };
-        let instruction = Instruction(*encoded);
         if E::WATCHED {
-            machine.environment.watch(CodeIndex(at as u16), instruction);
+            machine.environment.watch(CodeIndex(at as u16), Instruction(*encoded));
         }
-        let step = Step::new(
-            machine,
-            encoded,
-            code.len() - at,
-            instruction.field_bits(),
-            registers,
-            fields,
-        );
-        at = match execute(instruction.opcode(), step) {
+        // Byte by byte: given the whole instruction, the optimiser would decode every operand before it knew the opcode.
+        let &[opcode, field_bits, ..] = encoded;
+        let step = Step::new(machine, encoded, code.len() - at, field_bits, registers, fields);
+        at = match execute(Opcode::from_byte(opcode), step) {
             Ok(Flow::Next) => at + 1,
             Ok(Flow::Forward(distance)) => at + distance,
             Ok(Flow::Back(distance)) => at.wrapping_sub(distance),

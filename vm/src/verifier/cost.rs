@@ -33,7 +33,7 @@ pub fn measure(
         code,
         routine,
         capacity,
-        loops: [OpenLoop::default(); MAX_LOOP_DEPTH],
+        loops: &mut [OpenLoop::default(); MAX_LOOP_DEPTH],
         depth: 0,
         following: None,
     };
@@ -54,7 +54,7 @@ struct Pass<'a> {
     code: &'a [Encoded],
     routine: Routine,
     capacity: u16,
-    loops: [OpenLoop; MAX_LOOP_DEPTH],
+    loops: &'a mut [OpenLoop; MAX_LOOP_DEPTH],
     depth: usize,
     /// The cost from the next instruction on, if the routine has one.
     following: Option<Cost>,

@@ -7,7 +7,9 @@ mod operands;
 pub use cost::{Ledger, MAX_LOOP_DEPTH, measure};
 pub use error::{Flaw, LoadError};
 
-use crate::image::{CostRecord, Entry, Image, Label, Occasion, Routine, SymbolClass};
+use crate::image::{
+    CostRecord, Entry, Image, Label, Occasion, Routine, Shape, Symbol, SymbolClass,
+};
 use crate::instruction::Instruction;
 use crate::{CodeIndex, FIRST_FIELD, FIRST_FREE_REGISTER, FIRST_GLOBAL, MessageId, WINDOW_WORDS};
 use operands::Extents;
@@ -68,8 +70,19 @@ impl<'a> Program<'a> {
 
     /// Its sections.
     #[inline]
+    #[doc(hidden)]
     pub const fn image(&self) -> &Image<'a> {
         &self.image
+    }
+
+    /// The sizes of its state.
+    pub const fn shape(&self) -> Shape {
+        self.image.shape
+    }
+
+    /// The names of its fields, globals, events, functions and controllers.
+    pub fn symbols(&self) -> impl Iterator<Item = Symbol<'a>> + use<'a> {
+        self.image.symbols()
     }
 
     /// The most instructions in a frame: the costliest controller in every slot, then the invariants.
@@ -78,6 +91,7 @@ impl<'a> Program<'a> {
     }
 
     /// The entry for one occasion and key.
+    #[doc(hidden)]
     pub fn entry(&self, occasion: Occasion, key: u16) -> Option<EntryPoint> {
         self.entry_points(occasion, key)
             .next()
@@ -86,6 +100,7 @@ impl<'a> Program<'a> {
     }
 
     /// The entries of one occasion from `key` on, with their keys.
+    #[doc(hidden)]
     pub fn entry_points(
         &self,
         occasion: Occasion,

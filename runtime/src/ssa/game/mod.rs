@@ -97,6 +97,7 @@ impl<'a> Ssa<'a> {
     }
 
     /// The map, with the bodies that are in it.
+    #[doc(hidden)]
     pub fn space<'s>(&'s mut self, world: &'s World<'s>) -> Space<'s> {
         let Stage { map, trigonometry, .. } = self.stage;
         Space {
