@@ -1,21 +1,45 @@
-//! Compiles the controller language to Camwheel images.
+//! Compiles the controller language to Camwheel images, and generates a host's Rust from its interface.
+//!
+//! ```
+//! use camwheel_compiler::{FileResolver, Source, bindings, compile};
+//!
+//! let interface = "entity { heat: u8 } extern fn vent(amount: u8);";
+//! let resolver = FileResolver::new().with_module("boiler", interface);
+//! assert!(bindings(Source::new("boiler.ctl", interface), &resolver)?.contains("fn vent("));
+//!
+//! let kettle = |field| Source::new("kettle.ctl", format!("use boiler; controller Kettle {{ state On {{ vent(self.{field}); }} }}"));
+//! assert!(compile(kettle("heat"), &resolver)?.warnings.is_empty());
+//! assert!(compile(kettle("haet"), &resolver).unwrap_err().to_string().contains("`heat`"));
+//! # Ok::<(), camwheel_compiler::Diagnostics>(())
+//! ```
+//!
+//! What is hidden from this documentation is shared between Camwheel's own crates, and may change in any release.
 
 mod assembly;
 mod bindings;
 mod check;
+#[doc(hidden)]
 pub mod debug;
 mod diagnostic;
 mod generate;
+#[doc(hidden)]
 pub mod level_text;
+#[doc(hidden)]
 pub mod limits;
 mod object;
 mod source;
+#[doc(hidden)]
+pub mod stepping;
 mod symbols;
 mod syntax;
+#[doc(hidden)]
 pub mod tree;
 
-pub use assembly::{MAX_ASSEMBLY_BYTES, assemble, disassemble};
+#[doc(hidden)]
+pub use assembly::MAX_ASSEMBLY_BYTES;
+pub use assembly::{assemble, disassemble};
 pub use bindings::{BindingOptions, bindings, image_constants};
+#[doc(hidden)]
 pub use check::{Analysis, analyse};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use object::strip;
@@ -36,3 +60,7 @@ pub fn compile(source: Source, resolver: &dyn Resolver) -> Result<Compiled, Diag
     let Analysis { program, files, warnings } = analyse(source, resolver)?;
     Ok(Compiled { image: generate::generate(&program, &files)?, warnings })
 }
+
+/// Where this crate was built from, for the dependency lines that `camwheel new` writes.
+#[doc(hidden)]
+pub const SOURCE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");

@@ -39,9 +39,18 @@ impl Source {
         Ok(Self::new(path.as_ref().to_string_lossy(), text))
     }
 
-    /// The same source without a byte-order mark or CRLF.
-    pub(crate) fn normalised(self) -> Self {
-        Self { text: self.text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n"), ..self }
+    /// The same source with plain line ends, and no byte-order mark.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn normalised(self) -> Self {
+        Self {
+            text: self
+                .text
+                .trim_start_matches('\u{FEFF}')
+                .replace("\r\n", "\n")
+                .replace('\r', "\n"),
+            ..self
+        }
     }
 }
 

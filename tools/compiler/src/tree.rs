@@ -48,6 +48,8 @@ pub struct Program {
     pub exports: Vec<Export>,
     /// Every function comes after those that it calls.
     pub functions: Vec<Function>,
+    /// How many calls of each function the source has, by its name.
+    pub(crate) call_counts: std::collections::BTreeMap<String, u32>,
     /// The `start` block.
     pub start: Option<Body>,
     /// In source order.

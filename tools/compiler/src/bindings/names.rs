@@ -33,10 +33,10 @@ pub(super) const ENTITY_METHODS: Methods = Methods {
 #[rustfmt::skip]
 pub(super) const WORLD_METHODS: Methods = Methods {
     public: &[
-        "array", "frame", "get", "new", "outcome", "pool", "random", "set", "set_frame", "set_seed",
-        "totals",
+        "array", "frame", "get", "new", "outcome", "pool", "random", "register", "set", "set_frame",
+        "set_seed", "set_spawn_quota", "spawn_quota", "this", "totals",
     ],
-    private: &["argument_values", "arguments", "counter", "list", "stop", "tally", "this"],
+    private: &["argument_values", "arguments", "counter", "list", "state_runs", "stop", "tally"],
 };
 
 #[rustfmt::skip]

@@ -190,6 +190,7 @@ impl<'a> Checker<'a> {
                     .facts
                     .calls
                     .push((Edge { target: routine.number, span: *span }, has_receiver));
+                *self.program.call_counts.entry(text.to_owned()).or_default() += 1;
                 return Some(Callee::Function(FunctionId(routine.number)));
             }
         };

@@ -51,6 +51,8 @@ pub struct Origin {
     pub quirk: Option<usize>,
     /// An index into its controller's states.
     pub state: Option<usize>,
+    /// In a program for stepping, the latest variable that is in scope, as an index into the unit's.
+    pub scope: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

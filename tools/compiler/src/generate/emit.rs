@@ -16,6 +16,8 @@ pub struct Emitter {
     pub origins: Vec<Origin>,
     pub routines: Vec<image::Routine>,
     pub names: Vec<String>,
+    /// The register of each routine's first array word.
+    pub first_arrays: Vec<u8>,
     /// The routine of each function that has been written, by the function's index.
     functions: HashMap<usize, image::Routine>,
 }
@@ -37,6 +39,7 @@ impl Emitter {
         };
         self.routines.push(record);
         self.names.push(routine.name.clone());
+        self.first_arrays.push(routine.first_array);
         self.functions.extend(function.map(|index| (index, record)));
         let mut nesting = Nesting::default();
         for operation in &routine.code.operations {

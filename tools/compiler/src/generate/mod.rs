@@ -14,7 +14,8 @@ mod routine;
 mod waits;
 
 use crate::limits::MAX_TABLE_WORDS;
-use crate::tree::{Controller, FIRST_FIELD, Function, Location, Program};
+use crate::stepping::Local;
+use crate::tree::{Controller, FIRST_FIELD, Function, Location, Program, Variable};
 use crate::{Diagnostics, Source};
 use camwheel_vm::WINDOW_WORDS;
 use camwheel_vm::image::Occasion;
@@ -28,14 +29,34 @@ use std::collections::HashMap;
 
 /// A function of at most this many instructions is copied into its callers.
 const INLINE_INSTRUCTIONS: usize = 12;
+/// So is a longer one, if all its copies together come to no more than this.
+const INLINE_TOTAL_INSTRUCTIONS: usize = 128;
 /// The most operations that a program may be lowered to. No more than that could shrink to fit an image.
 const MAX_OPERATIONS: usize = 16 * MAX_INSTRUCTIONS;
 
 /// The image of a checked program.
 pub(crate) fn generate(program: &Program, files: &[Source]) -> Result<Vec<u8>, Diagnostics> {
-    Unit::compile(program)
+    let image = Unit::compile(program, None).and_then(|unit| unit.package(files));
+    image.map(|(image, _)| image).map_err(|refusal| refusal.diagnose(files))
+}
+
+/// The same, with nothing inlined and a register for each variable while it is in scope.
+pub(crate) fn generate_for_stepping(
+    program: &Program,
+    files: &[Source],
+) -> Result<(Vec<u8>, Vec<Local>), Diagnostics> {
+    Unit::compile(program, Some(Vec::new()))
         .and_then(|unit| unit.package(files))
         .map_err(|refusal| refusal.diagnose(files))
+}
+
+/// A variable that a debugger can see.
+struct Declared<'p> {
+    variable: &'p Variable,
+    /// Its place among its routine's arrays.
+    word: u32,
+    /// The one declared before it, if that is still in scope.
+    outer: Option<usize>,
 }
 
 struct CompiledFunction {
@@ -68,10 +89,12 @@ struct Unit<'p> {
     messages: Vec<&'p str>,
     message_numbers: HashMap<&'p str, i32>,
     quirks: Vec<&'p str>,
+    /// Only in a program for stepping.
+    declared: Option<Vec<Declared<'p>>>,
 }
 
 impl<'p> Unit<'p> {
-    fn compile(program: &'p Program) -> Result<Self, Refusal> {
+    fn compile(program: &'p Program, declared: Option<Vec<Declared<'p>>>) -> Result<Self, Refusal> {
         let mut states = program.controllers.iter().flat_map(|controller| &controller.states);
         let declared_words = program
             .fields
@@ -92,6 +115,7 @@ impl<'p> Unit<'p> {
             messages: program.invariants.iter().map(|invariant| invariant.name.as_str()).collect(),
             message_numbers: HashMap::new(),
             quirks: Vec::new(),
+            declared,
         };
         program.functions.iter().try_for_each(|function| unit.function(function))?;
         if let Some(start) = &program.start {
@@ -143,7 +167,11 @@ impl<'p> Unit<'p> {
         let location = function.body.location;
         let code = self.lower(location, |lowering| lowering.function(function))?;
         // Loops are left out so that inlining never deepens their nesting.
-        let is_small = code.instruction_count() <= INLINE_INSTRUCTIONS && code.array_words == 0;
+        let (length, calls) =
+            (code.instruction_count(), self.program.call_counts.get(&function.name));
+        let is_cheap = length <= INLINE_INSTRUCTIONS
+            || length * *calls.unwrap_or(&1) as usize <= INLINE_TOTAL_INSTRUCTIONS;
+        let is_small = is_cheap && code.array_words == 0 && self.declared.is_none();
         let to_inline = (is_small && !code.operations.iter().any(Operation::opens_loop))
             .then(|| code.renumbered());
         let routine = Routine::new(function.name.clone(), code, &self.functions)

@@ -6,6 +6,7 @@ use super::{Excess, Refusal, Unit};
 use crate::Source;
 use crate::debug::{DebugData, DebugFile, DebugState, LineChange, QuirkBlock};
 use crate::object::{Object, OwnedSymbol};
+use crate::stepping::Local;
 use crate::symbols::interface_symbols;
 use crate::tree::{Controller, GlobalRole, Location};
 use camwheel_vm::image::{Entry, Shape, SymbolClass};
@@ -13,7 +14,7 @@ use camwheel_vm::verifier::Flaw;
 use camwheel_vm::{FIRST_FREE_REGISTER, LoadError};
 
 impl Unit<'_> {
-    pub(super) fn package(&self, files: &[Source]) -> Result<Vec<u8>, Refusal> {
+    pub(super) fn package(&self, files: &[Source]) -> Result<(Vec<u8>, Vec<Local>), Refusal> {
         let (mut emitter, mut entries, mut states) = (Emitter::default(), Vec::new(), Vec::new());
         let location = |routine: &Routine| routine.code.operations[0].origin.location;
         for index in self.called_functions() {
@@ -41,6 +42,7 @@ impl Unit<'_> {
             .map(|file| DebugFile { name: file.name.clone(), text: file.text.clone() })
             .collect();
         let (lines, quirks) = (line_changes(&emitter), self.quirk_blocks(&emitter));
+        let locals = self.locals(&emitter);
         let Emitter { code, origins, routines, names, .. } = emitter;
         let object = Object {
             shape: self.shape()?,
@@ -52,7 +54,7 @@ impl Unit<'_> {
             symbols: self.symbols(),
             debug: DebugData { files, lines, routines: names, states, quirks },
         };
-        object.link().map_err(|error| match error {
+        object.link().map(|image| (image, locals)).map_err(|error| match error {
             LoadError::BadCode(at, Flaw::TooCostly) => {
                 Excess::Cost.at(origins[usize::from(at.0)].location)
             }
@@ -131,6 +133,28 @@ impl Unit<'_> {
                 .map(|named| plain(SymbolClass::Module, named)),
         );
         symbols
+    }
+
+    /// Each variable, once for each run of instructions that has it in scope, innermost first.
+    fn locals(&self, emitter: &Emitter) -> Vec<Local> {
+        let Some(declared) = &self.declared else { return Vec::new() };
+        let (mut locals, mut start) = (Vec::new(), 0);
+        for run in emitter.origins.chunk_by(|one, next| one.scope == next.scope) {
+            let routine = emitter.routines.partition_point(|routine| routine.start.0 <= start) - 1;
+            let code = start..start + run.len() as u16;
+            for index in std::iter::successors(run[0].scope, |&index| declared[index].outer) {
+                let variable = declared[index].variable;
+                locals.push(Local {
+                    name: variable.name.clone(),
+                    value_type: variable.scalar.stored_as,
+                    dimensions: variable.dimensions.clone(),
+                    register: emitter.first_arrays[routine] + declared[index].word as u8,
+                    code: code.clone(),
+                });
+            }
+            start = code.end;
+        }
+        locals
     }
 
     fn quirk_blocks(&self, emitter: &Emitter) -> Vec<QuirkBlock> {

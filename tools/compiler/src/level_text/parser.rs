@@ -12,6 +12,9 @@ use crate::diagnostic::Report;
 use crate::source::Span;
 use crate::{Diagnostics, Source};
 
+/// That of a text with no `version` line, too.
+const VERSION: i64 = 1;
+
 /// What the text is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Destination<'a> {
@@ -68,6 +71,16 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     fn text(&mut self) {
         self.tokens.skip_blank_lines();
+        if self.tokens.take_word("version") {
+            if self
+                .tokens
+                .number("a format version that this Camwheel reads", VERSION..=VERSION)
+                .is_none()
+            {
+                return;
+            }
+            self.tokens.skip_blank_lines();
+        }
         if self.tokens.next.text == "level" || self.destination != Destination::Alone {
             self.line(Self::level);
         }

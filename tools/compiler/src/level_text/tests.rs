@@ -13,7 +13,7 @@ fn lay_out_at(base: Address, text: &str) -> Result<Layout, Diagnostics> {
 
 #[test]
 fn the_manuals_example_is_laid_out_with_its_names_and_lines() {
-    let manual = include_str!("../../../../docs/level-scripts.md");
+    let manual = std::fs::read_to_string("../../docs/level-scripts.md").unwrap();
     let text = manual.split("```").find(|block| block.contains("script 1 ambush")).unwrap();
     let layout = lay_out_at(BASE, text.trim_start()).unwrap();
     let (scripts, memory) = (layout.scripts(), layout.scripts().memory());

@@ -79,6 +79,9 @@ impl<'p> Lowering<'_, 'p> {
         };
         let head = self.turn(exit, |this, next_turn| {
             this.code.add(Opcode::Visit, &[]).writing(entity).to(next_turn);
+            if this.unit.declared.is_some() {
+                this.loop_variable(variable, entity);
+            }
             body(this);
         });
         self.code.add(Opcode::Repeat, &[]).to(head);

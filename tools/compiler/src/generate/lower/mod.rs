@@ -14,8 +14,8 @@ mod statements;
 pub use controllers::{RESUME_SHIFT, STATE_BITS};
 pub use statements::waits;
 
-use super::Unit;
 use super::code::{Code, Label, Origin, Temporary, Value};
+use super::{Declared, Unit};
 use crate::tree::{Body, Export, Function, FunctionId, Invariant, LocalId, Location};
 use camwheel_vm::FIRST_ARGUMENT;
 use camwheel_vm::instruction::Opcode;
@@ -65,9 +65,14 @@ impl<'u, 'p> Lowering<'u, 'p> {
         self.code.results = function.result_words as u32;
         self.code.temporaries = self.code.parameters + self.code.results;
         self.enter(&function.body);
+        if self.unit.declared.is_some() {
+            // No line, so that a debugger first stops when the parameters are in place.
+            self.code.origin.location.line = 0;
+        }
         let mut arguments = (0..).map(|word| Value::Temporary(Temporary(word)));
         (0..function.parameters)
             .for_each(|parameter| self.declare(LocalId(parameter), &mut arguments));
+        self.code.origin.location = function.body.location;
         self.block(&function.body.block);
         self.finish(Opcode::Return)
     }
@@ -129,7 +134,9 @@ impl<'u, 'p> Lowering<'u, 'p> {
     /// Gives a variable its place, and as many of `values` as it has words.
     fn declare(&mut self, local: LocalId, values: &mut impl Iterator<Item = Value>) {
         let variable = &self.body.expect("a variable is in a body").locals[local.0];
-        if variable.dimensions.is_empty() {
+        let is_watched = self.unit.declared.is_some() && !variable.name.is_empty();
+        // The optimiser leaves arrays where they are, so a variable that may be watched is kept as one.
+        if variable.dimensions.is_empty() && !is_watched {
             self.locals[local.0] =
                 self.code.snapshot(values.next().expect("a value for each word"));
             return;
@@ -141,6 +148,10 @@ impl<'u, 'p> Lowering<'u, 'p> {
         (first..self.array_words)
             .zip(values)
             .for_each(|(word, value)| self.code.copy(Value::Array(word), value));
+        if let Some(declared) = self.unit.declared.as_mut().filter(|_| is_watched) {
+            let outer = self.code.origin.scope.replace(declared.len());
+            declared.push(Declared { variable, word: first, outer });
+        }
     }
 
     /// Runs `lower` with variables of its own.

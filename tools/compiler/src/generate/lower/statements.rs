@@ -44,7 +44,7 @@ impl<'p> Lowering<'_, 'p> {
             Action::Match(subject, arms, otherwise) => {
                 self.match_arms(subject, arms, otherwise, Self::block)
             }
-            Action::Loop(driver, body) => self.any_loop(driver, body),
+            Action::Loop(driver, body) => self.scope(|this| this.any_loop(driver, body)),
             simple => self.simple_statement(simple),
         }
     }

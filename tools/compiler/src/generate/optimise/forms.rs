@@ -47,6 +47,7 @@ fn constant_form(opcode: Opcode, inputs: &[Value]) -> Option<(Opcode, Option<Val
         (Subtract, false) => (SubtractFromConstant, constant),
         (Multiply, _) => (MultiplyConstant, constant),
         (MultiplyFixed, _) => (MultiplyFixedConstant, constant),
+        (Divide, true) => (DivideConstant, constant),
         (And, _) => (AndConstant, constant),
         (Or, _) => (OrConstant, constant),
         (Xor, _) => (XorConstant, constant),

@@ -4,6 +4,7 @@ mod combine;
 mod flow;
 mod forms;
 mod propagate;
+mod verdicts;
 
 use super::code::Code;
 
@@ -18,7 +19,7 @@ pub fn improve(code: &mut Code) {
         combine::combine(code);
         propagate::propagate(code);
         combine::combine(code);
-        if code.operations.len() == length {
+        if !verdicts::skip_known_tests(code) && code.operations.len() == length {
             break;
         }
     }

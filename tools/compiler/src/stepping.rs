@@ -1,0 +1,68 @@
+//! A program compiled again for a debugger. It behaves as it did, with other code and so perhaps another hash.
+
+use std::{io, ops::Range, path::Path};
+
+use camwheel_vm::ValueType;
+
+use crate::{Analysis, Diagnostics, Resolver, Source, analyse, debug::DebugFile, generate};
+
+/// An image with nothing inlined, whose variables stay in their registers.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Steppable {
+    /// The image.
+    pub image: Vec<u8>,
+    /// Where its variables are. Of two that have one name at one instruction, the first hides the second.
+    pub locals: Vec<Local>,
+    /// Each alias, and the field's first word.
+    pub aliases: Vec<(String, u16)>,
+}
+
+/// A variable, over a run of instructions.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Local {
+    /// As written.
+    pub name: String,
+    /// The type of each word.
+    pub value_type: ValueType,
+    /// Array lengths, outermost first.
+    pub dimensions: Vec<u32>,
+    /// Its first word.
+    pub register: u8,
+    /// The instructions.
+    pub code: Range<u16>,
+}
+
+/// Compiles the source in an image's debug data, of which `root` is the first file.
+pub fn recompile(root: &DebugFile, imports: &[DebugFile]) -> Result<Steppable, Diagnostics> {
+    let Analysis { program, files, .. } =
+        analyse(Source::new(&root.name, &root.text), &Stored(root, imports))?;
+    let (image, locals) = generate::generate_for_stepping(&program, &files)?;
+    let aliases = program.aliases.into_iter().map(|alias| (alias.name, alias.offset as u16));
+    Ok(Steppable { image, locals, aliases: aliases.collect() })
+}
+
+struct Stored<'a>(&'a DebugFile, &'a [DebugFile]);
+
+impl Stored<'_> {
+    fn find(&self, name: &str) -> Option<Source> {
+        let file = self
+            .1
+            .iter()
+            .chain([self.0])
+            .find(|file| self.identity(&file.name) == self.identity(name))?;
+        Some(Source::new(&file.name, &file.text))
+    }
+}
+
+impl Resolver for Stored<'_> {
+    fn module(&self, name: &str) -> Option<Source> {
+        self.find(&format!("<{name}>"))
+    }
+
+    fn file(&self, importer: &str, path: &str) -> io::Result<Source> {
+        self.find(&Path::new(importer).with_file_name(path).to_string_lossy())
+            .ok_or(io::ErrorKind::NotFound.into())
+    }
+}
