@@ -1,0 +1,114 @@
+/* Every function of the interface, and its refusals. It prints the hash of `fountain-full` for `run` to compare. */
+
+#include <camwheel.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const unsigned char GALLERY[] = {
+#include "gallery.inc"
+};
+static const unsigned char FOUNTAIN[] = {
+#include "fountain-full.inc"
+};
+static const unsigned char ENDING[] = {
+#include "ending.inc"
+};
+
+static void check(bool holds, int line) {
+    if (holds) return;
+    fprintf(stderr, "checks.c:%d failed\n", line);
+    exit(1);
+}
+#define CHECK(condition) check(condition, __LINE__)
+#define REFUSED(call, phrase) CHECK(!(call) && strstr(camwheel_error(engine), phrase))
+
+/* Uninitialised, misaligned and no larger than it asks, so that valgrind sees any stray access. */
+static unsigned char *block;
+static camwheel *load(const void *image, size_t image_bytes) {
+    size_t bytes = camwheel_memory_bytes(image, image_bytes);
+    free(block);
+    block = malloc(1 + bytes);
+    CHECK(block && !camwheel_load(block + 1, bytes - 1, image, image_bytes, CAMWHEEL_UNLIMITED, NULL, 0));
+    return camwheel_load(block + 1, bytes, image, image_bytes, CAMWHEEL_UNLIMITED, NULL, 0);
+}
+
+static void refusals_at_load(void) {
+    char error[100], cut[4];
+    CHECK(camwheel_memory_bytes(NULL, 9) == 0);
+    CHECK(!camwheel_load(NULL, 0, GALLERY, sizeof GALLERY - 1, 50, error, sizeof error) && strstr(error, "truncated"));
+    CHECK(!camwheel_load(NULL, 0, GALLERY, sizeof GALLERY, 1, error, sizeof error) && strstr(error, "budget"));
+    CHECK(!camwheel_load(NULL, 1 << 20, GALLERY, sizeof GALLERY, 50, cut, sizeof cut) && !strcmp(cut, "the"));
+    CHECK(!camwheel_step(NULL) && strstr(camwheel_error(NULL), "NULL"));
+}
+
+static bool meddle(camwheel *engine, int32_t values[CAMWHEEL_VALUES], void *user) {
+    REFUSED(camwheel_step(engine), "inside a callback");
+    REFUSED(camwheel_restore(engine, NULL, 0), "inside a callback");
+    CHECK(camwheel_self(engine) == values[0] && values[1] == 10);
+    values[0] = *(camwheel_ref *)user = camwheel_spawn(engine, 9);
+    return false;
+}
+
+static void variables_and_callbacks(void) {
+    camwheel *engine = load(GALLERY, sizeof GALLERY);
+    camwheel_item target, trigger, hit_points, kind, state;
+    camwheel_ref spawned = CAMWHEEL_NONE;
+    int32_t value;
+    REFUSED(camwheel_start(engine), "damage");
+    REFUSED(camwheel_register(engine, "hurt", NULL, meddle, NULL), "no extern `hurt`");
+    REFUSED(camwheel_register(engine, "damage", "()", meddle, NULL), "amount: i16");
+    REFUSED(camwheel_find(engine, CAMWHEEL_FIELD, "trigger", &trigger), "no `trigger`");
+    CHECK(camwheel_register(engine, "damage", NULL, meddle, &spawned) && camwheel_start(engine));
+    CHECK(camwheel_find(engine, CAMWHEEL_CONTROLLER, "Target", &target));
+    CHECK(camwheel_find(engine, CAMWHEEL_GLOBAL, "trigger", &trigger));
+    CHECK(camwheel_find(engine, CAMWHEEL_FIELD, "hit_points", &hit_points));
+    CHECK(camwheel_find(engine, CAMWHEEL_FIELD, "kind", &kind) && camwheel_find(engine, CAMWHEEL_FIELD, "state", &state));
+
+    camwheel_ref entity = camwheel_spawn(engine, target.index);
+    CHECK(camwheel_step(engine) && camwheel_get(engine, state, entity, 0, &value) && value == 0);
+    REFUSED(camwheel_set(engine, hit_points, entity, 0, 40000), "outside");
+    REFUSED(camwheel_set(engine, hit_points, entity, 1, 0), "no element 1");
+    REFUSED(camwheel_get(engine, hit_points, CAMWHEEL_NONE, 0, &value), "none");
+    REFUSED(camwheel_set(engine, (camwheel_item){.words = 1}, entity, 0, 0), "not a variable");
+    REFUSED(camwheel_call(engine, target, NULL), "not an export");
+    CHECK(camwheel_set(engine, trigger, CAMWHEEL_NONE, 0, 1));
+    REFUSED(camwheel_step(engine), "returned false");
+    CHECK(camwheel_live(engine, 1) == spawned && camwheel_get(engine, kind, spawned, 0, &value) && value == 9);
+    CHECK(camwheel_release(engine, spawned) && !camwheel_is_alive(engine, spawned) && !camwheel_live(engine, 1));
+    REFUSED(camwheel_release(engine, spawned), "already free");
+}
+
+static void endings(void) {
+    camwheel *engine = load(ENDING, sizeof ENDING);
+    char outcome[9];
+    CHECK(!camwheel_outcome(engine, outcome, sizeof outcome) && camwheel_start(engine));
+    CHECK(camwheel_outcome(engine, outcome, sizeof outcome) && !strcmp(outcome, "won"));
+    REFUSED(camwheel_step(engine), "time stands still");
+}
+
+static uint64_t resumed_fountain(void) {
+    static unsigned char snapshot[8192];
+    camwheel *engine = load(FOUNTAIN, sizeof FOUNTAIN);
+    size_t bytes;
+    camwheel_set_seed(engine, 7);
+    CHECK(camwheel_start(engine));
+    while (camwheel_frame(engine) < 50) CHECK(camwheel_step(engine));
+    REFUSED(camwheel_snapshot(engine, NULL, 0, &bytes), "needs a buffer");
+    CHECK(bytes <= sizeof snapshot && camwheel_snapshot(engine, snapshot, bytes, NULL));
+
+    engine = load(FOUNTAIN, sizeof FOUNTAIN);
+    REFUSED(camwheel_restore(engine, snapshot, bytes - 4), "truncated");
+    CHECK(camwheel_restore(engine, snapshot, bytes));
+    while (camwheel_frame(engine) < 100) CHECK(camwheel_step(engine));
+    return camwheel_hash(engine);
+}
+
+int main(void) {
+    refusals_at_load();
+    variables_and_callbacks();
+    endings();
+    printf("%016" PRIx64 "\n", resumed_fountain());
+    free(block);
+}

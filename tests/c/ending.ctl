@@ -1,0 +1,2 @@
+start { stop "won"; }
+invariant "time stands still" { frame == 0 }
