@@ -4,6 +4,7 @@ mod bindings;
 mod differential;
 mod earthsiege;
 mod embedding;
+mod firmware;
 mod maps;
 mod player;
 mod red_planet;

@@ -1,0 +1,27 @@
+ENTRY(_start)
+MEMORY {
+  EWRAM : ORIGIN = 0x02000000, LENGTH = 256K
+  IWRAM : ORIGIN = 0x03000000, LENGTH = 32K - 256
+  ROM : ORIGIN = 0x08000000, LENGTH = 32M
+}
+SECTIONS {
+  .header : { KEEP(*(.start)) } > ROM
+  /* The interpreter, the scheduler and the pool are copied to the fast RAM. These patterns must come before .text's. */
+  .data : ALIGN(4) {
+    __data_start = .;
+    *(.text.*camwheel_vm*interpreter* .rodata.*camwheel_vm*interpreter*)
+    *(.text.*camwheel_runtime*scheduler* .text.*camwheel_runtime*bridge*)
+    *(.text.*camwheel_runtime4pool* .text.*camwheel_runtime7context*)
+    *(.data .data.*)
+    . = ALIGN(4);
+    __data_end = .;
+  } > IWRAM AT> ROM
+  __data_source = LOADADDR(.data);
+  .text : { *(.text .text.*) } > ROM
+  .rodata : { *(.rodata .rodata.*) } > ROM
+  /* A whole game's state is too large for the fast RAM. */
+  .ewram (NOLOAD) : { *(.bss.*LARGE_STATE*) } > EWRAM
+  .bss (NOLOAD) : ALIGN(4) { __bss_start = .; *(.bss .bss.*) . = ALIGN(4); __stack_low = .; } > IWRAM
+  __stack_high = ORIGIN(IWRAM) + LENGTH(IWRAM);
+  /DISCARD/ : { *(.ARM.exidx* .ARM.extab*) }
+}

@@ -1,0 +1,6 @@
+/* QEMU's virt board */
+MEMORY {
+  FLASH : ORIGIN = 0x80000000, LENGTH = 256K
+  RAM : ORIGIN = 0x80100000, LENGTH = 64K
+}
+INCLUDE sections.ld

@@ -1,0 +1,6 @@
+/* BBC micro:bit */
+MEMORY {
+  FLASH : ORIGIN = 0, LENGTH = 256K
+  RAM : ORIGIN = 0x20000000, LENGTH = 16K
+}
+INCLUDE sections.ld

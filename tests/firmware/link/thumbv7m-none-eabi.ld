@@ -1,0 +1,6 @@
+/* Stellaris LM3S6965 */
+MEMORY {
+  FLASH : ORIGIN = 0, LENGTH = 256K
+  RAM : ORIGIN = 0x20000000, LENGTH = 64K
+}
+INCLUDE sections.ld

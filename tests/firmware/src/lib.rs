@@ -1,0 +1,115 @@
+//! Plays a recorded run on bare metal, from an image in flash and a state in a `static`, and reports on it.
+
+#![no_std]
+
+pub mod board;
+#[cfg(feature = "games")]
+pub mod games;
+
+use camwheel_runtime::{Budget, Engine, Game, Global, Program, World};
+
+/// What `firmware_assets` has written for a scenario, as the module `assets`.
+#[macro_export]
+macro_rules! assets {
+    ($scenario:literal) => {
+        #[allow(dead_code, reason = "each program takes what it needs")]
+        mod assets {
+            include!(concat!(env!("CAMWHEEL_ASSETS"), "/", $scenario, "/assets.rs"));
+        }
+    };
+}
+
+/// A run that the host has played.
+pub struct Recording {
+    /// The program, stripped.
+    pub image: &'static [u8],
+    /// The first state of the generator.
+    pub seed: u32,
+    /// The last frame.
+    pub frames: u32,
+    /// Each option, param and change of input, in order: its frame, its word of the globals and its value.
+    pub settings: &'static [(u32, u16, i32)],
+}
+
+/// Plays it, from a snapshot if there is one, calling `show` after each frame. Then it reports and exits.
+#[inline(always)]
+pub fn play(
+    recording: &Recording,
+    snapshot: Option<&[u8]>,
+    state: &mut [i32],
+    game: impl Game,
+    show: impl FnMut(&World<'_>),
+) -> ! {
+    board::paint_stack();
+    run(&verify(recording.image), recording, snapshot, state, game, show)
+}
+
+// These two are kept apart, so that the stack holds the verifier's locals or the engine, and never both.
+#[inline(never)]
+fn verify(image: &[u8]) -> Program<'_> {
+    Program::load(image, &Budget::UNLIMITED).unwrap_or_else(|_| fail(b"the image was refused\n"))
+}
+
+#[inline(never)]
+fn run(
+    &program: &Program<'_>,
+    recording: &Recording,
+    snapshot: Option<&[u8]>,
+    state: &mut [i32],
+    game: impl Game,
+    mut show: impl FnMut(&World<'_>),
+) -> ! {
+    let Ok(mut engine) = Engine::new(program, state, game) else {
+        fail(b"the program does not fit its host\n")
+    };
+    let mut settings = recording.settings;
+    let mut set_until = |world: &World<'_>, last: u32| {
+        while let [(frame, word, value), later @ ..] = settings
+            && *frame <= last
+        {
+            world.set(Global::at(*word), *value);
+            settings = later;
+        }
+    };
+    engine.world().set_seed(recording.seed);
+    set_until(engine.world(), 0);
+    let has_begun = match snapshot {
+        Some(snapshot) => engine.restore(snapshot).is_ok(),
+        None => engine.start(&mut ()).is_ok(),
+    };
+    let (mut worst, mut total, first) = (0, 0, engine.world().frame());
+    if !has_begun {
+        fail(b"the run could not begin\n");
+    }
+    while engine.world().frame() < recording.frames {
+        set_until(engine.world(), engine.world().frame() + 1);
+        let (Ok(()), cost) = board::measure(|| engine.step(&mut ())) else {
+            fail(b"a frame failed\n")
+        };
+        (worst, total) = (cost.max(worst), total + u64::from(cost));
+        show(engine.world());
+    }
+    report(b"hash ", engine.hash().0);
+    report(b"stack ", board::stack_bytes().into());
+    report(b"worst ", worst.into());
+    report(b"total ", total);
+    report(b"frames ", (recording.frames - first).into());
+    board::exit(true)
+}
+
+/// Says why, and exits.
+pub fn fail(reason: &[u8]) -> ! {
+    board::print(reason);
+    board::exit(false)
+}
+
+/// In hexadecimal, with no formatting code.
+#[inline(never)]
+fn report(name: &[u8], mut value: u64) {
+    board::print(name);
+    for _ in 0..u64::BITS / 4 {
+        value = value.rotate_left(4);
+        board::print(&[b"0123456789abcdef"[value as usize % 16]]);
+    }
+    board::print(b"\n");
+}

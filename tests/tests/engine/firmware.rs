@@ -1,0 +1,115 @@
+//! The host's side of `tests/firmware`: what each board plays, and the hash that it must get.
+
+use std::{fmt::Write, fs, path::Path};
+
+use camwheel::{
+    console::Console,
+    earthsiege::{Armoury, Battle, Herc},
+    program::Variable,
+    replay::Replay,
+    run::{GameData, Plan, Run, Storage},
+    scenario::Scenario,
+};
+use camwheel_runtime::{SymbolClass, slot_bytes, state_words};
+use camwheel_tests::folder_from_environment;
+
+/// With `CAMWHEEL_ASSETS`, it leaves them in that folder.
+#[test]
+fn each_recording_gives_one_hash_whole_and_from_half_way() {
+    let temporary = tempfile::tempdir().unwrap();
+    let root = folder_from_environment("CAMWHEEL_ASSETS").unwrap_or(temporary.path().to_owned());
+    for name in ["fountain-full", "demo", "duel", "football", "mech-fight"] {
+        let plan = Replay::record(&Scenario::bundled(name, &mut Console::new()).unwrap().plan)
+            .unwrap()
+            .plan;
+        let plan = Plan { image: camwheel_compiler::strip(&plan.program().unwrap()), ..plan };
+        fs::create_dir_all(root.join(name)).unwrap();
+        write_assets(&plan, &root.join(name));
+    }
+}
+
+fn write_assets(plan: &Plan, folder: &Path) {
+    // A file that is left alone causes no rebuild.
+    let write = |name: &str, bytes: &[u8]| {
+        if fs::read(folder.join(name)).ok().as_deref() != Some(bytes) {
+            fs::write(folder.join(name), bytes).unwrap();
+        }
+        format!("include_bytes!({name:?})")
+    };
+    let mut storage = Storage::default();
+    let mut run = Run::new(plan, &mut storage).unwrap();
+    (0..=plan.frames / 2).for_each(|_| _ = run.advance(&mut ()));
+    let half_way = run.snapshot().unwrap();
+    run.finish();
+    let hash = run.engine().hash();
+    let mut run = Run::new(plan, &mut storage).unwrap();
+    run.resume(&half_way).unwrap();
+    run.finish();
+    assert_eq!(run.engine().hash(), hash);
+
+    let shape = plan.program().unwrap().image().shape;
+    let (image, snapshot) = (write("image", &plan.image), write("snapshot", &half_way));
+    let mut source = format!(
+        "pub const STATE_WORDS: usize = {};\npub const HALF_WAY: &[u8] = {snapshot};\n\
+         pub const RECORDING: camwheel_firmware::Recording =\n\
+         camwheel_firmware::Recording {{ image: {image}, seed: {}, frames: {}, settings: &{:?} }};\n",
+        state_words(shape),
+        plan.seed,
+        plan.frames,
+        settings(plan),
+    );
+    assert!(plan.bodies.is_empty(), "the firmware places no bodies");
+    if let Some(game) = game(&plan.game, write) {
+        writeln!(source, "pub fn game() -> impl camwheel_runtime::Game {{ use camwheel_firmware::games::*; {game} }}").unwrap();
+    }
+    write("assets.rs", source.as_bytes());
+    let slots = slot_bytes(shape) * usize::from(shape.capacity);
+    write(
+        "host",
+        format!("host_hash {hash}\nimage {:x}\nslots {slots:x}\n", plan.image.len()).as_bytes(),
+    );
+}
+
+fn settings(plan: &Plan) -> Vec<(u32, u16, i32)> {
+    let options = plan.options.iter().map(|name| (0, SymbolClass::Option, name, &[1][..]));
+    let params = plan.params.iter().map(|(name, words)| (0, SymbolClass::Param, name, &words[..]));
+    let inputs = plan
+        .inputs
+        .iter()
+        .map(|input| (input.frame, SymbolClass::Input, &input.name, &input.words[..]));
+    let program = plan.program().unwrap();
+    let words = options.chain(params).chain(inputs).flat_map(|(frame, class, name, words)| {
+        let first = Variable::find(&program, class, name).unwrap().symbol.index;
+        (first..).zip(words).map(move |(word, &value)| (frame, word, value))
+    });
+    words.collect()
+}
+
+/// A call of the firmware's function that makes the game. `file` stores bytes, and gives the expression for them.
+fn game(data: &GameData, file: impl Fn(&str, &[u8]) -> String) -> Option<String> {
+    match data {
+        GameData::Ssa(level) => Some(format!(
+            "level({}, {}, {}, [{}, {}, {}])",
+            file("map", &level.map),
+            file("movers", level.movers.as_flattened()),
+            level.scripts.base,
+            file("scripts", &level.scripts.bytes),
+            file("starts", level.scripts.starts.as_flattened()),
+            file("spawn-types", level.scripts.spawn_types.as_flattened()),
+        )),
+        GameData::Earthsiege(Battle { armoury: Armoury::Designed(archive), hercs }) => {
+            let hercs = hercs.iter().map(|Herc { chassis, equipment, position, heading, parts, side, order, condition, .. }| {
+                let files = ["dmg", "col", "gl", "dat"].map(|kind| format!("{kind}/{chassis}.{kind}"));
+                let parts = parts.iter().map(|part| format!("part({}, {:?}, {:?})", part.id.0, part.frame.axes, part.frame.origin));
+                let parts = Vec::from_iter(parts).join(", ");
+                format!("Herc {{ files: {files:?}, equipment: &{equipment:?}, position: {position:?}, heading: {heading}, parts: const {{ &[{parts}] }}, side: {side}, order: {order}, condition: {condition} }}")
+            });
+            Some(format!(
+                "battle({}, [{}])",
+                file("archive", archive),
+                Vec::from_iter(hercs).join(", ")
+            ))
+        }
+        _ => None,
+    }
+}
