@@ -7,6 +7,7 @@ use std::{
 };
 
 use clap::builder::styling::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use crate::error::{Error, Result};
@@ -59,6 +60,16 @@ impl Console {
         // Results that fail to go stay in the buffer, for `finish` to meet again. A failed message has nowhere to go.
         let _ = self.flush();
         let _ = writeln!(anstream::stderr(), "{text}");
+    }
+
+    /// A bar for long work. It is drawn only if stderr is a terminal.
+    pub fn progress(&self, length: u64, unit: &str) -> Result<ProgressBar> {
+        let style = ProgressStyle::with_template(&format!(
+            "{{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left {{msg}}"
+        ));
+        Ok(ProgressBar::new(length)
+            .with_style(style.map_err(Error::unable)?)
+            .with_finish(ProgressFinish::AndClear))
     }
 
     /// Reports how the command ended, and gives its exit status.

@@ -94,6 +94,9 @@ impl Target {
             };
         }
         let source = Source::new(path.to_string_lossy(), files::text(path, bytes)?);
+        if source.text.trim().is_empty() {
+            console.note(format_args!("{} is empty, so the program does nothing", path.display()));
+        }
         let plan = bare_plan(compile(source, console)?)?;
         let sources = Legend::of(&plan.program()?)?.debug.files;
         files.extend(sources.into_iter().map(|file| PathBuf::from(file.name)));

@@ -2,7 +2,11 @@
 
 use std::path::PathBuf;
 
-use camwheel::{console::Console, error::Result, files, target};
+use camwheel::{
+    console::Console,
+    error::{Error, Result},
+    files, target,
+};
 use camwheel_compiler::{MAX_ASSEMBLY_BYTES, Source};
 
 /// Assemble the text that `disasm` prints into a verified image
@@ -19,6 +23,9 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, _: &mut Console) -> Result {
         let text = files::read_text(&self.file, MAX_ASSEMBLY_BYTES)?;
+        if text.trim().is_empty() {
+            return Err(Error::file(&self.file, "it is empty"));
+        }
         let image = camwheel_compiler::assemble(Source::new(self.file.to_string_lossy(), text))?;
         target::write_image(&self.output, &image, &[&self.file])
     }

@@ -15,7 +15,7 @@ use camwheel::{
     run::Finding,
 };
 use camwheel_vm::image::Checksum;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
 use super::setup::{Setup, parse_count};
@@ -85,12 +85,7 @@ impl Arguments {
             shards: self.shard.1,
             quirks: self.quirks,
         };
-        // It draws nothing unless stderr is a terminal.
-        let bar = ProgressBar::new(settings.own_runs().len() as u64);
-        bar.set_style(
-            ProgressStyle::with_template("{wide_bar} {pos}/{len} runs, {eta} left {msg}")
-                .map_err(Error::unable)?,
-        );
+        let bar = console.progress(settings.own_runs().len() as u64, "runs")?;
         let threads = rayon::ThreadPoolBuilder::new()
             .num_threads(self.jobs.map_or(0, NonZeroUsize::get))
             .use_current_thread();

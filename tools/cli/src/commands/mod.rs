@@ -3,15 +3,19 @@
 mod asm;
 mod build;
 mod check;
+mod completions;
+mod debug;
 mod diff;
 mod disasm;
 mod fuzz;
 mod list;
+mod new;
 mod replay;
 mod run;
 mod script;
 mod setup;
 mod summary;
+mod view;
 
 use camwheel::{console::Console, error::Result};
 
@@ -22,12 +26,16 @@ pub enum Command {
     Replay(replay::Arguments),
     Diff(diff::Arguments),
     Fuzz(fuzz::Arguments),
+    View(view::Arguments),
+    Debug(debug::Arguments),
     Check(check::Arguments),
     Build(build::Arguments),
     Disasm(disasm::Arguments),
     Asm(asm::Arguments),
+    New(new::Arguments),
     #[command(subcommand)]
     Script(script::Command),
+    Completions(completions::Arguments),
 }
 
 impl Command {
@@ -38,10 +46,14 @@ impl Command {
             Self::Replay(arguments) => arguments.run(console),
             Self::Diff(arguments) => arguments.run(console),
             Self::Fuzz(arguments) => arguments.run(console),
+            Self::View(arguments) => arguments.run(console),
+            Self::Debug(arguments) => arguments.run(console),
             Self::Check(arguments) => arguments.run(console),
             Self::Build(arguments) => arguments.run(console),
             Self::Disasm(arguments) => arguments.run(console),
             Self::Asm(arguments) => arguments.run(console),
+            Self::New(arguments) => arguments.run(console),
+            Self::Completions(arguments) => arguments.run(console),
             Self::Script(command) => command.run(console),
         }
     }

@@ -55,7 +55,9 @@ impl Arguments {
         let legend = Legend::of(&program)?;
         let (mut tally, mut checker) = (Tally::new(&legend), Checker::new(&legend, program));
         let mut trace = trace_file.is_some().then(|| Trace::new(&legend));
+        let progress = console.progress(replay.plan.frames.into(), "frames")?;
         let ending = loop {
+            progress.set_position(run.engine().world().frame().into());
             let ending = run.advance(&mut (&mut tally, (&mut checker, &mut trace)));
             checker.end_frame(run.engine(), ending);
             if let Some((trace, file)) = trace.as_mut().zip(trace_file.as_mut()) {
@@ -65,6 +67,7 @@ impl Arguments {
                 break ending;
             }
         };
+        progress.finish_and_clear();
         // The trace of a run that diverged is the one that is most wanted.
         trace_file.map(OutputFile::commit).transpose()?;
         let mut summary = Summary::new(run.engine(), ending?, tally);

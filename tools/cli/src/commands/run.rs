@@ -95,7 +95,9 @@ impl Arguments {
             (Tally::new(&legend), trace_file.is_some().then(|| Trace::new(&legend)));
         let mut checker = self.check.then(|| Checker::new(&legend, program));
         let mut recorder = replay_file.is_some().then(|| Recorder::new(&plan)).transpose()?;
+        let progress = console.progress(plan.frames.into(), "frames")?;
         let ending = loop {
+            progress.set_position(run.engine().world().frame().into());
             if let Some(ending) = run.ending() {
                 break ending;
             }
@@ -110,6 +112,7 @@ impl Arguments {
             }
             recorder.iter_mut().for_each(|recorder| recorder.end_frame(run.engine()));
         };
+        progress.finish_and_clear();
         let mut findings = checker.map(|checker| checker.findings().to_vec()).unwrap_or_default();
         findings.retain(|finding| finding.signature.class != Class::Quirk);
 

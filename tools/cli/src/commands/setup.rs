@@ -1,13 +1,14 @@
 //! The flags that amend a target's run, for every command that plays one.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use camwheel::{
     cartridge::parse_level,
     console::Console,
     error::{Error, Result},
     program::Scalar,
-    run::Plan,
+    replay::{Replay, is_replay},
+    run::{Plan, Signature},
     target::Target,
 };
 use camwheel_runtime::{ValueType, ssa::Level};
@@ -32,6 +33,52 @@ pub struct Setup {
     /// Leave the player's inputs alone, as any --input other than ticks also does
     #[arg(long)]
     no_autopilot: bool,
+}
+
+/// A target or a replay, to be looked into.
+#[derive(clap::Args)]
+pub struct Subject {
+    /// A replay, a name from `camwheel list`, a scenario .toml, a .ctl file, an image or a cartridge [default: the bundled demo]
+    target: Option<PathBuf>,
+    /// End after this frame, if not before [default: as for `run`, or the replay's last]
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    frames: Option<u32>,
+    /// The first state of the generator behind `random` [default: as for `run`, or the replay's]
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    seed: Option<u32>,
+    #[command(flatten)]
+    setup: Setup,
+    /// Your copy of a cartridge or game file that the replay names
+    #[arg(long, value_name = "FILE")]
+    rom: Vec<PathBuf>,
+}
+
+impl Subject {
+    /// Also gives what the fuzzer found, if the fuzzer made the replay.
+    pub fn open(&self, console: &mut Console) -> Result<(Target, Option<Signature>)> {
+        let (mut target, finding) = match self.target.as_deref().filter(|path| is_replay(path)) {
+            Some(_) if self.setup.level.is_some() => {
+                return Err(Error::unable("a replay has its own level"));
+            }
+            Some(path) => {
+                let (Replay { mut plan, finding, .. }, files) = Replay::open(path, &self.rom)?;
+                self.setup.amend(&mut plan)?;
+                (Target { plan, files }, finding)
+            }
+            None => (self.setup.open(self.target.as_deref(), console)?, None),
+        };
+        target.plan.frames = self.frames.unwrap_or(target.plan.frames);
+        target.plan.seed = self.seed.unwrap_or(target.plan.seed);
+        Ok((target, finding))
+    }
+
+    /// Without its folder.
+    pub fn name(&self) -> String {
+        self.target
+            .as_deref()
+            .and_then(Path::file_name)
+            .map_or(camwheel_corpus::DEMO.into(), |name| name.to_string_lossy().into_owned())
+    }
 }
 
 #[derive(Clone)]

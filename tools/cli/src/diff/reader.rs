@@ -15,6 +15,9 @@ use crate::error::{Error, Result};
 /// The longest line. A full pool of the largest entities takes less.
 pub const MAX_LINE_BYTES: usize = 256 << 20;
 
+/// That of a line with no `version`, too.
+const VERSION: u64 = 1;
+
 pub type Object = Map<String, Value>;
 
 /// One line of a trace. Whatever it leaves out is not compared.
@@ -37,6 +40,13 @@ impl Frame {
                 serde_json::error::Category::Data => "it is not a JSON object".to_owned(),
                 _ => format!("it is not JSON, from column {}", error.column()),
             })?;
+        if let Some(version) =
+            object.get("version").filter(|&version| count(version) != Some(VERSION))
+        {
+            return Err(format!(
+                "the trace has format version {version}; this Camwheel reads version {VERSION}"
+            ));
+        }
         let number = object.get("frame").and_then(count).ok_or("it has no `frame` number")?;
         let mut take = |key: &str| object.swap_remove(key).filter(|value| !value.is_null());
         let list = |value: Option<Value>, key: &str| match value {

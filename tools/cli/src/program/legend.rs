@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use camwheel_compiler::debug::DebugData;
-use camwheel_runtime::{MessageId, Program, SymbolClass, ValueType};
+use camwheel_runtime::{MessageId, Program, Quirk, SymbolClass, ValueType};
 use camwheel_vm::image::Occasion;
 
 use super::Variable;
@@ -57,6 +57,15 @@ impl<'a> Legend<'a> {
     /// The name of the controller that runs a kind.
     pub fn controller(&self, kind: u16) -> Option<&'a str> {
         self.controllers.get(&kind).copied()
+    }
+
+    /// What a known quirk is called.
+    pub fn quirk(&self, quirk: Quirk) -> &'a str {
+        match quirk {
+            Quirk::Invariant(name, _) => self.message(name),
+            Quirk::Game(description, _) => description,
+            _ => "unnamed",
+        }
     }
 
     /// An assertion's message, an outcome or an invariant's name.

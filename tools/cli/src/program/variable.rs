@@ -53,6 +53,11 @@ impl<'a> Variable<'a> {
         Self { symbol, dimensions }
     }
 
+    /// Its lengths, outermost first. Empty for a single word.
+    pub fn dimensions(&self) -> &[usize] {
+        &self.dimensions
+    }
+
     /// Its value in an entity, if it is a field.
     pub fn of(&'a self, entity: Entity<'a>) -> Value<'a> {
         self.value(entity.array(Field::at(self.symbol.index as u8), self.symbol.words as u8))

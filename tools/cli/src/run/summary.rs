@@ -43,11 +43,7 @@ impl Observer for Tally<'_> {
     }
 
     fn quirk(&mut self, world: &World<'_>, quirk: Quirk) {
-        let name = match quirk {
-            Quirk::Invariant(name, _) => self.legend.message(name),
-            Quirk::Game(description, _) => description,
-            _ => "unnamed",
-        };
+        let name = self.legend.quirk(quirk);
         let unseen = Sightings { count: 0, first_frame: world.frame() };
         self.quirks.entry(name).or_insert(unseen).count += 1;
     }

@@ -15,6 +15,7 @@ mod values;
 use std::path::{Path, PathBuf};
 
 use camwheel_compiler::Source;
+use camwheel_runtime::ValueType;
 
 use crate::{
     console::Console,
@@ -33,9 +34,22 @@ pub(crate) use spawn_types::named_spawn_types;
 /// The largest scenario or map file.
 pub const MAX_SCENARIO_BYTES: usize = 16 << 20;
 
+/// That of a scenario with no `version`, too.
+const VERSION: i32 = 1;
+
 /// The keys of any scenario. One with a `base` has no others.
-const RUN_KEYS: &[&str] =
-    &["description", "base", "frames", "seed", "ticks", "options", "params", "inputs", "autopilot"];
+const RUN_KEYS: &[&str] = &[
+    "version",
+    "description",
+    "base",
+    "frames",
+    "seed",
+    "ticks",
+    "options",
+    "params",
+    "inputs",
+    "autopilot",
+];
 const SCENE_KEYS: &[&str] = &["game", "controllers", "bodies"];
 
 /// The keys that a scenario takes from its base: those, and every game's own.
@@ -105,6 +119,13 @@ impl Draft {
     fn of(file: &Source, shelf: Shelf, findings: &mut Findings<'_>, role: Role) -> Option<Self> {
         let mut reader = Reader { file, shelf, findings };
         let root = reader.parse()?;
+        if let Some(item) = reader::get(&root, "version") {
+            let version = reader.word(item, ValueType::U16)?;
+            if version != VERSION {
+                reader.findings.mistakes.mark_unreadable();
+                return reader.refuse(item.span(), format_args!("the scenario has format version {version}; this Camwheel reads version {VERSION}"), "");
+            }
+        }
         reader.table(&root, &[RUN_KEYS, &scene_keys()].concat());
         let mut draft = match reader::get(&root, "base") {
             Some(base) => reader.base(&root, base, role)?,

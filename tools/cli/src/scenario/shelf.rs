@@ -27,13 +27,13 @@ impl Shelf {
         Path::new(BUNDLE).join(name)
     }
 
-    /// A file's text, without its byte-order mark or CRLF.
+    /// A file's text, with plain line ends and no byte-order mark.
     pub fn read(self, path: &Path, limit: usize) -> Result<Source> {
-        let Source { name, text } = match self {
+        let source = match self {
             Self::Disk => Source::new(path.to_string_lossy(), files::read_text(path, limit)?),
             Self::Bundle => Bundle::read(path).map_err(|error| Error::file(path, error))?,
         };
-        Ok(Source::new(name, text.replace("\r\n", "\n")))
+        Ok(source.normalised())
     }
 
     pub fn resolver(self) -> Box<dyn Resolver> {

@@ -5,6 +5,7 @@ mod builder;
 mod compressor;
 mod level;
 mod map_source;
+mod threads;
 
 pub(crate) use autopilot::Autopilot;
 pub use autopilot::{Stall, Survivor, Wait};
@@ -13,3 +14,4 @@ pub use compressor::compress;
 pub(crate) use level::PROFILE;
 pub use level::{CartridgeLevel, Level, LevelScripts};
 pub use map_source::AuthoredMap;
+pub(crate) use threads::describe_threads;

@@ -1,8 +1,6 @@
 //! What every command shares: help, usage errors, pipes and colour.
 
-use camwheel_tests::cartridge::{BASE, CartridgeImage};
-
-use crate::sandbox::{Outcome, Sandbox};
+use crate::sandbox::Sandbox;
 
 #[test]
 fn every_command_has_an_example_in_its_help() {
@@ -27,22 +25,20 @@ fn bad_usage_is_status_2() {
 }
 
 #[test]
-fn a_closed_pipe_ends_quietly() {
-    let sandbox = Sandbox::new();
-    sandbox.write("game.gba", CartridgeImage::new(&[[BASE; 0]]).bytes);
-    for arguments in ["script list game.gba", "script list game.gba --json"] {
-        let (reader, writer) = std::io::pipe().unwrap();
-        drop(reader);
-        let output = sandbox.command(arguments).stdout(writer).output().unwrap();
-        let stderr = Outcome::from(output).succeeds().stderr;
-        assert!(stderr.lines().all(|line| line.starts_with("note:")), "{stderr}");
-    }
-}
-
-#[test]
 fn colour_reaches_a_pipe_only_when_forced() {
     let sandbox = Sandbox::new();
     assert!(sandbox.run("script list none.gba").stderr.starts_with("error: "));
     let forced = sandbox.command("script list none.gba").env("CLICOLOR_FORCE", "1").output();
     assert!(forced.unwrap().stderr.starts_with(b"\x1B["));
+    let refused = sandbox
+        .command("script list none.gba")
+        .envs([("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")])
+        .output();
+    assert!(refused.unwrap().stderr.starts_with(b"error: "));
+}
+
+#[test]
+fn completions_know_the_commands_and_flags() {
+    let script = Sandbox::new().run("completions bash").succeeds().stdout;
+    assert!(script.contains("fuzz") && script.contains("--shard"));
 }

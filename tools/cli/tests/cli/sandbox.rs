@@ -33,6 +33,12 @@ impl Sandbox {
         command
     }
 
+    /// With this on its standard input.
+    pub fn type_into(&self, arguments: &str, typed: &str) -> Outcome {
+        let input = fs::File::open(self.write(".typed", typed).path(".typed")).unwrap();
+        self.command(arguments).stdin(input).output().unwrap().into()
+    }
+
     pub fn run(&self, arguments: &str) -> Outcome {
         self.command(arguments).output().unwrap().into()
     }

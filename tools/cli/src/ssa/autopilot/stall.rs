@@ -10,7 +10,7 @@ use camwheel_vm::level_script::{Address, Group, Opcode, Tag};
 use serde::Serialize;
 
 use super::place::Place;
-use crate::program::Legend;
+use crate::{program::Legend, ssa::threads::script_of};
 
 /// The state of an enemy that has yet to wake, and so has no health.
 const DORMANT: u8 = 0;
@@ -70,7 +70,6 @@ impl Stall {
             }
         };
         let waiting = waits(game).map(|(thread, record, group)| {
-            let starts = game.stage().scripts.iter().filter(|&(_, start)| start <= record);
             let members = world.pool().live().filter(|&body| {
                 is_enemy(body.kind())
                     && is_undefeated(body)
@@ -78,7 +77,7 @@ impl Stall {
             });
             Wait {
                 thread,
-                script: starts.max_by_key(|&(_, start)| start).map(|(id, _)| id.0),
+                script: script_of(&game.stage().scripts, record).map(|(id, _)| id.0),
                 group: group.number(),
                 count: game.state().scripts.group(group),
                 alive: members.map(survivor).collect(),

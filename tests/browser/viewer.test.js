@@ -1,0 +1,119 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { after, test } from "node:test";
+import { chromium } from "playwright-core";
+
+const { CAMWHEEL, CHROMIUM, SCREENSHOTS } = process.env;
+const folder = mkdtempSync(join(tmpdir(), "camwheel-"));
+const browser = await chromium.launch({ executablePath: CHROMIUM });
+after(() => browser.close().then(() => rmSync(folder, { recursive: true })));
+
+const camwheel = (...words) => execFileSync(CAMWHEEL, words, { cwd: folder, encoding: "utf8" });
+const settle = (page) =>
+  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+const text = (page, selector) => settle(page).then(() => page.locator(selector).first().innerText());
+const frame = async (page) => Number((await text(page, "#link")).split(" ")[1]);
+
+/** Runs `act` on the page of a target. Any console message, error or request beyond the page itself fails. */
+async function viewing(target, address, act) {
+  camwheel("view", ...target.split(" "), "-o", "page.html");
+  const page = await browser.newPage({ viewport: { width: 1440, height: 860 } });
+  const complaints = [];
+  page.on("console", (message) => complaints.push(message.text()));
+  page.on("pageerror", (error) => complaints.push(error.stack));
+  page.on("request", (request) => /^(file|data|blob):/.test(request.url()) || complaints.push(request.url()));
+  try {
+    await page.goto(`file://${folder}/page.html${address}`);
+    await page.waitForSelector("#slots .cell");
+    await act(page);
+  } finally {
+    await page.close();
+    assert.deepEqual(complaints, []);
+  }
+}
+
+test("it plays, pauses, scrubs, obeys keys and links to a frame", () =>
+  viewing("fountain", "", async (page) => {
+    await page.click("#play");
+    await page.waitForFunction(() => document.querySelector("#scrubber").valueAsNumber > 3);
+    await page.keyboard.press(" ");
+    assert.equal(await text(page, "#play"), "Play");
+    await page.fill("#scrubber", "100");
+    for (const key of ["Shift+ArrowRight", "ArrowLeft", "+"]) await page.keyboard.press(key);
+    assert.equal(await frame(page), 109);
+    assert.equal(await page.inputValue("#speed"), "2");
+    await page.waitForURL(/#frame=109$/);
+    await page.reload();
+    await page.waitForSelector("#slots .cell");
+    assert.equal(await frame(page), 109);
+
+    await page.fill("#filter", "SPLASH");
+    await settle(page);
+    const rows = await page.locator("#log .row").allInnerTexts();
+    assert.ok(rows.length > 20 && rows.every((row) => row.includes("splash(x: ")));
+    await page.locator("#log .future").first().click();
+    assert.match(await text(page, "#log .current"), /splash/);
+  }));
+
+test("a clicked entity shows the trace's values, its source and a plot", () =>
+  viewing("fountain", "#frame=300", async (page) => {
+    camwheel("run", "fountain", "--frames", "45", "--trace", "trace");
+    const spark = JSON.parse(readFileSync(join(folder, "trace"), "utf8").trim().split("\n").at(-1)).entities.at(-1);
+    await page.evaluate((slot) => location.assign(`#frame=45&slot=${slot}&follow`), spark.slot);
+    await settle(page);
+    await page.keyboard.press("Escape");
+    assert.equal(await text(page, "#selection"), "Globals");
+    await page.click("#map");
+    assert.match(await text(page, "#selection"), new RegExp(`Slot ${spark.slot}: Spark, state Fly`));
+    assert.match(await text(page, "#fields"), new RegExp(`life\\s+${spark.life}\\s`));
+    assert.match(await text(page, "#source .current"), /state Fly/);
+    const picture = () => settle(page).then(() => page.evaluate(() => document.querySelector("#plot").toDataURL()));
+    const blank = await picture();
+    await page.click("#fields .row:has-text('vy')");
+    assert.notEqual(await picture(), blank);
+  }));
+
+test("a fuzzer's replay opens at its finding, and the pool shows the reuse", () => {
+  const { stdout } = spawnSync(CAMWHEEL, ["fuzz", resolve("../../corpus/faulty/reuse.ctl"), "--runs", "64", "--json"], {
+    cwd: folder,
+  });
+  return viewing(JSON.parse(stdout).findings[0].replay, "", async (page) => {
+    assert.equal(await frame(page), 2);
+    assert.match(await text(page, "#findings"), /stale ref/);
+    assert.match(await text(page, "#source .faulty"), /self\.target\.x/);
+    await page.keyboard.press("ArrowLeft");
+    assert.equal(await text(page, "#order .reused"), "1");
+  });
+});
+
+test("names and messages stay text", () => {
+  const markup = "</script><img src=x onerror=console.log(1)>";
+  writeFileSync(
+    join(folder, "<i>.ctl"),
+    `start { let _ = spawn(A); }\ncontroller A { state S { assert(frame < 2, "${markup}"); } }`,
+  );
+  return viewing("<i>.ctl", "", async (page) => {
+    for (const panel of ["#findings", "#source"]) assert.ok((await text(page, panel)).includes(markup));
+    assert.equal(await text(page, "#title"), "<i>.ctl");
+    assert.equal(await page.locator("img, i").count(), 0);
+  });
+});
+
+for (const [scenario, address, panel, expected] of [
+  ["demo", "#frame=3300&slot=14&plot=health&follow", "#threads", /script \d/],
+  ["duel", "#frame=130&slot=0&plot=front_shield", "#gauges", /front shield.*%/s],
+  ["football", "#frame=900", "#gauges", /Runner, team 0\s+-?\d+/],
+  ["mech-fight", "#frame=292", "#gauges", /heat\s+\d+ K\s+charge/],
+  ["shooter", "#frame=400", "#fields", /score/],
+]) {
+  test(`${scenario} has its panel, and is at most 5 MB`, () =>
+    viewing(scenario, address, async (page) => {
+      assert.ok(statSync(join(folder, "page.html")).size <= 5_000_000);
+      assert.match(await text(page, panel), expected);
+      if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `${scenario}.png`) });
+      for (const key of ["End", "Home"]) await page.keyboard.press(key).then(() => settle(page));
+    }));
+}

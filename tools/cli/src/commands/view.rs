@@ -1,0 +1,36 @@
+//! `camwheel view`.
+
+use std::path::PathBuf;
+
+use camwheel::{console::Console, error::Result, files::OutputFile, view};
+
+use super::setup::Subject;
+
+const EXAMPLES: &str = "\
+Examples:
+  camwheel view demo -o demo.html
+  camwheel view findings/stale-5d0c11aa.replay -o bug.html";
+
+/// Write a run as one web page, to watch and search with no network or server
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(flatten)]
+    subject: Subject,
+    /// The page
+    #[arg(short, long, value_name = "FILE.html")]
+    output: PathBuf,
+}
+
+impl Arguments {
+    pub fn run(self, console: &mut Console) -> Result {
+        let (target, finding) = self.subject.open(console)?;
+        let file = OutputFile::create(&self.output, &target.files)?;
+        let progress = console.progress(target.plan.frames.into(), "frames")?;
+        let page = view::page(&self.subject.name(), &target.plan, finding.as_ref(), |frame| {
+            progress.set_position(frame.into())
+        });
+        progress.finish_and_clear();
+        file.commit_with(page?.as_bytes())
+    }
+}

@@ -1,0 +1,90 @@
+//! What can be typed.
+
+use clap::Parser;
+
+const VALUES: &str = "\
+A VALUE is a variable, a global or a field of `self`; SLOT.FIELD, such as 3.x; a chain, such as self.target.x or
+trail[2]; `frame`; or `slot`. A CONDITION compares values, numbers, controllers and states, joined by && and ||.
+At a terminal, an empty line repeats a step.";
+
+#[derive(Parser)]
+#[command(multicall = true, infer_subcommands = true, disable_help_flag = true, after_help = VALUES, help_template = "{subcommands}{after-help}")]
+pub enum Command {
+    /// Stop at [FILE:]LINE, a state, a controller, a function, `event NAME` or `frame N`; add `if CONDITION`
+    #[command(visible_alias = "b", help_template = ONE)]
+    Break {
+        #[arg(required = true, allow_hyphen_values = true)]
+        place: Vec<String>,
+    },
+    /// Stop when a field or a global changes; add `if CONDITION`
+    #[command(help_template = ONE)]
+    Watch {
+        #[arg(required = true, allow_hyphen_values = true)]
+        value: Vec<String>,
+    },
+    /// Forget these breakpoints and watches, or all
+    #[command(visible_alias = "d", help_template = ONE)]
+    Delete { numbers: Vec<usize> },
+    /// Play until a breakpoint, a finding or the end
+    #[command(visible_alias = "c", help_template = ONE)]
+    Continue,
+    /// Play from the beginning
+    #[command(visible_alias = "r", help_template = ONE)]
+    Run,
+    /// Go on by a line, into calls
+    #[command(visible_alias = "s", help_template = ONE)]
+    Step(Count),
+    /// Go on by a line, over calls
+    #[command(visible_alias = "n", help_template = ONE)]
+    Next(Count),
+    /// Go on until this function has returned
+    #[command(help_template = ONE)]
+    Finish,
+    /// Go on to the next entity's update
+    #[command(visible_alias = "u", help_template = ONE)]
+    Update(Count),
+    /// Go on to the end of a frame
+    #[command(visible_alias = "f", help_template = ONE)]
+    Frame(Count),
+    /// Go back to the end of the frame before, by replaying
+    #[command(alias = "reverse-frame", help_template = ONE)]
+    Back(Count),
+    /// Go to the end of this frame, forward or back, past any breakpoint
+    #[command(help_template = ONE)]
+    Goto { frame: u32 },
+    /// Show a VALUE, or every field of a slot or a ref
+    #[command(visible_alias = "p", help_template = ONE)]
+    Print { value: String },
+    /// Name the frame and the line or intrinsic that last wrote SLOT.FIELD or a global
+    #[command(help_template = ONE)]
+    Why { value: String },
+    /// Show the locals, globals, pool, threads or breakpoints
+    #[command(visible_alias = "i", help_template = ONE)]
+    Info { topic: String },
+    /// Show the source around this line, or around [FILE:]LINE
+    #[command(visible_alias = "l", help_template = ONE)]
+    List { place: Option<String> },
+    /// Show the calls that are under way
+    #[command(visible_aliases = ["bt", "where"], help_template = ONE)]
+    Backtrace,
+    /// Leave
+    #[command(visible_alias = "q", alias = "exit", help_template = ONE)]
+    Quit,
+}
+
+const ONE: &str = "{about}\n{usage}";
+
+#[derive(clap::Args)]
+pub struct Count {
+    #[arg(default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub count: u32,
+}
+
+/// Whether an empty line should repeat this one.
+pub fn is_step(line: &str) -> bool {
+    use Command::{Back, Continue, Frame, Next, Step, Update};
+    matches!(
+        Command::try_parse_from(line.split_whitespace()),
+        Ok(Continue | Step(_) | Next(_) | Update(_) | Frame(_) | Back(_))
+    )
+}

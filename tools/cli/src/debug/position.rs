@@ -1,0 +1,61 @@
+//! Where a run has got to.
+
+use camwheel_runtime::{CodeIndex, Ref};
+use camwheel_vm::instruction::Opcode;
+
+use super::subject::{LineId, Subject};
+
+#[derive(Default)]
+pub struct Position {
+    /// Instructions, events and ends of frames so far. It names a moment in any playing of the plan.
+    pub moment: u64,
+    /// The latest instruction of each routine that is running, outermost first.
+    pub calls: Vec<CodeIndex>,
+    /// The entity that is being updated.
+    pub updating: Ref,
+    /// The line that each of those routines was last seen to begin.
+    lines: Vec<Option<LineId>>,
+}
+
+impl Position {
+    pub fn at(&self) -> Option<CodeIndex> {
+        self.calls.last().copied()
+    }
+
+    /// Moves on to an instruction, and says whether it begins a line.
+    pub fn reach(&mut self, subject: &Subject<'_>, at: CodeIndex) -> bool {
+        self.moment += 1;
+        let depth = match self.at().and_then(|last| subject.instruction(last).opcode()) {
+            None | Some(Opcode::End | Opcode::FailInvariant) => {
+                self.leave();
+                1
+            }
+            Some(Opcode::Call) => self.calls.len() + 1,
+            Some(Opcode::Return) => self.calls.len().max(2) - 1,
+            Some(_) => self.calls.len(),
+        };
+        self.calls.resize(depth, at);
+        self.lines.resize(depth, None);
+        let has_looped = at < std::mem::replace(&mut self.calls[depth - 1], at);
+        let (line, last_line) = (subject.lines[usize::from(at.0)], self.lines[depth - 1]);
+        // The way out of a block has the line of its heading, which has been passed.
+        let is_way_out = line < last_line
+            && matches!(
+                subject.instruction(at).opcode(),
+                Some(Opcode::End | Opcode::Return | Opcode::Jump)
+            );
+        let is_stripped = subject.legend.debug.lines.is_empty();
+        let begins =
+            is_stripped || line.is_some() && (line != last_line || has_looped) && !is_way_out;
+        if begins {
+            self.lines[depth - 1] = line;
+        }
+        begins
+    }
+
+    /// No bytecode is running.
+    pub fn leave(&mut self) {
+        self.calls.clear();
+        self.lines.clear();
+    }
+}

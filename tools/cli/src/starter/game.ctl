@@ -1,0 +1,33 @@
+use "interface.ctl";
+
+const GRAVITY: fixed = 0.25;
+
+start {
+    spawn(Hand) else { return; };
+}
+
+controller Hand {
+    state Holding {
+        wait until drop;
+        let ball = spawn(Ball) else { return; };
+        ball.height = (20 + random(20)) as fixed;
+    }
+}
+
+controller Ball {
+    state Falling {
+        self.speed -= GRAVITY;
+        self.height += self.speed;
+        if self.height < 0.0 { become Bouncing; }
+    }
+    state Bouncing {
+        bounces += 1;
+        self.height = 0.0;
+        self.speed = rebound(self.speed);
+        if self.speed > 1.0 { goto Falling; }
+        emit rested(frame);
+        release(self);
+    }
+}
+
+invariant "balls stay above the ground" for ball in Ball { ball.height >= 0.0 }

@@ -1,0 +1,122 @@
+// The selected entity's fields and source, or else the globals.
+
+/** @import {Choose, State, Variable, View} from "types" */
+/** @import {Playback} from "playback" */
+/** @import {Plotted} from "plot" */
+import { button, make, part } from "dom";
+import { SlotWord } from "playback";
+import { Plot } from "plot";
+import { kindName, showWord, stateOf } from "recording";
+
+/** The most elements of an array that are listed. */
+const MOST_ELEMENTS = 64;
+/** The most lines of source that are shown on each side of a state's first. */
+const SOURCE_REACH = 200;
+
+/** @param {Variable[]} variables @param {number} base @returns {Plotted[]} */
+function elements(variables, base) {
+  return variables.flatMap(({ name, type, word, words }) =>
+    Array.from({ length: Math.min(words, MOST_ELEMENTS) }, (_, at) => ({
+      name: words > 1 ? `${name}[${at}]` : name,
+      type,
+      word: base + word + at,
+    })),
+  );
+}
+
+/** The line that closes the block which opens on `first`. @param {string[]} lines @param {number} first @returns {number} */
+function blockEnd(lines, first) {
+  let depth = 0;
+  const length = lines.slice(first - 1).findIndex((line) => {
+    const code = line.replace(/".*?"|\/\/.*/g, "");
+    depth += code.split("{").length - code.split("}").length;
+    return depth <= 0 && code.includes("}");
+  });
+  return first + Math.max(length, 0);
+}
+
+export class Details {
+  #playback;
+  #choose;
+  #plot;
+  #shownSource = "";
+
+  /** @param {Playback} playback @param {Choose} choose */
+  constructor(playback, choose) {
+    this.#playback = playback;
+    this.#choose = choose;
+    this.#plot = new Plot(playback);
+  }
+
+  /** @param {View} view @returns {void} */
+  draw({ slot, plotted }) {
+    const playback = this.#playback;
+    const { recording } = playback;
+    if (slot === null || playback.word(slot, SlotWord.serial) === 0) {
+      part("selection").textContent = slot === null ? "Globals" : `Slot ${slot} is free. Globals`;
+      this.#drawValues(elements(recording.globals, 0), plotted, null);
+      this.#drawSource(undefined);
+      return;
+    }
+    const [kind, number, base] = [
+      playback.word(slot, SlotWord.kind),
+      playback.word(slot, SlotWord.state),
+      playback.base(slot),
+    ];
+    const state = stateOf(recording, kind, number);
+    const close = button("cell", () => this.#choose({ slot: null }), "×");
+    part("selection").replaceChildren(
+      `Slot ${slot}: ${kindName(recording, kind)}, state ${state?.name ?? number}`,
+      close,
+    );
+    const stateField = { name: "state", type: "u8", word: SlotWord.state, words: 1 };
+    this.#drawValues(elements([stateField, ...recording.fields], base), plotted, base + SlotWord.serial);
+    this.#drawSource(state);
+  }
+
+  /** @param {Plotted[]} values @param {string | null} plotted @param {number | null} serialWord @returns {void} */
+  #drawValues(values, plotted, serialWord) {
+    const rows = values.map(({ name, type, word }) => {
+      const value = make("span", "", showWord(this.#playback.state[word], type));
+      return button(
+        name === plotted ? "row current" : "row",
+        () => this.#choose({ plotted: name }),
+        make("span", "label", name),
+        value,
+      );
+    });
+    part("fields").replaceChildren(...rows);
+    this.#plot.draw(
+      values.find(({ name }) => name === plotted),
+      serialWord,
+    );
+  }
+
+  /** A state's block, or in the frame of a finding, its line. @param {State | undefined} state @returns {void} */
+  #drawSource(state) {
+    const { recording, frame } = this.#playback;
+    const fault = recording.findings.find(({ incident }) => incident.frame === frame && incident.line)?.incident;
+    const file = state ? recording.files[state.file] : recording.files.find(({ name }) => name === fault?.file);
+    const faultyLine = file?.name === fault?.file ? fault?.line : undefined;
+    const first = state?.line ?? faultyLine ?? 0;
+    const identity = `${file?.name}:${first}:${faultyLine}`;
+    if (identity === this.#shownSource) return;
+    this.#shownSource = identity;
+
+    const lines = file?.text.split("\n") ?? [];
+    const [last, top] = [state ? blockEnd(lines, first) : first, Math.max(first - SOURCE_REACH, 1)];
+    const rows = lines.slice(top - 1, first + SOURCE_REACH).map((line, at) => {
+      const number = top + at;
+      const shade = number >= first && number <= last ? "current" : "";
+      return make(
+        "div",
+        number === faultyLine ? "faulty" : shade,
+        make("span", "label", `${String(number).padStart(4)}  `),
+        line,
+      );
+    });
+    part("source-name").textContent = file ? `${file.name}:${first}` : "Click an entity for its fields and source.";
+    part("source").replaceChildren(...rows);
+    part("source").scrollTop = rows[Math.max(first - top - 2, 0)]?.offsetTop ?? 0;
+  }
+}

@@ -1,0 +1,83 @@
+// The state at any frame: the live count, the order of the slots, the slots, the globals, then the scenery.
+
+/** @import {Recording} from "types" */
+import { Happening, quantity } from "recording";
+
+/** The first words of a slot. The serial number is 0 in a free one. */
+export const SlotWord = { serial: 0, kind: 1, state: 2 };
+
+export class Playback {
+  /** @param {Recording} recording */
+  constructor(recording) {
+    this.recording = recording;
+    this.state = new Int32Array(recording.words);
+    this.frame = -1;
+    this.lastFrame = recording.frames.length - 1;
+    this.fields = new Map(recording.fields.map((field) => [field.name, field]));
+  }
+
+  /** @param {number} frame @returns {void} */
+  seek(frame) {
+    const wanted = Math.max(0, Math.min(frame, this.lastFrame));
+    while (this.frame < wanted) this.#apply(++this.frame, 1);
+    while (this.frame > wanted) this.#apply(this.frame--, -1);
+  }
+
+  /** @param {number} frame @param {number} sign @returns {void} */
+  #apply(frame, sign) {
+    const [changes] = this.recording.frames[frame];
+    for (let at = 0, word = 0; at < changes.length; at += 2) {
+      word += changes[at];
+      this.state[word] += sign * changes[at + 1];
+    }
+  }
+
+  /** A word's value in every frame. @param {number} wanted @returns {Int32Array} */
+  history(wanted) {
+    const values = new Int32Array(this.lastFrame + 1);
+    this.recording.frames.forEach(([changes], frame) => {
+      values[frame] = values[frame - 1] ?? 0;
+      for (let at = 0, word = 0; at < changes.length && word <= wanted; at += 2) {
+        word += changes[at];
+        if (word === wanted) values[frame] += changes[at + 1];
+      }
+    });
+    return values;
+  }
+
+  /** The live slots, in the order in which they are updated. @returns {number[]} */
+  live() {
+    return Array.from(this.state.subarray(1, 1 + this.state[0]));
+  }
+
+  /** Where a slot begins in the state. @param {number} slot @returns {number} */
+  base(slot) {
+    return 1 + this.recording.slots + slot * this.recording.slotWords;
+  }
+
+  /** @param {number} slot @param {number} word @returns {number} */
+  word(slot, word) {
+    return this.state[this.base(slot) + word];
+  }
+
+  /** A global's or an input's quantity, or 0. @param {string} name @returns {number} */
+  global(name) {
+    const global = this.recording.globals.find((known) => known.name === name);
+    return global ? quantity(this.state[global.word], global.type) : 0;
+  }
+
+  /** This frame's events of one name, each as the quantities of some parameters. @param {string} name @param {string[]} wanted @returns {number[][]} */
+  events(name, wanted) {
+    const id = this.recording.events.findIndex((event) => event.name === name);
+    const parameters = this.recording.events[id]?.parameters ?? [];
+    const places = wanted.map((one) => parameters.findIndex((parameter) => parameter.name === one));
+    const events = this.recording.frames[this.frame][1].filter(([type]) => id >= 0 && type === Happening.declared + id);
+    return events.map(([, ...words]) => places.map((at) => quantity(words[at], parameters[at].type)));
+  }
+
+  /** A field's quantity, or 0 if the program has no such field. @param {number} slot @param {string} name @param {number} index @returns {number} */
+  field(slot, name, index = 0) {
+    const field = this.fields.get(name);
+    return field ? quantity(this.word(slot, field.word + index), field.type) : 0;
+  }
+}

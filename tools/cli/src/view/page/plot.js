@@ -1,0 +1,59 @@
+// One word over time.
+
+/** @import {Playback} from "playback" */
+import { colour, freshCanvas } from "dom";
+import { quantity, rounded } from "recording";
+
+/** @typedef {{name: string, type: string, word: number}} Plotted Its word is one of the state's. */
+
+const MARGIN = 8;
+
+export class Plot {
+  /** @type {Map<number, Int32Array>} */
+  #histories = new Map();
+  #playback;
+
+  /** @param {Playback} playback */
+  constructor(playback) {
+    this.#playback = playback;
+  }
+
+  /** @param {number} word @returns {Int32Array} */
+  #history(word) {
+    const history = this.#histories.get(word) ?? this.#playback.history(word);
+    this.#histories.set(word, history);
+    return history;
+  }
+
+  /**
+   * A field is drawn over the life of the entity whose serial number is at `serialWord`; a global, over the whole run.
+   * @param {Plotted | undefined} plotted @param {number | null} serialWord @returns {void}
+   */
+  draw(plotted, serialWord) {
+    const [pen, width, height] = freshCanvas("plot");
+    const { frame, lastFrame, state } = this.#playback;
+    pen.fillStyle = colour("dim");
+    if (!plotted) {
+      pen.fillText("Click a value to plot it.", MARGIN, height / 2);
+      return;
+    }
+    const lives = serialWord === null ? null : { serials: this.#history(serialWord), now: state[serialWord] };
+    const [first, last] = lives
+      ? [lives.serials.indexOf(lives.now), lives.serials.lastIndexOf(lives.now)]
+      : [0, lastFrame];
+    const values = Array.from(this.#history(plotted.word).subarray(first, last + 1), (word) =>
+      quantity(word, plotted.type),
+    );
+    const [least, most] = [Math.min, Math.max].map((pick) => values.reduce((one, other) => pick(one, other)));
+    /** @param {number} index @returns {number} */
+    const x = (index) => MARGIN + (index / Math.max(last - first, 1)) * (width - 2 * MARGIN);
+    /** @param {number} value @returns {number} */
+    const y = (value) => height - MARGIN - ((value - least) / (most - least || 1)) * (height - 3.5 * MARGIN);
+    pen.fillText(`${plotted.name}: ${rounded(least)} to ${rounded(most)}, frames ${first} to ${last}`, MARGIN, 14);
+    pen.fillRect(x(frame - first), 2.5 * MARGIN, 1, height);
+    for (const [index, value] of values.entries()) pen.lineTo(x(index), y(value));
+    pen.strokeStyle = colour("accent");
+    pen.lineWidth = 1.5;
+    pen.stroke();
+  }
+}

@@ -1,0 +1,68 @@
+// The pool, as its slots and as its live order, with what this frame did to each.
+
+/** @import {Choose, View} from "types" */
+/** @import {Playback} from "playback" */
+import { button, make, part } from "dom";
+import { SlotWord } from "playback";
+import { Happening, kindColour, kindName } from "recording";
+
+/** The most cells in a row of a very large pool. */
+const MOST_CELLS = 1000;
+
+export class Pool {
+  /** The frame in which each slot was first released. @type {Map<number, number>} */
+  #firstFreed = new Map();
+  #playback;
+  #choose;
+
+  /** @param {Playback} playback @param {Choose} choose */
+  constructor(playback, choose) {
+    this.#playback = playback;
+    this.#choose = choose;
+    playback.recording.frames.forEach(([, events], frame) => {
+      for (const [type, slot] of events) {
+        if (type === Happening.release && !this.#firstFreed.has(slot)) this.#firstFreed.set(slot, frame);
+      }
+    });
+    part("legend").append(
+      ...["spawned", "reused", "released", "moved", "skipped"].map((mark) => make("span", `key ${mark}`, mark)),
+    );
+  }
+
+  /** @returns {Map<number, string>} */
+  #marks() {
+    const { recording, frame } = this.#playback;
+    const [marks, freed] = [new Map(), new Set()];
+    for (const [type, slot, , mover] of recording.frames[frame][1]) {
+      const isReused = freed.has(slot) || (this.#firstFreed.get(slot) ?? frame) < frame;
+      if (type === Happening.spawn) marks.set(slot, isReused ? "reused" : "spawned");
+      if (type === Happening.skippedTurn) marks.set(slot, "moved skipped");
+      if (type === Happening.release) {
+        marks.set(slot, "released").set(mover, marks.get(mover) ?? "moved");
+        freed.add(slot);
+      }
+    }
+    return marks;
+  }
+
+  /** @param {View} view @returns {void} */
+  draw(view) {
+    const [playback, marks, live] = [this.#playback, this.#marks(), this.#playback.live()];
+    const { recording } = playback;
+    /** @param {number} slot @returns {HTMLElement} */
+    const cell = (slot) => {
+      const [isLive, kind] = [playback.word(slot, SlotWord.serial) !== 0, playback.word(slot, SlotWord.kind)];
+      const classes = ["cell", marks.get(slot), isLive && "live", slot === view.slot && "selected"].filter(Boolean);
+      const made = button(classes.join(" "), () => this.#choose({ slot }), String(slot));
+      made.title = [isLive ? kindName(recording, kind) : "free", marks.get(slot)].filter(Boolean).join(", ");
+      if (isLive) made.style.background = kindColour(kind);
+      return made;
+    };
+    const cut = recording.slots > MOST_CELLS ? `; the first ${MOST_CELLS} are shown` : "";
+    part("pool-count").textContent = `${live.length} of ${recording.slots} live${cut}`;
+    part("slots").replaceChildren(
+      ...Array.from({ length: Math.min(recording.slots, MOST_CELLS) }, (_, slot) => cell(slot)),
+    );
+    part("order").replaceChildren(...live.slice(0, MOST_CELLS).map(cell));
+  }
+}

@@ -1,0 +1,61 @@
+// Reading the recording, and naming what is in it.
+
+/** @import {Recording, State} from "types" */
+
+/** The first number of an event. The program's own follow from `declared`. */
+export const Happening = { spawn: 0, release: 1, skippedTurn: 2, quirk: 3, declared: 4 };
+
+const FIXED_ONE = 65536;
+
+/** @param {string} base64 @returns {Promise<Recording>} */
+export function unpack(base64) {
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+}
+
+/** A word as a quantity. A ref is its slot, or -1. @param {number} word @param {string} type @returns {number} */
+export function quantity(word, type) {
+  if (type === "fixed") return word / FIXED_ONE;
+  if (type === "ref") return (word & 0xffff) - 1;
+  return type === "u32" ? word >>> 0 : word;
+}
+
+/** @param {number} value @returns {string} */
+export function rounded(value) {
+  return String(Number(value.toFixed(Math.abs(value) < 10 ? 4 : 2)));
+}
+
+/** @param {number} word @param {string} type @returns {string} */
+export function showWord(word, type) {
+  if (type === "bool") return String(word !== 0);
+  if (type === "ref") return word === 0 ? "none" : `slot ${quantity(word, type)}`;
+  return rounded(quantity(word, type));
+}
+
+/** @param {Recording} recording @param {number} kind @returns {string} */
+export function kindName(recording, kind) {
+  return recording.controllers[kind] ?? `kind 0x${kind.toString(16).toUpperCase()}`;
+}
+
+/** Kinds that are neighbours get hues that are far apart. @param {number} kind @returns {string} */
+export function kindColour(kind) {
+  const GOLDEN_ANGLE = 137.508;
+  return `hsl(${(kind * GOLDEN_ANGLE + 60) % 360} 70% 66%)`;
+}
+
+/** @param {Recording} recording @param {number} kind @param {number} number @returns {State | undefined} */
+export function stateOf(recording, kind, number) {
+  const own = recording.states.filter((state) => state.controller === recording.controllers[kind]);
+  return own.find((state) => state.number === number) ?? own.find((state) => state.number === null);
+}
+
+/** @param {Recording} recording @param {number[]} event @returns {string} */
+export function showEvent(recording, [type, ...words]) {
+  const entity = `${kindName(recording, words[1] ?? 0)} in slot ${words[0]}`;
+  if (type === Happening.spawn) return `spawn ${entity}`;
+  if (type === Happening.release) return `release ${entity}${words[2] < 0 ? "" : `; slot ${words[2]} takes its place`}`;
+  if (type === Happening.skippedTurn) return `skipped turn of ${entity}`;
+  if (type === Happening.quirk) return `quirk: ${recording.texts[words[0]]}`;
+  const { name, parameters } = recording.events[type - Happening.declared];
+  return `${name}(${parameters.map((parameter, at) => `${parameter.name}: ${showWord(words[at], parameter.type)}`).join(", ")})`;
+}

@@ -1,0 +1,41 @@
+// What the command line writes into the page.
+
+/**
+ * @typedef {object} Recording
+ * @property {string} title
+ * @property {string} game
+ * @property {string} outcome
+ * @property {number} slots
+ * @property {number} slotWords
+ * @property {number} words The length of the state.
+ * @property {Variable[]} fields Their words count from a slot's first.
+ * @property {Variable[]} globals
+ * @property {Record<number, string>} controllers By kind.
+ * @property {State[]} states
+ * @property {{name: string, text: string}[]} files
+ * @property {{name: string, parameters: {name: string, type: string}[]}[]} events
+ * @property {Finding[]} findings The page opens at the first.
+ * @property {{sectors: Sector[], lines: Line[], blocks: Block[]}} scenery
+ * @property {string[]} texts
+ * @property {Frame[]} frames From frame 0, which is `start`.
+ */
+
+/** @typedef {{name: string, type: string, word: number, words: number}} Variable */
+/** @typedef {{controller: string, name: string, number: number | null, file: number, line: number}} State */
+/** @typedef {{text: string, incident: {frame: number, slot?: number, file?: string, line?: number}}} Finding */
+/** @typedef {{edges: number[][], role: string | null, word: number}} Sector Its words are its floor and ceiling. */
+/** @typedef {{ends: number[], role: string, word?: number}} Line A switch's word is 1 until it is thrown. */
+/** @typedef {{role: string, word: number}} Block Its words are the places of two corners, as `fixed`. */
+/** @typedef {[changes: number[], events: number[][], threads: number[]]} Frame */
+
+/**
+ * What the person has chosen.
+ * @typedef {object} View
+ * @property {number | null} slot
+ * @property {string | null} plotted The name of a field, a global or an element of one.
+ * @property {boolean} follows Whether the map keeps the selected entity in the middle.
+ */
+
+/** @typedef {(change: Partial<View> & {frame?: number}) => void} Choose */
+
+export {};

@@ -1,0 +1,97 @@
+//! What users have stored goes on opening. The files in `tests/stored` are never edited; a new version gets a new folder.
+
+use std::fs;
+
+use camwheel_tests::workspace_path;
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+
+fn version_1() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for entry in fs::read_dir(workspace_path("tests/stored/1")).unwrap().map(Result::unwrap) {
+        fs::copy(entry.path(), sandbox.path(entry.file_name().to_str().unwrap())).unwrap();
+    }
+    sandbox
+}
+
+#[test]
+fn an_image_its_snapshot_and_its_replay_give_the_stored_hash() {
+    let sandbox = version_1();
+    let run =
+        "run pond.image --frames 20 --seed 5 --option hurry --param BROOD=4 --input crumbs=2@3";
+    for command in [run, &format!("{run} --resume pond.snapshot"), "replay pond.replay"] {
+        assert_eq!(
+            sandbox.run(&format!("{command} --json")).succeeds().json()["hash"],
+            "0f291db34f25be06",
+            "{command}"
+        );
+    }
+}
+
+/// A replay checks each of its frames' hashes.
+#[test]
+fn each_games_replay_plays_as_it_was_recorded() {
+    let sandbox = version_1();
+    for (name, frames) in [("level", 66), ("duel", 120), ("football", 120), ("mech-fight", 120)] {
+        assert_eq!(
+            sandbox.run(&format!("replay {name}.replay --json")).succeeds().json()["frames"],
+            frames
+        );
+    }
+}
+
+/// A better compiler may change a hash, and nothing else.
+#[test]
+fn scenarios_source_and_script_text_behave_as_their_trace_and_replay() {
+    let sandbox = version_1();
+    sandbox.run("run pond.toml --trace now").succeeds();
+    assert_eq!(
+        sandbox.run("diff pond.trace now --ignore hash --json").succeeds().json(),
+        json!({ "frame": null, "frames_compared": 20 })
+    );
+    assert_eq!(
+        sandbox.run("run level.toml --trace now --json").succeeds().json()["outcome"],
+        "exit"
+    );
+    sandbox.run("replay level.replay --trace then").succeeds();
+    sandbox.run("diff then now --ignore hash").succeeds();
+}
+
+#[test]
+fn a_newer_version_is_refused_by_name() {
+    for (file, from, to, command, status) in [
+        ("pond.image", "CAMW\x01", "CAMW\x02", "run pond.image", 2),
+        ("pond.snapshot", "CAMS\x01", "CAMS\x02", "run pond.image --resume pond.snapshot", 2),
+        ("pond.replay", "\"version\":1", "\"version\":2", "replay pond.replay", 2),
+        ("pond.trace", "{", "{\"version\":2,", "diff pond.trace pond.trace", 2),
+        ("pond.toml", "version = 1", "version = 2\nnew_key = 1", "run pond.toml", 2),
+        ("level.txt", "version 1", "version 2", "run level.toml", 1),
+    ] {
+        let sandbox = version_1();
+        let mut bytes = fs::read(sandbox.path(file)).unwrap();
+        let at = bytes.windows(from.len()).position(|window| window == from.as_bytes()).unwrap();
+        bytes.splice(at..at + from.len(), to.bytes());
+        sandbox.write(file, bytes).run(command).fails(status, "version 2");
+    }
+}
+
+#[test]
+fn line_ends_of_any_system_change_nothing() {
+    for line_end in ["\r\n", "\r"] {
+        let sandbox = version_1();
+        let hashes = || {
+            ["pond.toml", "level.toml"].map(|name| {
+                sandbox.run(&format!("run {name} --json")).succeeds().json()["hash"].clone()
+            })
+        };
+        let plain = hashes();
+        for name in ["pond.ctl", "pond.toml", "level.txt", "level.toml"] {
+            sandbox.write(
+                name,
+                fs::read_to_string(sandbox.path(name)).unwrap().replace('\n', line_end),
+            );
+        }
+        assert_eq!(hashes(), plain);
+    }
+}
