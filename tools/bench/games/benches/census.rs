@@ -13,17 +13,50 @@ use camwheel::{
 use camwheel_runtime::{CodeIndex, Entity, Observer, Program, World};
 use camwheel_vm::{
     image::Occasion,
-    instruction::{Instruction, Opcode},
+    instruction::{Encoded, Instruction, Opcode, Operand},
 };
 
-const PAIRS_SHOWN: usize = 40;
+const PAIRS_SHOWN: usize = 60;
+
+/// Two instructions that run one after the other.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Pair {
+    first: Opcode,
+    link: Link,
+    second: Opcode,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum Link {
+    /// The second is next in the code, and reads what the first wrote.
+    Feeds,
+    Precedes,
+    JumpsTo,
+}
+
+impl Pair {
+    fn of(code: &[Encoded], first: CodeIndex, second: CodeIndex) -> Option<Self> {
+        let is_adjacent = second.0 == first.0 + 1;
+        let [first, second] = [first, second].map(|at| Instruction(code[usize::from(at.0)]));
+        let place = |instruction: Instruction, operand: Operand| {
+            instruction.opcode()?.has(operand).then(|| instruction.place(operand))
+        };
+        let read = [Operand::A, Operand::B, Operand::C].map(|operand| place(second, operand));
+        let link = match place(first, Operand::Out) {
+            _ if !is_adjacent => Link::JumpsTo,
+            written @ Some(_) if read.contains(&written) => Link::Feeds,
+            _ => Link::Precedes,
+        };
+        Some(Self { first: first.opcode()?, link, second: second.opcode()? })
+    }
+}
 
 struct Census<'a> {
     program: Program<'a>,
     /// The kind that is being updated, its instructions so far, and the last of them.
-    update: Option<(u16, u32, Option<Opcode>)>,
+    update: Option<(u16, u32, Option<CodeIndex>)>,
     most: HashMap<u16, u32>,
-    pairs: &'a mut HashMap<(Opcode, Opcode), u64>,
+    pairs: &'a mut HashMap<Pair, u64>,
 }
 
 impl Observer for Census<'_> {
@@ -35,9 +68,9 @@ impl Observer for Census<'_> {
 
     fn instruction(&mut self, _: &World<'_>, at: CodeIndex) {
         let Some((_, count, last)) = &mut self.update else { return };
-        let opcode = Instruction(self.program.image().code[usize::from(at.0)]).opcode();
+        let code = self.program.image().code;
         *count += 1;
-        if let Some(pair) = std::mem::replace(last, opcode).zip(opcode) {
+        if let Some(pair) = last.replace(at).and_then(|last| Pair::of(code, last, at)) {
             *self.pairs.entry(pair).or_default() += 1;
         }
     }
@@ -50,7 +83,7 @@ impl Observer for Census<'_> {
 }
 
 fn main() -> Result {
-    let mut games: BTreeMap<&str, HashMap<(Opcode, Opcode), u64>> = BTreeMap::new();
+    let mut games: BTreeMap<&str, HashMap<Pair, u64>> = BTreeMap::new();
     let mut bounds: BTreeMap<(&str, String), (u32, u32)> = BTreeMap::new();
     for name in camwheel_corpus::SCENARIOS {
         let (plan, mut storage) =
@@ -70,7 +103,7 @@ fn main() -> Result {
         for (kind, seen) in census.most.into_iter().filter(|&(_, seen)| seen > 0) {
             let routine = program
                 .entry(Occasion::Controller, kind)
-                .and_then(|entry| program.image().routine(entry.start()));
+                .and_then(|entry| program.image().routine(entry.start(&program)));
             let (bound, most) = bounds
                 .entry((game.as_str(), legend.controller(kind).unwrap_or_default().to_owned()))
                 .or_default();
@@ -89,7 +122,7 @@ fn main() -> Result {
         );
     }
     // Each game counts alike, however long its scenarios are.
-    let mut shares: BTreeMap<(Opcode, Opcode), f64> = BTreeMap::new();
+    let mut shares: BTreeMap<Pair, f64> = BTreeMap::new();
     for pairs in games.values() {
         let total = (pairs.values().sum::<u64>() * games.len() as u64) as f64;
         pairs
@@ -99,8 +132,8 @@ fn main() -> Result {
     let mut shares = Vec::from_iter(shares);
     shares.sort_by(|one, other| other.1.total_cmp(&one.1));
     println!("\nshare  pair");
-    for ((first, second), share) in shares.into_iter().take(PAIRS_SHOWN) {
-        println!("{:4.1}%  {}, {}", 100.0 * share, first.mnemonic(), second.mnemonic());
+    for (Pair { first, link, second }, share) in shares.into_iter().take(PAIRS_SHOWN) {
+        println!("{:4.2}%  {} {link:?} {}", 100.0 * share, first.mnemonic(), second.mnemonic());
     }
     Ok(())
 }
