@@ -56,6 +56,7 @@ impl<'a, G: Game + ?Sized, O: Observer> Bridge<'a, G, O> {
 }
 
 // A method that lends out a local is kept out of line: inlined, it would stop a handler's last call becoming a jump.
+// `intrinsic` is the exception, because the dispatcher unwinds after a few of those.
 impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
     const DISPATCHER: Dispatcher = O::DISPATCHER;
     const WATCHED: bool = O::WATCHES_INSTRUCTIONS;
@@ -133,7 +134,7 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
         self.world.frame()
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn intrinsic(&mut self, intrinsic: IntrinsicId) -> Result<(), Fault> {
         self.expect_releases();
         self.game.call(intrinsic, &mut Context::new(&self.world, self.observer))

@@ -47,9 +47,8 @@ impl<'f, O: Observer> Frame<'f, O> {
             let (kind, state) = (entity.kind(), entity.state());
             let Bridge { world, game, observer, .. } = &mut interpreter.environment;
             observer.updating(world, entity);
-            if let Some(entry) = routes.find(program, *game, entity)?
-                && let Err(trap) = interpreter.run(entry, entity.id(), entity.words)
-            {
+            let entry = routes.find(program, *game, entity)?;
+            if let Err(trap) = interpreter.run(entry, entity.id(), entity.words) {
                 let failure = Failure::from(trap).of(entity);
                 return Err(if pool.is_alive(entity.id()) {
                     failure
@@ -109,7 +108,7 @@ impl<'f, O: Observer> Frame<'f, O> {
     fn run_alone<G: Game + ?Sized>(
         &mut self,
         game: &mut G,
-        entry: EntryPoint,
+        entry: EntryPoint<'f>,
         arguments: &[i32],
     ) -> Result<(), Failure> {
         let world = self.world;
@@ -143,38 +142,46 @@ impl<'f, O: Observer> Frame<'f, O> {
 }
 
 /// The controllers of the kinds met lately in this pass, so that few updates search the image.
-struct Routes([Option<(u16, Option<EntryPoint>)>; Self::SIZE]);
+struct Routes<'a>([Route<'a>; Routes::SIZE]);
 
-impl Routes {
+#[derive(Clone, Copy)]
+struct Route<'a> {
+    kind: u16,
+    entry: EntryPoint<'a>,
+}
+
+impl<'a> Routes<'a> {
     const SIZE: usize = 16;
-    const EMPTY: Self = Self([None; Self::SIZE]);
+    /// Each route starts with a kind that is never looked for in its place.
+    const EMPTY: Self = {
+        let mut routes = [Route { kind: 0, entry: EntryPoint::NOWHERE }; Routes::SIZE];
+        routes[0].kind = 1;
+        Self(routes)
+    };
 
     #[inline(always)]
     fn find<G: Game + ?Sized>(
         &mut self,
-        program: &Program<'_>,
+        program: &Program<'a>,
         game: &G,
         entity: Entity<'_>,
-    ) -> Result<Option<EntryPoint>, Failure> {
+    ) -> Result<EntryPoint<'a>, Failure> {
         let kind = entity.kind();
         let remembered = self.0.get_mut(usize::from(kind) % Self::SIZE).ok_or(Fault::Internal)?;
-        match *remembered {
-            Some((known, entry)) if known == kind => Ok(entry),
-            _ => {
-                let entry = look_up(program, game.role(kind), kind)
-                    .map_err(|fault| Failure::from(fault).of(entity))?;
-                *remembered = Some((kind, entry));
-                Ok(entry)
-            }
+        if remembered.kind != kind {
+            let entry = look_up(program, game.role(kind), kind)
+                .map_err(|fault| Failure::from(fault).of(entity))?;
+            *remembered = Route { kind, entry };
         }
+        Ok(remembered.entry)
     }
 }
 
 #[cold]
-fn look_up(program: &Program<'_>, role: Role, kind: u16) -> Result<Option<EntryPoint>, Fault> {
+fn look_up<'a>(program: &Program<'a>, role: Role, kind: u16) -> Result<EntryPoint<'a>, Fault> {
     match (role, program.entry(Occasion::Controller, kind)) {
-        (Role::Passive, _) => Ok(None),
+        (Role::Passive, _) => Ok(EntryPoint::NOWHERE),
         (Role::Required, None) => Err(Fault::NoController(kind)),
-        (_, entry) => Ok(entry),
+        (_, entry) => Ok(entry.unwrap_or(EntryPoint::NOWHERE)),
     }
 }

@@ -49,6 +49,10 @@ operands! {
     Word = "word", 4, 4;
     /// A signed 24-bit constant.
     Short = "short", 3, 3;
+    /// The low 16 bits of a constant.
+    Addend = "addend", 4, 2;
+    /// Which of a result's low 16 bits are kept.
+    Mask = "mask", 6, 2;
     /// A later instruction of the same routine, as a distance.
     Target = "target", 6, 2;
     /// The first instruction inside the loop, as a distance back.

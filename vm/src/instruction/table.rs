@@ -187,6 +187,17 @@ macro_rules! instruction_table {
             FailInvariant = 0x59 fail_invariant(A) Ends;
             /// Opens a loop over the live entities of the kinds in a table, up to its first negative word.
             EachOfKinds = 0x5A each_of_kinds(Control, List, Table) Continues;
+
+            /// `out = (b + c) as i16`.
+            AddHalf = 0x5B add_half(Out, B, C) Continues;
+            /// `out = (b - c) as i16`.
+            SubtractHalf = 0x5C subtract_half(Out, B, C) Continues;
+            /// `out = (b + word) as i16`.
+            AddConstantHalf = 0x5D add_constant_half(Out, B, Word) Continues;
+            /// `out = (b + c) & mask`.
+            AddMasked = 0x5E add_masked(Out, B, C, Mask) Continues;
+            /// `out = (b + addend) & mask`.
+            AddConstantMasked = 0x5F add_constant_masked(Out, B, Addend, Mask) Continues;
         }
     };
 }

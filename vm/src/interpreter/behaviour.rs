@@ -14,8 +14,8 @@ type Outcome = Result<Flow, Fault>;
 pub(super) struct Step<'s, 'a, E> {
     machine: &'s mut Interpreter<'a, E>,
     encoded: &'s Encoded,
-    /// Instructions from this one to the end of the code.
-    remaining: usize,
+    /// From this instruction to the end.
+    code: &'s [Encoded],
     registers: &'a Window,
     fields: &'a Window,
     /// Also the place `out`.
@@ -29,7 +29,7 @@ impl<'s, 'a, E: Environment<'a>> Step<'s, 'a, E> {
     pub(super) fn new(
         machine: &'s mut Interpreter<'a, E>,
         encoded: &'s Encoded,
-        remaining: usize,
+        code: &'s [Encoded],
         field_bits: u8,
         registers: &'a Window,
         fields: &'a Window,
@@ -41,7 +41,7 @@ impl<'s, 'a, E: Environment<'a>> Step<'s, 'a, E> {
             )
         };
         let (a, b, c) = (place(Operand::A), place(Operand::B), place(Operand::C));
-        Self { machine, encoded, remaining, registers, fields, a, b, c }
+        Self { machine, encoded, code, registers, fields, a, b, c }
     }
 
     #[inline(always)]
@@ -56,7 +56,7 @@ impl<'s, 'a, E: Environment<'a>> Step<'s, 'a, E> {
 
     #[inline(always)]
     fn position(&self) -> usize {
-        self.machine.code.len().wrapping_sub(self.remaining)
+        self.machine.code.len().wrapping_sub(self.code.len())
     }
 
     #[inline(always)]
@@ -67,6 +67,16 @@ impl<'s, 'a, E: Environment<'a>> Step<'s, 'a, E> {
     #[inline(always)]
     fn give(&self, value: i32) -> Outcome {
         put(self.a, value)
+    }
+
+    #[inline(always)]
+    fn give_half(&self, value: i32) -> Outcome {
+        self.give((value as i16).into())
+    }
+
+    #[inline(always)]
+    fn give_masked(&self, value: i32) -> Outcome {
+        self.give(value & self.value(Operand::Mask))
     }
 
     #[inline(always)]
@@ -234,8 +244,13 @@ behaviours! {
     fn constant(self) { self.give(self.value(Operand::Word)) }
     fn absolute(self) { self.give(self.b.get().wrapping_abs()) }
     fn wrap_byte(self) { self.give((self.b.get() as i8).into()) }
-    fn wrap_half(self) { self.give((self.b.get() as i16).into()) }
+    fn wrap_half(self) { self.give_half(self.b.get()) }
     fn sine(self) { self.give(arithmetic::sine(self.b.get())) }
+    fn add_half(self) { self.give_half(self.b.get().wrapping_add(self.c.get())) }
+    fn subtract_half(self) { self.give_half(self.b.get().wrapping_sub(self.c.get())) }
+    fn add_constant_half(self) { self.give_half(self.b.get().wrapping_add(self.value(Operand::Word))) }
+    fn add_masked(self) { self.give_masked(self.b.get().wrapping_add(self.c.get())) }
+    fn add_constant_masked(self) { self.give_masked(self.b.get().wrapping_add(self.value(Operand::Addend))) }
 
     fn end(self) { Ok(Flow::End) }
     fn jump(self) { self.jump_if(true) }
@@ -247,7 +262,7 @@ behaviours! {
     }
     fn switch(self) {
         let case = 1 + (self.a.get() as u32).min(self.value(Operand::Cases) as u32) as usize;
-        let jump = self.machine.code.get(self.position().wrapping_add(case)).ok_or(Fault::Internal)?;
+        let jump = self.code.get(case).ok_or(Fault::Internal)?;
         Ok(Flow::Forward(case + Instruction(*jump).get(Operand::Target) as usize))
     }
 
@@ -321,8 +336,9 @@ behaviours! {
         let intrinsic = IntrinsicId(self.value(Operand::Intrinsic) as u16);
         word(self.registers, FIRST_ARGUMENT).set(first);
         word(self.registers, FIRST_ARGUMENT + 1).set(second);
-        self.machine.environment.intrinsic(intrinsic)?;
-        self.give(word(self.registers, FIRST_ARGUMENT).get())
+        self.machine.call_host(intrinsic)?;
+        self.a.set(word(self.registers, FIRST_ARGUMENT).get());
+        Ok(Flow::FromHost)
     }
     fn emit(self) {
         let (event, arguments) = (EventId(self.value(Operand::Event) as u16), self.value(Operand::Arguments) as u8);

@@ -27,15 +27,15 @@ pub(super) fn run<'a, E: Environment<'a>>(
     let (code, registers, mut fields) = (machine.code, machine.registers, machine.fields);
     let mut at = start;
     let fault = loop {
-        let Some(encoded) = code.get(at) else { break Fault::Internal };
+        let Some(rest @ [encoded, ..]) = code.get(at..) else { break Fault::Internal };
         if E::WATCHED {
             machine.environment.watch(CodeIndex(at as u16), Instruction(*encoded));
         }
         // Byte by byte: given the whole instruction, the optimiser would decode every operand before it knew the opcode.
         let &[opcode, field_bits, ..] = encoded;
-        let step = Step::new(machine, encoded, code.len() - at, field_bits, registers, fields);
+        let step = Step::new(machine, encoded, rest, field_bits, registers, fields);
         at = match execute(Opcode::from_byte(opcode), step) {
-            Ok(Flow::Next) => at + 1,
+            Ok(Flow::Next | Flow::FromHost) => at + 1,
             Ok(Flow::Forward(distance)) => at + distance,
             Ok(Flow::Back(distance)) => at.wrapping_sub(distance),
             Ok(Flow::To(target)) => target,

@@ -17,7 +17,7 @@ pub enum Dispatcher {
     /// One loop around a `match`: small, and its stack never grows.
     Match,
     /// A function for each opcode and choice of places, each of which ends by calling the next. Faster, but unless the
-    /// optimiser makes jumps of those calls, the stack grows until the next loop turn, call or return.
+    /// optimiser makes jumps of those calls, the stack grows for up to eight loop turns, calls or returns.
     SiblingCalls,
 }
 
@@ -87,11 +87,16 @@ pub struct Interpreter<'a, E> {
     fields: &'a Window,
     /// Where a sibling-call handler leaves its fault, so that it can return a plain number.
     trap: Trap,
+    /// Until the sibling-call handlers next unwind.
+    leaps_left: u8,
     /// What the code reaches.
     pub environment: E,
 }
 
 impl<'a, E: Environment<'a>> Interpreter<'a, E> {
+    /// Whether the dispatcher is the `match`.
+    const MATCHES: bool = E::WATCHED || matches!(E::DISPATCHER, Dispatcher::Match);
+
     /// `addresses` holds the registers and then the globals. `None` if it is less than a window.
     #[inline]
     pub fn new(program: &Program<'a>, addresses: &'a [Cell<i32>], environment: E) -> Option<Self> {
@@ -104,6 +109,7 @@ impl<'a, E: Environment<'a>> Interpreter<'a, E> {
             registers,
             fields: registers,
             trap,
+            leaps_left: 0,
             environment,
         })
     }
@@ -111,15 +117,37 @@ impl<'a, E: Environment<'a>> Interpreter<'a, E> {
     /// Runs one of the program's entries to its end, with `this` as `self`. Its words, `fields`, must not overlap the
     /// registers as far as the program's slots reach.
     #[inline(always)]
-    pub fn run(&mut self, entry: EntryPoint, this: Ref, fields: &'a Window) -> Result<(), Trap> {
+    pub fn run(
+        &mut self,
+        entry: EntryPoint<'a>,
+        this: Ref,
+        fields: &'a Window,
+    ) -> Result<(), Trap> {
+        if entry.0.is_empty() {
+            return Ok(());
+        }
         word(self.registers, SELF_REGISTER).set(this.to_word());
         self.fields = fields;
-        let start = entry.start().0.into();
-        if const { E::WATCHED || matches!(E::DISPATCHER, Dispatcher::Match) } {
-            matching::run(self, start)
+        if Self::MATCHES {
+            matching::run(self, self.code.len().wrapping_sub(entry.0.len()))
         } else {
-            sibling::run(self, start)
+            sibling::run(self, entry.0)
         }
+    }
+
+    /// A small host is best compiled into its handler. In the `match`, it would cost every instruction registers.
+    #[inline(always)]
+    fn call_host(&mut self, intrinsic: IntrinsicId) -> Result<(), Fault> {
+        if Self::MATCHES {
+            self.call_host_out_of_line(intrinsic)
+        } else {
+            self.environment.intrinsic(intrinsic)
+        }
+    }
+
+    #[inline(never)]
+    fn call_host_out_of_line(&mut self, intrinsic: IntrinsicId) -> Result<(), Fault> {
+        self.environment.intrinsic(intrinsic)
     }
 }
 
@@ -131,6 +159,8 @@ enum Flow {
     /// This many instructions back.
     Back(usize),
     To(usize),
+    /// To the next instruction, after a call of the host.
+    FromHost,
     /// To the next instruction, with another `self`.
     Selected,
     End,

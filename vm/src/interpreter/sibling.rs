@@ -2,7 +2,7 @@
 //!
 //! There is a handler for each opcode and each choice of register or field for its places, so that an operand costs
 //! one load and every handler has its own indirect jump to predict. Rust does not promise to make jumps of the calls,
-//! so anything but a forward step returns to [`run`], which bounds the stack whatever the optimiser does.
+//! so every few leaps the handlers return to [`run_on`], which bounds the stack whatever the optimiser does.
 
 use super::behaviour::Step;
 use super::{Environment, Flow, Interpreter, Trap};
@@ -13,6 +13,9 @@ use crate::{CodeIndex, Fault, Window};
 type Exit = usize;
 const ENDED: Exit = usize::MAX;
 const FAULTED: Exit = usize::MAX - 1;
+
+/// A leap is a loop turn, a call, a return or a call of the host. One in this many unwinds the stack.
+const LEAPS_PER_UNWIND: u8 = 8;
 
 /// Takes the code from its own instruction on, the registers and the fields of `self`: six machine words in all.
 type Handler<'a, E> =
@@ -35,21 +38,34 @@ struct Baton<'b, 'a, E> {
 #[inline(always)]
 pub(super) fn run<'a, E: Environment<'a>>(
     machine: &mut Interpreter<'a, E>,
-    start: usize,
+    code: &[Encoded],
 ) -> Result<(), Trap> {
-    let mut at = start;
-    loop {
-        let (code, registers, fields) = (machine.code, machine.registers, machine.fields);
-        at = Baton { registers, fields, machine, handlers: &Handlers::ALL }.dispatch(code, at);
-        match at {
-            ENDED => return Ok(()),
-            FAULTED => return Err(machine.trap),
-            _ => {}
-        }
+    machine.leaps_left = LEAPS_PER_UNWIND;
+    match Baton::new(machine).dispatch(code, 0) {
+        ENDED => Ok(()),
+        exit if run_on(machine, exit) => Ok(()),
+        _ => Err(machine.trap),
     }
 }
 
-impl<'a, E: Environment<'a>> Baton<'_, 'a, E> {
+/// Goes on after each unwinding. False after a fault. Out of line, since most updates are too short to unwind.
+#[inline(never)]
+fn run_on<'a, E: Environment<'a>>(machine: &mut Interpreter<'a, E>, mut exit: Exit) -> bool {
+    while exit < FAULTED {
+        machine.leaps_left = LEAPS_PER_UNWIND;
+        let code = machine.code;
+        exit = Baton::new(machine).dispatch(code, exit);
+    }
+    exit == ENDED
+}
+
+impl<'b, 'a, E: Environment<'a>> Baton<'b, 'a, E> {
+    #[inline(always)]
+    fn new(machine: &'b mut Interpreter<'a, E>) -> Self {
+        let (registers, fields) = (machine.registers, machine.fields);
+        Self { registers, fields, machine, handlers: &Handlers::ALL }
+    }
+
     /// Runs the instruction that is `distance` into `code`.
     #[inline(always)]
     fn dispatch(self, code: &[Encoded], distance: usize) -> Exit {
@@ -63,19 +79,32 @@ impl<'a, E: Environment<'a>> Baton<'_, 'a, E> {
         }
     }
 
+    /// Runs `code` from `distance` on, or has [`run_on`] do so if it is time to unwind.
+    #[inline(always)]
+    fn leap(self, code: &[Encoded], distance: usize) -> Exit {
+        self.machine.leaps_left = self.machine.leaps_left.wrapping_sub(1);
+        if self.machine.leaps_left == 0 {
+            self.machine.code.len().wrapping_sub(code.len()).wrapping_add(distance)
+        } else {
+            self.dispatch(code, distance)
+        }
+    }
+
     /// Acts on what the first instruction of `code` decided.
     #[inline(always)]
     fn proceed(self, flow: Result<Flow, Fault>, code: &[Encoded]) -> Exit {
-        let here = || self.machine.code.len().wrapping_sub(code.len());
+        let all = self.machine.code;
+        let here = all.len().wrapping_sub(code.len());
         match flow {
             Ok(Flow::Next) => self.dispatch(code, 1),
             Ok(Flow::Forward(distance)) => self.dispatch(code, distance),
-            Ok(Flow::Back(distance)) => here().wrapping_sub(distance),
-            Ok(Flow::To(target)) => target,
-            Ok(Flow::Selected) => here().wrapping_add(1),
+            Ok(Flow::Back(distance)) => self.leap(all, here.wrapping_sub(distance)),
+            Ok(Flow::To(target)) => self.leap(all, target),
+            Ok(Flow::FromHost) => self.leap(code, 1),
+            Ok(Flow::Selected) => Self { fields: self.machine.fields, ..self }.dispatch(code, 1),
             Ok(Flow::End) => ENDED,
             Err(fault) => {
-                self.machine.trap = Trap { fault, at: CodeIndex(here() as u16) };
+                self.machine.trap = Trap { fault, at: CodeIndex(here as u16) };
                 FAULTED
             }
         }
@@ -111,7 +140,7 @@ macro_rules! define_handlers {
                 // One comparison serves both this instruction's operands and the next one's opcode.
                 let needed = const { 1 + Opcode::$variant.continues() as usize };
                 let Some([encoded, ..]) = code.get(..needed) else { return lost(machine) };
-                let flow = Step::new(machine, encoded, code.len(), FIELD_BITS, registers, fields).$behaviour();
+                let flow = Step::new(machine, encoded, code, FIELD_BITS, registers, fields).$behaviour();
                 Baton { registers, fields, machine, handlers }.proceed(flow, code)
             })*
         }

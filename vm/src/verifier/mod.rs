@@ -10,7 +10,7 @@ pub use error::{Flaw, LoadError};
 use crate::image::{
     CostRecord, Entry, Image, Label, Occasion, Routine, Shape, Symbol, SymbolClass,
 };
-use crate::instruction::Instruction;
+use crate::instruction::{Encoded, Instruction};
 use crate::{CodeIndex, FIRST_FIELD, FIRST_FREE_REGISTER, FIRST_GLOBAL, MessageId, WINDOW_WORDS};
 use operands::Extents;
 
@@ -92,7 +92,7 @@ impl<'a> Program<'a> {
 
     /// The entry for one occasion and key.
     #[doc(hidden)]
-    pub fn entry(&self, occasion: Occasion, key: u16) -> Option<EntryPoint> {
+    pub fn entry(&self, occasion: Occasion, key: u16) -> Option<EntryPoint<'a>> {
         self.entry_points(occasion, key)
             .next()
             .filter(|&(found, _)| found == key)
@@ -105,8 +105,10 @@ impl<'a> Program<'a> {
         &self,
         occasion: Occasion,
         key: u16,
-    ) -> impl Iterator<Item = (u16, EntryPoint)> + use<'a> {
-        self.image.entries_from(occasion, key).map(|entry| (entry.key, EntryPoint(entry.start)))
+    ) -> impl Iterator<Item = (u16, EntryPoint<'a>)> + use<'a> {
+        let code = self.image.code;
+        let from = move |start: CodeIndex| code.get(start.0.into()..).unwrap_or_default();
+        self.image.entries_from(occasion, key).map(move |at| (at.key, EntryPoint(from(at.start))))
     }
 
     /// The text of an assertion, an outcome or an invariant's name.
@@ -119,15 +121,17 @@ impl<'a> Program<'a> {
     }
 }
 
-/// Where the interpreter may begin, in the program that gave it.
+/// Where the interpreter may begin, in the program that gave it: the code from there to its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct EntryPoint(CodeIndex);
+pub struct EntryPoint<'a>(pub(crate) &'a [Encoded]);
 
-impl EntryPoint {
+impl EntryPoint<'_> {
+    /// Runs nothing.
+    pub const NOWHERE: Self = Self(&[]);
+
     /// The first instruction of its routine.
-    #[inline]
-    pub const fn start(self) -> CodeIndex {
-        self.0
+    pub const fn start(self, program: &Program<'_>) -> CodeIndex {
+        CodeIndex(program.image.code.len().wrapping_sub(self.0.len()) as u16)
     }
 }
 

@@ -55,6 +55,7 @@ impl Extents {
             Operand::Word | Operand::Short | Operand::Kind | Operand::Length | Operand::Width => {
                 true
             }
+            Operand::Addend | Operand::Mask => true,
             Operand::Target | Operand::Head | Operand::Routine | Operand::Cases => true,
         }
     }

@@ -62,7 +62,8 @@ impl<'a> Meter<'a> {
 
     fn hold(&mut self, used: Cost, occasion: Occasion, key: u16) {
         let entry = self.program.entry(occasion, key);
-        let routine = entry.and_then(|entry| self.program.image().routine(entry.start()));
+        let routine =
+            entry.and_then(|entry| self.program.image().routine(entry.start(&self.program)));
         let bound = routine.map(|routine| routine.cost).unwrap_or_default();
         if used.instructions > bound.instructions || used.intrinsic_calls > bound.intrinsic_calls {
             self.excess.get_or_insert(format!("{occasion:?} {key} took {used:?} of {bound:?}"));

@@ -79,10 +79,11 @@ fn controllers_by_kind<'a>(program: &Program<'a>) -> HashMap<u16, &'a str> {
     let symbols = program.image().symbols().filter(|found| found.class == SymbolClass::Controller);
     let mut names: HashMap<u16, &str> = symbols.map(|found| (found.index, found.name())).collect();
     let entries = || program.entry_points(Occasion::Controller, 0);
-    let by_routine: HashMap<u16, &str> =
-        entries().filter_map(|(kind, entry)| Some((entry.start().0, *names.get(&kind)?))).collect();
+    let by_routine: HashMap<u16, &str> = entries()
+        .filter_map(|(kind, entry)| Some((entry.start(program).0, *names.get(&kind)?)))
+        .collect();
     for (kind, entry) in entries() {
-        if let Some(name) = by_routine.get(&entry.start().0) {
+        if let Some(name) = by_routine.get(&entry.start(program).0) {
             names.entry(kind).or_insert(name);
         }
     }

@@ -7,7 +7,19 @@ use camwheel_vm::instruction::{Opcode, Operand};
 /// How far back to look for the instruction that computes a call's argument.
 const ARGUMENT_REACH: usize = 32;
 
+/// One instruction that does the work of two, given that the second reads the first's result and nothing else does.
+type Fusion = fn(&Operation, &Operation) -> Option<Operation>;
+
 pub fn combine(code: &mut Code) {
+    combine_by(code, fuse);
+}
+
+/// Comes last, since the other passes know nothing of the instructions that it makes.
+pub fn fuse_narrowing(code: &mut Code) {
+    combine_by(code, narrow);
+}
+
+fn combine_by(code: &mut Code, fuse: Fusion) {
     let liveness = Liveness::of(code);
     let (mut earlier, mut live) = (std::mem::take(&mut code.operations), LiveSet::new());
     while let Some(mut operation) = earlier.pop() {
@@ -23,6 +35,7 @@ pub fn combine(code: &mut Code) {
         }
         while let Some(feeder) = earlier.last()
             && feeder.out.is_some_and(|out| is_dead(out, &live) || operation.out == Some(out))
+            && operation.inputs.first() == feeder.out.as_ref()
             && let Some(fused) = fuse(feeder, &operation)
         {
             operation = fused;
@@ -67,19 +80,42 @@ fn write_directly(earlier: &mut [Operation], copy: &Operation) -> bool {
     false
 }
 
-/// One instruction that does the work of two, given that nothing else reads the first's result.
-fn fuse(first: &Operation, second: &Operation) -> Option<Operation> {
-    use Opcode::*;
-    if second.inputs.first() != first.out.as_ref() {
-        return None;
-    }
-    let (word, short) = (first.setting(Operand::Word), second.setting(Operand::Short));
-    let fused = |opcode: Opcode, settings: &[(Operand, i32)]| Operation {
+/// The second's place and result, with the first's inputs.
+fn joined(
+    first: &Operation,
+    second: &Operation,
+    opcode: Opcode,
+    settings: &[(Operand, i32)],
+) -> Operation {
+    Operation {
         kind: Kind::Instruction(opcode),
         inputs: first.inputs.clone(),
         settings: settings.to_vec(),
         ..second.clone()
-    };
+    }
+}
+
+/// A sum with the wrap that follows it, as in `+=` on a narrow field.
+fn narrow(sum: &Operation, wrap: &Operation) -> Option<Operation> {
+    use Opcode::*;
+    let fused = |opcode: Opcode, settings: &[(Operand, i32)]| joined(sum, wrap, opcode, settings);
+    let mask = || Some((Operand::Mask, u16::try_from(wrap.setting(Operand::Word)?).ok()?.into()));
+    let addend = || Some((Operand::Addend, (sum.setting(Operand::Word)? as u16).into()));
+    Some(match (sum.opcode()?, wrap.opcode()?) {
+        (Add, WrapHalf) => fused(AddHalf, &[]),
+        (Subtract, WrapHalf) => fused(SubtractHalf, &[]),
+        (AddConstant, WrapHalf) => fused(AddConstantHalf, &sum.settings),
+        (Add, AndConstant) => fused(AddMasked, &[mask()?]),
+        (AddConstant, AndConstant) => fused(AddConstantMasked, &[addend()?, mask()?]),
+        _ => return None,
+    })
+}
+
+fn fuse(first: &Operation, second: &Operation) -> Option<Operation> {
+    use Opcode::*;
+    let (word, short) = (first.setting(Operand::Word), second.setting(Operand::Short));
+    let fused =
+        |opcode: Opcode, settings: &[(Operand, i32)]| joined(first, second, opcode, settings);
     match (first.opcode()?, second.opcode()?) {
         (AndConstant, test @ (IfEqualConstant | IfNotEqualConstant)) => {
             let (mask, compared) = (word.filter(|&mask| super::forms::fits_short(mask))?, short?);

@@ -30,6 +30,7 @@ pub fn improve(code: &mut Code) {
 pub fn choose_instructions(code: &mut Code) {
     forms::choose_forms(code);
     combine::combine(code);
+    combine::fuse_narrowing(code);
     flow::tidy(code);
 }
 
