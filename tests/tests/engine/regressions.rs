@@ -1,7 +1,8 @@
 //! Programs that are easy to get wrong, reduced, each with its right value.
 
 use camwheel_compiler::{FileResolver, Source, compile};
-use camwheel_runtime::{Budget, Engine, Global, Program, state_words};
+use camwheel_runtime::{Budget, Engine, Global, Observer, Program, state_words};
+use camwheel_vm::Dispatcher;
 
 fn image(text: &str) -> Vec<u8> {
     compile(Source::new("test.ctl", text), &FileResolver::new()).unwrap().image
@@ -100,4 +101,68 @@ fn a_tuple_is_evaluated_whole_and_takes_its_types_from_its_places() {
             result = a * 1000 + b * 100 + f as i32 * 10 + narrow;
         }";
     assert_eq!(first_global(text, 0), 2131);
+}
+
+#[test]
+fn kinds_that_share_a_route_keep_their_own_controllers() {
+    let text = "global log: i32;
+        start { let _ = spawn(Zero); let _ = spawn(16); let _ = spawn(One); let _ = spawn(Zero); }
+        controller Zero = 0 { state Run { log = log * 10 + 7; } }
+        controller One = 1 { state Run { log = log * 10 + 1; } }";
+    assert_eq!(first_global(text, 1), 717);
+}
+
+#[test]
+fn a_sum_wraps_as_its_narrow_place_does() {
+    for (place, step, expected) in [
+        ("i16 = 32767", "+= one", -32768),
+        ("i16 = -32768", "-= one", 32767),
+        ("i16 = 32767", "+= 2", -32767),
+        ("u8 = 255", "+= one", 0),
+        ("u8 = 0", "-= 3", 253),
+        ("u16 = 1", "-= 2", 65535),
+    ] {
+        let (of, first) = place.split_once(" = ").unwrap();
+        let text = format!(
+            "global sum: {of}; global one: i32;
+            start {{ sum = {first}; one = 1; let _ = spawn(Adder); }}
+            controller Adder {{ state Run {{ sum {step}; }} }}"
+        );
+        assert_eq!(first_global(&text, 1), expected, "{text}");
+    }
+}
+
+/// Tests are not optimised, so here no handler's call is a jump.
+#[test]
+fn sibling_calls_unwind_before_the_stack_is_spent() {
+    struct BySiblingCalls;
+    impl Observer for BySiblingCalls {
+        const DISPATCHER: Dispatcher = Dispatcher::SiblingCalls;
+    }
+    let image = image(
+        "global turns: i32;
+        fn turn() { for i in 0..3 { turns += 1; } }
+        start { for i in 0..100000 { turn(); } }",
+    );
+    let program = Program::load(&image, &Budget::UNLIMITED).unwrap();
+    let mut words = vec![0; state_words(program.shape())];
+    let mut engine = Engine::new(program, &mut words, ()).unwrap();
+    engine.start(&mut BySiblingCalls).unwrap();
+    assert_eq!(engine.world().get(Global::<i32>::at(0)), 300_000);
+}
+
+#[test]
+fn a_wait_comes_back_to_a_test_that_its_first_pass_skips() {
+    for lead in [
+        "let done = false; wait until done || frame == 3;",
+        "if frame == 1 { log = 0; } else { return; } wait until (NEVER && log > 0) || frame == 3;",
+        "for i in 0..1 { let done = false; wait until done || frame == 3; }",
+    ] {
+        let text = format!(
+            "global log: i32; const NEVER: bool = false;
+            start {{ let _ = spawn(Sleeper); }}
+            controller Sleeper {{ state Doze {{ {lead} log = frame as i32; wait 9; }} }}"
+        );
+        assert_eq!(first_global(&text, 5), 3, "{text}");
+    }
 }

@@ -4,7 +4,7 @@ mod host;
 mod meter;
 
 use std::collections::BTreeSet;
-use std::fmt;
+use std::{fmt, panic};
 
 use camwheel_compiler::{FileResolver, Source, assemble, compile, disassemble};
 use camwheel_runtime::{Budget, Observer, Program};
@@ -29,6 +29,8 @@ pub struct Coverage {
 /// How a case failed.
 #[derive(Debug)]
 pub enum Disagreement {
+    /// The compiler panicked.
+    Panic,
     /// The compiler or the verifier refused a valid program.
     Refused(String),
     /// The compiled program and the reference evaluator did different things.
@@ -44,6 +46,7 @@ pub enum Disagreement {
 impl fmt::Display for Disagreement {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Panic => write!(out, "the compiler panicked"),
             Self::Refused(why) => write!(out, "the program was refused: {why}"),
             Self::Behaviour(how) => write!(out, "the compiled program went wrong {how}"),
             Self::Dispatch(name) => write!(out, "the {name} run differs from the `match` run"),
@@ -66,7 +69,10 @@ impl Observer for BySiblingCalls {
 
 /// Runs a case in every way, and compares the runs after each action of the host.
 pub fn check(case: &Case, coverage: &mut Coverage) -> Result<(), Disagreement> {
-    let compiled = compile(Source::new("generated.ctl", case.to_string()), &FileResolver::new());
+    let source = Source::new("generated.ctl", case.to_string());
+    // Caught, so that the case can be shrunk.
+    let compiled = panic::catch_unwind(|| compile(source, &FileResolver::new()))
+        .map_err(|_| Disagreement::Panic)?;
     let image = compiled.map_err(|errors| Disagreement::Refused(errors.to_string()))?.image;
     let program = Program::load(&image, &Budget::UNLIMITED)
         .map_err(|error| Disagreement::Refused(error.to_string()))?;

@@ -45,23 +45,29 @@ fn thread_jumps(code: &mut Code) {
     }
 }
 
-/// A loop that is opened keeps its closing, which the verifier needs, even if no turn gets that far.
+/// Follows every edge, since the head of a `wait until` may be reached only from the wait below it.
 fn drop_unreachable(code: &mut Code) {
-    let (mut is_reached, mut reached_labels, mut open_loops) = (true, HashSet::new(), Vec::new());
-    code.operations.retain(|operation| {
-        is_reached |= operation.label().is_some_and(|label| reached_labels.contains(&label));
+    let (mut labels, mut closings, mut open_loops) = (HashMap::new(), HashMap::new(), Vec::new());
+    for (position, operation) in code.operations.iter().enumerate() {
+        labels.extend(operation.label().map(|label| (label, position)));
         if operation.opens_loop() {
-            open_loops.push(is_reached);
+            open_loops.push(position);
         } else if operation.closes_loop() {
-            is_reached = open_loops.pop().expect("loops nest");
+            closings.insert(open_loops.pop().expect("loops nest"), position);
         }
-        let keep = is_reached;
-        if keep {
-            reached_labels.extend(operation.targets.iter().copied());
+    }
+    let (mut is_reached, mut pending) = (vec![false; code.operations.len()], vec![0]);
+    while let Some(position) = pending.pop() {
+        let Some(operation) = code.operations.get(position) else { continue };
+        if !std::mem::replace(&mut is_reached[position], true) {
+            pending.extend(operation.targets.iter().map(|target| labels[target]));
+            pending.extend(operation.continues().then_some(position + 1));
+            // The verifier needs a loop's closing, even if no turn gets that far.
+            pending.extend(closings.get(&position));
         }
-        is_reached &= operation.continues();
-        keep
-    });
+    }
+    let mut is_reached = is_reached.into_iter();
+    code.operations.retain(|_| is_reached.next() == Some(true));
 }
 
 fn drop_unused_labels(code: &mut Code) {
