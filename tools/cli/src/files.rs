@@ -10,12 +10,13 @@ use tempfile::TempPath;
 
 use crate::error::{Error, Result};
 
-const BYTE_ORDER_MARK: char = '\u{FEFF}';
+/// What some editors put before UTF-8 text.
+pub const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 const MEBIBYTE: usize = 1 << 20;
 
 /// Reads a file of at most `limit` bytes.
 pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
-    let unreadable = |error: io::Error| Error::file(path, format_args!("cannot read it: {error}"));
+    let unreadable = |error: io::Error| unreadable(path, error);
     let file = File::open(path).map_err(unreadable)?;
     let stated_size = file.metadata().map_err(unreadable)?.len();
     if stated_size <= limit as u64 {
@@ -166,7 +167,11 @@ fn open_output(target: PathBuf) -> io::Result<(File, Option<(TempPath, PathBuf)>
     Ok((file, Some((temporary, target))))
 }
 
-fn unwritable(path: &Path, error: io::Error) -> Error {
+pub(crate) fn unreadable(path: &Path, error: io::Error) -> Error {
+    Error::file(path, format_args!("cannot read it: {error}"))
+}
+
+pub(crate) fn unwritable(path: &Path, error: io::Error) -> Error {
     Error::file(path, format_args!("cannot write it: {error}"))
 }
 

@@ -6,11 +6,11 @@
 use camwheel_vm::ValueType;
 
 /// Word of an entity that holds its kind. Word 0 belongs to the pool.
-pub const KIND_FIELD: u32 = 1;
+pub const KIND_FIELD: u32 = camwheel_vm::KIND_FIELD as u32;
 /// Word of an entity that holds its state.
-pub const STATE_FIELD: u32 = 2;
+pub const STATE_FIELD: u32 = camwheel_vm::STATE_FIELD as u32;
 /// Word of an entity at which the declared fields begin.
-pub const FIRST_FIELD: u32 = 3;
+pub const FIRST_FIELD: u32 = camwheel_vm::FIRST_FIELD as u32;
 
 /// A line of a source file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -6,6 +6,7 @@ use camwheel::{
     console::Console,
     debug::{Keyboard, debug, is_step},
     error::{Error, Result},
+    files::BYTE_ORDER_MARK,
 };
 use rustyline::{Config, DefaultEditor, error::ReadlineError};
 
@@ -54,7 +55,7 @@ impl Keyboard for Terminal {
     fn line(&mut self) -> Result<Option<String>> {
         let line = match self.editor.readline(if self.is_interactive { "(camwheel) " } else { "" })
         {
-            Ok(line) => line.trim_start_matches('\u{FEFF}').trim().to_owned(),
+            Ok(line) => line.trim_start_matches(BYTE_ORDER_MARK).trim().to_owned(),
             Err(ReadlineError::Interrupted) => return Ok(Some(String::new())),
             Err(ReadlineError::Eof) => return Ok(None),
             Err(error) => {

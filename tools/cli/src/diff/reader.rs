@@ -10,7 +10,10 @@ use std::{
 use serde_json::{Map, Value};
 
 use super::values::count;
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    files,
+};
 
 /// The longest line. A full pool of the largest entities takes less.
 pub const MAX_LINE_BYTES: usize = 256 << 20;
@@ -88,8 +91,7 @@ pub struct TraceFile {
 impl TraceFile {
     /// Opens the file, and reads nothing yet.
     pub fn open(path: &Path) -> Result<Self> {
-        let file = File::open(path)
-            .map_err(|error| Error::file(path, format_args!("cannot read it: {error}")))?;
+        let file = File::open(path).map_err(|error| files::unreadable(path, error))?;
         Ok(Self {
             path: path.to_owned(),
             reader: BufReader::new(file),
@@ -112,9 +114,7 @@ impl TraceFile {
                 .by_ref()
                 .take(MAX_LINE_BYTES as u64 + 1)
                 .read_until(b'\n', &mut self.line);
-            match read
-                .map_err(|error| Error::file(&self.path, format_args!("cannot read it: {error}")))?
-            {
+            match read.map_err(|error| files::unreadable(&self.path, error))? {
                 0 if self.last_frame.is_none() => {
                     return Err(Error::file(
                         &self.path,
@@ -131,7 +131,7 @@ impl TraceFile {
             }
             let line = self
                 .line
-                .strip_prefix("\u{FEFF}".as_bytes())
+                .strip_prefix(files::BYTE_ORDER_MARK.as_bytes())
                 .unwrap_or(&self.line)
                 .trim_ascii_end();
             if line.is_empty() {

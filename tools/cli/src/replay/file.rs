@@ -60,7 +60,8 @@ impl Replay {
 
     fn parse(bytes: &[u8]) -> std::result::Result<Self, String> {
         const FOREIGN: &str = "not a Camwheel replay";
-        let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes).trim_ascii();
+        let bytes =
+            bytes.strip_prefix(files::BYTE_ORDER_MARK.as_bytes()).unwrap_or(bytes).trim_ascii();
         let is_marked = String::from_utf8_lossy(&bytes[..bytes.len().min(64)]).contains(FORMAT);
         let envelope: Envelope =
             serde_json::from_slice(bytes).map_err(|error| match error.classify() {

@@ -175,8 +175,7 @@ impl<'a> Checker<'a> {
         culprit: Ref,
     ) {
         if self.quirks_seen.insert(description) {
-            let culprit =
-                world.pool().entity(culprit).ok().filter(|_| world.pool().is_alive(culprit));
+            let culprit = living(world, culprit);
             self.add(
                 Class::Quirk,
                 self.incident(format!("known quirk: {description}"), world.frame(), at, culprit),
@@ -184,6 +183,10 @@ impl<'a> Checker<'a> {
             );
         }
     }
+}
+
+fn living<'w>(world: &World<'w>, entity: Ref) -> Option<Entity<'w>> {
+    world.pool().entity(entity).ok().filter(|_| world.pool().is_alive(entity))
 }
 
 impl Observer for Checker<'_> {
@@ -245,11 +248,7 @@ impl Observer for Checker<'_> {
         if let Some(reason) = excuse {
             return self.note_quirk(world, reason, Some(at), self.updating);
         }
-        let culprit = world
-            .pool()
-            .entity(self.updating)
-            .ok()
-            .filter(|_| world.pool().is_alive(self.updating));
+        let culprit = living(world, self.updating);
         let message = format!("stale ref: its entity has been released from slot {}", slot.0);
         let released = self
             .releases

@@ -56,10 +56,7 @@ impl Original {
         let candidates: Vec<PathBuf> =
             if given.is_empty() { guesses.collect() } else { given.to_vec() };
         for path in &candidates {
-            let size = path
-                .metadata()
-                .map_err(|error| Error::file(path, format_args!("cannot read it: {error}")))?
-                .len();
+            let size = path.metadata().map_err(|error| files::unreadable(path, error))?.len();
             if size == self.size as u64 {
                 let found = Self::new(path, files::read(path, self.size)?);
                 if found.sha256 == self.sha256 {

@@ -4,7 +4,10 @@ use std::{fs, io, path::Path};
 
 use serde_json::json;
 
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    files,
+};
 
 const FILES: [(&str, &str); 5] = [
     (".gitignore", "/target\n"),
@@ -19,8 +22,7 @@ const TAKEN: [&str; 6] = ["build", "deps", "examples", "incremental", "camwheel"
 
 /// Makes the project in a folder that is new or empty. It depends on `git`, or else on this program's own sources.
 pub fn create(folder: &Path, git: Option<&str>) -> Result {
-    let unwritable =
-        |error: io::Error| Error::file(folder, format_args!("cannot write it: {error}"));
+    let unwritable = |error: io::Error| files::unwritable(folder, error);
     if folder.exists() && fs::read_dir(folder).map_or(true, |mut entries| entries.next().is_some())
     {
         return Err(Error::file(folder, "it exists, and is not an empty folder"));

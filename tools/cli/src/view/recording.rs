@@ -20,9 +20,9 @@ use crate::{
 const MAX_NUMBERS: usize = 40_000_000;
 /// A slot's words begin with its occupant's serial number (0 if free), its kind and its state, as an entity's own do.
 const SERIAL: usize = 0;
-const KIND: usize = 1;
-const STATE: usize = 2;
-const FIRST_FIELD: usize = 3;
+const KIND: usize = camwheel_vm::KIND_FIELD as usize;
+const STATE: usize = camwheel_vm::STATE_FIELD as usize;
+const FIRST_FIELD: usize = camwheel_vm::FIRST_FIELD as usize;
 
 /// The events that the page adds to the program's, which are numbered after them.
 #[derive(Clone, Copy)]
