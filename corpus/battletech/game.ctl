@@ -12,10 +12,6 @@ use battletech_torso;
 use battletech_body;
 use battletech_instruments;
 
-fn clamp(value: fixed, least: fixed, most: fixed) -> fixed {
-    min(max(value, least), most)
-}
-
 /// What a rate comes to in this frame. It is rounded to the nearest step, or long sums would drift downward.
 fn this_tick(rate: fixed) -> fixed {
     (rate * 2 * dt + from_bits(1)) >> 1

@@ -345,7 +345,7 @@ fn advance(speed: fixed) {
 fn turn_toward(e: ref, most: i32) {
     // As an i16, the difference of two headings is the shorter way round.
     let error = (bearing_of(e) - self.heading) as i16;
-    self.heading += max(-most, min(error, most));
+    self.heading += clamp(error, -most, most);
 }
 
 fn bearing_of(e: ref) -> u16 {
@@ -362,10 +362,6 @@ fn touches(e: ref) -> bool {
 
 fn has_left() -> bool {
     return self.x < 0.0 || self.x > WIDTH || self.y < 0.0 || self.y > HEIGHT;
-}
-
-fn clamp(value: fixed, low: fixed, high: fixed) -> fixed {
-    return max(low, min(value, high));
 }
 
 // ---- What must hold after every frame ----

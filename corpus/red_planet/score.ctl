@@ -23,10 +23,6 @@ entity {
     posted: fixed,
 }
 
-fn clamp(value: fixed, least: fixed, most: fixed) -> fixed {
-    max(least, min(value, most))
-}
-
 /// The only way in which a score changes.
 fn post(reason: Points, points: fixed) {
     let points = clamp(points, -MAX_SCORE - min(self.score, 0), MAX_SCORE - max(self.score, 0));

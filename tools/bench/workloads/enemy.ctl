@@ -25,7 +25,7 @@ fn distance_to_player() -> i32 {
 // Eases a speed a quarter of the way to the one that closes the gap in 16 frames.
 fn steer(speed: i32, gap: i32) -> i32 {
     let eased = speed + (((gap >> 4) - speed) >> 2);
-    return min(max(eased, -TOP_SPEED), TOP_SPEED);
+    return clamp(eased, -TOP_SPEED, TOP_SPEED);
 }
 
 fn advance() {

@@ -109,6 +109,10 @@ impl Generator<'_, '_> {
                 Some(it.typed(from, depth).cast(to))
             }),
             (3, &|it| Some(Expression::builtin(of, it.pick(&["min", "max"]), it.pair(of, depth)))),
+            (1, &|it| {
+                let ([value, least], most) = (it.pair(of, depth), it.expression(of, depth));
+                Some(Expression::builtin(of, "clamp", [value, least, most]))
+            }),
             (1, &|it| is_signed.then(|| Expression::builtin(of, "abs", [it.typed(of, depth)]))),
             (5, &|it| it.library_call(of, depth)),
         ])

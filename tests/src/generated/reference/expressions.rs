@@ -137,6 +137,10 @@ impl Reference<'_> {
         let first = words[0];
         Ok(match name {
             "abs" => first.wrapping_abs(),
+            "clamp" => {
+                let raised = arithmetic::binary("max", [of; 2], [first, words[1]])?;
+                arithmetic::binary("min", [of; 2], [raised, words[2]])?
+            }
             "bits" | "from_bits" => first,
             "sin" => sine(Type::U16.wrap(first)),
             "cos" => cosine(Type::U16.wrap(first)),

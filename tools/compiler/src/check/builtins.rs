@@ -1,5 +1,6 @@
 //! The built-in functions, and the methods of flag sets.
 
+use super::arrays::typed_first;
 use super::types::Type;
 use super::values::{Operand, Value};
 use super::{Checker, fold};
@@ -8,9 +9,9 @@ use crate::syntax::ast::{Call, Form, Operator, Term};
 use crate::tree::{Action, BinaryOperator, Block, Comparison, Expression, Kinds, UnaryOperator};
 
 #[rustfmt::skip]
-pub const NAMES: [&str; 15] = [
-    "abs", "alive", "assert", "atan2", "bits", "cos", "count", "from_bits", "hypot", "max", "min",
-    "random", "release", "sin", "spawn",
+pub const NAMES: [&str; 16] = [
+    "abs", "alive", "assert", "atan2", "bits", "clamp", "cos", "count", "from_bits", "hypot", "max",
+    "min", "random", "release", "sin", "spawn",
 ];
 pub const FLAG_METHODS: [&str; 4] = ["any", "clear", "has", "set"];
 const MATH: [&str; 4] = ["atan2", "cos", "hypot", "sin"];
@@ -20,6 +21,7 @@ fn parameters(name: &str) -> &'static [&'static str] {
         "alive" | "release" => &["entity"],
         "assert" => &["condition", "\"message\""],
         "atan2" => &["y", "x"],
+        "clamp" => &["value", "least", "most"],
         "cos" | "sin" => &["angle"],
         "count" | "spawn" => &["kind"],
         "hypot" => &["x", "y"],
@@ -54,6 +56,7 @@ impl<'a> Checker<'a> {
             ("release", [entity], _) => self.release(entity, span),
             ("assert", [condition, message], _) => self.assert(condition, message),
             ("min" | "max", [left, right], _) => self.extreme(name, left, right, hint),
+            ("clamp", [value, least, most], _) => self.clamp([value, least, most], hint, span),
             ("sin" | "cos" | "from_bits", [term], _) => self.fixed_of_integer(name, term),
             (_, [left, right], [_, _]) => self.polar(name, left, right),
             (_, [term], [_]) => self.simple(name, term, span),
@@ -118,17 +121,37 @@ impl<'a> Checker<'a> {
     ) -> Option<Operand> {
         let span = left.span.to(right.span);
         let [left, right] = *self.pair(Operator::Less, left, right, hint)?;
-        let ty = left.ty.widened();
-        let operator = match (name, ty) {
-            _ if !ty.is_number() || ty != right.ty.widened() => {
-                return self.inapplicable(name, ty, right.ty, span);
-            }
-            ("min", Type::U32) => BinaryOperator::MinimumUnsigned,
-            ("min", _) => BinaryOperator::Minimum,
-            (_, Type::U32) => BinaryOperator::MaximumUnsigned,
-            _ => BinaryOperator::Maximum,
-        };
+        let ty = self.common_number(name, left.ty, right.ty, span)?;
+        let operator = if name == "min" { minimum(ty) } else { maximum(ty) };
         Some(Operand::word(fold::binary(operator, left.expression, right.expression), ty))
+    }
+
+    /// The argument with most of a type of its own leads, so that `clamp(x, -1, 1)` suits a `fixed`.
+    fn clamp(&mut self, terms: [&'a Term; 3], hint: Option<Type>, span: Span) -> Option<Operand> {
+        let (mut values, mut leader, mut has_failed) = ([None, None, None], None, false);
+        for index in typed_first(terms.iter().map(|term| term.typing)) {
+            values[index] = match leader {
+                None if has_failed => self.stored_if_known(terms[index], None).and(None),
+                _ => self.word(terms[index], leader.or(hint)),
+            };
+            has_failed |= values[index].is_none();
+            leader = leader.or(values[index].as_ref().map(|value| value.ty.widened()));
+        }
+        let [value, least, most] = values;
+        let (value, least, most) = (value?, least?, most?);
+        let ty = self.common_number("clamp", value.ty, least.ty, span)?;
+        self.common_number("clamp", ty, most.ty, span)?;
+        let raised = fold::binary(maximum(ty), value.expression, least.expression);
+        Some(Operand::word(fold::binary(minimum(ty), raised, most.expression), ty))
+    }
+
+    fn common_number(&mut self, name: &str, left: Type, right: Type, span: Span) -> Option<Type> {
+        let ty = left.widened();
+        if ty.is_number() && ty == right.widened() {
+            Some(ty)
+        } else {
+            self.inapplicable(name, ty, right, span)
+        }
     }
 
     fn count(&mut self, term: &'a Term, hint: Option<Type>) -> Option<Operand> {
@@ -195,6 +218,14 @@ impl<'a> Checker<'a> {
         };
         Some(self.effect(Action::Update(place, operator, mask, ty.stored_as)))
     }
+}
+
+fn minimum(ty: Type) -> BinaryOperator {
+    if ty == Type::U32 { BinaryOperator::MinimumUnsigned } else { BinaryOperator::Minimum }
+}
+
+fn maximum(ty: Type) -> BinaryOperator {
+    if ty == Type::U32 { BinaryOperator::MaximumUnsigned } else { BinaryOperator::Maximum }
 }
 
 fn test_bits(flags: Expression, mask: Expression, needs_all: bool) -> Expression {

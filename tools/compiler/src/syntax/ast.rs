@@ -259,7 +259,9 @@ impl Form {
             }
             Self::Call(call) if call.receiver.is_none() => match call.name.text.as_str() {
                 "count" => Some(Typing::Open),
-                "abs" | "min" | "max" => call.arguments.iter().map(|term| term.typing).max(),
+                "abs" | "clamp" | "min" | "max" => {
+                    call.arguments.iter().map(|term| term.typing).max()
+                }
                 _ => None,
             },
             Self::Array(elements) => elements.iter().map(|term| term.typing).max(),

@@ -83,6 +83,8 @@ fn names_and_types() {
         total = -1; ⇒ expected `u32`, found `i32`
         total += self.life; ⇒ `+` does not apply to `u32` and `i32`
         self.x = self.life * self.x; ⇒ left side with `as fixed`
+        self.x = clamp(self.x, 0, self.life); ⇒ `clamp` does not apply to `fixed` and `i32`
+        total = clamp(nowhere, 1, 4000000000); ⇒ unknown name `nowhere`
         let a = 2147483648; ⇒ does not fit in `i32`
         self.x = 32768; ⇒ does not fit in `fixed`
         if self.other {} ⇒ compare it with `none`
@@ -192,6 +194,14 @@ fn all_errors_come_in_one_run_in_source_order() {
     );
     let lines: Vec<usize> = errors.items().iter().map(|item| item.line()).collect();
     assert_eq!(lines, [2, 3, 4, 6, 7, 9, 10], "{errors}");
+}
+
+#[test]
+fn each_argument_of_a_built_in_is_checked() {
+    for (call, count) in [("clamp(a, b, c)", 3), ("min(a, b)", 2), ("hypot(a, b)", 2)] {
+        let errors = refused(&format!("use math; start {{ let _ = {call}; }}"));
+        assert_eq!(errors.items().len(), count, "{errors}");
+    }
 }
 
 #[test]
