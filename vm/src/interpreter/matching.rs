@@ -27,7 +27,9 @@ pub(super) fn run<'a, E: Environment<'a>>(
     let (code, registers, mut fields) = (machine.code, machine.registers, machine.fields);
     let mut at = start;
     let fault = loop {
-        let Some(rest @ [encoded, ..]) = code.get(at..) else { break Fault::Internal };
+        let Some(encoded) = code.get(at) else { break Fault::Internal };
+        // Taken apart from the fetch, so that only the few instructions which use it pay for it.
+        let rest = code.get(at..).unwrap_or_default();
         if E::WATCHED {
             machine.environment.watch(CodeIndex(at as u16), Instruction(*encoded));
         }
