@@ -123,6 +123,25 @@ impl<'a> Checker<'a> {
         Some(joined)
     }
 
+    /// Checks terms that share a type, literals last. `check` settles `ty` from the first that succeeds.
+    pub(super) fn of_one_type<T>(
+        &mut self,
+        terms: &'a [Term],
+        ty: &mut Option<Type>,
+        check: impl Fn(&mut Self, &'a Term, &mut Option<Type>) -> Option<T>,
+    ) -> Vec<Option<T>> {
+        let mut results: Vec<Option<T>> = terms.iter().map(|_| None).collect();
+        let mut has_failed = false;
+        for index in typed_first(terms.iter().map(|term| term.typing)) {
+            results[index] = match ty {
+                None if has_failed => self.stored_if_known(&terms[index], None).and(None),
+                _ => check(self, &terms[index], ty),
+            };
+            has_failed |= results[index].is_none();
+        }
+        results
+    }
+
     /// An element of an array literal. The first one checked settles the type, unless the context has.
     fn element(&mut self, term: &'a Term, ty: &mut Option<Type>) -> Option<Words> {
         if let Some(ty) = *ty {
@@ -141,15 +160,7 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Option<Operand> {
         let mut ty = hint.and_then(Type::element).map(|(element, _)| element);
-        let mut parts: Vec<Option<Words>> = terms.iter().map(|_| None).collect();
-        let mut has_failed = false;
-        for index in typed_first(terms.iter().map(|term| term.typing)) {
-            parts[index] = match ty {
-                None if has_failed => self.stored_if_known(&terms[index], None),
-                _ => self.element(&terms[index], &mut ty),
-            };
-            has_failed |= parts[index].is_none();
-        }
+        let parts = self.of_one_type(terms, &mut ty, Self::element);
         let ty = self.array_of(ty?, terms.len(), span)?;
         Some(Operand::Array(Box::new(self.join(parts)?), ty))
     }

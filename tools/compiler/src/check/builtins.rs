@@ -1,6 +1,5 @@
 //! The built-in functions, and the methods of flag sets.
 
-use super::arrays::typed_first;
 use super::types::Type;
 use super::values::{Operand, Value};
 use super::{Checker, fold};
@@ -56,7 +55,7 @@ impl<'a> Checker<'a> {
             ("release", [entity], _) => self.release(entity, span),
             ("assert", [condition, message], _) => self.assert(condition, message),
             ("min" | "max", [left, right], _) => self.extreme(name, left, right, hint),
-            ("clamp", [value, least, most], _) => self.clamp([value, least, most], hint, span),
+            ("clamp", terms @ [_, _, _], _) => self.clamp(terms, hint, span),
             ("sin" | "cos" | "from_bits", [term], _) => self.fixed_of_integer(name, term),
             (_, [left, right], [_, _]) => self.polar(name, left, right),
             (_, [term], [_]) => self.simple(name, term, span),
@@ -127,17 +126,13 @@ impl<'a> Checker<'a> {
     }
 
     /// The argument with most of a type of its own leads, so that `clamp(x, -1, 1)` suits a `fixed`.
-    fn clamp(&mut self, terms: [&'a Term; 3], hint: Option<Type>, span: Span) -> Option<Operand> {
-        let (mut values, mut leader, mut has_failed) = ([None, None, None], None, false);
-        for index in typed_first(terms.iter().map(|term| term.typing)) {
-            values[index] = match leader {
-                None if has_failed => self.stored_if_known(terms[index], None).and(None),
-                _ => self.word(terms[index], leader.or(hint)),
-            };
-            has_failed |= values[index].is_none();
-            leader = leader.or(values[index].as_ref().map(|value| value.ty.widened()));
-        }
-        let [value, least, most] = values;
+    fn clamp(&mut self, terms: &'a [Term], hint: Option<Type>, span: Span) -> Option<Operand> {
+        let values = self.of_one_type(terms, &mut None, |this, term, leader| {
+            let value = this.word(term, leader.or(hint))?;
+            leader.get_or_insert(value.ty.widened());
+            Some(value)
+        });
+        let [value, least, most] = values.try_into().ok()?;
         let (value, least, most) = (value?, least?, most?);
         let ty = self.common_number("clamp", value.ty, least.ty, span)?;
         self.common_number("clamp", ty, most.ty, span)?;
