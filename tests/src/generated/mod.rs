@@ -10,6 +10,6 @@ mod shrink;
 mod snapshot;
 mod tree;
 
-pub use compiled::{Coverage, Disagreement, check};
+pub use compiled::{BySiblingCalls, Coverage, Disagreement, check};
 pub use shrink::shrink;
 pub use tree::Case;

@@ -1,8 +1,8 @@
 //! Programs that are easy to get wrong, reduced, each with its right value.
 
 use camwheel_compiler::{FileResolver, Source, compile};
-use camwheel_runtime::{Budget, Engine, Global, Observer, Program, state_words};
-use camwheel_vm::Dispatcher;
+use camwheel_runtime::{Budget, Engine, Global, Program, state_words};
+use camwheel_tests::generated::BySiblingCalls;
 
 fn image(text: &str) -> Vec<u8> {
     compile(Source::new("test.ctl", text), &FileResolver::new()).unwrap().image
@@ -135,10 +135,6 @@ fn a_sum_wraps_as_its_narrow_place_does() {
 /// Tests are not optimised, so here no handler's call is a jump.
 #[test]
 fn sibling_calls_unwind_before_the_stack_is_spent() {
-    struct BySiblingCalls;
-    impl Observer for BySiblingCalls {
-        const DISPATCHER: Dispatcher = Dispatcher::SiblingCalls;
-    }
     let image = image(
         "global turns: i32;
         fn turn() { for i in 0..3 { turns += 1; } }

@@ -57,7 +57,8 @@ impl fmt::Display for Disagreement {
 }
 
 struct ByMatch;
-struct BySiblingCalls;
+/// Chooses the sibling-call dispatcher, whatever the build.
+pub struct BySiblingCalls;
 
 impl Observer for ByMatch {
     const DISPATCHER: Dispatcher = Dispatcher::Match;
