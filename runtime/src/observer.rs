@@ -22,7 +22,8 @@ pub enum Quirk {
     Game(&'static str, Ref),
 }
 
-/// Hears what happens in a run. Every method does nothing by default, and one left so compiles to nothing.
+/// Hears what happens in a run. Every method does nothing by default. One left so compiles to nothing, or to an empty
+/// call where a [`Context`](crate::Context) makes it.
 ///
 /// `()` is nobody, [`Events`] takes only the events, and a pair is both its halves.
 #[allow(unused_variables, reason = "the names document the default methods")]
