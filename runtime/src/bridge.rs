@@ -60,6 +60,16 @@ impl<'a, G: Game + ?Sized, O: Observer> Bridge<'a, G, O> {
 impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
     const DISPATCHER: Dispatcher = O::DISPATCHER;
     const WATCHED: bool = O::WATCHES_INSTRUCTIONS;
+    const METERED: bool = O::METERS;
+
+    #[inline(always)]
+    fn charge(&mut self, instruction: Instruction) -> Result<(), Fault> {
+        let walks = matches!(
+            instruction.opcode(),
+            Some(Opcode::Count | Opcode::Each | Opcode::EachOfKind | Opcode::EachOfKinds)
+        );
+        self.observer.charge(1 + if walks { self.world.pool().live_count().into() } else { 0 })
+    }
 
     #[inline(always)]
     fn watch(&mut self, at: CodeIndex, instruction: Instruction) {

@@ -38,6 +38,8 @@ pub struct Engine<'a, G> {
     program: Program<'a>,
     world: World<'a>,
     game: G,
+    /// Whether a failure has left the state as no whole frame would.
+    pub(crate) has_failed: bool,
 }
 
 impl<'a, G: Game> Engine<'a, G> {
@@ -56,21 +58,25 @@ impl<'a, G: Game> Engine<'a, G> {
             .iter()
             .zip(image.initial_globals)
             .for_each(|(word, &initial)| word.set(i32::from_le_bytes(initial)));
-        Ok(Self { program, world, game })
+        Ok(Self { program, world, game, has_failed: false })
     }
 
     /// Runs what comes before frame 1.
     pub fn start(&mut self, observer: &mut impl Observer) -> Result<(), Failure> {
-        self.act(observer, |game, frame| game.start(frame))
+        let started = self.act(observer, |game, frame| game.start(frame));
+        self.has_failed = started.is_err();
+        started
     }
 
     /// Plays the next frame, then checks the invariants.
     pub fn step(&mut self, observer: &mut impl Observer) -> Result<(), Failure> {
         self.world.tally(Counter::Frame);
-        self.act(observer, |game, frame| {
+        let played = self.act(observer, |game, frame| {
             game.play(frame)?;
             frame.check_invariants(game)
-        })
+        });
+        self.has_failed = played.is_err();
+        played
     }
 
     /// Does something between frames, such as calling an export or spawning an entity.
@@ -79,7 +85,8 @@ impl<'a, G: Game> Engine<'a, G> {
         observer: &mut O,
         action: impl FnOnce(&mut G, &mut Frame<'_, O>) -> T,
     ) -> T {
-        action(&mut self.game, &mut Frame { program: &self.program, world: &self.world, observer })
+        let Self { program, world, game, has_failed } = self;
+        action(game, &mut Frame { program, world, observer, has_failed })
     }
 
     /// How the program or the game has ended the run, if either has.

@@ -1,6 +1,6 @@
 //! A fault, with where it happened.
 
-use crate::Entity;
+use crate::{Entity, World};
 use camwheel_vm::{CodeIndex, Fault, MessageId, Ref, Trap};
 use core::fmt;
 
@@ -12,7 +12,7 @@ pub struct Failure {
     pub fault: Fault,
     /// The instruction, if bytecode was running.
     pub at: Option<CodeIndex>,
-    /// The entity being updated or checked, or none.
+    /// The entity that was `self`, or that broke the invariant, or none.
     pub entity: Ref,
     /// Its kind.
     pub kind: u16,
@@ -27,6 +27,15 @@ impl Failure {
     #[must_use]
     pub fn of(self, entity: Entity<'_>) -> Self {
         Self { entity: entity.id(), kind: entity.kind(), state: entity.state(), ..self }
+    }
+
+    /// The same failure, blamed on the entity that was `self` when the bytecode stopped, unless it already is.
+    #[cold]
+    pub(crate) fn of_self(self, world: &World<'_>) -> Self {
+        match world.pool().entity(world.this()) {
+            Ok(this) if this.id() != self.entity => self.of(this),
+            _ => self,
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The one place from which a run is heard and watched.
 
 use crate::{Entity, World};
-use camwheel_vm::{CodeIndex, Dispatcher, EventId, MessageId, Ref};
+use camwheel_vm::{CodeIndex, Dispatcher, EventId, Fault, MessageId, Ref};
 
 /// An event, as it is emitted. Generated bindings decode it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +30,9 @@ pub enum Quirk {
 pub trait Observer {
     /// Whether [`instruction`](Self::instruction) and [`stale_access`](Self::stale_access) are called, at some cost.
     const WATCHES_INSTRUCTIONS: bool = false;
-    /// How instructions are dispatched when they are not watched.
+    /// Whether [`charge`](Self::charge) is called, at some cost.
+    const METERS: bool = false;
+    /// How instructions are dispatched when they are neither watched nor metered.
     const DISPATCHER: Dispatcher = Dispatcher::PREFERRED;
 
     /// The program or the game has emitted an event.
@@ -49,6 +51,10 @@ pub trait Observer {
     fn instruction(&mut self, world: &World<'_>, at: CodeIndex) {}
     /// That instruction reaches a slot through a ref whose entity has been released.
     fn stale_access(&mut self, world: &World<'_>, at: CodeIndex, stale: Ref) {}
+    /// Work is about to be done: one instruction, and one more for each entity that it walks. A fault prevents it.
+    fn charge(&mut self, instructions: u32) -> Result<(), Fault> {
+        Ok(())
+    }
 }
 
 impl Observer for () {}
@@ -76,6 +82,15 @@ macro_rules! forward {
             instruction(at: CodeIndex)
             stale_access(at: CodeIndex, stale: Ref)
         );
+
+        #[inline(always)]
+        fn charge(&mut self, instructions: u32) -> Result<(), Fault> {
+            #[allow(irrefutable_let_patterns)]
+            if let $parts = self {
+                $($part.charge(instructions)?;)*
+            }
+            Ok(())
+        }
     };
     (@each $parts:pat, $names:tt: $($method:ident($($parameter:ident: $type:ty),*))*) => {$(
         #[inline(always)]
@@ -91,18 +106,21 @@ macro_rules! forward {
 
 impl<A: Observer, B: Observer> Observer for (A, B) {
     const WATCHES_INSTRUCTIONS: bool = A::WATCHES_INSTRUCTIONS || B::WATCHES_INSTRUCTIONS;
+    const METERS: bool = A::METERS || B::METERS;
     const DISPATCHER: Dispatcher = A::DISPATCHER;
     forward!((first, second) => first, second);
 }
 
 impl<O: Observer> Observer for &mut O {
     const WATCHES_INSTRUCTIONS: bool = O::WATCHES_INSTRUCTIONS;
+    const METERS: bool = O::METERS;
     const DISPATCHER: Dispatcher = O::DISPATCHER;
     forward!(&mut &mut ref mut observer => observer);
 }
 
 impl<O: Observer> Observer for Option<O> {
     const WATCHES_INSTRUCTIONS: bool = O::WATCHES_INSTRUCTIONS;
+    const METERS: bool = O::METERS;
     const DISPATCHER: Dispatcher = O::DISPATCHER;
     forward!(Some(observer) => observer);
 }

@@ -12,6 +12,7 @@ pub struct Frame<'f, O> {
     pub(crate) program: &'f Program<'f>,
     pub(crate) world: &'f World<'f>,
     pub(crate) observer: &'f mut O,
+    pub(crate) has_failed: &'f mut bool,
 }
 
 impl<'f, O: Observer> Frame<'f, O> {
@@ -54,7 +55,8 @@ impl<'f, O: Observer> Frame<'f, O> {
                     failure
                 } else {
                     Failure { kind, state, ..failure }
-                });
+                }
+                .of_self(&interpreter.environment.world));
             }
             let Bridge { world, observer, .. } = &mut interpreter.environment;
             observer.updated(world, entity, position);
@@ -72,7 +74,7 @@ impl<'f, O: Observer> Frame<'f, O> {
     ) -> Result<[i32; MAX_ARGUMENTS as usize], Failure> {
         let entry =
             self.program.entry(Occasion::Export, export.0).ok_or(Fault::UndefinedExport(export))?;
-        self.run_alone(game, entry, arguments)?;
+        self.run_alone(game, entry, arguments).inspect_err(|_| *self.has_failed = true)?;
         Ok(self.world.argument_values())
     }
 
@@ -120,7 +122,9 @@ impl<'f, O: Observer> Frame<'f, O> {
             .iter()
             .zip(arguments)
             .for_each(|(register, &argument)| register.set(argument));
-        Ok(interpreter.run(entry, Ref::NONE, world.spare_slot)?)
+        interpreter
+            .run(entry, Ref::NONE, world.spare_slot)
+            .map_err(|trap| Failure::from(trap).of_self(world))
     }
 
     #[inline(always)]

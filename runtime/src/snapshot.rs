@@ -45,6 +45,8 @@ pub enum SnapshotError {
     OtherSetting(u16),
     /// No run could be in its state, for this reason.
     Impossible(&'static str),
+    /// `start`, the last frame or an export since then has failed, so the state is not one to play on from.
+    AfterFailure,
 }
 
 impl fmt::Display for SnapshotError {
@@ -53,6 +55,7 @@ impl fmt::Display for SnapshotError {
             Self::BufferTooSmall(needed) => {
                 write!(out, "the snapshot needs a buffer of {needed} bytes")
             }
+            Self::AfterFailure => out.write_str("the run has failed, so it has no snapshot"),
             Self::NotASnapshot => out.write_str("not a Camwheel snapshot"),
             Self::UnknownVersion(version) => write!(
                 out,
@@ -88,8 +91,12 @@ impl<G: Game> Engine<'_, G> {
         size
     }
 
-    /// Writes the state between two frames to the start of `buffer`, and gives that part.
+    /// Writes the state between two frames to the start of `buffer`, and gives that part. After a [`Failure`](crate::Failure)
+    /// it refuses, until a frame finishes or a snapshot is restored.
     pub fn snapshot<'b>(&self, buffer: &'b mut [u8]) -> Result<&'b [u8], SnapshotError> {
+        if self.has_failed {
+            return Err(SnapshotError::AfterFailure);
+        }
         let size = self.snapshot_bytes();
         let too_small = SnapshotError::BufferTooSmall(size);
         let bytes = buffer.get_mut(..size).ok_or(too_small)?;
@@ -127,6 +134,7 @@ impl<G: Game> Engine<'_, G> {
         }
         let words = runs.into_iter().flatten().zip(stored.into_iter().flatten());
         words.for_each(|(word, &stored)| word.set(i32::from_le_bytes(stored)));
+        self.has_failed = false;
         Ok(())
     }
 

@@ -33,6 +33,11 @@ pub(super) fn run<'a, E: Environment<'a>>(
         if E::WATCHED {
             machine.environment.watch(CodeIndex(at as u16), Instruction(*encoded));
         }
+        if E::METERED
+            && let Err(fault) = machine.environment.charge(Instruction(*encoded))
+        {
+            break fault;
+        }
         // Byte by byte: given the whole instruction, the optimiser would decode every operand before it knew the opcode.
         let &[opcode, field_bits, ..] = encoded;
         let step = Step::new(machine, encoded, rest, field_bits, registers, fields);

@@ -38,9 +38,15 @@ pub trait Environment<'a> {
     const DISPATCHER: Dispatcher = Dispatcher::PREFERRED;
     /// Whether [`watch`](Self::watch) is called.
     const WATCHED: bool = false;
+    /// Whether [`charge`](Self::charge) is called.
+    const METERED: bool = false;
 
     /// Sees each instruction before it runs.
     fn watch(&mut self, _at: CodeIndex, _instruction: Instruction) {}
+    /// Pays for an instruction that is about to run, or faults in its place.
+    fn charge(&mut self, _instruction: Instruction) -> Result<(), Fault> {
+        Ok(())
+    }
     /// The words of the slot that a ref names, whoever holds it now.
     fn entity(&self, entity: Ref) -> Result<&'a Window, Fault>;
     /// A new entity, or none if the pool is full.
@@ -95,7 +101,7 @@ pub struct Interpreter<'a, E> {
 
 impl<'a, E: Environment<'a>> Interpreter<'a, E> {
     /// Whether the dispatcher is the `match`.
-    const MATCHES: bool = E::WATCHED || matches!(E::DISPATCHER, Dispatcher::Match);
+    const MATCHES: bool = E::WATCHED || E::METERED || matches!(E::DISPATCHER, Dispatcher::Match);
 
     /// `addresses` holds the registers and then the globals. `None` if it is less than a window.
     #[inline]
