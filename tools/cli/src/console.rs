@@ -10,22 +10,26 @@ use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    files::UntilClosed,
+};
 
 /// For a heading among the results: `writeln!(console, "{HEADING}Totals{HEADING:#}")`.
 pub const HEADING: Style = Style::new().bold();
 const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
 const NOTE: Style = AnsiColor::BrightCyan.on_default().bold();
 
-/// A command's way to its user. `writeln!(console, …)?` prints a result; unlike `println!`, it never panics.
+/// A command's way to its user. `writeln!(console, …)?` prints a result; unlike `println!`, it never panics,
+/// and a closed pipe is no failure.
 pub struct Console {
-    results: BufWriter<anstream::Stdout>,
+    results: BufWriter<UntilClosed<anstream::Stdout>>,
 }
 
 impl Console {
     /// The process's own stdout and stderr.
     pub fn new() -> Self {
-        Self { results: BufWriter::new(anstream::stdout()) }
+        Self { results: BufWriter::new(UntilClosed::new(anstream::stdout())) }
     }
 
     /// Prints a result. `write!` and `writeln!` call this.
@@ -76,7 +80,7 @@ impl Console {
     pub fn finish(mut self, result: Result) -> ExitCode {
         let flushed = self.flush();
         let (status, text) = match result.and(flushed) {
-            Ok(()) | Err(Error::OutputClosed) => return ExitCode::SUCCESS,
+            Ok(()) => return ExitCode::SUCCESS,
             Err(Error::Message(status, text)) => (status, format!("{ERROR}error{ERROR:#}: {text}")),
             Err(Error::Report(status, text)) => (status, text),
         };
@@ -92,10 +96,7 @@ impl Default for Console {
 }
 
 fn output_error(error: io::Error) -> Error {
-    match error.kind() {
-        io::ErrorKind::BrokenPipe => Error::OutputClosed,
-        _ => Error::unable(format_args!("cannot write the results: {error}")),
-    }
+    Error::unable(format_args!("cannot write the results: {error}"))
 }
 
 /// The width of a column of names, or `None` if there are none. One long name does not widen it without end.

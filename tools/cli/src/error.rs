@@ -21,8 +21,6 @@ pub enum Error {
     Message(Status, String),
     /// A report with its own headings and colours, such as the compiler's, to be shown as it is.
     Report(Status, String),
-    /// Whoever was reading the results has gone, as `head` does. The command ends quietly.
-    OutputClosed,
 }
 
 impl Error {
@@ -46,7 +44,6 @@ impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Message(_, text) | Self::Report(_, text) => formatter.write_str(text),
-            Self::OutputClosed => formatter.write_str("the output was closed"),
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::{
     cartridge,
     console::Console,
     error::{Error, Result, Status},
-    files::{self, has_extension},
+    files::{self, Kind, OutputFile, has_extension},
     program::Legend,
     replay::is_replay,
     run::{GameData, GameName, Plan},
@@ -71,8 +71,11 @@ impl Target {
     /// An image or a cartridge is known by its first bytes. Source has no such mark, so it needs its extension.
     fn read(path: &Path, level: Level, console: &mut Console) -> Result<Self> {
         let is_named_as_source = has_extension(path, "ctl");
-        let limit = if is_named_as_source { MAX_FILE_BYTES } else { MAX_IMAGE_BYTES };
-        let bytes = files::read(path, limit)?;
+        let bytes = if is_named_as_source {
+            files::read_decoded(path, MAX_FILE_BYTES)?
+        } else {
+            files::read(path, MAX_IMAGE_BYTES)?
+        };
         let mut files = vec![path.to_owned()];
         let is_cartridge =
             has_extension(path, "gba") || !is_named_as_source && Cartridge::has_header(&bytes);
@@ -150,7 +153,7 @@ pub fn write_image(path: &Path, image: &[u8], inputs: &[impl AsRef<Path>]) -> Re
         let cause = format!("the image would pass the limit of {MAX_IMAGE_BYTES} bytes");
         return Err(Error::file(path, cause));
     }
-    files::write(path, image, inputs)
+    OutputFile::create(path, Kind::Image, inputs)?.commit_with(image)
 }
 
 impl From<Diagnostics> for Error {

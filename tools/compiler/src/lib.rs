@@ -33,6 +33,8 @@ pub mod stepping;
 mod symbols;
 mod syntax;
 #[doc(hidden)]
+pub mod text;
+#[doc(hidden)]
 pub mod tree;
 
 #[doc(hidden)]

@@ -1,7 +1,6 @@
 //! Source text, and where imports come from.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use crate::limits::MAX_FILE_BYTES;
@@ -21,18 +20,13 @@ impl Source {
         Self { name: name.into(), text: text.into() }
     }
 
-    /// Reads a file. One over the size limit is refused unread, with [`io::ErrorKind::FileTooLarge`].
+    /// Reads UTF-8, or UTF-16 with a byte-order mark. A file over the size limit is refused with
+    /// [`io::ErrorKind::FileTooLarge`].
     pub fn read(path: impl AsRef<Path>) -> io::Result<Self> {
-        const LIMIT: u64 = MAX_FILE_BYTES as u64;
-        let file = File::open(&path)?;
-        let mut bytes = Vec::new();
-        // A pipe states no length, so the reading is bounded too.
-        if file.metadata()?.len() > LIMIT
-            || file.take(LIMIT + 1).read_to_end(&mut bytes)? > MAX_FILE_BYTES
-        {
+        let Some(bytes) = crate::text::read(path.as_ref(), MAX_FILE_BYTES)? else {
             let message = format!("a source file may have at most {MAX_FILE_BYTES} bytes");
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
-        }
+        };
         let text = String::from_utf8(bytes).map_err(|error| {
             io::Error::new(io::ErrorKind::InvalidData, format!("it is not UTF-8 text: {error}"))
         })?;

@@ -1,12 +1,12 @@
 //! `camwheel debug`.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, BufRead, BufReader, IsTerminal};
 
 use camwheel::{
     console::Console,
     debug::{Keyboard, debug, is_step},
     error::{Error, Result},
-    files::BYTE_ORDER_MARK,
+    files,
 };
 use rustyline::{Config, DefaultEditor, error::ReadlineError};
 
@@ -29,15 +29,16 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result {
         let (target, _) = self.subject.open(console)?;
-        let editor = DefaultEditor::with_config(Config::builder().auto_add_history(true).build())
-            .map_err(Error::unable)?;
-        let mut terminal = Terminal {
-            editor,
-            is_interactive: io::stdin().is_terminal(),
-            last_step: String::new(),
+        let is_interactive = io::stdin().is_terminal();
+        let mut keyboard: Box<dyn Keyboard> = if is_interactive {
+            let config = Config::builder().auto_add_history(true).build();
+            let editor = DefaultEditor::with_config(config).map_err(Error::unable)?;
+            Box::new(Terminal { editor, last_step: String::new() })
+        } else {
+            Box::new(Piped(BufReader::new(files::decoded(io::stdin())).lines()))
         };
-        match debug(&target.plan, &mut terminal, console)? {
-            refused @ 1.. if !terminal.is_interactive => {
+        match debug(&target.plan, &mut *keyboard, console)? {
+            refused @ 1.. if !is_interactive => {
                 Err(Error::unable(format_args!("commands refused: {refused}")))
             }
             _ => Ok(()),
@@ -45,28 +46,36 @@ impl Arguments {
     }
 }
 
+/// Commands from a file or a pipe.
+struct Piped<R>(io::Lines<R>);
+
+impl<R: BufRead> Keyboard for Piped<R> {
+    fn line(&mut self) -> Result<Option<String>> {
+        self.0.next().transpose().map_err(unreadable)
+    }
+}
+
+fn unreadable(error: impl std::fmt::Display) -> Error {
+    Error::unable(format_args!("cannot read a command: {error}"))
+}
+
 struct Terminal {
     editor: DefaultEditor,
-    is_interactive: bool,
     last_step: String,
 }
 
 impl Keyboard for Terminal {
     fn line(&mut self) -> Result<Option<String>> {
-        let line = match self.editor.readline(if self.is_interactive { "(camwheel) " } else { "" })
-        {
-            Ok(line) => line.trim_start_matches(BYTE_ORDER_MARK).trim().to_owned(),
+        let line = match self.editor.readline("(camwheel) ") {
+            Ok(line) => line.trim().to_owned(),
             Err(ReadlineError::Interrupted) => return Ok(Some(String::new())),
             Err(ReadlineError::Eof) => return Ok(None),
-            Err(error) => {
-                return Err(Error::unable(format_args!("cannot read a command: {error}")));
-            }
+            Err(error) => return Err(unreadable(error)),
         };
         if line.is_empty() {
             return Ok(Some(self.last_step.clone()));
         }
-        self.last_step =
-            if self.is_interactive && is_step(&line) { line.clone() } else { String::new() };
+        self.last_step = if is_step(&line) { line.clone() } else { String::new() };
         Ok(Some(line))
     }
 }

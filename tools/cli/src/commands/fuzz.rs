@@ -9,7 +9,7 @@ use std::{
 use camwheel::{
     console::{Console, HEADING},
     error::{Error, Result},
-    files,
+    files::{Kind, OutputFile},
     fuzz::{Report, Settings, Witness, campaign},
     replay::Replay,
     run::Finding,
@@ -140,7 +140,9 @@ impl Witness for Scribe<'_> {
         let path = folder.join(format!("{}-{:08x}.replay", signature.class.name(), identity.0));
         let made = fs::create_dir_all(folder)
             .map_err(|error| Error::file(folder, format_args!("cannot make it: {error}")));
-        let saved = made.and_then(|()| files::write(&path, &replay.to_bytes()?, self.inputs));
+        let saved = made.and_then(|()| {
+            OutputFile::create(&path, Kind::Replay, self.inputs)?.commit_with(&replay.to_bytes()?)
+        });
         let mut object = serde_json::to_value(finding).map_err(Error::unable)?;
         (object["class"], object["replay"]) =
             (signature.class.name().into(), json!(path.to_string_lossy()));

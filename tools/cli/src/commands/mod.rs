@@ -3,6 +3,7 @@
 mod asm;
 mod build;
 mod check;
+mod comparison;
 mod completions;
 mod debug;
 mod diff;

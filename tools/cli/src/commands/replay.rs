@@ -4,17 +4,15 @@ use std::path::{Path, PathBuf};
 
 use camwheel::{
     console::Console,
-    diff::Comparison,
     error::{Error, Result},
-    files::OutputFile,
+    files::{Kind, OutputFile},
     program::Legend,
     replay::{Replay, Trial},
     run::{Checker, Class, Run, Storage, Summary, Tally, Trace},
     target::Target,
 };
-use serde_json::json;
 
-use super::summary;
+use super::{comparison::report, summary};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,6 +29,9 @@ pub struct Arguments {
     /// Play its inputs on this program too, and show where behaviour first changes
     #[arg(long, value_name = "NEW.ctl", conflicts_with = "trace")]
     with: Option<PathBuf>,
+    /// With --with, leave out a field, global, event or argument, as `diff` does
+    #[arg(long, value_name = "NAME", value_delimiter = ',', requires = "with")]
+    ignore: Vec<String>,
     /// Your copy of a cartridge or game file that it names [default: one of that name, beside it or here]
     #[arg(long, value_name = "FILE")]
     rom: Vec<PathBuf>,
@@ -48,7 +49,7 @@ impl Arguments {
         if let Some(edited) = &self.with {
             return self.compare(&replay, edited, console);
         }
-        let [mut trace_file] = OutputFile::create_each([&self.trace], &files)?;
+        let [mut trace_file] = OutputFile::create_each([(&self.trace, Kind::Trace)], &files)?;
         let mut storage = Storage::default();
         let mut run = Run::new(&replay.plan, &mut storage)?;
         let program = *run.engine().program();
@@ -89,7 +90,7 @@ impl Arguments {
 
     fn compare(&self, replay: &Replay, edited: &Path, console: &mut Console) -> Result {
         let Trial { comparison, mut findings } =
-            replay.try_with(Target::open(edited, console)?.plan.image)?;
+            replay.try_with(Target::open(edited, console)?.plan.image, &self.ignore)?;
         // An edit moves lines, so here a finding is known by its message alone.
         let is_the_same =
             |what: &str| replay.finding.as_ref().is_some_and(|finding| finding.what == what);
@@ -101,26 +102,17 @@ impl Arguments {
         {
             console.note("the edited program does not have the replay's finding");
         }
-        // The status matters more than a closed pipe.
-        _ = match &comparison {
-            Comparison::Same(_) if self.json => {
-                console.json(&json!({ "frame": null, "frames_compared": replay.plan.frames }))
-            }
-            Comparison::Same(_) => {
-                writeln!(console, "behaviour is the same in all {} frames", replay.plan.frames)
-            }
-            Comparison::Different(divergence) if self.json => console.json(divergence),
-            Comparison::Different(divergence) => {
-                write!(console, "{}", divergence.display(["recorded", "edited"]))
-            }
-        };
-        let last = match comparison {
-            Comparison::Different(divergence) => {
+        let agreement = format!("behaviour is the same in all {} frames", replay.plan.frames);
+        let reported = report(&comparison, ["recorded", "edited"], &agreement, self.json, console);
+        let last = match comparison.divergence {
+            _ if reported.is_err() => None,
+            Some(divergence) => {
                 Some(format!("behaviour first changes in frame {}", divergence.frame))
             }
-            Comparison::Same(_) => findings.pop().map(|finding| finding.to_string()),
+            None => findings.pop().map(|finding| finding.to_string()),
         };
         findings.iter().for_each(|finding| console.error(finding));
+        reported?;
         last.map_or(Ok(()), |message| Err(Error::wrong(message)))
     }
 }

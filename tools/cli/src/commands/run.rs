@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use camwheel::{
     console::Console,
     error::{Error, Result},
-    files::{self, OutputFile},
+    files::{self, Kind, OutputFile},
     program::Legend,
     replay::Recorder,
     run::{Checker, Class, Run, Storage, Summary, Tally, Trace},
@@ -86,8 +86,14 @@ impl Arguments {
                 console.note("a snapshot does not hold the autopilot's plans, so it may now play differently");
             }
         }
-        let [mut trace_file, replay_file, snapshot_file] =
-            OutputFile::create_each([&self.trace, &self.record, &self.snapshot], &files)?;
+        let [mut trace_file, replay_file, snapshot_file] = OutputFile::create_each(
+            [
+                (&self.trace, Kind::Trace),
+                (&self.record, Kind::Replay),
+                (&self.snapshot, Kind::Snapshot),
+            ],
+            &files,
+        )?;
 
         let program = *run.engine().program();
         let legend = Legend::of(&program)?;

@@ -2,7 +2,12 @@
 
 use std::path::PathBuf;
 
-use camwheel::{console::Console, error::Result, files::OutputFile, view};
+use camwheel::{
+    console::Console,
+    error::Result,
+    files::{Kind, OutputFile},
+    view,
+};
 
 use super::setup::Subject;
 
@@ -25,7 +30,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result {
         let (target, finding) = self.subject.open(console)?;
-        let file = OutputFile::create(&self.output, &target.files)?;
+        let file = OutputFile::create(&self.output, Kind::Page, &target.files)?;
         let progress = console.progress(target.plan.frames.into(), "frames")?;
         let page = view::page(&self.subject.name(), &target.plan, finding.as_ref(), |frame| {
             progress.set_position(frame.into())

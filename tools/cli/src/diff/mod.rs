@@ -1,28 +1,59 @@
-//! The first place at which two traces differ. It holds two frames of each at a time.
+//! The first place at which two traces differ, and what was compared on the way. It holds a line of each at a time.
 
+mod coverage;
+mod frame;
+mod json;
 mod reader;
+mod rules;
 mod values;
 
-use std::{
-    collections::{HashMap, HashSet},
-    fmt,
-};
+use std::collections::HashSet;
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::value::RawValue;
 
 use crate::error::{Error, Result};
-use reader::Object;
-pub use reader::{Frame, MAX_LINE_BYTES, TraceFile};
-use values::agree;
+use coverage::Ledger;
+pub use coverage::{Coverage, Group, Names, Unmatched};
+pub use frame::{Frame, MAX_LINE_BYTES};
+use json::Json;
+pub use reader::TraceFile;
 
 /// What comparing two traces came to.
 #[derive(Clone, Debug)]
-pub enum Comparison {
-    /// They agree in this many frames, which are all that both have.
-    Same(u64),
-    /// They first differ here.
-    Different(Box<Divergence>),
+pub struct Comparison {
+    /// The first difference in what was compared.
+    pub divergence: Option<Box<Divergence>>,
+    /// What was compared.
+    pub coverage: Coverage,
+}
+
+/// What a comparison shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// All that the sparser side gives was compared, and agrees.
+    Agree,
+    /// There is a divergence.
+    Differ,
+    /// The sparser side has a name that matches nothing, so a difference, or an earlier one, may be hidden.
+    Unmatched,
+    /// No value was compared.
+    NothingCompared,
+}
+
+impl Comparison {
+    /// The lack of a divergence is not enough for [`Verdict::Agree`].
+    pub fn verdict(&self) -> Verdict {
+        match self.divergence.as_ref().map(|divergence| &divergence.subject) {
+            _ if !self.coverage.unmatched.is_empty() => Verdict::Unmatched,
+            None | Some(Subject::Length) if self.coverage.values_compared == 0 => {
+                Verdict::NothingCompared
+            }
+            None => Verdict::Agree,
+            Some(_) => Verdict::Differ,
+        }
+    }
 }
 
 /// The first difference.
@@ -34,9 +65,9 @@ pub struct Divergence {
     #[serde(flatten)]
     pub subject: Subject,
     /// The first trace's value.
-    pub a: Value,
+    pub a: Box<RawValue>,
     /// The second's.
-    pub b: Value,
+    pub b: Box<RawValue>,
     /// The events of the frame before, that frame and the frame after, in each trace.
     pub events: [Vec<FrameEvents>; 2],
 }
@@ -59,6 +90,11 @@ pub enum Subject {
     },
     /// An event, or its absence.
     Event,
+    /// A key that both traces add to their lines.
+    Key {
+        /// Its name, with the indices of an element.
+        key: String,
+    },
     /// Only the hash, so something that the traces do not show.
     Hash,
     /// One trace has the frame, and the other has ended.
@@ -68,16 +104,27 @@ pub enum Subject {
 /// The events of one frame.
 #[derive(Clone, Debug, Serialize)]
 pub struct FrameEvents {
-    frame: u64,
-    events: Vec<Value>,
+    /// Its number.
+    pub frame: u64,
+    events: Box<RawValue>,
 }
 
-type Difference = (Subject, Value, Value);
+impl FrameEvents {
+    fn of(frame: Frame) -> Option<Self> {
+        let events = frame.part("events").filter(|events| events.items().next().is_some())?;
+        Some(Self { frame: frame.number, events: events.to_raw() })
+    }
+
+    /// Each event, as JSON.
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        Json(self.events.get()).items().map(|event| event.0)
+    }
+}
 
 /// One trace, at some frame.
 struct Cursor<I> {
     rest: I,
-    previous: Option<Frame>,
+    previous: Option<FrameEvents>,
     current: Option<Frame>,
 }
 
@@ -87,175 +134,56 @@ impl<I: Iterator<Item = Result<Frame>>> Cursor<I> {
     }
 
     fn advance(&mut self) -> Result {
-        self.previous = std::mem::replace(&mut self.current, self.rest.next().transpose()?);
+        self.previous = self.current.take().and_then(FrameEvents::of);
+        self.current = self.rest.next().transpose()?;
         Ok(())
     }
 
     /// A damaged line after the divergence does not hide it.
     fn events_around(mut self) -> Vec<FrameEvents> {
-        let next = self.current.as_ref().and_then(|_| self.rest.next()?.ok());
-        let frames = [self.previous, self.current, next].into_iter().flatten();
-        let events = frames
-            .filter_map(|frame| Some(FrameEvents { frame: frame.number, events: frame.events? }));
-        events.filter(|frame| !frame.events.is_empty()).collect()
+        let current = self.current.map(FrameEvents::of);
+        let next = current.as_ref().and_then(|_| FrameEvents::of(self.rest.next()?.ok()?));
+        [self.previous, current.flatten(), next].into_iter().flatten().collect()
     }
 }
 
-/// Compares the frames that both traces have. `ignored` names fields and globals, or `hash`, `events` or `position`.
+/// Compares the frames that both traces have. `ignored` names fields, globals, events, arguments, keys or `position`.
 pub fn compare(
     a: impl Iterator<Item = Result<Frame>>,
     b: impl Iterator<Item = Result<Frame>>,
     ignored: &HashSet<String>,
 ) -> Result<Comparison> {
-    let (mut a, mut b, mut rules, mut agreed) =
-        (Cursor::new(a)?, Cursor::new(b)?, Rules { ignored, has_compared: false }, 0);
+    let (mut a, mut b, mut ledger) = (Cursor::new(a)?, Cursor::new(b)?, Ledger::new(ignored));
     let (frame, (subject, first, second)) = loop {
         match (&a.current, &b.current) {
-            (Some(one), Some(other)) if one.number < other.number => a.advance()?,
-            (Some(one), Some(other)) if one.number > other.number => b.advance()?,
+            (Some(one), Some(other)) if one.number < other.number => {
+                ledger.skipped[0] += 1;
+                a.advance()?;
+            }
+            (Some(one), Some(other)) if one.number > other.number => {
+                ledger.skipped[1] += 1;
+                b.advance()?;
+            }
             (Some(one), Some(other)) => {
-                if let Some(difference) = rules.frames(one, other) {
+                ledger.frames += 1;
+                let refuse =
+                    |problem| Error::unable(format_args!("frame {}: {problem}", one.number));
+                if let Some(difference) = ledger.frames(one, other).map_err(refuse)? {
                     break (one.number, difference);
                 }
-                agreed += 1;
                 a.advance()?;
                 b.advance()?;
             }
-            _ if !rules.has_compared && a.previous.is_some() | b.previous.is_some() => {
-                return Err(Error::unable(
-                    "the traces have nothing in common to compare: no frame in which both give the same part",
-                ));
-            }
             (Some(only), None) | (None, Some(only)) => {
-                break (
-                    only.number,
-                    (Subject::Length, json!(a.current.is_some()), json!(b.current.is_some())),
-                );
+                ledger.skipped[usize::from(b.current.is_some())] += 1;
+                let [in_a, in_b] = [&a.current, &b.current]
+                    .map(|frame| Json(if frame.is_some() { "true" } else { "false" }).to_raw());
+                break (only.number, (Subject::Length, in_a, in_b));
             }
-            (None, None) => return Ok(Comparison::Same(agreed)),
+            (None, None) => return Ok(Comparison { divergence: None, coverage: ledger.finish() }),
         }
     };
     let events = [a.events_around(), b.events_around()];
-    Ok(Comparison::Different(Box::new(Divergence { frame, subject, a: first, b: second, events })))
-}
-
-struct Rules<'a> {
-    ignored: &'a HashSet<String>,
-    has_compared: bool,
-}
-
-impl Rules<'_> {
-    /// The most telling difference comes first, and the hash last.
-    fn frames(&mut self, a: &Frame, b: &Frame) -> Option<Difference> {
-        let entities = a.entities.as_ref().zip(b.entities.as_ref());
-        let globals = a.globals.as_ref().zip(b.globals.as_ref());
-        let events =
-            a.events.as_ref().zip(b.events.as_ref()).filter(|_| !self.ignored.contains("events"));
-        let hashes =
-            a.hash.as_ref().zip(b.hash.as_ref()).filter(|_| !self.ignored.contains("hash"));
-        self.has_compared |=
-            entities.is_some() || globals.is_some() || events.is_some() || hashes.is_some();
-        let in_globals = || {
-            self.objects(globals?.0, globals?.1)
-                .map(|(global, a, b)| (Subject::Global { global }, a, b))
-        };
-        let in_events = || {
-            let (a, b) = events?;
-            let index = (0..a.len().max(b.len()))
-                .find(|&index| a.get(index).zip(b.get(index)).is_none_or(|(a, b)| !agree(a, b)))?;
-            Some((Subject::Event, json!(a.get(index)), json!(b.get(index))))
-        };
-        let in_hashes = || {
-            hashes.filter(|(a, b)| !agree(a, b)).map(|(a, b)| (Subject::Hash, a.clone(), b.clone()))
-        };
-        entities
-            .and_then(|(a, b)| self.entities(a, b))
-            .or_else(in_globals)
-            .or_else(in_events)
-            .or_else(in_hashes)
-    }
-
-    fn entities(&self, a: &[(u64, Object)], b: &[(u64, Object)]) -> Option<Difference> {
-        let about = |slot: u64, field: &str, a: Value, b: Value| {
-            (Subject::Entity { slot, field: field.to_owned() }, a, b)
-        };
-        let positions = |entities: &[(u64, Object)]| -> HashMap<u64, usize> {
-            entities.iter().map(|entity| entity.0).zip(0..).collect()
-        };
-        let (in_a, in_b) = (positions(a), positions(b));
-        let in_fields = a.iter().find_map(|(slot, fields)| match in_b.get(slot) {
-            Some(&position) => {
-                self.objects(fields, &b[position].1).map(|(field, a, b)| about(*slot, &field, a, b))
-            }
-            None => Some(about(*slot, "alive", json!(true), json!(false))),
-        });
-        let only_in_b = || {
-            b.iter()
-                .find(|(slot, _)| !in_a.contains_key(slot))
-                .map(|(slot, _)| about(*slot, "alive", json!(false), json!(true)))
-        };
-        let moved = || {
-            let (slot, _) = a
-                .iter()
-                .find(|(slot, _)| in_a[slot] != in_b[slot])
-                .filter(|_| !self.ignored.contains("position"))?;
-            Some(about(*slot, "position", json!(in_a[slot]), json!(in_b[slot])))
-        };
-        in_fields.or_else(only_in_b).or_else(moved)
-    }
-
-    /// The first key that both have with different values, down to the element.
-    fn objects(&self, a: &Object, b: &Object) -> Option<(String, Value, Value)> {
-        let shared = a
-            .iter()
-            .filter(|(key, _)| !self.ignored.contains(*key))
-            .filter_map(|(key, a)| Some((key, a, b.get(key)?)));
-        let (key, mut a, mut b) = shared.into_iter().find(|(_, a, b)| !agree(a, b))?;
-        let mut name = key.clone();
-        while let (Value::Array(ones), Value::Array(others)) = (a, b)
-            && let Some(index) = ones.iter().zip(others).position(|(one, other)| !agree(one, other))
-        {
-            (name, a, b) = (format!("{name}[{index}]"), &ones[index], &others[index]);
-        }
-        Some((name, a.clone(), b.clone()))
-    }
-}
-
-impl Divergence {
-    /// Shows it, with a name for each trace.
-    pub fn display<'a>(&'a self, names: [&'a str; 2]) -> impl fmt::Display + 'a {
-        fmt::from_fn(move |out| {
-            match &self.subject {
-                Subject::Entity { slot, field } => writeln!(
-                    out,
-                    "frame {}, slot {slot}, field {}",
-                    self.frame,
-                    field.escape_debug()
-                )?,
-                Subject::Global { global } => {
-                    writeln!(out, "frame {}, global {}", self.frame, global.escape_debug())?
-                }
-                Subject::Event => writeln!(out, "frame {}, an event", self.frame)?,
-                Subject::Hash => writeln!(
-                    out,
-                    "frame {}, only the hash: the difference is in state that the traces do not show",
-                    self.frame
-                )?,
-                Subject::Length => writeln!(out, "frame {}, which only one side has", self.frame)?,
-            }
-            let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
-            writeln!(out, "  {:width$}  {}\n  {:width$}  {}", names[0], self.a, names[1], self.b)?;
-            for (name, frames) in
-                names.iter().zip(&self.events).filter(|(_, frames)| !frames.is_empty())
-            {
-                writeln!(out, "\nevents around it in {name}")?;
-                for FrameEvents { frame, events } in frames {
-                    events
-                        .iter()
-                        .try_for_each(|event| writeln!(out, "  frame {frame}  {event}"))?;
-                }
-            }
-            Ok(())
-        })
-    }
+    let divergence = Divergence { frame, subject, a: first, b: second, events };
+    Ok(Comparison { divergence: Some(Box::new(divergence)), coverage: ledger.finish() })
 }

@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use super::json::Json;
+
 /// A whole number, and the bits that its spelling has room for.
 #[derive(Clone, Copy)]
 struct Number {
@@ -42,33 +44,37 @@ impl Number {
     }
 }
 
-/// A frame or slot number.
-pub fn count(value: &Value) -> Option<u64> {
-    Number::of(value).filter(|_| !value.is_boolean())?.value.try_into().ok()
+/// An array or an object has none.
+fn scalar(value: Json<'_>) -> Option<Value> {
+    (!value.is_array() && !value.is_object()).then(|| serde_json::from_str(value.0).ok())?
 }
 
-/// Objects agree if the keys that both have do.
-pub fn agree(one: &Value, other: &Value) -> bool {
-    match (one, other) {
-        (Value::Array(ones), Value::Array(others)) => {
-            ones.len() == others.len()
-                && ones.iter().zip(others).all(|(one, other)| agree(one, other))
-        }
-        (Value::Object(ones), Value::Object(others)) => {
-            ones.iter().all(|(key, one)| others.get(key).is_none_or(|other| agree(one, other)))
-        }
-        _ if one == other => true,
-        _ => Number::of(one).zip(Number::of(other)).is_some_and(|(one, other)| {
-            one.value == other.value || one.spells(other) || other.spells(one)
-        }),
-    }
+/// A frame or slot number.
+pub fn count(value: Json<'_>) -> Option<u64> {
+    let value = scalar(value).filter(|value| !value.is_boolean())?;
+    Number::of(&value)?.value.try_into().ok()
+}
+
+/// Whether they are the same text, or spellings of one scalar.
+pub fn agree(one: Json<'_>, other: Json<'_>) -> bool {
+    one == other
+        || scalar(one).zip(scalar(other)).is_some_and(|(one, other)| {
+            one == other
+                || Number::of(&one).zip(Number::of(&other)).is_some_and(|(one, other)| {
+                    one.value == other.value || one.spells(other) || other.spells(one)
+                })
+        })
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use serde_json::{Value, json};
 
-    use super::agree;
+    use super::Json;
+
+    fn agree(one: &Value, other: &Value) -> bool {
+        super::agree(Json(&one.to_string()), Json(&other.to_string()))
+    }
 
     #[test]
     fn numbers_agree_in_any_spelling_and_only_then() {

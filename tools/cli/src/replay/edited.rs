@@ -20,8 +20,8 @@ pub struct Trial {
 }
 
 impl Replay {
-    /// Plays the recorded program and `image` side by side.
-    pub fn try_with(&self, image: Vec<u8>) -> Result<Trial> {
+    /// Plays the recorded program and `image` side by side. `ignored` is as for [`compare`].
+    pub fn try_with(&self, image: Vec<u8>, ignored: &[String]) -> Result<Trial> {
         let refuse =
             |cause: Error| Error::unable(format_args!("wrong program for this replay: {cause}"));
         let plan = Plan { image, ..self.plan.clone() };
@@ -42,7 +42,12 @@ impl Replay {
             (Legend::of(old.engine().program())?, Legend::of(new.engine().program())?);
         let (mut old, mut new) = (Side::new(old, &old_legend), Side::new(new, &new_legend));
         // An edit may move a field or a wait, which changes every hash and no behaviour.
-        let comparison = compare(&mut old, &mut new, &HashSet::from(["hash".to_owned()]))?;
+        let ignored = HashSet::from_iter(ignored.iter().cloned());
+        let without_hash = |frame: Result<Frame>| frame.map(Frame::without_hash);
+        let mut comparison =
+            compare((&mut old).map(without_hash), (&mut new).map(without_hash), &ignored)?;
+        // `start` has a line, but is not a frame.
+        comparison.coverage.frames_compared = comparison.coverage.frames_compared.saturating_sub(1);
         new.try_for_each(|frame| frame.map(drop))?;
         Ok(Trial { comparison, findings: new.observers.1.findings().to_vec() })
     }
@@ -79,7 +84,7 @@ impl Iterator for Side<'_> {
             self.observers
                 .0
                 .line(self.run.engine())
-                .and_then(|line| Frame::parse(&line).map_err(Error::unable)),
+                .and_then(|line| Frame::parse(line).map_err(Error::unable)),
         )
     }
 }

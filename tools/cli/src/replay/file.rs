@@ -34,9 +34,7 @@ fn checksum(replay: &Value) -> String {
 
 /// Whether a file is a replay, by its extension or else its first bytes.
 pub fn is_replay(path: &Path) -> bool {
-    let is_marked =
-        |start: Vec<u8>| String::from_utf8_lossy(&start).contains(&format!("\"{FORMAT}\""));
-    files::has_extension(path, "replay") || files::peek(path, 64).is_some_and(is_marked)
+    files::has_extension(path, "replay") || files::Kind::Replay.is_kind_of(path)
 }
 
 impl Replay {
@@ -55,13 +53,13 @@ impl Replay {
     }
 
     pub(super) fn read(path: &Path) -> Result<Self> {
-        Self::parse(&files::read(path, MAX_BYTES)?).map_err(|problem| Error::file(path, problem))
+        Self::parse(&files::read_decoded(path, MAX_BYTES)?)
+            .map_err(|problem| Error::file(path, problem))
     }
 
     fn parse(bytes: &[u8]) -> std::result::Result<Self, String> {
         const FOREIGN: &str = "not a Camwheel replay";
-        let bytes =
-            bytes.strip_prefix(files::BYTE_ORDER_MARK.as_bytes()).unwrap_or(bytes).trim_ascii();
+        let bytes = bytes.trim_ascii();
         let is_marked = String::from_utf8_lossy(&bytes[..bytes.len().min(64)]).contains(FORMAT);
         let envelope: Envelope =
             serde_json::from_slice(bytes).map_err(|error| match error.classify() {

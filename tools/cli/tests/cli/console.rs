@@ -42,3 +42,32 @@ fn completions_know_the_commands_and_flags() {
     let script = Sandbox::new().run("completions bash").succeeds().stdout;
     assert!(script.contains("fuzz") && script.contains("--shard"));
 }
+
+#[test]
+fn a_closed_pipe_changes_no_verdict_and_loses_no_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "bugs.ctl",
+        "input dial: u8; start { let _ = spawn(A); }
+         controller A { state S { assert(dial != 1, \"first\"); assert(dial != 2, \"second\"); } }",
+    );
+    sandbox.write("typed", "help\nnonsense\n");
+    let status = |command: &str| {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = sandbox.command(command);
+        command.stdin(std::fs::File::open(sandbox.path("typed")).unwrap());
+        command.stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap().code()
+    };
+    assert_eq!(status("fuzz bugs.ctl --runs 200 --frames 20"), Some(1));
+    assert_eq!(std::fs::read_dir(sandbox.path("findings")).unwrap().count(), 2);
+    assert_eq!(status("debug bugs.ctl"), Some(2));
+    if cfg!(unix) {
+        assert_eq!(
+            status("run bugs.ctl --input dial=1@500 --trace /dev/stdout --record r"),
+            Some(1)
+        );
+        assert_eq!(status("replay r"), Some(1));
+        assert_eq!(status("run bugs.ctl --trace /dev/stdout"), Some(0));
+    }
+}

@@ -3,8 +3,7 @@
 use std::fs;
 
 use camwheel::{
-    console::Console, diff::Comparison, program::Legend, replay::Replay, run::Plan,
-    scenario::Scenario,
+    console::Console, diff::Verdict, program::Legend, replay::Replay, run::Plan, scenario::Scenario,
 };
 use camwheel_compiler::stepping::recompile;
 
@@ -168,9 +167,9 @@ fn compiled_for_stepping_every_bundled_scenario_behaves_as_it_did() {
         let files = Legend::of(&plan.program().unwrap()).unwrap().debug.files;
         let trial = Replay::record(&plan)
             .unwrap()
-            .try_with(recompile(&files[0], &files[1..]).unwrap().image)
+            .try_with(recompile(&files[0], &files[1..]).unwrap().image, &[])
             .unwrap();
-        assert!(matches!(trial.comparison, Comparison::Same(_)), "{name}: {trial:?}");
+        assert_eq!(trial.comparison.verdict(), Verdict::Agree, "{name}: {trial:?}");
     }
 }
 

@@ -91,3 +91,82 @@ fn the_manuals_c_port_agrees_until_its_bug() {
     sandbox.run("run ball.ctl --frames 60 --trace ours.jsonl").succeeds();
     assert_eq!(sandbox.run("diff ours.jsonl port.jsonl").fails(1, "differ").stdout, block("text"));
 }
+
+/// A port that gives these keys in both frames.
+fn port(keys: &str) -> String {
+    format!("{{\"frame\":1,{keys}}}\n{{\"frame\":2,{keys}}}\n")
+}
+
+#[test]
+fn a_name_of_the_sparser_side_that_matches_nothing_is_refused_unless_ignored() {
+    let with_hash = |keys: &str| format!("{{\"frame\":2,\"hash\":\"02\",{keys}}}");
+    for (keys, what, name, nearest) in [
+        (r#""entities":[{"slot":0,"X":9},{"slot":1}]"#, "field", "X", "x"),
+        (r#""globals":{"N":9}"#, "global", "N", "n"),
+        (r#""events":[{"name":"hit","bye":9}]"#, "argument", "hit.bye", "hit.by"),
+        (r#""entites":[]"#, "key", "entites", "entities"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("a", OURS).write("b", with_hash(keys));
+        let message =
+            format!("the {what} `{name}` of b matches nothing in a; the nearest is `{nearest}`");
+        assert!(!sandbox.run("diff a b").fails(2, &message).stdout.contains("agree"));
+        let report = sandbox.run("diff b a --json").fails(2, &message).json();
+        assert_eq!(
+            (&report["verdict"], &report["only_a"][what]),
+            (&json!("unmatched"), &json!([name]))
+        );
+        let report = sandbox.run(&format!("diff a b --json --ignore {name}")).succeeds().json();
+        assert_eq!(report["ignored"], json!({ what: [name] }));
+    }
+    diff(&OURS.replace("\"x\"", "\"y\"")).fails(2, "`y` of b");
+    diff(r#"{"frame":2,"events":[{"type":"hit","by":1}]}"#).fails(2, "`hit.type` of b");
+    let both = diff(&port(r#""entities":[{"slot":0,"x":0,"V":0},{"slot":1}]"#)).fails(2, "`V`");
+    assert_eq!(both.json()["field"], "x");
+}
+
+#[test]
+fn comparing_nothing_is_refused() {
+    for theirs in [
+        "{\"frame\":1}\n{\"frame\":2}",
+        r#"{"frame":1,"events":[]}"#,
+        &port(r#""globals":{}"#),
+        &port(r#""entities":[{"slot":0},{"slot":1}]"#),
+    ] {
+        assert_eq!(
+            diff(theirs).fails(2, "nothing was compared").json()["verdict"],
+            "nothing_compared"
+        );
+    }
+    diff(r#"{"frame":9,"hash":"01"}"#).fails(2, "not even a frame");
+    diff("\u{FEFF}\r\n").fails(2, "it is empty");
+    Sandbox::new()
+        .write("a", OURS)
+        .run("diff a a --ignore hash,x,v,n,hit")
+        .fails(2, "nothing was compared");
+}
+
+#[test]
+fn agreement_says_what_was_compared_and_what_only_one_side_has() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("a", OURS)
+        .write("b", r#"{"frame":2,"entities":[{"slot":0,"x":7},{"slot":1,"x":5}]}"#);
+    assert_eq!(
+        sandbox.run("diff a b").succeeds().stdout,
+        "the traces agree in all 1 frames that both have\ncompared 2 values in 1 frame\n  keys: entities\n  fields: x\n\
+         only in a\n  frames: 1\n  keys: events, globals, hash\n  fields: v\n"
+    );
+}
+
+#[test]
+fn an_ambiguous_or_endlessly_nested_line_is_refused() {
+    diff(&OURS.replace("\"slot\":1", "\"slot\":0")).fails(2, "line 1: two entities have slot 0");
+    diff(&OURS.replace("\"n\":1", "\"n\":1,\"n\":2")).fails(2, "the key `n` twice");
+    let nested = |core| port(&format!("\"deep\":{}{core}{}", "[".repeat(9999), "]".repeat(9999)));
+    Sandbox::new()
+        .write("a", nested(1))
+        .write("b", nested(2))
+        .run("diff a b")
+        .fails(2, "nested more than");
+}

@@ -122,3 +122,24 @@ fn a_cartridge_is_named_by_its_hash_and_never_copied() {
         ""
     );
 }
+
+#[test]
+fn a_renamed_field_is_not_passed_unless_it_is_ignored() {
+    let ball = "entity { y: i32 } global n: i32; start { let _ = spawn(Ball); }
+                controller Ball = 1 { state Fall { self.y -= 3; n += 1; } }";
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ctl", ball).run("run a.ctl --frames 5 --record r").succeeds();
+    sandbox
+        .write("b.ctl", ball.replace("y: i32", "height: i32").replace("y -= 3", "height -= 300"));
+    sandbox
+        .run("replay r --with b.ctl")
+        .fails(2, "`height` of edited matches nothing in recorded; the nearest is `y`");
+    let report = sandbox.run("replay r --with b.ctl --ignore height --json").succeeds().json();
+    assert_eq!(
+        (&report["frames_compared"], &report["only_a"]["field"][0]),
+        (&5.into(), &"y".into())
+    );
+    sandbox
+        .run("replay r --with b.ctl --ignore height,kind,state,n")
+        .fails(2, "nothing was compared");
+}

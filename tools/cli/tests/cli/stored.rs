@@ -46,9 +46,10 @@ fn each_games_replay_plays_as_it_was_recorded() {
 fn scenarios_source_and_script_text_behave_as_their_trace_and_replay() {
     let sandbox = version_1();
     sandbox.run("run pond.toml --trace now").succeeds();
+    let report = sandbox.run("diff pond.trace now --ignore hash --json").succeeds().json();
     assert_eq!(
-        sandbox.run("diff pond.trace now --ignore hash --json").succeeds().json(),
-        json!({ "frame": null, "frames_compared": 20 })
+        ["frame", "frames_compared", "only_a", "only_b"].map(|key| &report[key]),
+        [&json!(null), &json!(20), &json!({}), &json!({})]
     );
     assert_eq!(
         sandbox.run("run level.toml --trace now --json").succeeds().json()["outcome"],

@@ -5,11 +5,14 @@ use std::path::PathBuf;
 use camwheel::{
     cartridge::CartridgeFile,
     console::Console,
-    error::Result,
-    files,
+    error::{Error, Result},
+    files::{self, Kind, OutputFile},
     scripts::patch::{Patched, patch},
 };
 use camwheel_compiler::{Source, level_text::MAX_TEXT_BYTES};
+
+/// Names that promise a list of changes. People pass those on, which they must not do with a whole game.
+const PATCH_EXTENSIONS: [&str; 7] = ["ips", "ips32", "bps", "ups", "ppf", "xdelta", "vcdiff"];
 
 /// Assemble a level's text into a copy of the cartridge
 ///
@@ -29,15 +32,22 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result {
+        if PATCH_EXTENSIONS.iter().any(|extension| files::has_extension(&self.output, extension)) {
+            return Err(Error::file(
+                &self.output,
+                "that is the name of a patch file, and this command writes a whole cartridge; give it a name that ends in `.gba`",
+            ));
+        }
         let rom = CartridgeFile::read(&self.rom)?;
         let cartridge = rom.load(console)?;
         let source =
             Source::new(self.file.to_string_lossy(), files::read_text(&self.file, MAX_TEXT_BYTES)?);
+        let output = OutputFile::create(&self.output, Kind::Cartridge, &[&self.rom, &self.file])?;
         let Patched { bytes, level, changes, warnings } = patch(&cartridge, source)?;
         if !warnings.is_empty() {
             console.message(warnings.styled());
         }
-        files::write(&self.output, &bytes, &[&self.rom, &self.file])?;
+        output.commit_with(&bytes)?;
         if changes.is_empty() {
             console.message(format_args!("level {level} is unchanged, so the copy is identical"));
         }

@@ -1,0 +1,192 @@
+//! How two frames are compared.
+
+use serde_json::value::RawValue;
+
+use super::{
+    Subject,
+    coverage::{Group, Ledger},
+    frame::Frame,
+    json::{Json, Object},
+    values::agree,
+};
+
+/// How deep arrays and objects may lie within a value.
+const MAX_DEPTH: usize = 16;
+
+pub type Difference = (Subject, Box<RawValue>, Box<RawValue>);
+
+/// The first difference, if any. The search goes on past it, so that all of the frame's names are noted.
+type Found<T> = Result<Option<T>, String>;
+
+/// The name of what differs, down to the element, and its two values.
+type Unequal<'a> = (String, Json<'a>, Json<'a>);
+
+impl Ledger<'_> {
+    /// The most telling difference comes first, and the hash last.
+    pub fn frames(&mut self, a: &Frame, b: &Frame) -> Found<Difference> {
+        let [mut in_entities, mut in_globals, mut in_events, mut in_others, mut in_hash] =
+            [const { None }; 5];
+        for key in a.keys().chain(b.keys().filter(|key| a.part(key).is_none())) {
+            let (one, other) = (a.part(key), b.part(key));
+            let is_wanted = self.note(Group::Key, key, [one.is_some(), other.is_some()])?;
+            let Some((one, other)) = one.zip(other).filter(|_| is_wanted) else { continue };
+            match key {
+                "entities" => in_entities = self.entities(a, b)?,
+                "events" => in_events = self.events(one, other)?,
+                "globals" => {
+                    let found = self.objects(Group::Global, "", one, other, 0)?;
+                    in_globals = found
+                        .map(|(global, a, b)| (Subject::Global { global }, a.to_raw(), b.to_raw()));
+                }
+                "hash" => {
+                    let found = self.values(Group::Key, key, one, other, 0)?;
+                    in_hash = found.map(|_| (Subject::Hash, one.to_raw(), other.to_raw()));
+                }
+                _ => {
+                    let found = self.values(Group::Key, key, one, other, 0)?;
+                    in_others =
+                        in_others
+                            .or(found
+                                .map(|(key, a, b)| (Subject::Key { key }, a.to_raw(), b.to_raw())));
+                }
+            }
+        }
+        Ok(in_entities.or(in_globals).or(in_events).or(in_others).or(in_hash))
+    }
+
+    fn entities(&mut self, a: &Frame, b: &Frame) -> Found<Difference> {
+        let about = |slot: u64, field: &str, a: &str, b: &str| {
+            (Subject::Entity { slot, field: field.to_owned() }, Json(a).to_raw(), Json(b).to_raw())
+        };
+        let (mut first, mut moved) = (None, None);
+        for (position, (slot, fields)) in a.entities().enumerate() {
+            let Some((other_position, other_fields)) = b.entity(slot) else {
+                first = first.or_else(|| Some(about(slot, "alive", "true", "false")));
+                continue;
+            };
+            let found = self.objects(Group::Field, "", fields, other_fields, 0)?;
+            first = first.or_else(|| found.map(|(field, a, b)| about(slot, &field, a.0, b.0)));
+            if moved.is_none() && position != other_position && !self.ignores("position") {
+                moved = Some(about(
+                    slot,
+                    "position",
+                    &position.to_string(),
+                    &other_position.to_string(),
+                ));
+            }
+        }
+        let only_in_b = || {
+            let (slot, _) = b.entities().find(|&(slot, _)| a.entity(slot).is_none())?;
+            Some(about(slot, "alive", "false", "true"))
+        };
+        Ok(first.or_else(only_in_b).or(moved))
+    }
+
+    /// After one difference the lists may be out of step, so the search ends there.
+    fn events(&mut self, a: Json<'_>, b: Json<'_>) -> Found<Difference> {
+        let (mut ones, mut others) = (a.items(), b.items());
+        loop {
+            let (one, other) = (self.next_event(&mut ones)?, self.next_event(&mut others)?);
+            let is_same = match (one, other) {
+                (None, None) => return Ok(None),
+                (Some(one), Some(other)) => self.is_same_event(one, other)?,
+                _ => false,
+            };
+            if !is_same {
+                let [a, b] = [one, other].map(|event| event.unwrap_or(Json::NULL).to_raw());
+                return Ok(Some((Subject::Event, a, b)));
+            }
+        }
+    }
+
+    fn next_event<'a>(&mut self, events: impl Iterator<Item = Json<'a>>) -> Found<Json<'a>> {
+        for event in events {
+            match event.get("name").and_then(Json::string) {
+                Some(name) if self.ignores(&name) => self.note(Group::Event, &name, [true; 2])?,
+                _ => return Ok(Some(event)),
+            };
+        }
+        Ok(None)
+    }
+
+    fn is_same_event(&mut self, a: Json<'_>, b: Json<'_>) -> Result<bool, String> {
+        let name = match [a, b].map(|event| event.get("name").and_then(Json::string)) {
+            [Some(one), Some(other)] if one != other => return Ok(false),
+            [Some(name), Some(_)] => {
+                self.note(Group::Event, &name, [true; 2])?;
+                self.values += 1;
+                let found = self.members(Group::Argument, &name, Some("name"), [a, b], 0)?;
+                return Ok(found.is_none());
+            }
+            [one, other] => one.or(other).unwrap_or_default(),
+        };
+        Ok(self.values(Group::Argument, &name, a, b, 0)?.is_none())
+    }
+
+    fn objects<'a>(
+        &mut self,
+        group: Group,
+        owner: &str,
+        a: Json<'a>,
+        b: Json<'a>,
+        depth: usize,
+    ) -> Found<Unequal<'a>> {
+        let identity = (group == Group::Field && depth == 0).then_some("slot");
+        self.members(group, owner, identity, [a, b], depth)
+    }
+
+    /// Compares the keys that both objects have, but for the one by which they were paired.
+    fn members<'a>(
+        &mut self,
+        group: Group,
+        owner: &str,
+        identity: Option<&str>,
+        [a, b]: [Json<'a>; 2],
+        depth: usize,
+    ) -> Found<Unequal<'a>> {
+        let (a, b, mut first) = (Object::of(a)?, Object::of(b)?, None);
+        let of_a = a.members.iter().map(|(key, one)| (key, Some(*one), b.get(key)));
+        let only_of_b = b.members.iter().filter(|(key, _)| a.get(key).is_none());
+        for (key, one, other) in of_a.chain(only_of_b.map(|(key, other)| (key, None, Some(*other))))
+        {
+            if identity == Some(key) {
+                continue;
+            }
+            let name = if owner.is_empty() { key.clone() } else { format!("{owner}.{key}").into() };
+            let is_wanted = self.note(group, &name, [one.is_some(), other.is_some()])?;
+            if let Some((one, other)) = one.zip(other).filter(|_| is_wanted) {
+                first = first.or(self.values(group, &name, one, other, depth + 1)?);
+            }
+        }
+        Ok(first)
+    }
+
+    fn values<'a>(
+        &mut self,
+        group: Group,
+        name: &str,
+        a: Json<'a>,
+        b: Json<'a>,
+        depth: usize,
+    ) -> Found<Unequal<'a>> {
+        if depth > MAX_DEPTH {
+            return Err(format!("a value is nested more than {MAX_DEPTH} deep"));
+        }
+        if a.is_object() && b.is_object() {
+            return self.objects(group, name, a, b, depth + 1);
+        }
+        if a != b && a.is_array() && b.is_array() {
+            for (index, (one, other)) in a.items().zip(b.items()).enumerate() {
+                if let Some((inner, one, other)) =
+                    self.values(group, name, one, other, depth + 1)?
+                {
+                    let rest = inner.strip_prefix(name).unwrap_or_default();
+                    return Ok(Some((format!("{name}[{index}]{rest}"), one, other)));
+                }
+            }
+            return Ok((a.items().count() != b.items().count()).then(|| (name.to_owned(), a, b)));
+        }
+        self.values += 1;
+        Ok((!agree(a, b)).then(|| (name.to_owned(), a, b)))
+    }
+}

@@ -1,0 +1,24 @@
+//! From a text file's bytes to UTF-8.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+/// Drops a byte-order mark, and gives UTF-16 that has one as UTF-8. All other bytes pass unchanged.
+pub fn decoded(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+}
+
+/// A file, [`decoded`], or `None` if that is more than `limit` bytes. So a limit is the same in every encoding.
+pub fn read(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
+    let (file, most) = (File::open(path)?, (limit as u64).saturating_add(1));
+    if file.metadata()?.len() / 2 > most {
+        return Ok(None);
+    }
+    // A pipe states no length, so the reading is bounded too.
+    let mut bytes = Vec::new();
+    decoded(file).take(most).read_to_end(&mut bytes)?;
+    Ok((bytes.len() <= limit).then_some(bytes))
+}
