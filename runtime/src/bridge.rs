@@ -20,9 +20,11 @@ impl<'a, G: Game + ?Sized, O: Observer> Bridge<'a, G, O> {
         Context::new(&self.world, self.observer)
     }
 
+    /// The live entities as they lie, last first.
     #[inline]
-    fn live(&self, kind: Option<u16>) -> impl Iterator<Item = Entity<'a>> {
-        self.world.pool().live().filter(move |entity| kind.is_none_or(|kind| entity.kind() == kind))
+    fn live(&self) -> impl Iterator<Item = Entity<'a>> {
+        let pool = self.world.pool();
+        (0..pool.live_count()).rev().filter_map(|position| pool.entry(position))
     }
 
     fn ref_in(&self, place: Place) -> Ref {
@@ -111,14 +113,15 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
 
     #[inline(never)]
     fn count(&self, kind: Option<u16>) -> u16 {
-        if kind.is_some() { self.live(kind).count() as u16 } else { self.world.pool().live_count() }
+        let Some(kind) = kind else { return self.world.pool().live_count() };
+        self.live().filter(|entity| entity.kind() == kind).count() as u16
     }
 
     #[inline(never)]
     fn fill_list(&mut self, list: u8, is_wanted: impl Fn(u16) -> bool) -> u16 {
-        let (pool, mut entries, mut count) = (self.world.pool(), self.world.list(list).iter(), 0);
-        for entity in (0..pool.live_count()).rev().filter_map(|position| pool.at_position(position))
-        {
+        let (mut entries, mut count) = (self.world.list(list).iter(), 0);
+        self.world.pool().arrange();
+        for entity in self.live() {
             if is_wanted(entity.kind())
                 && let Some(entry) = entries.next()
             {

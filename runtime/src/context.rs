@@ -43,7 +43,7 @@ impl<'c> Context<'c> {
         self.entity(self.world.this())
     }
 
-    /// A new entity, zero but for its kind, at the end of the live list. `None` if the pool is full.
+    /// A new entity, zero but for its kind. `None` if the pool is full.
     pub fn spawn(&mut self, kind: u16) -> Option<Entity<'c>> {
         if self.pool().live_count() >= self.world.spawn_quota() {
             return None;
@@ -57,12 +57,11 @@ impl<'c> Context<'c> {
         Some(entity)
     }
 
-    /// Frees and zeroes the slot that a ref names, whoever holds it. The last live entity takes its place in the list.
+    /// Frees and zeroes the slot that a ref names, whoever holds it.
     pub fn release(&mut self, entity: Ref) -> Result<(), Fault> {
-        let occupant = self
-            .pool()
-            .at_position(self.entity(entity)?.position())
-            .ok_or(Fault::AlreadyReleased(entity))?;
+        let named = self.entity(entity)?;
+        let occupant =
+            self.pool().listed(named.position()).ok_or(Fault::AlreadyReleased(named.slot()))?;
         self.listener.hear_release(self.world, occupant);
         self.pool().deallocate(occupant);
         self.world.tally(Counter::Released);

@@ -1,8 +1,8 @@
 //! A run: a program, its state and its game.
 
 use crate::world::Counter;
-use crate::{Failure, Frame, Game, Mismatch, Observer, StateHash, World, state_words};
-use camwheel_vm::Program;
+use crate::{Failure, Frame, Game, Mismatch, Observer, Scheduler, StateHash, World, state_words};
+use camwheel_vm::{Program, Schedule};
 use core::fmt;
 
 /// Why a program cannot run with this state and this game.
@@ -16,6 +16,8 @@ pub enum SetupError<'a> {
         /// What the program needs.
         needed: usize,
     },
+    /// The program has this schedule, and the engine was given another's scheduler.
+    OtherSchedule(Schedule),
 }
 
 impl fmt::Display for SetupError<'_> {
@@ -24,6 +26,9 @@ impl fmt::Display for SetupError<'_> {
             Self::Interface(mismatch) => mismatch.fmt(out),
             Self::TooFewWords { needed } => {
                 write!(out, "the program needs {needed} words of state")
+            }
+            Self::OtherSchedule(schedule) => {
+                write!(out, "the program needs the scheduler for `{}`", schedule.name())
             }
         }
     }
@@ -49,9 +54,23 @@ impl<'a, G: Game> Engine<'a, G> {
         words: &'a mut [i32],
         game: G,
     ) -> Result<Self, SetupError<'a>> {
+        Self::with_scheduler(program, words, game, Scheduler::of(program.shape().schedule))
+    }
+
+    /// As [`new`](Self::new), for programs of one schedule, so that the others take no flash. `image_constants`
+    /// generates the right one as `SCHEDULER`.
+    pub fn with_scheduler(
+        program: Program<'a>,
+        words: &'a mut [i32],
+        game: G,
+        scheduler: &'static Scheduler,
+    ) -> Result<Self, SetupError<'a>> {
         game.interface().check(&program).map_err(SetupError::Interface)?;
         let image = program.image();
-        let world = World::new(image.shape, words)
+        if scheduler.schedule != image.shape.schedule {
+            return Err(SetupError::OtherSchedule(image.shape.schedule));
+        }
+        let world = World::with_scheduler(image.shape, words, scheduler)
             .ok_or(SetupError::TooFewWords { needed: state_words(image.shape) })?;
         world
             .globals

@@ -1,7 +1,7 @@
 //! A fault, with where it happened.
 
 use crate::{Entity, World};
-use camwheel_vm::{CodeIndex, Fault, MessageId, Ref, Trap};
+use camwheel_vm::{CodeIndex, Fault, MessageId, Ref, Slot, Trap};
 use core::fmt;
 
 /// Why a frame did not finish, or broke an invariant. The state keeps what happened before, and can still be read.
@@ -14,6 +14,8 @@ pub struct Failure {
     pub at: Option<CodeIndex>,
     /// The entity that was `self`, or that broke the invariant, or none.
     pub entity: Ref,
+    /// Its slot.
+    pub slot: Option<Slot>,
     /// Its kind.
     pub kind: u16,
     /// Its state.
@@ -26,7 +28,13 @@ impl Failure {
     /// The same failure, blamed on an entity.
     #[must_use]
     pub fn of(self, entity: Entity<'_>) -> Self {
-        Self { entity: entity.id(), kind: entity.kind(), state: entity.state(), ..self }
+        Self {
+            entity: entity.id(),
+            slot: Some(entity.slot()),
+            kind: entity.kind(),
+            state: entity.state(),
+            ..self
+        }
     }
 
     /// The same failure, blamed on the entity that was `self` when the bytecode stopped, unless it already is.
@@ -41,7 +49,7 @@ impl Failure {
 
 impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
-        Self { fault, at: None, entity: Ref::NONE, kind: 0, state: 0, invariant: None }
+        Self { fault, at: None, entity: Ref::NONE, slot: None, kind: 0, state: 0, invariant: None }
     }
 }
 
@@ -54,7 +62,7 @@ impl From<Trap> for Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}", self.fault)?;
-        if let Some(slot) = self.entity.slot() {
+        if let Some(slot) = self.slot {
             write!(out, " in slot {} (kind {:#04X}, state {})", slot.0, self.kind, self.state)?;
         }
         self.at.map_or(Ok(()), |at| write!(out, " at instruction {}", at.0))

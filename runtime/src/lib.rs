@@ -52,7 +52,9 @@ mod context;
 #[cfg(feature = "earthsiege")]
 pub mod earthsiege;
 mod engine;
+mod entity;
 mod failure;
+mod frame;
 mod game;
 mod hash;
 mod interface;
@@ -60,7 +62,7 @@ mod observer;
 mod pool;
 #[cfg(feature = "red_planet")]
 pub mod red_planet;
-mod scheduler;
+mod schedule;
 mod snapshot;
 #[cfg(feature = "ssa")]
 pub mod ssa;
@@ -71,20 +73,22 @@ mod word;
 mod world;
 
 pub use bitflags;
-pub use camwheel_vm::image::{Shape, Symbol, SymbolClass};
+pub use camwheel_vm::image::{Schedule, Shape, Symbol, SymbolClass};
 pub use camwheel_vm::{
     Budget, CodeIndex, EventId, ExportId, Fault, IntrinsicId, LoadError, MessageId, Program, Ref,
     Slot, ValueType,
 };
 pub use context::Context;
 pub use engine::{Engine, SetupError};
+pub use entity::Entity;
 pub use failure::Failure;
+pub use frame::Frame;
 pub use game::{Game, Role};
 pub use hash::StateHash;
 pub use interface::{Interface, Mismatch};
 pub use observer::{Event, Events, Observer, Quirk};
-pub use pool::{Entity, Pool};
-pub use scheduler::Frame;
+pub use pool::Pool;
+pub use schedule::Scheduler;
 pub use snapshot::SnapshotError;
 pub use word::{Array, Field, Fixed, Global, Word};
 pub use world::{Totals, World, slot_bytes, state_words};

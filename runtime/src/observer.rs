@@ -43,7 +43,7 @@ pub trait Observer {
     fn releasing(&mut self, world: &World<'_>, entity: Entity<'_>) {}
     /// The scheduler has reached an entity, which may have no controller.
     fn updating(&mut self, world: &World<'_>, entity: Entity<'_>) {}
-    /// The scheduler is done with the slot that it found at this position of the live list.
+    /// The scheduler is done with an entity. `position` counts the turns before it in this pass.
     fn updated(&mut self, world: &World<'_>, entity: Entity<'_>, position: u16) {}
     /// A known quirk has shown.
     fn quirk(&mut self, world: &World<'_>, quirk: Quirk) {}

@@ -1,12 +1,13 @@
 //! The entity pool: stable slots, most-recently-freed reuse and swap-last release, all in constant time.
 //!
 //! One array of refs is both orders. Its first `live` entries are the live list, and the rest are the free stack, top
-//! first. Each slot's pool word holds its generation and its position in that array.
+//! first. Each slot's pool word holds its generation and its position in that array. A schedule with an order of its
+//! own sorts the array just before anyone reads it.
 
-use crate::word::{Array, Field, Word};
-use camwheel_vm::{
-    Fault, KIND_FIELD, POOL_FIELD, Ref, STATE_FIELD, Slot, WINDOW_WORDS, Window, word,
-};
+use crate::Entity;
+use crate::entity::{KIND, POOL_WORD};
+use crate::schedule::{Notes, Scheduler};
+use camwheel_vm::{Fault, KIND_FIELD, Ref, Slot, SlotMask, WINDOW_WORDS, Window};
 use core::cell::Cell;
 
 /// A view of the pool. It reads; a [`Context`](crate::Context) spawns and releases, so that observers hear of it.
@@ -16,7 +17,10 @@ pub struct Pool<'a> {
     pub(crate) words: &'a [Cell<i32>],
     pub(crate) order: &'a [Cell<i32>],
     pub(crate) live: &'a Cell<i32>,
+    pub(crate) scheduler: &'static Scheduler,
+    pub(crate) notes: Notes<'a>,
     pub(crate) slot_words: u16,
+    pub(crate) slot_mask: SlotMask,
 }
 
 impl<'a> Pool<'a> {
@@ -32,13 +36,25 @@ impl<'a> Pool<'a> {
         self.live.get() as u16
     }
 
+    /// The slot that a ref names, unless it is none. Refs that name one slot are equal to the language's `==`.
+    #[inline]
+    pub fn slot_of(&self, entity: Ref) -> Option<Slot> {
+        self.slot_mask.slot(entity)
+    }
+
+    /// Which of a ref's bits are its slot.
+    #[doc(hidden)]
+    pub fn slot_mask(&self) -> SlotMask {
+        self.slot_mask
+    }
+
     /// The slot that a ref names, whether it holds that entity, a later one or zeros.
     #[inline]
     pub fn entity(&self, entity: Ref) -> Result<Entity<'a>, Fault> {
         // None wraps round to a slot that no pool has, so one test serves.
-        let slot = (entity.to_word() as u16).wrapping_sub(1);
+        let slot = ((entity.to_word() & self.slot_mask.bits()) as u16).wrapping_sub(1);
         match self.window(slot) {
-            Some(words) => Ok(Entity { words, id: entity }),
+            Some(words) => Ok(Entity { words, id: entity, slot_mask: self.slot_mask }),
             None if entity.is_none() => Err(Fault::NoEntity),
             None => Err(Fault::BadRef(entity)),
         }
@@ -47,25 +63,29 @@ impl<'a> Pool<'a> {
     /// The entity that holds a slot now, if any does.
     #[inline]
     pub fn occupant(&self, slot: Slot) -> Option<Entity<'a>> {
-        self.at_position(self.entity(Ref::new(slot, 0)).ok()?.position())
+        let first = Some(Ref::new(slot, 0)).filter(|_| slot.0 < self.capacity())?;
+        self.listed(self.entity(first).ok()?.position())
     }
 
     /// Whether a ref's entity still holds its slot.
     #[inline]
     pub fn is_alive(&self, entity: Ref) -> bool {
+        // With the generations cancelled, what is left of the pool word is a position just if they were equal.
+        let generation = entity.to_word() & !self.slot_mask.bits();
         self.entity(entity).is_ok_and(|found| {
-            found.generation() == entity.generation() && found.position() < self.live_count()
+            ((found.get(POOL_WORD) ^ generation) as u32) < self.live.get() as u32
         })
     }
 
     /// The entity at a position of the live list.
     #[inline]
     pub fn at_position(&self, position: u16) -> Option<Entity<'a>> {
-        let id = self.order.get(usize::from(position)).filter(|_| position < self.live_count())?;
-        self.entity(Ref::from_word(id.get())).ok()
+        self.arrange();
+        self.listed(position)
     }
 
-    /// The live entities in run order. Like the scheduler, it follows spawns and releases as they happen.
+    /// The live entities, in the order of the live list. It follows spawns and releases as they happen, so a release
+    /// on the way makes it miss an entity: collect the refs first.
     #[inline]
     pub fn live(&self) -> impl Iterator<Item = Entity<'a>> + use<'a> {
         let pool = *self;
@@ -74,10 +94,10 @@ impl<'a> Pool<'a> {
 
     /// The free slots, in the order in which they would be handed out.
     pub fn free(&self) -> impl Iterator<Item = Slot> + use<'a> {
-        self.order
-            .iter()
-            .skip(self.live_count().into())
-            .filter_map(|id| Ref::from_word(id.get()).slot())
+        self.arrange();
+        let mask = self.slot_mask;
+        let free = self.order.iter().skip(self.live_count().into());
+        free.filter_map(move |id| mask.slot(Ref::from_word(id.get())))
     }
 
     /// Checks that the live list and the free stack hold every slot once, and that each slot knows its position.
@@ -85,12 +105,42 @@ impl<'a> Pool<'a> {
         if self.live.get() as u32 > u32::from(self.capacity()) {
             return Err("more entities are alive than the pool has slots");
         }
+        self.arrange();
         let read = |words: &[Cell<i32>], index: usize| words.get(index).map_or(0, Cell::get);
-        check_order(
-            self.order.len(),
+        self.check_order(
             |position| read(self.order, position),
             |slot| read(self.words, slot * usize::from(self.slot_words)),
         )
+    }
+
+    /// A slot names only one position, so if every position's slot names it back, no slot is listed twice or left out.
+    pub(crate) fn check_order(
+        &self,
+        entry_at: impl Fn(usize) -> i32,
+        pool_word_of: impl Fn(usize) -> i32,
+    ) -> Result<(), &'static str> {
+        let agrees = |position: u16| {
+            let id = Ref::from_word(entry_at(position.into()));
+            let slot = self.slot_of(id).filter(|slot| slot.0 < self.capacity());
+            slot.is_some_and(|slot| pool_word_of(slot.0.into()) == self.pool_word(id, position))
+        };
+        if (0..self.capacity()).all(agrees) {
+            Ok(())
+        } else {
+            Err("the pool's order and its slots disagree")
+        }
+    }
+
+    /// The entity at a position of the live list as it lies, sorted or not.
+    #[inline]
+    pub(crate) fn listed(&self, position: u16) -> Option<Entity<'a>> {
+        self.entry(position).filter(|_| position < self.live_count())
+    }
+
+    /// The slot at a position of the live list or, past its end, of the free stack.
+    #[inline]
+    pub(crate) fn entry(&self, position: u16) -> Option<Entity<'a>> {
+        self.entity(Ref::from_word(self.order.get(usize::from(position))?.get())).ok()
     }
 
     #[inline]
@@ -104,10 +154,11 @@ impl<'a> Pool<'a> {
         (0..self.capacity()).for_each(|slot| self.place(Ref::new(Slot(slot), 0), slot));
     }
 
+    /// Takes a slot of a pool that is not full.
     pub(crate) fn allocate(&self, kind: u16) -> Option<Entity<'a>> {
+        self.announce_spawn();
         let position = self.live_count();
-        let entity =
-            self.entity(Ref::from_word(self.order.get(usize::from(position))?.get())).ok()?;
+        let entity = self.entry(position)?;
         self.live.set(i32::from(position) + 1);
         // A stale ref may have written to the slot while it was free.
         self.wipe(entity);
@@ -118,21 +169,24 @@ impl<'a> Pool<'a> {
     /// Frees a slot that [`occupant`](Self::occupant) gave.
     pub(crate) fn deallocate(&self, entity: Entity<'a>) {
         let last_position = self.live_count().wrapping_sub(1);
-        let (Some(last), Some(slot)) = (self.at_position(last_position), entity.id.slot()) else {
-            return;
-        };
+        let Some(last) = self.entry(last_position) else { return };
+        self.announce_release(entity, last);
         self.place(last.id, entity.position());
-        self.place(Ref::new(slot, entity.id.generation().wrapping_add(1)), last_position);
+        self.place(self.slot_mask.successor(entity.id), last_position);
         self.live.set(last_position.into());
         self.wipe(entity);
     }
 
-    fn place(&self, id: Ref, position: u16) {
+    pub(crate) fn place(&self, id: Ref, position: u16) {
         if let (Some(entry), Ok(entity)) = (self.order.get(usize::from(position)), self.entity(id))
         {
             entry.set(id.to_word());
-            entity.set(POOL_WORD, pool_word(id, position));
+            entity.set(POOL_WORD, self.pool_word(id, position));
         }
+    }
+
+    fn pool_word(&self, id: Ref, position: u16) -> i32 {
+        id.to_word() & !self.slot_mask.bits() | i32::from(position)
     }
 
     fn wipe(&self, entity: Entity<'a>) {
@@ -142,107 +196,5 @@ impl<'a> Pool<'a> {
             .unwrap_or_default()
             .iter()
             .for_each(|word| word.set(0));
-    }
-}
-
-fn pool_word(id: Ref, position: u16) -> i32 {
-    i32::from(id.generation()) << 16 | i32::from(position)
-}
-
-/// A slot names only one position, so if every position's slot names it back, no slot is listed twice or left out.
-pub(crate) fn check_order(
-    capacity: usize,
-    entry_at: impl Fn(usize) -> i32,
-    pool_word_of: impl Fn(usize) -> i32,
-) -> Result<(), &'static str> {
-    let agrees = |position: usize| {
-        let id = Ref::from_word(entry_at(position));
-        let slot = id.slot().map(|slot| usize::from(slot.0)).filter(|&slot| slot < capacity);
-        slot.is_some_and(|slot| pool_word_of(slot) == pool_word(id, position as u16))
-    };
-    if (0..capacity).all(agrees) { Ok(()) } else { Err("the pool's order and its slots disagree") }
-}
-
-const POOL_WORD: Field<i32> = Field::at(POOL_FIELD);
-const KIND: Field<u16> = Field::at(KIND_FIELD);
-const STATE: Field<u8> = Field::at(STATE_FIELD);
-
-/// The words of one slot, shared with bytecode.
-#[derive(Clone, Copy)]
-pub struct Entity<'a> {
-    pub(crate) words: &'a Window,
-    id: Ref,
-}
-
-impl<'a> Entity<'a> {
-    /// The ref by which it was reached.
-    #[inline]
-    pub fn id(self) -> Ref {
-        self.id
-    }
-
-    /// Its slot.
-    #[inline]
-    pub fn slot(self) -> Slot {
-        self.id.slot().unwrap_or(Slot(0))
-    }
-
-    /// Its kind.
-    #[inline]
-    pub fn kind(self) -> u16 {
-        self.get(KIND)
-    }
-
-    /// Changes its kind, which cancels its wait.
-    #[inline]
-    pub fn set_kind(self, kind: u16) {
-        self.set(KIND, kind);
-        self.set_state(self.state());
-    }
-
-    /// Its state.
-    #[inline]
-    pub fn state(self) -> u8 {
-        self.get(STATE)
-    }
-
-    /// Changes its state, which cancels its wait.
-    #[inline]
-    pub fn set_state(self, state: u8) {
-        self.set(STATE, state);
-    }
-
-    /// A field's value.
-    #[inline]
-    pub fn get<T: Word>(self, field: Field<T>) -> T {
-        T::from_word(word(self.words, field.0).get())
-    }
-
-    /// Writes a field.
-    #[inline]
-    pub fn set<T: Word>(self, field: Field<T>, value: T) {
-        word(self.words, field.0).set(value.to_word());
-    }
-
-    /// The array field that begins at `first`.
-    #[inline]
-    pub fn array<T: Word>(self, first: Field<T>, length: u8) -> Array<'a, T> {
-        Array::within(self.words, first.0.into(), length.into())
-    }
-
-    #[inline]
-    pub(crate) fn position(self) -> u16 {
-        self.get(POOL_WORD) as u16
-    }
-
-    #[inline]
-    fn generation(self) -> u16 {
-        Ref::from_word(self.get(POOL_WORD)).generation()
-    }
-}
-
-impl core::fmt::Debug for Entity<'_> {
-    fn fmt(&self, out: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        write!(out, "slot {} (kind {:#x}, state {})", self.slot().0, self.kind(), self.state())
     }
 }

@@ -3,7 +3,6 @@
 //! All little-endian words: magic, version, length in bytes, and the checksum of the rest; the fingerprints of the
 //! program and of the game's data; the counters, globals, order and slots; then the game's own words.
 
-use crate::pool::check_order;
 use crate::world::Counter;
 use crate::{Engine, Game, Ref, ValueType};
 use camwheel_vm::image::{Checksum, SymbolClass};
@@ -135,6 +134,7 @@ impl<G: Game> Engine<'_, G> {
         let words = runs.into_iter().flatten().zip(stored.into_iter().flatten());
         words.for_each(|(word, &stored)| word.set(i32::from_le_bytes(stored)));
         self.has_failed = false;
+        self.world().pool().retake_notes();
         Ok(())
     }
 
@@ -168,15 +168,18 @@ impl<G: Game> Engine<'_, G> {
             "its outcome is not one of the program's",
         )?;
         let pool_word = |slot: usize| word(slots, slot * slot_words + usize::from(POOL_FIELD));
-        check_order(order.len(), |position| word(order, position), pool_word)
+        let pool = self.world().pool();
+        pool.check_order(|position| word(order, position), pool_word)
             .map_err(SnapshotError::Impossible)?;
 
-        let is_of_type =
-            |value_type: ValueType, value: i32| match (value_type, Ref::from_word(value).slot()) {
-                (ValueType::Ref, Some(slot)) => usize::from(slot.0) < order.len(),
-                (ValueType::Ref, None) => value == 0,
-                _ => value_type.wrap(value) == value,
-            };
+        let is_of_type = |value_type: ValueType, value: i32| match (
+            value_type,
+            pool.slot_of(Ref::from_word(value)),
+        ) {
+            (ValueType::Ref, Some(slot)) => usize::from(slot.0) < order.len(),
+            (ValueType::Ref, None) => value == 0,
+            _ => value_type.wrap(value) == value,
+        };
         let entities = || slots.chunks(slot_words.max(1));
         let has_kind_and_state = |entity: Words<'_>| {
             is_of_type(ValueType::U16, word(entity, KIND_FIELD.into()))

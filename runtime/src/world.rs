@@ -1,12 +1,13 @@
 //! The caller's words, and what is where in them.
 //!
 //! In order: the slots; a spare slot, which is `self` where there is none; the registers; the globals; the counters;
-//! the pool's order; the lists of `for e in` loops. Bytecode sees a slot and the registers through windows of 256
-//! words, and this order lets each window run over what follows instead of over padding.
+//! the pool's order; the schedule's notes; the lists of `for e in` loops. Bytecode sees a slot and the registers through
+//! windows of 256 words, and this order lets each window run over what follows instead of over padding.
 
 use crate::pool::Pool;
+use crate::schedule::{Notes, Scheduler};
 use crate::word::{Array, Global, Word};
-use camwheel_vm::image::Shape;
+use camwheel_vm::image::{Schedule, Shape};
 use camwheel_vm::{
     FIRST_ARGUMENT, FIRST_FREE_REGISTER, FIRST_GLOBAL, Fault, MAX_ARGUMENTS, MessageId, Ref,
     SELF_REGISTER, WINDOW_WORDS, Window, word,
@@ -38,13 +39,16 @@ pub const fn state_words(shape: Shape) -> usize {
     let rest = FIRST_GLOBAL as usize
         + shape.global_words as usize
         + COUNTERS
+        + Notes::words(shape)
         + capacity * (1 + shape.lists as usize);
     slots + if rest < WINDOW_WORDS { WINDOW_WORDS } else { rest }
 }
 
-/// The bytes of state that each slot of the pool costs: its own words, and its entry in the order and in each loop's list.
+/// The bytes of state that each slot of the pool costs: its own words, and its entry in the order, in each loop's list and
+/// in the ring of `oldest_first`.
 pub const fn slot_bytes(shape: Shape) -> usize {
-    (shape.slot_words as usize + 1 + shape.lists as usize) * size_of::<i32>()
+    let links = matches!(shape.schedule, Schedule::OldestFirst) as usize;
+    (shape.slot_words as usize + 1 + shape.lists as usize + links) * size_of::<i32>()
 }
 
 /// What has passed through the pool since the run began. The counts wrap.
@@ -75,6 +79,14 @@ pub struct World<'a> {
 impl<'a> World<'a> {
     /// Clears the first [`state_words`] of `words` and lays an empty world over them. `None` if there are too few.
     pub fn new(shape: Shape, words: &'a mut [i32]) -> Option<Self> {
+        Self::with_scheduler(shape, words, Scheduler::of(shape.schedule))
+    }
+
+    pub(crate) fn with_scheduler(
+        shape: Shape,
+        words: &'a mut [i32],
+        scheduler: &'static Scheduler,
+    ) -> Option<Self> {
         let words = words.get_mut(..state_words(shape))?;
         words.fill(0);
         let words = Cell::from_mut(words).as_slice_of_cells();
@@ -84,13 +96,17 @@ impl<'a> World<'a> {
         let (globals, rest) =
             addresses.get(FIRST_GLOBAL.into()..)?.split_at_checked(shape.global_words.into())?;
         let (counters, rest) = rest.split_first_chunk::<COUNTERS>()?;
-        let (order, lists) = rest.split_at_checked(capacity)?;
+        let (order, rest) = rest.split_at_checked(capacity)?;
+        let (notes, lists) = rest.split_at_checked(Notes::words(shape))?;
         let words = words.get(..(capacity * slot_words + WINDOW_WORDS).checked_sub(slot_words)?)?;
         let pool = Pool {
             words,
             order,
             live: counters.get(Counter::Live as usize)?,
+            scheduler,
+            notes: Notes::new(notes)?,
             slot_words: shape.slot_words,
+            slot_mask: shape.slot_mask(),
         };
         pool.lay_out();
         let (spare_slot, registers) = (spare_slot.first_chunk()?, addresses.first_chunk()?);
@@ -179,6 +195,7 @@ impl<'a> World<'a> {
 
     /// The counters, the globals, the pool's order and the slots, free ones too. The rest of the words are scratch.
     pub(crate) fn state_runs(&self) -> [&'a [Cell<i32>]; 4] {
+        self.pool.arrange();
         let Pool { words, order, slot_words, .. } = self.pool;
         [
             self.counters,

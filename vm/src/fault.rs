@@ -1,6 +1,6 @@
 //! What can go wrong while verified bytecode runs.
 
-use crate::{ExportId, MessageId, Ref};
+use crate::{ExportId, MessageId, Ref, Slot};
 use core::fmt;
 
 /// Why an update could not go on. What it had done stays done.
@@ -21,7 +21,7 @@ pub enum Fault {
     /// A ref named a slot past the pool's end. Compiled code makes no such ref.
     BadRef(Ref),
     /// A slot was released while it was free.
-    AlreadyReleased(Ref),
+    AlreadyReleased(Slot),
     /// `random(n)` with this `n`, which is not positive.
     EmptyRandomRange(i32),
     /// A loop passed its `max`.
@@ -68,12 +68,8 @@ impl fmt::Display for Fault {
             Self::BadRef(entity) => {
                 write!(out, "ref {:#x} names a slot outside the pool", entity.to_word())
             }
-            Self::AlreadyReleased(entity) => {
-                write!(
-                    out,
-                    "release of slot {}, which is already free",
-                    entity.slot().map_or(0, |slot| slot.0)
-                )
+            Self::AlreadyReleased(slot) => {
+                write!(out, "release of slot {}, which is already free", slot.0)
             }
             Self::EmptyRandomRange(count) => write!(out, "random({count}) needs a positive number"),
             Self::LoopLimit => out.write_str("a loop passed its `max`"),

@@ -36,7 +36,7 @@ mod value;
 pub mod verifier;
 
 pub use fault::Fault;
-pub use image::{Shape, Symbol, SymbolClass};
+pub use image::{Schedule, Shape, Symbol, SymbolClass};
 pub use instruction::CodeIndex;
 pub use interpreter::Dispatcher;
 #[doc(hidden)]
@@ -45,7 +45,7 @@ pub use machine::{EventId, ExportId, IntrinsicId, MessageId, Ref, Slot};
 #[doc(hidden)]
 pub use machine::{
     FIRST_ARGUMENT, FIRST_FIELD, FIRST_FREE_REGISTER, FIRST_GLOBAL, KIND_FIELD, MAX_ARGUMENTS,
-    POOL_FIELD, SELF_REGISTER, STATE_FIELD, WINDOW_WORDS, Window, word,
+    POOL_FIELD, SELF_REGISTER, STATE_FIELD, SlotMask, WINDOW_WORDS, Window, word,
 };
 pub use value::ValueType;
 #[doc(hidden)]

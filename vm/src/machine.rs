@@ -26,7 +26,8 @@ pub const FIRST_FREE_REGISTER: u8 = FIRST_ARGUMENT + MAX_ARGUMENTS;
 /// Where the registers end and the globals begin. The control registers are the last before it.
 pub const FIRST_GLOBAL: u8 = 192;
 
-/// The word of an entity that bytecode cannot name. Its high half is the slot's generation.
+/// The word of an entity that bytecode cannot name. It is the entity's ref, with its position in the live list in
+/// place of its slot.
 pub const POOL_FIELD: u8 = 0;
 /// The word of an entity that holds its kind.
 pub const KIND_FIELD: u8 = 1;
@@ -39,22 +40,20 @@ pub const FIRST_FIELD: u8 = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Slot(pub u16);
 
-/// A slot and the generation of its occupant, or none.
+/// A slot and the generation of its occupant, or none. The pool says which slot that is.
 ///
-/// `==` compares both, unlike the language's `==`, which is [`Ref::same_slot`].
+/// `==` compares both, unlike the language's `==`, which compares only the slots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Ref(i32);
 
 impl Ref {
     /// No entity.
     pub const NONE: Self = Self(0);
-    /// The bits of a ref's word that hold its slot plus one.
-    pub const SLOT_BITS: i32 = 0xFFFF;
 
-    /// The ref of a slot's occupant.
+    /// The ref of whoever holds a slot after it has been released this many times.
     #[inline]
-    pub const fn new(slot: Slot, generation: u16) -> Self {
-        Self((generation as i32) << 16 | slot.0.wrapping_add(1) as i32)
+    pub const fn new(slot: Slot, releases: u16) -> Self {
+        Self((releases as i32) << 16 | slot.0.wrapping_add(1) as i32)
     }
 
     /// The ref that bytecode holds as `word`.
@@ -69,31 +68,57 @@ impl Ref {
         self.0
     }
 
-    /// Its slot, unless it is none.
+    /// Whether it names no entity.
     #[inline]
-    pub const fn slot(self) -> Option<Slot> {
-        match (self.0 as u16).checked_sub(1) {
+    pub const fn is_none(self) -> bool {
+        self.0 as u16 == 0
+    }
+}
+
+/// The low bits of a ref's word, which hold its slot plus one. All the other bits count the slot's releases, so the
+/// smaller the pool, the longer a released entity's ref stays dead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SlotMask(u16);
+
+impl SlotMask {
+    /// The whole low half, which suits any pool.
+    pub const WIDEST: Self = Self(u16::MAX);
+
+    /// The fewest bits that can name every slot of a pool.
+    #[inline]
+    pub const fn of(capacity: u16) -> Self {
+        Self((u16::MAX as u32 >> capacity.leading_zeros()) as u16)
+    }
+
+    /// The mask as a word.
+    #[inline]
+    pub const fn bits(self) -> i32 {
+        self.0 as i32
+    }
+
+    /// The slot that a ref names, unless it is none.
+    #[inline]
+    pub const fn slot(self, entity: Ref) -> Option<Slot> {
+        match (entity.0 as u16 & self.0).checked_sub(1) {
             Some(slot) => Some(Slot(slot)),
             None => None,
         }
     }
 
-    /// How often its slot had been released when it was made, modulo 65536.
+    /// Whether two words, each a ref or an entity's pool word, have one generation.
     #[inline]
-    pub const fn generation(self) -> u16 {
-        (self.0 >> 16) as u16
+    pub const fn same_generation(self, one: i32, other: i32) -> bool {
+        (one ^ other) as u32 <= self.0 as u32
     }
 
-    /// Whether it names no entity.
+    /// The ref of the next entity to hold the same slot. The high half counts first, and carries into the bits that
+    /// the slot leaves free in the low half.
     #[inline]
-    pub const fn is_none(self) -> bool {
-        self.0 & Self::SLOT_BITS == 0
-    }
-
-    /// Whether both name one slot, or both are none.
-    #[inline]
-    pub const fn same_slot(self, other: Self) -> bool {
-        (self.0 ^ other.0) & Self::SLOT_BITS == 0
+    pub const fn successor(self, entity: Ref) -> Ref {
+        match (entity.0 as u32).overflowing_add(1 << 16) {
+            (word, false) => Ref(word as i32),
+            (word, true) => Ref((word + self.0 as u32 + 1) as u16 as i32),
+        }
     }
 }
 

@@ -3,8 +3,8 @@
 #![no_main]
 
 use arbitrary::Arbitrary;
-use camwheel_runtime::{Context, Field, Ref, Shape, Slot, World, state_words};
-use camwheel_vm::FIRST_FIELD;
+use camwheel_runtime::{Context, Field, Ref, Schedule, Shape, Slot, World, state_words};
+use camwheel_vm::{FIRST_FIELD, SlotMask, image::VERSION};
 
 const MARK: Field<i32> = Field::at(FIRST_FIELD);
 
@@ -36,6 +36,7 @@ struct Model {
     /// The next to be used is last.
     free: Vec<u16>,
     quota: usize,
+    mask: SlotMask,
     issued: Vec<Ref>,
 }
 
@@ -46,6 +47,7 @@ impl Model {
             live: Vec::new(),
             free: (0..capacity).rev().collect(),
             quota: capacity.into(),
+            mask: SlotMask::of(capacity),
             issued: vec![Ref::NONE],
         }
     }
@@ -58,7 +60,7 @@ impl Model {
     }
 
     fn contents(&mut self, id: Ref) -> Option<&mut Contents> {
-        self.slots.get_mut(usize::from(id.slot()?.0))
+        self.slots.get_mut(usize::from(self.mask.slot(id)?.0))
     }
 
     fn id(&self, slot: u16) -> Ref {
@@ -68,14 +70,14 @@ impl Model {
     fn spawn(&mut self, kind: u16) -> Option<Ref> {
         let slot = self.free.pop_if(|_| self.live.len() < self.quota)?;
         let id = self.id(slot);
-        *self.contents(id)? = Contents { generation: id.generation(), kind, mark: 0 };
+        *self.contents(id)? = Contents { generation: self.slots[usize::from(slot)].generation, kind, mark: 0 };
         self.live.push(slot);
         self.issued.push(id);
         Some(id)
     }
 
     fn release(&mut self, id: Ref) -> Option<()> {
-        let position = self.live.iter().position(|&slot| id.slot() == Some(Slot(slot)))?;
+        let position = self.live.iter().position(|&slot| self.mask.slot(id) == Some(Slot(slot)))?;
         self.free.push(self.live.swap_remove(position));
         let contents = self.contents(id)?;
         *contents = Contents { generation: contents.generation + 1, ..Contents::default() };
@@ -103,6 +105,8 @@ fn check(capacity: u16, operations: Vec<Operation>) {
         global_words: 0,
         registers: 9,
         lists: 0,
+        schedule: Schedule::Fair,
+        version: VERSION,
     };
     let mut words = vec![0; state_words(shape)];
     let world = World::new(shape, &mut words).unwrap();

@@ -1,4 +1,4 @@
-//! The scheduler's pass while controllers spawn and release, against a cursor over a plain list.
+//! The pass of `swap_last` while controllers spawn and release, against a cursor over a plain list.
 
 #![no_main]
 
@@ -16,6 +16,7 @@ const FRAMES: usize = 12;
 /// Each update does the next of `deeds`: a spawn if it is positive, and the release of a slot if it is negative.
 const SOURCE: &str = "
     pool 8;
+    schedule swap_last;
     entity { taken: bool }
     input deeds: [i32; 64];
     global done: i32;
@@ -112,9 +113,10 @@ fn played(deeds: &[Deed]) -> History {
     input.words(engine.world()).fill_from(deeds.iter().map(|deed| deed.word()));
     engine.start(&mut ()).unwrap();
     let mut history = vec![Vec::new(); FRAMES];
+    let world = *engine.world();
     for updates in &mut history {
         let note = |Event { arguments, .. }: Event<'_>| {
-            updates.push((arguments[0], Ref::from_word(arguments[1]).slot().unwrap().0.into()));
+            updates.push((arguments[0], world.pool().slot_of(Ref::from_word(arguments[1])).unwrap().0.into()));
         };
         engine.step(&mut Events(note)).unwrap();
         assert_eq!(engine.check(), Ok(()));

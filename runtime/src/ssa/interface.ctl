@@ -2,6 +2,9 @@
 // Recovered unless marked. The names are ours; the offsets are those of the original's 116-byte record.
 // Positions, sizes and speeds are in map units, and a heading has 65536 to the turn, clockwise from +y.
 
+// The original's pass can skip an entity that a release has moved.
+schedule swap_last;
+
 /// The entity types that have a handler.
 enum Type: u16 {
     DRIFTER = 0x64,

@@ -20,12 +20,19 @@ pub use kinds::{has_handler, is_enemy};
 #[doc(hidden)]
 pub use successors::Successors;
 
-use crate::Shape;
+use crate::{Schedule, Shape};
 
 /// The module `ssa`, which the game's controllers import and from which [`bindings`] is generated.
 pub const INTERFACE_TEXT: &str = include_str!("interface.ctl");
 
 /// The shape of a [`World`](crate::World) that has just the interface, for using the native code with no program.
 #[doc(hidden)]
-pub const INTERFACE_SHAPE: Shape =
-    Shape { capacity: 100, slot_words: 36, global_words: 171, registers: 9, lists: 0 };
+pub const INTERFACE_SHAPE: Shape = Shape {
+    capacity: 100,
+    slot_words: 36,
+    global_words: 171,
+    registers: 9,
+    lists: 0,
+    schedule: Schedule::SwapLast,
+    version: 2,
+};

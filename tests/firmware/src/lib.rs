@@ -6,7 +6,7 @@ pub mod board;
 #[cfg(feature = "games")]
 pub mod games;
 
-use camwheel_runtime::{Budget, Engine, Game, Global, Program, World};
+use camwheel_runtime::{Budget, Engine, Game, Global, Program, Scheduler, World};
 
 /// What `firmware_assets` has written for a scenario, as the module `assets`.
 #[macro_export]
@@ -23,6 +23,8 @@ macro_rules! assets {
 pub struct Recording {
     /// The program, stripped.
     pub image: &'static [u8],
+    /// The code for its schedule.
+    pub scheduler: &'static Scheduler,
     /// The first state of the generator.
     pub seed: u32,
     /// The last frame.
@@ -59,7 +61,7 @@ fn run(
     game: impl Game,
     mut show: impl FnMut(&World<'_>),
 ) -> ! {
-    let Ok(mut engine) = Engine::new(program, state, game) else {
+    let Ok(mut engine) = Engine::with_scheduler(program, state, game, recording.scheduler) else {
         fail(b"the program does not fit its host\n")
     };
     let mut settings = recording.settings;

@@ -23,6 +23,10 @@ fn declarations(program: &Program) -> Vec<String> {
     let flags = list(FLAGS, |(name, bit)| format!("{name} = {bit:#X}"));
     let mut lines = vec![
         format!("use math;\npool {};\nflags Mask: u16 {{ {flags} }}", program.capacity),
+        match program.schedule {
+            "" => String::new(),
+            name => format!("schedule {name};"),
+        },
         format!("entity {{ {} }}", list(&program.fields[FIRST_FIELD..], |field| typed(field))),
     ];
     let aliases = program.aliases.iter();

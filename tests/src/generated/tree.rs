@@ -67,6 +67,8 @@ impl Type {
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub capacity: u16,
+    /// Empty if none is declared.
+    pub schedule: &'static str,
     /// `kind`, `state`, then the declared fields, of which the first is an `i32`.
     pub fields: Vec<Rc<Variable>>,
     /// Each with the field that it names.

@@ -10,7 +10,7 @@ use camwheel::{
     run::{GameData, Plan, Run, Storage},
     scenario::Scenario,
 };
-use camwheel_runtime::{SymbolClass, slot_bytes, state_words};
+use camwheel_runtime::{SymbolClass, slot_bytes};
 use camwheel_tests::folder_from_environment;
 
 /// With `CAMWHEEL_ASSETS`, it leaves them in that folder.
@@ -50,10 +50,10 @@ fn write_assets(plan: &Plan, folder: &Path) {
     let shape = plan.program().unwrap().image().shape;
     let (image, snapshot) = (write("image", &plan.image), write("snapshot", &half_way));
     let mut source = format!(
-        "pub const STATE_WORDS: usize = {};\npub const HALF_WAY: &[u8] = {snapshot};\n\
+        "{}pub const HALF_WAY: &[u8] = {snapshot};\n\
          pub const RECORDING: camwheel_firmware::Recording =\n\
-         camwheel_firmware::Recording {{ image: {image}, seed: {}, frames: {}, settings: &{:?} }};\n",
-        state_words(shape),
+         camwheel_firmware::Recording {{ image: {image}, scheduler: SCHEDULER, seed: {}, frames: {}, settings: &{:?} }};\n",
+        camwheel_compiler::image_constants(&plan.image).unwrap(),
         plan.seed,
         plan.frames,
         settings(plan),

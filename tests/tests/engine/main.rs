@@ -10,5 +10,6 @@ mod player;
 mod red_planet;
 mod reference;
 mod regressions;
+mod schedules;
 mod space;
 mod verifier;

@@ -67,7 +67,6 @@ impl Object {
             symbols.extend(symbol.encode_header().ok_or(LoadError::BadSymbol)?);
             symbols.extend([symbol.name, symbol.signature].concat());
         }
-        let words = |words: &[i32]| words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>();
         let bytes = write(&Image {
             shape: self.shape,
             code: &self.code,
@@ -88,16 +87,21 @@ impl Object {
             return Err(LoadError::BadShape);
         }
         let mut costs = Costs { targets: jump_targets(&self.code), ..Costs::default() };
+        let tables = words(&self.tables);
         let ends =
             self.routines.iter().skip(1).map(|next| next.start.0.into()).chain([self.code.len()]);
         for (&routine, end) in self.routines.iter().zip(ends) {
             let code = self.code.get(..end).ok_or(LoadError::BadRoutines)?;
-            let cost = measure(code, routine, self.shape.capacity, &mut costs);
+            let cost = measure(code, &tables, routine, self.shape, &mut costs);
             let cost = cost.map_err(|(at, flaw)| LoadError::BadCode(at, flaw))?;
             costs.routines.insert(routine.start, Routine { cost, ..routine });
         }
         Ok(costs)
     }
+}
+
+fn words(words: &[i32]) -> Vec<[u8; 4]> {
+    words.iter().map(|word| word.to_le_bytes()).collect()
 }
 
 /// An image without its debug data.

@@ -28,6 +28,8 @@ pub struct Program {
     pub modules: Vec<String>,
     /// Slots in the pool.
     pub capacity: u16,
+    /// The order of updates, if one is declared.
+    pub schedule: Option<camwheel_vm::Schedule>,
     /// Declared fields, from word [`FIRST_FIELD`] on, without aliases.
     pub fields: Vec<Variable>,
     /// Second names for fields.

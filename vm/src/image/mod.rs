@@ -8,7 +8,9 @@ mod records;
 mod symbol;
 
 pub use checksum::Checksum;
-pub use records::{Cost, CostRecord, Entry, EntryRecord, Label, Occasion, Routine, Shape};
+pub use records::{
+    Cost, CostRecord, Entry, EntryRecord, Label, Occasion, Routine, Schedule, Shape,
+};
 pub use symbol::{Symbol, SymbolClass, Symbols};
 
 use crate::instruction::Encoded;
@@ -17,7 +19,7 @@ use crate::{CodeIndex, LoadError};
 /// The first four bytes of every image.
 pub const MAGIC: [u8; 4] = *b"CAMW";
 /// The newest format that this crate reads, and the one that it describes.
-pub const VERSION: u32 = 1;
+pub const VERSION: u8 = 2;
 /// Bytes before the shape: magic, version, length and checksum.
 const PREAMBLE_BYTES: usize = 16;
 
@@ -57,7 +59,7 @@ impl<'a> Image<'a> {
             bytes.as_chunks().0.split_first_chunk().ok_or(truncated)?;
         let [version, length, checksum] =
             [u32::from_le_bytes(version), u32::from_le_bytes(length), u32::from_le_bytes(checksum)];
-        if version != VERSION {
+        if !(1..=VERSION.into()).contains(&version) {
             return Err(LoadError::UnknownVersion(version));
         }
         if length as usize != found {
@@ -67,13 +69,18 @@ impl<'a> Image<'a> {
         if Checksum::of(body).0 != checksum {
             return Err(LoadError::WrongChecksum);
         }
-        Self::sections(body).ok_or(LoadError::BadSections)
+        Self::sections(body, version as u8).ok_or(LoadError::BadSections)
     }
 
-    fn sections(body: &'a [u8]) -> Option<Self> {
-        let (&shape, mut unread) = body.split_first_chunk()?;
+    fn sections(body: &'a [u8], version: u8) -> Option<Self> {
+        let (&sizes, mut unread) = body.split_first_chunk()?;
+        let mut schedule = Schedule::SwapLast;
+        if version > 1 {
+            let (&[stored, 0, 0, 0], rest) = unread.split_first_chunk()? else { return None };
+            (schedule, unread) = (Schedule::from_byte(stored)?, rest);
+        }
         let image = Self {
-            shape: Shape::decode(shape),
+            shape: Shape::decode(sizes, schedule, version),
             code: records(section(&mut unread)?)?,
             routines: records(section(&mut unread)?)?,
             labels: records(section(&mut unread)?)?,
@@ -92,8 +99,9 @@ impl<'a> Image<'a> {
         self.write_body(&mut |piece| {
             (length, checksum) = (length + piece.len(), checksum.then(piece))
         });
+        let version = u32::from(self.shape.version);
         write(
-            [MAGIC, VERSION.to_le_bytes(), (length as u32).to_le_bytes(), checksum.0.to_le_bytes()]
+            [MAGIC, version.to_le_bytes(), (length as u32).to_le_bytes(), checksum.0.to_le_bytes()]
                 .as_flattened(),
         );
         self.write_body(&mut write);
@@ -101,6 +109,9 @@ impl<'a> Image<'a> {
 
     fn write_body(&self, write: &mut dyn FnMut(&[u8])) {
         write(&self.shape.encode());
+        if self.shape.version > 1 {
+            write(&[self.shape.schedule as u8, 0, 0, 0]);
+        }
         for section in [
             self.code.as_flattened(),
             self.routines.as_flattened(),

@@ -1,6 +1,20 @@
 //! The fixed-size records of an image, each with its encoding.
 
-use crate::CodeIndex;
+use crate::{CodeIndex, SlotMask};
+
+numbered_enum! {
+    /// The order in which a frame updates the entities.
+    pub enum Schedule {
+        /// Along the live list, with a later turn for each entity that a release moves out of the pass's way.
+        Fair = 0 => "fair",
+        /// Along the live list, so that a release can cost the last entity its turn.
+        SwapLast = 1 => "swap_last",
+        /// In order of spawning.
+        OldestFirst = 2 => "oldest_first",
+        /// By rising slot, where a spawn takes the lowest free one.
+        BySlot = 3 => "by_slot",
+    }
+}
 
 /// The sizes that a program's state and registers have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,21 +29,46 @@ pub struct Shape {
     pub registers: u8,
     /// Lists of refs that `for e in` loops need at one time.
     pub lists: u8,
+    /// The order of updates.
+    pub schedule: Schedule,
+    /// The format version of the image, which says how a ref is laid out and what its bounds count.
+    pub version: u8,
 }
 
 impl Shape {
-    pub(crate) const fn decode([c0, c1, s0, s1, g0, g1, registers, lists]: [u8; 8]) -> Self {
+    pub(crate) const fn decode(
+        [c0, c1, s0, s1, g0, g1, registers, lists]: [u8; 8],
+        schedule: Schedule,
+        version: u8,
+    ) -> Self {
         Self {
             capacity: u16::from_le_bytes([c0, c1]),
             slot_words: u16::from_le_bytes([s0, s1]),
             global_words: u16::from_le_bytes([g0, g1]),
             registers,
             lists,
+            schedule,
+            version,
         }
     }
 
-    /// Its bytes in an image.
-    pub const fn encode(self) -> [u8; 8] {
+    /// Which bits of a ref name its slot.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn slot_mask(self) -> SlotMask {
+        if self.version == 1 { SlotMask::WIDEST } else { SlotMask::of(self.capacity) }
+    }
+
+    /// The most updates in one pass over the entities.
+    #[inline]
+    pub const fn most_turns(self) -> u32 {
+        // There a new entity always goes last, so a full pool can hand on to as many again.
+        let passes = if matches!(self.schedule, Schedule::OldestFirst) { 2 } else { 1 };
+        self.capacity as u32 * passes
+    }
+
+    /// The bytes of its sizes in an image.
+    pub(crate) const fn encode(self) -> [u8; 8] {
         let ([c0, c1], [s0, s1]) = (self.capacity.to_le_bytes(), self.slot_words.to_le_bytes());
         let [g0, g1] = self.global_words.to_le_bytes();
         [c0, c1, s0, s1, g0, g1, self.registers, self.lists]

@@ -86,8 +86,8 @@ impl<'s, 'a, E: Environment<'a>> Step<'s, 'a, E> {
 
     #[inline(always)]
     fn self_is_released(&self) -> bool {
-        let generation = |word: &Cell<i32>| Ref::from_word(word.get()).generation();
-        generation(word(self.fields, POOL_FIELD)) != generation(word(self.registers, SELF_REGISTER))
+        let (now, this) = (word(self.fields, POOL_FIELD), word(self.registers, SELF_REGISTER));
+        !self.machine.slot_mask.same_generation(now.get(), this.get())
     }
 
     #[inline(always)]

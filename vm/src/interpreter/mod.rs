@@ -7,7 +7,7 @@ mod sibling;
 use crate::instruction::{Encoded, Instruction};
 use crate::{
     CodeIndex, EntryPoint, EventId, Fault, IntrinsicId, MessageId, Program, Ref, SELF_REGISTER,
-    Window, word,
+    SlotMask, Window, word,
 };
 use core::cell::Cell;
 
@@ -91,6 +91,7 @@ pub struct Interpreter<'a, E> {
     registers: &'a Window,
     /// The words of `self`.
     fields: &'a Window,
+    slot_mask: SlotMask,
     /// Where a sibling-call handler leaves its fault, so that it can return a plain number.
     trap: Trap,
     /// Until the sibling-call handlers next unwind.
@@ -114,6 +115,7 @@ impl<'a, E: Environment<'a>> Interpreter<'a, E> {
             addresses,
             registers,
             fields: registers,
+            slot_mask: image.shape.slot_mask(),
             trap,
             leaps_left: 0,
             environment,

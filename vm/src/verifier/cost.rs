@@ -6,11 +6,16 @@
 
 use super::Flaw;
 use crate::CodeIndex;
-use crate::image::{Cost, Label, Routine};
+use crate::image::{Cost, Label, Routine, Shape};
 use crate::instruction::{Encoded, Instruction, Opcode, Operand};
 
 /// How deep loops may nest within one routine.
 pub const MAX_LOOP_DEPTH: usize = 16;
+
+/// A walk of the pool is charged one more instruction a slot for this many kinds that it looks for.
+const KINDS_AN_INSTRUCTION: u32 = 8;
+/// A longer list of kinds is taken to run to the end of the tables, so that verifying stays quick.
+const MOST_KINDS_COUNTED: usize = 1024;
 
 /// Where the pass finds and leaves costs. The verifier's holds the image to its claims; an assembler's takes them down.
 pub trait Ledger {
@@ -22,17 +27,21 @@ pub trait Ledger {
     fn settle(&mut self, found: Label) -> bool;
 }
 
-/// The cost of `routine`, which ends where `code` does, in a pool of `capacity` slots. Its stated cost is not read.
+/// The cost of `routine`, which ends where `code` does, in a program of this shape. Its stated cost is not read.
 pub fn measure(
     code: &[Encoded],
+    tables: &[[u8; 4]],
     routine: Routine,
-    capacity: u16,
+    shape: Shape,
     ledger: &mut impl Ledger,
 ) -> Result<Cost, (CodeIndex, Flaw)> {
     let mut pass = Pass {
         code,
+        tables,
         routine,
-        capacity,
+        capacity: shape.capacity,
+        // Version 1 claims one instruction for a whole walk.
+        charged_slots: if shape.version > 1 { shape.capacity } else { 0 },
         loops: &mut [OpenLoop::default(); MAX_LOOP_DEPTH],
         depth: 0,
         following: None,
@@ -52,8 +61,10 @@ struct OpenLoop {
 
 struct Pass<'a> {
     code: &'a [Encoded],
+    tables: &'a [[u8; 4]],
     routine: Routine,
     capacity: u16,
+    charged_slots: u16,
     loops: &'a mut [OpenLoop; MAX_LOOP_DEPTH],
     depth: usize,
     /// The cost from the next instruction on, if the routine has one.
@@ -89,10 +100,9 @@ impl Pass<'_> {
             }
             _ => {}
         }
-        let cost = rest.plus(
-            Cost { instructions: 1, intrinsic_calls: (opcode == Opcode::Intrinsic).into() },
-            1,
-        )?;
+        let instructions = 1 + self.walks(opcode, instruction) * u32::from(self.charged_slots);
+        let intrinsic_calls = (opcode == Opcode::Intrinsic).into();
+        let cost = rest.plus(Cost { instructions, intrinsic_calls }, 1)?;
         let scope = self.innermost().map_or(self.routine.start.0, |open| open.head);
         if at < scope {
             return Err(Flaw::BadLoop);
@@ -102,6 +112,20 @@ impl Pass<'_> {
             Ok(())
         } else {
             Err(Flaw::WrongClaim)
+        }
+    }
+
+    /// How many instructions it is charged for each slot of the pool.
+    fn walks(&self, opcode: Opcode, instruction: Instruction) -> u32 {
+        match opcode {
+            Opcode::Count | Opcode::Each | Opcode::EachOfKind => 1,
+            Opcode::EachOfKinds => {
+                let listed = self.tables.iter().skip(instruction.get(Operand::Table) as usize);
+                let kinds = listed.take(MOST_KINDS_COUNTED).position(|&[.., top]| top >= 0x80);
+                1 + kinds.unwrap_or(self.tables.len()).min(u16::MAX.into()) as u32
+                    / KINDS_AN_INSTRUCTION
+            }
+            _ => 0,
         }
     }
 

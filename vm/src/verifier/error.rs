@@ -74,7 +74,7 @@ impl fmt::Display for LoadError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::NotAnImage => out.write_str("not a Camwheel image"),
-            Self::UnknownVersion(version) => write!(out, "the image has format version {version}; this Camwheel reads version {VERSION}"),
+            Self::UnknownVersion(version) => write!(out, "the image has format version {version}; this Camwheel reads versions 1 to {VERSION}"),
             Self::WrongLength { expected, found } if found < expected => {
                 write!(out, "the image is truncated: it has {found} bytes and needs {expected}")
             }

@@ -85,7 +85,7 @@ impl<'a> Program<'a> {
         self.image.symbols()
     }
 
-    /// The most instructions in a frame: the costliest controller in every slot, then the invariants.
+    /// The most instructions in a frame: the costliest controller in every turn of a pass, then the invariants.
     pub const fn frame_instructions(&self) -> u64 {
         self.frame_instructions
     }
@@ -213,7 +213,7 @@ fn check_routines(image: &Image<'_>) -> Result<(), LoadError> {
             .filter(|_| (image.shape.registers..FIRST_GLOBAL).contains(&routine.link))
             .filter(|_| routine.encode() == *record)
             .ok_or(LoadError::BadRoutines)?;
-        let cost = measure(code, routine, image.shape.capacity, &mut claims)
+        let cost = measure(code, image.tables, routine, image.shape, &mut claims)
             .map_err(|(at, flaw)| LoadError::BadCode(at, flaw))?;
         if cost != routine.cost {
             return Err(LoadError::BadCode(routine.start, Flaw::WrongClaim));
@@ -261,7 +261,7 @@ fn check_entries(image: &Image<'_>, extents: &Extents, budget: &Budget) -> Resul
             return Err(LoadError::OverBudget(entry));
         }
     }
-    let frame = u64::from(costliest_update) * u64::from(image.shape.capacity) + invariants;
+    let frame = u64::from(costliest_update) * u64::from(image.shape.most_turns()) + invariants;
     if frame <= budget.frame_instructions {
         Ok(frame)
     } else {

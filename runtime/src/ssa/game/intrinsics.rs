@@ -19,8 +19,10 @@ fn beneficiary(world: &World<'_>, attacker: Option<Entity<'_>>, credit: u8) -> R
 }
 
 fn is_self_hit(space: &Space<'_>, ball: Entity<'_>, blocker: Ref) -> bool {
-    let is_its_gunrilla =
-        |body: Entity<'_>| body.kind() == Type::GUNRILLA && blocker.same_slot(ball.source());
+    let is_its_gunrilla = |body: Entity<'_>| {
+        body.kind() == Type::GUNRILLA
+            && Some(body.slot()) == space.world.pool().slot_of(ball.source())
+    };
     ball.kind() == Type::CANNONBALL
         && ball.owner() == 0
         && space
@@ -75,8 +77,9 @@ impl Intrinsics for Ssa<'_> {
         other: Ref,
     ) -> Result<bool> {
         let body = context.entity(body)?;
+        let other = context.pool().slot_of(other);
         let (mut space, mut collector) = self.for_a_move(context);
-        let outcome = space.try_move(body, x, y, other.slot(), &mut collector);
+        let outcome = space.try_move(body, x, y, other, &mut collector);
         if is_self_hit(&self.space(context.world()), body, outcome.blocker) {
             context.quirk(
                 "self-hit: a Gunrilla's cannonball strikes it before it has got clear",
@@ -261,7 +264,8 @@ impl Intrinsics for Ssa<'_> {
 
     fn defeat(&mut self, context: &mut Context<'_>, tag: u16) -> Result {
         let defeated = context.this().map_or(Ref::NONE, Entity::id);
-        if Tag(tag).group().is_some() && !self.state.ledger.defeat(defeated.slot()) {
+        if Tag(tag).group().is_some() && !self.state.ledger.defeat(context.pool().slot_of(defeated))
+        {
             context.quirk(
                 "uncounted defeat: an enemy that no script spawned is taken from a group",
                 defeated,

@@ -4,7 +4,8 @@
 //! tile of 8 by 8. A bucket's chain is sorted by cell, and newest first within one, so equal contents are equal state.
 
 use super::geometry::Cell;
-use crate::{Ref, Slot};
+use crate::{Entity, Ref, Slot};
+use camwheel_vm::SlotMask;
 use core::iter::successors;
 use core::num::NonZeroU8;
 
@@ -21,12 +22,12 @@ struct Link {
     next: Next,
     cell: Cell,
     /// Tells the body that was linked from a later one in its slot.
-    generation: u16,
+    body: Ref,
 }
 
 impl Link {
     const NONE: Self =
-        Self { linked: false, next: None, cell: Cell { column: 0, row: 0 }, generation: 0 };
+        Self { linked: false, next: None, cell: Cell { column: 0, row: 0 }, body: Ref::NONE };
 }
 
 /// The bodies that are linked into a map. It is kept apart from the entities, where bytecode cannot reach it.
@@ -54,7 +55,7 @@ impl Cells {
     /// Every linked body. One that was released without being removed stays here, unseen by moves and rays, until its
     /// slot is next inserted or removed.
     pub fn bodies(&self) -> impl Iterator<Item = Ref> {
-        self.chains().map(|(body, _)| body)
+        self.chains().map(|(_, link)| link.body)
     }
 
     /// Whether the chains hold exactly the linked slots, each once, in its own cell's bucket and in order.
@@ -82,9 +83,12 @@ impl Cells {
     /// Writes the number of linked bodies, then each one's ref and cell.
     pub fn encode(&self, write: &mut impl FnMut(i32)) {
         write(self.links.iter().filter(|link| link.linked).count() as i32);
-        for (body, cell) in self.chains() {
-            write(body.to_word());
-            write(u16::from_le_bytes([cell.column, cell.row]).into());
+        for (slot, Link { body, cell, .. }) in self.chains() {
+            // The first word names the slot in all of its low half. Whatever else the ref has there goes in the second.
+            let plain = Ref::new(slot, (body.to_word() >> 16) as u16).to_word();
+            let cell = i32::from(u16::from_le_bytes([cell.column, cell.row]));
+            write(plain);
+            write((body.to_word() ^ plain) << 16 | cell);
         }
     }
 
@@ -93,33 +97,34 @@ impl Cells {
         let mut cells = Self::new();
         let mut last: Option<(Slot, Cell)> = None;
         for _ in 0..u8::try_from(words.next()?).ok()? {
-            let body = Ref::from_word(words.next()?);
-            let [column, row] = u16::try_from(words.next()?).ok()?.to_le_bytes();
-            let (slot, cell) = (body.slot()?, Cell { column, row });
+            let (plain, [column, row, low, high]) = (words.next()?, words.next()?.to_le_bytes());
+            let body = Ref::from_word(plain ^ i32::from(u16::from_le_bytes([low, high])));
+            let slot = SlotMask::WIDEST.slot(Ref::from_word(plain))?;
+            let cell = Cell { column, row };
             let is_early =
                 last.is_some_and(|(_, last)| (bucket(cell), cell) < (bucket(last), last));
-            if is_early || cells.links.get(usize::from(slot.0))?.linked {
+            let names_it = SlotMask::of(slot.0 + 1).slot(body) == Some(slot);
+            if is_early || !names_it || cells.links.get(usize::from(slot.0))?.linked {
                 return None;
             }
             let after = last.filter(|&(_, last)| bucket(last) == bucket(cell));
-            cells.splice(body, cell, after.map(|(slot, _)| slot))?;
+            cells.splice(slot, body, cell, after.map(|(slot, _)| slot))?;
             last = Some((slot, cell));
         }
         Some(cells)
     }
 
     /// Puts a body first in a cell, taking it from wherever it was.
-    pub(super) fn link(&mut self, body: Ref, cell: Cell) {
-        let Some(slot) = body.slot() else { return };
-        self.unlink(slot);
-        let earlier = self.chain_of(cell).take_while(|&(_, other)| other < cell).last();
-        self.splice(body, cell, earlier.and_then(|(other, _)| other.slot()));
+    pub(super) fn link(&mut self, body: Entity<'_>, cell: Cell) {
+        self.unlink(body.slot());
+        let earlier = self.chain_of(cell).take_while(|(_, other)| other.cell < cell).last();
+        self.splice(body.slot(), body.id(), cell, earlier.map(|(slot, _)| slot));
     }
 
     pub(super) fn unlink(&mut self, slot: Slot) {
         let index = usize::from(slot.0);
         let Some(&link) = self.links.get(index).filter(|link| link.linked) else { return };
-        let slots = self.chain_of(link.cell).filter_map(|(other, _)| other.slot());
+        let slots = self.chain_of(link.cell).map(|(slot, _)| slot);
         let earlier = slots.take_while(|&other| other != slot).last();
         if let Some(next) = self.next_after(earlier, link.cell) {
             *next = link.next;
@@ -131,15 +136,14 @@ impl Cells {
 
     /// Newest first.
     pub(super) fn bodies_in(&self, cell: Cell) -> impl Iterator<Item = Ref> {
-        self.chain_of(cell).filter_map(move |(body, other)| (other == cell).then_some(body))
+        self.chain_of(cell).filter_map(move |(_, link)| (link.cell == cell).then_some(link.body))
     }
 
     /// Links an unlinked body after another, or at the head of its bucket. `None` if its slot is past the limit.
-    fn splice(&mut self, body: Ref, cell: Cell, after: Option<Slot>) -> Option<()> {
-        let slot = usize::from(body.slot()?.0);
+    fn splice(&mut self, slot: Slot, body: Ref, cell: Cell, after: Option<Slot>) -> Option<()> {
+        let slot = usize::from(slot.0);
         let next = *self.next_after(after, cell)?;
-        *self.links.get_mut(slot)? =
-            Link { linked: true, next, cell, generation: body.generation() };
+        *self.links.get_mut(slot)? = Link { linked: true, next, cell, body };
         *self.next_after(after, cell)? = NonZeroU8::new(slot as u8 + 1);
         Some(())
     }
@@ -151,21 +155,20 @@ impl Cells {
         }
     }
 
-    fn chains(&self) -> impl Iterator<Item = (Ref, Cell)> {
+    fn chains(&self) -> impl Iterator<Item = (Slot, &Link)> {
         self.heads.iter().flat_map(|&head| self.chain(head))
     }
 
-    fn chain_of(&self, cell: Cell) -> impl Iterator<Item = (Ref, Cell)> {
+    fn chain_of(&self, cell: Cell) -> impl Iterator<Item = (Slot, &Link)> {
         self.chain(self.heads.get(bucket(cell)).copied().flatten())
     }
 
-    fn chain(&self, head: Next) -> impl Iterator<Item = (Ref, Cell)> {
+    fn chain(&self, head: Next) -> impl Iterator<Item = (Slot, &Link)> {
         let follow = |next: Next| {
             let slot = next?.get() - 1;
             Some((Slot(slot.into()), self.links.get(usize::from(slot))?))
         };
         successors(follow(head), move |(_, link)| follow(link.next))
-            .map(|(slot, link)| (Ref::new(slot, link.generation), link.cell))
     }
 }
 

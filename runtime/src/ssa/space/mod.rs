@@ -78,7 +78,7 @@ impl<'s> Space<'s> {
         body.set_step_adjust(0);
         // A stale ref stands for whoever has its slot now.
         match (self.world.pool().occupant(body.slot()), self.cell_at(Point::of(body))) {
-            (Some(occupant), Some(cell)) => self.cells.link(occupant.id(), cell),
+            (Some(occupant), Some(cell)) => self.cells.link(occupant, cell),
             _ => self.cells.unlink(body.slot()),
         }
     }

@@ -82,10 +82,15 @@ impl Observer for &mut Meter<'_> {
         self.end_update();
     }
 
-    fn instruction(&mut self, _: &World<'_>, at: CodeIndex) {
+    fn instruction(&mut self, world: &World<'_>, at: CodeIndex) {
         let opcode = Instruction(self.program.image().code[usize::from(at.0)]).opcode();
         self.opcodes.extend(opcode);
         self.used.instructions += 1;
+        if let Some(Opcode::Count | Opcode::Each | Opcode::EachOfKind | Opcode::EachOfKinds) =
+            opcode
+        {
+            self.used.instructions += u32::from(world.pool().live_count());
+        }
         self.used.intrinsic_calls += u32::from(opcode == Some(Opcode::Intrinsic));
     }
 }

@@ -13,6 +13,7 @@ const FRAMES: usize = 24;
 impl Generator<'_, '_> {
     pub(super) fn case(mut self) -> Case {
         self.program.capacity = self.pick(&[4, 1, 2, 3, 6, 9]);
+        self.program.schedule = self.pick(&["", "fair", "swap_last", "oldest_first", "by_slot"]);
         // The script is drawn late, so its bytes are set aside before a large program can use them up.
         let script_bytes = self.bytes.bytes(self.bytes.len() / 16).unwrap_or_default();
         self.variables();

@@ -128,7 +128,7 @@ impl Generator<'_, '_> {
             }),
             (1, &|it| Some(Statement::Assign(it.built_in_field(KIND)?, it.kind_value(1)))),
             (1, &|it| {
-                let holds_until = if it.dares() { 10 } else { 1000 };
+                let holds_until = it.pick(&[1000, 1000, 10]);
                 let excuse = Expression::new(Type::I32, Form::Frame).with("<", holds_until);
                 let condition = it.typed(Type::Bool, 2).binary("||", excuse);
                 Some(Statement::Assert(condition, it.pick(&["first", "second"])))

@@ -83,7 +83,7 @@ impl<'p> Reference<'p> {
         }
         Self {
             program,
-            pool: Pool::new(program.capacity.into(), words_of(&program.fields)),
+            pool: Pool::new(program.capacity.into(), words_of(&program.fields), program.schedule),
             globals,
             frame: 0,
             random: case.seed,
@@ -118,12 +118,11 @@ impl<'p> Reference<'p> {
 
     fn play(&mut self) -> Result<(), Fault> {
         self.frame += 1;
-        let mut position = 0;
-        while let Some(&entity) = self.pool.live.get(position) {
+        self.pool.begin_pass();
+        while let Some(entity) = self.pool.next_turn() {
             if let Some(controller) = self.controller_of(entity) {
                 self.update(controller, entity)?;
             }
-            position += 1;
         }
         for invariant in &self.program.invariants {
             match self.culprit(invariant)? {

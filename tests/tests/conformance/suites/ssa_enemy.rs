@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use camwheel_runtime::ssa::INTERFACE_SHAPE;
 use camwheel_runtime::ssa::bindings::{Body, Fields, Globals, Type};
 use camwheel_runtime::ssa::{Animations, Ssa, Stage, is_enemy, map::Map, movers::Movers};
 use camwheel_runtime::{Engine, Entity, Event, Fixed, Observer, Program, Ref, Slot, World};
@@ -164,7 +165,7 @@ pub fn run(case: &Case) -> Result<Value> {
 }
 
 fn slot_number(entity: Ref) -> i32 {
-    entity.slot().map_or(-1, |slot| slot.0.into())
+    INTERFACE_SHAPE.slot_mask().slot(entity).map_or(-1, |slot| slot.0.into())
 }
 
 struct Arena<'a> {

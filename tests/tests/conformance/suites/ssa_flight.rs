@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use camwheel_runtime::ssa::INTERFACE_SHAPE;
 use camwheel_runtime::ssa::bindings::{self, Body, Fields, Globals, Type};
 use camwheel_runtime::ssa::{Animations, Ssa, Stage, has_handler, map::Map};
 use camwheel_runtime::{Engine, Entity, Event, Observer, Program, Ref, Slot, World};
@@ -63,7 +64,7 @@ pub fn describe(event: Event<'_>) -> Option<Value> {
 }
 
 fn slot_of(entity: Ref) -> Value {
-    json!(entity.slot().map(|slot| slot.0))
+    json!(INTERFACE_SHAPE.slot_mask().slot(entity).map(|slot| slot.0))
 }
 
 fn our_name(name: &str) -> &str {

@@ -1,14 +1,21 @@
 //! The pool's two orders, through the calls that bytecode and intrinsics make.
 
-use camwheel_runtime::{Context, Ref, Shape, Slot, World, state_words};
+use camwheel_runtime::{Context, Ref, Schedule, Shape, Slot, World, state_words};
 use camwheel_tests::Result;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::Case;
 
-const SHAPE: Shape =
-    Shape { capacity: 100, slot_words: 3, global_words: 0, registers: 9, lists: 0 };
+const SHAPE: Shape = Shape {
+    capacity: 100,
+    slot_words: 3,
+    global_words: 0,
+    registers: 9,
+    lists: 0,
+    schedule: Schedule::SwapLast,
+    version: 2,
+};
 
 #[derive(Deserialize)]
 struct Input {

@@ -20,6 +20,7 @@ struct Input {
 
 /// `slots` holds a ref to every slot that has been used; access goes by slot, so its age does not matter.
 const PRELUDE: &str = r#"
+schedule swap_last;
 entity { behaviour: i32, runs: i32, taken: bool }
 global slots: [ref; 100];
 event ran(entity: ref);
@@ -80,9 +81,12 @@ fn statement(action: &[Value]) -> Result<String> {
 struct Log(Vec<Value>);
 
 impl Observer for Log {
-    fn event(&mut self, _: &World<'_>, event: Event<'_>) {
+    fn event(&mut self, world: &World<'_>, event: Event<'_>) {
         let name = ["run", "spawn"][usize::from(event.id.0)];
-        self.0.push(json!([name, Ref::from_word(event.arguments[0]).slot().map(|slot| slot.0)]));
+        self.0.push(json!([
+            name,
+            world.pool().slot_of(Ref::from_word(event.arguments[0])).map(|slot| slot.0)
+        ]));
     }
 
     fn releasing(&mut self, _: &World<'_>, entity: Entity<'_>) {

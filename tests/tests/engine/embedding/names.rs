@@ -86,7 +86,7 @@ fn an_example_in_a_comment_does_not_become_a_test() {
 #[test]
 fn no_public_method_of_the_runtime_hides_an_accessor() {
     for (file, owner, declaration) in [
-        ("runtime/src/pool.rs", "impl<'a> Entity<'a> {", "entity { NAME: [u8; 1] }"),
+        ("runtime/src/entity.rs", "impl<'a> Entity<'a> {", "entity { NAME: [u8; 1] }"),
         ("runtime/src/world.rs", "impl<'a> World<'a> {", "global NAME: [u8; 1];"),
     ] {
         let source = read_text(&workspace_path(file)).unwrap();

@@ -26,7 +26,7 @@ fn the_bound_of_a_worst_case_is_what_it_takes() {
         ("open_loop c3, 4; a: call c1, leaf; repeat c3, a; end", 42, 12),
         (
             "open_loop c3, 4; a: spawn r1, r2; repeat c3, a; each c3, 0; b: visit r1, c3, 0, c; c: repeat c3, b; end",
-            19,
+            23,
             0,
         ),
     ] {

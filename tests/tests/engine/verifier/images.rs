@@ -48,7 +48,10 @@ fn every_change_of_one_byte_is_refused() {
             let error = verify(&edited(&bytes, |bytes| bytes[at] ^= change)).unwrap_err();
             let names_the_cause = match at {
                 0..4 => error == LoadError::NotAnImage,
-                4..8 => matches!(error, LoadError::UnknownVersion(found) if found != VERSION),
+                4 if bytes[at] ^ change == 1 => error == LoadError::BadSections,
+                4..8 => {
+                    matches!(error, LoadError::UnknownVersion(found) if found != u32::from(VERSION))
+                }
                 8..12 => matches!(error, LoadError::WrongLength { .. }),
                 _ => error == LoadError::WrongChecksum,
             };
@@ -86,7 +89,7 @@ fn an_image_runs_at_any_address() {
 #[test]
 fn sections_must_add_up() {
     let bytes = assembled(SAMPLE);
-    let code_length = PREAMBLE_BYTES + 8;
+    let code_length = PREAMBLE_BYTES + 12;
     for (at, change) in [(code_length, 1), (code_length + 3, 0xFF), (bytes.len() - 4, 1)] {
         let changed = with_mended_checksum(edited(&bytes, |bytes| bytes[at] ^= change));
         assert_eq!(verify(&changed), Err(LoadError::BadSections));

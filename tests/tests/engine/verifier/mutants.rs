@@ -62,12 +62,17 @@ impl<'a> Meter<'a> {
 impl Observer for Meter<'_> {
     const WATCHES_INSTRUCTIONS: bool = true;
 
-    fn instruction(&mut self, _: &World<'_>, at: CodeIndex) {
+    fn instruction(&mut self, world: &World<'_>, at: CodeIndex) {
         if let Some(routine) = self.image.routine(at).filter(|routine| !routine.is_function) {
             (self.bound, self.spent) = (routine.cost, Cost::default());
         }
         let opcode = Instruction(self.image.code[usize::from(at.0)]).opcode();
         self.spent.instructions += 1;
+        if let Some(Opcode::Count | Opcode::Each | Opcode::EachOfKind | Opcode::EachOfKinds) =
+            opcode
+        {
+            self.spent.instructions += u32::from(world.pool().live_count());
+        }
         self.spent.intrinsic_calls += u32::from(opcode == Some(Opcode::Intrinsic));
         assert!(self.spent.instructions <= self.bound.instructions);
         assert!(self.spent.intrinsic_calls <= self.bound.intrinsic_calls);
@@ -142,7 +147,7 @@ fn relinked(image: &Image<'_>, code: &[Encoded]) -> Option<Vec<u8>> {
     let mut claims = Claims::default();
     let ends = image.routines().skip(1).map(|next| next.start.0.into()).chain([code.len()]);
     for (routine, end) in image.routines().zip(ends) {
-        let cost = measure(&code[..end], routine, image.shape.capacity, &mut claims).ok()?;
+        let cost = measure(&code[..end], image.tables, routine, image.shape, &mut claims).ok()?;
         claims.routines.insert(routine.start, Routine { cost, ..routine });
     }
     let routines: Vec<_> = claims.routines.into_values().map(Routine::encode).collect();

@@ -3,7 +3,7 @@
 use camwheel::{
     console::{Console, HEADING, column_width},
     error::Result,
-    program::{Scalar, Variable},
+    program::{Legend, Variable},
     run::{Clock, GameName, GameOption, Plan},
     scenario::Scenario,
     target,
@@ -75,8 +75,9 @@ fn print_clock(game: GameName, console: &mut Console) -> Result {
     // Only the interface knows whether the word is an integer or a `fixed`.
     let interface = Source::new(game.as_str(), game.interface().unwrap_or_default());
     let plan = Plan::new(target::compile(interface, console)?);
-    let value_type = Variable::find(&plan.program()?, SymbolClass::Input, input)?.symbol.value_type;
-    let usual = Scalar { value_type, word: *usual };
+    let program = plan.program()?;
+    let value_type = Variable::find(&program, SymbolClass::Input, input)?.symbol.value_type;
+    let usual = Legend::of(&program)?.scalar(value_type, *usual);
     writeln!(
         console,
         "\nIn {}, --ticks sets the input `{input}`, {usual} by default.",

@@ -81,7 +81,7 @@ impl Located {
     pub fn show(&self, world: &World<'_>) -> String {
         let word = self.home.read(world);
         let is_stale = |entity: Ref| !entity.is_none() && !world.pool().is_alive(entity);
-        match (self.dimensions.as_slice(), Scalar { value_type: self.value_type, word }) {
+        match (self.dimensions.as_slice(), Scalar::within(world, self.value_type, word)) {
             ([], scalar) if self.value_type == ValueType::Ref && is_stale(Ref::from_word(word)) => {
                 format!("{scalar} (released)")
             }
@@ -101,7 +101,7 @@ impl Located {
             ValueType::Fixed => word.into(),
             ValueType::U32 => i64::from(word.cast_unsigned()) << Fixed::FRAC_NBITS,
             ValueType::Ref => {
-                Ref::from_word(word).slot().map_or(-1, |slot| i64::from(slot.0))
+                world.pool().slot_of(Ref::from_word(word)).map_or(-1, |slot| i64::from(slot.0))
                     << Fixed::FRAC_NBITS
             }
             _ => i64::from(word) << Fixed::FRAC_NBITS,

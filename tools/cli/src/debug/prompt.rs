@@ -193,7 +193,7 @@ impl Session<'_> {
         Ok(match write.verb {
             "written" => format!(
                 "{now}, and was {}\n  written in frame {frame} {by}",
-                Scalar { value_type: word.value_type, word: write.before }
+                Scalar::within(scope.world, word.value_type, write.before)
             ),
             verb => format!("{now}, since its entity was {verb}\n  in frame {frame} {by}"),
         })

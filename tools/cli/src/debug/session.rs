@@ -183,7 +183,7 @@ impl<'a> Session<'a> {
         self.look_for(world, None, |trigger| {
             let Trigger::Change(watched, latest) = trigger else { return None };
             let [old, new] = [std::mem::replace(latest, watched.home.read(world)), *latest]
-                .map(|word| Scalar { value_type: watched.value_type, word });
+                .map(|word| Scalar::within(world, watched.value_type, word));
             (old != new).then(|| format!(": changed from {old} to {new} {}", writer(subject, at)))
         });
     }

@@ -8,10 +8,7 @@ use super::{
     expression::Scope,
     subject::{LineId, Subject},
 };
-use crate::{
-    error::{Error, Result},
-    program::Scalar,
-};
+use crate::error::{Error, Result};
 
 /// Lines shown on each side of the one asked for.
 const CONTEXT: u32 = 5;
@@ -48,11 +45,10 @@ pub fn event(subject: &Subject<'_>, event: Event<'_>) -> String {
     let Some(declared) = subject.legend.events.get(usize::from(event.id.0)) else {
         return String::new();
     };
-    let arguments = declared
-        .parameters
-        .iter()
-        .zip(event.arguments)
-        .map(|(&(name, value_type), &word)| format!("{name}: {}", Scalar { value_type, word }));
+    let arguments =
+        declared.parameters.iter().zip(event.arguments).map(|(&(name, value_type), &word)| {
+            format!("{name}: {}", subject.legend.scalar(value_type, word))
+        });
     format!("{}({})", declared.name, Vec::from_iter(arguments).join(", "))
 }
 

@@ -37,7 +37,7 @@ pub fn writer(subject: &Subject<'_>, at: Option<CodeIndex>) -> String {
 /// The word of the state that an instruction is about to write, even with the value that it has.
 fn destination(instruction: Instruction, world: &World<'_>) -> Option<Home> {
     let home = |place: Place| match place {
-        Place::Field(field) => Some(Home::Field(world.this().slot()?, field.into())),
+        Place::Field(field) => Some(Home::Field(world.pool().slot_of(world.this())?, field.into())),
         Place::Register(register) => Some(
             register
                 .checked_sub(FIRST_GLOBAL)
@@ -49,7 +49,10 @@ fn destination(instruction: Instruction, world: &World<'_>) -> Option<Home> {
         u16::try_from(instruction.get(operand).checked_add(index)?).ok()
     };
     let field = |index: i32| {
-        Some(Home::Field(Ref::from_word(value(Operand::B)?).slot()?, plus(Operand::Field, index)?))
+        Some(Home::Field(
+            world.pool().slot_of(Ref::from_word(value(Operand::B)?))?,
+            plus(Operand::Field, index)?,
+        ))
     };
     let global = |index: i32| {
         plus(Operand::Address, index)?.checked_sub(FIRST_GLOBAL.into()).map(Home::Global)

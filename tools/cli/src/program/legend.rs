@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use camwheel_compiler::debug::DebugData;
 use camwheel_runtime::{MessageId, Program, Quirk, SymbolClass, ValueType};
-use camwheel_vm::image::Occasion;
+use camwheel_vm::{SlotMask, image::Occasion};
 
-use super::Variable;
+use super::{Scalar, Variable};
 use crate::error::{Error, Result};
 
 /// An image's symbols and debug data, arranged for look-up.
@@ -20,6 +20,7 @@ pub struct Legend<'a> {
     pub events: Vec<EventType<'a>>,
     /// Empty for a stripped image.
     pub debug: DebugData,
+    slot_mask: SlotMask,
     messages: Vec<&'a str>,
     controllers: HashMap<u16, &'a str>,
 }
@@ -49,9 +50,15 @@ impl<'a> Legend<'a> {
             globals: Variable::all(program, SymbolClass::Global).collect(),
             events: events.collect(),
             debug,
+            slot_mask: program.shape().slot_mask(),
             messages: symbols(SymbolClass::Message).map(|message| message.name()).collect(),
             controllers: controllers_by_kind(program),
         })
+    }
+
+    /// A word of this program's state, to show as a value of a type.
+    pub fn scalar(&self, value_type: ValueType, word: i32) -> Scalar {
+        Scalar { value_type, word, slot_mask: self.slot_mask }
     }
 
     /// The name of the controller that runs a kind.

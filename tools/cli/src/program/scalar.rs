@@ -2,7 +2,8 @@
 
 use std::{fmt, num::IntErrorKind};
 
-use camwheel_runtime::{Fixed, Ref, ValueType};
+use camwheel_runtime::{Fixed, Ref, Slot, ValueType, World};
+use camwheel_vm::SlotMask;
 use serde::{Serialize, Serializer};
 
 /// A word and what it means.
@@ -12,9 +13,21 @@ pub struct Scalar {
     pub value_type: ValueType,
     /// As the state holds it.
     pub word: i32,
+    /// Which of a ref's bits are its slot.
+    pub slot_mask: SlotMask,
 }
 
 impl Scalar {
+    /// A word of a world's state, or one that has passed through it.
+    pub fn within(world: &World<'_>, value_type: ValueType, word: i32) -> Self {
+        Self { value_type, word, slot_mask: world.pool().slot_mask() }
+    }
+
+    /// The slot that it names, if it is a ref and not none.
+    pub fn slot(self) -> Option<Slot> {
+        self.slot_mask.slot(Ref::from_word(self.word))
+    }
+
     /// Reads a value of a type. The error says what the type allows.
     pub fn parse(value_type: ValueType, text: &str) -> Result<Self, String> {
         let text = text.trim();
@@ -31,7 +44,8 @@ impl Scalar {
             (ValueType::I32, _) => parse_integer(text, i32::MIN, i32::MAX),
             (ValueType::U32, _) => parse_integer(text, u32::MIN, u32::MAX),
         };
-        word.map(|word| Self { value_type, word }).map_err(|problem| format!("`{text}` {problem}"))
+        let scalar = |word| Self { value_type, word, slot_mask: SlotMask::WIDEST };
+        word.map(scalar).map_err(|problem| format!("`{text}` {problem}"))
     }
 }
 
@@ -63,7 +77,7 @@ impl fmt::Display for Scalar {
             ValueType::Bool => write!(out, "{}", self.word != 0),
             ValueType::U32 => write!(out, "{}", self.word.cast_unsigned()),
             ValueType::Fixed => write!(out, "{}", Fixed::from_bits(self.word)),
-            ValueType::Ref => match Ref::from_word(self.word).slot() {
+            ValueType::Ref => match self.slot() {
                 Some(slot) => write!(out, "slot {}", slot.0),
                 None => out.write_str("none"),
             },
@@ -78,7 +92,7 @@ impl Serialize for Scalar {
         match self.value_type {
             ValueType::Bool => out.serialize_bool(self.word != 0),
             ValueType::U32 => out.serialize_u32(self.word.cast_unsigned()),
-            ValueType::Ref => Ref::from_word(self.word).slot().map(|slot| slot.0).serialize(out),
+            ValueType::Ref => self.slot().map(|slot| slot.0).serialize(out),
             _ => out.serialize_i32(self.word),
         }
     }

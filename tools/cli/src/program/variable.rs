@@ -3,9 +3,8 @@
 use std::fmt;
 
 use camwheel_compiler::limits::MAX_DIMENSIONS;
-use camwheel_runtime::{
-    Array, Entity, Field, Global, Program, Symbol, SymbolClass, ValueType, World,
-};
+use camwheel_runtime::{Array, Entity, Field, Global, Program, Symbol, SymbolClass, World};
+use camwheel_vm::SlotMask;
 use serde::{Serialize, Serializer};
 
 use super::Scalar;
@@ -18,19 +17,22 @@ pub struct Variable<'a> {
     pub symbol: Symbol<'a>,
     /// Outermost first. Empty for a single word.
     dimensions: Vec<usize>,
+    slot_mask: SlotMask,
 }
 
 impl<'a> Variable<'a> {
     /// A program's variables of one class, in order.
     pub fn all(program: &Program<'a>, class: SymbolClass) -> impl Iterator<Item = Self> + use<'a> {
-        program.image().symbols().filter(move |symbol| symbol.class == class).map(Self::new)
+        let slot_mask = program.shape().slot_mask();
+        let symbols = program.image().symbols().filter(move |symbol| symbol.class == class);
+        symbols.map(move |symbol| Self::new(symbol, slot_mask))
     }
 
     /// The variable with this class and name. The error offers the nearest.
     pub fn find(program: &Program<'a>, class: SymbolClass, name: &str) -> Result<Self, Error> {
         let named = || program.image().symbols().filter(|symbol| symbol.name() == name);
         if let Some(symbol) = named().find(|symbol| symbol.class == class) {
-            return Ok(Self::new(symbol));
+            return Ok(Self::new(symbol, program.shape().slot_mask()));
         }
         let known = Self::all(program, class).map(|variable| variable.symbol.name());
         let hint = match named().find(|symbol| symbol.class.is_global()) {
@@ -41,7 +43,7 @@ impl<'a> Variable<'a> {
     }
 
     /// The verifier does not read signatures, so one that disagrees with the size is taken as a flat array.
-    fn new(symbol: Symbol<'a>) -> Self {
+    fn new(symbol: Symbol<'a>, slot_mask: SlotMask) -> Self {
         let words = usize::from(symbol.words);
         let lengths = symbol.signature().rsplit([';', ']']);
         let mut dimensions: Vec<usize> =
@@ -50,7 +52,7 @@ impl<'a> Variable<'a> {
         if size != Some(words) || dimensions.len() > MAX_DIMENSIONS {
             dimensions = vec![words];
         }
-        Self { symbol, dimensions }
+        Self { symbol, dimensions, slot_mask }
     }
 
     /// Its lengths, outermost first. Empty for a single word.
@@ -74,7 +76,7 @@ impl<'a> Variable<'a> {
     }
 
     fn value(&'a self, words: Array<'a, i32>) -> Value<'a> {
-        Value { value_type: self.symbol.value_type, words, first: 0, dimensions: &self.dimensions }
+        Value { variable: self, words, first: 0, dimensions: &self.dimensions }
     }
 
     /// Refuses words that are not a value of its type.
@@ -119,7 +121,7 @@ fn punctuation(dimensions: &[usize]) -> String {
 /// What a variable holds, to show as text or JSON.
 #[derive(Clone, Copy, Debug)]
 pub struct Value<'a> {
-    value_type: ValueType,
+    variable: &'a Variable<'a>,
     words: Array<'a, i32>,
     first: usize,
     dimensions: &'a [usize],
@@ -135,7 +137,8 @@ impl Value<'_> {
     }
 
     fn scalar(self) -> Scalar {
-        Scalar { value_type: self.value_type, word: self.words.get(self.first).unwrap_or_default() }
+        let &Variable { symbol: Symbol { value_type, .. }, slot_mask, .. } = self.variable;
+        Scalar { value_type, word: self.words.get(self.first).unwrap_or_default(), slot_mask }
     }
 }
 

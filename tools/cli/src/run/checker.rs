@@ -217,7 +217,7 @@ impl Observer for Checker<'_> {
     fn releasing(&mut self, world: &World<'_>, entity: Entity<'_>) {
         let releases = &mut self.releases[usize::from(entity.slot().0)];
         let (generation, release) =
-            (usize::from(entity.id().generation()), (world.frame(), self.at));
+            ((entity.id().to_word() >> 16) as u16 as usize, (world.frame(), self.at));
         releases.resize(releases.len().max(generation + 1), release);
         releases[generation] = release;
     }
@@ -242,7 +242,9 @@ impl Observer for Checker<'_> {
     #[cold]
     fn stale_access(&mut self, world: &World<'_>, at: CodeIndex, stale: Ref) {
         let excuse = self.quirk_around(at);
-        let Some(slot) = stale.slot().filter(|_| self.stale_sites.insert((at, excuse))) else {
+        let Some(slot) =
+            world.pool().slot_of(stale).filter(|_| self.stale_sites.insert((at, excuse)))
+        else {
             return;
         };
         if let Some(reason) = excuse {
@@ -253,7 +255,7 @@ impl Observer for Checker<'_> {
         let released = self
             .releases
             .get(usize::from(slot.0))
-            .and_then(|releases| releases.get(usize::from(stale.generation())));
+            .and_then(|releases| releases.get((stale.to_word() >> 16) as u16 as usize));
         let release = released
             .map(|&(frame, at)| self.incident("it was released".to_owned(), frame, Some(at), None));
         self.add(Class::Stale, self.incident(message, world.frame(), Some(at), culprit), release);

@@ -66,7 +66,7 @@ impl Incident {
             (Some(name), _) => format!("{cause}, while checking invariant \"{name}\""),
             (None, _) => cause,
         };
-        let culprit = failure.entity.slot().map(|slot| {
+        let culprit = failure.slot.map(|slot| {
             let controller = legend.controller(kind);
             let declared = controller.and_then(|name| legend.debug.state(name, state));
             let state_name = declared.map(|state| state.name.clone());

@@ -7,7 +7,7 @@ use super::{Host, summary::as_object};
 use crate::{
     error::{Error, Result},
     files::OutputFile,
-    program::{EventType, Legend, Scalar, Value},
+    program::{EventType, Legend, Value},
 };
 
 /// An observer that makes the lines of a trace. It holds one frame at a time.
@@ -52,7 +52,11 @@ impl<'a> Trace<'a> {
 impl Observer for Trace<'_> {
     fn event(&mut self, _: &World<'_>, event: Event<'_>) {
         if let Some(declared) = self.legend.events.get(usize::from(event.id.0)) {
-            self.events.push(EventRecord { declared, arguments: event.arguments.to_vec() });
+            self.events.push(EventRecord {
+                legend: self.legend,
+                declared,
+                arguments: event.arguments.to_vec(),
+            });
         }
     }
 }
@@ -68,6 +72,7 @@ struct FrameRecord<'a> {
 }
 
 struct EventRecord<'a> {
+    legend: &'a Legend<'a>,
     declared: &'a EventType<'a>,
     arguments: Vec<i32>,
 }
@@ -79,7 +84,7 @@ impl Serialize for EventRecord<'_> {
         for (&(name, value_type), &word) in self.declared.parameters.iter().zip(&self.arguments) {
             // No declared name has a dot, so the two keys stay apart.
             let key = if name == "name" { ".name" } else { name };
-            object.serialize_entry(key, &Scalar { value_type, word })?;
+            object.serialize_entry(key, &self.legend.scalar(value_type, word))?;
         }
         object.end()
     }

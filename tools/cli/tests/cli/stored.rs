@@ -45,6 +45,9 @@ fn each_games_replay_plays_as_it_was_recorded() {
 #[test]
 fn scenarios_source_and_script_text_behave_as_their_trace_and_replay() {
     let sandbox = version_1();
+    // The changelog's upgrade step, without which the ducklings no longer lose turns.
+    let source = fs::read_to_string(sandbox.path("pond.ctl")).unwrap();
+    sandbox.write("pond.ctl", source + "schedule swap_last;");
     sandbox.run("run pond.toml --trace now").succeeds();
     let report = sandbox.run("diff pond.trace now --ignore hash --json").succeeds().json();
     assert_eq!(
@@ -62,18 +65,18 @@ fn scenarios_source_and_script_text_behave_as_their_trace_and_replay() {
 #[test]
 fn a_newer_version_is_refused_by_name() {
     for (file, from, to, command, status) in [
-        ("pond.image", "CAMW\x01", "CAMW\x02", "run pond.image", 2),
-        ("pond.snapshot", "CAMS\x01", "CAMS\x02", "run pond.image --resume pond.snapshot", 2),
-        ("pond.replay", "\"version\":1", "\"version\":2", "replay pond.replay", 2),
-        ("pond.trace", "{", "{\"version\":2,", "diff pond.trace pond.trace", 2),
-        ("pond.toml", "version = 1", "version = 2\nnew_key = 1", "run pond.toml", 2),
-        ("level.txt", "version 1", "version 2", "run level.toml", 1),
+        ("pond.image", "CAMW\x01", "CAMW\x09", "run pond.image", 2),
+        ("pond.snapshot", "CAMS\x01", "CAMS\x09", "run pond.image --resume pond.snapshot", 2),
+        ("pond.replay", "\"version\":1", "\"version\":9", "replay pond.replay", 2),
+        ("pond.trace", "{", "{\"version\":9,", "diff pond.trace pond.trace", 2),
+        ("pond.toml", "version = 1", "version = 9\nnew_key = 1", "run pond.toml", 2),
+        ("level.txt", "version 1", "version 9", "run level.toml", 1),
     ] {
         let sandbox = version_1();
         let mut bytes = fs::read(sandbox.path(file)).unwrap();
         let at = bytes.windows(from.len()).position(|window| window == from.as_bytes()).unwrap();
         bytes.splice(at..at + from.len(), to.bytes());
-        sandbox.write(file, bytes).run(command).fails(status, "version 2");
+        sandbox.write(file, bytes).run(command).fails(status, "version 9");
     }
 }
 

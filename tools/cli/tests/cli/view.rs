@@ -19,7 +19,8 @@ pub fn recording(sandbox: &Sandbox, name: &str) -> Value {
 
 #[test]
 fn a_release_its_swap_the_skipped_turn_and_the_reuse_are_recorded() {
-    let source = "start { let _ = spawn(A); let _ = spawn(B); let _ = spawn(7); }
+    let source = "schedule swap_last;
+        start { let _ = spawn(A); let _ = spawn(B); let _ = spawn(7); }
         controller A = 1 { state S { release(self); } }
         controller B = 2 { state S { if frame == 2 { let _ = spawn(9); } } }";
     let sandbox = Sandbox::new();

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ops::RangeInclusive;
 
-use camwheel_vm::image::{Cost, Entry, Occasion, Routine, Shape, SymbolClass};
+use camwheel_vm::image::{Cost, Entry, Occasion, Routine, Schedule, Shape, SymbolClass, VERSION};
 use camwheel_vm::instruction::{Instruction, Opcode};
 use camwheel_vm::verifier::MAX_INSTRUCTIONS;
 use camwheel_vm::{CodeIndex, FIRST_FREE_REGISTER, WINDOW_WORDS};
@@ -24,15 +24,16 @@ pub const MAX_ASSEMBLY_BYTES: usize = 64 << 20;
 const DEFAULT_POOL: u16 = 100;
 const DEFAULT_REGISTERS: u16 = 128;
 /// The directives that set a size of the shape, each with its range.
-const SIZES: [(&str, RangeInclusive<i64>); 5] = [
+const SIZES: [(&str, RangeInclusive<i64>); 6] = [
+    ("version", 1..=VERSION as i64),
     ("pool", 1..=u16::MAX as i64),
     ("registers", FIRST_FREE_REGISTER as i64..=TOP_CONTROL as i64),
     ("lists", 0..=(TOP_CONTROL - FIRST_FREE_REGISTER) as i64),
     ("slot_words", 0..=WINDOW_WORDS as i64),
     ("global_words", 0..=u16::MAX as i64),
 ];
-const OTHER_DIRECTIVES: [&str; 7] =
-    ["routine", "function", "entry", "table", "initial", "symbol", "debug"];
+const OTHER_DIRECTIVES: [&str; 8] =
+    ["schedule", "routine", "function", "entry", "table", "initial", "symbol", "debug"];
 
 /// The image that assembly text describes, verified as a loader will verify it.
 pub fn assemble(source: Source) -> Result<Vec<u8>, Diagnostics> {
@@ -60,6 +61,7 @@ struct Assembler<'a> {
     deferred: Vec<(Deferred, Line<'a>)>,
     instruction_count: usize,
     sizes: BTreeMap<&'static str, (u16, Span)>,
+    schedule: Option<(Schedule, Span)>,
     routines: Vec<(Routine, Span)>,
     code: Vec<Origin>,
     entries: BTreeMap<(Occasion, u16), CodeIndex>,
@@ -78,6 +80,7 @@ impl<'a> Assembler<'a> {
             deferred: Vec::new(),
             instruction_count: 0,
             sizes: BTreeMap::new(),
+            schedule: None,
             routines: Vec::new(),
             code: Vec::new(),
             entries: BTreeMap::new(),
@@ -176,6 +179,7 @@ impl<'a> Assembler<'a> {
         } else {
             match directive {
                 "routine" | "function" => self.routine(directive == "function", line)?,
+                "schedule" => self.schedule(line)?,
                 "table" => self.table(line)?,
                 "debug" => self.debug(line)?,
                 "symbol" => {
@@ -195,6 +199,18 @@ impl<'a> Assembler<'a> {
             }
         }
         line.finish("remove it, or begin a comment with `//`")
+    }
+
+    fn schedule(&mut self, line: &mut Line<'a>) -> Parsed<()> {
+        let name = line.word().unwrap_or_default().to_ascii_lowercase();
+        let Some(&schedule) = Schedule::ALL.iter().find(|known| known.name() == name) else {
+            let names: Vec<_> = Schedule::ALL.iter().map(|known| known.name()).collect();
+            return line.refuse("unknown schedule", format!("write one of: {}", names.join(", ")));
+        };
+        match self.schedule.replace((schedule, line.last)) {
+            Some(_) => line.refuse("`.schedule` is given twice", "remove one"),
+            None => Ok(()),
+        }
     }
 
     fn defer(&mut self, deferred: Deferred, line: &Line<'a>) -> Parsed<()> {
@@ -336,7 +352,15 @@ impl<'a> Assembler<'a> {
         let registers = self.size("registers", DEFAULT_REGISTERS) as u8;
         let [fields, globals] =
             [SymbolClass::Field, SymbolClass::Global].map(|class| self.declarations.end(class));
+        let version = self.size("version", VERSION.into()) as u8;
+        let usual = if version == 1 { Schedule::SwapLast } else { Schedule::Fair };
+        if let Some((_, span)) = self.schedule.filter(|&(given, _)| version == 1 && given != usual)
+        {
+            self.report.error(span, "version 1 has only `swap_last`", "remove `.version 1`");
+        }
         Shape {
+            schedule: self.schedule.map_or(usual, |(schedule, _)| schedule),
+            version,
             capacity: self.size("pool", DEFAULT_POOL) as u16,
             slot_words: self.size_within("slot_words", fields..=usize::MAX, SYMBOLS) as u16,
             global_words: self.size_within("global_words", globals..=usize::MAX, SYMBOLS) as u16,

@@ -82,6 +82,10 @@ impl Listing<'_> {
             program.frame_instructions()
         ));
         self.paragraph(format!(".pool {}", shape.capacity));
+        self.lines.push(match shape.version {
+            1 => ".version 1".to_owned(),
+            _ => format!(".schedule {}", shape.schedule.name()),
+        });
         self.lines.push(format!(".registers {}", shape.registers));
         self.lines.extend((shape.lists > 0).then(|| format!(".lists {}", shape.lists)));
         let mut symbols: Vec<_> = self.image.symbols().collect();

@@ -123,7 +123,12 @@ impl<'a> Checker<'a> {
                 let kind = RoutineKind::Function(function.body.as_ref()?);
                 self.declare_routine(&function.signature, kind)
             }
-            D::Pool(_) | D::Entity(_) | D::Alias(..) | D::Start(_) | D::Invariant(_) => {
+            D::Pool(_)
+            | D::Schedule(_)
+            | D::Entity(_)
+            | D::Alias(..)
+            | D::Start(_)
+            | D::Invariant(_) => {
                 return None;
             }
         })

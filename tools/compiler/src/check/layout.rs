@@ -2,10 +2,12 @@
 
 use super::Checker;
 use super::types::Type;
+use crate::diagnostic::suggest;
 use crate::limits::{MAX_ENTITY_WORDS, MAX_GLOBAL_WORDS, MAX_POOL};
 use crate::source::Span;
 use crate::syntax::ast::{Declaration, Name, Term, Typed};
 use crate::tree::{FIRST_FIELD, Global, GlobalRole, KIND_FIELD, STATE_FIELD};
+use camwheel_vm::Schedule;
 
 const DEFAULT_POOL: u16 = 100;
 
@@ -41,6 +43,28 @@ impl<'a> Checker<'a> {
                 self.report.conflict(size.span, message, (first, "also given here"), "remove one");
             }
             self.size_pool(size);
+        }
+        self.choose_schedule(declarations);
+    }
+
+    /// A program may repeat what its interface declares.
+    fn choose_schedule(&mut self, declarations: &[&'a Declaration]) {
+        let mut first = None;
+        for declaration in declarations {
+            let Declaration::Schedule(name) = declaration else { continue };
+            let Some(&schedule) = Schedule::ALL.iter().find(|known| known.name() == name.text)
+            else {
+                let names = Schedule::ALL.iter().map(|known| known.name()).collect::<Vec<_>>();
+                let all = format!("write one of: {}", names.join(", "));
+                let help = suggest(&name.text, names, &all);
+                self.report.error(name.span, format!("unknown schedule `{}`", name.text), help);
+                continue;
+            };
+            let earlier = *first.get_or_insert(name.span);
+            if *self.program.schedule.get_or_insert(schedule) != schedule {
+                let message = "two different schedules are declared";
+                self.report.conflict(name.span, message, (earlier, "the other"), "remove one");
+            }
         }
     }
 

@@ -98,6 +98,8 @@ impl Unit<'_> {
                 .sum::<u32>() as u16,
             registers,
             lists: routines().map(|routine| routine.end_list).max().unwrap_or(0),
+            schedule: self.program.schedule.unwrap_or(camwheel_vm::Schedule::Fair),
+            version: camwheel_vm::image::VERSION,
         })
     }
 

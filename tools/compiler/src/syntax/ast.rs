@@ -22,6 +22,7 @@ pub struct Name {
 #[derive(Debug)]
 pub enum Declaration {
     Pool(Term),
+    Schedule(Name),
     Entity(Vec<Typed>),
     Alias(Name, Name),
     Global(Typed),

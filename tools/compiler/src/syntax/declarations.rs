@@ -9,9 +9,9 @@ use super::token::Token;
 use crate::diagnostic::suggest;
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 18] = [
+const KEYWORDS: [&str; 19] = [
     "alias", "const", "controller", "entity", "enum", "event", "export", "extern", "flags", "fn",
-    "global", "input", "invariant", "option", "param", "pool", "start", "use",
+    "global", "input", "invariant", "option", "param", "pool", "schedule", "start", "use",
 ];
 
 impl Parser<'_> {
@@ -105,6 +105,7 @@ impl Parser<'_> {
     fn declaration(&mut self, keyword: &str) -> Option<Declaration> {
         Some(match keyword {
             "pool" => Declaration::Pool(self.term()?),
+            "schedule" => Declaration::Schedule(self.name("a schedule, such as `fair`")?),
             "entity" => Declaration::Entity(self.members(Self::typed)?),
             "alias" => {
                 let name = self.name("the second name")?;
@@ -306,6 +307,6 @@ fn declared_name(declaration: &mut Declaration) -> Option<&mut Name> {
         | D::Extern(Signature { name, .. })
         | D::Function(Function { signature: Signature { name, .. }, .. })
         | D::Controller(Controller { name, .. }) => Some(name),
-        D::Pool(_) | D::Entity(_) | D::Start(_) | D::Invariant(_) => None,
+        D::Pool(_) | D::Schedule(_) | D::Entity(_) | D::Start(_) | D::Invariant(_) => None,
     }
 }

@@ -1,5 +1,6 @@
 //! The suites that apply a list of operations to some bodies. A body's index is its slot.
 
+use camwheel_runtime::ssa::INTERFACE_SHAPE;
 use camwheel_runtime::ssa::bindings::{Fields, Globals};
 use camwheel_runtime::ssa::map::LineId;
 use camwheel_runtime::ssa::math::Heading;
@@ -142,7 +143,7 @@ fn act(
     mut witness: Witness<'_>,
 ) -> Result<Value> {
     let fixed = Fixed::from_bits;
-    let index = |body: Ref| body.slot().map(|slot| slot.0);
+    let index = |body: Ref| INTERFACE_SHAPE.slot_mask().slot(body).map(|slot| slot.0);
     Ok(match action {
         Action::Insert => {
             space.insert(body)?;

@@ -3,7 +3,7 @@
 use super::Lowering;
 use crate::generate::code::{Code, Label, Value, opposite};
 use crate::tree::{BinaryOperator, Cases, Comparison, Expression};
-use camwheel_vm::Ref;
+use camwheel_vm::SlotMask;
 use camwheel_vm::instruction::Opcode;
 
 /// Fewer cases than this are tested one by one.
@@ -58,8 +58,8 @@ impl<'p> Lowering<'_, 'p> {
             Comparison::LessOrEqualUnsigned => (Opcode::IfNotBelow, [right, left]),
             Comparison::SameSlot | Comparison::OtherSlot => {
                 let difference = self.binary(BinaryOperator::Xor, left, right);
-                let in_slot =
-                    self.binary(BinaryOperator::And, difference, Value::Constant(Ref::SLOT_BITS));
+                let mask = Value::Constant(SlotMask::of(self.unit.program.capacity).bits());
+                let in_slot = self.binary(BinaryOperator::And, difference, mask);
                 let opcode = if comparison == Comparison::SameSlot {
                     Opcode::IfEqual
                 } else {

@@ -35,16 +35,16 @@ impl<'f, O: Observer> Frame<'f, O> {
             .map_or(Ok(()), |entry| self.run_alone(game, entry, &[]))
     }
 
-    /// One pass over the live list. The cursor only rises, and spawns and releases take effect at once, so a release
-    /// can cost the last entity its turn and a new entity usually runs in the frame that made it.
+    /// One pass over the entities, in the order of the program's schedule. Spawns and releases take effect at once.
     // Out of line, so that its locals and those of the invariants are not on a small stack together.
     #[inline(never)]
     pub fn run_entities<G: Game + ?Sized>(&mut self, game: &mut G) -> Result<(), Failure> {
-        let (program, pool) = (self.program, *self.world.pool());
+        let (program, pool) = (self.program, self.world.pool());
         let mut interpreter = self.interpreter(game)?;
         let mut routes = Routes::EMPTY;
-        let mut position = 0;
-        while let Some(entity) = pool.at_position(position) {
+        let mut turns = 0;
+        pool.begin_pass();
+        while let Some(entity) = pool.next_turn(turns) {
             let (kind, state) = (entity.kind(), entity.state());
             let Bridge { world, game, observer, .. } = &mut interpreter.environment;
             observer.updating(world, entity);
@@ -59,8 +59,8 @@ impl<'f, O: Observer> Frame<'f, O> {
                 .of_self(&interpreter.environment.world));
             }
             let Bridge { world, observer, .. } = &mut interpreter.environment;
-            observer.updated(world, entity, position);
-            position += 1;
+            observer.updated(world, entity, turns as u16);
+            turns += 1;
         }
         Ok(())
     }

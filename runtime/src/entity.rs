@@ -1,0 +1,91 @@
+//! One slot of the pool.
+
+use crate::word::{Array, Field, Word};
+use camwheel_vm::{KIND_FIELD, POOL_FIELD, Ref, STATE_FIELD, Slot, SlotMask, Window, word};
+
+pub(crate) const POOL_WORD: Field<i32> = Field::at(POOL_FIELD);
+pub(crate) const KIND: Field<u16> = Field::at(KIND_FIELD);
+const STATE: Field<u8> = Field::at(STATE_FIELD);
+
+/// The words of one slot, shared with bytecode.
+#[derive(Clone, Copy)]
+pub struct Entity<'a> {
+    pub(crate) words: &'a Window,
+    pub(crate) id: Ref,
+    pub(crate) slot_mask: SlotMask,
+}
+
+impl<'a> Entity<'a> {
+    /// The ref by which it was reached.
+    #[inline]
+    pub fn id(self) -> Ref {
+        self.id
+    }
+
+    /// Its slot.
+    #[inline]
+    pub fn slot(self) -> Slot {
+        self.slot_mask.slot(self.id).unwrap_or(Slot(0))
+    }
+
+    /// Its kind.
+    #[inline]
+    pub fn kind(self) -> u16 {
+        self.get(KIND)
+    }
+
+    /// Changes its kind, which cancels its wait.
+    #[inline]
+    pub fn set_kind(self, kind: u16) {
+        self.set(KIND, kind);
+        self.set_state(self.state());
+    }
+
+    /// Its state.
+    #[inline]
+    pub fn state(self) -> u8 {
+        self.get(STATE)
+    }
+
+    /// Changes its state, which cancels its wait.
+    #[inline]
+    pub fn set_state(self, state: u8) {
+        self.set(STATE, state);
+    }
+
+    /// A field's value.
+    #[inline]
+    pub fn get<T: Word>(self, field: Field<T>) -> T {
+        T::from_word(word(self.words, field.0).get())
+    }
+
+    /// Writes a field.
+    #[inline]
+    pub fn set<T: Word>(self, field: Field<T>, value: T) {
+        word(self.words, field.0).set(value.to_word());
+    }
+
+    /// The array field that begins at `first`.
+    #[inline]
+    pub fn array<T: Word>(self, first: Field<T>, length: u8) -> Array<'a, T> {
+        Array::within(self.words, first.0.into(), length.into())
+    }
+
+    #[inline]
+    pub(crate) fn position(self) -> u16 {
+        (self.get(POOL_WORD) & self.slot_mask.bits()) as u16
+    }
+
+    /// The ref of whoever holds its slot now, or will hold it next.
+    #[inline]
+    pub(crate) fn current_id(self) -> Ref {
+        let mask = self.slot_mask.bits();
+        Ref::from_word(self.get(POOL_WORD) & !mask | self.id.to_word() & mask)
+    }
+}
+
+impl core::fmt::Debug for Entity<'_> {
+    fn fmt(&self, out: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        write!(out, "slot {} (kind {:#x}, state {})", self.slot().0, self.kind(), self.state())
+    }
+}

@@ -1,0 +1,67 @@
+//! `by_slot`: the lowest free slot for a spawn, and one pass by rising slot.
+//!
+//! The table has a bit for each slot that is taken, then a bit for each of those words that is full, so that a spawn
+//! reads at most 65 words. The cursor is the next slot to look at.
+
+use super::{BITS, OwnOrder, Scheduler, put_bit};
+use crate::{Entity, Pool};
+use camwheel_vm::{Ref, Schedule, Slot};
+use core::cell::Cell;
+
+pub(super) const SCHEDULER: Scheduler = Scheduler {
+    schedule: Schedule::BySlot,
+    begin: |_| 0,
+    next,
+    releasing: |pool, entity, _| mark(pool, entity.slot(), false),
+    own_order: Some(&OwnOrder { choose, enrol: |pool, slot| mark(pool, slot, true), sort }),
+};
+
+const FULL: i32 = !0;
+
+/// The bits of the taken slots, and those of the full words.
+fn levels<'a>(pool: &Pool<'a>) -> (&'a [Cell<i32>], &'a [Cell<i32>]) {
+    let words = usize::from(pool.capacity()).div_ceil(BITS);
+    pool.notes.table.split_at_checked(words).unwrap_or_default()
+}
+
+fn next<'a>(pool: &Pool<'a>, _: u32) -> Option<Entity<'a>> {
+    let cursor = pool.notes.cursor();
+    let entity =
+        (cursor.get() as u16..pool.capacity()).find_map(|slot| pool.occupant(Slot(slot)))?;
+    cursor.set(i32::from(entity.slot().0) + 1);
+    Some(entity)
+}
+
+fn mark(pool: &Pool<'_>, slot: Slot, is_taken: bool) {
+    let ((taken, full), slot) = (levels(pool), usize::from(slot.0));
+    put_bit(taken, slot, is_taken);
+    put_bit(full, slot / BITS, taken.get(slot / BITS).map(Cell::get) == Some(FULL));
+    pool.notes.unsorted().set(1);
+}
+
+fn lowest_free<'a>(pool: &Pool<'a>) -> Option<Entity<'a>> {
+    let (taken, full) = levels(pool);
+    let (group, bits) = full.iter().enumerate().find(|(_, bits)| bits.get() != FULL)?;
+    let word = group * BITS + bits.get().trailing_ones() as usize;
+    let slot = word * BITS + taken.get(word)?.get().trailing_ones() as usize;
+    pool.entity(Ref::new(Slot(slot as u16), 0)).ok()
+}
+
+fn choose(pool: &Pool<'_>) {
+    if let Some((top, lowest)) = pool.entry(pool.live_count()).zip(lowest_free(pool)) {
+        pool.place(top.id(), lowest.position());
+        pool.place(lowest.current_id(), pool.live_count());
+        mark(pool, lowest.slot(), true);
+    }
+}
+
+fn sort(pool: &Pool<'_>) {
+    let (taken, _) = levels(pool);
+    let (mut live, mut free) = (0, pool.live_count());
+    for slot in 0..pool.capacity() {
+        let bits = taken.get(usize::from(slot) / BITS).map_or(0, Cell::get);
+        let next = if bits >> (usize::from(slot) % BITS) & 1 != 0 { &mut live } else { &mut free };
+        pool.place_slot(Slot(slot), *next);
+        *next = next.wrapping_add(1);
+    }
+}

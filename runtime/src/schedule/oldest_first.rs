@@ -1,0 +1,87 @@
+//! `oldest_first`: a ring that links the entities in order of spawning.
+//!
+//! The table has a word of links for the ring's head, then one for each slot. The cursor is the link that has just had
+//! its turn.
+
+use super::{OwnOrder, Scheduler};
+use crate::{Entity, Pool};
+use camwheel_vm::{Schedule, Slot};
+use core::cell::Cell;
+use core::iter::successors;
+
+pub(super) const SCHEDULER: Scheduler = Scheduler {
+    schedule: Schedule::OldestFirst,
+    begin: |_| 0,
+    next,
+    releasing,
+    own_order: Some(&OwnOrder { choose, enrol, sort }),
+};
+
+/// A place in the ring: a slot plus one, or the head.
+#[derive(Clone, Copy)]
+struct Link(u16);
+
+impl Link {
+    const HEAD: Self = Self(0);
+
+    fn of(slot: Slot) -> Self {
+        Self(slot.0.wrapping_add(1))
+    }
+
+    fn slot(self) -> Option<Slot> {
+        self.0.checked_sub(1).map(Slot)
+    }
+
+    fn word<'a>(self, pool: &Pool<'a>) -> Option<&'a Cell<i32>> {
+        pool.notes.table.get(usize::from(self.0))
+    }
+
+    fn older(self, pool: &Pool<'_>) -> Self {
+        Self((self.word(pool).map_or(0, Cell::get) >> 16) as u16)
+    }
+
+    fn younger(self, pool: &Pool<'_>) -> Self {
+        Self(self.word(pool).map_or(0, Cell::get) as u16)
+    }
+}
+
+fn join(pool: &Pool<'_>, older: Link, younger: Link) {
+    if let Some((first, second)) = older.word(pool).zip(younger.word(pool)) {
+        first.update(|links| links & !0xFFFF | i32::from(younger.0));
+        second.update(|links| links & 0xFFFF | i32::from(older.0) << 16);
+    }
+}
+
+/// Entities that keep replacing themselves would never let the pass end, so it stops where the frame's bound does.
+fn next<'a>(pool: &Pool<'a>, turns: u32) -> Option<Entity<'a>> {
+    let link = Link(pool.notes.cursor().get() as u16).younger(pool);
+    pool.notes.cursor().set(link.0.into());
+    pool.occupant(link.slot().filter(|_| turns < 2 * u32::from(pool.capacity()))?)
+}
+
+fn releasing(pool: &Pool<'_>, entity: Entity<'_>, _: Entity<'_>) {
+    let (link, cursor) = (Link::of(entity.slot()), pool.notes.cursor());
+    if cursor.get() == i32::from(link.0) {
+        cursor.set(link.older(pool).0.into());
+    }
+    join(pool, link.older(pool), link.younger(pool));
+    pool.notes.unsorted().set(1);
+}
+
+fn choose(pool: &Pool<'_>) {
+    if let Some(top) = pool.entry(pool.live_count()) {
+        enrol(pool, top.slot());
+    }
+}
+
+fn enrol(pool: &Pool<'_>, slot: Slot) {
+    join(pool, Link::HEAD.older(pool), Link::of(slot));
+    join(pool, Link::of(slot), Link::HEAD);
+}
+
+fn sort(pool: &Pool<'_>) {
+    let ring = successors(Some(Link::HEAD.younger(pool)), |link| Some(link.younger(pool)));
+    for (position, slot) in (0..pool.live_count()).zip(ring.map_while(Link::slot)) {
+        pool.place_slot(slot, position);
+    }
+}
