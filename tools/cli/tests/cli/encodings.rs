@@ -10,7 +10,7 @@ fn utf16_gives_the_same_result_as_utf8() {
     sandbox.write("part.ctl", "global n: i32; // café\n");
     sandbox.write("main.ctl", "use \"part.ctl\";\nstart { n = 4; }\n");
     sandbox
-        .write("a.toml", "program = \"main.ctl\"\nframes = 3\n")
+        .write("a.toml", "controllers = [\"main.ctl\"]\nframes = 3\n")
         .write("typed", "goto 2\nprint n\n");
     fs::copy(sandbox.path("good.replay"), sandbox.path("unnamed")).unwrap();
     let results = || {
