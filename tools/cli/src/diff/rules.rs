@@ -144,9 +144,13 @@ impl Ledger<'_> {
         [a, b]: [Json<'a>; 2],
         depth: usize,
     ) -> Found<Unequal<'a>> {
-        let (a, b, mut first) = (Object::of(a)?, Object::of(b)?, None);
-        let of_a = a.members.iter().map(|(key, one)| (key, Some(*one), b.get(key)));
-        let only_of_b = b.members.iter().filter(|(key, _)| a.get(key).is_none());
+        let (ones, mut first) = (Object::of(a)?, None);
+        // Most objects are the same text on both sides, and those need no pairing.
+        let others = (a != b).then(|| Object::of(b)).transpose()?;
+        let partner = |key: &str, one| others.as_ref().map_or(Some(one), |others| others.get(key));
+        let of_a = ones.members.iter().map(|(key, one)| (key, Some(*one), partner(key, *one)));
+        let of_b = others.iter().flat_map(|others| &others.members);
+        let only_of_b = of_b.filter(|(key, _)| ones.get(key).is_none());
         for (key, one, other) in of_a.chain(only_of_b.map(|(key, other)| (key, None, Some(*other))))
         {
             if identity == Some(key) {
@@ -186,7 +190,7 @@ impl Ledger<'_> {
             }
             return Ok((a.items().count() != b.items().count()).then(|| (name.to_owned(), a, b)));
         }
-        self.values += 1;
+        self.values += u64::from(!a.is_array() || a.items().next().is_some());
         Ok((!agree(a, b)).then(|| (name.to_owned(), a, b)))
     }
 }

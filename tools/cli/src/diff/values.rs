@@ -51,6 +51,9 @@ fn scalar(value: Json<'_>) -> Option<Value> {
 
 /// A frame or slot number.
 pub fn count(value: Json<'_>) -> Option<u64> {
+    if let Ok(plain) = value.0.parse() {
+        return Some(plain);
+    }
     let value = scalar(value).filter(|value| !value.is_boolean())?;
     Number::of(&value)?.value.try_into().ok()
 }
