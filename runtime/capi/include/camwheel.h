@@ -69,7 +69,8 @@ bool camwheel_start(camwheel *engine);
 bool camwheel_step(camwheel *engine);
 /* Calls an `export fn`, with arguments and results in `values`. */
 bool camwheel_call(camwheel *engine, camwheel_item function, int32_t values[CAMWHEEL_VALUES]);
-/* Always stores the size that it needs in `bytes`, so a first call may have no buffer. */
+/* Always stores the size that it needs in `bytes`, so a first call may have no buffer.
+ * It is refused after a start, step or call that failed, until a step finishes or a snapshot is restored. */
 bool camwheel_snapshot(camwheel *engine, void *buffer, size_t buffer_bytes, size_t *bytes);
 /* In place of camwheel_start, or later. Set the options and params first. A refused snapshot changes nothing. */
 bool camwheel_restore(camwheel *engine, const void *snapshot, size_t bytes);

@@ -213,3 +213,26 @@ fn each_mismatch_names_its_difference() {
         assert!(refusal.contains(message), "{refusal}");
     }
 }
+
+#[test]
+fn a_failed_frame_or_export_has_no_snapshot_until_the_state_is_whole_again() {
+    use camwheel_runtime::{ExportId, SnapshotError};
+
+    let text = "global n: i32; start { let _ = spawn(A); } export fn crash() { n = 1 / (n - n); }
+        controller A { state S { n += 1; assert(n != 2, \"two\"); } }";
+    let image = compile(Source::new("a.ctl", text), &FileResolver::new()).unwrap().image;
+    let program = Program::load(&image, &Budget::UNLIMITED).unwrap();
+    let mut state = vec![0; state_words(program.shape())];
+    let mut engine = Engine::new(program, &mut state, ()).unwrap();
+    let snapshot = |engine: &Engine<'_, ()>| engine.snapshot(&mut [0; 8192]).map(<[u8]>::to_vec);
+    engine.start(&mut ()).unwrap();
+    engine.step(&mut ()).unwrap();
+    let sound = snapshot(&engine).unwrap();
+
+    engine.step(&mut ()).unwrap_err();
+    assert_eq!(snapshot(&engine), Err(SnapshotError::AfterFailure));
+    engine.restore(&sound).unwrap();
+    assert_eq!(snapshot(&engine), Ok(sound));
+    engine.act(&mut (), |game, frame| frame.call(game, ExportId(0), &[])).unwrap_err();
+    assert_eq!(snapshot(&engine), Err(SnapshotError::AfterFailure));
+}

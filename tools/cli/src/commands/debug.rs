@@ -10,7 +10,7 @@ use camwheel::{
 };
 use rustyline::{Config, DefaultEditor, error::ReadlineError};
 
-use super::setup::Subject;
+use super::setup::{Opened, Subject};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,7 +28,10 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result {
-        let (target, _) = self.subject.open(console)?;
+        let Opened { target, divergence, .. } = self.subject.open(console)?;
+        if let Some(divergence) = &divergence {
+            console.note(format_args!("{divergence}; `continue` stops there"));
+        }
         let is_interactive = io::stdin().is_terminal();
         let mut keyboard: Box<dyn Keyboard> = if is_interactive {
             let config = Config::builder().auto_add_history(true).build();
@@ -37,11 +40,11 @@ impl Arguments {
         } else {
             Box::new(Piped(BufReader::new(files::decoded(io::stdin())).lines()))
         };
-        match debug(&target.plan, &mut *keyboard, console)? {
+        match debug(&target.plan, divergence.as_ref(), &mut *keyboard, console)? {
             refused @ 1.. if !is_interactive => {
                 Err(Error::unable(format_args!("commands refused: {refused}")))
             }
-            _ => Ok(()),
+            _ => divergence.map_or(Ok(()), |divergence| Err(divergence.into())),
         }
     }
 }

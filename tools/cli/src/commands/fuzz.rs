@@ -77,6 +77,7 @@ impl Arguments {
             return Err(Error::file(&self.out, "it is not a folder"));
         }
         let frames = self.frames.unwrap_or(target.plan.frames.min(DEFAULT_FRAMES));
+        self.setup.check_inputs_by(frames, self.frames.is_some(), console)?;
         let settings = Settings {
             seed: self.seed,
             runs: self.runs,

@@ -12,6 +12,7 @@ mod fuzz;
 mod list;
 mod new;
 mod replay;
+mod resume;
 mod run;
 mod script;
 mod setup;

@@ -12,7 +12,7 @@ use camwheel::{
     target::Target,
 };
 
-use super::{comparison::report, summary};
+use super::{comparison::report, setup::Limit, summary};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,12 +41,20 @@ pub struct Arguments {
     /// Write every frame's hash, events, globals and entities, as JSON Lines
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    #[command(flatten)]
+    limit: Limit,
 }
 
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result {
-        let (replay, files) = Replay::open(&self.file, &self.rom)?;
+        let (mut replay, files) = Replay::open(&self.file, &self.rom)?;
+        replay.plan.max_instructions = self.limit.max_instructions;
         if let Some(edited) = &self.with {
+            if let Some(divergence) = replay.divergence(replay.plan.frames)? {
+                return Err(Error::wrong(format_args!(
+                    "{divergence}\n  that is with its own program, so there is no recorded run to compare with"
+                )));
+            }
             return self.compare(&replay, edited, console);
         }
         let [mut trace_file] = OutputFile::create_each([(&self.trace, Kind::Trace)], &files)?;
@@ -60,6 +68,7 @@ impl Arguments {
         let ending = loop {
             progress.set_position(run.engine().world().frame().into());
             let ending = run.advance(&mut (&mut tally, (&mut checker, &mut trace)));
+            run.check_limit()?;
             checker.end_frame(run.engine(), ending);
             if let Some((trace, file)) = trace.as_mut().zip(trace_file.as_mut()) {
                 trace.write_frame(run.engine(), file)?;

@@ -4,20 +4,19 @@ use std::path::PathBuf;
 
 use camwheel::{
     console::Console,
-    error::{Error, Result},
-    files::{self, Kind, OutputFile},
+    error::Result,
+    files::{Kind, OutputFile},
     program::Legend,
     replay::Recorder,
-    run::{Checker, Class, Run, Storage, Summary, Tally, Trace},
+    run::{Checker, Class, Ending, Run, Storage, Summary, Tally, Trace},
     target::Target,
 };
 
 use super::{
+    resume::Resume,
     setup::{Setup, parse_count},
     summary,
 };
-
-const MAX_SNAPSHOT_BYTES: usize = 128 << 20;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -63,7 +62,7 @@ pub struct Arguments {
     /// Write a replay of the run
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
-    /// Write a snapshot of the last state
+    /// Write a snapshot of the last state, unless the run fails
     #[arg(long, value_name = "FILE")]
     snapshot: Option<PathBuf>,
     /// Go on from a snapshot of the same target, options and params
@@ -79,13 +78,11 @@ impl Arguments {
         let mut storage = Storage::default();
         let mut run = Run::new(&plan, &mut storage)?;
         if let Some(path) = &self.resume {
-            run.resume(&files::read(path, MAX_SNAPSHOT_BYTES)?)
-                .map_err(|error| Error::file(path, error))?;
+            Resume { path, frames: self.frames, seed: self.seed, setup: &self.setup }
+                .apply(&mut run, &plan, console)?;
             files.push(path.clone());
-            if plan.autopilot {
-                console.note("a snapshot does not hold the autopilot's plans, so it may now play differently");
-            }
         }
+        self.setup.check_inputs_by(run.last_frame(), self.frames.is_some(), console)?;
         let [mut trace_file, replay_file, snapshot_file] = OutputFile::create_each(
             [
                 (&self.trace, Kind::Trace),
@@ -101,7 +98,7 @@ impl Arguments {
             (Tally::new(&legend), trace_file.is_some().then(|| Trace::new(&legend)));
         let mut checker = self.check.then(|| Checker::new(&legend, program));
         let mut recorder = replay_file.is_some().then(|| Recorder::new(&plan)).transpose()?;
-        let progress = console.progress(plan.frames.into(), "frames")?;
+        let progress = console.progress(run.last_frame().into(), "frames")?;
         let ending = loop {
             progress.set_position(run.engine().world().frame().into());
             if let Some(ending) = run.ending() {
@@ -113,6 +110,7 @@ impl Arguments {
             } else {
                 run.advance(&mut observers);
             }
+            run.check_limit()?;
             if let Some((trace, file)) = observers.1.as_mut().zip(trace_file.as_mut()) {
                 trace.write_frame(run.engine(), file)?;
             }
@@ -128,7 +126,13 @@ impl Arguments {
             replay.finding = findings.first().map(|finding| finding.signature.clone());
             file.commit_with(&replay.to_bytes()?)?;
         }
-        snapshot_file.map(|file| file.commit_with(&run.snapshot()?)).transpose()?;
+        match (snapshot_file, ending) {
+            (Some(_), Ending::Failed(_)) => console.note(
+                "no snapshot was written, since a failed run cannot play on; end it a frame sooner with --frames",
+            ),
+            (Some(file), _) => file.commit_with(&run.snapshot()?)?,
+            (None, _) => {}
+        }
         summary::report(
             &Summary { findings, ..Summary::new(run.engine(), ending, observers.0) },
             self.json,

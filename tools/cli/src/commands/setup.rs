@@ -7,8 +7,8 @@ use camwheel::{
     console::Console,
     error::{Error, Result},
     program::Scalar,
-    replay::{Replay, is_replay},
-    run::{Plan, Signature},
+    replay::{Divergence, Replay, is_replay},
+    run::{DEFAULT_MAX_INSTRUCTIONS, Plan, Signature},
     target::Target,
 };
 use camwheel_runtime::{ValueType, ssa::Level};
@@ -33,6 +33,16 @@ pub struct Setup {
     /// Leave the player's inputs alone, as any --input other than ticks also does
     #[arg(long)]
     no_autopilot: bool,
+    #[command(flatten)]
+    limit: Limit,
+}
+
+/// The limit of every command that plays.
+#[derive(clap::Args)]
+pub struct Limit {
+    /// Refuse a frame, or `start`, that runs more instructions than this
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_INSTRUCTIONS, value_parser = parse_limit)]
+    pub max_instructions: u64,
 }
 
 /// A target or a replay, to be looked into.
@@ -53,23 +63,54 @@ pub struct Subject {
     rom: Vec<PathBuf>,
 }
 
+/// A [`Subject`], opened.
+pub struct Opened {
+    pub target: Target,
+    /// What the fuzzer found, if the fuzzer made the replay.
+    pub finding: Option<Signature>,
+    /// Where the replay, with no flag to change it, no longer plays as it was recorded.
+    pub divergence: Option<Divergence>,
+}
+
 impl Subject {
-    /// Also gives what the fuzzer found, if the fuzzer made the replay.
-    pub fn open(&self, console: &mut Console) -> Result<(Target, Option<Signature>)> {
-        let (mut target, finding) = match self.target.as_deref().filter(|path| is_replay(path)) {
-            Some(_) if self.setup.level.is_some() => {
-                return Err(Error::unable("a replay has its own level"));
+    pub fn open(&self, console: &mut Console) -> Result<Opened> {
+        let mut opened = match self.target.as_deref().filter(|path| is_replay(path)) {
+            Some(path) => self.open_replay(path, console)?,
+            None if !self.rom.is_empty() => {
+                return Err(Error::unable(
+                    "`--rom` is only for a replay; to play a cartridge, name it as the target",
+                ));
             }
-            Some(path) => {
-                let (Replay { mut plan, finding, .. }, files) = Replay::open(path, &self.rom)?;
-                self.setup.amend(&mut plan)?;
-                (Target { plan, files }, finding)
+            None => {
+                let target = self.setup.open(self.target.as_deref(), console)?;
+                Opened { target, finding: None, divergence: None }
             }
-            None => (self.setup.open(self.target.as_deref(), console)?, None),
         };
-        target.plan.frames = self.frames.unwrap_or(target.plan.frames);
-        target.plan.seed = self.seed.unwrap_or(target.plan.seed);
-        Ok((target, finding))
+        let plan = &mut opened.target.plan;
+        plan.frames = self.frames.unwrap_or(plan.frames);
+        plan.seed = self.seed.unwrap_or(plan.seed);
+        self.setup.check_inputs_by(plan.frames, self.frames.is_some(), console)?;
+        Ok(opened)
+    }
+
+    fn open_replay(&self, path: &Path, console: &mut Console) -> Result<Opened> {
+        if self.setup.level.is_some() {
+            return Err(Error::unable("a replay has its own level"));
+        }
+        if self.setup.no_autopilot {
+            return Err(Error::unable(
+                "a replay has no autopilot to turn off, only the inputs that were recorded",
+            ));
+        }
+        let (mut replay, files) = Replay::open(path, &self.rom)?;
+        replay.plan.max_instructions = self.setup.limit.max_instructions;
+        let mut plan = Plan { seed: self.seed.unwrap_or(replay.plan.seed), ..replay.plan.clone() };
+        self.setup.amend(&mut plan)?;
+        if plan != replay.plan {
+            console.note("the flags change the replay, so this is not the run that was recorded");
+        }
+        let divergence = replay.divergence(self.frames.unwrap_or(plan.frames))?;
+        Ok(Opened { target: Target { plan, files }, finding: replay.finding, divergence })
     }
 
     /// Without its folder.
@@ -89,6 +130,12 @@ struct Assignment {
 
 type Parsed<T> = std::result::Result<T, String>;
 
+fn parse_limit(text: &str) -> Parsed<u64> {
+    text.replace('_', "")
+        .parse()
+        .map_err(|_| "write a whole number, such as 500_000_000".to_owned())
+}
+
 pub fn parse_count(text: &str) -> Parsed<u32> {
     Scalar::parse(ValueType::U32, text).map(|count| count.word.cast_unsigned())
 }
@@ -102,6 +149,10 @@ fn parse_input(text: &str) -> Parsed<(Assignment, u32)> {
     let (assignment, frame) = text.split_once('@').unwrap_or((text, "1"));
     let frame = parse_count(frame).map_err(|problem| format!("the frame {problem}"))?;
     Ok((parse_assignment(assignment)?, frame))
+}
+
+fn input_flag((Assignment { name, value }, frame): &(Assignment, u32)) -> String {
+    format!("--input {name}={value}@{frame}")
 }
 
 impl Setup {
@@ -118,7 +169,27 @@ impl Setup {
         Ok(target)
     }
 
+    /// The flags that set an input for this frame or an earlier one.
+    pub fn flags_up_to(&self, last: u32) -> impl Iterator<Item = String> {
+        let ticks = self.ticks.iter().map(|ticks| format!("--ticks {ticks}"));
+        ticks.chain(self.inputs.iter().filter(move |(_, frame)| *frame <= last).map(input_flag))
+    }
+
+    /// Refuses an input that no frame up to `last` would see. Whoever chose that frame meant to cut the run short, and
+    /// is only told.
+    pub fn check_inputs_by(&self, last: u32, is_chosen: bool, console: &mut Console) -> Result {
+        for late in self.inputs.iter().filter(|(_, frame)| *frame > last).map(input_flag) {
+            let problem = format!("`{late}` comes after frame {last}, which is the run's last");
+            if !is_chosen {
+                return Err(Error::unable(format_args!("{problem}; --frames moves that")));
+            }
+            console.note(format_args!("{problem}, so it is not played"));
+        }
+        Ok(())
+    }
+
     fn amend(&self, plan: &mut Plan) -> Result {
+        plan.max_instructions = self.limit.max_instructions;
         if let Some(ticks) = &self.ticks {
             plan.set_ticks(ticks)?;
         }

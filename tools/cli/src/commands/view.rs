@@ -9,7 +9,7 @@ use camwheel::{
     view,
 };
 
-use super::setup::Subject;
+use super::setup::{Opened, Subject};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,13 +29,18 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result {
-        let (target, finding) = self.subject.open(console)?;
+        let Opened { target, finding, divergence } = self.subject.open(console)?;
         let file = OutputFile::create(&self.output, Kind::Page, &target.files)?;
         let progress = console.progress(target.plan.frames.into(), "frames")?;
-        let page = view::page(&self.subject.name(), &target.plan, finding.as_ref(), |frame| {
-            progress.set_position(frame.into())
-        });
+        let page = view::page(
+            &self.subject.name(),
+            &target.plan,
+            finding.as_ref(),
+            divergence.as_ref(),
+            |frame| progress.set_position(frame.into()),
+        );
         progress.finish_and_clear();
-        file.commit_with(page?.as_bytes())
+        file.commit_with(page?.as_bytes())?;
+        divergence.map_or(Ok(()), |divergence| Err(divergence.into()))
     }
 }

@@ -17,6 +17,7 @@ use crate::{
     console::Console,
     error::Result,
     program::Legend,
+    replay::Divergence,
     run::{Plan, Run, Storage},
 };
 pub use command::is_step;
@@ -29,20 +30,25 @@ pub trait Keyboard {
     fn line(&mut self) -> Result<Option<String>>;
 }
 
-/// Obeys commands until `quit` or their end, and gives how many were refused.
-pub fn debug(plan: &Plan, keyboard: &mut dyn Keyboard, console: &mut Console) -> Result<usize> {
+/// Obeys commands until `quit` or their end, and gives how many were refused. It stops at `divergence` too.
+pub fn debug(
+    plan: &Plan,
+    divergence: Option<&Divergence>,
+    keyboard: &mut dyn Keyboard,
+    console: &mut Console,
+) -> Result<usize> {
     let rebuilt = Rebuilt::of(plan, console)?;
     let program = rebuilt.plan.program()?;
     let legend = Legend::of(&program)?;
     let subject = Subject::new(&rebuilt, program, &legend);
     let (mut session, mut storage) =
-        (Session::new(&subject, keyboard, console), Storage::default());
+        (Session::new(&subject, divergence, keyboard, console), Storage::default());
     loop {
         let mut run = Run::new(&rebuilt.plan, &mut storage)?;
         session.begin(run.engine());
         while !matches!(session.motion, Motion::Restart(_) | Motion::Quit) {
-            let ending = run.advance(&mut session);
-            session.end_frame(run.engine(), ending);
+            run.advance(&mut session);
+            session.end_frame(&run);
         }
         if session.motion == Motion::Quit {
             return session.finish();

@@ -1,6 +1,6 @@
 //! Where a run has got to.
 
-use camwheel_runtime::{CodeIndex, Ref};
+use camwheel_runtime::CodeIndex;
 use camwheel_vm::instruction::Opcode;
 
 use super::subject::{LineId, Subject};
@@ -11,8 +11,6 @@ pub struct Position {
     pub moment: u64,
     /// The latest instruction of each routine that is running, outermost first.
     pub calls: Vec<CodeIndex>,
-    /// The entity that is being updated.
-    pub updating: Ref,
     /// The line that each of those routines was last seen to begin.
     lines: Vec<Option<LineId>>,
 }

@@ -17,7 +17,8 @@ use crate::{
     console::Console,
     error::{Error, Result},
     program::Scalar,
-    run::{Checker, Class, Ending, Host},
+    replay::Divergence,
+    run::{Checker, Class, Ending, Host, Run},
     ssa,
 };
 
@@ -53,6 +54,9 @@ pub struct Session<'a> {
     pub refused: usize,
     /// What made the session quit, if it was not asked to.
     pub failure: Option<Error>,
+    /// Why the run was cut short, if it ever passed a limit.
+    limit: Option<Error>,
+    divergence: Option<&'a Divergence>,
     checker: Checker<'a>,
     findings_seen: usize,
     is_frame_new: bool,
@@ -63,6 +67,7 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn new(
         subject: &'a Subject<'a>,
+        divergence: Option<&'a Divergence>,
         keyboard: &'a mut dyn Keyboard,
         console: &'a mut Console,
     ) -> Self {
@@ -79,6 +84,8 @@ impl<'a> Session<'a> {
             threads: Vec::new(),
             refused: 0,
             failure: None,
+            limit: None,
+            divergence,
             checker: Checker::new(subject.legend, subject.program),
             findings_seen: 0,
             is_frame_new: true,
@@ -87,7 +94,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn finish(self) -> Result<usize> {
-        self.failure.map_or(Ok(self.refused), Err)
+        self.limit.or(self.failure).map_or(Ok(self.refused), Err)
     }
 
     /// Takes a run that has not started.
@@ -104,13 +111,22 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub fn end_frame(&mut self, engine: &Engine<'_, Host<'_>>, ending: Option<Ending<'_>>) {
+    pub fn end_frame(&mut self, run: &Run<'_>) {
+        let (engine, ending) = (run.engine(), run.ending());
         let (world, frame) = (engine.world(), engine.world().frame());
         self.position.moment += 1;
         self.look_at_watches(world);
         self.look_at_frame(world);
-        self.checker.end_frame(engine, ending);
+        if let Err(limit) = run.check_limit() {
+            self.reasons.push(limit.to_string());
+            self.limit = Some(limit);
+        } else {
+            self.checker.end_frame(engine, ending);
+        }
         self.look_at_findings();
+        let divergence =
+            self.divergence.filter(|found| found.frame == frame && self.is_listening());
+        self.reasons.extend(divergence.map(ToString::to_string));
         self.threads = engine.game().as_ssa().map(ssa::describe_threads).unwrap_or_default();
         (self.finished, self.is_over, self.is_frame_new) = (Some(frame), ending.is_some(), true);
         // After a failure, `self` and the variables are still as it left them.
@@ -155,7 +171,7 @@ impl<'a> Session<'a> {
     }
 
     fn stop_here(&mut self, world: &World<'_>, event: Option<Event<'_>>) {
-        self.stop(world, event, show::here(&self.scope(world, event), self.position.updating));
+        self.stop(world, event, show::here(&self.scope(world, event)));
     }
 
     /// Notes each breakpoint that `is_met` picks and whose condition holds. One that cannot be judged stops too.
@@ -267,7 +283,6 @@ impl Observer for Session<'_> {
 
     fn updating(&mut self, world: &World<'_>, entity: Entity<'_>) {
         self.checker.updating(world, entity);
-        self.position.updating = entity.id();
         if let Motion::Updates(count) = &mut self.motion {
             *count = count
                 .saturating_sub(self.subject.legend.controller(entity.kind()).is_some().into());
@@ -276,7 +291,6 @@ impl Observer for Session<'_> {
 
     fn updated(&mut self, world: &World<'_>, entity: Entity<'_>, position: u16) {
         self.checker.updated(world, entity, position);
-        self.position.updating = Ref::NONE;
         self.position.leave();
     }
 

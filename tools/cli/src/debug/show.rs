@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use camwheel_runtime::{CodeIndex, Entity, Event, Ref, ValueType};
+use camwheel_runtime::{CodeIndex, Entity, Event, ValueType};
 
 use super::{
     expression::Scope,
@@ -13,12 +13,13 @@ use crate::error::{Error, Result};
 /// Lines shown on each side of the one asked for.
 const CONTEXT: u32 = 5;
 
-pub fn here(scope: &Scope<'_>, updating: Ref) -> String {
+pub fn here(scope: &Scope<'_>) -> String {
     let (frame, pool) = (scope.world.frame(), scope.world.pool());
-    let entity = pool
-        .entity(updating)
-        .map(|entity| format!(", {}", heading(scope, entity)))
-        .unwrap_or_default();
+    let entity = match scope.at.and_then(|_| pool.entity(scope.world.this()).ok()) {
+        Some(this) if pool.is_alive(this.id()) => format!(", {}", heading(scope, this)),
+        Some(this) => format!(", slot {}, released", this.slot().0),
+        None => String::new(),
+    };
     let place = scope
         .at
         .map_or("in the host, outside any controller".to_owned(), |at| scope.subject.place(at));

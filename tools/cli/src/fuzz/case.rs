@@ -67,6 +67,7 @@ impl Table<'_> {
         world.set_seed(case.seed);
         loop {
             let ending = run.advance_inlined(&mut observers);
+            run.check_limit()?;
             observers.0.end_frame(run.engine(), ending);
             observers.1.end_frame(run.engine());
             if let Some(recorder) = &mut recorder {

@@ -79,6 +79,9 @@ impl Iterator for Side<'_> {
         }
         let ending = self.run.advance(&mut self.observers);
         self.has_ended = ending.is_some();
+        if let Err(refusal) = self.run.check_limit() {
+            return Some(Err(refusal));
+        }
         self.observers.1.end_frame(self.run.engine(), ending);
         Some(
             self.observers

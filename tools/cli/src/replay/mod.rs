@@ -1,18 +1,19 @@
 //! A run in one file: its plan, with the inputs that it really had, and the hash of every frame.
 
+mod divergence;
 mod edited;
 mod file;
 mod recorder;
 
 use std::path::{Path, PathBuf};
 
-use camwheel_runtime::Engine;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     error::{Error, Result},
-    run::{Host, Plan, Run, Signature, Storage},
+    run::{Plan, Run, Signature, Storage},
 };
+pub use divergence::Divergence;
 pub use edited::Trial;
 pub use file::is_replay;
 pub use recorder::Recorder;
@@ -36,6 +37,7 @@ impl Replay {
         let mut run = Run::new(plan, &mut storage)?;
         loop {
             let ending = run.advance(&mut ());
+            run.check_limit()?;
             recorder.end_frame(run.engine());
             if ending.is_some() {
                 return Ok(recorder.finish());
@@ -49,22 +51,18 @@ impl Replay {
         let mut replay = Self::read(path)?;
         let folders = [path.parent().unwrap_or(Path::new("")), Path::new("")];
         let mut files = vec![path.to_owned()];
+        if let Some(unused) = originals.first().filter(|_| replay.plan.game.originals().is_empty())
+        {
+            return Err(Error::file(
+                unused,
+                "the replay names no cartridge or game file, so --rom has no use",
+            ));
+        }
         for original in replay.plan.game.originals() {
             files.push(original.find(originals, &folders)?);
         }
         Run::new(&replay.plan, &mut Storage::default())
             .map_err(|error| Error::file(path, error))?;
         Ok((replay, files))
-    }
-
-    /// Refuses a frame that has not come out as it was recorded.
-    pub fn check_frame(&self, engine: &Engine<'_, Host<'_>>) -> Result {
-        let (frame, hash) = (engine.world().frame(), engine.hash().to_string());
-        match self.hashes.get(frame as usize) {
-            Some(recorded) if *recorded != hash => Err(Error::wrong(format_args!(
-                "the run diverges from the replay in frame {frame}: its hash is {hash}, and was {recorded}"
-            ))),
-            _ => Ok(()),
-        }
     }
 }

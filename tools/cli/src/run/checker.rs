@@ -8,7 +8,10 @@ use camwheel_runtime::{
 use camwheel_vm::instruction::{Instruction, Opcode};
 use serde::{Deserialize, Serialize};
 
-use super::{Ending, Incident};
+use super::{
+    Ending, Incident,
+    releases::{Release, Releases},
+};
 use crate::program::Legend;
 
 /// What sort of thing has been found.
@@ -72,16 +75,16 @@ impl fmt::Display for Finding {
 /// An observer that collects each distinct finding of a run.
 pub struct Checker<'a> {
     legend: &'a Legend<'a>,
+    code: &'a [[u8; 8]],
     /// Empty unless the program has `quirk` blocks, which need its calls followed.
     followed_code: &'a [[u8; 8]],
-    /// The latest instruction.
-    at: CodeIndex,
+    /// The latest instruction, once there has been one.
+    at: Option<CodeIndex>,
     /// The calls that are under way, since a `quirk` block covers the functions that it calls.
     calls: Vec<CodeIndex>,
     /// The entity that is being updated.
     updating: Ref,
-    /// For each slot, the frame and instruction of each release, by generation.
-    releases: Vec<Vec<(u32, CodeIndex)>>,
+    releases: Releases,
     /// So that an access that is stale in every frame is described only once.
     stale_sites: HashSet<(CodeIndex, Option<&'a str>)>,
     quirks_seen: HashSet<&'a str>,
@@ -93,11 +96,12 @@ impl<'a> Checker<'a> {
     pub fn new(legend: &'a Legend<'a>, program: Program<'a>) -> Self {
         Self {
             legend,
+            code: program.image().code,
             followed_code: if legend.debug.quirks.is_empty() { &[] } else { program.image().code },
-            at: CodeIndex(0),
+            at: None,
             calls: Vec::new(),
             updating: Ref::NONE,
-            releases: vec![Vec::new(); program.image().shape.capacity.into()],
+            releases: Releases::default(),
             stale_sites: HashSet::new(),
             quirks_seen: HashSet::new(),
             findings: Vec::new(),
@@ -149,12 +153,21 @@ impl<'a> Checker<'a> {
         message: String,
         frame: u32,
         at: Option<CodeIndex>,
-        culprit: Option<Entity<'_>>,
+        culprit: Option<Failure>,
     ) -> Incident {
-        let mut failure = Failure::from(Fault::Internal);
+        let mut failure = culprit.unwrap_or(Fault::Internal.into());
         failure.at = at;
-        let failure = culprit.map_or(failure, |culprit| failure.of(culprit));
         Incident { message, ..Incident::new(failure, frame, self.legend) }
+    }
+
+    /// A failure that says only who an entity is or, if it has been released, who it was.
+    fn blame(&self, world: &World<'_>, entity: Ref) -> Option<Failure> {
+        let mut failure = Failure::from(Fault::Internal).of(world.pool().entity(entity).ok()?);
+        if !world.pool().is_alive(entity) {
+            let release = self.releases.of(entity)?;
+            (failure.kind, failure.state) = (release.kind, release.state);
+        }
+        Some(failure)
     }
 
     fn quirk_around(&self, at: CodeIndex) -> Option<&'a str> {
@@ -175,7 +188,7 @@ impl<'a> Checker<'a> {
         culprit: Ref,
     ) {
         if self.quirks_seen.insert(description) {
-            let culprit = living(world, culprit);
+            let culprit = self.blame(world, culprit);
             self.add(
                 Class::Quirk,
                 self.incident(format!("known quirk: {description}"), world.frame(), at, culprit),
@@ -185,16 +198,12 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn living<'w>(world: &World<'w>, entity: Ref) -> Option<Entity<'w>> {
-    world.pool().entity(entity).ok().filter(|_| world.pool().is_alive(entity))
-}
-
 impl Observer for Checker<'_> {
     const WATCHES_INSTRUCTIONS: bool = true;
 
     #[inline(always)]
     fn instruction(&mut self, _: &World<'_>, at: CodeIndex) {
-        self.at = at;
+        self.at = Some(at);
         if let Some(&instruction) = self.followed_code.get(usize::from(at.0)) {
             match Instruction(instruction).opcode() {
                 Some(Opcode::Call) => self.calls.push(at),
@@ -215,23 +224,32 @@ impl Observer for Checker<'_> {
     }
 
     fn releasing(&mut self, world: &World<'_>, entity: Entity<'_>) {
-        let releases = &mut self.releases[usize::from(entity.slot().0)];
-        let (generation, release) =
-            ((entity.id().to_word() >> 16) as u16 as usize, (world.frame(), self.at));
-        releases.resize(releases.len().max(generation + 1), release);
-        releases[generation] = release;
+        // Once bytecode has ended, its last instruction is not what the host is doing.
+        let has_ended = |at: &CodeIndex| {
+            matches!(
+                Instruction(self.code[usize::from(at.0)]).opcode(),
+                Some(Opcode::End | Opcode::FailInvariant)
+            )
+        };
+        self.releases.add(Release {
+            entity: entity.id(),
+            kind: entity.kind(),
+            state: entity.state(),
+            frame: world.frame(),
+            at: self.at.filter(|at| !has_ended(at)),
+        });
     }
 
     fn quirk(&mut self, world: &World<'_>, quirk: Quirk) {
         match quirk {
             Quirk::Invariant(name, culprit) => {
-                self.note_quirk(world, self.legend.message(name), Some(self.at), culprit)
+                self.note_quirk(world, self.legend.message(name), self.at, culprit)
             }
             Quirk::Game(description, culprit) => {
                 self.note_quirk(
                     world,
                     description,
-                    (!self.updating.is_none()).then_some(self.at),
+                    self.at.filter(|_| !self.updating.is_none()),
                     culprit,
                 );
             }
@@ -248,16 +266,13 @@ impl Observer for Checker<'_> {
             return;
         };
         if let Some(reason) = excuse {
-            return self.note_quirk(world, reason, Some(at), self.updating);
+            return self.note_quirk(world, reason, Some(at), world.this());
         }
-        let culprit = living(world, self.updating);
+        let culprit = self.blame(world, world.this());
         let message = format!("stale ref: its entity has been released from slot {}", slot.0);
-        let released = self
-            .releases
-            .get(usize::from(slot.0))
-            .and_then(|releases| releases.get((stale.to_word() >> 16) as u16 as usize));
-        let release = released
-            .map(|&(frame, at)| self.incident("it was released".to_owned(), frame, Some(at), None));
+        let release = self.releases.of(stale).map(|Release { frame, at, .. }| {
+            self.incident("it was released".to_owned(), frame, at, None)
+        });
         self.add(Class::Stale, self.incident(message, world.frame(), Some(at), culprit), release);
     }
 }

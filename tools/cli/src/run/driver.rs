@@ -6,10 +6,15 @@ use camwheel_runtime::{
     Array, Engine, Failure, Fault, Observer, SnapshotError, SymbolClass, state_words,
 };
 
-use super::{Host, Plan, Quota, scene::Scene, watcher::Erased};
+use super::{
+    Host, Incident, Plan, Quota,
+    meter::{Meter, Meters, OVER_THE_LIMIT},
+    scene::Scene,
+    watcher::Erased,
+};
 use crate::{
     error::{Error, Result},
-    program::Variable,
+    program::{Legend, Variable},
     ssa::Autopilot,
 };
 
@@ -29,7 +34,7 @@ pub enum Ending<'a> {
     Stopped(&'a str),
     /// The autopilot can get no further.
     Stalled,
-    /// A fault or a broken invariant.
+    /// A fault, a broken invariant, or a frame that [passed the limit](Run::check_limit).
     Failed(Failure),
 }
 
@@ -52,6 +57,8 @@ pub struct Run<'a> {
     engine: Engine<'a, Host<'a>>,
     scene: Scene<'a>,
     frames: u32,
+    max_instructions: u64,
+    meters: Meters,
     /// The inputs still to come, the soonest last.
     pending: Vec<Change<'a>>,
     quotas: &'a [Quota],
@@ -107,6 +114,8 @@ impl<'a> Run<'a> {
             engine,
             scene,
             frames: plan.frames,
+            max_instructions: plan.max_instructions,
+            meters: Meters::new(&program, plan.image_version(), plan.max_instructions),
             pending,
             quotas: &plan.quotas,
             autopilot,
@@ -127,15 +136,45 @@ impl<'a> Run<'a> {
 
     // These two are not generic, so that their interpreters are compiled once, in this crate.
     fn advance_closely(&mut self, mut observer: Erased<'_, true>) -> Option<Ending<'a>> {
-        self.advance_inlined(&mut observer)
+        match self.meter() {
+            Some(meter) => self.play(&mut (meter, observer)),
+            None => self.play(&mut observer),
+        }
     }
 
     fn advance_freely(&mut self, mut observer: Erased<'_, false>) -> Option<Ending<'a>> {
-        self.advance_inlined(&mut observer)
+        match self.meter() {
+            Some(meter) => self.play(&mut (meter, observer)),
+            None => self.play(&mut observer),
+        }
     }
 
     /// [`advance`](Self::advance), with every game's interpreter compiled anew for this observer: faster, and slow to build.
     pub fn advance_inlined(&mut self, observer: &mut impl Observer) -> Option<Ending<'a>> {
+        if self.meter().is_some() { self.advance(observer) } else { self.play(observer) }
+    }
+
+    fn meter(&self) -> Option<Meter> {
+        if self.has_started { self.meters.frame } else { self.meters.start }
+    }
+
+    /// Refuses a run that has ended because a frame ran too many instructions, which says nothing of the program's
+    /// faults. Call it before judging what [`advance`](Self::advance) gave.
+    pub fn check_limit(&self) -> Result {
+        let Some(Ending::Failed(failure @ Failure { fault: OVER_THE_LIMIT, .. })) = self.ending
+        else {
+            return Ok(());
+        };
+        let (frame, legend) = (self.engine.world().frame(), Legend::of(self.engine.program())?);
+        let message = format!(
+            "{} passed the limit of {} instructions, which --max-instructions raises",
+            if frame == 0 { "`start`" } else { "a frame" },
+            self.max_instructions
+        );
+        Err(Error::unable(Incident { message, ..Incident::new(failure, frame, &legend) }))
+    }
+
+    fn play(&mut self, observer: &mut impl Observer) -> Option<Ending<'a>> {
         if self.ending.is_some() {
             return self.ending;
         }
@@ -190,8 +229,24 @@ impl<'a> Run<'a> {
         self.ending
     }
 
-    /// The state, as bytes that [`resume`](Self::resume) or any other target can take up.
+    /// The run ends after this frame, if not before.
+    pub fn last_frame(&self) -> u32 {
+        self.frames
+    }
+
+    /// Moves the last frame to a later one, even if it has been reached.
+    pub fn extend_to(&mut self, last_frame: u32) {
+        self.frames = self.frames.max(last_frame);
+        if self.ending == Some(Ending::FrameLimit) {
+            self.settle(Ok(()));
+        }
+    }
+
+    /// The state, as bytes that [`resume`](Self::resume) or any other target can take up. A failed run has none.
     pub fn snapshot(&self) -> Result<Vec<u8>> {
+        if let Some(Ending::Failed(_)) = self.ending {
+            return Err(Error::unable(SnapshotError::AfterFailure));
+        }
         let mut bytes = vec![0; self.engine.snapshot_bytes()];
         self.engine.snapshot(&mut bytes).map_err(Error::unable)?;
         Ok(bytes)

@@ -17,7 +17,7 @@ pub struct Incident {
     pub message: String,
     /// 0 for `start`.
     pub frame: u32,
-    /// The entity that was being updated, or that broke the invariant.
+    /// The entity that was `self`, or that broke the invariant.
     #[serde(flatten)]
     pub culprit: Option<Culprit>,
     /// The instruction's position in the code.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use camwheel_runtime::{Budget, Program, SymbolClass};
 use serde::{Deserialize, Serialize};
 
-use super::GameData;
+use super::{DEFAULT_MAX_INSTRUCTIONS, GameData};
 use crate::{
     error::{Error, Result},
     program::Variable,
@@ -42,6 +42,13 @@ pub struct Plan {
     pub autopilot: bool,
     /// The run ends after this frame, if not before.
     pub frames: u32,
+    /// A frame or `start` that runs more is refused. It is not stored, so that only whoever plays a replay can raise it.
+    #[serde(skip, default = "default_max_instructions")]
+    pub max_instructions: u64,
+}
+
+fn default_max_instructions() -> u64 {
+    DEFAULT_MAX_INSTRUCTIONS
 }
 
 /// A value that an input takes, and holds until the next.
@@ -89,6 +96,7 @@ impl Plan {
             quotas: Vec::new(),
             autopilot: false,
             frames: DEFAULT_FRAMES,
+            max_instructions: DEFAULT_MAX_INSTRUCTIONS,
         }
     }
 
@@ -104,6 +112,11 @@ impl Plan {
     /// Verifies the image.
     pub fn program(&self) -> Result<Program<'_>> {
         Program::load(&self.image, &Budget::UNLIMITED).map_err(Error::unable)
+    }
+
+    /// The version of the image's format, which is its second word.
+    pub fn image_version(&self) -> u32 {
+        self.image.as_chunks().0.get(1).copied().map_or(0, u32::from_le_bytes)
     }
 
     /// Replaces a param with a value written as text.

@@ -10,10 +10,14 @@ use crate::{
     program::{EventType, Legend, Value},
 };
 
+/// The most that the events of one frame may take, since they are held until it ends.
+const MAX_EVENT_BYTES: usize = 64 << 20;
+
 /// An observer that makes the lines of a trace. It holds one frame at a time.
 pub struct Trace<'a> {
     legend: &'a Legend<'a>,
-    events: Vec<EventRecord<'a>>,
+    /// As JSON, with commas between them.
+    events: Vec<u8>,
 }
 
 impl<'a> Trace<'a> {
@@ -34,10 +38,14 @@ impl<'a> Trace<'a> {
     /// The state now, and the events since the last line.
     pub fn line(&mut self, engine: &Engine<'_, Host<'_>>) -> Result<Vec<u8>> {
         let (world, legend) = (engine.world(), self.legend);
-        let record = FrameRecord {
-            frame: world.frame(),
-            hash: engine.hash().to_string(),
-            events: std::mem::take(&mut self.events),
+        let (frame, events) = (world.frame(), std::mem::take(&mut self.events));
+        if events.len() > MAX_EVENT_BYTES {
+            return Err(Error::unable(format_args!(
+                "the events of frame {frame} pass the limit of {} MiB in one line of a trace",
+                MAX_EVENT_BYTES >> 20
+            )));
+        }
+        let state = StateRecord {
             globals: legend
                 .globals
                 .iter()
@@ -45,27 +53,29 @@ impl<'a> Trace<'a> {
                 .collect(),
             entities: world.pool().live().map(|entity| EntityRecord { legend, entity }).collect(),
         };
-        serde_json::to_vec(&record).map_err(Error::unable)
+        let head = format!(r#"{{"frame":{frame},"hash":"{}","events":["#, engine.hash());
+        let state = serde_json::to_vec(&state).map_err(Error::unable)?;
+        // The state's keys join the same object, so its opening brace is left out.
+        Ok([head.as_bytes(), &events, b"],", &state[1..]].concat())
     }
 }
 
 impl Observer for Trace<'_> {
     fn event(&mut self, _: &World<'_>, event: Event<'_>) {
-        if let Some(declared) = self.legend.events.get(usize::from(event.id.0)) {
-            self.events.push(EventRecord {
-                legend: self.legend,
-                declared,
-                arguments: event.arguments.to_vec(),
-            });
+        if self.events.len() <= MAX_EVENT_BYTES
+            && let Some(declared) = self.legend.events.get(usize::from(event.id.0))
+        {
+            if !self.events.is_empty() {
+                self.events.push(b',');
+            }
+            let record = EventRecord { legend: self.legend, declared, arguments: event.arguments };
+            serde_json::to_writer(&mut self.events, &record).expect("names and numbers are JSON");
         }
     }
 }
 
 #[derive(Serialize)]
-struct FrameRecord<'a> {
-    frame: u32,
-    hash: String,
-    events: Vec<EventRecord<'a>>,
+struct StateRecord<'a> {
     #[serde(serialize_with = "as_object")]
     globals: Vec<(&'a str, Value<'a>)>,
     entities: Vec<EntityRecord<'a>>,
@@ -74,14 +84,14 @@ struct FrameRecord<'a> {
 struct EventRecord<'a> {
     legend: &'a Legend<'a>,
     declared: &'a EventType<'a>,
-    arguments: Vec<i32>,
+    arguments: &'a [i32],
 }
 
 impl Serialize for EventRecord<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> std::result::Result<S::Ok, S::Error> {
         let mut object = out.serialize_map(None)?;
         object.serialize_entry("name", self.declared.name)?;
-        for (&(name, value_type), &word) in self.declared.parameters.iter().zip(&self.arguments) {
+        for (&(name, value_type), &word) in self.declared.parameters.iter().zip(self.arguments) {
             // No declared name has a dot, so the two keys stay apart.
             let key = if name == "name" { ".name" } else { name };
             object.serialize_entry(key, &self.legend.scalar(value_type, word))?;

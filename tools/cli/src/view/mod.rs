@@ -2,6 +2,7 @@
 //!
 //! All that comes from the user's files is in one compressed block, which the page shows only as text.
 
+mod events;
 mod recording;
 mod scenery;
 
@@ -10,6 +11,7 @@ use serde_json::{Map, json};
 
 use crate::{
     error::{Error, Result},
+    replay::Divergence,
     run::{Plan, Signature},
 };
 
@@ -19,15 +21,17 @@ macro_rules! modules {
     ($($name:literal)*) => { [$(($name, include_str!(concat!("page/", $name, ".js")))),*] };
 }
 
-/// Plays a plan and gives its page, which opens at `finding` if that shows.
+/// Plays a plan and gives its page, which opens at `divergence`, or else at `finding` if that shows.
 pub fn page(
     title: &str,
     plan: &Plan,
     finding: Option<&Signature>,
+    divergence: Option<&Divergence>,
     progress: impl Fn(u32),
 ) -> Result<String> {
-    let recording = serde_json::to_vec(&recording::record(title, plan, finding, progress)?)
-        .map_err(Error::unable)?;
+    let recording =
+        serde_json::to_vec(&recording::record(title, plan, finding, divergence, progress)?)
+            .map_err(Error::unable)?;
     let packed = miniz_oxide::deflate::compress_to_vec_zlib(&recording, COMPRESSION_LEVEL);
     // An import map lets the modules stay modules inside one file.
     let modules = modules!("dom" "games" "details" "log" "main" "map" "panels" "playback" "plot" "pool" "recording" "timeline" "types");

@@ -8,10 +8,11 @@ use camwheel_runtime::{Engine, Entity, Event, Field, Observer, Quirk, Slot, Symb
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::scenery;
+use super::{events::Events, scenery};
 use crate::{
     error::{Error, Result},
     program::{Legend, Variable},
+    replay::Divergence,
     run::{Checker, Class, Ending, Host, Plan, Run, Signature, Storage},
     ssa,
 };
@@ -49,12 +50,13 @@ pub struct Recording {
 
 /// Pairs of a distance from the last changed word and what to add; then events; then the threads, as texts.
 #[derive(Default, Serialize)]
-struct Frame(Vec<i32>, Vec<Vec<i32>>, Vec<i32>);
+struct Frame(Vec<i32>, Events, Vec<i32>);
 
 pub fn record(
     title: &str,
     plan: &Plan,
     wanted: Option<&Signature>,
+    divergence: Option<&Divergence>,
     progress: impl Fn(u32),
 ) -> Result<Recording> {
     let mut storage = Storage::default();
@@ -70,6 +72,7 @@ pub fn record(
         (Camera::new(&legend, &globals, run.engine().world()), Checker::new(&legend, program));
     let ending = loop {
         let ending = run.advance(&mut observers);
+        run.check_limit()?;
         observers.1.end_frame(run.engine(), ending);
         observers.0.end_frame(run.engine(), !matches!(ending, Some(Ending::Failed(_))))?;
         progress(run.engine().world().frame());
@@ -100,6 +103,13 @@ pub fn record(
         finding.signature.class != Class::Quirk || Some(&finding.signature) == wanted
     });
     findings.sort_by_key(|finding| Some(&finding.signature) != wanted);
+    let divergence = divergence.map(|divergence| {
+        let text = divergence.to_string();
+        json!({ "text": text, "incident": { "message": text, "frame": divergence.frame } })
+    });
+    let findings = findings
+        .iter()
+        .map(|finding| json!({ "text": finding.to_string(), "incident": finding.incident }));
     let header = json!({
         "title": title,
         "game": plan.game.name().as_str(),
@@ -113,7 +123,7 @@ pub fn record(
         "states": legend.debug.states,
         "files": legend.debug.files,
         "events": Vec::from_iter(events),
-        "findings": Vec::from_iter(findings.iter().map(|finding| json!({ "text": finding.to_string(), "incident": finding.incident }))),
+        "findings": Vec::from_iter(divergence.into_iter().chain(findings)),
         "scenery": scenery::fixed(run.engine(), word),
     });
     let mut texts = Vec::from_iter(camera.texts);
@@ -137,7 +147,7 @@ struct Camera<'a> {
     spawns: i32,
     /// For each slot, whether its occupant was there when the frame began and has yet to be reached.
     is_due: Vec<bool>,
-    events: Vec<Vec<i32>>,
+    events: Events,
     texts: HashMap<String, i32>,
     frames: Vec<Frame>,
     numbers: usize,
@@ -158,7 +168,7 @@ impl<'a> Camera<'a> {
             serials: vec![0; slots],
             spawns: 0,
             is_due: vec![false; slots],
-            events: Vec::new(),
+            events: Events::default(),
             texts: HashMap::new(),
             frames: Vec::new(),
             numbers: 0,
@@ -170,10 +180,16 @@ impl<'a> Camera<'a> {
         *self.texts.entry(text).or_insert(next)
     }
 
+    /// Past the limit it keeps nothing, and the frame is refused when it ends.
+    fn log(&mut self, what: i32, details: &[i32]) {
+        if self.numbers + self.events.numbers() <= MAX_NUMBERS {
+            self.events.push(what, details);
+        }
+    }
+
     fn note(&mut self, happening: Happening, entity: Entity<'_>, more: &[i32]) {
-        self.events.push(
-            [&[happening as i32, entity.slot().0.into(), entity.kind().into()], more].concat(),
-        );
+        let details = [&[entity.slot().0.into(), entity.kind().into()], more].concat();
+        self.log(happening as i32, &details);
     }
 
     fn end_frame(&mut self, engine: &Engine<'_, Host<'_>>, is_whole: bool) -> Result {
@@ -218,12 +234,15 @@ impl<'a> Camera<'a> {
             threads.into_iter().map(|line| self.text(line)).collect(),
         );
         // An empty frame costs a browser about as much as sixteen numbers.
-        self.numbers += 16 + frame.0.len() + frame.1.iter().map(Vec::len).sum::<usize>();
+        self.numbers += 16 + frame.0.len() + frame.1.numbers();
         self.frames.push(frame);
         if self.numbers > MAX_NUMBERS {
+            let advice = match world.frame() {
+                0 => "`start` alone passes it".to_owned(),
+                frame => format!("end it before frame {frame} with --frames"),
+            };
             return Err(Error::unable(format_args!(
-                "the run is too long for a page; end it before frame {} with --frames",
-                world.frame()
+                "the run is too long for a page, whose limit is {MAX_NUMBERS} numbers; {advice}"
             )));
         }
         Ok(())
@@ -232,9 +251,7 @@ impl<'a> Camera<'a> {
 
 impl Observer for Camera<'_> {
     fn event(&mut self, _: &World<'_>, event: Event<'_>) {
-        self.events.push(
-            [&[Happening::Declared as i32 + i32::from(event.id.0)], event.arguments].concat(),
-        );
+        self.log(Happening::Declared as i32 + i32::from(event.id.0), event.arguments);
     }
 
     fn spawned(&mut self, _: &World<'_>, entity: Entity<'_>) {
@@ -260,6 +277,6 @@ impl Observer for Camera<'_> {
 
     fn quirk(&mut self, _: &World<'_>, quirk: Quirk) {
         let text = self.text(self.legend.quirk(quirk).to_owned());
-        self.events.push(vec![Happening::Quirk as i32, text]);
+        self.log(Happening::Quirk as i32, &[text]);
     }
 }

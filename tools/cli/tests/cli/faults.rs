@@ -74,3 +74,38 @@ fn a_closed_pipe_does_not_hide_a_fault() {
     let output = sandbox.command("run a.ctl --json").stdout(writer).output().unwrap();
     assert_eq!(output.status.code(), Some(1));
 }
+
+#[test]
+fn a_fault_in_a_method_names_its_receiver_from_wherever_it_was_called() {
+    for (in_start, rest) in [
+        ("", "controller Director { state Run { let _ = a.think(); } }"),
+        ("let _ = a.think();", "controller Director {}"),
+        ("", "controller Director {} invariant \"thinks\" { a.think() > 0 }"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(
+            "a.ctl",
+            format!(
+                "entity {{ n: i32 }} global a: ref; fn think() -> i32 {{ return 1 / self.n; }}
+                start {{ let _ = spawn(Director); a = spawn(Mobj); {in_start} }}
+                controller Mobj {{}} {rest}"
+            ),
+        );
+        sandbox.run("run a.ctl").fails(1, "slot 1, controller Mobj");
+        let session = sandbox.type_into("debug a.ctl", "break think\ncontinue").succeeds();
+        assert!(session.stdout.contains("slot 1, Mobj"), "{session:#?}");
+    }
+}
+
+#[test]
+fn a_stale_access_names_self_even_after_its_release() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.ctl",
+        "entity { t: u8 } start { let _ = spawn(Foe); }
+        controller Foe { state Live { goto Die; } state Die { release(self); } after { self.t += 1; } }",
+    );
+    let found = &sandbox.run("run a.ctl --check --json").fails(1, "stale").json()["findings"][0];
+    assert_eq!((&found["controller"], &found["state_name"]), (&json!("Foe"), &json!("Die")));
+    assert_eq!(found["release"]["line"], 2);
+}

@@ -1,0 +1,82 @@
+//! `run --resume`: taking up a snapshot, and refusing what would not play as it was asked for.
+
+use std::path::Path;
+
+use camwheel::{
+    console::Console,
+    error::{Error, Result},
+    files,
+    run::{Ending, Origin, Plan, Run},
+};
+
+use super::setup::Setup;
+
+const MAX_SNAPSHOT_BYTES: usize = 128 << 20;
+
+/// A snapshot, and the flags that bear on it.
+pub struct Resume<'a> {
+    pub path: &'a Path,
+    pub frames: Option<u32>,
+    pub seed: Option<u32>,
+    pub setup: &'a Setup,
+}
+
+impl Resume<'_> {
+    /// Restores the snapshot into a run of `plan`, and sets the run's last frame.
+    pub fn apply(&self, run: &mut Run<'_>, plan: &Plan, console: &mut Console) -> Result {
+        run.resume(&files::read(self.path, MAX_SNAPSHOT_BYTES)?)
+            .map_err(|error| Error::file(self.path, error))?;
+        self.check_origin(run, plan)?;
+        let frame = run.engine().world().frame();
+        if let Some(Ending::Stopped(outcome)) = run.ending() {
+            return Err(self.refusal(format_args!(
+                "its run ended in frame {frame} with the outcome `{outcome}`, so nothing is left to play"
+            )));
+        }
+        if frame >= plan.frames {
+            let last = self.frames.unwrap_or(frame.saturating_add(plan.frames));
+            if last <= frame {
+                return Err(self.refusal(format_args!(
+                    "the snapshot is of frame {frame}, so a run that ends after frame {last} plays nothing; \
+                     --frames counts from the beginning"
+                )));
+            }
+            console.note(format_args!(
+                "the snapshot is of frame {frame}, so the run goes on to frame {last}"
+            ));
+            run.extend_to(last);
+        }
+        if plan.autopilot {
+            console.note(
+                "a snapshot does not hold the autopilot's plans, so it may now play differently",
+            );
+        }
+        Ok(())
+    }
+
+    /// A flag about frames that are past cannot change them, so it must be true of them.
+    fn check_origin(&self, run: &Run<'_>, plan: &Plan) -> Result {
+        let frame = run.engine().world().frame();
+        let seed = self.seed.map(|seed| format!("--seed {seed}"));
+        let past = Vec::from_iter(seed.into_iter().chain(self.setup.flags_up_to(frame)));
+        if past.is_empty() && !Origin::is_in_doubt(plan, frame) {
+            return Ok(());
+        }
+        match Origin::of(run.engine(), plan)? {
+            Origin::Failure(incident) => Err(self.refusal(format_args!(
+                "the snapshot is of a run that had failed, so it cannot play on: {incident}"
+            ))),
+            Origin::Elsewhere if !past.is_empty() => Err(self.refusal(format_args!(
+                "the snapshot, of frame {frame}, is not of a run with `{}`, and the past cannot be changed\n  \
+                 it holds its own random state and inputs: leave that out, or write --input NAME=VALUE@{}",
+                past.join(" "),
+                u64::from(frame) + 1
+            ))),
+            Origin::Plan | Origin::Elsewhere => Ok(()),
+        }
+    }
+
+    fn refusal(&self, cause: impl std::fmt::Display) -> Error {
+        Error::file(self.path, cause)
+    }
+}
