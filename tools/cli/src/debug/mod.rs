@@ -6,6 +6,7 @@
 mod breakpoints;
 mod command;
 mod expression;
+mod likeness;
 mod position;
 mod prompt;
 mod session;

@@ -4,11 +4,12 @@ use std::path::Path;
 
 use camwheel_compiler::{
     debug::{DebugFile, DebugState},
-    stepping::{self, Local},
+    stepping::{self, Local, Steppable},
 };
 use camwheel_runtime::{CodeIndex, Program, SymbolClass};
 use camwheel_vm::instruction::Instruction;
 
+use super::likeness::first_difference;
 use crate::{
     console::Console,
     error::{Error, Result},
@@ -27,20 +28,25 @@ pub struct Rebuilt {
 impl Rebuilt {
     pub fn of(plan: &Plan, console: &mut Console) -> Result<Self> {
         let files = Legend::of(&plan.program()?)?.debug.files;
-        let obstacle =
-            match files.split_first().map(|(root, imports)| stepping::recompile(root, imports)) {
-                Some(Ok(built)) => {
-                    return Ok(Self {
-                        plan: Plan { image: built.image, ..plan.clone() },
-                        locals: built.locals,
-                        aliases: built.aliases,
-                    });
+        let built = files.split_first().map(|(root, imports)| stepping::recompile(root, imports));
+        let obstacle = match built {
+            Some(Ok(Steppable { image, locals, aliases, .. })) => {
+                let rebuilt = Plan { image, ..plan.clone() };
+                // The same source may mean something else to the compiler of another release.
+                let is_older = plan.image_version() != rebuilt.image_version();
+                match is_older.then(|| first_difference(plan, &rebuilt)).transpose()?.flatten() {
+                    None => return Ok(Self { plan: rebuilt, locals, aliases }),
+                    Some(frame) => format!(
+                        "compiled again, its source would differ in frame {frame}; \
+                         the stored code is played, so no variable"
+                    ),
                 }
-                Some(Err(_)) => {
-                    "its source cannot be compiled with a register for each, so no variable"
-                }
-                None => "the image is stripped, so no line or variable",
-            };
+            }
+            Some(Err(_)) => {
+                "its source cannot be compiled with a register for each, so no variable".to_owned()
+            }
+            None => "the image is stripped, so no line or variable".to_owned(),
+        };
         console.note(format_args!("{obstacle} can be shown"));
         Ok(Self { plan: plan.clone(), locals: Vec::new(), aliases: Vec::new() })
     }

@@ -3,7 +3,7 @@
 use camwheel_runtime::{Fault, Observer, Program};
 use camwheel_vm::image::Occasion;
 
-/// The most instructions that a frame or `start` may run, unless the plan allows more. It is about a second's work.
+/// The most instructions that a frame or `start` may run, unless the plan allows more.
 pub const DEFAULT_MAX_INSTRUCTIONS: u64 = 100_000_000;
 
 /// How the meter ends a frame.
