@@ -66,10 +66,7 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
 
     #[inline(always)]
     fn charge(&mut self, instruction: Instruction) -> Result<(), Fault> {
-        let walks = matches!(
-            instruction.opcode(),
-            Some(Opcode::Count | Opcode::Each | Opcode::EachOfKind | Opcode::EachOfKinds)
-        );
+        let walks = instruction.opcode().is_some_and(Opcode::walks_the_pool);
         self.observer.charge(1 + if walks { self.world.pool().live_count().into() } else { 0 })
     }
 

@@ -66,6 +66,14 @@ macro_rules! define_opcodes {
 
 instruction_table!(define_opcodes);
 
+impl Opcode {
+    /// Whether it looks at every live entity, and so takes longer as the pool fills.
+    #[inline]
+    pub const fn walks_the_pool(self) -> bool {
+        matches!(self, Self::Count | Self::Each | Self::EachOfKind | Self::EachOfKinds)
+    }
+}
+
 /// The bytes of one instruction.
 pub type Encoded = [u8; 8];
 

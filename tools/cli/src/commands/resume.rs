@@ -59,7 +59,7 @@ impl Resume<'_> {
         let frame = run.engine().world().frame();
         let seed = self.seed.map(|seed| format!("--seed {seed}"));
         let past = Vec::from_iter(seed.into_iter().chain(self.setup.flags_up_to(frame)));
-        if past.is_empty() && !Origin::is_in_doubt(plan, frame) {
+        if past.is_empty() && !Origin::is_in_doubt(run.engine()) {
             return Ok(());
         }
         match Origin::of(run.engine(), plan)? {

@@ -7,7 +7,11 @@ use camwheel_compiler::{
     stepping::{self, Local, Steppable},
 };
 use camwheel_runtime::{CodeIndex, Program, SymbolClass};
-use camwheel_vm::instruction::Instruction;
+use camwheel_vm::{
+    Schedule,
+    image::{self, Image},
+    instruction::Instruction,
+};
 
 use super::likeness::first_difference;
 use crate::{
@@ -27,13 +31,15 @@ pub struct Rebuilt {
 
 impl Rebuilt {
     pub fn of(plan: &Plan, console: &mut Console) -> Result<Self> {
-        let files = Legend::of(&plan.program()?)?.debug.files;
+        let stored = plan.program()?;
+        let files = Legend::of(&stored)?.debug.files;
         let built = files.split_first().map(|(root, imports)| stepping::recompile(root, imports));
         let obstacle = match built {
             Some(Ok(Steppable { image, locals, aliases, .. })) => {
-                let rebuilt = Plan { image, ..plan.clone() };
+                let rebuilt =
+                    Plan { image: with_schedule(&image, stored.shape().schedule)?, ..plan.clone() };
                 // The same source may mean something else to the compiler of another release.
-                let is_older = plan.image_version() != rebuilt.image_version();
+                let is_older = stored.shape().version < image::VERSION;
                 match is_older.then(|| first_difference(plan, &rebuilt)).transpose()?.flatten() {
                     None => return Ok(Self { plan: rebuilt, locals, aliases }),
                     Some(frame) => format!(
@@ -50,6 +56,15 @@ impl Rebuilt {
         console.note(format_args!("{obstacle} can be shown"));
         Ok(Self { plan: plan.clone(), locals: Vec::new(), aliases: Vec::new() })
     }
+}
+
+/// The source of a version 1 image does not declare the schedule that the image has.
+fn with_schedule(image: &[u8], schedule: Schedule) -> Result<Vec<u8>> {
+    let mut image = Image::parse(image).map_err(Error::unable)?;
+    image.shape.schedule = schedule;
+    let mut bytes = Vec::new();
+    image.write(|piece| bytes.extend_from_slice(piece));
+    Ok(bytes)
 }
 
 /// A line, by the index of its file.

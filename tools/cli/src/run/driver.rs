@@ -115,7 +115,7 @@ impl<'a> Run<'a> {
             scene,
             frames: plan.frames,
             max_instructions: plan.max_instructions,
-            meters: Meters::new(&program, plan.image_version(), plan.max_instructions),
+            meters: Meters::new(&program, plan.max_instructions),
             pending,
             quotas: &plan.quotas,
             autopilot,

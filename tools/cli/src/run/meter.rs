@@ -1,7 +1,10 @@
 //! The limit on the work of one frame.
 
 use camwheel_runtime::{Fault, Observer, Program};
-use camwheel_vm::image::Occasion;
+use camwheel_vm::{
+    image::Occasion,
+    instruction::{Instruction, Opcode},
+};
 
 /// The most instructions that a frame or `start` may run, unless the plan allows more.
 pub const DEFAULT_MAX_INSTRUCTIONS: u64 = 100_000_000;
@@ -36,7 +39,7 @@ pub(super) struct Meters {
 }
 
 impl Meters {
-    pub fn new(program: &Program<'_>, image_version: u32, limit: u64) -> Self {
+    pub fn new(program: &Program<'_>, limit: u64) -> Self {
         let image = program.image();
         let cost_of = |occasion: Occasion| -> u64 {
             let entries = image.entries().filter(|entry| entry.occasion == occasion);
@@ -44,8 +47,10 @@ impl Meters {
             routines.map(|routine| u64::from(routine.cost.instructions)).sum()
         };
         // The bounds in a version 1 image count a walk of the whole pool as one instruction.
-        let scale = if image_version == 1 { 1 + u64::from(image.shape.capacity) } else { 1 };
-        // No bundled game calls an export twice in a frame.
+        let mut opcodes = image.code.iter().filter_map(|&encoded| Instruction(encoded).opcode());
+        let hides_walks = image.shape.version == 1 && opcodes.any(Opcode::walks_the_pool);
+        let scale = if hides_walks { 1 + u64::from(image.shape.capacity) } else { 1 };
+        // The games that the tools host call each export at most once in a frame.
         let exports = cost_of(Occasion::Export);
         let meter = |bound: u64| {
             (bound.saturating_add(exports).saturating_mul(scale) > limit)

@@ -37,9 +37,9 @@ impl Origin {
         })
     }
 
-    /// Whether to ask if a snapshot of this frame is of a failed run. Only the release that made version 1 images wrote
+    /// Whether to ask if a restored state is of a failed run. Only the release that made version 1 images wrote
     /// such snapshots, and a snapshot belongs to one image.
-    pub fn is_in_doubt(plan: &Plan, frame: u32) -> bool {
-        plan.image_version() == 1 && frame <= LATEST_DOUBTED_FRAME
+    pub fn is_in_doubt(restored: &Engine<'_, Host<'_>>) -> bool {
+        restored.program().shape().version == 1 && restored.world().frame() <= LATEST_DOUBTED_FRAME
     }
 }

@@ -114,11 +114,6 @@ impl Plan {
         Program::load(&self.image, &Budget::UNLIMITED).map_err(Error::unable)
     }
 
-    /// The version of the image's format, which is its second word.
-    pub fn image_version(&self) -> u32 {
-        self.image.as_chunks().0.get(1).copied().map_or(0, u32::from_le_bytes)
-    }
-
     /// Replaces a param with a value written as text.
     pub fn set_param(&mut self, name: &str, value: &str) -> Result {
         let words = Variable::find(&self.program()?, SymbolClass::Param, name)?.parse(value)?;

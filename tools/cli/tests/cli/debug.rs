@@ -200,3 +200,12 @@ fn the_manuals_walk_through_leads_to_the_faulty_line() {
     let finding = &crate::view::recording(&sandbox, "bug.html")["findings"][0]["incident"];
     assert_eq!([&finding["frame"], &finding["slot"], &finding["line"]], [2, 2, 42]);
 }
+
+#[test]
+fn an_old_image_keeps_its_schedule_when_it_is_compiled_again() {
+    let sandbox = Sandbox::new();
+    // A spark's release costs the hero the first of its turns.
+    sandbox.write("a.image", include_bytes!("version-1/turns.image"));
+    let session = sandbox.type_into("debug a.image", "goto 3\nprint turns").succeeds();
+    assert!(session.stdout.contains("turns = 2") && session.stderr.is_empty(), "{session:#?}");
+}

@@ -34,8 +34,8 @@ fn a_failed_run_writes_no_snapshot_and_keeps_the_old_one() {
 #[test]
 fn a_failed_runs_snapshot_from_the_first_release_is_refused() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.image", include_bytes!("failed/faulty.image"));
-    sandbox.write("s", include_bytes!("failed/faulty.snapshot"));
+    sandbox.write("a.image", include_bytes!("version-1/faulty.image"));
+    sandbox.write("s", include_bytes!("version-1/faulty.snapshot"));
     sandbox.run("run a.image --resume s").fails(2, "had failed").fails(2, "three\n  in frame 3");
 }
 
