@@ -162,3 +162,70 @@ fn a_wait_comes_back_to_a_test_that_its_first_pass_skips() {
         assert_eq!(first_global(&text, 5), 3, "{text}");
     }
 }
+
+#[test]
+fn a_wait_reads_a_large_u32_as_large() {
+    for (updates, finished) in [
+        ("FOREVER", 0),
+        ("0xFFFFFFFF", 0),
+        ("4000000000", 0),
+        ("0x80000000 as u32", 0),
+        ("zero - 1", 0),
+        ("zero + 0x80000001", 0),
+        ("zero + 3", 2),
+        ("zero", 5),
+        ("zero as i32 - 1", 5),
+    ] {
+        let text = format!(
+            "global n: i32; global zero: u32; const FOREVER: u32 = 0xFFFFFFFF;
+            start {{ let _ = spawn(A); }}
+            controller A {{ state S {{ wait {updates}; n += 1; }} }}"
+        );
+        assert_eq!(first_global(&text, 10), finished, "{updates}");
+    }
+}
+
+#[test]
+fn a_large_u32_is_large_to_every_operator_and_built_in() {
+    for (expression, expected) in [
+        ("bits(100.0 / big)", 0),
+        ("bits(from_bits(0x80000000) / (big / 2 + 1))", -1),
+        ("bits(-7.5 / (big - 0xFFFFFFFD))", -245_760),
+        ("{ let x = 9.0; x /= big; bits(x) }", 0),
+        ("(abs(big) >> 31) as i32", 1),
+        ("min(big, 5) as i32", 5),
+        ("max(big, 5) as i32", -1),
+        ("clamp(big, 1, 9) as i32", 9),
+        ("(big % 10) as i32", 5),
+        ("1 << big", i32::MIN),
+        ("match big { 0..=0x7FFFFFFF => 1, 0x80000000..=0xFFFFFFFF => 2 }", 2),
+        ("{ let n = 0; for i in big - 3..=big max 9 { n += 1; } n }", 4),
+        ("{ let n = 0; for i in big / 2..big / 2 + 2 max 9 { n += 1; } n }", 2),
+    ] {
+        let folded = format!("const big: u32 = 0xFFFFFFFF; start {{ n = {expression}; }}");
+        let computed = format!(
+            "global big: u32; fn f() {{ n = {expression}; }} start {{ big = (random(1) - 1) as u32; f(); }}"
+        );
+        for text in [folded, computed] {
+            assert_eq!(first_global(&format!("global n: i32; {text}"), 0), expected, "{text}");
+        }
+    }
+}
+
+#[test]
+fn the_last_globals_can_be_reached() {
+    let text = "global n: i32; global a: [u8; 65525]; global b: [[i32; 2]; 4]; global last: i32;
+        start {
+            a[65342] = 1; a[65343] = 2; a[65524] = 3; last = 5;
+            for i in 0..4 { b[i][1] = 10 * i; }
+            for i in 65342..65525 { n += a[i]; }
+            n += b[3][1] + b[3][0] + 100 * last;
+        }";
+    assert_eq!(first_global(text, 0), 536);
+
+    let image = image("global a: [u8; 65530]; global b: [u8; 5]; start { b[random(1) - 1] = 1; }");
+    let program = Program::load(&image, &Budget::UNLIMITED).unwrap();
+    let mut words = vec![0; state_words(program.image().shape)];
+    let failure = Engine::new(program, &mut words, ()).unwrap().start(&mut ()).unwrap_err();
+    assert!(format!("{failure:?}").contains("index: -1, length: 5"), "{failure:?}");
+}

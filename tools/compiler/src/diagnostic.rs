@@ -229,6 +229,17 @@ impl Report {
         self.record(Severity::Warning, span, message.into(), help.into(), None);
     }
 
+    /// Records a warning that involves a second place.
+    pub fn warning_with(
+        &mut self,
+        span: Span,
+        message: impl Into<String>,
+        related: (Span, &'static str),
+        help: impl Into<String>,
+    ) {
+        self.record(Severity::Warning, span, message.into(), help.into(), Some(related));
+    }
+
     /// Records that a limit was passed, and halts.
     pub fn limit(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
         self.record(Severity::Limit, span, message.into(), help.into(), None);

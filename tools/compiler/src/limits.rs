@@ -6,6 +6,10 @@ pub const MAX_FILE_BYTES: usize = 1 << 20;
 pub const MAX_FILES: usize = 256;
 /// Characters in a name.
 pub const MAX_NAME_LENGTH: usize = 255;
+/// Bytes in a string, which is what an image's symbol can hold.
+pub const MAX_STRING_BYTES: usize = 65_535;
+/// Bytes of `quirk` reasons in the debug data, which repeats one for each stretch of its code.
+pub const MAX_REASON_BYTES: usize = 16 << 20;
 /// Blocks, brackets and prefix operators inside one another. Every pass recurses over these.
 pub const MAX_NESTING: usize = 128;
 /// Operations that each hold the one before, as in `a + b + c` or `a.b.c`, with the blocks around them.

@@ -293,7 +293,12 @@ pub enum Action {
     /// Sets the state and runs it now. An index into [`Controller::states`].
     Become(usize),
     /// `wait n;`
-    Wait(Expression),
+    Wait {
+        /// How long it lasts; less than 1 means 1.
+        updates: Expression,
+        /// True if that is a `u32` which may be 2³¹ or more.
+        unsigned: bool,
+    },
     /// `wait until c;`
     WaitUntil(Expression),
     /// `release(e);`
@@ -470,6 +475,8 @@ pub enum BinaryOperator {
     MultiplyFixed,
     Divide,
     DivideUnsigned,
+    /// A signed word by an unsigned one.
+    DivideByUnsigned,
     DivideFixed,
     Remainder,
     RemainderUnsigned,

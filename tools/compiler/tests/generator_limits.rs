@@ -90,3 +90,46 @@ fn functions_that_double_at_every_level_do_not_double_the_work() {
     let image = build(&format!("fn f0() {{ }} {chain} start {{ f100(); }}")).unwrap();
     assert_eq!(Program::load(&image, &Budget::UNLIMITED).unwrap().image().code.len(), 1);
 }
+
+#[test]
+fn far_too_many_live_variables_or_waits_are_refused() {
+    let declared = numbered(12_000, |n| format!("let v{n} = random(9);\n"));
+    let used = numbered(12_000, |n| format!("if g > 0 {{ g += v{n}; }}\n"));
+    let waits = "for i in 0..2 { wait 1; }\n".repeat(17_000);
+    for (text, phrase) in [
+        (format!("global g: i32; start {{ {declared} {used} }}"), "192 registers"),
+        (format!("controller C {{ state S {{ {waits} }} }}"), "65535 instructions"),
+    ] {
+        let refusal = build(&text).unwrap_err();
+        assert!(refusal.is_limit() && refusal.to_string().contains(phrase), "{refusal}");
+    }
+}
+
+#[test]
+fn the_last_word_of_each_store_can_be_used() {
+    holds_up_to(65_535, "65535 words", |words| {
+        format!("global a: [u8; {words}]; start {{ a[65344] = 1; a[{}] = 1; }}", words - 1)
+    });
+    holds_up_to(253, "256 words", |words| {
+        format!(
+            "entity {{ a: [u8; {words}] }} controller C {{ state S {{ self.a[{}] = self.a[frame]; }} }}",
+            words - 1
+        )
+    });
+    // The list of kinds takes three words.
+    holds_up_to(65_532, "65535 words", |words| {
+        format!(
+            "const A = [1; {words}]; global g: i32; start {{ for e in 1 | 2 {{ g += A[g]; }} }}"
+        )
+    });
+}
+
+#[test]
+fn the_text_of_quirks_and_messages() {
+    holds_up_to(256, "16777216 bytes", |stretches| {
+        let (text, calls) = ("x".repeat(65_535), "f(); g += 1;".repeat(stretches));
+        format!(
+            "global g: i32; fn f() {{ quirk {text:?} {{ g *= g; }} }} start {{ {calls} stop {text:?}; }}"
+        )
+    });
+}

@@ -113,7 +113,7 @@ impl Generator<'_, '_> {
                 let ([value, least], most) = (it.pair(of, depth), it.expression(of, depth));
                 Some(Expression::builtin(of, "clamp", [value, least, most]))
             }),
-            (1, &|it| is_signed.then(|| Expression::builtin(of, "abs", [it.typed(of, depth)]))),
+            (1, &|it| Some(Expression::builtin(of, "abs", [it.typed(of, depth)]))),
             (5, &|it| it.library_call(of, depth)),
         ])
     }
@@ -121,7 +121,8 @@ impl Generator<'_, '_> {
     fn library_call(&mut self, of: Type, depth: usize) -> Option<Expression> {
         let (name, parameters): (_, &[Type]) = match (of, self.between(0, 4)) {
             (Type::Fixed, 0 | 1) => {
-                return Some(Expression::builtin(of, "from_bits", [self.typed(Type::I32, depth)]));
+                let integer = self.pick(&[Type::I32, Type::U32]);
+                return Some(Expression::builtin(of, "from_bits", [self.typed(integer, depth)]));
             }
             (Type::Fixed, 2) => ("sin", &[Type::U16]),
             (Type::Fixed, 3) => ("cos", &[Type::U16]),
@@ -153,12 +154,15 @@ impl Generator<'_, '_> {
             ["+", "-", "*", "/", "+", "-", "%", "&", "|", "^", "<<", ">>"];
         let operator = self.pick(if of == Type::Fixed { &OPERATORS[..4] } else { &OPERATORS });
         let right = match operator {
-            "*" | "/" if of == Type::Fixed && self.chance(40) => Type::I32,
-            "<<" | ">>" => self.pick(&[Type::I32, of]),
+            "*" | "/" if of == Type::Fixed && self.chance(40) => self.pick(&[Type::I32, Type::U32]),
+            "<<" | ">>" => self.pick(&[Type::I32, Type::U32]),
             _ => of,
         };
         let divides = matches!(operator, "/" | "%");
-        (operator, if divides { self.divisor(right, depth) } else { self.expression(right, depth) })
+        let operand =
+            if divides { self.divisor(right, depth) } else { self.expression(right, depth) };
+        // Beside another type, nothing else would make a literal a `u32`.
+        (operator, if right == Type::U32 && of != right { operand.cast(right) } else { operand })
     }
 
     fn divisor(&mut self, of: Type, depth: usize) -> Expression {

@@ -163,7 +163,17 @@ impl Generator<'_, '_> {
 
     fn wait(&mut self) -> Option<Statement> {
         self.scope.can_wait.then(|| {
-            self.sealed(|it| match it.between(0, 5) {
+            self.sealed(|it| match it.between(0, 6) {
+                6 => {
+                    let updates = match it.between(0, 2) {
+                        0 => Expression::literal(
+                            Type::U32,
+                            it.pick(&[-1, i32::MIN, i32::MIN + 1, 0, 2]),
+                        ),
+                        _ => it.unknown(1).with("%", 4),
+                    };
+                    Statement::Wait(updates.cast(Type::U32))
+                }
                 0..=2 => Statement::Wait(Expression::literal(Type::I32, it.pick(&[1, 1, 2, 3, 0]))),
                 3 => Statement::Wait(it.unknown(1).with("%", 4)),
                 _ => {

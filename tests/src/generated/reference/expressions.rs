@@ -136,7 +136,7 @@ impl Reference<'_> {
     fn builtin(&mut self, name: &str, of: Type, words: &[i32]) -> Result<i32, Fault> {
         let first = words[0];
         Ok(match name {
-            "abs" => first.wrapping_abs(),
+            "abs" => of.number(first).abs() as i32,
             "clamp" => {
                 let raised = arithmetic::binary("max", [of; 2], [first, words[1]])?;
                 arithmetic::binary("min", [of; 2], [raised, words[2]])?

@@ -11,7 +11,7 @@ pub enum Mark {
     Position(usize),
     Turn(Turn),
     /// How many more updates a `wait` lasts. A `wait until` ignores it.
-    Updates(i32),
+    Updates(i64),
 }
 
 /// How far a loop has got.
@@ -121,7 +121,7 @@ impl Reference<'_> {
     fn wait(&mut self, updates: &Expression) -> Flow {
         let left = match self.activation.marks.pop() {
             Some(Mark::Updates(left)) => left - 1,
-            _ => self.word(updates)?.max(1),
+            _ => updates.of.number(self.word(updates)?).max(1),
         };
         if left == 0 { Ok(()) } else { self.marked(Err(Exit::Wait), Mark::Updates(left)) }
     }

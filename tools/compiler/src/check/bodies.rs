@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Checker;
-use super::graph::{self, Edge};
+use super::graph::{self, Cycle, Edge};
 use super::renumber::Renumbering;
 use super::scope::{Context, Facts, Role};
 use super::statements::Ending;
@@ -103,11 +103,12 @@ impl<'a> Checker<'a> {
     /// Each state's position, such that `become` only leads onward.
     fn order_states(&mut self, states: &[State], edges: &[Vec<Edge>]) -> Vec<usize> {
         let (mut order, cycles) = graph::targets_first(edges, (0..edges.len()).rev());
-        for (origin, edge) in cycles {
-            let (from, to) = (&states[origin].name, &states[edge.target].name);
-            let message = format!("`become` goes round in a circle, from `{to}` back to `{from}`");
+        for Cycle { nodes, span } in cycles {
+            let (to, cycle) =
+                (&states[nodes[0]].name, graph::spell_cycle(&nodes, |node| &states[node].name));
+            let message = format!("`become` goes round in a circle: {cycle}");
             let help = format!("an update must end: `goto {to};` goes there at the next one");
-            self.report.error(edge.span, message, help);
+            self.report.error(span, message, help);
         }
         order.reverse();
         graph::positions(&order)
@@ -118,7 +119,7 @@ impl<'a> Checker<'a> {
         self.context = Context::new(Role::Invariant, None, location);
         let each = syntax.each.as_ref().and_then(|(name, kinds)| {
             let kinds = self.kinds(kinds);
-            Some((self.loop_variable(name, Some(Type::REF))?, kinds?))
+            Some((self.loop_variable(name, kinds.is_some().then_some(Type::REF))?, kinds?))
         });
         let block = self.statements(&syntax.body.statements).block;
         let last = syntax.body.statements.last();

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use super::scope::Context;
 use super::types::Type;
-use super::{Checker, fold};
+use super::values::Value;
+use super::{Checker, fold, graph};
 use crate::limits::MAX_KINDS;
 use crate::source::Span;
 use crate::syntax::ast::{Form, Initialised, Name, Term};
@@ -68,7 +69,9 @@ impl<'a> Checker<'a> {
             if matches!(constant.progress, Progress::Done(_)) {
                 continue;
             }
-            constant.progress = Progress::Begun;
+            if matches!(mem::replace(&mut constant.progress, Progress::Begun), Progress::Pending) {
+                self.begun.push(index);
+            }
             let (name, recipe, errors) =
                 (constant.name, constant.recipe, self.report.error_count());
             let known = match recipe {
@@ -81,6 +84,7 @@ impl<'a> Checker<'a> {
             let missing = mem::take(&mut self.missing);
             if missing.is_empty() || self.report.error_count() > errors {
                 self.declared.constants[index].progress = Progress::Done(known);
+                self.begun.pop();
             } else {
                 stack.push(index);
                 stack.extend(missing);
@@ -95,8 +99,13 @@ impl<'a> Checker<'a> {
         match &constant.progress {
             Progress::Done(known) => return known.clone(),
             Progress::Pending => self.missing.push(index),
+            Progress::Begun if self.report.is_halted() => {}
             Progress::Begun => {
-                let message = format!("`{}` depends on itself", constant.name.text);
+                let first = self.begun.iter().rposition(|&begun| begun == index)?;
+                let cycle = graph::spell_cycle(&self.begun[first..], |node| {
+                    &self.declared.constants[node].name.text
+                });
+                let message = format!("`{}` depends on itself: {cycle}", constant.name.text);
                 let help = "give one constant in the circle a value of its own";
                 self.report.conflict(span, message, (constant.name.span, "declared here"), help);
             }
@@ -155,8 +164,19 @@ impl<'a> Checker<'a> {
 
     /// A constant integer that must be within the range of `ty`.
     pub(super) fn constant_in(&mut self, term: &'a Term, ty: Type, what: &str) -> Option<i32> {
+        let value = self.word(term, Some(Type::plain(ty.stored_as)))?;
+        self.constant_value_in(value, term, ty, what)
+    }
+
+    /// The same, for a term that has been checked.
+    pub(super) fn constant_value_in(
+        &mut self,
+        value: Value,
+        term: &Term,
+        ty: Type,
+        what: &str,
+    ) -> Option<i32> {
         let base = Type::plain(ty.stored_as);
-        let value = self.word(term, Some(base))?;
         if !value.ty.is_integer() && value.ty != ty {
             return self.mismatch(term.span, base, value.ty);
         }

@@ -51,6 +51,7 @@ pub fn calculate(operator: BinaryOperator, left: i32, right: i32) -> Option<i32>
         B::MultiplyFixed => arithmetic::multiply_fixed(left, right),
         B::Divide => arithmetic::divide(left, right)?,
         B::DivideUnsigned => unsigned_left.checked_div(unsigned_right)? as i32,
+        B::DivideByUnsigned => i64::from(left).checked_div(unsigned_right.into())? as i32,
         B::DivideFixed => arithmetic::divide_fixed(left, right)?,
         B::Remainder => arithmetic::remainder(left, right)?,
         B::RemainderUnsigned => unsigned_left.checked_rem(unsigned_right)? as i32,

@@ -1,11 +1,10 @@
 //! Signatures, exports and functions, and what each function does through those that it calls.
 
-use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::Checker;
 use super::declarations::{Namespace, Symbol};
-use super::graph::{self, Edge};
+use super::graph::{self, Cycle, Edge};
 use super::renumber::Renumbering;
 use super::scope::{Context, Facts, Role};
 use super::statements::Ending;
@@ -187,12 +186,11 @@ impl<'a> Checker<'a> {
         let calls = |facts: &Facts| facts.calls.iter().map(|&(edge, _)| edge).collect();
         let edges: Vec<Vec<Edge>> = facts.iter().map(calls).collect();
         let (order, cycles) = graph::targets_first(&edges, 0..edges.len());
-        let mut reported = HashSet::new();
-        for (_, Edge { target, span }) in
-            cycles.into_iter().filter(|it| reported.insert(it.1.target))
-        {
-            let name = &self.declared.routines[routines[target]].syntax.name;
-            let message = format!("this call of `{}` is recursive", name.text);
+        for Cycle { nodes, span } in cycles {
+            let name_of = |function: usize| &self.declared.routines[routines[function]].syntax.name;
+            let (name, cycle) =
+                (name_of(nodes[0]), graph::spell_cycle(&nodes, |node| &name_of(node).text));
+            let message = format!("this call of `{}` is recursive: {cycle}", name.text);
             let help = "every update must be known to end: write a bounded loop instead";
             self.report.conflict(span, message, (name.span, "it is reached from here"), help);
         }

@@ -1,5 +1,6 @@
 //! Orders functions by their calls, and states by `become`.
 
+use crate::limits::MAX_DIAGNOSTICS;
 use crate::source::Span;
 
 /// A call or a `become`.
@@ -9,6 +10,25 @@ pub struct Edge {
     pub span: Span,
 }
 
+/// A way from a node back to itself.
+pub struct Cycle {
+    /// Each leads to the next, and the last to the first.
+    pub nodes: Vec<usize>,
+    /// Of the edge that closes it.
+    pub span: Span,
+}
+
+/// A cycle for a message: `a` → `b` → `a`.
+pub fn spell_cycle<'n>(nodes: &[usize], name: impl Fn(usize) -> &'n str) -> String {
+    /// No controller has more states, and no chain of calls more functions.
+    const MOST_NAMES: usize = 256;
+    let quoted = |&node: &usize| format!("`{}`", name(node));
+    let mut names: Vec<String> = nodes.iter().take(MOST_NAMES).map(quoted).collect();
+    names.extend((nodes.len() > MOST_NAMES).then(|| format!("{} more", nodes.len() - MOST_NAMES)));
+    names.extend(nodes.first().map(quoted));
+    names.join(" → ")
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Visit {
     Ahead,
@@ -16,13 +36,13 @@ enum Visit {
     Done,
 }
 
-/// Every node after those that it leads to, and each edge that closes a cycle, with its origin.
+/// Every node after those that it leads to, and the cycles: one for each node that an edge leads back to.
 pub fn targets_first(
     edges: &[Vec<Edge>],
     roots: impl Iterator<Item = usize>,
-) -> (Vec<usize>, Vec<(usize, Edge)>) {
+) -> (Vec<usize>, Vec<Cycle>) {
     let mut visits = vec![Visit::Ahead; edges.len()];
-    let (mut order, mut cycles) = (Vec::new(), Vec::new());
+    let (mut order, mut cycles) = (Vec::new(), Vec::<Cycle>::new());
     for root in roots {
         let mut path = Vec::new();
         if visits[root] == Visit::Ahead {
@@ -32,7 +52,14 @@ pub fn targets_first(
             visits[*node] = Visit::Open;
             match remaining.next().map(|edge| (*edge, visits[edge.target])) {
                 Some((edge, Visit::Ahead)) => path.push((edge.target, edges[edge.target].iter())),
-                Some((edge, Visit::Open)) => cycles.push((*node, edge)),
+                Some((edge, Visit::Open)) => {
+                    let is_new = cycles.iter().all(|cycle| cycle.nodes[0] != edge.target);
+                    if is_new && cycles.len() <= MAX_DIAGNOSTICS {
+                        let nodes =
+                            path.iter().map(|step| step.0).skip_while(|&node| node != edge.target);
+                        cycles.push(Cycle { nodes: nodes.collect(), span: edge.span });
+                    }
+                }
                 Some((_, Visit::Done)) => {}
                 None => {
                     visits[*node] = Visit::Done;

@@ -27,6 +27,7 @@ pub struct Shared {
     pub offset: u32,
     /// What it is, if the program may not write it.
     pub read_only: Option<&'static str>,
+    pub is_input: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -160,7 +161,12 @@ impl<'a> Checker<'a> {
                 self.program
                     .globals
                     .push(Global { variable: ty.variable(Some(name), offset), role });
-                Shared { ty, offset, read_only }
+                Shared {
+                    ty,
+                    offset,
+                    read_only,
+                    is_input: matches!(declaration, Declaration::Input(_)),
+                }
             }));
         }
         self.declared.globals = globals;

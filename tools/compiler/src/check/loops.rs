@@ -4,10 +4,11 @@ use std::mem;
 
 use super::statements::Ending;
 use super::types::Type;
+use super::values::Value;
 use super::{Checker, fold};
 use crate::limits::MAX_TURNS;
 use crate::source::Span;
-use crate::syntax::ast::{self, Name, Operator, Term};
+use crate::syntax::ast::{self, Form, Name, Operator, Term};
 use crate::tree::{Action, LocalId, Loop};
 
 impl<'a> Checker<'a> {
@@ -40,7 +41,10 @@ impl<'a> Checker<'a> {
                     self.report.error(limit.span, "a loop over entities takes no `max`", help);
                 }
                 self.context.wait_barrier = Some("a loop over entities");
-                Some(Loop::Entities(self.loop_variable(name, Some(Type::REF))?, kinds?))
+                Some(Loop::Entities(
+                    self.loop_variable(name, kinds.is_some().then_some(Type::REF))?,
+                    kinds?,
+                ))
             }
             (None, Some(last)) => {
                 let help = "write `for i in a..b`";
@@ -79,6 +83,25 @@ impl<'a> Checker<'a> {
         Some(turns)
     }
 
+    fn warn_if_backward(&mut self, [first, last]: &[Value; 2], range: &ast::Range, span: Span) {
+        let number =
+            |bound: &Value| fold::constant(&bound.expression).map(|word| bound.ty.number(word));
+        let is_literal =
+            range.last.as_ref().is_some_and(|last| matches!(last.form, Form::Integer { .. }));
+        let is_backward = match (number(first), number(last)) {
+            // `1..=COUNT` and `1..COUNT` are rightly empty when a constant is 0.
+            (Some(first), Some(last)) => first > last + i64::from(!is_literal),
+            (None, Some(last)) => {
+                is_literal && first.ty.bounds().0 >= last + i64::from(range.is_inclusive)
+            }
+            _ => false,
+        };
+        if is_backward {
+            let help = "a range only counts up: put the lower bound first, and subtract the variable from the upper to count down";
+            self.report.warning(span, "this loop never runs, because its range is backward", help);
+        }
+    }
+
     fn range(&mut self, name: &'a Name, syntax: &'a ast::Loop, last: &'a Term) -> Option<Loop> {
         let (span, inclusive) = (syntax.over.first.span.to(last.span), syntax.over.is_inclusive);
         let bounds = self.pair(Operator::Less, &syntax.over.first, last, None).and_then(|bounds| {
@@ -93,6 +116,7 @@ impl<'a> Checker<'a> {
         let limit = syntax.limit.is_some().then(|| self.limit(syntax, span));
         let ty = bounds.as_ref().map(|[first, _]| first.ty.widened());
         let (variable, ty) = self.loop_variable(name, ty).zip(ty)?;
+        self.warn_if_backward(bounds.as_ref()?, &syntax.over, span);
         let [first, last] = bounds?.map(|bound| bound.expression);
         if let Some((first, last)) = fold::constant(&first).zip(fold::constant(&last)) {
             let turns = ty.number(last) - ty.number(first) + i64::from(inclusive);

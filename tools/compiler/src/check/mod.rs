@@ -7,6 +7,7 @@ mod bodies;
 mod branches;
 mod builtins;
 mod calls;
+mod cautions;
 mod constants;
 mod declarations;
 mod fold;
@@ -69,7 +70,11 @@ struct Checker<'a> {
     fields: HashMap<&'a str, layout::Field>,
     /// Constants that the one being evaluated needs first.
     missing: Vec<usize>,
+    /// Constants that are being evaluated, each of which needs the next.
+    begun: Vec<usize>,
     expanded_words: usize,
+    /// Of the names that have been searched for suggestions.
+    compared_bytes: usize,
     context: scope::Context<'a>,
 }
 
@@ -87,7 +92,9 @@ impl<'a> Checker<'a> {
             declared: declarations::Declared::default(),
             fields: HashMap::new(),
             missing: Vec::new(),
+            begun: Vec::new(),
             expanded_words: 0,
+            compared_bytes: 0,
             context: scope::Context::default(),
         }
     }
@@ -101,6 +108,9 @@ impl<'a> Checker<'a> {
         self.resolve_signatures(&declarations);
         self.check_functions();
         self.check_bodies(&declarations);
+        if self.report.error_count() == 0 {
+            self.give_cautions(&declarations);
+        }
         self.program
     }
 

@@ -11,6 +11,9 @@ use crate::source::Span;
 use crate::syntax::ast::{Name, Term};
 use crate::tree::{Base, Expression};
 
+/// Bytes of names that one run searches for misspellings. A huge program gets suggestions for its first errors only.
+const MOST_COMPARED_BYTES: usize = 4 << 20;
+
 impl<'a> Checker<'a> {
     /// Reports a name that means nothing, unless an earlier error may be the cause.
     pub(super) fn unknown<T>(
@@ -24,7 +27,10 @@ impl<'a> Checker<'a> {
         if self.is_incomplete || self.doubtful.contains(name) || self.report.is_halted() {
             return None;
         }
-        let help = suggest(name, candidates(self), otherwise);
+        let candidates =
+            if self.compared_bytes < MOST_COMPARED_BYTES { candidates(self) } else { Vec::new() };
+        self.compared_bytes += candidates.iter().map(|candidate| candidate.len()).sum::<usize>();
+        let help = suggest(name, candidates, otherwise);
         self.report.fail(span, format!("unknown {what} `{name}`"), help)
     }
 

@@ -180,7 +180,8 @@ impl<'a> Checker<'a> {
         {
             return self.report.fail(right_span, "division by zero", "divide by something else");
         }
-        Some(selected)
+        let is_mixed = selected == BinaryOperator::Divide && right.may_pass_i32();
+        Some(if is_mixed { BinaryOperator::DivideByUnsigned } else { selected })
     }
 
     pub(super) fn inapplicable<T>(

@@ -153,6 +153,24 @@ impl<'a> Checker<'a> {
             || matches!(self.symbol_of(term), Some(Symbol::Controller(_)))
     }
 
+    /// One of a list of kinds. What stands there by mistake is mostly meant for another sort of loop.
+    fn kind_number(&mut self, term: &'a Term) -> Option<i32> {
+        let operand = self.operand(term, Some(Type::KIND))?;
+        if let Some((_, length)) = self.type_of(&operand, term.span)?.element() {
+            let array = term.name().unwrap_or("array");
+            let help = format!(
+                "loop over its indices: `for i in 0..{length} {{ let item = {array}[i]; … }}`"
+            );
+            return self.report.fail(term.span, "`for` takes a range or kinds, not an array", help);
+        }
+        let value = self.as_word(operand, term.span)?;
+        if value.ty.is_integer() && fold::constant(&value.expression).is_none() {
+            let help = "name a controller, or visit `entities` and test `.kind`; to count up, write `for i in 0..n max N`";
+            return self.report.fail(term.span, "a kind must be constant", help);
+        }
+        self.constant_value_in(value, term, Type::KIND, "a kind")
+    }
+
     /// `entities`, or constant kinds joined by `|`.
     pub(super) fn kinds(&mut self, term: &'a Term) -> Option<Kinds> {
         if term.name() == Some("entities") {
@@ -166,7 +184,7 @@ impl<'a> Checker<'a> {
             }
             let found = match self.symbol_of(term) {
                 Some(Symbol::Controller(index)) => self.controller_numbers(index, term, Type::KIND),
-                _ => self.constant_in(term, Type::KIND, "a kind").map(|kind| vec![kind]),
+                _ => self.kind_number(term).map(|kind| vec![kind]),
             };
             is_whole &= found.is_some();
             kinds.extend(found.into_iter().flatten().map(|kind| kind as u16));

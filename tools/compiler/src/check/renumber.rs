@@ -30,7 +30,7 @@ impl Renumbering<'_> {
                 self.expression(value);
             }
             Action::Discard(value)
-            | Action::Wait(value)
+            | Action::Wait { updates: value, .. }
             | Action::WaitUntil(value)
             | Action::Release(value)
             | Action::Assert(value, _) => self.expression(value),

@@ -212,10 +212,18 @@ impl<'a> Checker<'a> {
                 "wait before or after it",
             );
         }
-        Some(match is_until {
-            true => Action::WaitUntil(self.stored_word(term, Type::BOOL)?),
-            false => Action::Wait(self.integer(term, None)?.expression),
-        })
+        if is_until {
+            return Some(Action::WaitUntil(self.stored_word(term, Type::BOOL)?));
+        }
+        let is_large = matches!(term.form, Form::Integer { value, .. } if value > i32::MAX.into());
+        let updates = self.integer(term, is_large.then_some(Type::U32))?;
+        let unsigned = updates.may_pass_i32();
+        if let (false, Expression::Constant(number @ ..0)) = (unsigned, &updates.expression) {
+            let message = format!("this is {number}, so the wait lasts one update");
+            let help = "write `wait until false;` to wait for ever, or make a large count a `u32`";
+            self.report.warning(term.span, message, help);
+        }
+        Some(Action::Wait { updates: updates.expression, unsigned })
     }
 
     /// The number of the state that `goto` or `become` names.

@@ -146,6 +146,28 @@ impl Type {
     }
 }
 
+/// What to write for a type of another language, where the nearest spelling would mislead.
+fn counterpart(name: &str) -> Option<&'static str> {
+    Some(match name.to_ascii_lowercase().trim_end_matches("_t") {
+        "f16" | "f32" | "f64" | "f128" | "float" | "float32" | "float64" | "double" | "real"
+        | "number" => {
+            "there are no floats: use `fixed`, which is 16.16 and takes literals such as `0.25`"
+        }
+        "i64" | "i128" | "int64" | "long" => "the widest integers have 32 bits: use `i32`",
+        "u64" | "u128" | "uint64" | "ulong" => "the widest integers have 32 bits: use `u32`",
+        "int" | "integer" | "isize" | "int32" | "s32" => "use `i32`",
+        "uint" | "unsigned" | "usize" | "size" | "uint32" => "use `u32`",
+        "short" | "int16" | "s16" => "use `i16`",
+        "ushort" | "uint16" => "use `u16`",
+        "sbyte" | "int8" | "s8" => "use `i8`",
+        "byte" | "char" | "uint8" => "use `u8`",
+        "boolean" => "use `bool`",
+        "str" | "string" => "a string is not a value: name the choices with an `enum`",
+        "entity" => "any entity is held in a `ref`",
+        _ => return None,
+    })
+}
+
 impl<'a> Checker<'a> {
     pub(super) fn resolve_type(&mut self, annotation: &'a Annotation) -> Option<Type> {
         let mut ty = self.named_type(&annotation.element);
@@ -162,6 +184,9 @@ impl<'a> Checker<'a> {
         }
         if let Some(Symbol::Group(group)) = self.symbol(&name.text) {
             return Some(self.declared.groups[group].ty);
+        }
+        if let Some(help) = counterpart(&name.text).filter(|_| self.symbol(&name.text).is_none()) {
+            return self.unknown("type", &name.text, name.span, help, |_| Vec::new());
         }
         let otherwise = match self.symbol(&name.text) {
             Some(Symbol::Controller(_)) => "any entity is held in a `ref`",

@@ -21,6 +21,13 @@ pub struct Value {
     pub ty: Type,
 }
 
+impl Value {
+    /// True if reading its word as an `i32` could give another number.
+    pub fn may_pass_i32(&self) -> bool {
+        self.ty == Type::U32 && fold::constant(&self.expression).is_none_or(|word| word < 0)
+    }
+}
+
 /// What a term turned out to be. The cases are boxed because these fill the stack as terms nest.
 pub enum Operand {
     Word(Box<Value>),

@@ -63,6 +63,8 @@ pub enum Kind {
     Suspend {
         /// The words of local arrays that are in scope.
         array_words: u32,
+        /// True if its input may be 2³¹ or more.
+        unsigned: bool,
     },
     /// Where the update of a waiting entity arrives. Its target is where it goes if the wait is not over.
     Resume,
@@ -297,6 +299,11 @@ impl Code {
             labels: labels.len() as u32,
             ..*self
         }
+    }
+
+    /// Its operations, with the entries of their jump tables.
+    pub fn size(&self) -> usize {
+        self.operations.iter().map(|operation| operation.targets.len().max(1)).sum()
     }
 
     pub fn instruction_count(&self) -> usize {

@@ -1,5 +1,6 @@
 //! The limits that only show once code has been generated.
 
+use crate::limits::{MAX_REASON_BYTES, MAX_TABLE_WORDS};
 use crate::tree::Location;
 use crate::{Diagnostics, Source};
 use camwheel_vm::instruction::Operand;
@@ -13,6 +14,8 @@ pub enum Excess {
     Instructions,
     LoopDepth,
     SlotWords,
+    Tables,
+    Reasons,
     Cost,
     Operand(Operand),
     /// The verifier refused the compiler's own output.
@@ -49,6 +52,16 @@ impl Refusal {
                     "with the variables that this keeps while it waits, an entity has more than {WINDOW_WORDS} words"
                 ),
                 "keep fewer variables across a `wait`, or declare fewer fields",
+            ),
+            Excess::Tables => (
+                format!(
+                    "with the kinds that loops list here, the tables have more than {MAX_TABLE_WORDS} words"
+                ),
+                "make the const arrays that are indexed at run time smaller",
+            ),
+            Excess::Reasons => (
+                format!("the program's `quirk` reasons come to more than {MAX_REASON_BYTES} bytes"),
+                "shorten them",
             ),
             Excess::Cost => (
                 format!("the worst case from here is more than {} instructions", u32::MAX),

@@ -11,15 +11,14 @@ mod lower;
 mod optimise;
 mod package;
 mod routine;
+mod temporary_set;
 mod waits;
 
 use crate::limits::MAX_TABLE_WORDS;
 use crate::stepping::Local;
 use crate::tree::{Controller, FIRST_FIELD, Function, Location, Program, Variable};
 use crate::{Diagnostics, Source};
-use camwheel_vm::WINDOW_WORDS;
 use camwheel_vm::image::Occasion;
-use camwheel_vm::instruction::Operand;
 use camwheel_vm::verifier::MAX_INSTRUCTIONS;
 use code::{Code, Operation};
 use excess::{Excess, Refusal};
@@ -31,6 +30,8 @@ use std::collections::HashMap;
 const INLINE_INSTRUCTIONS: usize = 12;
 /// So is a longer one, if all its copies together come to no more than this.
 const INLINE_TOTAL_INSTRUCTIONS: usize = 128;
+/// Neither is copied if it is larger than this with its jump tables.
+const INLINE_SIZE: usize = 512;
 /// The most operations that a program may be lowered to. No more than that could shrink to fit an image.
 const MAX_OPERATIONS: usize = 16 * MAX_INSTRUCTIONS;
 
@@ -152,14 +153,18 @@ impl<'p> Unit<'p> {
         lower: impl FnOnce(Lowering<'_, 'p>) -> Code,
     ) -> Result<Code, Refusal> {
         let mut code = lower(Lowering::new(self, location));
-        self.operations += code.operations.len();
+        self.operations += code.size();
         if self.operations > MAX_OPERATIONS {
             return Err(Excess::Instructions.at(location));
         }
         if self.tables.len() > MAX_TABLE_WORDS {
-            return Err(Excess::Operand(Operand::Table).at(location));
+            return Err(Excess::Tables.at(location));
         }
         optimise::improve(&mut code);
+        // What is left to remove is copies, and the halves of instructions that fuse.
+        if code.instruction_count() > 2 * MAX_INSTRUCTIONS {
+            return Err(Excess::Instructions.at(location));
+        }
         Ok(code)
     }
 
@@ -171,7 +176,10 @@ impl<'p> Unit<'p> {
             (code.instruction_count(), self.program.call_counts.get(&function.name));
         let is_cheap = length <= INLINE_INSTRUCTIONS
             || length * *calls.unwrap_or(&1) as usize <= INLINE_TOTAL_INSTRUCTIONS;
-        let is_small = is_cheap && code.array_words == 0 && self.declared.is_none();
+        let is_small = is_cheap
+            && code.size() <= INLINE_SIZE
+            && code.array_words == 0
+            && self.declared.is_none();
         let to_inline = (is_small && !code.operations.iter().any(Operation::opens_loop))
             .then(|| code.renumbered());
         let routine = Routine::new(function.name.clone(), code, &self.functions)
@@ -183,11 +191,9 @@ impl<'p> Unit<'p> {
     fn controller(&mut self, controller: &'p Controller) -> Result<(), Refusal> {
         let mut code =
             self.lower(controller.location, |lowering| lowering.controller(controller))?;
-        let slot_words = waits::expand(&mut code, &controller.kinds, self.declared_words);
+        let slot_words = waits::expand(&mut code, &controller.kinds, self.declared_words)
+            .map_err(|excess| excess.at(controller.location))?;
         self.slot_words = self.slot_words.max(slot_words);
-        if self.slot_words as usize > WINDOW_WORDS {
-            return Err(Excess::SlotWords.at(controller.location));
-        }
         optimise::improve(&mut code);
         self.entrance(
             &controller.name,

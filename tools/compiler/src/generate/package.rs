@@ -5,6 +5,7 @@ use super::routine::Routine;
 use super::{Excess, Refusal, Unit};
 use crate::Source;
 use crate::debug::{DebugData, DebugFile, DebugState, LineChange, QuirkBlock};
+use crate::limits::MAX_REASON_BYTES;
 use crate::object::{Object, OwnedSymbol};
 use crate::stepping::Local;
 use crate::symbols::interface_symbols;
@@ -41,7 +42,7 @@ impl Unit<'_> {
             .iter()
             .map(|file| DebugFile { name: file.name.clone(), text: file.text.clone() })
             .collect();
-        let (lines, quirks) = (line_changes(&emitter), self.quirk_blocks(&emitter));
+        let (lines, quirks) = (line_changes(&emitter), self.quirk_blocks(&emitter)?);
         let locals = self.locals(&emitter);
         let Emitter { code, origins, routines, names, .. } = emitter;
         let object = Object {
@@ -159,10 +160,14 @@ impl Unit<'_> {
         locals
     }
 
-    fn quirk_blocks(&self, emitter: &Emitter) -> Vec<QuirkBlock> {
-        let (mut blocks, mut start) = (Vec::new(), 0);
+    fn quirk_blocks(&self, emitter: &Emitter) -> Result<Vec<QuirkBlock>, Refusal> {
+        let (mut blocks, mut start, mut bytes) = (Vec::new(), 0, 0);
         for run in emitter.origins.chunk_by(|one, next| one.quirk == next.quirk) {
             let end = start + run.len() as u16;
+            bytes += run[0].quirk.map_or(0, |quirk| self.quirks[quirk].len());
+            if bytes > MAX_REASON_BYTES {
+                return Err(Excess::Reasons.at(run[0].location));
+            }
             blocks.extend(run[0].quirk.map(|quirk| QuirkBlock {
                 reason: self.quirks[quirk].to_owned(),
                 start,
@@ -170,7 +175,7 @@ impl Unit<'_> {
             }));
             start = end;
         }
-        blocks
+        Ok(blocks)
     }
 }
 

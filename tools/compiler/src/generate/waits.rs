@@ -4,17 +4,24 @@
 //! update counts down, loads the variables and jumps to the wait. No jump may enter a loop, so it goes in through each
 //! loop's opening, and the loop's head passes it on.
 
+use super::Excess;
 use super::code::{Code, Kind, Label, Operation, Value};
 use super::liveness::Liveness;
 use super::lower::{RESUME_SHIFT, STATE_BITS};
 use camwheel_vm::instruction::{Opcode, Operand};
-use camwheel_vm::{KIND_FIELD, STATE_FIELD};
+use camwheel_vm::verifier::MAX_INSTRUCTIONS;
+use camwheel_vm::{KIND_FIELD, STATE_FIELD, WINDOW_WORDS};
 use std::collections::{HashMap, HashSet};
 
 const KIND_WORD: Value = Value::Field(KIND_FIELD);
 const STATE_WORD: Value = Value::Field(STATE_FIELD);
 
+/// What a wait costs at the least, apart from its variables and the test of its kind.
+const INSTRUCTIONS_PER_WAIT: usize = 4;
+
 struct Wait {
+    /// True if it may last 2³¹ updates or more.
+    unsigned: bool,
     /// Where it goes on.
     resume: Label,
     kept: Vec<Value>,
@@ -32,21 +39,27 @@ struct Expansion<'k> {
     sought: Value,
     /// A label before each loop that holds a wait.
     entrances: HashMap<usize, Label>,
+    /// The numbers of the waits that each such loop holds.
+    inside: HashMap<usize, Vec<i32>>,
 }
 
 /// Expands a controller's waits, with hidden fields from `first_hidden`. Gives the words that a slot then needs.
-pub fn expand(code: &mut Code, kinds: &[u16], first_hidden: u32) -> u32 {
-    let waits = find_waits(code);
+pub fn expand(code: &mut Code, kinds: &[u16], first_hidden: u32) -> Result<u32, Excess> {
+    let kinds_to_check = code.operations.iter().any(may_change_kind).then_some(kinds);
+    let waits = find_waits(code, first_hidden, kinds_to_check.map_or(0, <[u16]>::len))?;
     let hidden = waits.iter().map(|wait| 1 + wait.kept.len() as u32).max().unwrap_or(0);
-    let mut entrances = HashMap::new();
-    for &opening in waits.iter().flat_map(|wait| &wait.loops) {
-        entrances.entry(opening).or_insert_with(|| code.label());
+    let (mut entrances, mut inside) = (HashMap::new(), HashMap::<usize, Vec<i32>>::new());
+    for (number, wait) in (1..).zip(&waits) {
+        for &opening in &wait.loops {
+            entrances.entry(opening).or_insert_with(|| code.label());
+            inside.entry(opening).or_default().push(number);
+        }
     }
     entrances.keys().for_each(|&opening| tighten_bound(code, opening));
-    let kinds_to_check = code.operations.iter().any(may_change_kind).then_some(kinds);
     let sought = code.temporary();
-    Expansion { kinds_to_check, countdown: first_hidden, waits, sought, entrances }.rewrite(code);
-    first_hidden + hidden
+    Expansion { kinds_to_check, countdown: first_hidden, waits, sought, entrances, inside }
+        .rewrite(code);
+    Ok(first_hidden + hidden)
 }
 
 fn may_change_kind(operation: &Operation) -> bool {
@@ -57,26 +70,34 @@ fn may_change_kind(operation: &Operation) -> bool {
             && operation.setting(Operand::Field) == Some(KIND_FIELD.into()))
 }
 
-fn find_waits(code: &Code) -> Vec<Wait> {
-    let liveness = Liveness::of(code);
-    let (mut waits, mut loops) = (Vec::new(), Vec::new());
+/// Refuses as soon as the waits cannot fit, since their expansion can be far larger than their source.
+fn find_waits(code: &Code, first_hidden: u32, kinds_to_check: usize) -> Result<Vec<Wait>, Excess> {
+    let liveness = Liveness::of(code).ok_or(Excess::Registers)?;
+    let (mut waits, mut loops, mut instructions) = (Vec::new(), Vec::new(), 0);
     for (position, operation) in code.operations.iter().enumerate() {
         if operation.opens_loop() {
             loops.push(position);
         } else if operation.closes_loop() {
             loops.pop();
-        } else if let Kind::Suspend { array_words } = operation.kind {
+        } else if let Kind::Suspend { array_words, unsigned } = operation.kind {
             let resume = operation.targets[0];
             let kept = liveness
                 .at(resume)
                 .iter()
-                .copied()
                 .map(Value::Temporary)
                 .chain((0..array_words).map(Value::Array));
-            waits.push(Wait { resume, kept: kept.collect(), loops: loops.clone() });
+            let kept: Vec<Value> = kept.collect();
+            if first_hidden as usize + 1 + kept.len() > WINDOW_WORDS {
+                return Err(Excess::SlotWords);
+            }
+            instructions += INSTRUCTIONS_PER_WAIT + kept.len() + kinds_to_check;
+            if instructions > MAX_INSTRUCTIONS {
+                return Err(Excess::Instructions);
+            }
+            waits.push(Wait { unsigned, resume, kept, loops: loops.clone() });
         }
     }
-    waits
+    Ok(waits)
 }
 
 /// If every turn of a loop waits, an update can only finish one turn and begin the next.
@@ -141,7 +162,7 @@ impl Expansion<'_> {
         (1..).zip(&self.waits)
     }
 
-    /// The hidden fields, countdown first. Past 255 they wrap, and the program is refused for its slot's size.
+    /// The hidden fields, countdown first.
     fn hidden(&self) -> impl Iterator<Item = Value> {
         (self.countdown..).map(|field| Value::Field(field as u8))
     }
@@ -175,7 +196,9 @@ impl Expansion<'_> {
         }
         let countdown = Value::Field(self.countdown as u8);
         code.add(Opcode::Subtract, &[countdown, Value::Constant(1)]).writing(countdown);
-        code.add(Opcode::IfLess, &[Value::Constant(0), countdown]).to(exit);
+        let is_unsigned = self.waits.iter().any(|wait| wait.unsigned);
+        let has_time_left = if is_unsigned { Opcode::IfNotEqual } else { Opcode::IfLess };
+        code.add(has_time_left, &[Value::Constant(0), countdown]).to(exit);
         let number =
             code.compute(Opcode::ShiftRight, &[STATE_WORD, Value::Constant(RESUME_SHIFT)], &[]);
         code.add(Opcode::And, &[STATE_WORD, Value::Constant(STATE_BITS)]).writing(STATE_WORD);
@@ -197,7 +220,8 @@ impl Expansion<'_> {
 
     /// At a loop's head, sends an update that seeks a wait on its way.
     fn pass_on(&self, code: &mut Code, opening: usize) {
-        let routes = self.numbered().filter_map(|(number, wait)| {
+        let routes = self.inside[&opening].iter().filter_map(|&number| {
+            let wait = &self.waits[number as usize - 1];
             let depth = wait.loops.iter().position(|&found| found == opening)?;
             Some((number, number, self.toward(wait, depth + 1)))
         });

@@ -5,7 +5,7 @@ use std::mem;
 use super::ast::Name;
 use super::token::{Lexeme, Token, tokenise};
 use crate::diagnostic::Report;
-use crate::limits::{MAX_CHAIN, MAX_NESTING};
+use crate::limits::{MAX_CHAIN, MAX_NESTING, MAX_STRING_BYTES};
 use crate::source::Span;
 
 pub struct Parser<'a> {
@@ -143,6 +143,13 @@ impl<'a> Parser<'a> {
                 }
             });
         }
+        self.report.within(
+            span,
+            text.len(),
+            MAX_STRING_BYTES,
+            "bytes in a string",
+            "shorten it",
+        )?;
         Some(Name { text, span, documentation: String::new() })
     }
 

@@ -78,6 +78,14 @@ impl Parser<'_> {
             self.advance();
             return self.keyword_statement(keyword);
         }
+        if matches!(keyword, "loop" | "do" | "repeat" | "forever") && next == Token::OpenBrace {
+            let help = "a state's body already runs again each time it ends; any other loop needs a bound: `while condition max N { … }`";
+            return self.report.fail(
+                self.span(),
+                format!("there is no `{keyword}` statement"),
+                help,
+            );
+        }
         let is_misspelt = matches!(next, Token::Word | Token::Number | Token::Text | Token::This);
         if is_misspelt && keyword != "quirk" && !self.ahead(1).starts_line {
             let help = suggest(keyword, KEYWORDS, "a variable is declared as `let name = value;`");

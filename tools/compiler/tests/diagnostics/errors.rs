@@ -248,3 +248,31 @@ fn warnings() {
         assert_eq!(count(body), 0, "{body}");
     }
 }
+
+#[test]
+fn habits_from_other_languages_get_the_true_hint() {
+    let table = "
+        entity { y: f32 } ⇒ use `fixed`
+        global g: f64; ⇒ use `fixed`
+        global g: float; ⇒ use `fixed`
+        global g: int; ⇒ use `i32`
+        global g: i64; ⇒ 32 bits: use `i32`
+        global g: uint8_t; ⇒ use `u8`
+        controller B = 9 { state A { loop { wait 1; } } } ⇒ while condition max N
+        start { for v in STEPS { total += v; } } ⇒ for i in 0..2 { let item = STEPS[i]
+        fn f() { for v in self.path {} } ⇒ for i in 0..3
+        start { for i in total {} } ⇒ for i in 0..n max N
+    ";
+    each_gives_one_error(table, str::to_owned);
+}
+
+#[test]
+fn a_cycle_is_shown_whole() {
+    let table = "
+        fn z() { a(); } fn a() { b(); } fn b() { c(); } fn c() { a(); } ⇒ : `a` → `b` → `c` → `a`
+        fn a() { a(); } ⇒ : `a` → `a`
+        const Z = A; const A = B + Y; const Y = 1; const B = C; const C = A; ⇒ : `A` → `B` → `C` → `A`
+        controller T = 9 { state A { become B; } state B { become C; } state C { become A; } } ⇒ : `C` → `A` → `B` → `C`
+    ";
+    each_gives_one_error(table, str::to_owned);
+}

@@ -39,6 +39,7 @@ fn function(body: &str) -> String {
 #[test]
 fn text() {
     limit(1 << 20, |bytes| format!("/*{}*/", "x".repeat(bytes - 4)));
+    limit(65_535, |bytes| format!("start {{ stop \"{}\"; }}", "x".repeat(bytes)));
     limit(255, |length| format!("const {} = 1;", "A".repeat(length)));
 }
 
@@ -135,7 +136,7 @@ fn flat_lists_have_no_limit() {
         accepted(&format!(
             "const A = 0.{}; start {{ stop \"{}\"; }}",
             "3".repeat(99_999),
-            "é".repeat(99_999)
+            "é".repeat(32_767)
         ));
     });
 }

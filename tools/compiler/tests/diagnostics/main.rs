@@ -1,5 +1,6 @@
 //! What the front end accepts, what it makes of it, and what it says about the rest.
 
+mod cautions;
 mod errors;
 mod imports;
 mod limits;

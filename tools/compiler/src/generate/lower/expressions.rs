@@ -144,6 +144,7 @@ impl<'p> Lowering<'_, 'p> {
             BinaryOperator::Maximum => Opcode::Maximum,
             BinaryOperator::Angle => Opcode::Angle,
             BinaryOperator::Length => Opcode::Hypotenuse,
+            BinaryOperator::DivideByUnsigned => return self.divide_by_unsigned(left, right),
             BinaryOperator::MinimumUnsigned => {
                 return self.as_unsigned(BinaryOperator::Minimum, left, right);
             }
@@ -152,6 +153,15 @@ impl<'p> Lowering<'_, 'p> {
             }
         };
         self.code.compute(opcode, &[left, right], &[])
+    }
+
+    /// Divides the magnitude, then gives it back its sign.
+    fn divide_by_unsigned(&mut self, left: Value, right: Value) -> Value {
+        let sign = self.binary(BinaryOperator::ShiftRight, left, Value::Constant(31));
+        let magnitude = self.unary(UnaryOperator::Absolute, left);
+        let quotient = self.binary(BinaryOperator::DivideUnsigned, magnitude, right);
+        let flipped = self.binary(BinaryOperator::Xor, quotient, sign);
+        self.binary(BinaryOperator::Subtract, flipped, sign)
     }
 
     /// Flipping the top bit turns unsigned order into signed order, and back.

@@ -6,6 +6,9 @@ use crate::tree::{Base, BinaryOperator, Expression, Place};
 use camwheel_vm::instruction::{Opcode, Operand};
 use camwheel_vm::{FIRST_GLOBAL, KIND_FIELD, STATE_FIELD};
 
+/// The highest address that an operand can hold. The last globals lie beyond it.
+const LAST_ADDRESS: u32 = u16::MAX as u32;
+
 /// A place whose entity and indices have been evaluated.
 pub(super) enum Address {
     /// An operand can name it.
@@ -56,6 +59,9 @@ impl<'p> Lowering<'_, 'p> {
                 (Value::Array(first), None) => Address::Direct(Value::Array(first + offset)),
                 (scalar, _) => Address::Direct(scalar),
             },
+            (Base::Globals, index) if global > LAST_ADDRESS => {
+                element(LAST_ADDRESS, self.index_beyond(global - LAST_ADDRESS, index))
+            }
             (Base::Globals, Some(index)) => element(global, index),
             (Base::Globals, None) => match u8::try_from(global) {
                 Ok(in_window) => Address::Direct(Value::Register(in_window)),
@@ -83,6 +89,14 @@ impl<'p> Lowering<'_, 'p> {
                 &[(Operand::Length, length), (Operand::Table, offset)],
             ),
         }
+    }
+
+    /// The same index and bound, for an array that is taken to begin `distance` words sooner.
+    fn index_beyond(&mut self, distance: u32, index: Option<(Value, u32)>) -> (Value, u32) {
+        let skipped = Value::Constant(distance as i32);
+        let Some((index, length)) = index else { return (skipped, distance + 1) };
+        self.code.add(Opcode::CheckIndex, &[index]).with(Operand::Word, length as i32);
+        (self.binary(BinaryOperator::Add, index, skipped), distance + length)
     }
 
     /// The place's indices as one count of words, and the bound of that count.

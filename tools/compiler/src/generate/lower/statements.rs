@@ -10,7 +10,7 @@ use camwheel_vm::instruction::{Opcode, Operand};
 /// Whether a block can wait.
 pub fn waits(block: &Block) -> bool {
     block.iter().any(|statement| match &statement.action {
-        Action::Wait(_) | Action::WaitUntil(_) => true,
+        Action::Wait { .. } | Action::WaitUntil(_) => true,
         Action::Block(inner) | Action::Quirk(_, inner) | Action::Loop(_, inner) => waits(inner),
         Action::If(arms, otherwise) => {
             arms.iter().any(|(_, _, arm)| waits(arm)) || waits(otherwise)
@@ -94,17 +94,22 @@ impl<'p> Lowering<'_, 'p> {
             Action::Become(state) => {
                 self.change_state(self.states[*state].1, self.states[*state].0)
             }
-            Action::Wait(updates) => {
+            Action::Wait { updates, unsigned } => {
                 let (updates, resume) = (self.value(updates), self.code.label());
-                let updates = self.binary(BinaryOperator::Maximum, updates, Value::Constant(1));
-                self.suspend(updates, resume);
+                let maximum = if *unsigned {
+                    BinaryOperator::MaximumUnsigned
+                } else {
+                    BinaryOperator::Maximum
+                };
+                let updates = self.binary(maximum, updates, Value::Constant(1));
+                self.suspend(updates, *unsigned, resume);
                 self.code.mark(resume);
             }
             Action::WaitUntil(condition) => {
                 let (resume, done) = (self.code.label(), self.code.label());
                 self.code.mark(resume);
                 self.branch(condition, true, done);
-                self.suspend(Value::Constant(1), resume);
+                self.suspend(Value::Constant(1), false, resume);
                 self.code.mark(done);
             }
             Action::Release(entity) => {
@@ -161,9 +166,11 @@ impl<'p> Lowering<'_, 'p> {
     }
 
     /// Its second target is where the update goes on meanwhile.
-    fn suspend(&mut self, updates: Value, resume: Label) {
-        let suspend =
-            Operation::of(Kind::Suspend { array_words: self.array_words }, self.code.origin);
+    fn suspend(&mut self, updates: Value, unsigned: bool, resume: Label) {
+        let suspend = Operation::of(
+            Kind::Suspend { array_words: self.array_words, unsigned },
+            self.code.origin,
+        );
         self.code.push(Operation {
             inputs: vec![updates],
             targets: vec![resume, self.exit],

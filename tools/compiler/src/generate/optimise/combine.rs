@@ -1,7 +1,8 @@
 //! Goes backward knowing what is live, to drop unused results and make one instruction of two.
 
 use crate::generate::code::{Code, Kind, Operation, Value};
-use crate::generate::liveness::{LiveSet, Liveness};
+use crate::generate::liveness::Liveness;
+use crate::generate::temporary_set::TemporarySet;
 use camwheel_vm::instruction::{Opcode, Operand};
 
 /// How far back to look for the instruction that computes a call's argument.
@@ -20,8 +21,8 @@ pub fn fuse_narrowing(code: &mut Code) {
 }
 
 fn combine_by(code: &mut Code, fuse: Fusion) {
-    let liveness = Liveness::of(code);
-    let (mut earlier, mut live) = (std::mem::take(&mut code.operations), LiveSet::new());
+    let Some(liveness) = Liveness::of(code) else { return };
+    let (mut earlier, mut live) = (std::mem::take(&mut code.operations), TemporarySet::default());
     while let Some(mut operation) = earlier.pop() {
         liveness.step_to_after(&operation, &mut live);
         if operation.is_pure() && operation.out.is_some_and(|out| is_dead(out, &live)) {
@@ -47,8 +48,8 @@ fn combine_by(code: &mut Code, fuse: Fusion) {
     code.operations.reverse();
 }
 
-fn is_dead(value: Value, live: &LiveSet) -> bool {
-    value.temporary().is_some_and(|temporary| !live.contains(&temporary))
+fn is_dead(value: Value, live: &TemporarySet) -> bool {
+    value.temporary().is_some_and(|temporary| !live.contains(temporary))
 }
 
 /// Has the instruction that computes a copy's input write the copy's destination itself, if it can.

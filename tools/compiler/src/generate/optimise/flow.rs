@@ -78,29 +78,39 @@ fn drop_unused_labels(code: &mut Code) {
 
 /// Drops a jump to the next instruction, and turns a branch over a jump into one branch.
 fn drop_short_jumps(code: &mut Code) {
-    let mut kept: Vec<Operation> = Vec::with_capacity(code.operations.len());
-    for operation in std::mem::take(&mut code.operations) {
-        if let Some(label) = operation.label() {
-            let mut end = kept
-                .iter()
-                .rposition(|earlier| earlier.label().is_none())
-                .map_or(0, |last| last + 1);
-            while let [earlier @ .., last] = &mut kept[..end] {
-                let is_test = last.opcode().and_then(opposite).is_some();
-                match earlier.last_mut() {
-                    _ if (is_test || last.is(Opcode::Jump)) && last.targets == [label] => {}
-                    Some(branch) if last.is(Opcode::Jump) && branch.targets == [label] => {
-                        let Some(inverted) = branch.opcode().and_then(opposite) else { break };
-                        (branch.kind, branch.targets) =
-                            (Kind::Instruction(inverted), last.targets.clone());
-                    }
-                    _ => break,
+    let operations = &mut code.operations;
+    let mut is_kept = vec![true; operations.len()];
+    // The instructions that are kept so far: each one's position, and how many labels precede it.
+    let (mut kept, mut labels) = (Vec::<(usize, usize)>::new(), 0);
+    for position in 0..operations.len() {
+        let Some(label) = operations[position].label() else {
+            kept.push((position, labels));
+            continue;
+        };
+        labels += 1;
+        while let [earlier @ .., (last, stretch)] = kept.as_slice() {
+            let (last, adjacent) =
+                (*last, earlier.last().filter(|it| it.1 == *stretch).map(|it| it.0));
+            let is_jump = operations[last].is(Opcode::Jump);
+            let is_test = operations[last].opcode().and_then(opposite).is_some();
+            match adjacent {
+                _ if (is_test || is_jump) && operations[last].targets == [label] => {}
+                Some(branch) if is_jump && operations[branch].targets == [label] => {
+                    let Some(inverted) = operations[branch].opcode().and_then(opposite) else {
+                        break;
+                    };
+                    operations[branch].kind = Kind::Instruction(inverted);
+                    operations[branch].targets = operations[last].targets.clone();
                 }
-                end -= 1;
-                kept.remove(end);
+                _ => break,
+            }
+            is_kept[last] = false;
+            kept.pop();
+            if adjacent.is_none() {
+                break;
             }
         }
-        kept.push(operation);
     }
-    code.operations = kept;
+    let mut is_kept = is_kept.into_iter();
+    operations.retain(|_| is_kept.next() == Some(true));
 }

@@ -7,9 +7,13 @@ mod propagate;
 mod verdicts;
 
 use super::code::Code;
+use camwheel_vm::verifier::MAX_INSTRUCTIONS;
 
 /// The most rounds of all the passes. Nearly every routine settles in three.
 const MOST_ROUNDS: usize = 6;
+
+/// A routine that is longer than this after a round will not fit an image, so it gets no more.
+const HOPELESSLY_LONG: usize = 3 * MAX_INSTRUCTIONS;
 
 /// Repeats the passes while they help. Any input may still be a constant afterwards.
 pub fn improve(code: &mut Code) {
@@ -19,11 +23,20 @@ pub fn improve(code: &mut Code) {
         combine::combine(code);
         propagate::propagate(code);
         combine::combine(code);
-        if !verdicts::skip_known_tests(code) && code.operations.len() == length {
+        let is_settled = !verdicts::skip_known_tests(code) && code.operations.len() == length;
+        if is_settled || is_hopeless(code) {
             break;
         }
     }
     flow::tidy(code);
+}
+
+fn is_hopeless(code: &mut Code) -> bool {
+    if code.instruction_count() > HOPELESSLY_LONG {
+        // The round may have cut off code without dropping it.
+        flow::tidy(code);
+    }
+    code.instruction_count() > HOPELESSLY_LONG
 }
 
 /// Leaves only what the instruction table can say.

@@ -3,6 +3,7 @@
 use crate::generate::code::{Code, Kind, Label, Operation, Value};
 use camwheel_vm::instruction::{Opcode, Operand};
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 /// How many facts are remembered, which keeps the pass linear. The oldest go first.
 const MOST_FACTS: usize = 64;
@@ -28,6 +29,9 @@ impl Fact {
     }
 }
 
+/// Shared, since all the cases of a switch begin with the same.
+type Facts = Rc<Vec<Fact>>;
+
 pub fn propagate(code: &mut Code) {
     // Nothing is known where a loop comes round or a wait goes on.
     let comes_back = |operation: &&Operation| {
@@ -35,9 +39,10 @@ pub fn propagate(code: &mut Code) {
     };
     let reentered: HashSet<Label> =
         code.operations.iter().filter(comes_back).map(|operation| operation.targets[0]).collect();
-    let mut arriving: HashMap<Label, Vec<Fact>> = HashMap::new();
+    let mut arriving: HashMap<Label, Facts> = HashMap::new();
     // `None` where no path leads.
-    let mut known: Option<Vec<Fact>> = Some(Vec::new());
+    let mut known: Option<Facts> = Some(Facts::default());
+    let mut is_seen = vec![false; code.temporaries as usize];
     code.operations.retain_mut(|operation| {
         if let Some(label) = operation.label() {
             let joined = known
@@ -45,14 +50,22 @@ pub fn propagate(code: &mut Code) {
                 .into_iter()
                 .chain(arriving.remove(&label))
                 .reduce(|one, other| common(one, &other));
-            known = if reentered.contains(&label) { Some(Vec::new()) } else { joined };
+            known = if reentered.contains(&label) { Some(Facts::default()) } else { joined };
             return true;
         }
         let facts = known.get_or_insert_default();
         if !simplify(operation, facts) {
             return false;
         }
-        learn(operation, facts);
+        // Most operations only write a new temporary, of which no fact can speak.
+        operation.read_temporaries().for_each(|read| is_seen[read.0 as usize] = true);
+        let written = operation.out.and_then(Value::temporary);
+        let is_new =
+            written.is_some_and(|it| !std::mem::replace(&mut is_seen[it.0 as usize], true));
+        if !(is_new && operation.is_pure()) {
+            Rc::make_mut(facts).retain(|fact| fact.survives(operation));
+        }
+        learn(operation, Rc::make_mut(facts));
         for &target in &operation.targets {
             let joined = arriving
                 .remove(&target)
@@ -66,13 +79,19 @@ pub fn propagate(code: &mut Code) {
     });
 }
 
-fn common(mut one: Vec<Fact>, other: &[Fact]) -> Vec<Fact> {
-    one.retain(|fact| other.contains(fact));
+fn common(mut one: Facts, other: &Facts) -> Facts {
+    if !Rc::ptr_eq(&one, other) {
+        // Both are nearly always in the same order, so each search begins where the last one ended.
+        let mut next = 0;
+        Rc::make_mut(&mut one).retain(|fact| {
+            let found = (next..other.len()).chain(0..next).find(|&at| other[at] == *fact);
+            found.inspect(|at| next = at + 1).is_some()
+        });
+    }
     one
 }
 
 fn learn(operation: &Operation, facts: &mut Vec<Fact>) {
-    facts.retain(|fact| fact.survives(operation));
     let is_lasting = |fact: &Fact| {
         fact.holder.temporary().is_some() && !fact.inputs.contains(&Some(fact.holder))
     };

@@ -1,0 +1,290 @@
+//! One enum where another is wanted. To the types an enum is only its integer, so this follows them apart.
+
+use std::collections::HashMap;
+
+use super::walk::Node;
+use crate::check::declarations::{Declared, Symbol};
+use crate::check::functions::RoutineKind;
+use crate::diagnostic::Report;
+use crate::syntax::ast::{
+    Annotation, Block, COMPARISON, Call, Declaration, Form, Initialised, Name, Signature,
+    Statement, Step, Term,
+};
+
+/// The name of the enum that a value, or each element of an array, is known to be of.
+type Enum<'a> = Option<&'a str>;
+
+struct Enums<'c, 'a> {
+    declared: &'c Declared<'a>,
+    report: &'c mut Report,
+    fields: HashMap<&'a str, Enum<'a>>,
+    /// Each name's meanings, with the one that shadows the others last.
+    variables: HashMap<&'a str, Vec<Enum<'a>>>,
+    /// The names in scope, in order of declaration.
+    bound: Vec<&'a str>,
+    /// What `return` takes.
+    results: Vec<Enum<'a>>,
+}
+
+pub fn warn<'a>(declared: &Declared<'a>, declarations: &[&'a Declaration], report: &mut Report) {
+    let mut enums = Enums {
+        declared,
+        report,
+        fields: HashMap::new(),
+        variables: HashMap::new(),
+        bound: Vec::new(),
+        results: Vec::new(),
+    };
+    // Twice, since a declaration may name a later one.
+    declarations.iter().chain(declarations).for_each(|declaration| enums.declare(declaration));
+    declarations.iter().for_each(|declaration| enums.bodies(declaration));
+}
+
+/// The enum that all are of, if they agree.
+fn shared<'a>(all: &[Enum<'a>]) -> Enum<'a> {
+    all.first().copied()?.filter(|&first| all.iter().all(|&other| other == Some(first)))
+}
+
+impl<'a> Enums<'_, 'a> {
+    fn named(&self, name: &'a str) -> Enum<'a> {
+        let Symbol::Group(group) = self.declared.names.get(name)?.0 else { return None };
+        (!self.declared.groups[group].syntax.is_flags).then_some(name)
+    }
+
+    fn annotated(&self, annotation: &'a Annotation) -> Enum<'a> {
+        self.named(&annotation.element.text)
+    }
+
+    fn signature(&self, name: &str) -> Option<&'a Signature> {
+        self.declared.callee(name).map(|routine| self.declared.routines[routine].syntax)
+    }
+
+    fn bind(&mut self, name: &'a Name, of: Enum<'a>) {
+        self.variables.entry(&name.text).or_default().push(of);
+        self.bound.push(&name.text);
+    }
+
+    fn leave(&mut self, scope: usize) {
+        for name in self.bound.drain(scope..) {
+            self.variables.get_mut(name).and_then(Vec::pop);
+        }
+    }
+
+    fn declare(&mut self, declaration: &'a Declaration) {
+        match declaration {
+            Declaration::Entity(fields) => {
+                for field in fields {
+                    self.fields.insert(&field.name.text, self.annotated(&field.annotation));
+                }
+            }
+            Declaration::Alias(name, target) => {
+                self.fields
+                    .insert(&name.text, self.fields.get(target.text.as_str()).copied().flatten());
+            }
+            Declaration::Global(item) | Declaration::Input(item) => {
+                self.bind(&item.name, self.annotated(&item.annotation))
+            }
+            Declaration::Const(item) | Declaration::Param(item) => self.initialise(item),
+            _ => {}
+        }
+    }
+
+    fn bodies(&mut self, declaration: &'a Declaration) {
+        let scope = self.bound.len();
+        match declaration {
+            Declaration::Function(function) => {
+                for parameter in &function.signature.parameters {
+                    self.bind(&parameter.name, self.annotated(&parameter.annotation));
+                }
+                self.results =
+                    function.signature.results.iter().map(|it| self.annotated(it)).collect();
+                if let Some(body) = &function.body {
+                    self.block(body, &self.results.clone());
+                }
+            }
+            Declaration::Controller(controller) => {
+                controller.states.iter().for_each(|state| self.bind(&state.name, None));
+                let states = controller.states.iter().map(|state| &state.body);
+                for body in states.chain(&controller.before).chain(&controller.after) {
+                    self.block(body, &[]);
+                }
+            }
+            Declaration::Start(body) => _ = self.block(body, &[]),
+            Declaration::Invariant(invariant) => {
+                invariant.each.iter().for_each(|(name, _)| self.bind(name, None));
+                self.block(&invariant.body, &[]);
+            }
+            _ => {}
+        }
+        self.leave(scope);
+    }
+
+    fn initialise(&mut self, item: &'a Initialised) {
+        let wanted = item.annotation.as_ref().map(|annotation| self.annotated(annotation));
+        let found = self.term(&item.value, &[wanted.flatten()]);
+        self.bind(&item.name, wanted.unwrap_or(found));
+    }
+
+    fn block(&mut self, block: &'a Block, wanted: &[Enum<'a>]) -> Enum<'a> {
+        let scope = self.bound.len();
+        for statement in &block.statements {
+            self.statement(statement);
+        }
+        let found = block.tail.as_deref().and_then(|tail| self.term(tail, wanted));
+        self.leave(scope);
+        found
+    }
+
+    fn statement(&mut self, statement: &'a Statement) {
+        match &statement.step {
+            Step::Let(item) => self.initialise(item),
+            Step::LetResults(names, value) => {
+                let found = self.several(value);
+                names.iter().zip(found).for_each(|(name, of)| self.bind(name, of));
+            }
+            Step::Assign(target, None, value) => {
+                let wanted = self.several(target);
+                self.term(value, &wanted);
+            }
+            Step::Return(Some(value)) => _ = self.term(value, &self.results.clone()),
+            Step::Emit(name, arguments) => {
+                if let Some(&(Symbol::Routine(event), _)) =
+                    self.declared.names.get(name.text.as_str())
+                    && matches!(self.declared.routines[event].kind, RoutineKind::Event)
+                {
+                    self.arguments(self.declared.routines[event].syntax, arguments);
+                }
+            }
+            Step::Loop(syntax) => {
+                let (scope, first) = (self.bound.len(), self.term(&syntax.over.first, &[]));
+                let last = syntax.over.last.as_ref().and_then(|last| self.term(last, &[first]));
+                syntax.variable.iter().for_each(|name| self.bind(name, shared(&[first, last])));
+                self.block(&syntax.body, &[]);
+                self.leave(scope);
+            }
+            _ => self.parts(Node::Statement(statement)),
+        }
+    }
+
+    fn parts(&mut self, node: Node<'a>) {
+        for part in node.parts() {
+            match part {
+                Node::Block(block) => _ = self.block(block, &[]),
+                Node::Statement(statement) => self.statement(statement),
+                Node::Term(term) => _ = self.term(term, &[]),
+            }
+        }
+    }
+
+    fn arguments(&mut self, signature: &'a Signature, arguments: &'a [Term]) {
+        for (parameter, argument) in signature.parameters.iter().zip(arguments) {
+            self.term(argument, &[self.annotated(&parameter.annotation)]);
+        }
+    }
+
+    /// The enum of each of a tuple's parts or a call's results.
+    fn several(&mut self, term: &'a Term) -> Vec<Enum<'a>> {
+        match &term.form {
+            Form::Tuple(terms) => terms.iter().map(|term| self.term(term, &[])).collect(),
+            Form::Call(call) => self.call(call),
+            _ => vec![self.term(term, &[])],
+        }
+    }
+
+    fn call(&mut self, call: &'a Call) -> Vec<Enum<'a>> {
+        call.receiver.iter().for_each(|receiver| _ = self.term(receiver, &[]));
+        let Some(signature) = self.signature(&call.name.text) else {
+            call.arguments.iter().for_each(|argument| _ = self.term(argument, &[]));
+            return vec![None];
+        };
+        self.arguments(signature, &call.arguments);
+        signature.results.iter().map(|result| self.annotated(result)).collect()
+    }
+
+    /// Gives a term's enum, and warns if another is wanted. A tuple or a call has an entry of `wanted` for each part.
+    fn term(&mut self, term: &'a Term, wanted: &[Enum<'a>]) -> Enum<'a> {
+        let found = match &term.form {
+            Form::Name(name) => self.variables.get(name.as_str()).and_then(|all| *all.last()?),
+            Form::Field(owner, name) => {
+                self.term(owner, &[]);
+                self.field(owner, name)
+            }
+            Form::Index(array, index) => {
+                self.term(index, &[]);
+                self.term(array, &[])
+            }
+            Form::Cast(inner, target) => {
+                self.term(inner, &[]);
+                self.annotated(target)
+            }
+            Form::Binary(operator, left, right) => {
+                let left = self.term(left, &[]);
+                self.term(right, &[left.filter(|_| operator.precedence() == COMPARISON)]);
+                None
+            }
+            _ => return self.compound(term, wanted),
+        };
+        self.compare(term, wanted.first().copied().flatten(), found);
+        found
+    }
+
+    fn field(&self, owner: &'a Term, name: &Name) -> Enum<'a> {
+        let is_variable = |name: &&str| self.variables.get(name).is_some_and(|all| !all.is_empty());
+        match owner.name().filter(|name| !is_variable(name)) {
+            Some(group) => self.named(group),
+            None => *self.fields.get(name.text.as_str())?,
+        }
+    }
+
+    /// A term that passes on what is wanted of it to its parts.
+    fn compound(&mut self, term: &'a Term, wanted: &[Enum<'a>]) -> Enum<'a> {
+        let mut found = Vec::new();
+        match &term.form {
+            Form::Call(call) => {
+                found = self.call(call);
+                wanted
+                    .iter()
+                    .zip(&found)
+                    .for_each(|(&wanted, &found)| self.compare(term, wanted, found));
+            }
+            Form::Tuple(terms) => {
+                for (index, term) in terms.iter().enumerate() {
+                    self.term(term, wanted.get(index..=index).unwrap_or_default());
+                }
+            }
+            Form::Array(terms) => found.extend(terms.iter().map(|term| self.term(term, wanted))),
+            Form::Repeat(element, _) => found.push(self.term(element, wanted)),
+            Form::Block(_, block) => found.push(self.block(block, wanted)),
+            Form::If(arms, last) => {
+                for (condition, block) in arms {
+                    self.term(condition, &[]);
+                    found.push(self.block(block, wanted));
+                }
+                found.extend(last.as_deref().map(|block| self.block(block, wanted)));
+            }
+            Form::Match(subject, arms) => {
+                let subject = self.term(subject, &[]);
+                for arm in arms {
+                    let bounds = arm
+                        .patterns
+                        .iter()
+                        .flat_map(|range| [&range.first].into_iter().chain(&range.last));
+                    bounds.for_each(|bound| _ = self.term(bound, &[subject]));
+                    found.push(self.block(&arm.body, wanted));
+                }
+            }
+            _ => self.parts(Node::Term(term)),
+        }
+        shared(&found)
+    }
+
+    fn compare(&mut self, term: &Term, wanted: Enum<'a>, found: Enum<'a>) {
+        if let Some((wanted, found)) = wanted.zip(found).filter(|(wanted, found)| wanted != found) {
+            let message = format!("expected the enum `{wanted}`, found the enum `{found}`");
+            let help = format!(
+                "use a member of `{wanted}`, or write `as {wanted}` if the number is meant"
+            );
+            self.report.warning(term.span, message, help);
+        }
+    }
+}
