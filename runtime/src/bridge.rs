@@ -3,7 +3,8 @@
 use crate::{Context, Entity, Game, Observer, World};
 use camwheel_vm::instruction::{Instruction, Opcode, Operand, Place};
 use camwheel_vm::{
-    CodeIndex, Dispatcher, Environment, EventId, Fault, IntrinsicId, MessageId, Ref, Window, word,
+    CodeIndex, Dispatcher, Environment, EventId, Fault, IntrinsicId, Kinds, MessageId, Ref, Window,
+    word,
 };
 
 pub(crate) struct Bridge<'a, G: ?Sized, O> {
@@ -115,11 +116,11 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
     }
 
     #[inline(never)]
-    fn fill_list(&mut self, list: u8, is_wanted: impl Fn(u16) -> bool) -> u16 {
+    fn fill_list(&mut self, list: u8, kinds: Kinds<'_>) -> u16 {
         let (mut entries, mut count) = (self.world.list(list).iter(), 0);
         self.world.pool().arrange();
         for entity in self.live() {
-            if is_wanted(entity.kind())
+            if kinds.contains(entity.kind())
                 && let Some(entry) = entries.next()
             {
                 entry.set(entity.id().to_word());

@@ -60,8 +60,7 @@ impl<'c> Context<'c> {
     /// Frees and zeroes the slot that a ref names, whoever holds it.
     pub fn release(&mut self, entity: Ref) -> Result<(), Fault> {
         let named = self.entity(entity)?;
-        let occupant =
-            self.pool().listed(named.position()).ok_or(Fault::AlreadyReleased(named.slot()))?;
+        let occupant = named.occupant(self.pool()).ok_or(Fault::AlreadyReleased(named.slot()))?;
         self.listener.hear_release(self.world, occupant);
         self.pool().deallocate(occupant);
         self.world.tally(Counter::Released);

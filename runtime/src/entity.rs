@@ -1,5 +1,6 @@
 //! One slot of the pool.
 
+use crate::Pool;
 use crate::word::{Array, Field, Word};
 use camwheel_vm::{KIND_FIELD, POOL_FIELD, Ref, STATE_FIELD, Slot, SlotMask, Window, word};
 
@@ -74,6 +75,12 @@ impl<'a> Entity<'a> {
     #[inline]
     pub(crate) fn position(self) -> u16 {
         (self.get(POOL_WORD) & self.slot_mask.bits()) as u16
+    }
+
+    /// Whoever holds its slot now, if anyone does.
+    #[inline]
+    pub(crate) fn occupant(self, pool: &Pool<'_>) -> Option<Self> {
+        (self.position() < pool.live_count()).then(|| Self { id: self.current_id(), ..self })
     }
 
     /// The ref of whoever holds its slot now, or will hold it next.

@@ -1,7 +1,7 @@
 //! A fault, with where it happened.
 
 use crate::{Entity, World};
-use camwheel_vm::{CodeIndex, Fault, MessageId, Ref, Slot, Trap};
+use camwheel_vm::{CodeIndex, Fault, MessageId, Ref, Slot};
 use core::fmt;
 
 /// Why a frame did not finish, or broke an invariant. The state keeps what happened before, and can still be read.
@@ -37,25 +37,19 @@ impl Failure {
         }
     }
 
-    /// The same failure, blamed on the entity that was `self` when the bytecode stopped, unless it already is.
+    /// A fault that is blamed on whoever broke the invariant, or else on `this`, unless that is none.
     #[cold]
-    pub(crate) fn of_self(self, world: &World<'_>) -> Self {
-        match world.pool().entity(world.this()) {
-            Ok(this) if this.id() != self.entity => self.of(this),
-            _ => self,
-        }
+    #[inline(never)]
+    pub(crate) fn new(world: &World<'_>, fault: &Fault, at: Option<CodeIndex>, this: Ref) -> Self {
+        let failure = Self { at, ..(*fault).into() };
+        let culprit = if let Fault::Invariant(culprit) = *fault { culprit } else { this };
+        world.pool().entity(culprit).map_or(failure, |entity| failure.of(entity))
     }
 }
 
 impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
         Self { fault, at: None, entity: Ref::NONE, slot: None, kind: 0, state: 0, invariant: None }
-    }
-}
-
-impl From<Trap> for Failure {
-    fn from(trap: Trap) -> Self {
-        Self { at: Some(trap.at), ..trap.fault.into() }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Every way into the bytecode: the pass over the entities, `start`, exports and invariants.
 
 use crate::bridge::Bridge;
-use crate::{Context, Entity, Failure, Game, Observer, Quirk, Role, World};
+use crate::{Context, Failure, Game, Observer, Quirk, Role, World};
 use camwheel_vm::image::Occasion;
 use camwheel_vm::{
     EntryPoint, ExportId, Fault, Interpreter, MAX_ARGUMENTS, MessageId, Program, Ref,
@@ -39,7 +39,7 @@ impl<'f, O: Observer> Frame<'f, O> {
     // Out of line, so that its locals and those of the invariants are not on a small stack together.
     #[inline(never)]
     pub fn run_entities<G: Game + ?Sized>(&mut self, game: &mut G) -> Result<(), Failure> {
-        let (program, pool) = (self.program, self.world.pool());
+        let (program, pool, whole) = (self.program, self.world.pool(), self.world);
         let mut interpreter = self.interpreter(game)?;
         let mut routes = Routes::EMPTY;
         let mut turns = 0;
@@ -48,15 +48,17 @@ impl<'f, O: Observer> Frame<'f, O> {
             let (kind, state) = (entity.kind(), entity.state());
             let Bridge { world, game, observer, .. } = &mut interpreter.environment;
             observer.updating(world, entity);
-            let entry = routes.find(program, *game, entity)?;
+            let Some(entry) = routes.find(program, *game, kind) else {
+                return Err(Failure::new(world, &Fault::NoController(kind), None, entity.id()));
+            };
             if let Err(trap) = interpreter.run(entry, entity.id(), entity.words) {
-                let failure = Failure::from(trap).of(entity);
-                return Err(if pool.is_alive(entity.id()) {
-                    failure
-                } else {
-                    Failure { kind, state, ..failure }
+                let this = whole.this();
+                let mut failure = Failure::new(whole, &trap.fault, Some(trap.at), this);
+                // Its slot no longer says what an entity was, once it has released itself.
+                if this == entity.id() && !pool.is_alive(this) {
+                    (failure.kind, failure.state) = (kind, state);
                 }
-                .of_self(&interpreter.environment.world));
+                return Err(failure);
             }
             let Bridge { world, observer, .. } = &mut interpreter.environment;
             observer.updated(world, entity, turns as u16);
@@ -89,17 +91,15 @@ impl<'f, O: Observer> Frame<'f, O> {
     ) -> Result<(), Failure> {
         for occasion in [Occasion::Quirk, Occasion::Invariant] {
             for (name, entry) in self.program.entry_points(occasion, 0) {
-                let Err(failure) = self.run_alone(game, entry, &[]) else { continue };
-                let failure = Failure { invariant: Some(MessageId(name)), ..failure };
-                let Fault::Invariant(culprit) = failure.fault else { return Err(failure) };
-                if occasion == Occasion::Invariant {
-                    return Err(self
-                        .world
-                        .pool()
-                        .entity(culprit)
-                        .map_or(failure, |entity| failure.of(entity)));
+                let mut checked = self.run_alone(game, entry, &[]);
+                let Err(failure) = &mut checked else { continue };
+                failure.invariant = Some(MessageId(name));
+                match (failure.fault, occasion) {
+                    (Fault::Invariant(culprit), Occasion::Quirk) => {
+                        self.observer.quirk(self.world, Quirk::Invariant(MessageId(name), culprit))
+                    }
+                    _ => return checked,
                 }
-                self.observer.quirk(self.world, Quirk::Invariant(MessageId(name), culprit));
             }
         }
         Ok(())
@@ -124,7 +124,7 @@ impl<'f, O: Observer> Frame<'f, O> {
             .for_each(|(register, &argument)| register.set(argument));
         interpreter
             .run(entry, Ref::NONE, world.spare_slot)
-            .map_err(|trap| Failure::from(trap).of_self(world))
+            .map_err(|trap| Failure::new(world, &trap.fault, Some(trap.at), world.this()))
     }
 
     #[inline(always)]
@@ -168,24 +168,23 @@ impl<'a> Routes<'a> {
         &mut self,
         program: &Program<'a>,
         game: &G,
-        entity: Entity<'_>,
-    ) -> Result<EntryPoint<'a>, Failure> {
-        let kind = entity.kind();
-        let remembered = self.0.get_mut(usize::from(kind) % Self::SIZE).ok_or(Fault::Internal)?;
+        kind: u16,
+    ) -> Option<EntryPoint<'a>> {
+        let remembered = self.0.get_mut(usize::from(kind) % Self::SIZE)?;
         if remembered.kind != kind {
-            let entry = look_up(program, game.role(kind), kind)
-                .map_err(|fault| Failure::from(fault).of(entity))?;
+            let entry = look_up(program, game.role(kind), kind)?;
             *remembered = Route { kind, entry };
         }
-        Ok(remembered.entry)
+        Some(remembered.entry)
     }
 }
 
+/// `None` if the game needs a controller that the program lacks.
 #[cold]
-fn look_up<'a>(program: &Program<'a>, role: Role, kind: u16) -> Result<EntryPoint<'a>, Fault> {
+fn look_up<'a>(program: &Program<'a>, role: Role, kind: u16) -> Option<EntryPoint<'a>> {
     match (role, program.entry(Occasion::Controller, kind)) {
-        (Role::Passive, _) => Ok(EntryPoint::NOWHERE),
-        (Role::Required, None) => Err(Fault::NoController(kind)),
-        (_, entry) => Ok(entry.unwrap_or(EntryPoint::NOWHERE)),
+        (Role::Passive, _) => Some(EntryPoint::NOWHERE),
+        (Role::Required, entry) => entry,
+        (_, entry) => Some(entry.unwrap_or(EntryPoint::NOWHERE)),
     }
 }

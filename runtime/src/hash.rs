@@ -1,6 +1,7 @@
 //! The hash by which two runs are compared.
 
 use crate::world::{Counter, World};
+use core::cell::Cell;
 use core::fmt;
 
 /// A hash of everything that can affect a later frame. It is the same on every target.
@@ -13,10 +14,10 @@ impl StateHash {
         const OFFSET: u64 = 0xCBF2_9CE4_8422_2325;
         let [counters, globals, order, slots] = world.state_runs();
         let steering = counters.get(..Counter::Spawned as usize).unwrap_or_default();
-        [steering, globals, order, slots]
-            .into_iter()
-            .flatten()
-            .fold(Self(OFFSET), |hash, word| hash.then(word.get()))
+        let absorb = |hash: Self, run: &&[Cell<i32>]| {
+            run.iter().fold(hash, |hash, word| hash.then(word.get()))
+        };
+        [steering, globals, order, slots].iter().fold(Self(OFFSET), absorb)
     }
 
     /// Each step can be undone, so states that differ in one word never collide.

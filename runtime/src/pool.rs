@@ -64,7 +64,7 @@ impl<'a> Pool<'a> {
     #[inline]
     pub fn occupant(&self, slot: Slot) -> Option<Entity<'a>> {
         let first = Some(Ref::new(slot, 0)).filter(|_| slot.0 < self.capacity())?;
-        self.listed(self.entity(first).ok()?.position())
+        self.entity(first).ok()?.occupant(self)
     }
 
     /// Whether a ref's entity still holds its slot.
@@ -161,7 +161,7 @@ impl<'a> Pool<'a> {
         let entity = self.entry(position)?;
         self.live.set(i32::from(position) + 1);
         // A stale ref may have written to the slot while it was free.
-        self.wipe(entity);
+        self.wipe(entity.words);
         entity.set(KIND, kind);
         Some(entity)
     }
@@ -169,14 +169,16 @@ impl<'a> Pool<'a> {
     /// Frees a slot that [`occupant`](Self::occupant) gave.
     pub(crate) fn deallocate(&self, entity: Entity<'a>) {
         let last_position = self.live_count().wrapping_sub(1);
-        let Some(last) = self.entry(last_position) else { return };
-        self.announce_release(entity, last);
-        self.place(last.id, entity.position());
+        let Some(last) = self.order.get(usize::from(last_position)) else { return };
+        let last = Ref::from_word(last.get());
+        self.announce_release(entity.slot(), entity.position(), last);
+        self.place(last, entity.position());
         self.place(self.slot_mask.successor(entity.id), last_position);
         self.live.set(last_position.into());
-        self.wipe(entity);
+        self.wipe(entity.words);
     }
 
+    #[inline(never)]
     pub(crate) fn place(&self, id: Ref, position: u16) {
         if let (Some(entry), Ok(entity)) = (self.order.get(usize::from(position)), self.entity(id))
         {
@@ -189,9 +191,9 @@ impl<'a> Pool<'a> {
         id.to_word() & !self.slot_mask.bits() | i32::from(position)
     }
 
-    fn wipe(&self, entity: Entity<'a>) {
-        entity
-            .words
+    #[inline(never)]
+    fn wipe(&self, words: &Window) {
+        words
             .get(KIND_FIELD.into()..self.slot_words.into())
             .unwrap_or_default()
             .iter()

@@ -40,7 +40,7 @@ pub use image::{Schedule, Shape, Symbol, SymbolClass};
 pub use instruction::CodeIndex;
 pub use interpreter::Dispatcher;
 #[doc(hidden)]
-pub use interpreter::{Environment, Interpreter, Trap};
+pub use interpreter::{Environment, Interpreter, Kinds, Trap};
 pub use machine::{EventId, ExportId, IntrinsicId, MessageId, Ref, Slot};
 #[doc(hidden)]
 pub use machine::{

@@ -3,7 +3,7 @@
 //! The table has a bit for each slot that is taken, then a bit for each of those words that is full, so that a spawn
 //! reads at most 65 words. The cursor is the next slot to look at.
 
-use super::{BITS, OwnOrder, Scheduler, put_bit};
+use super::{BITS, NOBODY, OwnOrder, Scheduler, put_bit};
 use crate::{Entity, Pool};
 use camwheel_vm::{Ref, Schedule, Slot};
 use core::cell::Cell;
@@ -12,7 +12,7 @@ pub(super) const SCHEDULER: Scheduler = Scheduler {
     schedule: Schedule::BySlot,
     begin: |_| 0,
     next,
-    releasing: |pool, entity, _| mark(pool, entity.slot(), false),
+    releasing: |pool, slot, _, _| mark(pool, slot, false),
     own_order: Some(&OwnOrder { choose, enrol: |pool, slot| mark(pool, slot, true), sort }),
 };
 
@@ -24,12 +24,14 @@ fn levels<'a>(pool: &Pool<'a>) -> (&'a [Cell<i32>], &'a [Cell<i32>]) {
     pool.notes.table.split_at_checked(words).unwrap_or_default()
 }
 
-fn next<'a>(pool: &Pool<'a>, _: u32) -> Option<Entity<'a>> {
-    let cursor = pool.notes.cursor();
-    let entity =
-        (cursor.get() as u16..pool.capacity()).find_map(|slot| pool.occupant(Slot(slot)))?;
-    cursor.set(i32::from(entity.slot().0) + 1);
-    Some(entity)
+fn next(pool: &Pool<'_>, _: u32) -> u16 {
+    while pool.notes.cursor().get() < i32::from(pool.capacity()) {
+        let position = pool.position_of(Slot(pool.advance()));
+        if position < pool.live_count() {
+            return position;
+        }
+    }
+    NOBODY
 }
 
 fn mark(pool: &Pool<'_>, slot: Slot, is_taken: bool) {

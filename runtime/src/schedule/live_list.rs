@@ -3,15 +3,15 @@
 //! A release moves the last entity into the gap. If the pass has left that place behind, `swap_last` never comes back
 //! to it. `fair` sets the moved entity's bit in its table, and gives it its turn after the others that were due.
 
-use super::{BITS, Scheduler, put_bit};
-use crate::{Entity, Pool};
-use camwheel_vm::{Schedule, Slot};
+use super::{BITS, NOBODY, Scheduler, put_bit};
+use crate::Pool;
+use camwheel_vm::{Ref, Schedule, Slot};
 
 pub(super) const SWAP_LAST: Scheduler = Scheduler {
     schedule: Schedule::SwapLast,
     begin: |_| i32::MAX,
-    next: |_, _| None,
-    releasing: |_, _, _| {},
+    next: |_, _| NOBODY,
+    releasing: |_, _, _, _| {},
     own_order: None,
 };
 
@@ -26,28 +26,31 @@ fn begin(pool: &Pool<'_>) -> i32 {
 }
 
 /// Those that are owed a turn, by slot; then the new ones, while the frame's bound has room.
-fn next<'a>(pool: &Pool<'a>, turns: u32) -> Option<Entity<'a>> {
+fn next(pool: &Pool<'_>, turns: u32) -> u16 {
     let sweep = pool.notes.sweep();
     while let Some(owed) = pool.notes.table.get(sweep.get() as usize) {
         let bits = owed.get();
         if bits != 0 {
             owed.set(bits & bits.wrapping_sub(1));
             let slot = sweep.get() as usize * BITS + bits.trailing_zeros() as usize;
-            return pool.occupant(Slot(slot as u16));
+            return pool.position_of(Slot(slot as u16));
         }
         sweep.update(|word| word + 1);
     }
-    if turns < u32::from(pool.capacity()) { pool.next_listed() } else { None }
+    if turns < u32::from(pool.capacity()) { pool.advance() } else { NOBODY }
 }
 
-fn releasing(pool: &Pool<'_>, entity: Entity<'_>, last: Entity<'_>) {
-    let (notes, last_position) = (pool.notes, i32::from(last.position()));
-    put_bit(notes.table, entity.slot().0.into(), false);
+fn releasing(pool: &Pool<'_>, slot: Slot, position: u16, last: Ref) {
+    let (notes, last_position) = (pool.notes, pool.live.get() - 1);
+    put_bit(notes.table, slot.0.into(), false);
     if last_position < notes.due().get() {
         notes.due().set(last_position);
         let cursor = notes.cursor().get();
-        if i32::from(entity.position()) < cursor && cursor <= last_position {
-            put_bit(notes.table, last.slot().0.into(), true);
+        if i32::from(position) < cursor
+            && cursor <= last_position
+            && let Some(moved) = pool.slot_of(last)
+        {
+            put_bit(notes.table, moved.0.into(), true);
         }
     }
 }

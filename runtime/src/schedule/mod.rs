@@ -17,10 +17,11 @@ pub struct Scheduler {
     pub(crate) schedule: Schedule,
     /// Readies a pass, and gives how much of the live list has its turns just as it lies.
     begin: fn(&Pool<'_>) -> i32,
-    /// The entity whose turn comes after that part, when the pass has given this many.
-    next: for<'a> fn(&Pool<'a>, u32) -> Option<Entity<'a>>,
-    /// An entity is about to be released, and the last of the live list to take its place.
-    releasing: fn(&Pool<'_>, Entity<'_>, Entity<'_>),
+    /// The position of the entity whose turn comes after that part, when the pass has given this many. One past the
+    /// live list ends the pass.
+    next: fn(&Pool<'_>, u32) -> u16,
+    /// The entity in this slot and position is about to be released, and the last of the live list to take its place.
+    releasing: fn(&Pool<'_>, Slot, u16, Ref),
     own_order: Option<&'static OwnOrder>,
 }
 
@@ -63,6 +64,8 @@ pub(crate) struct Notes<'a> {
     table: &'a [Cell<i32>],
 }
 
+/// A position that no live entity has.
+const NOBODY: u16 = u16::MAX;
 const MARKS: usize = 4;
 const BITS: usize = i32::BITS as usize;
 
@@ -128,18 +131,20 @@ impl<'a> Pool<'a> {
     /// The entity whose turn it is, when the pass has given this many.
     #[inline(always)]
     pub(crate) fn next_turn(&self, turns: u32) -> Option<Entity<'a>> {
-        if self.notes.cursor().get() < self.notes.due().get() {
-            self.next_listed()
-        } else {
-            (self.scheduler.next)(self, turns)
-        }
+        let is_due = self.notes.cursor().get() < self.notes.due().get();
+        self.listed(if is_due { self.advance() } else { (self.scheduler.next)(self, turns) })
     }
 
     #[inline(always)]
-    fn next_listed(&self) -> Option<Entity<'a>> {
+    fn advance(&self) -> u16 {
         let position = self.notes.cursor().get();
         self.notes.cursor().set(position.wrapping_add(1));
-        self.listed(position as u16)
+        position as u16
+    }
+
+    /// Where a slot is in the pool's order.
+    fn position_of(&self, slot: Slot) -> u16 {
+        self.entity(Ref::new(slot, 0)).map_or(NOBODY, Entity::position)
     }
 
     #[inline]
@@ -150,8 +155,8 @@ impl<'a> Pool<'a> {
     }
 
     #[inline]
-    pub(crate) fn announce_release(&self, entity: Entity<'a>, last: Entity<'a>) {
-        (self.scheduler.releasing)(self, entity, last);
+    pub(crate) fn announce_release(&self, slot: Slot, position: u16, last: Ref) {
+        (self.scheduler.releasing)(self, slot, position, last);
     }
 
     /// Puts the live list and the free stack in the schedule's order.

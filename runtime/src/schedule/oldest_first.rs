@@ -3,9 +3,9 @@
 //! The table has a word of links for the ring's head, then one for each slot. The cursor is the link that has just had
 //! its turn.
 
-use super::{OwnOrder, Scheduler};
-use crate::{Entity, Pool};
-use camwheel_vm::{Schedule, Slot};
+use super::{NOBODY, OwnOrder, Scheduler};
+use crate::Pool;
+use camwheel_vm::{Ref, Schedule, Slot};
 use core::cell::Cell;
 use core::iter::successors;
 
@@ -53,14 +53,15 @@ fn join(pool: &Pool<'_>, older: Link, younger: Link) {
 }
 
 /// Entities that keep replacing themselves would never let the pass end, so it stops where the frame's bound does.
-fn next<'a>(pool: &Pool<'a>, turns: u32) -> Option<Entity<'a>> {
+fn next(pool: &Pool<'_>, turns: u32) -> u16 {
     let link = Link(pool.notes.cursor().get() as u16).younger(pool);
     pool.notes.cursor().set(link.0.into());
-    pool.occupant(link.slot().filter(|_| turns < 2 * u32::from(pool.capacity()))?)
+    let slot = link.slot().filter(|_| turns < 2 * u32::from(pool.capacity()));
+    slot.map_or(NOBODY, |slot| pool.position_of(slot))
 }
 
-fn releasing(pool: &Pool<'_>, entity: Entity<'_>, _: Entity<'_>) {
-    let (link, cursor) = (Link::of(entity.slot()), pool.notes.cursor());
+fn releasing(pool: &Pool<'_>, slot: Slot, _: u16, _: Ref) {
+    let (link, cursor) = (Link::of(slot), pool.notes.cursor());
     if cursor.get() == i32::from(link.0) {
         cursor.set(link.older(pool).0.into());
     }

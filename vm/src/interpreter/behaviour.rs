@@ -1,6 +1,6 @@
 //! What each instruction does: one method for each row of the instruction table.
 
-use super::{Environment, Flow, Interpreter};
+use super::{Environment, Flow, Interpreter, Kinds};
 use crate::instruction::{Encoded, Instruction, Opcode, Operand};
 use crate::{
     EventId, FIRST_ARGUMENT, Fault, IntrinsicId, MessageId, POOL_FIELD, Ref, SELF_REGISTER,
@@ -112,9 +112,9 @@ impl<'s, 'a, E: Environment<'a>> Step<'s, 'a, E> {
     }
 
     #[inline(always)]
-    fn open_list(self, is_wanted: impl Fn(u16) -> bool) -> Outcome {
+    fn open_list(self, kinds: Kinds<'_>) -> Outcome {
         let (counter, list) = (self.control(), self.value(Operand::List) as u8);
-        put(counter, self.machine.environment.fill_list(list, is_wanted).into())
+        put(counter, self.machine.environment.fill_list(list, kinds).into())
     }
 }
 
@@ -267,17 +267,14 @@ behaviours! {
     }
 
     fn open_loop(self) { put(self.control(), self.value(Operand::Turns)) }
-    fn each(self) { self.open_list(|_| true) }
+    fn each(self) { self.open_list(Kinds::All) }
     fn each_of_kind(self) {
         let kind = self.value(Operand::Kind) as u16;
-        self.open_list(move |found| found == kind)
+        self.open_list(Kinds::One(kind))
     }
     fn each_of_kinds(self) {
         let table = self.machine.tables.get(self.size(Operand::Table)..).unwrap_or_default();
-        self.open_list(move |found| {
-            let words = table.iter().map(|&word| i32::from_le_bytes(word));
-            words.take_while(|&kind| kind >= 0).any(|kind| kind == i32::from(found))
-        })
+        self.open_list(Kinds::Listed(table))
     }
     fn visit(self) {
         let position = (self.control().get() as usize).wrapping_sub(1);

@@ -57,8 +57,8 @@ pub trait Environment<'a> {
     fn is_alive(&self, entity: Ref) -> bool;
     /// How many entities of a kind, or of any, are alive.
     fn count(&self, kind: Option<u16>) -> u16;
-    /// Copies the refs of the live entities whose kind is wanted to a list, last first, and counts them.
-    fn fill_list(&mut self, list: u8, is_wanted: impl Fn(u16) -> bool) -> u16;
+    /// Copies the refs of the live entities of some kinds to a list, last first, and counts them.
+    fn fill_list(&mut self, list: u8, kinds: Kinds<'_>) -> u16;
     /// One ref of a list, or none.
     fn listed(&self, list: u8, position: usize) -> Ref;
     /// A number below `count`.
@@ -71,6 +71,32 @@ pub trait Environment<'a> {
     fn emit(&mut self, event: EventId, arguments: u8);
     /// Ends the run after this frame.
     fn stop(&mut self, outcome: MessageId);
+}
+
+/// The kinds that a loop over entities visits.
+#[derive(Clone, Copy, Debug)]
+pub enum Kinds<'a> {
+    /// Every kind.
+    All,
+    /// This one.
+    One(u16),
+    /// Those in a table, up to its first negative word.
+    Listed(&'a [[u8; 4]]),
+}
+
+impl Kinds<'_> {
+    /// Whether a kind is among them.
+    #[inline(always)]
+    pub fn contains(self, kind: u16) -> bool {
+        match self {
+            Self::All => true,
+            Self::One(wanted) => kind == wanted,
+            Self::Listed(table) => {
+                let words = table.iter().map(|&word| i32::from_le_bytes(word));
+                words.take_while(|&word| word >= 0).any(|word| word == i32::from(kind))
+            }
+        }
+    }
 }
 
 /// A fault, and the instruction that met it.

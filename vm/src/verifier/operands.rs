@@ -23,15 +23,19 @@ impl Extents {
             if opcode.has(operand) { instruction.get(operand) as u32 } else { 1 }
         };
         let elements = size(Operand::Length) * size(Operand::Width);
-        let mut unexplained = instruction;
+        // A bit for each byte that an operand takes, and the field bits that none explains.
+        let (mut used, mut stray) = (0b11u32, instruction.field_bits());
         for &operand in Operand::ALL.iter().filter(|&&operand| opcode.has(operand)) {
             if !self.allows(instruction, operand, elements) {
                 return Err(Flaw::BadOperand(operand));
             }
-            unexplained = unexplained.with(operand, 0).unwrap_or(unexplained);
-            unexplained.0[1] &= !operand.field_bit();
+            used |= ((1 << operand.width()) - 1) << operand.start();
+            stray &= !operand.field_bit();
         }
-        if unexplained == Instruction::new(opcode) { Ok(()) } else { Err(Flaw::StrayBits) }
+        for (at, &byte) in instruction.0.iter().enumerate() {
+            stray |= if used >> at & 1 == 0 { byte } else { 0 };
+        }
+        if stray == 0 { Ok(()) } else { Err(Flaw::StrayBits) }
     }
 
     fn allows(&self, instruction: Instruction, operand: Operand, elements: u32) -> bool {

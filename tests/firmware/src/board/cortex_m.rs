@@ -17,6 +17,24 @@ global_asm!(
     fault = sym fault,
 );
 
+// The compiler's own aligned copy hands its last bytes to a general `memcpy`, which takes over 300 bytes of flash.
+global_asm!(
+    ".section .text.__aeabi_memcpy4, \"ax\"",
+    ".global __aeabi_memcpy4",
+    "1: ldmia r1!, {{r3}}",
+    "   stmia r0!, {{r3}}",
+    ".thumb_func",
+    "__aeabi_memcpy4: subs r2, #4",
+    "   bhs 1b",
+    "   adds r2, #4",
+    "   b 3f",
+    "2: ldrb r3, [r1, r2]",
+    "   strb r3, [r0, r2]",
+    "3: subs r2, #1",
+    "   bhs 2b",
+    "   bx lr",
+);
+
 extern "C" fn fault() -> ! {
     exit(false)
 }
