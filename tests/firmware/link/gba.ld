@@ -10,7 +10,7 @@ SECTIONS {
   .data : ALIGN(4) {
     __data_start = .;
     *(.text.*camwheel_vm*interpreter* .rodata.*camwheel_vm*interpreter*)
-    *(.text.*camwheel_runtime*scheduler* .text.*camwheel_runtime*bridge*)
+    *(.text.*camwheel_runtime5frame* .text.*camwheel_runtime8schedule* .text.*camwheel_runtime*bridge*)
     *(.text.*camwheel_runtime4pool* .text.*camwheel_runtime7context*)
     *(.data .data.*)
     . = ALIGN(4);

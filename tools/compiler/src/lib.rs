@@ -44,7 +44,7 @@ pub use bindings::{BindingOptions, bindings, image_constants};
 #[doc(hidden)]
 pub use check::{Analysis, analyse};
 pub use diagnostic::{Diagnostic, Diagnostics};
-pub use object::strip;
+pub use object::{recounted, strip};
 pub use source::{FileResolver, Resolver, Source};
 
 /// A program that has compiled.

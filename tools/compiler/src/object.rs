@@ -1,7 +1,9 @@
 //! A program that lacks only its costs: what the code generator and the assembler both make.
 
 use crate::debug::DebugData;
-use camwheel_vm::image::{Entry, Image, Label, Routine, Shape, Symbol, SymbolClass};
+use camwheel_vm::image::{
+    CostRecord, Entry, Image, Label, Routine, Shape, Symbol, SymbolClass, VERSION,
+};
 use camwheel_vm::instruction::{Encoded, Instruction, Operand};
 use camwheel_vm::verifier::{Ledger, MAX_INSTRUCTIONS, measure};
 use camwheel_vm::{Budget, CodeIndex, LoadError, Program, ValueType};
@@ -59,7 +61,8 @@ pub(crate) struct Object {
 impl Object {
     /// Works out the costs, writes the image, and verifies it as a loader will.
     pub fn link(mut self) -> Result<Vec<u8>, LoadError> {
-        let costs = self.measure()?;
+        let tables = words(&self.tables);
+        let costs = Costs::of(&self.code, &tables, &self.routines, self.shape)?;
         self.entries.sort();
         self.symbols.sort_by_key(|symbol| (symbol.class, symbol.index));
         let mut symbols = Vec::new();
@@ -70,33 +73,16 @@ impl Object {
         let bytes = write(&Image {
             shape: self.shape,
             code: &self.code,
-            routines: &costs.routines.values().map(|routine| routine.encode()).collect::<Vec<_>>(),
-            labels: &costs.labels.values().map(|label| label.encode()).collect::<Vec<_>>(),
+            routines: &costs.routines(),
+            labels: &costs.labels(),
             entries: &self.entries.iter().map(|entry| entry.encode()).collect::<Vec<_>>(),
-            tables: &words(&self.tables),
+            tables: &tables,
             initial_globals: &words(&self.initial_globals),
             symbols: &symbols,
             debug: &self.debug.encode(),
         });
         Program::load(&bytes, &Budget::UNLIMITED)?;
         Ok(bytes)
-    }
-
-    fn measure(&self) -> Result<Costs, LoadError> {
-        if self.code.len() > MAX_INSTRUCTIONS {
-            return Err(LoadError::BadShape);
-        }
-        let mut costs = Costs { targets: jump_targets(&self.code), ..Costs::default() };
-        let tables = words(&self.tables);
-        let ends =
-            self.routines.iter().skip(1).map(|next| next.start.0.into()).chain([self.code.len()]);
-        for (&routine, end) in self.routines.iter().zip(ends) {
-            let code = self.code.get(..end).ok_or(LoadError::BadRoutines)?;
-            let cost = measure(code, &tables, routine, self.shape, &mut costs);
-            let cost = cost.map_err(|(at, flaw)| LoadError::BadCode(at, flaw))?;
-            costs.routines.insert(routine.start, Routine { cost, ..routine });
-        }
-        Ok(costs)
     }
 }
 
@@ -107,6 +93,16 @@ fn words(words: &[i32]) -> Vec<[u8; 4]> {
 /// An image without its debug data.
 pub fn strip(program: &Program<'_>) -> Vec<u8> {
     write(&Image { debug: &[], ..*program.image() })
+}
+
+/// A program's bounds as they are counted today, in an image that is good for nothing else. Version 1 claims a single
+/// instruction for a walk of the pool.
+#[doc(hidden)]
+pub fn recounted(program: &Program<'_>) -> Result<Vec<u8>, LoadError> {
+    let image = Image { shape: Shape { version: VERSION, ..program.shape() }, ..*program.image() };
+    let costs =
+        Costs::of(image.code, image.tables, &Vec::from_iter(image.routines()), image.shape)?;
+    Ok(write(&Image { routines: &costs.routines(), labels: &costs.labels(), ..image }))
 }
 
 fn write(image: &Image<'_>) -> Vec<u8> {
@@ -132,6 +128,36 @@ struct Costs {
     targets: HashSet<usize>,
     labels: BTreeMap<CodeIndex, Label>,
     routines: BTreeMap<CodeIndex, Routine>,
+}
+
+impl Costs {
+    fn of(
+        code: &[Encoded],
+        tables: &[[u8; 4]],
+        routines: &[Routine],
+        shape: Shape,
+    ) -> Result<Self, LoadError> {
+        if code.len() > MAX_INSTRUCTIONS {
+            return Err(LoadError::BadShape);
+        }
+        let mut costs = Self { targets: jump_targets(code), ..Self::default() };
+        let ends = routines.iter().skip(1).map(|next| next.start.0.into()).chain([code.len()]);
+        for (&routine, end) in routines.iter().zip(ends) {
+            let code = code.get(..end).ok_or(LoadError::BadRoutines)?;
+            let cost = measure(code, tables, routine, shape, &mut costs);
+            let cost = cost.map_err(|(at, flaw)| LoadError::BadCode(at, flaw))?;
+            costs.routines.insert(routine.start, Routine { cost, ..routine });
+        }
+        Ok(costs)
+    }
+
+    fn routines(&self) -> Vec<CostRecord> {
+        self.routines.values().map(|routine| routine.encode()).collect()
+    }
+
+    fn labels(&self) -> Vec<CostRecord> {
+        self.labels.values().map(|label| label.encode()).collect()
+    }
 }
 
 impl Ledger for Costs {

@@ -118,14 +118,13 @@ impl Pass<'_> {
     /// How many instructions it is charged for each slot of the pool.
     fn walks(&self, opcode: Opcode, instruction: Instruction) -> u32 {
         match opcode {
-            Opcode::Count | Opcode::Each | Opcode::EachOfKind => 1,
             Opcode::EachOfKinds => {
                 let listed = self.tables.iter().skip(instruction.get(Operand::Table) as usize);
                 let kinds = listed.take(MOST_KINDS_COUNTED).position(|&[.., top]| top >= 0x80);
                 1 + kinds.unwrap_or(self.tables.len()).min(u16::MAX.into()) as u32
                     / KINDS_AN_INSTRUCTION
             }
-            _ => 0,
+            _ => opcode.walks_the_pool().into(),
         }
     }
 

@@ -86,9 +86,7 @@ impl Observer for &mut Meter<'_> {
         let opcode = Instruction(self.program.image().code[usize::from(at.0)]).opcode();
         self.opcodes.extend(opcode);
         self.used.instructions += 1;
-        if let Some(Opcode::Count | Opcode::Each | Opcode::EachOfKind | Opcode::EachOfKinds) =
-            opcode
-        {
+        if opcode.is_some_and(Opcode::walks_the_pool) {
             self.used.instructions += u32::from(world.pool().live_count());
         }
         self.used.intrinsic_calls += u32::from(opcode == Some(Opcode::Intrinsic));

@@ -68,9 +68,7 @@ impl Observer for Meter<'_> {
         }
         let opcode = Instruction(self.image.code[usize::from(at.0)]).opcode();
         self.spent.instructions += 1;
-        if let Some(Opcode::Count | Opcode::Each | Opcode::EachOfKind | Opcode::EachOfKinds) =
-            opcode
-        {
+        if opcode.is_some_and(Opcode::walks_the_pool) {
             self.spent.instructions += u32::from(world.pool().live_count());
         }
         self.spent.intrinsic_calls += u32::from(opcode == Some(Opcode::Intrinsic));

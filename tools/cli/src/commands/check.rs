@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use camwheel::{
     console::{Console, HEADING, column_width},
     error::{Error, Result},
-    program::{Bound, Bounds, Legend},
+    program::{Bound, Bounds},
     target::Target,
 };
 
@@ -26,8 +26,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result {
         let target = Target::open(&self.file, console)?;
-        let program = target.plan.program()?;
-        let bounds = Bounds::of(&program, &Legend::of(&program)?);
+        let bounds = Bounds::of(&target.plan.program()?)?;
         let printed = if self.json { console.json(&bounds) } else { print(&bounds, console) };
         self.budget.map_or(Ok(()), |budget| enforce(budget, &bounds.controllers)).and(printed)
     }

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use camwheel_runtime::{MessageId, Program, SymbolClass, slot_bytes, state_words};
+use camwheel_runtime::{Budget, MessageId, Program, SymbolClass, slot_bytes, state_words};
 use camwheel_vm::image::Occasion;
 use serde::Serialize;
 
 use super::Legend;
+use crate::error::{Error, Result};
 
 const WORD_BYTES: usize = size_of::<i32>();
 
@@ -21,7 +22,7 @@ pub struct Bounds {
     pub state_bytes: usize,
     /// The image without its debug data.
     pub stripped_image_bytes: usize,
-    /// The costliest controller in every slot, then the invariants.
+    /// The costliest controller in every turn of a pass, then the invariants.
     pub max_frame_instructions: u64,
     /// One update, by first kind.
     pub controllers: Vec<Bound>,
@@ -50,8 +51,11 @@ pub struct Bound {
 }
 
 impl Bounds {
-    /// Gathers a program's bounds.
-    pub fn of(program: &Program<'_>, legend: &Legend<'_>) -> Self {
+    /// Gathers a program's bounds, with its walks of the pool charged whichever version it has.
+    pub fn of(stored: &Program<'_>) -> Result<Self> {
+        let recounted = camwheel_compiler::recounted(stored).map_err(Error::unable)?;
+        let program = &Program::load(&recounted, &Budget::UNLIMITED).map_err(Error::unable)?;
+        let legend = Legend::of(program)?;
         let (image, shape) = (program.image(), program.image().shape);
         let exports: HashMap<u16, &str> = image
             .symbols()
@@ -62,7 +66,7 @@ impl Bounds {
             slots: shape.capacity,
             slot_bytes: slot_bytes(shape),
             state_bytes: state_words(shape) * WORD_BYTES,
-            stripped_image_bytes: camwheel_compiler::strip(program).len(),
+            stripped_image_bytes: camwheel_compiler::strip(stored).len(),
             max_frame_instructions: program.frame_instructions(),
             controllers: Vec::new(),
             start: None,
@@ -95,6 +99,6 @@ impl Bounds {
                 }
             }
         }
-        bounds
+        Ok(bounds)
     }
 }

@@ -4,7 +4,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use camwheel_runtime::{Engine, Entity, Event, Field, Observer, Quirk, Slot, SymbolClass, World};
+use camwheel_runtime::{
+    Engine, Entity, Event, Field, Observer, Quirk, Schedule, Shape, Slot, SymbolClass, World,
+};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -69,7 +71,7 @@ pub fn record(
             .flat_map(|class| Variable::all(&program, class)),
     );
     let mut observers =
-        (Camera::new(&legend, &globals, run.engine().world()), Checker::new(&legend, program));
+        (Camera::new(&legend, &globals, program.shape()), Checker::new(&legend, program));
     let ending = loop {
         let ending = run.advance(&mut observers);
         run.check_limit()?;
@@ -141,6 +143,8 @@ struct Camera<'a> {
     globals: &'a [Variable<'a>],
     slot_words: usize,
     first_global: usize,
+    /// Whether a release moves the last entity of the live list.
+    moves_last: bool,
     state: Vec<i32>,
     /// For each slot, which spawn its occupant was, from 1.
     serials: Vec<i32>,
@@ -154,15 +158,15 @@ struct Camera<'a> {
 }
 
 impl<'a> Camera<'a> {
-    fn new(legend: &'a Legend<'a>, globals: &'a [Variable<'a>], world: &World<'_>) -> Self {
+    fn new(legend: &'a Legend<'a>, globals: &'a [Variable<'a>], shape: Shape) -> Self {
         let ends =
             legend.fields.iter().map(|field| usize::from(field.symbol.index + field.symbol.words));
-        let (slots, slot_words) =
-            (usize::from(world.pool().capacity()), ends.fold(FIRST_FIELD, usize::max));
+        let (slots, slot_words) = (usize::from(shape.capacity), ends.fold(FIRST_FIELD, usize::max));
         Self {
             legend,
             globals,
             slot_words,
+            moves_last: matches!(shape.schedule, Schedule::Fair | Schedule::SwapLast),
             first_global: 1 + slots * (1 + slot_words),
             state: Vec::new(),
             serials: vec![0; slots],
@@ -262,8 +266,8 @@ impl Observer for Camera<'_> {
 
     fn releasing(&mut self, world: &World<'_>, entity: Entity<'_>) {
         self.is_due[usize::from(entity.slot().0)] = false;
-        let last =
-            world.pool().at_position(world.pool().live_count().wrapping_sub(1)).map(Entity::slot);
+        let position = self.moves_last.then(|| world.pool().live_count().wrapping_sub(1));
+        let last = position.and_then(|last| world.pool().at_position(last)).map(Entity::slot);
         self.note(
             Happening::Release,
             entity,

@@ -58,3 +58,16 @@ fn every_compile_error_is_shown_and_nothing_is_written() {
         assert_eq!(std::fs::read(sandbox.path("out")).unwrap(), b"old");
     }
 }
+
+#[test]
+fn a_walk_of_the_pool_is_charged_in_an_image_of_either_version() {
+    let sandbox = Sandbox::new();
+    let code = ".pool 500\n.routine a\n.entry controller 1\ncount r9, r9\nend";
+    for version in [1, 2] {
+        sandbox
+            .write("a.asm", format!(".version {version}\n{code}"))
+            .run("asm a.asm -o a.img")
+            .succeeds();
+        sandbox.run("check a.img --budget 10").fails(1, "could take 502");
+    }
+}
