@@ -18,6 +18,8 @@ const STATE_WORD: Value = Value::Field(STATE_FIELD);
 
 /// What a wait costs at the least, apart from its variables and the test of its kind.
 const INSTRUCTIONS_PER_WAIT: usize = 4;
+/// No image has room for more.
+pub const MOST_WAITS: usize = MAX_INSTRUCTIONS / INSTRUCTIONS_PER_WAIT;
 
 struct Wait {
     /// True if it may last 2³¹ updates or more.

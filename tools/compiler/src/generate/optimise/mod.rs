@@ -6,7 +6,8 @@ mod forms;
 mod propagate;
 mod verdicts;
 
-use super::code::Code;
+use super::code::{Code, Kind};
+use super::waits::MOST_WAITS;
 use camwheel_vm::verifier::MAX_INSTRUCTIONS;
 
 /// The most rounds of all the passes. Nearly every routine settles in three.
@@ -32,11 +33,16 @@ pub fn improve(code: &mut Code) {
 }
 
 fn is_hopeless(code: &mut Code) -> bool {
-    if code.instruction_count() > HOPELESSLY_LONG {
-        // The round may have cut off code without dropping it.
-        flow::tidy(code);
+    let is_too_long = |code: &Code| {
+        let waits = code.operations.iter().filter(|it| matches!(it.kind, Kind::Suspend { .. }));
+        code.instruction_count() > HOPELESSLY_LONG || waits.count() > MOST_WAITS
+    };
+    if !is_too_long(code) {
+        return false;
     }
-    code.instruction_count() > HOPELESSLY_LONG
+    // The round may have cut off code without dropping it.
+    flow::tidy(code);
+    is_too_long(code)
 }
 
 /// Leaves only what the instruction table can say.
