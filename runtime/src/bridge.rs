@@ -1,7 +1,7 @@
 //! The interpreter's environment: a world, a game and an observer, joined.
 
 use crate::{Context, Entity, Game, Observer, World};
-use camwheel_vm::instruction::{Instruction, Opcode, Operand, Place};
+use camwheel_vm::instruction::{Instruction, Opcode, Place};
 use camwheel_vm::{
     CodeIndex, Dispatcher, Environment, EventId, Fault, IntrinsicId, Kinds, MessageId, Ref, Window,
     word,
@@ -49,13 +49,6 @@ impl<'a, G: Game + ?Sized, O: Observer> Bridge<'a, G, O> {
             self.observer.stale_access(&self.world, at, entity);
         }
     }
-
-    #[inline(always)]
-    fn expect_releases(&mut self) {
-        if O::WATCHES_INSTRUCTIONS {
-            self.known_alive = Ref::NONE;
-        }
-    }
 }
 
 // A method that lends out a local is kept out of line: inlined, it would stop a handler's last call becoming a jump.
@@ -77,14 +70,11 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
         if instruction.field_bits() != 0 {
             self.report_if_stale(at, self.world.this());
         }
-        match instruction.opcode() {
-            Some(Opcode::Get | Opcode::Set | Opcode::GetElement | Opcode::SetElement) => {
-                self.report_if_stale(at, self.ref_in(instruction.place(Operand::B)));
-            }
-            Some(Opcode::Release) => {
-                self.report_if_stale(at, self.ref_in(instruction.place(Operand::A)))
-            }
-            _ => {}
+        if let Some(place) = instruction.entity() {
+            self.report_if_stale(at, self.ref_in(place));
+        }
+        if instruction.opcode().is_some_and(Opcode::may_release) {
+            self.known_alive = Ref::NONE;
         }
     }
 
@@ -100,7 +90,6 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
 
     #[inline(never)]
     fn release(&mut self, entity: Ref) -> Result<(), Fault> {
-        self.expect_releases();
         self.context().release(entity)
     }
 
@@ -147,7 +136,6 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
 
     #[inline(always)]
     fn intrinsic(&mut self, intrinsic: IntrinsicId) -> Result<(), Fault> {
-        self.expect_releases();
         self.game.call(intrinsic, &mut Context::new(&self.world, self.observer))
     }
 

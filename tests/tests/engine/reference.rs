@@ -1,7 +1,7 @@
 //! The manual's pages on bytecode and embedding say what the code does.
 
 use camwheel_tests::{read_text, workspace_path};
-use camwheel_vm::instruction::{Opcode, Operand};
+use camwheel_vm::instruction::{Effect, Opcode, Operand};
 
 use crate::verifier::assembled;
 
@@ -29,13 +29,20 @@ Generated from the instruction table. `CAMWHEEL_REWRITE=1 cargo test --test engi
         let bytes = if first == last { first.to_string() } else { format!("{first}-{last}") };
         text += &format!("| `{}` | {bytes} | {} |\n", operand.name(), operand.meaning());
     }
-    text += "\nAn instruction marked ∎ is never followed by the next.\n\n| Opcode | Instruction | Effect |\n|---|---|---|\n";
+    text += "\nAn instruction reads `a`, `b` and `c`, writes `out`, and may have these effects besides.\n\n";
+    text += "| Effect | Meaning |\n|---|---|\n";
+    for effect in Effect::ALL {
+        text += &format!("| {} | {} |\n", effect.name(), effect.meaning());
+    }
+    text += "\nAn instruction marked ∎ is never followed by the next.\n\n| Opcode | Instruction | Does | Effects |\n|---|---|---|---|\n";
     for &opcode in Opcode::ALL {
         let operands: Vec<_> = opcode.operands().iter().map(|operand| operand.name()).collect();
         let form = format!("{} {}", opcode.mnemonic(), operands.join(", "));
         let (mark, meaning) = (if opcode.continues() { "" } else { " ∎" }, opcode.meaning());
+        let effects = Effect::ALL.iter().filter(|&&effect| opcode.may(effect));
+        let effects = Vec::from_iter(effects.map(|effect| effect.name())).join(", ");
         text += &format!(
-            "| {:02X} | `{}`{mark} | {} |\n",
+            "| {:02X} | `{}`{mark} | {} | {effects} |\n",
             opcode as u8,
             form.trim_end(),
             meaning.replace('|', "\\|")

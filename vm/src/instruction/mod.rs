@@ -2,12 +2,14 @@
 
 #[macro_use]
 mod table;
+mod effect;
 mod operand;
 
+pub use effect::{Destination, Effect};
 pub use operand::{Operand, Place};
 
 macro_rules! define_opcodes {
-    ($(#[doc = $meaning:literal] $variant:ident = $number:literal $mnemonic:ident($($operand:ident),*) $flow:ident;)*) => {
+    ($(#[doc = $meaning:literal] $variant:ident = $number:literal $mnemonic:ident($($operand:ident),*) $flow:ident [$($effect:ident),*];)*) => {
         /// What an instruction does.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         #[repr(u8)]
@@ -60,19 +62,29 @@ macro_rules! define_opcodes {
                 enum Flow { Continues, Ends }
                 matches!(match self { $(Self::$variant => Flow::$flow,)* }, Flow::Continues)
             }
+
+            /// Whether it may have this effect.
+            #[inline(always)]
+            pub const fn may(self, effect: Effect) -> bool {
+                self.effect_bits() & effect.bit() != 0
+            }
+
+            /// Whether it looks at every live entity, and so takes longer as the pool fills.
+            #[inline]
+            pub const fn walks_the_pool(self) -> bool {
+                // The verifier asks this in all firmware. Answered while compiling, it keeps the effects out of flash.
+                match self { $(Self::$variant => const { Self::$variant.may(Effect::WalksPool) },)* }
+            }
+
+            #[inline(always)]
+            const fn effect_bits(self) -> u32 {
+                match self { $(Self::$variant => const { 0 $(| Effect::$effect.bit())* },)* }
+            }
         }
     };
 }
 
 instruction_table!(define_opcodes);
-
-impl Opcode {
-    /// Whether it looks at every live entity, and so takes longer as the pool fills.
-    #[inline]
-    pub const fn walks_the_pool(self) -> bool {
-        matches!(self, Self::Count | Self::Each | Self::EachOfKind | Self::EachOfKinds)
-    }
-}
 
 /// The bytes of one instruction.
 pub type Encoded = [u8; 8];

@@ -6,7 +6,7 @@ use crate::instruction::{Instruction, Opcode};
 use crate::{CodeIndex, Fault};
 
 macro_rules! define_execute {
-    ($(#[doc = $meaning:literal] $variant:ident = $number:literal $behaviour:ident $operands:tt $flow:ident;)*) => {
+    ($(#[doc = $meaning:literal] $variant:ident = $number:literal $behaviour:ident $operands:tt $flow:ident $effects:tt;)*) => {
         #[inline(always)]
         fn execute<'a, E: Environment<'a>>(opcode: Option<Opcode>, step: Step<'_, 'a, E>) -> Result<Flow, Fault> {
             match opcode {

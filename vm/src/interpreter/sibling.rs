@@ -121,7 +121,7 @@ fn lost<E>(machine: &mut Interpreter<'_, E>) -> Exit {
 }
 
 macro_rules! define_handlers {
-    ($(#[doc = $meaning:literal] $variant:ident = $number:literal $behaviour:ident $operands:tt $flow:ident;)*) => {
+    ($(#[doc = $meaning:literal] $variant:ident = $number:literal $behaviour:ident $operands:tt $flow:ident $effects:tt;)*) => {
         impl<'a, E: Environment<'a>> Handlers<'a, E> {
             #[allow(clippy::indexing_slicing, reason = "evaluated at compile time")]
             const ALL: Self = {

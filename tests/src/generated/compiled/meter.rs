@@ -1,11 +1,12 @@
-//! Counts what a run executes, and holds it against the bounds that the verifier proved.
+//! Counts what a run executes, and holds it against the bounds that the verifier proved and the effects that the
+//! instruction table states.
 
 use std::collections::BTreeSet;
 use std::mem::take;
 
-use camwheel_runtime::{CodeIndex, Entity, Observer, Program, World};
+use camwheel_runtime::{CodeIndex, Entity, Event, Observer, Program, World};
 use camwheel_vm::image::{Cost, Occasion};
-use camwheel_vm::instruction::{Instruction, Opcode};
+use camwheel_vm::instruction::{Effect, Instruction, Opcode};
 
 use super::host::symbol;
 use crate::generated::tree::Action;
@@ -19,6 +20,8 @@ pub struct Meter<'a> {
     used: Cost,
     /// The kind being updated, and `used` when that began.
     update: Option<(u16, Cost)>,
+    /// The latest instruction, until the update or the host's action ends.
+    running: Option<Opcode>,
 }
 
 impl<'a> Meter<'a> {
@@ -29,6 +32,7 @@ impl<'a> Meter<'a> {
             excess: None,
             used: Cost::default(),
             update: None,
+            running: None,
         }
     }
 
@@ -52,7 +56,16 @@ impl<'a> Meter<'a> {
         }
     }
 
+    fn expect(&mut self, effect: Effect) {
+        let is_silent = |opcode: &Opcode| !opcode.may(effect) && !opcode.may(Effect::CallsHost);
+        // Whatever follows `end` is the host's doing.
+        if let Some(opcode) = self.running.filter(|opcode| opcode.continues()).filter(is_silent) {
+            self.excess.get_or_insert(format!("{opcode:?} lacks the effect {effect:?}"));
+        }
+    }
+
     fn end_update(&mut self) {
+        self.running = None;
         if let Some((kind, before)) = self.update.take() {
             let instructions = self.used.instructions - before.instructions;
             let intrinsic_calls = self.used.intrinsic_calls - before.intrinsic_calls;
@@ -82,8 +95,21 @@ impl Observer for &mut Meter<'_> {
         self.end_update();
     }
 
+    fn spawned(&mut self, _: &World<'_>, _: Entity<'_>) {
+        self.expect(Effect::Spawns);
+    }
+
+    fn releasing(&mut self, _: &World<'_>, _: Entity<'_>) {
+        self.expect(Effect::Releases);
+    }
+
+    fn event(&mut self, _: &World<'_>, _: Event<'_>) {
+        self.expect(Effect::Emits);
+    }
+
     fn instruction(&mut self, world: &World<'_>, at: CodeIndex) {
         let opcode = Instruction(self.program.image().code[usize::from(at.0)]).opcode();
+        self.running = opcode;
         self.opcodes.extend(opcode);
         self.used.instructions += 1;
         if opcode.is_some_and(Opcode::walks_the_pool) {

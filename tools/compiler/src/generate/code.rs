@@ -3,7 +3,7 @@
 //! As in an image, a jump goes forward, unless it closes a loop or belongs to a `wait until`.
 
 use crate::tree::Location;
-use camwheel_vm::instruction::{Opcode, Operand};
+use camwheel_vm::instruction::{Effect, Opcode, Operand};
 use camwheel_vm::{FIRST_GLOBAL, SELF_REGISTER};
 use std::collections::HashMap;
 
@@ -134,6 +134,10 @@ impl Operation {
         self.kind == Kind::Instruction(opcode)
     }
 
+    pub fn may(&self, effect: Effect) -> bool {
+        self.opcode().is_some_and(|opcode| opcode.may(effect))
+    }
+
     pub fn setting(&self, operand: Operand) -> Option<i32> {
         self.settings.iter().find(|(found, _)| *found == operand).map(|&(_, value)| value)
     }
@@ -148,10 +152,7 @@ impl Operation {
     }
 
     pub fn opens_loop(&self) -> bool {
-        matches!(
-            self.opcode(),
-            Some(Opcode::Loop | Opcode::Each | Opcode::EachOfKind | Opcode::EachOfKinds)
-        )
+        self.may(Effect::OpensLoop)
     }
 
     pub fn closes_loop(&self) -> bool {
@@ -160,35 +161,20 @@ impl Operation {
 
     /// Whether all it does is compute `out` from its inputs, with no fault.
     pub fn is_pure(&self) -> bool {
-        let is_total = |opcode: Opcode| matches!(opcode.calculate(0, 0), Ok(Some(_)));
-        self.opcode().is_some_and(|opcode| {
-            use Opcode::*;
-            is_total(opcode)
-                || matches!(opcode, Copy | Constant | Absolute | WrapByte | WrapHalf | Sine)
-        })
+        self.opcode().is_some_and(Opcode::is_pure)
     }
 
     /// Whether it may change a value other than through `out`.
     pub fn disturbs(&self, value: Value) -> bool {
-        use Opcode::*;
         let Some(opcode) = self.opcode() else { return false };
+        // Without an index, an address is only used for a word that no place can name.
+        let writes_element = opcode.may(Effect::WritesAddress) && opcode.index().is_some();
         match value {
             Value::Constant(_) | Value::Temporary(_) => false,
-            Value::THIS => matches!(opcode, Select | Deselect),
-            Value::Array(_) => opcode == StoreElement,
-            Value::Register(_) if value.is_transfer() => matches!(opcode, Call | Intrinsic),
-            Value::Register(_) => matches!(opcode, Call | Intrinsic | StoreElement),
-            Value::Field(_) => matches!(
-                opcode,
-                Call | Intrinsic
-                    | Set
-                    | SetElement
-                    | SetState
-                    | Select
-                    | Deselect
-                    | Spawn
-                    | Release
-            ),
+            Value::THIS => opcode.may(Effect::ChangesSelf),
+            Value::Array(_) => writes_element,
+            Value::Register(_) => opcode.calls() || writes_element && !value.is_transfer(),
+            Value::Field(_) => opcode.may_change_own_fields(),
         }
     }
 
@@ -207,7 +193,7 @@ impl Operation {
     }
 
     pub fn read_temporaries(&self) -> impl Iterator<Item = Temporary> {
-        let also_read = self.out.filter(|_| self.is(Opcode::Next));
+        let also_read = self.out.filter(|_| self.may(Effect::ReadsOut));
         self.inputs.iter().copied().chain(also_read).filter_map(Value::temporary)
     }
 }

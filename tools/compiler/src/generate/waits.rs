@@ -8,7 +8,7 @@ use super::Excess;
 use super::code::{Code, Kind, Label, Operation, Value};
 use super::liveness::Liveness;
 use super::lower::{RESUME_SHIFT, STATE_BITS};
-use camwheel_vm::instruction::{Opcode, Operand};
+use camwheel_vm::instruction::{Effect, Opcode, Operand};
 use camwheel_vm::verifier::MAX_INSTRUCTIONS;
 use camwheel_vm::{KIND_FIELD, STATE_FIELD, WINDOW_WORDS};
 use std::collections::{HashMap, HashSet};
@@ -65,10 +65,9 @@ pub fn expand(code: &mut Code, kinds: &[u16], first_hidden: u32) -> Result<u32, 
 }
 
 fn may_change_kind(operation: &Operation) -> bool {
-    operation.is(Opcode::Call)
-        || operation.is(Opcode::Intrinsic)
+    operation.opcode().is_some_and(Opcode::calls)
         || operation.out == Some(KIND_WORD)
-        || (operation.is(Opcode::Set)
+        || (operation.may(Effect::WritesField)
             && operation.setting(Operand::Field) == Some(KIND_FIELD.into()))
 }
 

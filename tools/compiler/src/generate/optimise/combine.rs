@@ -3,7 +3,7 @@
 use crate::generate::code::{Code, Kind, Operation, Value};
 use crate::generate::liveness::Liveness;
 use crate::generate::temporary_set::TemporarySet;
-use camwheel_vm::instruction::{Opcode, Operand};
+use camwheel_vm::instruction::{Effect, Opcode, Operand};
 
 /// How far back to look for the instruction that computes a call's argument.
 const ARGUMENT_REACH: usize = 32;
@@ -73,7 +73,7 @@ fn write_directly(earlier: &mut [Operation], copy: &Operation) -> bool {
         if mentions(source)
             || mentions(destination)
             || operation.disturbs(destination)
-            || operation.is(Opcode::Emit)
+            || operation.may(Effect::Emits)
         {
             return false;
         }
