@@ -64,6 +64,7 @@ mod pool;
 pub mod red_planet;
 mod schedule;
 mod snapshot;
+mod source;
 #[cfg(feature = "ssa")]
 pub mod ssa;
 #[cfg(any(feature = "battletech", feature = "red_planet"))]
@@ -90,6 +91,7 @@ pub use observer::{Event, Events, Observer, Quirk};
 pub use pool::Pool;
 pub use schedule::Scheduler;
 pub use snapshot::SnapshotError;
+pub use source::{Explanation, SourceLine, Text};
 pub use word::{Array, Field, Fixed, Global, Word};
 pub use world::{Totals, World, slot_bytes, state_words};
 

@@ -1,0 +1,129 @@
+//! A failure, told in the source's terms.
+
+use super::{SourceLine, Text, state_name};
+use crate::{Engine, Failure, Game};
+use camwheel_vm::instruction::{Instruction, Opcode, Operand};
+use camwheel_vm::{Fault, Program, SymbolClass};
+use core::fmt;
+
+/// A [`Failure`] with every name that its image still has. It shows as the tools show it:
+///
+/// ```text
+/// assertion failed: a fuse burns down
+///   in frame 4, slot 0, controller Fuse (kind 0x01), state Burning (0)
+///   at fuse.ctl:7: assert(self.length > 0, "a fuse burns down");
+/// ```
+///
+/// A stripped image gives all but the state's name and the line.
+#[derive(Clone, Copy, Debug)]
+pub struct Explanation<'a> {
+    program: Program<'a>,
+    failure: Failure,
+    frame: u32,
+}
+
+impl<'a, G: Game> Engine<'a, G> {
+    /// Names what a failure of the last frame only numbers.
+    pub fn explain(&self, failure: Failure) -> Explanation<'a> {
+        Explanation::new(self.program(), failure, self.world().frame())
+    }
+}
+
+impl<'a> Explanation<'a> {
+    /// Explains a failure of `program`, or of its stripped self, in a frame that is 0 for `start`.
+    pub fn new(program: &Program<'a>, failure: Failure, frame: u32) -> Self {
+        Self { program: *program, failure, frame }
+    }
+
+    /// What went wrong, on one line, with the assertion's text, the invariant's name and the intrinsic.
+    pub fn cause(&self) -> impl fmt::Display {
+        fmt::from_fn(|out| self.write_cause(out))
+    }
+
+    /// The frame and the entity on one indented line, and the source on another.
+    pub fn place(&self) -> impl fmt::Display {
+        fmt::from_fn(|out| self.write_place(out))
+    }
+
+    /// The controller of the entity that is blamed, if there is one.
+    pub fn controller(&self) -> Option<&'a str> {
+        self.failure.slot.and_then(|_| self.name(SymbolClass::Controller, self.failure.kind))
+    }
+
+    /// The name of that entity's state, unless the image is stripped.
+    pub fn state(&self) -> Option<Text<'a>> {
+        state_name(&self.program, self.controller()?, self.failure.state)
+    }
+
+    /// The intrinsic that was being called, if one was.
+    pub fn intrinsic(&self) -> Option<&'a str> {
+        let call = Instruction(*self.program.image().code.get(usize::from(self.failure.at?.0))?);
+        call.opcode().filter(|&opcode| opcode == Opcode::Intrinsic)?;
+        self.name(SymbolClass::Intrinsic, call.get(Operand::Intrinsic) as u16)
+    }
+
+    /// The line that was running, unless the image is stripped.
+    pub fn line(&self) -> Option<SourceLine<'a>> {
+        SourceLine::of(&self.program, self.failure.at?)
+    }
+
+    fn name(&self, class: SymbolClass, index: u16) -> Option<&'a str> {
+        let found =
+            self.program.symbols().find(|symbol| (symbol.class, symbol.index) == (class, index));
+        found.map(|symbol| symbol.name())
+    }
+
+    fn write_cause(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let message = |id| self.program.message(id).unwrap_or_default();
+        let (fault, invariant) = (self.failure.fault, self.failure.invariant.map(message));
+        match (fault, invariant) {
+            (Fault::Invariant(_), Some(name)) => {
+                return write!(out, "invariant \"{name}\" is broken");
+            }
+            (Fault::Assertion(text), _) => write!(out, "{fault}: {}", message(text))?,
+            (Fault::UndefinedExport(export), _) => match self.name(SymbolClass::Export, export.0) {
+                Some(name) => write!(out, "{fault}: `{name}`")?,
+                None => write!(out, "{fault}")?,
+            },
+            _ => write!(out, "{fault}")?,
+        }
+        if let Some(name) = self.intrinsic() {
+            write!(out, ", in the intrinsic `{name}`")?;
+        }
+        invariant.map_or(Ok(()), |name| write!(out, ", while checking invariant \"{name}\""))
+    }
+
+    fn write_place(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Failure { slot, kind, state, at, .. } = self.failure;
+        match self.frame {
+            0 => out.write_str("  in `start`")?,
+            frame => write!(out, "  in frame {frame}")?,
+        }
+        if let Some(slot) = slot {
+            write!(out, ", slot {}, ", slot.0)?;
+            match self.controller() {
+                Some(name) => write!(out, "controller {name} (kind {kind:#04X})")?,
+                None => write!(out, "kind {kind:#04X}")?,
+            }
+            match self.state() {
+                Some(name) => write!(out, ", state {name} ({state})")?,
+                None => write!(out, ", state {state}")?,
+            }
+        }
+        match (self.line(), at) {
+            (Some(line), _) => write!(out, "\n  at {line}"),
+            (None, Some(at)) => {
+                write!(out, "\n  at instruction {}, which has no source line", at.0)
+            }
+            (None, None) => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for Explanation<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}\n{}", self.cause(), self.place())
+    }
+}
+
+impl core::error::Error for Explanation<'_> {}
