@@ -4,6 +4,8 @@ use camwheel_vm::CodeIndex;
 use camwheel_vm::image::Image;
 use serde::{Deserialize, Serialize};
 
+use crate::vocabulary::Vocabulary;
+
 /// Everything that a tool needs to speak of a program in its source's terms.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -18,6 +20,9 @@ pub struct DebugData {
     pub states: Vec<DebugState>,
     /// The code of `quirk` blocks.
     pub quirks: Vec<QuirkBlock>,
+    /// The names of values. A version 1 image has none.
+    #[serde(default, skip_serializing_if = "Vocabulary::is_empty")]
+    pub vocabulary: Vocabulary,
 }
 
 /// A source file.

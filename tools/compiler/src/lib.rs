@@ -36,6 +36,8 @@ mod syntax;
 pub mod text;
 #[doc(hidden)]
 pub mod tree;
+#[doc(hidden)]
+pub mod vocabulary;
 
 #[doc(hidden)]
 pub use assembly::MAX_ASSEMBLY_BYTES;

@@ -115,7 +115,7 @@ impl Resolver for FileResolver {
 }
 
 /// A run of bytes in one of a program's files.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Span {
     pub file: u32,
     pub start: u32,

@@ -4,7 +4,10 @@ use std::{io, ops::Range, path::Path};
 
 use camwheel_vm::ValueType;
 
-use crate::{Analysis, Diagnostics, Resolver, Source, analyse, debug::DebugFile, generate};
+use crate::{
+    Analysis, Diagnostics, Resolver, Source, analyse, debug::DebugFile, generate,
+    vocabulary::GroupId,
+};
 
 /// An image with nothing inlined, whose variables stay in their registers.
 #[derive(Clone, Debug)]
@@ -26,6 +29,8 @@ pub struct Local {
     pub name: String,
     /// The type of each word.
     pub value_type: ValueType,
+    /// The enum or flag set that each word is of.
+    pub group: Option<GroupId>,
     /// Array lengths, outermost first.
     pub dimensions: Vec<u32>,
     /// Its first word.

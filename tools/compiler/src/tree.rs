@@ -3,7 +3,11 @@
 //! Names are resolved, constants are folded and types are spent: every expression is one 32-bit word, and every
 //! operator says whether it is signed. Arrays and tuples are spread into words. Evaluation is left to right.
 
+use std::{collections::HashMap, sync::Arc};
+
 use camwheel_vm::ValueType;
+
+use crate::{source::Span, vocabulary::GroupId};
 
 /// Word of an entity that holds its kind. Word 0 belongs to the pool.
 pub const KIND_FIELD: u32 = camwheel_vm::KIND_FIELD as u32;
@@ -42,6 +46,10 @@ pub struct Program {
     pub constants: Vec<Constant>,
     /// Flag sets and enums, for the bindings.
     pub groups: Vec<ConstantGroup>,
+    /// Every `const`, arrays too, with its words.
+    pub(crate) declared_constants: Vec<(Variable, Arc<[i32]>)>,
+    /// The enum that each name is known to be of, by where it is declared. To the types an enum is only its integer.
+    pub(crate) enums: HashMap<Span, GroupId>,
     /// Events, numbered by position.
     pub events: Vec<Signature>,
     /// Extern functions, numbered by position.
@@ -58,6 +66,17 @@ pub struct Program {
     pub controllers: Vec<Controller>,
     /// In source order.
     pub invariants: Vec<Invariant>,
+}
+
+impl Program {
+    /// The enum or flag set that a variable's words are of.
+    pub fn group(&self, variable: &Variable) -> Option<&ConstantGroup> {
+        self.groups.get(self.group_of(variable.scalar, variable.span)?.0)
+    }
+
+    pub(crate) fn group_of(&self, scalar: Scalar, declared: Span) -> Option<GroupId> {
+        scalar.flags.map(GroupId).or_else(|| self.enums.get(&declared).copied())
+    }
 }
 
 /// The type of one word, as declared.
@@ -82,6 +101,8 @@ pub struct Variable {
     pub dimensions: Vec<u32>,
     /// Its first word within the entity, the globals or the body's locals.
     pub offset: u32,
+    /// Its name in its declaration.
+    pub(crate) span: Span,
 }
 
 impl Variable {
@@ -150,6 +171,8 @@ pub struct Signature {
     pub documentation: String,
     /// Names and types.
     pub parameters: Vec<(String, Scalar)>,
+    /// Those names in the declaration.
+    pub(crate) parameter_spans: Vec<Span>,
     /// Empty for an event.
     pub results: Vec<Scalar>,
 }

@@ -1,7 +1,7 @@
 //! Evaluates consts, members, kinds and state numbers, which may name one another in any order.
 
 use std::mem;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::scope::Context;
 use super::types::Type;
@@ -51,7 +51,7 @@ enum Progress {
 #[derive(Clone)]
 pub struct Known {
     pub ty: Type,
-    pub words: Rc<[i32]>,
+    pub words: Arc<[i32]>,
 }
 
 impl<'a> Checker<'a> {
@@ -116,7 +116,7 @@ impl<'a> Checker<'a> {
     /// The value of a `const` or a `param`.
     pub(super) fn initial_value(&mut self, item: &'a Initialised) -> Option<Known> {
         let (words, ty) = self.initialiser(item)?;
-        let constants: Option<Rc<[i32]>> = words.words.iter().map(fold::constant).collect();
+        let constants: Option<Arc<[i32]>> = words.words.iter().map(fold::constant).collect();
         match constants {
             Some(constants) if words.setup.is_empty() => Some(Known { ty, words: constants }),
             _ => self.not_constant(item.value.span, &format!("the value of `{}`", item.name.text)),
@@ -231,6 +231,9 @@ impl<'a> Checker<'a> {
         self.program.groups = groups.collect();
         for Constant { name, recipe, progress, .. } in &self.declared.constants {
             let Progress::Done(Some(Known { ty, words })) = progress else { continue };
+            if matches!(recipe, Recipe::Const(_)) {
+                self.program.declared_constants.push((ty.variable(Some(name), 0), words.clone()));
+            }
             let list = match *recipe {
                 _ if ty.is_array() => continue,
                 Recipe::Numbered { series: Series::State(_), .. } => continue,

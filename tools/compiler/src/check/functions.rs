@@ -128,6 +128,7 @@ impl<'a> Checker<'a> {
             parameters: named
                 .filter_map(|(it, ty)| Some((it.name.text.clone(), (*ty)?.scalar())))
                 .collect(),
+            parameter_spans: syntax.parameters.iter().map(|it| it.name.span).collect(),
             results: results.iter().flatten().map(|ty| ty.scalar()).collect(),
         }
     }

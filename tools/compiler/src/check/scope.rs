@@ -100,6 +100,7 @@ impl<'a> Context<'a> {
         }
         if let Some((LocalId(index), _)) = local {
             self.locals[index].name.clone_from(&name.text);
+            self.locals[index].span = name.span;
         }
         let binding = Binding { local, is_loop_variable, untested_spawn: None };
         self.bindings.entry(&name.text).or_default().push(binding);

@@ -142,6 +142,7 @@ impl Type {
             scalar: self.scalar(),
             dimensions: self.dimensions().collect(),
             offset,
+            span: name.map(|name| name.span).unwrap_or_default(),
         }
     }
 }

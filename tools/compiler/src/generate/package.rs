@@ -10,6 +10,7 @@ use crate::object::{Object, OwnedSymbol};
 use crate::stepping::Local;
 use crate::symbols::interface_symbols;
 use crate::tree::{Controller, GlobalRole, Location};
+use crate::vocabulary::Vocabulary;
 use camwheel_vm::image::{Entry, Shape, SymbolClass};
 use camwheel_vm::verifier::Flaw;
 use camwheel_vm::{FIRST_FREE_REGISTER, LoadError};
@@ -53,7 +54,14 @@ impl Unit<'_> {
             tables: self.tables.clone(),
             initial_globals: self.initial_globals(),
             symbols: self.symbols(),
-            debug: DebugData { files, lines, routines: names, states, quirks },
+            debug: DebugData {
+                files,
+                lines,
+                routines: names,
+                states,
+                quirks,
+                vocabulary: Vocabulary::of(self.program),
+            },
         };
         object.link().map(|image| (image, locals)).map_err(|error| match error {
             LoadError::BadCode(at, Flaw::TooCostly) => {
@@ -150,6 +158,7 @@ impl Unit<'_> {
                 locals.push(Local {
                     name: variable.name.clone(),
                     value_type: variable.scalar.stored_as,
+                    group: self.program.group_of(variable.scalar, variable.span),
                     dimensions: variable.dimensions.clone(),
                     register: emitter.first_arrays[routine] + declared[index].word as u8,
                     code: code.clone(),

@@ -1,4 +1,5 @@
-//! One enum where another is wanted. To the types an enum is only its integer, so this follows them apart.
+//! One enum where another is wanted. To the types an enum is only its integer, so this follows them apart, and
+//! tells the tools what it has learnt.
 
 use std::collections::HashMap;
 
@@ -6,10 +7,12 @@ use super::walk::Node;
 use crate::check::declarations::{Declared, Symbol};
 use crate::check::functions::RoutineKind;
 use crate::diagnostic::Report;
+use crate::source::Span;
 use crate::syntax::ast::{
     Annotation, Block, COMPARISON, Call, Declaration, Form, Initialised, Name, Signature,
     Statement, Step, Term,
 };
+use crate::vocabulary::GroupId;
 
 /// The name of the enum that a value, or each element of an array, is known to be of.
 type Enum<'a> = Option<&'a str>;
@@ -24,9 +27,15 @@ struct Enums<'c, 'a> {
     bound: Vec<&'a str>,
     /// What `return` takes.
     results: Vec<Enum<'a>>,
+    found: HashMap<Span, GroupId>,
 }
 
-pub fn warn<'a>(declared: &Declared<'a>, declarations: &[&'a Declaration], report: &mut Report) {
+/// Warns, and gives the enum of each name that has one, by where it is declared.
+pub fn follow<'a>(
+    declared: &Declared<'a>,
+    declarations: &[&'a Declaration],
+    report: &mut Report,
+) -> HashMap<Span, GroupId> {
     let mut enums = Enums {
         declared,
         report,
@@ -34,10 +43,12 @@ pub fn warn<'a>(declared: &Declared<'a>, declarations: &[&'a Declaration], repor
         variables: HashMap::new(),
         bound: Vec::new(),
         results: Vec::new(),
+        found: HashMap::new(),
     };
     // Twice, since a declaration may name a later one.
     declarations.iter().chain(declarations).for_each(|declaration| enums.declare(declaration));
     declarations.iter().for_each(|declaration| enums.bodies(declaration));
+    enums.found
 }
 
 /// The enum that all are of, if they agree.
@@ -59,7 +70,14 @@ impl<'a> Enums<'_, 'a> {
         self.declared.callee(name).map(|routine| self.declared.routines[routine].syntax)
     }
 
+    fn record(&mut self, name: &Name, of: Enum<'a>) {
+        if let Some(&(Symbol::Group(group), _)) = of.and_then(|of| self.declared.names.get(of)) {
+            self.found.insert(name.span, GroupId(group));
+        }
+    }
+
     fn bind(&mut self, name: &'a Name, of: Enum<'a>) {
+        self.record(name, of);
         self.variables.entry(&name.text).or_default().push(of);
         self.bound.push(&name.text);
     }
@@ -74,7 +92,9 @@ impl<'a> Enums<'_, 'a> {
         match declaration {
             Declaration::Entity(fields) => {
                 for field in fields {
-                    self.fields.insert(&field.name.text, self.annotated(&field.annotation));
+                    let of = self.annotated(&field.annotation);
+                    self.record(&field.name, of);
+                    self.fields.insert(&field.name.text, of);
                 }
             }
             Declaration::Alias(name, target) => {
@@ -85,6 +105,11 @@ impl<'a> Enums<'_, 'a> {
                 self.bind(&item.name, self.annotated(&item.annotation))
             }
             Declaration::Const(item) | Declaration::Param(item) => self.initialise(item),
+            Declaration::Event(event) => {
+                for parameter in &event.parameters {
+                    self.record(&parameter.name, self.annotated(&parameter.annotation));
+                }
+            }
             _ => {}
         }
     }

@@ -14,7 +14,7 @@ use crate::syntax::ast::{Block, Declaration};
 impl<'a> Checker<'a> {
     pub(super) fn give_cautions(&mut self, declarations: &[&'a Declaration]) {
         let footprints = footprint::Footprints::new(&self.declared, &self.fields);
-        enums::warn(&self.declared, declarations, self.report);
+        self.program.enums = enums::follow(&self.declared, declarations, self.report);
         released::warn(&self.declared, &footprints, declarations, self.report);
         restarts::warn(&self.declared, &footprints, self.report);
     }
