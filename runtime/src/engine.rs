@@ -1,7 +1,9 @@
 //! A run: a program, its state and its game.
 
 use crate::world::Counter;
-use crate::{Failure, Frame, Game, Mismatch, Observer, Scheduler, StateHash, World, state_words};
+use crate::{
+    Failure, Frame, Game, Mismatch, Observer, Scheduler, Stage, StateHash, World, state_words,
+};
 use camwheel_vm::{Program, Schedule};
 use core::fmt;
 
@@ -82,19 +84,23 @@ impl<'a, G: Game> Engine<'a, G> {
 
     /// Runs what comes before frame 1.
     pub fn start(&mut self, observer: &mut impl Observer) -> Result<(), Failure> {
+        observer.beginning(&self.world, Stage::Start);
         let started = self.act(observer, |game, frame| game.start(frame));
         self.has_failed = started.is_err();
+        observer.ended(&self.world, self.has_failed, &|| self.hash());
         started
     }
 
     /// Plays the next frame, then checks the invariants.
     pub fn step(&mut self, observer: &mut impl Observer) -> Result<(), Failure> {
+        observer.beginning(&self.world, Stage::Frame);
         self.world.tally(Counter::Frame);
         let played = self.act(observer, |game, frame| {
             game.play(frame)?;
             frame.check_invariants(game)
         });
         self.has_failed = played.is_err();
+        observer.ended(&self.world, self.has_failed, &|| self.hash());
         played
     }
 
@@ -118,9 +124,7 @@ impl<'a, G: Game> Engine<'a, G> {
 
     /// The hash of the state, the game's own included.
     pub fn hash(&self) -> StateHash {
-        let mut hash = StateHash::of(&self.world);
-        self.game.encode(&mut |word| hash = hash.then(word));
-        hash
+        StateHash::of_run(&self.world, &self.game)
     }
 
     /// Checks what must hold of the pool and of the game between frames. [`step`](Self::step) does not spend time on it.

@@ -1,7 +1,7 @@
 //! Every way into the bytecode: the pass over the entities, `start`, exports and invariants.
 
 use crate::bridge::Bridge;
-use crate::{Context, Failure, Game, Observer, Quirk, Role, World};
+use crate::{Context, Failure, Game, Observer, Quirk, Role, Stage, StateHash, World};
 use camwheel_vm::image::Occasion;
 use camwheel_vm::{
     EntryPoint, ExportId, Fault, Interpreter, MAX_ARGUMENTS, MessageId, Program, Ref,
@@ -76,7 +76,10 @@ impl<'f, O: Observer> Frame<'f, O> {
     ) -> Result<[i32; MAX_ARGUMENTS as usize], Failure> {
         let entry =
             self.program.entry(Occasion::Export, export.0).ok_or(Fault::UndefinedExport(export))?;
-        self.run_alone(game, entry, arguments).inspect_err(|_| *self.has_failed = true)?;
+        self.observer.beginning(self.world, Stage::Export(export, arguments));
+        let called = self.run_alone(game, entry, arguments);
+        self.observer.ended(self.world, called.is_err(), &|| StateHash::of_run(self.world, game));
+        called.inspect_err(|_| *self.has_failed = true)?;
         Ok(self.world.argument_values())
     }
 

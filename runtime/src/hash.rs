@@ -1,5 +1,6 @@
 //! The hash by which two runs are compared.
 
+use crate::Game;
 use crate::world::{Counter, World};
 use core::cell::Cell;
 use core::fmt;
@@ -9,6 +10,14 @@ use core::fmt;
 pub struct StateHash(pub u64);
 
 impl StateHash {
+    /// The world, then the game's own words.
+    #[inline]
+    pub(crate) fn of_run(world: &World<'_>, game: &(impl Game + ?Sized)) -> Self {
+        let mut hash = Self::of(world);
+        game.encode(&mut |word| hash = hash.then(word));
+        hash
+    }
+
     /// The counters that steer the run, the globals, both orders, then every slot, free ones too.
     pub(crate) fn of(world: &World<'_>) -> Self {
         const OFFSET: u64 = 0xCBF2_9CE4_8422_2325;

@@ -60,6 +60,7 @@ mod hash;
 mod interface;
 mod observer;
 mod pool;
+pub mod recording;
 #[cfg(feature = "red_planet")]
 pub mod red_planet;
 mod schedule;
@@ -87,7 +88,7 @@ pub use frame::Frame;
 pub use game::{Game, Role};
 pub use hash::StateHash;
 pub use interface::{Interface, Mismatch};
-pub use observer::{Event, Events, Observer, Quirk};
+pub use observer::{Event, Events, Observer, Quirk, Stage};
 pub use pool::Pool;
 pub use schedule::Scheduler;
 pub use snapshot::SnapshotError;

@@ -1,7 +1,7 @@
 //! The one place from which a run is heard and watched.
 
-use crate::{Entity, World};
-use camwheel_vm::{CodeIndex, Dispatcher, EventId, Fault, MessageId, Ref};
+use crate::{Entity, StateHash, World};
+use camwheel_vm::{CodeIndex, Dispatcher, EventId, ExportId, Fault, MessageId, Ref};
 
 /// An event, as it is emitted. Generated bindings decode it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,18 @@ pub enum Quirk {
     Game(&'static str, Ref),
 }
 
+/// Something that a host, or its game, has the engine run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stage<'a> {
+    /// What comes before frame 1.
+    Start,
+    /// The next frame, with its invariants.
+    Frame,
+    /// An export, by its number in the program, with its arguments. A game may call one within another stage.
+    Export(ExportId, &'a [i32]),
+}
+
 /// Hears what happens in a run. Every method does nothing by default. One left so compiles to nothing, or to an empty
 /// call where a [`Context`](crate::Context) makes it.
 ///
@@ -35,6 +47,10 @@ pub trait Observer {
     /// How instructions are dispatched when they are neither watched nor metered.
     const DISPATCHER: Dispatcher = Dispatcher::PREFERRED;
 
+    /// A stage is about to run.
+    fn beginning(&mut self, world: &World<'_>, stage: Stage<'_>) {}
+    /// The latest stage to begin is over. `hash` reads the whole state, so call it only if you need it.
+    fn ended(&mut self, world: &World<'_>, has_failed: bool, hash: &dyn Fn() -> StateHash) {}
     /// The program or the game has emitted an event.
     fn event(&mut self, world: &World<'_>, event: Event<'_>) {}
     /// An entity has just taken its slot, and has only its kind.
@@ -73,6 +89,8 @@ impl<F: FnMut(Event<'_>)> Observer for Events<F> {
 macro_rules! forward {
     ($parts:pat => $($part:ident),*) => {
         forward!(@each $parts, [$($part),*]:
+            beginning(stage: Stage<'_>)
+            ended(has_failed: bool, hash: &dyn Fn() -> StateHash)
             event(event: Event<'_>)
             spawned(entity: Entity<'_>)
             releasing(entity: Entity<'_>)

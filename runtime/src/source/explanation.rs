@@ -35,12 +35,12 @@ impl<'a> Explanation<'a> {
         Self { program: *program, failure, frame }
     }
 
-    /// What went wrong, on one line, with the assertion's text, the invariant's name and the intrinsic.
+    /// What went wrong, on one line, with the assertion's text and the invariant's name.
     pub fn cause(&self) -> impl fmt::Display {
         fmt::from_fn(|out| self.write_cause(out))
     }
 
-    /// The frame and the entity on one indented line, and the source on another.
+    /// Where it happened, on indented lines: any intrinsic, the frame and the entity, then the source.
     pub fn place(&self) -> impl fmt::Display {
         fmt::from_fn(|out| self.write_place(out))
     }
@@ -87,14 +87,14 @@ impl<'a> Explanation<'a> {
             },
             _ => write!(out, "{fault}")?,
         }
-        if let Some(name) = self.intrinsic() {
-            write!(out, ", in the intrinsic `{name}`")?;
-        }
         invariant.map_or(Ok(()), |name| write!(out, ", while checking invariant \"{name}\""))
     }
 
     fn write_place(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Failure { slot, kind, state, at, .. } = self.failure;
+        if let Some(name) = self.intrinsic() {
+            writeln!(out, "  in a call of the intrinsic `{name}`")?;
+        }
         match self.frame {
             0 => out.write_str("  in `start`")?,
             frame => write!(out, "  in frame {frame}")?,
