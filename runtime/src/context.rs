@@ -46,6 +46,8 @@ impl<'c> Context<'c> {
     /// A new entity, zero but for its kind. `None` if the pool is full.
     pub fn spawn(&mut self, kind: u16) -> Option<Entity<'c>> {
         if self.pool().live_count() >= self.world.spawn_quota() {
+            #[cfg(feature = "log")]
+            crate::logging::spawn_refused(self.world, kind);
             return None;
         }
         let entity = self.pool().allocate(kind)?;
@@ -75,6 +77,8 @@ impl<'c> Context<'c> {
 
     /// Reports that a known quirk of the original has shown, in `entity` if that is not none.
     pub fn quirk(&mut self, description: &'static str, entity: Ref) {
+        #[cfg(feature = "log")]
+        crate::logging::quirk(None, self.world, Quirk::Game(description, entity));
         self.listener.hear_quirk(self.world, Quirk::Game(description, entity));
     }
 

@@ -79,6 +79,8 @@ impl<'a, G: Game> Engine<'a, G> {
             .iter()
             .zip(image.initial_globals)
             .for_each(|(word, &initial)| word.set(i32::from_le_bytes(initial)));
+        #[cfg(feature = "log")]
+        crate::logging::loaded(&program);
         Ok(Self { program, world, game, has_failed: false })
     }
 
@@ -86,6 +88,8 @@ impl<'a, G: Game> Engine<'a, G> {
     pub fn start(&mut self, observer: &mut impl Observer) -> Result<(), Failure> {
         observer.beginning(&self.world, Stage::Start);
         let started = self.act(observer, |game, frame| game.start(frame));
+        #[cfg(feature = "log")]
+        crate::logging::outcome(&self.program, &self.world, &started);
         self.has_failed = started.is_err();
         observer.ended(&self.world, self.has_failed, &|| self.hash());
         started
@@ -99,6 +103,8 @@ impl<'a, G: Game> Engine<'a, G> {
             game.play(frame)?;
             frame.check_invariants(game)
         });
+        #[cfg(feature = "log")]
+        crate::logging::outcome(&self.program, &self.world, &played);
         self.has_failed = played.is_err();
         observer.ended(&self.world, self.has_failed, &|| self.hash());
         played

@@ -36,9 +36,18 @@ impl<'f, O: Observer> Frame<'f, O> {
     }
 
     /// One pass over the entities, in the order of the program's schedule. Spawns and releases take effect at once.
+    #[inline(always)]
+    pub fn run_entities<G: Game + ?Sized>(&mut self, game: &mut G) -> Result<(), Failure> {
+        #[cfg(feature = "log")]
+        if self.is_logged() {
+            return self.logged(|frame| frame.run_pass(game));
+        }
+        self.run_pass(game)
+    }
+
     // Out of line, so that its locals and those of the invariants are not on a small stack together.
     #[inline(never)]
-    pub fn run_entities<G: Game + ?Sized>(&mut self, game: &mut G) -> Result<(), Failure> {
+    fn run_pass<G: Game + ?Sized>(&mut self, game: &mut G) -> Result<(), Failure> {
         let (program, pool, whole) = (self.program, self.world.pool(), self.world);
         let mut interpreter = self.interpreter(game)?;
         let mut routes = Routes::EMPTY;
@@ -79,6 +88,8 @@ impl<'f, O: Observer> Frame<'f, O> {
         self.observer.beginning(self.world, Stage::Export(export, arguments));
         let called = self.run_alone(game, entry, arguments);
         self.observer.ended(self.world, called.is_err(), &|| StateHash::of_run(self.world, game));
+        #[cfg(feature = "log")]
+        crate::logging::outcome(self.program, self.world, &called);
         called.inspect_err(|_| *self.has_failed = true)?;
         Ok(self.world.argument_values())
     }
@@ -99,7 +110,10 @@ impl<'f, O: Observer> Frame<'f, O> {
                 failure.invariant = Some(MessageId(name));
                 match (failure.fault, occasion) {
                     (Fault::Invariant(culprit), Occasion::Quirk) => {
-                        self.observer.quirk(self.world, Quirk::Invariant(MessageId(name), culprit))
+                        let quirk = Quirk::Invariant(MessageId(name), culprit);
+                        #[cfg(feature = "log")]
+                        crate::logging::quirk(Some(self.program), self.world, quirk);
+                        self.observer.quirk(self.world, quirk)
                     }
                     _ => return checked,
                 }
@@ -109,11 +123,25 @@ impl<'f, O: Observer> Frame<'f, O> {
     }
 
     /// Runs an entry that has no `self`.
-    #[inline(never)]
+    #[inline(always)]
     fn run_alone<G: Game + ?Sized>(
         &mut self,
         game: &mut G,
         entry: EntryPoint<'f>,
+        arguments: &[i32],
+    ) -> Result<(), Failure> {
+        #[cfg(feature = "log")]
+        if self.is_logged() {
+            return self.logged(|frame| frame.run_entry(game, entry, arguments));
+        }
+        self.run_entry(game, entry, arguments)
+    }
+
+    #[inline(never)]
+    fn run_entry<G: Game + ?Sized>(
+        &mut self,
+        game: &mut G,
+        entry: EntryPoint<'_>,
         arguments: &[i32],
     ) -> Result<(), Failure> {
         let world = self.world;

@@ -29,7 +29,8 @@
 //! # }
 //! ```
 //!
-//! Each game is a cargo feature and a module: `ssa`, `earthsiege`, `red_planet` and `battletech`.
+//! Each game is a cargo feature and a module: `ssa`, `earthsiege`, `red_planet` and `battletech`. The feature `log`,
+//! which is on by default, tells the `log` crate of loading, a full pool, faults, quirks and the program's `log` statements.
 //!
 //! What is hidden from this documentation is shared between Camwheel's own crates, and may change in any release.
 
@@ -58,6 +59,8 @@ mod frame;
 mod game;
 mod hash;
 mod interface;
+#[cfg(feature = "log")]
+mod logging;
 mod observer;
 mod pool;
 pub mod recording;
@@ -92,7 +95,7 @@ pub use observer::{Event, Events, Observer, Quirk, Stage};
 pub use pool::Pool;
 pub use schedule::Scheduler;
 pub use snapshot::SnapshotError;
-pub use source::{Explanation, SourceLine, Text};
+pub use source::{Explanation, LogMessage, Logs, SourceLine, Text};
 pub use word::{Array, Field, Fixed, Global, Word};
 pub use world::{Totals, World, slot_bytes, state_words};
 

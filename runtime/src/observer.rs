@@ -143,6 +143,42 @@ impl<O: Observer> Observer for Option<O> {
     forward!(Some(observer) => observer);
 }
 
+#[cfg(feature = "log")]
+pub(crate) use erasure::{Erased, Unerased};
+
+/// Any observer as one type, at the price of a call for everything that it could hear.
+#[cfg(feature = "log")]
+mod erasure {
+    use super::*;
+
+    pub(crate) struct Erased<'a>(pub &'a mut dyn Watcher);
+    pub(crate) struct Unerased<O>(pub O);
+
+    /// [`Observer`] without its constants, which `dyn` does not allow.
+    pub(crate) trait Watcher {
+        fn beginning(&mut self, world: &World<'_>, stage: Stage<'_>);
+        fn ended(&mut self, world: &World<'_>, has_failed: bool, hash: &dyn Fn() -> StateHash);
+        fn event(&mut self, world: &World<'_>, event: Event<'_>);
+        fn spawned(&mut self, world: &World<'_>, entity: Entity<'_>);
+        fn releasing(&mut self, world: &World<'_>, entity: Entity<'_>);
+        fn updating(&mut self, world: &World<'_>, entity: Entity<'_>);
+        fn updated(&mut self, world: &World<'_>, entity: Entity<'_>, position: u16);
+        fn quirk(&mut self, world: &World<'_>, quirk: Quirk);
+        fn instruction(&mut self, world: &World<'_>, at: CodeIndex);
+        fn stale_access(&mut self, world: &World<'_>, at: CodeIndex, stale: Ref);
+        fn charge(&mut self, instructions: u32) -> Result<(), Fault>;
+    }
+
+    impl<O: Observer> Watcher for Unerased<O> {
+        forward!(Self(observer) => observer);
+    }
+
+    impl Observer for Erased<'_> {
+        const METERS: bool = true;
+        forward!(Self(watcher) => watcher);
+    }
+}
+
 /// The part of an observer that intrinsics reach. Behind `dyn`, it lets a game's code be compiled once.
 pub(crate) trait Listener {
     fn hear_event(&mut self, world: &World<'_>, event: Event<'_>);

@@ -23,6 +23,11 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// The same, if that key is the object's first.
+    pub fn first_member(self, key: &str) -> Option<Self> {
+        self.after(b'{')?.text().filter(|first| first.is(key)).and_then(|_| self.member(key))
+    }
+
     /// The elements, if this is an array.
     pub fn elements(self) -> impl Iterator<Item = Self> + use<'a> {
         let first = self.after(b'[').filter(|first| first.after(b']').is_none());
@@ -33,6 +38,10 @@ impl<'a> Json<'a> {
     pub fn number<T: TryFrom<i64>>(self) -> Option<T> {
         let length = self.0.iter().take_while(|byte| matches!(byte, b'-' | b'0'..=b'9')).count();
         str::from_utf8(self.0.get(..length)?).ok()?.parse::<i64>().ok()?.try_into().ok()
+    }
+
+    pub fn is_true(self) -> bool {
+        self.0.starts_with(b"true")
     }
 
     /// The text, if this is a string.
@@ -137,5 +146,18 @@ impl<'a> Text<'a> {
 impl fmt::Display for Text<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.chars().try_for_each(|character| out.write_char(character))
+    }
+}
+
+/// A text that cannot steer a terminal.
+pub(crate) struct Printable<'a>(pub Text<'a>);
+
+impl fmt::Display for Printable<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|character| match character {
+            '\n' | '\t' => out.write_char(character),
+            _ if character.is_control() => write!(out, "{}", character.escape_default()),
+            _ => out.write_char(character),
+        })
     }
 }

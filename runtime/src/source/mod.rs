@@ -4,13 +4,18 @@
 
 mod explanation;
 mod json;
+mod logs;
+mod values;
 
 pub use explanation::Explanation;
 pub use json::Text;
+#[cfg(feature = "log")]
+pub(crate) use logs::logs_of;
+pub use logs::{LogMessage, Logs};
 
 use camwheel_vm::{CodeIndex, Program};
 use core::fmt;
-use json::Json;
+use json::{Json, Printable};
 
 /// The most of a source line that is shown.
 const EXCERPT_CHARACTERS: usize = 200;
@@ -44,7 +49,7 @@ impl<'a> SourceLine<'a> {
 
 impl fmt::Display for SourceLine<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}:{}: {}", self.file, self.number, self.text)
+        write!(out, "{}:{}: {}", Printable(self.file), self.number, Printable(self.text))
     }
 }
 

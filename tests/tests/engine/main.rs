@@ -6,6 +6,7 @@ mod earthsiege;
 mod embedding;
 mod explanations;
 mod firmware;
+mod logs;
 mod maps;
 mod player;
 mod recorder;

@@ -4,12 +4,15 @@ use camwheel_vm::CodeIndex;
 use camwheel_vm::image::Image;
 use serde::{Deserialize, Serialize};
 
-use crate::vocabulary::Vocabulary;
+use crate::vocabulary::{GroupId, Vocabulary};
 
 /// Everything that a tool needs to speak of a program in its source's terms.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct DebugData {
+    /// The `log` statements, if there are any. The runtime looks for them only in the first key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub logs: Option<Logs>,
     /// The source files, whole, so that an image can be explained without them.
     pub files: Vec<DebugFile>,
     /// Where the line changes, in code order.
@@ -64,6 +67,44 @@ pub struct QuirkBlock {
     pub start: u16,
     /// The instruction after its last.
     pub end: u16,
+}
+
+/// A program's `log` statements.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Logs {
+    /// Where they stand, in code order. One in an inlined function stands in several places.
+    pub points: Vec<LogPoint>,
+    /// What they say.
+    pub statements: Vec<LogStatement>,
+}
+
+/// An instruction, the index of the statement that stands before it, and where that finds each of its words.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LogPoint(pub u16, pub u32, pub Vec<LoggedWord>);
+
+/// Where a `log` finds a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LoggedWord {
+    /// It is always this.
+    Constant(i32),
+    /// In the register window, which has the first globals too.
+    Register(u8),
+    /// In `self`.
+    Field(u8),
+}
+
+/// A `log` statement.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LogStatement {
+    /// Its file's name.
+    pub file: String,
+    /// Counted from 1.
+    pub line: u32,
+    /// The name of each word's type, and its enum or flag set.
+    pub types: Vec<(String, Option<GroupId>)>,
+    /// What comes before the first word, and after each.
+    pub texts: Vec<String>,
 }
 
 /// A line of source.

@@ -40,3 +40,5 @@ pub const MAX_KINDS: usize = 256;
 pub const MAX_TURNS: usize = i32::MAX as usize;
 /// Errors reported in one run, and warnings likewise.
 pub const MAX_DIAGNOSTICS: usize = 100;
+/// Words that one `log` shows, each element of an array among them.
+pub const MAX_LOG_WORDS: usize = 64;

@@ -48,7 +48,8 @@ pub struct Program {
     pub groups: Vec<ConstantGroup>,
     /// Every `const`, arrays too, with its words.
     pub(crate) declared_constants: Vec<(Variable, Arc<[i32]>)>,
-    /// The enum that each name is known to be of, by where it is declared. To the types an enum is only its integer.
+    /// The enum that each name is known to be of, by where it is declared, and each value of a `log`. To the
+    /// types an enum is only its integer.
     pub(crate) enums: HashMap<Span, GroupId>,
     /// Events, numbered by position.
     pub events: Vec<Signature>,
@@ -332,6 +333,17 @@ pub enum Action {
     Assert(Expression, String),
     /// `stop "outcome";`
     Stop(String),
+    /// `log("hp {}", self.hp);`, with a value for each of the message's words.
+    Log(Message, Vec<Expression>),
+}
+
+/// What a `log` shows: a text, then each word with a text after it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    /// One more than the words.
+    pub texts: Vec<String>,
+    /// Each word's type, and the term that it is of.
+    pub(crate) words: Vec<(Scalar, Span)>,
 }
 
 /// Inclusive ranges of signed words. No value is in two ranges of one match.

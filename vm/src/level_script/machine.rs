@@ -80,8 +80,13 @@ impl Machine {
     pub fn start(&mut self, scripts: &Scripts<'_>, id: ScriptId) -> Result<(), Rejection> {
         let address =
             scripts.address(id).ok_or(Rejection::NoSuchScript { id, count: scripts.count() })?;
-        let thread =
-            self.threads.get_mut(usize::from(self.running)).ok_or(Rejection::NoFreeThread(id))?;
+        let Some(thread) = self.threads.get_mut(usize::from(self.running)) else {
+            #[cfg(feature = "log")]
+            log::warn!(target: "camwheel::scripts", "script {} finds no free thread", id.0);
+            return Err(Rejection::NoFreeThread(id));
+        };
+        #[cfg(feature = "log")]
+        log::info!(target: "camwheel::scripts", "script {} starts in thread {}", id.0, self.running);
         thread.record = address;
         thread.stale = thread.mode != Mode::Idle;
         self.running += 1;

@@ -8,9 +8,9 @@ use crate::syntax::ast::{Call, Form, Operator, Term};
 use crate::tree::{Action, BinaryOperator, Block, Comparison, Expression, Kinds, UnaryOperator};
 
 #[rustfmt::skip]
-pub const NAMES: [&str; 16] = [
-    "abs", "alive", "assert", "atan2", "bits", "clamp", "cos", "count", "from_bits", "hypot", "max",
-    "min", "random", "release", "sin", "spawn",
+pub const NAMES: [&str; 17] = [
+    "abs", "alive", "assert", "atan2", "bits", "clamp", "cos", "count", "from_bits", "hypot", "log",
+    "max", "min", "random", "release", "sin", "spawn",
 ];
 pub const FLAG_METHODS: [&str; 4] = ["any", "clear", "has", "set"];
 const MATH: [&str; 4] = ["atan2", "cos", "hypot", "sin"];
@@ -50,6 +50,7 @@ impl<'a> Checker<'a> {
             );
         }
         match (name, &call.arguments[..], parameters(name)) {
+            ("log", ..) => self.log(call, span),
             ("count", [kinds], _) => self.count(kinds, hint),
             ("abs", [term], _) => self.absolute(term, hint),
             ("release", [entity], _) => self.release(entity, span),

@@ -163,6 +163,7 @@ impl<'a> Checker<'a> {
 
     fn callee(&mut self, routine: usize, call: &ast::Call) -> Option<Callee> {
         let (Name { text, span, .. }, role) = (&call.name, self.context.role);
+        self.logged_calls.extend(self.context.is_in_log.then_some((routine, *span)));
         let (routine, has_receiver) = (&self.declared.routines[routine], call.receiver.is_some());
         let (problem, help) = match routine.kind {
             _ if role == Role::Constant => {
@@ -173,7 +174,15 @@ impl<'a> Checker<'a> {
             RoutineKind::Extern if has_receiver => {
                 ("is an extern, so it is not called with a `.`", format!("write `{text}(…)`"))
             }
-            RoutineKind::Extern => return Some(Callee::Intrinsic(routine.number)),
+            RoutineKind::Extern => {
+                let number = routine.number;
+                self.context.facts.host_call.get_or_insert(*span);
+                self.refuse_in_log(
+                    *span,
+                    &format!("call the extern `{text}`, which may have an effect"),
+                );
+                return Some(Callee::Intrinsic(number));
+            }
             RoutineKind::Function(_) => {
                 let lacks_this = !has_receiver && matches!(role, Role::Start | Role::Invariant);
                 if let Some(this) = routine.this.filter(|_| lacks_this) {

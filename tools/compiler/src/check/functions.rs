@@ -25,6 +25,8 @@ pub struct Routine<'a> {
     pub this: Option<Span>,
     /// Where it, or a function that it calls, has an effect.
     pub effect: Option<Span>,
+    /// A call of an extern in it or in what it calls.
+    pub host_call: Option<Span>,
     export: Option<usize>,
 }
 
@@ -53,7 +55,16 @@ impl Prototype {
 impl<'a> Routine<'a> {
     pub fn new(syntax: &'a ast::Signature, kind: RoutineKind<'a>) -> Self {
         let prototype = Rc::default();
-        Self { syntax, kind, prototype, number: 0, this: None, effect: None, export: None }
+        Self {
+            syntax,
+            kind,
+            prototype,
+            number: 0,
+            this: None,
+            effect: None,
+            host_call: None,
+            export: None,
+        }
     }
 
     /// True if it is the program, rather than the host, that gives it a body.
@@ -197,17 +208,18 @@ impl<'a> Checker<'a> {
         }
         let mut depths = vec![1; order.len()];
         for &function in &order {
-            let Facts { mut this, mut effect, ref calls, .. } = facts[function];
+            let Facts { mut this, mut effect, mut host_call, ref calls, .. } = facts[function];
             for &(Edge { target, span }, has_receiver) in calls {
                 let callee = &self.declared.routines[routines[target]];
                 this = this.or(callee.this.filter(|_| !has_receiver));
                 effect = effect.or(callee.effect);
+                host_call = host_call.or(callee.host_call);
                 depths[function] = depths[function].max(depths[target] + 1);
                 let (what, help) = ("functions in a chain of calls", "join some of them");
                 self.report.within(span, depths[target] + 1, MAX_CALL_DEPTH, what, help);
             }
             let routine = &mut self.declared.routines[routines[function]];
-            (routine.this, routine.effect) = (this, effect);
+            (routine.this, routine.effect, routine.host_call) = (this, effect, host_call);
         }
         order
     }

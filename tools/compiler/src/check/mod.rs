@@ -15,6 +15,7 @@ mod functions;
 mod graph;
 mod imports;
 mod layout;
+mod logs;
 mod loops;
 mod names;
 mod operators;
@@ -75,6 +76,8 @@ struct Checker<'a> {
     expanded_words: usize,
     /// Of the names that have been searched for suggestions.
     compared_bytes: usize,
+    /// Each routine that a value in a `log` calls, and where.
+    logged_calls: Vec<(usize, Span)>,
     context: scope::Context<'a>,
 }
 
@@ -95,6 +98,7 @@ impl<'a> Checker<'a> {
             begun: Vec::new(),
             expanded_words: 0,
             compared_bytes: 0,
+            logged_calls: Vec::new(),
             context: scope::Context::default(),
         }
     }
@@ -108,6 +112,7 @@ impl<'a> Checker<'a> {
         self.resolve_signatures(&declarations);
         self.check_functions();
         self.check_bodies(&declarations);
+        self.check_logged_calls();
         if self.report.error_count() == 0 {
             self.give_cautions(&declarations);
         }

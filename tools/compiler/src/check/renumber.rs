@@ -21,9 +21,10 @@ impl Renumbering<'_> {
                     *state = numbers[*state];
                 }
             }
-            Action::Let(_, words) | Action::Return(words) | Action::Emit(_, words) => {
-                self.all(words)
-            }
+            Action::Let(_, words)
+            | Action::Return(words)
+            | Action::Emit(_, words)
+            | Action::Log(_, words) => self.all(words),
             Action::Call(_, call) => self.call(call),
             Action::Assign(place, value) | Action::Update(place, _, value, _) => {
                 self.place(place);

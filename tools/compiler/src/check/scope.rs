@@ -49,6 +49,8 @@ pub struct Context<'a> {
     /// What `return` takes.
     pub results: Vec<Option<Type>>,
     pub is_in_loop: bool,
+    /// Whether this is a value of a `log`, which may have no effect.
+    pub is_in_log: bool,
     /// The enclosing construct that rules out `wait`.
     pub wait_barrier: Option<&'static str>,
     /// The current statement's line, which the statements that we add share.
@@ -71,6 +73,8 @@ pub struct Facts {
     pub this: Option<Span>,
     /// The first effect.
     pub effect: Option<Span>,
+    /// The first call of an extern.
+    pub host_call: Option<Span>,
 }
 
 #[derive(Clone, Copy)]
@@ -162,6 +166,8 @@ impl Checker<'_> {
         if self.context.role == Role::Invariant {
             let help = "an invariant only looks: move this into a controller";
             self.report.error(span, format!("an invariant cannot {what}"), help);
+        } else {
+            self.refuse_in_log(span, what);
         }
     }
 }

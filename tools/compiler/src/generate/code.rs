@@ -68,6 +68,8 @@ pub enum Kind {
     },
     /// Where the update of a waiting entity arrives. Its target is where it goes if the wait is not over.
     Resume,
+    /// Shows its inputs, which may stay constants. An index into the unit's `log` statements.
+    Log(usize),
 }
 
 #[derive(Clone, Debug)]
@@ -145,7 +147,7 @@ impl Operation {
     /// Whether the next operation can follow it.
     pub fn continues(&self) -> bool {
         match self.kind {
-            Kind::Label(_) => true,
+            Kind::Label(_) | Kind::Log(_) => true,
             Kind::Instruction(opcode) => opcode.continues(),
             Kind::Suspend { .. } | Kind::Resume => false,
         }
@@ -293,7 +295,9 @@ impl Code {
     }
 
     pub fn instruction_count(&self) -> usize {
-        self.operations.iter().filter(|operation| operation.label().is_none()).count()
+        let takes_none =
+            |operation: &Operation| matches!(operation.kind, Kind::Label(_) | Kind::Log(_));
+        self.operations.iter().filter(|operation| !takes_none(operation)).count()
     }
 }
 

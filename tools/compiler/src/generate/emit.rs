@@ -1,8 +1,9 @@
 //! Writes routines as instructions, with their debug data.
 
-use super::Excess;
-use super::code::{Label, Operation, Origin};
+use super::code::{Kind, Label, Operation, Origin};
 use super::routine::{Nesting, Routine};
+use super::{Excess, logs};
+use crate::debug::LogPoint;
 use camwheel_vm::instruction::{Encoded, Instruction, Opcode, Operand};
 use camwheel_vm::verifier::MAX_INSTRUCTIONS;
 use camwheel_vm::{CodeIndex, FIRST_GLOBAL, image};
@@ -16,6 +17,7 @@ pub struct Emitter {
     pub origins: Vec<Origin>,
     pub routines: Vec<image::Routine>,
     pub names: Vec<String>,
+    pub log_points: Vec<LogPoint>,
     /// The register of each routine's first array word.
     pub first_arrays: Vec<u8>,
     /// The routine of each function that has been written, by the function's index.
@@ -44,7 +46,10 @@ impl Emitter {
         let mut nesting = Nesting::default();
         for operation in &routine.code.operations {
             nesting.pass(operation);
-            if operation.is(Opcode::Switch) {
+            if let Kind::Log(statement) = operation.kind {
+                let at = self.code.len() as u16;
+                self.log_points.push(logs::point(routine, operation, statement, at));
+            } else if operation.is(Opcode::Switch) {
                 self.instruction(routine, operation, &nesting, &labels)?;
                 for &case in &operation.targets {
                     self.instruction(
@@ -67,7 +72,7 @@ impl Emitter {
             match operation.label() {
                 Some(label) => _ = labels.insert(label, at as i32),
                 None if operation.is(Opcode::Switch) => at += 1 + operation.targets.len(),
-                None => at += 1,
+                None => at += usize::from(operation.opcode().is_some()),
             }
         }
         if at <= MAX_INSTRUCTIONS { Ok(labels) } else { Err(Excess::Instructions) }

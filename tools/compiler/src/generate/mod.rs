@@ -7,6 +7,7 @@ mod code;
 mod emit;
 mod excess;
 mod liveness;
+mod logs;
 mod lower;
 mod optimise;
 mod package;
@@ -16,7 +17,7 @@ mod waits;
 
 use crate::limits::MAX_TABLE_WORDS;
 use crate::stepping::Local;
-use crate::tree::{Controller, FIRST_FIELD, Function, Location, Program, Variable};
+use crate::tree::{Controller, FIRST_FIELD, Function, Location, Message, Program, Variable};
 use crate::{Diagnostics, Source};
 use camwheel_vm::image::Occasion;
 use camwheel_vm::verifier::MAX_INSTRUCTIONS;
@@ -90,6 +91,7 @@ struct Unit<'p> {
     messages: Vec<&'p str>,
     message_numbers: HashMap<&'p str, i32>,
     quirks: Vec<&'p str>,
+    logs: Vec<(Location, &'p Message)>,
     /// Only in a program for stepping.
     declared: Option<Vec<Declared<'p>>>,
 }
@@ -116,6 +118,7 @@ impl<'p> Unit<'p> {
             messages: program.invariants.iter().map(|invariant| invariant.name.as_str()).collect(),
             message_numbers: HashMap::new(),
             quirks: Vec::new(),
+            logs: Vec::new(),
             declared,
         };
         program.functions.iter().try_for_each(|function| unit.function(function))?;

@@ -39,6 +39,7 @@ impl Unit<'_> {
                     .flat_map(|controller| debug_states(controller, &emitter, start.0)),
             );
         }
+        let logs = self.debug_logs(&emitter.log_points, files);
         let files = files
             .iter()
             .map(|file| DebugFile { name: file.name.clone(), text: file.text.clone() })
@@ -55,6 +56,7 @@ impl Unit<'_> {
             initial_globals: self.initial_globals(),
             symbols: self.symbols(),
             debug: DebugData {
+                logs,
                 files,
                 lines,
                 routines: names,

@@ -5,7 +5,7 @@
 
 use super::allocate::allocate;
 use super::code::{Code, Operation, Value};
-use super::{CompiledFunction, Excess, optimise};
+use super::{CompiledFunction, Excess, logs, optimise};
 use camwheel_vm::instruction::{Opcode, Operand, Place};
 use camwheel_vm::verifier::MAX_LOOP_DEPTH;
 use camwheel_vm::{FIRST_FREE_REGISTER, FIRST_GLOBAL};
@@ -42,6 +42,7 @@ impl Routine {
         };
         code.operations.retain(|operation| !is_idle_copy(operation));
         optimise::tidy(&mut code);
+        logs::anchor(&mut code);
 
         let callee = |operation: &Operation| {
             operation.setting(Operand::Routine).map(|index| &functions[index as usize].routine)

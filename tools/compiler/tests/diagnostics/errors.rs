@@ -276,3 +276,28 @@ fn a_cycle_is_shown_whole() {
     ";
     each_gives_one_error(table, str::to_owned);
 }
+
+#[test]
+fn logs() {
+    let table = r#"
+        log("{} {}", 1); ⇒ has 2 placeholders, but is given 1 value
+        log("hp", self.life); ⇒ has 0 placeholders, but is given 1 value
+        log("{life}"); ⇒ not part of `{}`
+        log("}", 1); ⇒ not part of `{}`
+        log(self.life); ⇒ begins with a text
+        log(); ⇒ begins with a text
+        log("{}", random(3)); ⇒ cannot draw a random number
+        log("{}", spawn(Other)); ⇒ cannot spawn
+        log("{}", probe()); ⇒ cannot call the extern `probe`
+        log("{}", self.other else { return; }); ⇒ cannot hold a statement
+        let a = 1; log("{}", if true { a += 1; a } else { 2 }); ⇒ cannot hold a statement"#;
+    each_gives_one_error(table, in_state);
+    assert!(refused(&in_state(r#"log("{} {} {}", [0; 32], [0; 32], 1);"#)).is_limit());
+    accepted(&in_state(r#"log("{} {}", [0; 32], [0; 32]);"#));
+
+    let table = r#"
+        fn early() { log("{}", outer()); } fn outer() -> i32 { inner() } fn inner() -> i32 { total += 1; 2 } ⇒ which has an effect
+        fn early() { log("{}", outer()); } fn outer() -> i32 { inner() } fn inner() -> i32 { probe() } ⇒ which calls the host
+        const A = log("a"); ⇒ a value in a declaration"#;
+    each_gives_one_error(table, str::to_owned);
+}

@@ -70,14 +70,14 @@ impl<'a> Enums<'_, 'a> {
         self.declared.callee(name).map(|routine| self.declared.routines[routine].syntax)
     }
 
-    fn record(&mut self, name: &Name, of: Enum<'a>) {
+    fn record(&mut self, span: Span, of: Enum<'a>) {
         if let Some(&(Symbol::Group(group), _)) = of.and_then(|of| self.declared.names.get(of)) {
-            self.found.insert(name.span, GroupId(group));
+            self.found.insert(span, GroupId(group));
         }
     }
 
     fn bind(&mut self, name: &'a Name, of: Enum<'a>) {
-        self.record(name, of);
+        self.record(name.span, of);
         self.variables.entry(&name.text).or_default().push(of);
         self.bound.push(&name.text);
     }
@@ -93,7 +93,7 @@ impl<'a> Enums<'_, 'a> {
             Declaration::Entity(fields) => {
                 for field in fields {
                     let of = self.annotated(&field.annotation);
-                    self.record(&field.name, of);
+                    self.record(field.name.span, of);
                     self.fields.insert(&field.name.text, of);
                 }
             }
@@ -107,7 +107,7 @@ impl<'a> Enums<'_, 'a> {
             Declaration::Const(item) | Declaration::Param(item) => self.initialise(item),
             Declaration::Event(event) => {
                 for parameter in &event.parameters {
-                    self.record(&parameter.name, self.annotated(&parameter.annotation));
+                    self.record(parameter.name.span, self.annotated(&parameter.annotation));
                 }
             }
             _ => {}
@@ -219,7 +219,10 @@ impl<'a> Enums<'_, 'a> {
     fn call(&mut self, call: &'a Call) -> Vec<Enum<'a>> {
         call.receiver.iter().for_each(|receiver| _ = self.term(receiver, &[]));
         let Some(signature) = self.signature(&call.name.text) else {
-            call.arguments.iter().for_each(|argument| _ = self.term(argument, &[]));
+            for argument in &call.arguments {
+                let of = self.term(argument, &[]);
+                self.record(argument.span, of.filter(|_| call.name.text == "log"));
+            }
             return vec![None];
         };
         self.arguments(signature, &call.arguments);

@@ -6,6 +6,8 @@ mod released;
 mod restarts;
 mod walk;
 
+pub(super) use walk::Node;
+
 use super::Checker;
 use super::declarations::{Declared, Symbol};
 use super::functions::RoutineKind;

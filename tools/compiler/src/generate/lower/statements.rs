@@ -130,6 +130,13 @@ impl<'p> Lowering<'_, 'p> {
                 self.code.add(Opcode::FailAssertion, &[]).with(Operand::Message, message);
                 self.code.mark(holds);
             }
+            Action::Log(message, words) => {
+                let origin = self.code.origin;
+                let inputs = self.values(words);
+                let log = Operation::of(Kind::Log(self.unit.logs.len()), origin);
+                self.unit.logs.push((origin.location, message));
+                self.code.push(Operation { inputs, ..log });
+            }
             Action::Stop(outcome) => {
                 let outcome = self.unit.message(outcome);
                 self.code.add(Opcode::Stop, &[]).with(Operand::Message, outcome);

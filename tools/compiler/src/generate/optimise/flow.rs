@@ -40,7 +40,7 @@ fn thread_jumps(code: &mut Code) {
                 next =
                     operation.opcode().map(|opcode| (opcode, operation.targets.first().copied()));
             }
-            (Kind::Suspend { .. } | Kind::Resume, _) => next = None,
+            (Kind::Suspend { .. } | Kind::Resume | Kind::Log(_), _) => next = None,
         }
     }
 }

@@ -22,8 +22,9 @@ pub fn choose_forms(code: &mut Code) {
                 ..operation
             };
         }
+        let needs_places = !matches!(operation.kind, Kind::Log(_));
         for input in &mut operation.inputs {
-            if let Value::Constant(constant) = *input {
+            if needs_places && let Value::Constant(constant) = *input {
                 *input = code.compute(Opcode::Constant, &[], &[(Operand::Word, constant)]);
             }
         }

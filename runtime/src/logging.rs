@@ -1,0 +1,88 @@
+//! What the runtime tells the `log` crate. Nothing is worked out or formatted unless a logger wants it.
+
+use crate::observer::{Erased, Unerased};
+use crate::source::logs_of;
+use crate::{Explanation, Failure, Frame, LogMessage, Logs, Observer, Quirk, World};
+use camwheel_vm::{Program, Ref};
+use core::fmt;
+use log::{Level, error, info, log_enabled, warn};
+
+/// The target of the engine's own messages.
+const ENGINE: &str = "camwheel::engine";
+/// The target of the program's `log` statements.
+const PROGRAM: &str = "camwheel::program";
+
+#[inline]
+pub(crate) fn loaded(program: &Program<'_>) {
+    let image = program.image();
+    info!(
+        target: ENGINE,
+        "loaded program {:08x}: {} instructions, {} slots, at most {} instructions a frame{}",
+        image.fingerprint().0,
+        image.code.len(),
+        image.shape.capacity,
+        program.frame_instructions(),
+        if image.debug.is_empty() { ", stripped" } else { "" }
+    );
+}
+
+#[inline]
+pub(crate) fn spawn_refused(world: &World<'_>, kind: u16) {
+    let pool = world.pool();
+    warn!(
+        target: ENGINE,
+        "frame {}: no entity of kind {kind:#04X} is spawned, since {}: {} of {} slots are taken",
+        world.frame(),
+        if pool.live_count() < pool.capacity() { "the quota is reached" } else { "the pool is full" },
+        pool.live_count(),
+        pool.capacity()
+    );
+}
+
+#[inline]
+pub(crate) fn outcome(program: &Program<'_>, world: &World<'_>, result: &Result<(), Failure>) {
+    if let Err(failure) = result {
+        error!(target: ENGINE, "{}", Explanation::new(program, *failure, world.frame()));
+    }
+}
+
+/// `program` names a `quirk invariant`.
+#[inline]
+pub(crate) fn quirk(program: Option<&Program<'_>>, world: &World<'_>, quirk: Quirk) {
+    let blamed = |entity: Ref, out: &mut fmt::Formatter<'_>| {
+        world.pool().slot_of(entity).map_or(Ok(()), |slot| write!(out, ", in slot {}", slot.0))
+    };
+    let told = fmt::from_fn(|out| match quirk {
+        Quirk::Game(description, entity) => out.write_str(description).and(blamed(entity, out)),
+        Quirk::Invariant(name, entity) => {
+            let name = program.and_then(|program| program.message(name)).unwrap_or_default();
+            write!(out, "invariant \"{name}\" is broken").and(blamed(entity, out))
+        }
+    });
+    info!(target: ENGINE, "frame {}: known quirk: {told}", world.frame());
+}
+
+fn send(message: LogMessage<'_>) {
+    info!(target: PROGRAM, "{message}");
+}
+
+/// The same for every host's observer, so that each game has only one more interpreter compiled.
+type Logged<'a> = (Logs<'a, fn(LogMessage<'_>)>, Erased<'a>);
+
+impl<O: Observer> Frame<'_, O> {
+    /// Whether the program has `log` statements and a logger wants them.
+    #[inline(always)]
+    pub(crate) fn is_logged(&self) -> bool {
+        log_enabled!(target: PROGRAM, Level::Info) && logs_of(self.program).is_some()
+    }
+
+    /// Runs bytecode so that its `log` statements are heard.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn logged<T>(&mut self, run: impl FnOnce(&mut Frame<'_, Logged<'_>>) -> T) -> T {
+        let Self { program, world, observer, has_failed } = self;
+        let mut own = Unerased(&mut **observer);
+        let observer: &mut Logged<'_> = &mut (Logs::new(program, send), Erased(&mut own));
+        run(&mut Frame { program, world, observer, has_failed })
+    }
+}
