@@ -3,7 +3,7 @@
 use std::{fmt, sync::OnceLock};
 
 use arbitrary::{Arbitrary, Unstructured};
-use camwheel::{console::Console, run::Plan, target::Target};
+use camwheel_lab::{console::Transcript, run::Plan, target::Target};
 use camwheel_corpus::SCENARIOS;
 
 /// An index into [`SCENARIOS`].
@@ -16,7 +16,7 @@ impl Scenario {
         static PLANS: [OnceLock<Plan>; SCENARIOS.len()] =
             [const { OnceLock::new() }; SCENARIOS.len()];
         PLANS[self.0].get_or_init(|| {
-            let plan = Target::bundled(SCENARIOS[self.0], &mut Console::new()).unwrap().plan;
+            let plan = Target::bundled(camwheel_games::lab(), SCENARIOS[self.0], &mut Transcript::default()).unwrap().plan;
             // Every run checksums the image, and most of that is debug data.
             let image = camwheel_compiler::strip(&plan.program().unwrap());
             Plan { image, frames: u32::MAX, ..plan }

@@ -2,9 +2,9 @@
 //!
 //! The addresses are stated here again, not taken from the loader, so that a wrong one there fails a test.
 
-use camwheel::{
+use camwheel_lab::{
     program::Variable,
-    run::{GameData, Plan, Run, Storage},
+    run::{Plan, Run, Storage},
 };
 use camwheel_runtime::{
     SymbolClass,
@@ -85,7 +85,9 @@ impl CartridgeImage {
     /// A cartridge whose level 1 is a scenario's, with every table filled in as the scenario plays: with the same seed,
     /// options and inputs, it gives the same hashes. Level 1, since a scenario's map has index 0.
     pub fn of_plan(plan: &Plan) -> Result<Self> {
-        let GameData::Ssa(level) = &plan.game else { return Err("the plan has no level".into()) };
+        let Some(level) = plan.game.get::<camwheel_games::ssa::Level>() else {
+            return Err("the plan has no level".into());
+        };
         if !(plan.bodies.is_empty() && level.start_scripts.is_empty() && level.passive.is_empty()) {
             return Err("a cartridge cannot hold `bodies`, `start_scripts` or `passive`".into());
         }
@@ -116,7 +118,8 @@ impl CartridgeImage {
         map: &[u8],
         movers: &[[u8; Mover::SIZE]],
     ) -> Result<&mut Self> {
-        let stream = camwheel::ssa::compress(map).filter(|stream| stream.len() <= MAP_SPACING);
+        let stream =
+            camwheel_games::ssa::compress(map).filter(|stream| stream.len() <= MAP_SPACING);
         let (map_at, movers_at) =
             (FIRST_MAP.plus(index * MAP_SPACING), FIRST_MOVERS.plus(index * MOVER_SPACING));
         self.put(map_at, &stream.ok_or("the map is too large")?)
@@ -183,7 +186,7 @@ impl CartridgeImage {
 
 impl CartridgeImage {
     /// Writes the params of a run into their tables.
-    fn put_params(&mut self, run: &Run<'_>) -> camwheel::error::Result {
+    fn put_params(&mut self, run: &Run<'_>) -> camwheel_lab::error::Result {
         let records = |first: Address, size: usize, count: usize| -> Vec<Address> {
             (0..count).map(|index| first.plus(index * size)).collect()
         };
@@ -197,8 +200,8 @@ impl CartridgeImage {
             ("weapon_range", 2, records(WEAPONS.plus(8), 12, 10)),
         ];
         for (name, size, addresses) in places {
-            let param = Variable::find(run.engine().program(), SymbolClass::Param, name)?;
-            for (word, address) in param.words(run.engine().world()).iter().zip(addresses) {
+            let param = Variable::find(run.program(), SymbolClass::Param, name)?;
+            for (word, address) in param.words(run.world()).iter().zip(addresses) {
                 self.put(address, &word.to_le_bytes()[..size]);
             }
         }

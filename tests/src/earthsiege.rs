@@ -1,6 +1,6 @@
 //! Earthsiege chassis that are given already fitted, taken apart into the game's files.
 
-use camwheel::earthsiege::formats::{
+use camwheel_games::earthsiege::formats::{
     self, ChassisFiles, CollisionGroup, DebrisGroup, Mount, Profile, Section, Weapon,
 };
 use camwheel_runtime::earthsiege::{Actor, CellId, Chassis, EquipmentSlot, Flags, WeaponId};

@@ -32,7 +32,7 @@ pub fn folder_from_environment(variable: &str) -> Option<PathBuf> {
 
 /// Reads a text file, without its byte-order mark.
 pub fn read_text(path: &Path) -> Result<String> {
-    Ok(camwheel::files::read_text(path, usize::MAX)?)
+    Ok(camwheel_lab::files::read_text(path, usize::MAX)?)
 }
 
 /// Reads a JSON file, naming it in any error.

@@ -13,7 +13,7 @@ pub fn decoded(path: &Path) -> Result<&'static [u8]> {
     static BUILT: Mutex<BTreeMap<PathBuf, &[u8]>> = Mutex::new(BTreeMap::new());
     let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
     if !built.contains_key(path) {
-        let map = camwheel::ssa::build_as_stored(&read_json(path)?)
+        let map = camwheel_games::ssa::build_as_stored(&read_json(path)?)
             .map_err(|error| format!("{}: {error}", path.display()))?;
         built.insert(path.to_owned(), map.decoded.leak());
     }

@@ -98,7 +98,7 @@ pub fn script_cartridge() -> Result<CartridgeImage> {
 
 /// The [`script_cartridge`] with level 1's map and movers. The tables that are not known stay blank.
 pub fn level_1_cartridge() -> Result<CartridgeImage> {
-    let map = camwheel::ssa::build_as_stored(&read("ssa/map-level-01.json")?)?;
+    let map = camwheel_games::ssa::build_as_stored(&read("ssa/map-level-01.json")?)?;
     let level: LevelFile = read("ssa/scripts-level-01.json")?;
     let movers =
         level.movers.into_iter().map(|StoredMover { sector, flags, lower, upper, speed }| {

@@ -16,7 +16,7 @@ use crate::Result;
 
 static IMAGE: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let source = Source::new("red_planet.ctl", include_str!("red_planet.ctl"));
-    compile(source, &camwheel::target::resolver()).expect("the controllers compile").image
+    compile(source, &camwheel_games::lab().resolver()).expect("the controllers compile").image
 });
 
 /// An empty arena.

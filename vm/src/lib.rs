@@ -1,7 +1,7 @@
 //! Everything that executes bytecode, with no heap, no unsafe code and no panic.
 //!
 //! [`Program::load`] verifies an image in place and proves how long each update can take. `camwheel-runtime` runs it, and
-//! is all that most embedders need. [`level_script`] is the machine for Serious Sam Advance's original scripts.
+//! is all that most embedders need. The feature `level_script` adds the machine for Serious Sam Advance's original scripts.
 //!
 //! What is hidden from this documentation is shared between Camwheel's own crates, and may change in any release.
 
@@ -29,6 +29,7 @@ mod fault;
 #[doc(hidden)]
 pub mod image;
 mod interpreter;
+#[cfg(feature = "level_script")]
 pub mod level_script;
 mod machine;
 mod value;

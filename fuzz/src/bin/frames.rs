@@ -3,10 +3,7 @@
 #![no_main]
 
 use arbitrary::Arbitrary;
-use camwheel::{
-    program::Variable,
-    run::{Ending, Plan, Quota, Run, Storage, TICKS, TimedInput},
-};
+use camwheel_lab::{program::Variable, run::{Ending, Plan, Quota, Run, Storage, TICKS, TimedInput}};
 use camwheel_fuzz::{Value, scenario::Scenario};
 use camwheel_runtime::{SymbolClass, ValueType};
 
@@ -73,10 +70,10 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
     let mut run = Run::new(&plan, &mut storage).unwrap();
     while run.ending().is_none() {
         let ending = run.advance(&mut ());
-        let frame = run.engine().world().frame();
+        let frame = run.world().frame();
         if let Some(Ending::Failed(failure)) = ending {
             panic!("frame {frame} of {case:?}: {failure}");
         }
-        assert_eq!(run.engine().check(), Ok(()), "frame {frame} of {case:?}");
+        assert_eq!(run.session().check(), Ok(()), "frame {frame} of {case:?}");
     }
 });

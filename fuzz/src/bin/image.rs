@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use camwheel::program::Legend;
+use camwheel_lab::program::Legend;
 use camwheel_fuzz::{Dispatch, reseal};
 use camwheel_runtime::{
     Budget, CodeIndex, Context, Engine, Failure, Fault, Game, Interface, IntrinsicId, Observer,

@@ -5,7 +5,7 @@
 use std::sync::LazyLock;
 
 use arbitrary::Arbitrary;
-use camwheel::program::Variable;
+use camwheel_lab::program::Variable;
 use camwheel_compiler::{FileResolver, Source, compile};
 use camwheel_runtime::{Budget, Engine, Event, Events, Program, Ref, SymbolClass, state_words};
 

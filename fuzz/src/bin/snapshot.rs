@@ -5,7 +5,7 @@
 use std::{collections::BTreeMap, sync::Mutex};
 
 use arbitrary::Arbitrary;
-use camwheel::run::{Run, Storage};
+use camwheel_lab::run::{Run, Storage};
 use camwheel_fuzz::{Value, reseal, scenario::Scenario};
 
 const FRAMES_AFTER: usize = 6;
@@ -98,16 +98,16 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
 
     let mut storage = Storage::default();
     let mut run = Run::new(scenario.plan(), &mut storage).unwrap();
-    let before = run.engine().hash();
+    let before = run.hash();
     if let Err(refusal) = run.resume(&snapshot) {
         assert!(snapshot != *original, "a sound snapshot was refused: {refusal:?}");
-        assert_eq!(run.engine().hash(), before);
+        assert_eq!(run.hash(), before);
         return;
     }
     assert!(run.snapshot().unwrap() == snapshot, "what was restored is not what was stored");
     for _ in 0..FRAMES_AFTER {
-        assert_eq!(run.engine().world().pool().check(), Ok(()));
+        assert_eq!(run.world().pool().check(), Ok(()));
         // The game may find its edited state inconsistent, or fault on it.
-        _ = (run.engine().check(), run.advance(&mut ()));
+        _ = (run.session().check(), run.advance(&mut ()));
     }
 });

@@ -1,6 +1,6 @@
 //! Earthsiege's library where no vector goes: refusals, quirks, reactions and stored state.
 
-use camwheel::earthsiege::formats::{
+use camwheel_games::earthsiege::formats::{
     self, ChassisFiles, CollisionGroup, Mount, Profile, Section, SphereList, Weapon,
 };
 use camwheel_runtime::earthsiege::{

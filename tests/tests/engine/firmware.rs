@@ -2,12 +2,14 @@
 
 use std::{fmt::Write, fs, path::Path};
 
-use camwheel::{
-    console::Console,
-    earthsiege::{Armoury, Battle, Herc},
+use camwheel_games::earthsiege::{Armoury, Battle, Herc};
+use camwheel_games::ssa::Level;
+use camwheel_lab::{
+    console::Transcript,
+    kit::GameData,
     program::Variable,
     replay::Replay,
-    run::{GameData, Plan, Run, Storage},
+    run::{Plan, Run, Storage},
     scenario::Scenario,
 };
 use camwheel_runtime::{SymbolClass, slot_bytes};
@@ -19,9 +21,13 @@ fn each_recording_gives_one_hash_whole_and_from_half_way() {
     let temporary = tempfile::tempdir().unwrap();
     let root = folder_from_environment("CAMWHEEL_ASSETS").unwrap_or(temporary.path().to_owned());
     for name in ["fountain-full", "demo", "duel", "football", "mech-fight"] {
-        let plan = Replay::record(&Scenario::bundled(name, &mut Console::new()).unwrap().plan)
-            .unwrap()
-            .plan;
+        let plan = Replay::record(
+            &Scenario::bundled(camwheel_games::lab(), name, &mut Transcript::default())
+                .unwrap()
+                .plan,
+        )
+        .unwrap()
+        .plan;
         let plan = Plan { image: camwheel_compiler::strip(&plan.program().unwrap()), ..plan };
         fs::create_dir_all(root.join(name)).unwrap();
         write_assets(&plan, &root.join(name));
@@ -41,11 +47,12 @@ fn write_assets(plan: &Plan, folder: &Path) {
     (0..=plan.frames / 2).for_each(|_| _ = run.advance(&mut ()));
     let half_way = run.snapshot().unwrap();
     run.finish();
-    let hash = run.engine().hash();
+    let hash = run.hash();
+    drop(run);
     let mut run = Run::new(plan, &mut storage).unwrap();
     run.resume(&half_way).unwrap();
     run.finish();
-    assert_eq!(run.engine().hash(), hash);
+    assert_eq!(run.hash(), hash);
 
     let shape = plan.program().unwrap().image().shape;
     let (image, snapshot) = (write("image", &plan.image), write("snapshot", &half_way));
@@ -87,8 +94,8 @@ fn settings(plan: &Plan) -> Vec<(u32, u16, i32)> {
 
 /// A call of the firmware's function that makes the game. `file` stores bytes, and gives the expression for them.
 fn game(data: &GameData, file: impl Fn(&str, &[u8]) -> String) -> Option<String> {
-    match data {
-        GameData::Ssa(level) => Some(format!(
+    match (data.get::<Level>(), data.get::<Battle>()) {
+        (Some(level), _) => Some(format!(
             "level({}, {}, {}, [{}, {}, {}])",
             file("map", &level.map),
             file("movers", level.movers.as_flattened()),
@@ -97,7 +104,7 @@ fn game(data: &GameData, file: impl Fn(&str, &[u8]) -> String) -> Option<String>
             file("starts", level.scripts.starts.as_flattened()),
             file("spawn-types", level.scripts.spawn_types.as_flattened()),
         )),
-        GameData::Earthsiege(Battle { armoury: Armoury::Designed(archive), hercs }) => {
+        (_, Some(Battle { armoury: Armoury::Designed(archive), hercs })) => {
             let hercs = hercs.iter().map(|Herc { chassis, equipment, position, heading, parts, side, order, condition, .. }| {
                 let files = ["dmg", "col", "gl", "dat"].map(|kind| format!("{kind}/{chassis}.{kind}"));
                 let parts = parts.iter().map(|part| format!("part({}, {:?}, {:?})", part.id.0, part.frame.axes, part.frame.origin));

@@ -3,7 +3,7 @@
 mod loading;
 mod mistakes;
 
-use camwheel::ssa::{AuthoredMap, BuiltMap, build, build_as_stored};
+use camwheel_games::ssa::{AuthoredMap, BuiltMap, build, build_as_stored};
 use camwheel_runtime::ssa::{
     map::{Heights, Line, LineId, Map, SectorId, Side},
     math::units,

@@ -4,7 +4,7 @@ mod movement;
 mod things;
 mod weapons;
 
-use camwheel::{console::Console, run::GameData, scenario::Scenario};
+use camwheel_lab::{console::Transcript, scenario::Scenario};
 use camwheel_runtime::ssa::Ssa;
 use camwheel_runtime::ssa::bindings::{Fields, Globals, Type};
 use camwheel_runtime::{Engine, Entity, Fixed};
@@ -24,8 +24,12 @@ impl Play {
         let path = folder.path().join("level.toml");
         let level = include_str!("player/level.toml");
         std::fs::write(&path, format!("{level}things = [{}]", things.join(", ")))?;
-        let plan = Box::leak(Box::new(Scenario::read(&path, &mut Console::new())?.plan));
-        let GameData::Ssa(level) = &plan.game else { return Err("it is not a level".into()) };
+        let plan = Box::leak(Box::new(
+            Scenario::read(camwheel_games::lab(), &path, &mut Transcript::default())?.plan,
+        ));
+        let Some(level) = plan.game.get::<camwheel_games::ssa::Level>() else {
+            return Err("it is not a level".into());
+        };
         let mut engine = ssa::engine(plan.program()?, *level.game()?.stage())?;
         ssa::set_global(&engine, "ticks", ticks)?;
         engine.start(&mut ())?;

@@ -1,6 +1,6 @@
 //! Captures from Earthsiege's own executable.
 
-use camwheel::earthsiege::formats::{self, CollisionGroup, SphereList};
+use camwheel_games::earthsiege::formats::{self, CollisionGroup, SphereList};
 use camwheel_runtime::earthsiege::{
     files::{Debris, Weapons},
     math::{Angle, Frame, bearing},

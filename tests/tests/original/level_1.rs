@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use camwheel::{
-    console::Console,
+use camwheel_lab::{
+    console::Transcript,
     run::{Run, Storage},
     target::Target,
 };
@@ -13,15 +13,16 @@ pub fn real_level_1_plays_to_its_exit() -> Result {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("ssa.gba");
     fs::write(&path, original_data::level_1_cartridge()?.bytes)?;
-    let level = camwheel::cartridge::parse_level("1")?;
-    let mut plan = Target::open_at(&path, Some(level), &mut Console::new())?.plan;
+    let level = 1;
+    let mut plan =
+        Target::open_at(camwheel_games::lab(), &path, Some(level), &mut Transcript::default())?
+            .plan;
     plan.options.insert("god_mode".to_owned());
 
     let (mut first_storage, mut second_storage) = (Storage::default(), Storage::default());
     let [first, second] =
-        [Run::new(&plan, &mut first_storage)?, Run::new(&plan, &mut second_storage)?].map(
-            |mut run| (run.finish().outcome(), run.engine().world().frame(), run.engine().hash()),
-        );
+        [Run::new(&plan, &mut first_storage)?, Run::new(&plan, &mut second_storage)?]
+            .map(|mut run| (run.finish().outcome(), run.world().frame(), run.hash()));
     assert_eq!(first.0, "exit", "{first:?}");
     assert_eq!(first, second);
     Ok(())

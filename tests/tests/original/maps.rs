@@ -1,6 +1,6 @@
 //! The original's geometry, under our tree and grid.
 
-use camwheel::ssa::build;
+use camwheel_games::ssa::build;
 use camwheel_runtime::ssa::{map::Map, math::units};
 use camwheel_tests::{Result, original_data};
 use serde_json::Value;

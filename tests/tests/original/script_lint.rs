@@ -1,6 +1,6 @@
 //! What lint finds in the campaign.
 
-use camwheel::scripts::lint::{Kind, lint};
+use camwheel_games::ssa::scripts::lint::{Kind, lint};
 use camwheel_runtime::ssa::{Cartridge, Level};
 use camwheel_tests::{Result, original_data::script_cartridge};
 

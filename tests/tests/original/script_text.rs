@@ -2,12 +2,12 @@
 
 use std::num::NonZeroU32;
 
-use camwheel::scripts::{
+use camwheel_compiler::Source;
+use camwheel_games::ssa::scripts::{
     dump::dump,
     patch::patch,
     stand_in::{self, Action, DEFAULT_FRAME_LIMIT, Settings},
 };
-use camwheel_compiler::Source;
 use camwheel_runtime::ssa::{Cartridge, Level};
 use camwheel_tests::{Result, original_data::script_cartridge};
 

@@ -1,25 +1,55 @@
-//! The library behind the `camwheel` command. It is public only for that command's tests and benchmarks, and any of it
-//! may change in any release.
+//! Camwheel's command line, for any game.
 
-#![doc(hidden)]
+mod commands;
+mod starter;
+mod terminal;
 
-mod battletech;
-pub mod cartridge;
-pub mod console;
-pub mod debug;
-pub mod diff;
-pub mod earthsiege;
-pub mod error;
-pub mod files;
-pub mod fuzz;
-pub mod program;
-mod red_planet;
-pub mod replay;
-pub mod run;
-pub mod scenario;
-pub mod scripts;
-pub mod ssa;
-pub mod starter;
-pub mod suggestion;
-pub mod target;
-pub mod view;
+use std::process::ExitCode;
+
+pub use camwheel_lab::{Bundle, Error, Kit, Lab, Result, console, kit};
+use clap::{CommandFactory, FromArgMatches, Parser};
+
+use terminal::Terminal;
+
+/// Run, check and inspect game controllers and original level scripts
+#[derive(Parser)]
+#[command(name = "camwheel", bin_name = "camwheel", version, after_help = EXIT_STATUS)]
+struct Arguments {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+const EXIT_STATUS: &str = "\
+Exit status:
+  0  fine
+  1  the thing examined is wrong
+  2  it could not be examined
+
+`camwheel COMMAND --help` shows an example.";
+
+/// Obeys the process's arguments, with these games, and gives its exit status.
+pub fn main(lab: &Lab) -> ExitCode {
+    let matches = command_line(lab).get_matches();
+    let mut terminal = Terminal::new();
+    let games_command = matches.subcommand().and_then(|(name, arguments)| {
+        let has_it = |command: &clap::Command| command.get_name() == name;
+        let owner = lab.kits().find(|kit| kit.commands().iter().any(has_it))?;
+        Some(owner.run_command(name, arguments, &mut terminal))
+    });
+    let result = games_command.unwrap_or_else(|| {
+        let arguments = Arguments::from_arg_matches(&matches).map_err(Error::unable)?;
+        arguments.command.run(lab, &mut terminal)
+    });
+    terminal.finish(result)
+}
+
+/// Every command, the games' own included.
+fn command_line(lab: &Lab) -> clap::Command {
+    let with_games_help = |run: clap::Command| {
+        let examples = run.get_after_help().map(ToString::to_string).unwrap_or_default();
+        let games = lab.kits().filter_map(|kit| kit.profile().help);
+        run.after_help(games.fold(examples, |help, more| help + "\n\n" + more))
+    };
+    let general = Arguments::command().mut_subcommand("run", with_games_help);
+    general.subcommands(lab.kits().flat_map(|kit| kit.commands()))
+}

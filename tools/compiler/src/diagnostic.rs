@@ -192,12 +192,14 @@ struct Problem {
 
 /// Gathers problems. Throughout the front end, `None` means that an error has been recorded here.
 #[derive(Default)]
-pub(crate) struct Report {
+#[doc(hidden)]
+pub struct Report {
     errors: Vec<Problem>,
     warnings: Vec<Problem>,
     is_halted: bool,
 }
 
+#[allow(missing_docs, reason = "it is shared only with the games' own languages")]
 impl Report {
     pub fn error(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
         self.record(Severity::Error, span, message.into(), help.into(), None);
@@ -305,7 +307,7 @@ impl Report {
 }
 
 /// Help that offers the candidate nearest to a misspelt name, or `otherwise` if none is near.
-pub(crate) fn suggest<'a>(
+pub fn suggest<'a>(
     name: &str,
     candidates: impl IntoIterator<Item = &'a str>,
     otherwise: &str,

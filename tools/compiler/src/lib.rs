@@ -23,8 +23,6 @@ pub mod debug;
 mod diagnostic;
 mod generate;
 #[doc(hidden)]
-pub mod level_text;
-#[doc(hidden)]
 pub mod limits;
 mod object;
 mod source;
@@ -48,6 +46,11 @@ pub use check::{Analysis, analyse};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use object::{recounted, strip};
 pub use source::{FileResolver, Resolver, Source};
+#[doc(hidden)]
+pub use {
+    diagnostic::{Report, suggest},
+    source::Span,
+};
 
 /// A program that has compiled.
 #[derive(Clone, Debug)]

@@ -116,12 +116,14 @@ impl Resolver for FileResolver {
 
 /// A run of bytes in one of a program's files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Span {
+#[doc(hidden)]
+pub struct Span {
     pub file: u32,
     pub start: u32,
     pub end: u32,
 }
 
+#[allow(missing_docs, reason = "it is shared only with the games' own languages")]
 impl Span {
     /// From this span's start to the end of `last`.
     pub fn to(self, last: Self) -> Self {

@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use camwheel::program::Variable;
 use camwheel_compiler::{Source, compile};
+use camwheel_lab::program::Variable;
 use camwheel_runtime::{
     Array, Budget, Engine, Field, Fixed, Program, SymbolClass, Word,
     battletech::{
@@ -23,7 +23,7 @@ const TORSO: &str = "torso_of_mech";
 
 static IMAGE: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let source = Source::new("battletech_torso.ctl", include_str!("battletech_torso.ctl"));
-    compile(source, &camwheel::target::resolver()).expect("the game compiles").image
+    compile(source, &camwheel_games::lab().resolver()).expect("the game compiles").image
 });
 
 struct Bench(Engine<'static, BattleTech>);

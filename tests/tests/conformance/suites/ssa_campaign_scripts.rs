@@ -2,7 +2,7 @@
 
 use std::{num::NonZeroU32, sync::LazyLock};
 
-use camwheel::scripts::stand_in::{self, DEFAULT_FRAME_LIMIT, Settings};
+use camwheel_games::ssa::scripts::stand_in::{self, DEFAULT_FRAME_LIMIT, Settings};
 use camwheel_runtime::ssa::{Cartridge, Level};
 use camwheel_tests::{Result, cartridge::CartridgeImage, original_data};
 use camwheel_vm::level_script::ScriptId;

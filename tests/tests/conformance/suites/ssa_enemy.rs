@@ -111,7 +111,7 @@ pub fn run(case: &Case) -> Result<Value> {
         .floor_materials
         .iter()
         .for_each(|&(sector, material)| map["sectors"][sector]["floor_color"] = material.into());
-    let map = camwheel::ssa::build_as_stored(&serde_json::from_value(map)?)?.decoded;
+    let map = camwheel_games::ssa::build_as_stored(&serde_json::from_value(map)?)?.decoded;
     let (mut words, mut starts) = (Vec::new(), [u16::MAX; Animations::COUNT]);
     for (number, sequence) in &input.animations {
         starts[number.parse::<usize>()?] = words.len() as u16;

@@ -1,6 +1,6 @@
 //! Compressed and damaged maps.
 
-use camwheel::ssa::compress;
+use camwheel_games::ssa::compress;
 use camwheel_runtime::{
     Fixed,
     ssa::map::{

@@ -1,6 +1,6 @@
 //! What an author is told.
 
-use camwheel::ssa::build;
+use camwheel_games::ssa::build;
 use serde_json::{Value, json};
 
 const TRIANGLE: &str = "

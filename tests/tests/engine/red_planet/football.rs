@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use camwheel::console::Console;
-use camwheel::run::{Run, Storage};
-use camwheel::scenario::Scenario;
+use camwheel_lab::console::Transcript;
+use camwheel_lab::run::{Run, Storage};
+use camwheel_lab::scenario::Scenario;
 use camwheel_runtime::red_planet::bindings::{Cause, Damage, Points, Type};
 use camwheel_runtime::{Events, Ref};
 
@@ -12,7 +12,9 @@ use super::*;
 
 #[test]
 fn every_kind_of_damage_occurs_and_the_events_add_up_to_the_scoreboard() {
-    let plan = Scenario::bundled("football", &mut Console::new()).unwrap().plan;
+    let plan = Scenario::bundled(camwheel_games::lab(), "football", &mut Transcript::default())
+        .unwrap()
+        .plan;
     let (mut storage, mut events) = (Storage::default(), Vec::new());
     let mut run = Run::new(&plan, &mut storage).unwrap();
     let mut log = Events(|event: camwheel_runtime::Event<'_>| events.extend(Event::decode(event)));
@@ -38,6 +40,6 @@ fn every_kind_of_damage_occurs_and_the_events_add_up_to_the_scoreboard() {
     assert_eq!(types, (Damage::COLLISION..=Damage::ENERGY).collect());
     assert_eq!(causes, (Cause::WALL..=Cause::OTHER).collect());
     assert_eq!(reasons, (Points::DAMAGE_LOSS..=Points::SCORE_ZONE).collect());
-    let players = run.engine().world().pool().live().filter(|body| body.kind() == Type::VEHICLE);
+    let players = run.world().pool().live().filter(|body| body.kind() == Type::VEHICLE);
     assert_eq!(ledgers, players.map(|one| (one.id(), (one.score(), one.deaths()))).collect());
 }

@@ -3,11 +3,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use camwheel::{
-    console::Console,
+use camwheel_lab::{
+    console::Transcript,
     error::Result,
     program::Legend,
-    run::{GameName, Run, Storage},
+    run::{Run, Storage},
     target::Target,
 };
 use camwheel_runtime::{CodeIndex, Entity, Observer, Program, World};
@@ -86,17 +86,19 @@ fn main() -> Result {
     let mut games: BTreeMap<&str, HashMap<Pair, u64>> = BTreeMap::new();
     let mut bounds: BTreeMap<(&str, String), (u32, u32)> = BTreeMap::new();
     for name in camwheel_corpus::SCENARIOS {
-        let (plan, mut storage) =
-            (Target::bundled(name, &mut Console::new())?.plan, Storage::default());
-        let (game, program) = (plan.game.name(), plan.program()?);
-        if game == GameName::None {
+        let (plan, mut storage) = (
+            Target::bundled(camwheel_games::lab(), name, &mut Transcript::default())?.plan,
+            Storage::default(),
+        );
+        let (game, program) = (plan.kit.profile().name, plan.program()?);
+        if game == "none" {
             continue;
         }
         let mut census = Census {
             program,
             update: None,
             most: HashMap::new(),
-            pairs: games.entry(game.as_str()).or_default(),
+            pairs: games.entry(game).or_default(),
         };
         let (mut run, legend) = (Run::new(&plan, &mut storage)?, Legend::of(&program)?);
         while run.advance(&mut census).is_none() {}
@@ -105,7 +107,7 @@ fn main() -> Result {
                 .entry(Occasion::Controller, kind)
                 .and_then(|entry| program.image().routine(entry.start(&program)));
             let (bound, most) = bounds
-                .entry((game.as_str(), legend.controller(kind).unwrap_or_default().to_owned()))
+                .entry((game, legend.controller(kind).unwrap_or_default().to_owned()))
                 .or_default();
             (*bound, *most) = (
                 routine.map_or(0, |routine| routine.cost.instructions).max(*bound),

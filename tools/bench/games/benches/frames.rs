@@ -2,8 +2,8 @@
 
 use std::{fmt::Write, fs, time::Duration};
 
-use camwheel::{
-    console::Console,
+use camwheel_lab::{
+    console::Transcript,
     error::{Error, Result},
     run::{Plan, Run, Storage},
     target::Target,
@@ -45,14 +45,14 @@ fn scenario(entities: usize, pillars: usize) -> String {
 fn time(plan: &Plan) -> Result<(Duration, u64)> {
     let mut storage = Storage::default();
     let mut run = Run::new(plan, &mut storage)?;
-    let mut ending = run.advance_inlined(&mut ());
-    let (live, start) = (run.engine().world().pool().live_count(), ThreadTime::now());
+    let mut ending = run.advance(&mut ());
+    let (live, start) = (run.world().pool().live_count(), ThreadTime::now());
     let allocations = allocation_counter::measure(|| {
         while ending.is_none() {
-            ending = run.advance_inlined(&mut ());
+            ending = run.advance(&mut ());
         }
     });
-    let (time, world) = (start.elapsed(), run.engine().world());
+    let (time, world) = (start.elapsed(), run.world());
     if (world.frame(), world.pool().live_count()) != (FRAMES, live) {
         return Err(Error::wrong(format_args!(
             "the run did not keep its entities to the end: {ending:?}"
@@ -67,7 +67,7 @@ fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
     println!("entities  lines  ns a frame  ns an entity  allocations");
     for (entities, pillars) in [(10, 0), (100, 0), (10, 250), (100, 250)] {
         fs::write(&path, scenario(entities, pillars))?;
-        let plan = Target::open(&path, &mut Console::new())?.plan;
+        let plan = Target::open(camwheel_games::lab(), &path, &mut Transcript::default())?.plan;
         let rounds = (0..ROUNDS).map(|_| time(&plan)).collect::<Result<Vec<_>>>()?;
         let frame = rounds.iter().map(|round| round.0).min().unwrap_or_default().as_nanos()
             / u128::from(FRAMES);

@@ -2,8 +2,8 @@
 
 use std::num::NonZeroU32;
 
-use camwheel::{
-    console::Console,
+use camwheel_lab::{
+    console::Transcript,
     error::{Error, Result},
     fuzz::{Settings, Witness, campaign},
     replay::Replay,
@@ -30,7 +30,7 @@ fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
     println!("scenario         frames a second");
     for name in ["fountain-full", "shooter", "demo"] {
-        let plan = Target::bundled(name, &mut Console::new())?.plan;
+        let plan = Target::bundled(camwheel_games::lab(), name, &mut Transcript::default())?.plan;
         let start = ProcessTime::now();
         let report = campaign(&plan, &SETTINGS, &mut ExpectsNothing)?;
         println!("{name:16} {:15.0}", report.frames as f64 / start.elapsed().as_secs_f64());

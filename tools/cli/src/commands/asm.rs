@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use camwheel::{
+use camwheel_compiler::{MAX_ASSEMBLY_BYTES, Source};
+use camwheel_lab::{
     console::Console,
     error::{Error, Result},
     files, target,
 };
-use camwheel_compiler::{MAX_ASSEMBLY_BYTES, Source};
 
 /// Assemble the text that `disasm` prints into a verified image
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, _: &mut Console) -> Result {
+    pub fn run(self, _: &mut dyn Console) -> Result {
         let text = files::read_text(&self.file, MAX_ASSEMBLY_BYTES)?;
         if text.trim().is_empty() {
             return Err(Error::file(&self.file, "it is empty"));

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use camwheel::{
+use camwheel_lab::{
+    Lab,
     console::Console,
     error::Result,
     target::{self, Target},
@@ -23,8 +24,8 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, console: &mut Console) -> Result {
-        let Target { plan, files } = Target::open(&self.file, console)?;
+    pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
+        let Target { plan, files } = Target::open(lab, &self.file, console)?;
         let image =
             if self.strip { camwheel_compiler::strip(&plan.program()?) } else { plan.image };
         target::write_image(&self.output, &image, &files)

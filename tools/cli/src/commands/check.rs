@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use camwheel::{
+use camwheel_lab::{
+    Lab,
     console::{Console, HEADING, column_width},
     error::{Error, Result},
     program::{Bound, Bounds},
@@ -24,8 +25,8 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, console: &mut Console) -> Result {
-        let target = Target::open(&self.file, console)?;
+    pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
+        let target = Target::open(lab, &self.file, console)?;
         let bounds = Bounds::of(&target.plan.program()?)?;
         let printed = if self.json { console.json(&bounds) } else { print(&bounds, console) };
         self.budget.map_or(Ok(()), |budget| enforce(budget, &bounds.controllers)).and(printed)
@@ -45,7 +46,7 @@ fn enforce(budget: u64, controllers: &[Bound]) -> Result {
     Err(Error::wrong(format_args!("over the budget of {budget} instructions an update:\n{over}")))
 }
 
-fn print(bounds: &Bounds, console: &mut Console) -> Result {
+fn print(bounds: &Bounds, console: &mut dyn Console) -> Result {
     let Bounds { slots, slot_bytes, state_bytes, stripped_image_bytes, .. } = bounds;
     let rows: Vec<(String, &Bound)> = (bounds.controllers.iter())
         .map(|bound| (format!("controller {}", bound.name), bound))

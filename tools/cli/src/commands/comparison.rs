@@ -1,6 +1,6 @@
 //! Showing a comparison, for `diff` and `replay --with`.
 
-use camwheel::{
+use camwheel_lab::{
     console::Console,
     diff::{Comparison, Coverage, Divergence, Names, Subject, Unmatched, Verdict},
     error::{Error, Result},
@@ -32,7 +32,7 @@ pub fn report(
     sides: [&str; 2],
     agreement: &str,
     json: bool,
-    console: &mut Console,
+    console: &mut dyn Console,
 ) -> Result {
     let (verdict, coverage) = (comparison.verdict(), &comparison.coverage);
     let divergence =
@@ -82,7 +82,11 @@ fn unmatched(names: &[Unmatched], sides: [&str; 2]) -> Error {
     Error::unable(text + "Give both sides the same names, or leave one out with `--ignore NAME`.")
 }
 
-fn print_divergence(divergence: &Divergence, sides: [&str; 2], console: &mut Console) -> Result {
+fn print_divergence(
+    divergence: &Divergence,
+    sides: [&str; 2],
+    console: &mut dyn Console,
+) -> Result {
     let Divergence { frame, subject, a, b, events } = divergence;
     let subject = match subject {
         Subject::Entity { slot, field } => format!("slot {slot}, field {}", field.escape_debug()),
@@ -111,7 +115,7 @@ fn print_divergence(divergence: &Divergence, sides: [&str; 2], console: &mut Con
     writeln!(console)
 }
 
-fn print_coverage(coverage: &Coverage, sides: [&str; 2], console: &mut Console) -> Result {
+fn print_coverage(coverage: &Coverage, sides: [&str; 2], console: &mut dyn Console) -> Result {
     let (values, frames) =
         (counted(coverage.values_compared, "value"), counted(coverage.frames_compared, "frame"));
     writeln!(console, "compared {values} in {frames}")?;
@@ -132,7 +136,7 @@ fn print_coverage(coverage: &Coverage, sides: [&str; 2], console: &mut Console) 
     print_names(&coverage.ignored, console)
 }
 
-fn print_names(groups: &Names, console: &mut Console) -> Result {
+fn print_names(groups: &Names, console: &mut dyn Console) -> Result {
     groups.iter().try_for_each(|(group, names)| {
         let mut listed = Vec::from_iter(
             names.iter().take(MOST_LISTED).map(|name| name.escape_debug().to_string()),

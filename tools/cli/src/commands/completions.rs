@@ -1,7 +1,6 @@
 //! `camwheel completions`.
 
-use camwheel::{console::Console, error::Result};
-use clap::CommandFactory;
+use camwheel_lab::{Lab, console::Console, error::Result};
 use clap_complete::{Shell, generate};
 
 /// Print a script that completes camwheel's commands and flags in a shell
@@ -14,9 +13,9 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, console: &mut Console) -> Result {
+    pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
         let mut script = Vec::new();
-        generate(self.shell, &mut crate::Arguments::command(), "camwheel", &mut script);
+        generate(self.shell, &mut crate::command_line(lab), "camwheel", &mut script);
         write!(console, "{}", String::from_utf8_lossy(&script))
     }
 }

@@ -2,7 +2,8 @@
 
 use std::io::{self, BufRead, BufReader, IsTerminal};
 
-use camwheel::{
+use camwheel_lab::{
+    Lab,
     console::Console,
     debug::{Keyboard, debug, is_step},
     error::{Error, Result},
@@ -27,8 +28,8 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, console: &mut Console) -> Result {
-        let Opened { target, divergence, .. } = self.subject.open(console)?;
+    pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
+        let Opened { target, divergence, .. } = self.subject.open(lab, console)?;
         if let Some(divergence) = &divergence {
             console.note(format_args!("{divergence}; `continue` stops there"));
         }

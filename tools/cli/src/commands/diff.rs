@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use camwheel::{
+use camwheel_lab::{
     console::Console,
     diff::{TraceFile, compare},
     error::{Error, Result},
@@ -27,7 +27,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, console: &mut Console) -> Result {
+    pub fn run(self, console: &mut dyn Console) -> Result {
         let ignored = self.ignore.into_iter().collect();
         let comparison = compare(TraceFile::open(&self.a)?, TraceFile::open(&self.b)?, &ignored)?;
         let names = [self.a.to_string_lossy(), self.b.to_string_lossy()];

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use camwheel::{console::Console, error::Result, target::Target};
+use camwheel_lab::{Lab, console::Console, error::Result, target::Target};
 
 /// Print an image as text that `asm` turns back into the same bytes
 #[derive(clap::Args)]
@@ -13,8 +13,8 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, console: &mut Console) -> Result {
-        let target = Target::open(&self.image, console)?;
+    pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
+        let target = Target::open(lab, &self.image, console)?;
         write!(console, "{}", camwheel_compiler::disassemble(&target.plan.program()?))
     }
 }

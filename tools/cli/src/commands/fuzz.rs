@@ -6,7 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use camwheel::{
+use camwheel_lab::{
+    Lab,
     console::{Console, HEADING},
     error::{Error, Result},
     files::{Kind, OutputFile},
@@ -71,8 +72,8 @@ fn parse_shard(text: &str) -> std::result::Result<(u32, NonZeroU32), String> {
 }
 
 impl Arguments {
-    pub fn run(self, console: &mut Console) -> Result {
-        let target = self.setup.open(Some(&self.target), console)?;
+    pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
+        let target = self.setup.open(lab, Some(&self.target), console)?;
         if self.out.exists() && !self.out.is_dir() {
             return Err(Error::file(&self.out, "it is not a folder"));
         }
@@ -86,7 +87,7 @@ impl Arguments {
             shards: self.shard.1,
             quirks: self.quirks,
         };
-        let bar = console.progress(settings.own_runs().len() as u64, "runs")?;
+        let bar = crate::terminal::progress(settings.own_runs().len() as u64, "runs")?;
         let threads = rayon::ThreadPoolBuilder::new()
             .num_threads(self.jobs.map_or(0, NonZeroUsize::get))
             .use_current_thread();
@@ -124,7 +125,7 @@ fn findings_phrase(count: usize) -> String {
 struct Scribe<'a> {
     arguments: &'a Arguments,
     inputs: &'a [PathBuf],
-    console: &'a mut Console,
+    console: &'a mut dyn Console,
     bar: ProgressBar,
     findings: Vec<Value>,
 }
@@ -179,7 +180,7 @@ fn quoted(path: &Path) -> String {
     shlex::try_quote(&text).map_or_else(|_| format!("{text:?}"), Into::into)
 }
 
-fn print(report: &Report, findings: usize, console: &mut Console) -> Result {
+fn print(report: &Report, findings: usize, console: &mut dyn Console) -> Result {
     writeln!(
         console,
         "{} runs, {} frames, {}",

@@ -1,15 +1,15 @@
 //! `camwheel list`.
 
-use camwheel::{
+use camwheel_compiler::Source;
+use camwheel_lab::{
+    Lab,
     console::{Console, HEADING, column_width},
     error::Result,
+    kit::{Clock, GameOption, Profile},
     program::{Legend, Variable},
-    run::{Clock, GameName, GameOption, Plan},
+    run::Plan,
     scenario::Scenario,
-    target,
 };
-use camwheel_compiler::Source;
-use camwheel_corpus::SCENARIOS;
 use camwheel_runtime::SymbolClass;
 use serde::Serialize;
 
@@ -31,17 +31,21 @@ struct Row {
 }
 
 impl Row {
-    fn of(name: &'static str, console: &mut Console) -> Result<Self> {
-        let Scenario { description, plan, .. } = Scenario::bundled(name, console)?;
-        let game = plan.game.name();
-        Ok(Self { name, game: game.as_str(), description, options: game.options()? })
+    fn of(lab: &Lab, name: &'static str, console: &mut dyn Console) -> Result<Self> {
+        let Scenario { description, plan, .. } = Scenario::bundled(lab, name, console)?;
+        let game = plan.kit.profile();
+        Ok(Self { name, game: game.name, description, options: game.options()? })
     }
 }
 
 impl Arguments {
-    pub fn run(self, console: &mut Console) -> Result {
-        let rows: Vec<Row> =
-            SCENARIOS.iter().map(|name| Row::of(name, console)).collect::<Result<_>>()?;
+    pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
+        let rows: Vec<Row> = lab
+            .bundle()
+            .scenarios
+            .iter()
+            .map(|name| Row::of(lab, name, console))
+            .collect::<Result<_>>()?;
         if self.json {
             return console.json(&rows);
         }
@@ -51,36 +55,32 @@ impl Arguments {
         for Row { name, game, description, .. } in rows {
             writeln!(console, "{name:names$}  {game:games$}  {description}")?;
         }
-        GameName::ALL.into_iter().try_for_each(|game| {
+        lab.kits().map(|kit| kit.profile()).try_for_each(|game| {
             print_options(game, console)?;
-            print_clock(game, console)
+            print_clock(lab, game, console)
         })
     }
 }
 
-fn print_options(game: GameName, console: &mut Console) -> Result {
+fn print_options(game: &Profile, console: &mut dyn Console) -> Result {
     let options = game.options()?;
     let Some(width) = column_width(options.iter().map(|option| option.name.as_str())) else {
         return Ok(());
     };
-    writeln!(console, "\n{HEADING}options of {}{HEADING:#}, off by default", game.as_str())?;
+    writeln!(console, "\n{HEADING}options of {}{HEADING:#}, off by default", game.name)?;
     for GameOption { name, description } in options {
         writeln!(console, "  {name:width$}  {description}")?;
     }
     Ok(())
 }
 
-fn print_clock(game: GameName, console: &mut Console) -> Result {
-    let Some(Clock { input, usual, .. }) = &game.profile().clock else { return Ok(()) };
+fn print_clock(lab: &Lab, game: &Profile, console: &mut dyn Console) -> Result {
+    let Some(Clock { input, usual, .. }) = &game.clock else { return Ok(()) };
     // Only the interface knows whether the word is an integer or a `fixed`.
-    let interface = Source::new(game.as_str(), game.interface().unwrap_or_default());
-    let plan = Plan::new(target::compile(interface, console)?);
+    let interface = Source::new(game.name, game.interface.unwrap_or_default());
+    let plan = Plan::new(lab.compile(interface, console)?);
     let program = plan.program()?;
     let value_type = Variable::find(&program, SymbolClass::Input, input)?.symbol.value_type;
     let usual = Legend::of(&program)?.scalar(value_type, *usual);
-    writeln!(
-        console,
-        "\nIn {}, --ticks sets the input `{input}`, {usual} by default.",
-        game.as_str()
-    )
+    writeln!(console, "\nIn {}, --ticks sets the input `{input}`, {usual} by default.", game.name)
 }

@@ -14,12 +14,11 @@ mod new;
 mod replay;
 mod resume;
 mod run;
-mod script;
 mod setup;
 mod summary;
 mod view;
 
-use camwheel::{console::Console, error::Result};
+use camwheel_lab::{Lab, console::Console, error::Result};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -35,28 +34,25 @@ pub enum Command {
     Disasm(disasm::Arguments),
     Asm(asm::Arguments),
     New(new::Arguments),
-    #[command(subcommand)]
-    Script(script::Command),
     Completions(completions::Arguments),
 }
 
 impl Command {
-    pub fn run(self, console: &mut Console) -> Result {
+    pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
         match self {
-            Self::Run(arguments) => arguments.run(console),
-            Self::List(arguments) => arguments.run(console),
-            Self::Replay(arguments) => arguments.run(console),
+            Self::Run(arguments) => arguments.run(lab, console),
+            Self::List(arguments) => arguments.run(lab, console),
+            Self::Replay(arguments) => arguments.run(lab, console),
             Self::Diff(arguments) => arguments.run(console),
-            Self::Fuzz(arguments) => arguments.run(console),
-            Self::View(arguments) => arguments.run(console),
-            Self::Debug(arguments) => arguments.run(console),
-            Self::Check(arguments) => arguments.run(console),
-            Self::Build(arguments) => arguments.run(console),
-            Self::Disasm(arguments) => arguments.run(console),
+            Self::Fuzz(arguments) => arguments.run(lab, console),
+            Self::View(arguments) => arguments.run(lab, console),
+            Self::Debug(arguments) => arguments.run(lab, console),
+            Self::Check(arguments) => arguments.run(lab, console),
+            Self::Build(arguments) => arguments.run(lab, console),
+            Self::Disasm(arguments) => arguments.run(lab, console),
             Self::Asm(arguments) => arguments.run(console),
             Self::New(arguments) => arguments.run(console),
-            Self::Completions(arguments) => arguments.run(console),
-            Self::Script(command) => command.run(console),
+            Self::Completions(arguments) => arguments.run(lab, console),
         }
     }
 }

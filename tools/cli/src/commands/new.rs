@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use camwheel::{console::Console, error::Result, starter};
+use crate::starter;
+use camwheel_lab::{console::Console, error::Result};
 
 /// Make a Rust project that hosts a controller, ready for `cargo run`
 #[derive(clap::Args)]
@@ -16,7 +17,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, console: &mut Console) -> Result {
+    pub fn run(self, console: &mut dyn Console) -> Result {
         starter::create(&self.folder, self.git.as_deref())?;
         writeln!(
             console,

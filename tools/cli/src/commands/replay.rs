@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use camwheel::{
+use camwheel_lab::{
+    Lab,
     console::Console,
     error::{Error, Result},
     files::{Kind, OutputFile},
@@ -46,8 +47,8 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, console: &mut Console) -> Result {
-        let (mut replay, files) = Replay::open(&self.file, &self.rom)?;
+    pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
+        let (mut replay, files) = Replay::open(lab, &self.file, &self.rom)?;
         replay.plan.max_instructions = self.limit.max_instructions;
         if let Some(edited) = &self.with {
             if let Some(divergence) = replay.divergence(replay.plan.frames)? {
@@ -55,32 +56,32 @@ impl Arguments {
                     "{divergence}\n  that is with its own program, so there is no recorded run to compare with"
                 )));
             }
-            return self.compare(&replay, edited, console);
+            return self.compare(lab, &replay, edited, console);
         }
         let [mut trace_file] = OutputFile::create_each([(&self.trace, Kind::Trace)], &files)?;
         let mut storage = Storage::default();
         let mut run = Run::new(&replay.plan, &mut storage)?;
-        let program = *run.engine().program();
+        let program = *run.program();
         let legend = Legend::of(&program)?;
         let (mut tally, mut checker) = (Tally::new(&legend), Checker::new(&legend, program));
         let mut trace = trace_file.is_some().then(|| Trace::new(&legend));
-        let progress = console.progress(replay.plan.frames.into(), "frames")?;
+        let progress = crate::terminal::progress(replay.plan.frames.into(), "frames")?;
         let ending = loop {
-            progress.set_position(run.engine().world().frame().into());
+            progress.set_position(run.world().frame().into());
             let ending = run.advance(&mut (&mut tally, (&mut checker, &mut trace)));
             run.check_limit()?;
-            checker.end_frame(run.engine(), ending);
+            checker.end_frame(&run);
             if let Some((trace, file)) = trace.as_mut().zip(trace_file.as_mut()) {
-                trace.write_frame(run.engine(), file)?;
+                trace.write_frame(&run, file)?;
             }
-            if let Some(ending) = replay.check_frame(run.engine()).map(|()| ending).transpose() {
+            if let Some(ending) = replay.check_frame(&run).map(|()| ending).transpose() {
                 break ending;
             }
         };
         progress.finish_and_clear();
         // The trace of a run that diverged is the one that is most wanted.
         trace_file.map(OutputFile::commit).transpose()?;
-        let mut summary = Summary::new(run.engine(), ending?, tally);
+        let mut summary = Summary::new(&run, ending?, tally);
         for finding in checker.findings() {
             match finding.signature.class {
                 _ if replay.finding.as_ref() == Some(&finding.signature) => {
@@ -97,9 +98,15 @@ impl Arguments {
         summary::report(&summary, self.json, console)
     }
 
-    fn compare(&self, replay: &Replay, edited: &Path, console: &mut Console) -> Result {
+    fn compare(
+        &self,
+        lab: &Lab,
+        replay: &Replay,
+        edited: &Path,
+        console: &mut dyn Console,
+    ) -> Result {
         let Trial { comparison, mut findings } =
-            replay.try_with(Target::open(edited, console)?.plan.image, &self.ignore)?;
+            replay.try_with(lab, Target::open(lab, edited, console)?.plan.image, &self.ignore)?;
         // An edit moves lines, so here a finding is known by its message alone.
         let is_the_same =
             |what: &str| replay.finding.as_ref().is_some_and(|finding| finding.what == what);

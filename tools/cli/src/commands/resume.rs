@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use camwheel::{
+use camwheel_lab::{
     console::Console,
     error::{Error, Result},
     files,
@@ -23,11 +23,11 @@ pub struct Resume<'a> {
 
 impl Resume<'_> {
     /// Restores the snapshot into a run of `plan`, and sets the run's last frame.
-    pub fn apply(&self, run: &mut Run<'_>, plan: &Plan, console: &mut Console) -> Result {
+    pub fn apply(&self, run: &mut Run<'_>, plan: &Plan, console: &mut dyn Console) -> Result {
         run.resume(&files::read(self.path, MAX_SNAPSHOT_BYTES)?)
             .map_err(|error| Error::file(self.path, error))?;
         self.check_origin(run, plan)?;
-        let frame = run.engine().world().frame();
+        let frame = run.world().frame();
         if let Some(Ending::Stopped(outcome)) = run.ending() {
             return Err(self.refusal(format_args!(
                 "its run ended in frame {frame} with the outcome `{outcome}`, so nothing is left to play"
@@ -56,13 +56,13 @@ impl Resume<'_> {
 
     /// A flag about frames that are past cannot change them, so it must be true of them.
     fn check_origin(&self, run: &Run<'_>, plan: &Plan) -> Result {
-        let frame = run.engine().world().frame();
+        let frame = run.world().frame();
         let seed = self.seed.map(|seed| format!("--seed {seed}"));
         let past = Vec::from_iter(seed.into_iter().chain(self.setup.flags_up_to(frame)));
-        if past.is_empty() && !Origin::is_in_doubt(run.engine()) {
+        if past.is_empty() && !Origin::is_in_doubt(&run) {
             return Ok(());
         }
-        match Origin::of(run.engine(), plan)? {
+        match Origin::of(&run, plan)? {
             Origin::Failure(incident) => Err(self.refusal(format_args!(
                 "the snapshot is of a run that had failed, so it cannot play on: {incident}"
             ))),

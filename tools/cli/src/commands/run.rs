@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use camwheel::{
+use camwheel_lab::{
+    Lab,
     console::Console,
     error::Result,
     files::{Kind, OutputFile},
@@ -25,16 +26,7 @@ Examples:
   camwheel run fountain --frames 300 --input pressure=255@60 --json
   camwheel run arena.toml --ticks 3 --option gunrilla_launch
   camwheel run game.ctl --param PERIOD=60,90 --trace game.jsonl
-  camwheel run game.ctl --check --record game.replay
-
-Cartridges (Serious Sam Advance, European release):
-  Recovered   The enemies, shots, damage, collision, level scripts, doors, lifts, switches and pickups
-              match a reconstruction of the game's code.
-  Read        Maps, movers, scripts, spawn types, trigonometry, animations, enemy speeds and attack
-              periods, boss waves, and weapon ranges and capacities come from the cartridge.
-  Stand-ins   With no cartridge, or where its table is blank, those figures are ours; a note lists the
-              blank tables. Parts of the player and its weapons are modelled, and the autopilot is ours.
-  No real cartridge has been tried: the loader has met only synthetic files.";
+  camwheel run game.ctl --check --record game.replay";
 
 /// Play a scenario, a .ctl file, an image or a cartridge's level, and sum up the run
 #[derive(clap::Args)]
@@ -71,8 +63,9 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, console: &mut Console) -> Result {
-        let Target { mut plan, mut files } = self.setup.open(self.target.as_deref(), console)?;
+    pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
+        let Target { mut plan, mut files } =
+            self.setup.open(lab, self.target.as_deref(), console)?;
         plan.frames = self.frames.unwrap_or(plan.frames);
         plan.seed = self.seed.unwrap_or(plan.seed);
         let mut storage = Storage::default();
@@ -92,29 +85,29 @@ impl Arguments {
             &files,
         )?;
 
-        let program = *run.engine().program();
+        let program = *run.program();
         let legend = Legend::of(&program)?;
         let mut observers =
             (Tally::new(&legend), trace_file.is_some().then(|| Trace::new(&legend)));
         let mut checker = self.check.then(|| Checker::new(&legend, program));
         let mut recorder = replay_file.is_some().then(|| Recorder::new(&plan)).transpose()?;
-        let progress = console.progress(run.last_frame().into(), "frames")?;
+        let progress = crate::terminal::progress(run.last_frame().into(), "frames")?;
         let ending = loop {
-            progress.set_position(run.engine().world().frame().into());
+            progress.set_position(run.world().frame().into());
             if let Some(ending) = run.ending() {
                 break ending;
             }
             if let Some(checker) = &mut checker {
-                let ending = run.advance(&mut (&mut observers, &mut *checker));
-                checker.end_frame(run.engine(), ending);
+                run.advance(&mut (&mut observers, &mut *checker));
+                checker.end_frame(&run);
             } else {
                 run.advance(&mut observers);
             }
             run.check_limit()?;
             if let Some((trace, file)) = observers.1.as_mut().zip(trace_file.as_mut()) {
-                trace.write_frame(run.engine(), file)?;
+                trace.write_frame(&run, file)?;
             }
-            recorder.iter_mut().for_each(|recorder| recorder.end_frame(run.engine()));
+            recorder.iter_mut().for_each(|recorder| recorder.end_frame(&run));
         };
         progress.finish_and_clear();
         let mut findings = checker.map(|checker| checker.findings().to_vec()).unwrap_or_default();
@@ -134,7 +127,7 @@ impl Arguments {
             (None, _) => {}
         }
         summary::report(
-            &Summary { findings, ..Summary::new(run.engine(), ending, observers.0) },
+            &Summary { findings, ..Summary::new(&run, ending, observers.0) },
             self.json,
             console,
         )

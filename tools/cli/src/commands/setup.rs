@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use camwheel::{
-    cartridge::parse_level,
+use camwheel_lab::{
+    Lab,
     console::Console,
     error::{Error, Result},
     program::Scalar,
@@ -11,13 +11,13 @@ use camwheel::{
     run::{DEFAULT_MAX_INSTRUCTIONS, Plan, Signature},
     target::Target,
 };
-use camwheel_runtime::{ValueType, ssa::Level};
+use camwheel_runtime::ValueType;
 
 #[derive(clap::Args)]
 pub struct Setup {
-    /// The cartridge's level: 1 to 12 are the campaign, 13 to 16 the arenas [default: 1]
-    #[arg(long, value_name = "N", value_parser = parse_level, allow_negative_numbers = true)]
-    level: Option<Level>,
+    /// The level of a game's own file, such as a cartridge [default: 1]
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    level: Option<u32>,
     /// The length of every frame, in the game's own unit [default: as `camwheel list` shows, or the scenario's own]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     ticks: Option<String>,
@@ -73,16 +73,16 @@ pub struct Opened {
 }
 
 impl Subject {
-    pub fn open(&self, console: &mut Console) -> Result<Opened> {
+    pub fn open(&self, lab: &Lab, console: &mut dyn Console) -> Result<Opened> {
         let mut opened = match self.target.as_deref().filter(|path| is_replay(path)) {
-            Some(path) => self.open_replay(path, console)?,
+            Some(path) => self.open_replay(lab, path, console)?,
             None if !self.rom.is_empty() => {
                 return Err(Error::unable(
                     "`--rom` is only for a replay; to play a cartridge, name it as the target",
                 ));
             }
             None => {
-                let target = self.setup.open(self.target.as_deref(), console)?;
+                let target = self.setup.open(lab, self.target.as_deref(), console)?;
                 Opened { target, finding: None, divergence: None }
             }
         };
@@ -93,7 +93,7 @@ impl Subject {
         Ok(opened)
     }
 
-    fn open_replay(&self, path: &Path, console: &mut Console) -> Result<Opened> {
+    fn open_replay(&self, lab: &Lab, path: &Path, console: &mut dyn Console) -> Result<Opened> {
         if self.setup.level.is_some() {
             return Err(Error::unable("a replay has its own level"));
         }
@@ -102,7 +102,7 @@ impl Subject {
                 "a replay has no autopilot to turn off, only the inputs that were recorded",
             ));
         }
-        let (mut replay, files) = Replay::open(path, &self.rom)?;
+        let (mut replay, files) = Replay::open(lab, path, &self.rom)?;
         replay.plan.max_instructions = self.setup.limit.max_instructions;
         let mut plan = Plan { seed: self.seed.unwrap_or(replay.plan.seed), ..replay.plan.clone() };
         self.setup.amend(&mut plan)?;
@@ -114,11 +114,9 @@ impl Subject {
     }
 
     /// Without its folder.
-    pub fn name(&self) -> String {
-        self.target
-            .as_deref()
-            .and_then(Path::file_name)
-            .map_or(camwheel_corpus::DEMO.into(), |name| name.to_string_lossy().into_owned())
+    pub fn name(&self, lab: &Lab) -> Result<String> {
+        let path = self.target.clone().map_or_else(|| lab.usual_target(), Ok)?;
+        Ok(path.file_name().unwrap_or_default().to_string_lossy().into_owned())
     }
 }
 
@@ -156,14 +154,19 @@ fn input_flag((Assignment { name, value }, frame): &(Assignment, u32)) -> String
 }
 
 impl Setup {
-    /// Opens the target, or the demo, and amends its plan.
-    pub fn open(&self, name: Option<&Path>, console: &mut Console) -> Result<Target> {
+    /// Opens the target, or the usual one, and amends its plan.
+    pub fn open(
+        &self,
+        lab: &Lab,
+        name: Option<&Path>,
+        console: &mut dyn Console,
+    ) -> Result<Target> {
         let mut target = match name {
-            Some(name) => Target::open_at(name, self.level, console)?,
+            Some(name) => Target::open_at(lab, name, self.level, console)?,
             None if self.level.is_some() => {
                 return Err(Error::unable("`--level` is only for a cartridge: name its file"));
             }
-            None => Target::bundled(camwheel_corpus::DEMO, console)?,
+            None => Target::open(lab, &lab.usual_target()?, console)?,
         };
         self.amend(&mut target.plan)?;
         Ok(target)
@@ -177,7 +180,7 @@ impl Setup {
 
     /// Refuses an input that no frame up to `last` would see. Whoever chose that frame meant to cut the run short, and
     /// is only told.
-    pub fn check_inputs_by(&self, last: u32, is_chosen: bool, console: &mut Console) -> Result {
+    pub fn check_inputs_by(&self, last: u32, is_chosen: bool, console: &mut dyn Console) -> Result {
         for late in self.inputs.iter().filter(|(_, frame)| *frame > last).map(input_flag) {
             let problem = format!("`{late}` comes after frame {last}, which is the run's last");
             if !is_chosen {
@@ -193,7 +196,7 @@ impl Setup {
         if let Some(ticks) = &self.ticks {
             plan.set_ticks(ticks)?;
         }
-        let clock = plan.game.name().clock_input();
+        let clock = plan.kit.profile().clock_input();
         let is_steered = self.inputs.iter().any(|(input, _)| input.name != clock);
         plan.autopilot &= !self.no_autopilot && !is_steered;
         plan.options.extend(self.options.iter().cloned());
@@ -207,15 +210,18 @@ impl Setup {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "games"))]
 mod tests {
+    use camwheel_lab::console::Transcript;
     use clap::{Args, Command, FromArgMatches};
 
     use super::*;
 
     #[test]
     fn the_autopilot_gives_way_to_its_flag_and_to_any_input_but_ticks() {
-        let demo = Target::bundled("demo", &mut Console::new()).unwrap().plan;
+        let demo = Target::bundled(camwheel_games::lab(), "demo", &mut Transcript::default())
+            .unwrap()
+            .plan;
         let is_on = ["run", "run --input ticks=5@9", "run --input move=1", "run --no-autopilot"]
             .map(|line| {
                 let matches =

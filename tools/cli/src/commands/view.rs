@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use camwheel::{
+use camwheel_lab::{
+    Lab,
     console::Console,
     error::Result,
     files::{Kind, OutputFile},
-    view,
 };
 
 use super::setup::{Opened, Subject};
@@ -28,12 +28,12 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, console: &mut Console) -> Result {
-        let Opened { target, finding, divergence } = self.subject.open(console)?;
+    pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
+        let Opened { target, finding, divergence } = self.subject.open(lab, console)?;
         let file = OutputFile::create(&self.output, Kind::Page, &target.files)?;
-        let progress = console.progress(target.plan.frames.into(), "frames")?;
-        let page = view::page(
-            &self.subject.name(),
+        let progress = crate::terminal::progress(target.plan.frames.into(), "frames")?;
+        let page = camwheel_web::page(
+            &self.subject.name(lab)?,
             &target.plan,
             finding.as_ref(),
             divergence.as_ref(),

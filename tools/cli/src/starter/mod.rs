@@ -4,7 +4,7 @@ use std::{fs, io, path::Path};
 
 use serde_json::json;
 
-use crate::{
+use camwheel_lab::{
     error::{Error, Result},
     files,
 };

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use camwheel::{
-    console::Console,
+use camwheel_lab::{
+    console::Transcript,
     run::{Ending, Run, Storage},
     scenario::Scenario,
 };
@@ -66,7 +66,9 @@ struct Glimpse {
 }
 
 fn watch_the_fight() -> Vec<Glimpse> {
-    let plan = Scenario::bundled("mech-fight", &mut Console::new()).unwrap().plan;
+    let plan = Scenario::bundled(camwheel_games::lab(), "mech-fight", &mut Transcript::default())
+        .unwrap()
+        .plan;
     let mut storage = Storage::default();
     let mut run = Run::new(&plan, &mut storage).unwrap();
     let mut glimpses = Vec::new();
@@ -75,7 +77,7 @@ fn watch_the_fight() -> Vec<Glimpse> {
         run.advance(&mut Events(|event: camwheel_runtime::Event<'_>| {
             events.extend(Event::decode(event))
         }));
-        let live = run.engine().world().pool().live();
+        let live = run.world().pool().live();
         let mechs: Vec<_> = live.filter(|entity| entity.kind() == Type::MECH).collect();
         let [attacker, _, replicant] = mechs[..] else { panic!("there are three mechs") };
         glimpses.push(Glimpse {

@@ -1,12 +1,11 @@
 //! The bundled scenarios, and `list`.
 
-use camwheel::{
-    console::Console,
-    run::{Ending, Plan, Run, Storage},
-    target,
-};
 use camwheel_compiler::Source;
 use camwheel_corpus::SCENARIOS;
+use camwheel_lab::{
+    console::Transcript,
+    run::{Ending, Plan, Run, Storage},
+};
 use camwheel_runtime::{CodeIndex, Observer, Ref, World};
 use serde_json::json;
 
@@ -76,7 +75,7 @@ impl Observer for Strict {
 fn varied_plans(path: &str, slots: u16, inputs: &[(&str, &[&str])]) -> Vec<Plan> {
     let source = camwheel_corpus::file(path).unwrap();
     let source = Source::new("a.ctl", format!("pool {slots};\n{source}"));
-    let image = target::compile(source, &mut Console::new()).unwrap();
+    let image = camwheel_games::lab().compile(source, &mut Transcript::default()).unwrap();
     let vary = |seed: u32| {
         let mut plan = Plan { seed: seed * 977 + u32::from(slots), ..Plan::new(image.clone()) };
         for change in 0..seed * 8 {
@@ -96,7 +95,7 @@ fn play_strictly(plan: &Plan, look: impl Fn(&World<'_>)) -> String {
     let mut run = Run::new(plan, &mut storage).unwrap();
     loop {
         let ending = run.advance(&mut Strict);
-        look(run.engine().world());
+        look(run.world());
         match ending {
             Some(Ending::Failed(failure)) => panic!("{failure} with seed {}", plan.seed),
             Some(ending) => return ending.outcome().to_owned(),

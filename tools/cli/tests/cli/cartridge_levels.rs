@@ -1,10 +1,6 @@
 //! Playing levels from synthetic cartridges.
 
-use camwheel::{
-    console::Console,
-    run::{GameData, Plan},
-    target::Target,
-};
+use camwheel_lab::{console::Transcript, run::Plan, target::Target};
 use camwheel_runtime::ssa::{Cartridge, movers::Mover};
 use camwheel_tests::cartridge::{
     ANIMATION_WORDS, ANIMATIONS, BASE, CartridgeImage, DIRECTIONS, ENEMIES, FIRST_MAP,
@@ -30,20 +26,21 @@ fn room(start_x: usize) -> (Vec<u8>, Vec<[u8; Mover::SIZE]>) {
             { "door": {}, "outline": [[1024, 0], [1024, 128], [1056, 128], [1056, 0]] },
         ],
     });
-    let built = camwheel::ssa::build(&serde_json::from_value(source).unwrap()).unwrap();
+    let built = camwheel_games::ssa::build(&serde_json::from_value(source).unwrap()).unwrap();
     (built.decoded, built.movers)
 }
 
 fn demo() -> Plan {
-    Target::bundled("demo", &mut Console::new()).unwrap().plan
+    Target::bundled(camwheel_games::lab(), "demo", &mut Transcript::default()).unwrap().plan
 }
 
 /// Every table filled in, with the room as level 1.
 fn room_cartridge() -> CartridgeImage {
     let mut plan = demo();
     plan.params.clear();
-    let GameData::Ssa(level) = &mut plan.game else { panic!("the demo has a level") };
+    let mut level = plan.game.get::<camwheel_games::ssa::Level>().unwrap().clone();
     (level.map, level.movers) = room(100);
+    plan.game = level.into();
     CartridgeImage::of_plan(&plan).unwrap()
 }
 

@@ -2,10 +2,11 @@
 
 use std::fs;
 
-use camwheel::{
-    console::Console, diff::Verdict, program::Legend, replay::Replay, run::Plan, scenario::Scenario,
-};
 use camwheel_compiler::stepping::recompile;
+use camwheel_lab::{
+    console::Transcript, diff::Verdict, program::Legend, replay::Replay, run::Plan,
+    scenario::Scenario,
+};
 
 use crate::{fuzz::with_faulty, sandbox::Sandbox};
 
@@ -162,12 +163,16 @@ fn a_fault_leaves_its_state_to_be_examined_and_a_stripped_image_still_steps() {
 #[test]
 fn compiled_for_stepping_every_bundled_scenario_behaves_as_it_did() {
     for name in camwheel_corpus::SCENARIOS {
-        let plan =
-            Plan { frames: 60, ..Scenario::bundled(name, &mut Console::new()).unwrap().plan };
+        let plan = Plan {
+            frames: 60,
+            ..Scenario::bundled(camwheel_games::lab(), name, &mut Transcript::default())
+                .unwrap()
+                .plan
+        };
         let files = Legend::of(&plan.program().unwrap()).unwrap().debug.files;
         let trial = Replay::record(&plan)
             .unwrap()
-            .try_with(recompile(&files[0], &files[1..]).unwrap().image, &[])
+            .try_with(camwheel_games::lab(), recompile(&files[0], &files[1..]).unwrap().image, &[])
             .unwrap();
         assert_eq!(trial.comparison.verdict(), Verdict::Agree, "{name}: {trial:?}");
     }

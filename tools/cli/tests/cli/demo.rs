@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use camwheel::{
-    console::Console,
-    run::{GameData, Run, Storage},
+use camwheel_lab::program::Variable;
+use camwheel_lab::{
+    console::Transcript,
+    run::{Run, Storage},
     scenario::Scenario,
 };
+use camwheel_runtime::SymbolClass;
 use camwheel_runtime::ssa::{
     State,
     bindings::{Body, Fields, Type},
@@ -28,19 +30,22 @@ fn with_no_target_the_demo_plays_to_its_exit() {
 
 #[test]
 fn the_autopilot_meets_everything_in_the_demo_with_health_to_spare() {
-    let plan = Scenario::bundled("demo", &mut Console::new()).unwrap().plan;
-    let GameData::Ssa(level) = &plan.game else { panic!("the demo is a level") };
+    let plan =
+        Scenario::bundled(camwheel_games::lab(), "demo", &mut Transcript::default()).unwrap().plan;
+    let Some(level) = plan.game.get::<camwheel_games::ssa::Level>() else {
+        panic!("the demo is a level")
+    };
     assert!(plan.options.is_empty() && plan.bodies.is_empty() && level.start_scripts.is_empty());
 
     let mut storage = Storage::default();
     let mut run = Run::new(&plan, &mut storage).unwrap();
-    let before = run.engine().game().as_ssa().unwrap().state().clone();
+    let before = level.game().unwrap().state().clone();
     let (mut woken, mut converted, mut killed) =
         (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     let mut least_health = i16::MAX;
     let ending = loop {
         let ending = run.advance(&mut ());
-        for body in run.engine().world().pool().live() {
+        for body in run.world().pool().live() {
             if body.kind() == Type::PLAYER_1 {
                 least_health = least_health.min(body.health());
             }
@@ -63,7 +68,15 @@ fn the_autopilot_meets_everything_in_the_demo_with_health_to_spare() {
     assert!(woken.len() >= 8, "only {woken:X?} woke");
     assert!(!converted.is_empty() && killed.contains(&Type::SIRIAN_SPHINX));
 
-    let after = run.engine().game().as_ssa().unwrap().state();
+    let mut engine =
+        camwheel_tests::ssa::engine(*run.program(), *level.game().unwrap().stage()).unwrap();
+    let snapshot = run.snapshot().unwrap();
+    for (name, words) in &plan.params {
+        let param = Variable::find(run.program(), SymbolClass::Param, name).unwrap();
+        param.words(engine.world()).fill_from(words.iter().copied());
+    }
+    engine.restore(&snapshot).unwrap();
+    let after = engine.game().state();
     assert_eq!(level.movers.len(), 5);
     for Mover { sector, .. } in level.movers.iter().map(Mover::from_bytes) {
         let [was, is] =

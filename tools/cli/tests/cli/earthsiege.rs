@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use camwheel::earthsiege::{
+use camwheel_games::earthsiege::{
     Designs,
     formats::{self, Condition, RosterHerc},
 };

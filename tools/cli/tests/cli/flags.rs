@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use camwheel::replay::Replay;
+use camwheel_lab::replay::Replay;
 use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use camwheel::{console::Console, replay::Replay, scenario::Scenario};
+use camwheel_lab::{console::Transcript, replay::Replay, scenario::Scenario};
 use camwheel_tests::cartridge::CartridgeImage;
 use serde_json::Value;
 
@@ -54,7 +54,8 @@ fn a_replay_survives_reformatting_and_names_any_damage() {
 #[test]
 fn a_run_that_comes_out_differently_is_stopped_at_that_frame() {
     let sandbox = recorded();
-    let (mut replay, _) = Replay::open(&sandbox.path("a.replay"), &[]).unwrap();
+    let (mut replay, _) =
+        Replay::open(camwheel_games::lab(), &sandbox.path("a.replay"), &[]).unwrap();
     replay.plan.inputs[0].frame = 7;
     sandbox
         .write("b", replay.to_bytes().unwrap())
@@ -97,7 +98,8 @@ fn a_mended_program_is_said_to_have_lost_the_finding() {
 
 #[test]
 fn a_cartridge_is_named_by_its_hash_and_never_copied() {
-    let plan = Scenario::bundled("demo", &mut Console::new()).unwrap().plan;
+    let plan =
+        Scenario::bundled(camwheel_games::lab(), "demo", &mut Transcript::default()).unwrap().plan;
     let mut cartridge = CartridgeImage::of_plan(&plan).unwrap().bytes;
     let sandbox = Sandbox::new();
     let played = sandbox

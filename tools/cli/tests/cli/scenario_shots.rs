@@ -1,7 +1,7 @@
 //! What each bundled scenario of Serious Sam Advance is there to show.
 
-use camwheel::{
-    console::Console,
+use camwheel_lab::{
+    console::Transcript,
     run::{Ending, Run, Storage},
     scenario::Scenario,
 };
@@ -58,12 +58,14 @@ fn a_full_pool_drops_shots_and_its_slots_are_used_again() {
 #[test]
 fn the_directors_are_sound_under_any_ticks_and_failing_spawns() {
     for name in ["gunrilla", "boss-volley", "cannonball", "full-pool"] {
-        let original = Scenario::bundled(name, &mut Console::new()).unwrap().plan;
+        let original = Scenario::bundled(camwheel_games::lab(), name, &mut Transcript::default())
+            .unwrap()
+            .plan;
         for (ticks, free_slots) in [(0, 3), (1, 0), (2, 1), (7, 2), (7, 90), (64, 5), (255, 90)] {
             let mut plan = original.clone();
             plan.frames = 60;
             plan.set_ticks(&ticks.to_string()).unwrap();
-            let filler = camwheel::run::Body { kind: 2, state: 0, fields: Default::default() };
+            let filler = camwheel_lab::run::Body { kind: 2, state: 0, fields: Default::default() };
             plan.bodies.resize(100 - free_slots, filler);
             let mut storage = Storage::default();
             assert_eq!(

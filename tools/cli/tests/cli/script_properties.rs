@@ -1,7 +1,8 @@
 //! Dump and patch on random cartridges, whose scripts and lists overlap and may be broken.
 
-use camwheel::scripts::{dump::dump, patch::patch};
-use camwheel_compiler::{Source, level_text};
+use camwheel_compiler::Source;
+use camwheel_games::ssa::level_text;
+use camwheel_games::ssa::scripts::{dump::dump, patch::patch};
 use camwheel_runtime::ssa::{Cartridge, Level};
 use camwheel_tests::cartridge::{BASE, CartridgeImage};
 use camwheel_vm::level_script::{Address, Opcode, Record, SpawnEntry, SpawnType};

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use camwheel::{
-    console::Console,
+use camwheel_lab::{
+    console::Transcript,
     replay::Replay,
     run::{Plan, Run, Storage},
     scenario::Scenario,
@@ -13,9 +13,12 @@ use camwheel_vm::image::Checksum;
 use crate::sandbox::Sandbox;
 
 fn plan(name: &str, frames: u32) -> Plan {
-    Replay::record(&Plan { frames, ..Scenario::bundled(name, &mut Console::new()).unwrap().plan })
-        .unwrap()
-        .plan
+    Replay::record(&Plan {
+        frames,
+        ..Scenario::bundled(camwheel_games::lab(), name, &mut Transcript::default()).unwrap().plan
+    })
+    .unwrap()
+    .plan
 }
 
 /// A second run is rebuilt from a snapshot before every frame, in storage that holds some other state.
@@ -27,13 +30,14 @@ fn restoring_and_running_on_equals_never_having_stopped() {
         let (mut unbroken, mut resumed) =
             (Run::new(&plan, &mut storage).unwrap(), Run::new(&plan, &mut other_storage).unwrap());
         while unbroken.advance(&mut ()).is_none() {
-            if unbroken.engine().world().frame() % 40 == 7 {
+            if unbroken.world().frame() % 40 == 7 {
+                drop(resumed);
                 resumed = Run::new(&plan, &mut other_storage).unwrap();
                 resumed.resume(&unbroken.snapshot().unwrap()).unwrap();
             } else {
                 resumed.advance(&mut ());
             }
-            assert_eq!(resumed.engine().hash(), unbroken.engine().hash(), "{name}");
+            assert_eq!(resumed.hash(), unbroken.hash(), "{name}");
         }
     }
 }
@@ -46,7 +50,7 @@ fn a_forged_snapshot_is_refused_whole_or_plays_on() {
         let mut storage = Storage::default();
         let mut run = Run::new(&plan, &mut storage).unwrap();
         (0..38).for_each(|_| _ = run.advance(&mut ()));
-        let (honest, hash) = (run.snapshot().unwrap(), run.engine().hash());
+        let (honest, hash) = (run.snapshot().unwrap(), run.hash());
         let (mut random, mut refused) = (fastrand::Rng::with_seed(1), 0);
         for _ in 0..300 {
             let mut forged = honest.clone();
@@ -59,7 +63,7 @@ fn a_forged_snapshot_is_refused_whole_or_plays_on() {
             run.resume(&honest).unwrap();
             if run.resume(&forged).is_err() {
                 refused += 1;
-                assert_eq!(run.engine().hash(), hash);
+                assert_eq!(run.hash(), hash);
             }
             run.finish();
         }

@@ -2,8 +2,8 @@
 
 use std::fs::{self, File};
 
-use camwheel::target::MAX_IMAGE_BYTES;
 use camwheel_compiler::limits::{MAX_FILE_BYTES, MAX_NESTING};
+use camwheel_lab::target::MAX_IMAGE_BYTES;
 
 use crate::sandbox::Sandbox;
 

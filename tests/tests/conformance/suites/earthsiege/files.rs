@@ -1,6 +1,6 @@
 //! The readers, and the fitting of weapons.
 
-use camwheel::earthsiege::formats::{self, ChassisFiles};
+use camwheel_games::earthsiege::formats::{self, ChassisFiles};
 use camwheel_runtime::earthsiege::{Chassis, InternalId, WeaponId, files::*};
 use camwheel_tests::Result;
 use serde_json::{Value, json};

@@ -1,6 +1,6 @@
 //! Frames, spheres, shields and the choice of a section.
 
-use camwheel::earthsiege::formats::{self, CollisionGroup};
+use camwheel_games::earthsiege::formats::{self, CollisionGroup};
 use camwheel_runtime::earthsiege::{
     Part, PartId, Pose, Ray, SectionId, ShieldVolume, Shields, Sphere, Volume,
     files::Collision,

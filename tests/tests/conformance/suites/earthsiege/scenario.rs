@@ -1,6 +1,6 @@
 //! The suites that follow one actor. Its invariants and its encoding are checked after every step.
 
-use camwheel::earthsiege::formats::{self, Condition};
+use camwheel_games::earthsiege::formats::{self, Condition};
 use camwheel_runtime::earthsiege::{
     Actor, Battlefield, Chassis, Difficulty, Event, Listener, Pose, Random, Rules, SectionId, Shot,
     Side, Victim, files::Debris,

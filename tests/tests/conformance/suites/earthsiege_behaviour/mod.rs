@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use camwheel::earthsiege::{Battle, Game};
 use camwheel_compiler::{Source, compile};
+use camwheel_games::earthsiege::{Battle, Game};
 use camwheel_runtime::{
     Budget, Engine, Entity, Event, Events, ExportId, Failure, Fault, Program, SymbolClass,
     earthsiege::bindings::{Fields, Globals, Injury, Type},
@@ -19,7 +19,7 @@ const PHASES: [&str; 3] = ["reconsider", "advance", "decide"];
 
 static IMAGE: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let source = Source::new("scripted.ctl", include_str!("scripted.ctl"));
-    compile(source, &camwheel::target::resolver()).expect("the scripted phases compile").image
+    compile(source, &camwheel_games::lab().resolver()).expect("the scripted phases compile").image
 });
 
 static BATTLE: LazyLock<Battle> = LazyLock::new(|| Battle::stand_in().expect("our designs fit"));

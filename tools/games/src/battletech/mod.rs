@@ -1,0 +1,88 @@
+//! BattleTech's kit.
+
+use camwheel_runtime::{
+    Entity, Fixed, World,
+    battletech::{
+        BattleTech, DT_RANGE, INTERFACE_TEXT, USUAL_DT,
+        bindings::{Fields, Instance, Type},
+        check_params,
+    },
+};
+use serde_json::{Value, json};
+
+use camwheel_lab::{
+    Error, Kit, Result,
+    kit::{Clock, Profile, Setting, Table},
+};
+
+const PROFILE: Profile = Profile::new("battletech")
+    .with_interface(INTERFACE_TEXT)
+    .with_program("battletech_game")
+    .with_clock(Clock {
+        input: "dt",
+        usual: USUAL_DT.to_bits(),
+        range: DT_RANGE.start().to_bits()..=DT_RANGE.end().to_bits(),
+    });
+
+/// Its data is all params.
+pub struct BattleTechKit;
+
+impl Kit for BattleTechKit {
+    type Game<'a> = BattleTech;
+
+    fn profile(&self) -> &Profile {
+        &PROFILE
+    }
+
+    fn game(&self, _: Setting<'_>) -> Result<BattleTech> {
+        Ok(BattleTech)
+    }
+
+    fn tables(&self, _: &BattleTech, world: &World<'_>) -> Vec<Table> {
+        report(world)
+    }
+
+    fn check_params(&self, world: &World<'_>) -> Result {
+        check_params(world).map_err(Error::unable)
+    }
+}
+
+const MECH_COLUMNS: &[&str] =
+    &["mech", "instance", "destroyed", "twist", "temperature", "charge", "coolant", "slots_lost"];
+#[rustfmt::skip]
+const ZONE_COLUMNS: &[&str] = &[
+    "mech", "head", "centre_torso", "left_torso", "right_torso", "left_arm", "right_arm", "left_leg", "right_leg",
+];
+
+/// To three decimal places.
+fn rounded(value: Fixed) -> Value {
+    json!(f64::from((value.to_num::<f64>() * 1000.0).round() as i32) / 1000.0)
+}
+
+fn condition(mech: Entity<'_>, world: &World<'_>) -> [Value; 7] {
+    let is_copy = mech.instance().intersects(Instance::REPLICANT | Instance::OTHER);
+    let lost = world.pool().live().filter(|part| part.owner() == mech.id() && part.destroyed());
+    [
+        json!(if is_copy { "replicant" } else { "master" }),
+        json!(mech.destroyed()),
+        rounded(mech.twist()),
+        rounded(mech.temperature()),
+        rounded(mech.charge()),
+        rounded(mech.coolant()),
+        lost.map(|part| json!(part.roster_slot())).collect(),
+    ]
+}
+
+/// The tables `mechs` and `zones`.
+fn report(world: &World<'_>) -> Vec<Table> {
+    let (mut mechs, mut zones) = (Vec::new(), Vec::new());
+    for (number, mech) in (1..).zip(world.pool().live().filter(|one| one.kind() == Type::MECH)) {
+        let number = || std::iter::once(json!(number));
+        mechs.push(number().chain(condition(mech, world)).collect());
+        zones.push(number().chain(mech.zone_levels().iter().map(rounded)).collect());
+    }
+    vec![
+        Table { title: "mechs", columns: MECH_COLUMNS, rows: mechs },
+        Table { title: "zones", columns: ZONE_COLUMNS, rows: zones },
+    ]
+}

@@ -1,0 +1,176 @@
+//! The data of a run, and the game that is fitted from it.
+
+use std::fmt::Display;
+
+use camwheel_runtime::earthsiege::{
+    Battlefield, Chassis, Design, Earthsiege, Entrant, FitError, Part, PartId, Pose, WeaponId,
+    files::{Archive, Collision, Damage, Debris, FileError, Mounts, Profile, Weapons},
+    math::{Angle, Frame},
+};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::formats::Condition;
+use camwheel_lab::{
+    error::{Error, Result},
+    kit::Original,
+    suggestion,
+};
+
+pub(super) const WEAPONS_PATH: &str = "dat/WEAPONS.DAT";
+pub(super) const DEBRIS_PATH: &str = "dat/DEBRIS.DAT";
+pub(super) const NAMES_PATH: &str = "nam/MECHS.NAM";
+/// The most slots that a roster's HERC has.
+const MOST_SLOTS: usize = 12;
+
+/// The host, owning its list of entrants.
+pub type Game<'a> = Earthsiege<'a, Vec<Entrant<'a>>>;
+
+/// Where one of a chassis's files is in an archive, by its extension.
+pub(super) fn chassis_path(name: &str, extension: &str) -> String {
+    format!("{}/{}.{extension}", extension.to_lowercase(), name.to_uppercase())
+}
+
+/// The archive that chassis come from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Armoury {
+    /// One that was written from TOML.
+    Designed(#[serde(with = "hex")] Vec<u8>),
+    /// The user's own.
+    Original(Original),
+}
+
+/// An armoury's files. Whatever it refuses, it names.
+pub(crate) struct Files<'a> {
+    name: &'a str,
+    archive: Archive<'a>,
+}
+
+impl Armoury {
+    pub(crate) fn open(&self) -> Result<Files<'_>> {
+        let (name, bytes) = match self {
+            Self::Designed(bytes) => ("the designs", bytes.as_slice()),
+            Self::Original(file) => (file.name(), file.bytes()),
+        };
+        let archive = Archive::parse(bytes)
+            .map_err(|error| Error::unable(format_args!("{name}: {error}")))?;
+        Ok(Files { name, archive })
+    }
+}
+
+impl<'a> Files<'a> {
+    fn refuse(&self, path: &str, cause: impl Display) -> Error {
+        Error::unable(format_args!("{}: {path}: {cause}", self.name))
+    }
+
+    pub(super) fn parse<T>(
+        &self,
+        path: &str,
+        parse: impl FnOnce(&'a [u8]) -> std::result::Result<T, FileError>,
+    ) -> Result<T> {
+        let bytes = self.archive.find(path).ok_or_else(|| self.refuse(path, "no such file"))?;
+        parse(bytes).map_err(|error| self.refuse(path, error))
+    }
+
+    pub(crate) fn battlefield(&self) -> Result<Battlefield<'a>> {
+        self.parse(DEBRIS_PATH, |bytes| Battlefield::new(Debris::parse(bytes)?))
+    }
+
+    fn design(&self, name: &str) -> Result<Design<'a>> {
+        if self.archive.find(&chassis_path(name, "DMG")).is_none() {
+            return Err(self.unknown_chassis(name));
+        }
+        Ok(Design {
+            damage: self.parse(&chassis_path(name, "DMG"), Damage::parse)?,
+            collision: self.parse(&chassis_path(name, "COL"), Collision::parse)?,
+            mounts: self.parse(&chassis_path(name, "GL"), Mounts::parse)?,
+            profile: self.parse(&chassis_path(name, "DAT"), Profile::parse)?,
+            weapons: self.parse(WEAPONS_PATH, Weapons::parse)?,
+        })
+    }
+
+    fn unknown_chassis(&self, name: &str) -> Error {
+        let paths = self.archive.entries().map(|entry| entry.path().collect::<Vec<u8>>());
+        let paths: Vec<_> =
+            paths.map(|path| path.escape_ascii().to_string().to_lowercase()).collect();
+        let names = paths.iter().filter_map(|path| path.strip_prefix("dmg/")?.strip_suffix(".dmg"));
+        let hint = suggestion::hint(&name.to_lowercase(), names);
+        let hint = hint.as_deref().unwrap_or("there are none");
+        Error::unable(format_args!("{}: no chassis is named `{name}`; {hint}", self.name))
+    }
+
+    pub(crate) fn entrant(&self, herc: &'a Herc) -> Result<Entrant<'a>> {
+        let design = self.design(&herc.chassis)?;
+        let misfit = |error: FitError| match error.file() {
+            Some("WEAPONS") => self.refuse(WEAPONS_PATH, error),
+            Some(extension) => self.refuse(&chassis_path(&herc.chassis, extension), error),
+            None => Error::unable(format_args!("{}: {error}", herc.chassis)),
+        };
+        let mut equipment = herc.equipment.clone();
+        equipment.resize(equipment.len().max(MOST_SLOTS), WeaponId::EMPTY);
+        let chassis = Chassis::fit(&design, &equipment).map_err(misfit)?;
+        let angles = [0, 0, herc.heading].map(Angle);
+        let pose = Pose { position: herc.position, angles, parts: &herc.parts };
+        chassis.check_pose(&pose).map_err(misfit)?;
+        let mut entrant = Entrant::new(chassis, design.weapons, pose);
+        entrant.side = herc.side;
+        entrant.is_player = herc.is_player;
+        entrant.order = herc.order;
+        entrant.roster_entry = herc.roster_entry.map(Into::into);
+        entrant.condition = herc.condition;
+        Ok(entrant)
+    }
+}
+
+/// An [`Entrant`], as plain data.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Herc {
+    /// The name of its files.
+    pub chassis: String,
+    /// The weapon in each slot. Later slots are empty.
+    pub equipment: Vec<i16>,
+    /// Where it starts.
+    pub position: [i32; 3],
+    /// Its yaw there.
+    pub heading: u16,
+    /// Its model's parts, each relative to the whole.
+    #[serde(serialize_with = "write_parts", deserialize_with = "read_parts")]
+    pub parts: Vec<Part>,
+    /// The player's is 0, and the enemy's 1.
+    pub side: u8,
+    /// Whether the player controls it.
+    pub is_player: bool,
+    /// Its group's order.
+    pub order: i16,
+    /// The damage that it brings from the roster.
+    pub roster_entry: Option<Condition>,
+    /// Its starting condition, in percent.
+    pub condition: i16,
+}
+
+fn write_parts<S: Serializer>(parts: &[Part], out: S) -> std::result::Result<S::Ok, S::Error> {
+    out.collect_seq(parts.iter().map(|Part { id, frame }| (id.0, frame.axes, frame.origin)))
+}
+
+fn read_parts<'de, D: Deserializer<'de>>(stored: D) -> std::result::Result<Vec<Part>, D::Error> {
+    let part = |(id, axes, origin)| Part { id: PartId(id), frame: Frame { axes, origin } };
+    Ok(Vec::deserialize(stored)?.into_iter().map(part).collect())
+}
+
+/// All of Earthsiege's data that a run never changes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Battle {
+    /// Its chassis, weapons and debris.
+    pub armoury: Armoury,
+    /// In stored order.
+    pub hercs: Vec<Herc>,
+}
+
+impl Battle {
+    /// The game, about to fight it.
+    pub fn game(&self) -> Result<Game<'_>> {
+        let files = self.armoury.open()?;
+        let entrants = self.hercs.iter().map(|herc| files.entrant(herc)).collect::<Result<_>>()?;
+        Ok(Earthsiege::new(entrants, files.battlefield()?))
+    }
+}

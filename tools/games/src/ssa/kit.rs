@@ -1,0 +1,199 @@
+//! Serious Sam Advance as the tools host it.
+
+use camwheel_compiler::Source;
+use camwheel_lab::{
+    Error, Kit, Result,
+    console::Console,
+    files::has_extension,
+    kit::{self, Clock, GameData, GameFile, Originals, Profile, Setting},
+    run::Plan,
+    scenario::{Item, Kinds, Reader},
+};
+use camwheel_runtime::{
+    Failure, Fault, Frame, Game, Observer, Program, Ref, World,
+    ssa::{
+        self, Cartridge, Ssa,
+        bindings::{Fields, Intrinsics},
+    },
+};
+use camwheel_vm::image::Checksum;
+use clap::{ArgMatches, FromArgMatches, Subcommand};
+use serde_json::Value;
+
+use super::{
+    CartridgeLevel, Level, autopilot::Autopilot, cartridge, commands, scenario, scenery, threads,
+};
+
+const PROFILE: Profile = Profile::new("ssa")
+    .with_interface(ssa::INTERFACE_TEXT)
+    .with_program("ssa_game")
+    // The original was measured at 6 or 7. Far longer frames break what it takes for granted, and 0 stops time.
+    .with_clock(Clock { input: "ticks", usual: 7, range: 1..=12 })
+    .with_keys(&[
+        "map",
+        "script",
+        "start_scripts",
+        "spawn_types",
+        "passive",
+        "place_things",
+        "autopilot",
+    ])
+    .with_help(HELP);
+
+const HELP: &str = "\
+Cartridges (Serious Sam Advance, European release):
+  Recovered   The enemies, shots, damage, collision, level scripts, doors, lifts, switches and pickups
+              match a reconstruction of the game's code.
+  Read        Maps, movers, scripts, spawn types, trigonometry, animations, enemy speeds and attack
+              periods, boss waves, and weapon ranges and capacities come from the cartridge.
+  Stand-ins   With no cartridge, or where its table is blank, those figures are ours; a note lists the
+              blank tables. Parts of the player and its weapons are modelled, and the autopilot is ours.
+  No real cartridge has been tried: the loader has met only synthetic files.";
+
+/// The tag of a [`CartridgeLevel`]. That of a [`Level`] is the game's name.
+const CARTRIDGE_TAG: &str = "cartridge";
+/// The program that plays a cartridge.
+const CARTRIDGE_PROGRAM: &str = "use ssa_game;\n";
+/// About an hour of play, at a cartridge's usual ticks.
+const CARTRIDGE_FRAMES: u32 = 30_000;
+
+/// Its data is a [`Level`] or a [`CartridgeLevel`].
+pub struct SsaKit;
+
+impl From<Level> for GameData {
+    fn from(level: Level) -> Self {
+        Self::new(PROFILE.name, level)
+    }
+}
+
+impl From<CartridgeLevel> for GameData {
+    fn from(level: CartridgeLevel) -> Self {
+        Self::new(CARTRIDGE_TAG, level)
+    }
+}
+
+impl Kit for SsaKit {
+    type Game<'a> = Ssa<'a>;
+
+    fn profile(&self) -> &Profile {
+        &PROFILE
+    }
+
+    fn game<'a>(&self, Setting { data, scratch, .. }: Setting<'a>) -> Result<Ssa<'a>> {
+        match data.get::<CartridgeLevel>() {
+            Some(level) => level.game(scratch),
+            None => {
+                data.get::<Level>().ok_or_else(|| Error::unable("the run has no level"))?.game()
+            }
+        }
+    }
+
+    fn scenery(&self, game: &Ssa<'_>, _: &World<'_>, first_word: usize) -> Value {
+        scenery::level(game, first_word)
+    }
+
+    fn scenery_words(&self, game: &Ssa<'_>, _: &World<'_>, words: &mut Vec<i32>) {
+        scenery::moving(game, words);
+    }
+
+    fn threads(&self, game: &Ssa<'_>) -> Vec<String> {
+        threads::describe_threads(game)
+    }
+
+    /// The records that the threads of level scripts are at, in order, hashed.
+    fn milestone(&self, game: &Ssa<'_>) -> Option<u32> {
+        let records = game.state().scripts.threads().iter().map(|thread| thread.record.0);
+        Some(records.fold(Checksum::default(), |sum, record| sum.then(&record.to_le_bytes())).0)
+    }
+
+    fn stand_in(&self) -> Result<GameData> {
+        scenario::stand_in_room().map(GameData::from)
+    }
+
+    fn read_scenario(
+        &self,
+        reader: &mut Reader<'_, '_>,
+        root: &Item<'_>,
+        kinds: Option<&Kinds>,
+    ) -> Option<GameData> {
+        Some(scenario::level(reader, root, kinds).into())
+    }
+
+    fn kind_names(&self) -> Vec<(String, u16)> {
+        scenario::enemy_names()
+    }
+
+    fn open_file(&self, file: &GameFile<'_>, console: &mut dyn Console) -> Option<Result<Plan>> {
+        (has_extension(file.path, "gba") || Cartridge::has_header(file.bytes)).then(|| {
+            let number =
+                cartridge::level_numbered(file.level.unwrap_or(1)).map_err(Error::unable)?;
+            let level = cartridge::open_level(file.path, file.bytes.to_vec(), number, console)?;
+            let image = file.lab.compile(Source::new("cartridge", CARTRIDGE_PROGRAM), console)?;
+            let plan = Plan::in_game(image, &Self, level.into());
+            Ok(Plan { autopilot: true, frames: CARTRIDGE_FRAMES, ..plan })
+        })
+    }
+
+    fn restore(&self, stored: &GameData, originals: &mut Originals) -> Option<Result<GameData>> {
+        if stored.tag() == PROFILE.name {
+            return Some(stored.parse::<Level>().map(GameData::from));
+        }
+        (stored.tag() == CARTRIDGE_TAG).then(|| {
+            let mut level: CartridgeLevel = stored.parse()?;
+            originals.find(&mut level.file)?;
+            Ok(level.into())
+        })
+    }
+
+    fn params(&self, data: &GameData) -> Result<Vec<(&'static str, Vec<i32>)>> {
+        let Some(level) = data.get::<CartridgeLevel>() else { return Ok(Vec::new()) };
+        Ok(level
+            .cartridge()?
+            .params()
+            .map(|param| (param.name(), param.words().to_vec()))
+            .collect())
+    }
+
+    /// Puts the bodies on the map, runs `start`, then starts the level's first scripts.
+    fn start(
+        &self,
+        game: &mut Ssa<'_>,
+        frame: &mut Frame<'_, impl Observer>,
+        plan: &Plan,
+        bodies: &[Ref],
+    ) -> std::result::Result<(), Failure> {
+        let mut context = frame.context();
+        for (&entity, body) in bodies.iter().zip(&plan.bodies) {
+            let entity = context.entity(entity)?;
+            game.place(&mut context, entity)?;
+            if !body.fields.contains_key("z") {
+                entity.set_z(entity.floor().into());
+            }
+        }
+        game.start(frame)?;
+        for &id in plan.game.get::<Level>().iter().flat_map(|level| &level.start_scripts) {
+            if !game.start_script(&mut frame.context(), id)? {
+                return Err(Fault::host_value("this script could not start", id.into()).into());
+            }
+        }
+        Ok(())
+    }
+
+    fn autopilot<'a>(
+        &self,
+        game: &Ssa<'a>,
+        program: &Program<'a>,
+        world: &World<'a>,
+    ) -> Result<Option<Box<dyn kit::Autopilot<Ssa<'a>> + 'a>>> {
+        Ok(Some(Box::new(Autopilot::new(program, world, game)?)))
+    }
+
+    fn commands(&self) -> Vec<clap::Command> {
+        let script = clap::Command::new("script").subcommand_required(true);
+        vec![commands::Command::augment_subcommands(script.arg_required_else_help(true))]
+    }
+
+    fn run_command(&self, _: &str, arguments: &ArgMatches, console: &mut dyn Console) -> Result {
+        commands::Command::from_arg_matches(arguments).map_err(Error::unable)?.run(console)
+    }
+}

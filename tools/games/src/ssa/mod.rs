@@ -1,0 +1,21 @@
+//! Serious Sam Advance's kit, with its cartridge, its level scripts, maps as people write them, and an autopilot.
+
+mod autopilot;
+mod builder;
+pub mod cartridge;
+mod commands;
+mod compressor;
+mod kit;
+mod level;
+pub mod level_text;
+mod map_source;
+mod scenario;
+mod scenery;
+pub mod scripts;
+mod threads;
+
+pub use builder::{BuildError, BuiltMap, build, build_as_stored};
+pub use compressor::compress;
+pub use kit::SsaKit;
+pub use level::{CartridgeLevel, Level, LevelScripts};
+pub use map_source::AuthoredMap;

@@ -1,0 +1,75 @@
+//! Where results and messages go. The command line gives them to a terminal, and a test to a [`Transcript`].
+
+use std::fmt::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+
+/// For a heading among the results: `writeln!(console, "{HEADING}Totals{HEADING:#}")`.
+pub const HEADING: Style = Style::new().bold();
+const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
+const NOTE: Style = AnsiColor::BrightCyan.on_default().bold();
+
+/// A command's way to its user. `writeln!(console, …)?` prints a result. The text may hold ANSI styles.
+pub trait Console {
+    /// Prints a result. `write!` and `writeln!` call this.
+    fn write_fmt(&mut self, text: fmt::Arguments<'_>) -> Result;
+
+    /// Prints a line, or several, apart from the results.
+    fn write_message(&mut self, text: fmt::Arguments<'_>);
+
+    /// Sends on the results so far.
+    fn flush(&mut self) -> Result {
+        Ok(())
+    }
+}
+
+impl dyn Console + '_ {
+    /// Prints a result as one line of JSON.
+    pub fn json(&mut self, value: &impl Serialize) -> Result {
+        writeln!(self, "{}", serde_json::to_string(value).map_err(Error::unable)?)
+    }
+
+    /// Tells the user something that is neither a result nor a failure.
+    pub fn note(&mut self, text: impl fmt::Display) {
+        self.message(format_args!("{NOTE}note{NOTE:#}: {text}"));
+    }
+
+    /// Reports a failure.
+    pub fn error(&mut self, text: impl fmt::Display) {
+        self.message(format_args!("{ERROR}error{ERROR:#}: {text}"));
+    }
+
+    /// Prints a message as it is.
+    pub fn message(&mut self, text: impl fmt::Display) {
+        self.write_message(format_args!("{text}"));
+    }
+}
+
+/// A console that keeps what it is given.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Transcript {
+    /// The results.
+    pub results: String,
+    /// The warnings, notes and errors.
+    pub messages: String,
+}
+
+impl Console for Transcript {
+    fn write_fmt(&mut self, text: fmt::Arguments<'_>) -> Result {
+        self.results.write_fmt(text).map_err(Error::unable)
+    }
+
+    fn write_message(&mut self, text: fmt::Arguments<'_>) {
+        self.messages += &format!("{text}\n");
+    }
+}
+
+/// The width of a column of names, or `None` if there are none. One long name does not widen it without end.
+pub fn column_width<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<usize> {
+    const WIDEST: usize = 60;
+    names.into_iter().map(|name| name.chars().count().min(WIDEST)).max()
+}

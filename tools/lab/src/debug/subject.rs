@@ -1,0 +1,172 @@
+//! The program being debugged, and its names.
+
+use std::path::Path;
+
+use camwheel_compiler::{
+    debug::{DebugFile, DebugState},
+    stepping::{self, Local, Steppable},
+};
+use camwheel_runtime::{CodeIndex, Program, SymbolClass};
+use camwheel_vm::{
+    Schedule,
+    image::{self, Image},
+    instruction::Instruction,
+};
+
+use super::likeness::first_difference;
+use crate::{
+    console::Console,
+    error::{Error, Result},
+    program::{Legend, Variable},
+    run::Plan,
+    suggestion,
+};
+
+/// A plan whose program has been compiled for stepping, if it can be.
+pub struct Rebuilt {
+    pub plan: Plan,
+    locals: Vec<Local>,
+    aliases: Vec<(String, u16)>,
+}
+
+impl Rebuilt {
+    pub fn of(plan: &Plan, console: &mut dyn Console) -> Result<Self> {
+        let stored = plan.program()?;
+        let files = Legend::of(&stored)?.debug.files;
+        let built = files.split_first().map(|(root, imports)| stepping::recompile(root, imports));
+        let obstacle = match built {
+            Some(Ok(Steppable { image, locals, aliases, .. })) => {
+                let rebuilt =
+                    Plan { image: with_schedule(&image, stored.shape().schedule)?, ..plan.clone() };
+                // The same source may mean something else to the compiler of another release.
+                let is_older = stored.shape().version < image::VERSION;
+                match is_older.then(|| first_difference(plan, &rebuilt)).transpose()?.flatten() {
+                    None => return Ok(Self { plan: rebuilt, locals, aliases }),
+                    Some(frame) => format!(
+                        "compiled again, its source would differ in frame {frame}; \
+                         the stored code is played, so no variable"
+                    ),
+                }
+            }
+            Some(Err(_)) => {
+                "its source cannot be compiled with a register for each, so no variable".to_owned()
+            }
+            None => "the image is stripped, so no line or variable".to_owned(),
+        };
+        console.note(format_args!("{obstacle} can be shown"));
+        Ok(Self { plan: plan.clone(), locals: Vec::new(), aliases: Vec::new() })
+    }
+}
+
+/// The source of a version 1 image does not declare the schedule that the image has.
+fn with_schedule(image: &[u8], schedule: Schedule) -> Result<Vec<u8>> {
+    let mut image = Image::parse(image).map_err(Error::unable)?;
+    image.shape.schedule = schedule;
+    let mut bytes = Vec::new();
+    image.write(|piece| bytes.extend_from_slice(piece));
+    Ok(bytes)
+}
+
+/// A line, by the index of its file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LineId {
+    pub file: u32,
+    pub number: u32,
+}
+
+pub struct Subject<'a> {
+    pub plan: &'a Plan,
+    pub program: Program<'a>,
+    pub legend: &'a Legend<'a>,
+    pub locals: &'a [Local],
+    /// Globals, inputs, options and params.
+    pub globals: Vec<Variable<'a>>,
+    /// For each instruction.
+    pub lines: Vec<Option<LineId>>,
+    aliases: &'a [(String, u16)],
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(rebuilt: &'a Rebuilt, program: Program<'a>, legend: &'a Legend<'a>) -> Self {
+        let changes = &legend.debug.lines;
+        let line = |at: usize| {
+            let change =
+                changes[..changes.partition_point(|change| usize::from(change.0) <= at)].last()?;
+            (change.2 > 0).then_some(LineId { file: change.1, number: change.2 })
+        };
+        let classes =
+            [SymbolClass::Global, SymbolClass::Input, SymbolClass::Option, SymbolClass::Param];
+        Self {
+            plan: &rebuilt.plan,
+            program,
+            legend,
+            locals: &rebuilt.locals,
+            globals: classes.into_iter().flat_map(|class| Variable::all(&program, class)).collect(),
+            lines: (0..program.image().code.len()).map(line).collect(),
+            aliases: &rebuilt.aliases,
+        }
+    }
+
+    pub fn instruction(&self, at: CodeIndex) -> Instruction {
+        Instruction(self.program.image().code[usize::from(at.0)])
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Variable<'a>> {
+        let aliased = self.aliases.iter().find(|(alias, _)| alias == name).map(|&(_, word)| word);
+        self.legend
+            .fields
+            .iter()
+            .find(|field| field.symbol.name() == name || Some(field.symbol.index) == aliased)
+    }
+
+    /// The states that `State` or `Controller.State` can mean.
+    pub fn states_named(&self, name: &str) -> impl Iterator<Item = &'a DebugState> {
+        let (controller, name) = name
+            .split_once('.')
+            .map_or((None, name), |(controller, name)| (Some(controller), name));
+        self.legend.debug.states.iter().filter(move |state| {
+            state.name == name && controller.is_none_or(|controller| controller == state.controller)
+        })
+    }
+
+    /// Reads `[FILE:]LINE`. A file may be named by the end of its name; with none, it is `current`.
+    pub fn line_named(&self, text: &str, current: u32) -> Option<Result<LineId>> {
+        let (name, number) =
+            text.rsplit_once(':').map_or((None, text), |(name, number)| (Some(name), number));
+        let (number, files) = (number.parse().ok()?, &self.legend.debug.files);
+        let Some(name) = name else { return Some(Ok(LineId { file: current, number })) };
+        let is_named = |file: &DebugFile| {
+            Path::new(&file.name).ends_with(name) || file.name.trim_matches(['<', '>']) == name
+        };
+        let hint =
+            suggestion::hint(name, files.iter().map(|file| file.name.as_str())).unwrap_or_default();
+        let file = files
+            .iter()
+            .position(is_named)
+            .ok_or_else(|| Error::unable(format_args!("the program has no file `{name}`; {hint}")));
+        Some(file.map(|file| LineId { file: file as u32, number }))
+    }
+
+    /// The variables in scope, innermost first.
+    pub fn locals_at(&self, at: CodeIndex) -> impl Iterator<Item = &'a Local> {
+        self.locals.iter().filter(move |local| local.code.contains(&at.0))
+    }
+
+    /// Each routine's name and first instruction.
+    pub fn routines(&self) -> impl Iterator<Item = (&'a str, CodeIndex)> {
+        self.legend
+            .debug
+            .routines
+            .iter()
+            .map(String::as_str)
+            .zip(self.program.image().routines().map(|routine| routine.start))
+    }
+
+    /// `file:line: text`.
+    pub fn place(&self, at: CodeIndex) -> String {
+        match self.legend.debug.line(at) {
+            Some(line) => format!("{}:{}: {}", line.file, line.number, line.text.trim()),
+            None => format!("instruction {}", at.0),
+        }
+    }
+}

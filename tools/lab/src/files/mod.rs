@@ -1,0 +1,16 @@
+//! Reading inputs within a limit, and writing outputs whole or not at all.
+
+mod destination;
+mod input;
+mod kind;
+mod output;
+mod pipe;
+mod temporary;
+
+pub use camwheel_compiler::text::decoded;
+pub use input::unreadable;
+pub use input::{has_extension, peek, read, read_decoded, read_text, text};
+pub use kind::Kind;
+pub use output::OutputFile;
+pub use output::unwritable;
+pub use pipe::UntilClosed;

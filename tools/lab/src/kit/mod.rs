@@ -1,0 +1,192 @@
+//! What the tools need of a game, bundled or not.
+
+mod data;
+mod erased;
+mod original;
+mod plain;
+mod profile;
+mod table;
+
+use std::path::Path;
+
+use camwheel_runtime::{Failure, Frame, Game, Observer, Program, Ref, World};
+use serde_json::{Value, json};
+
+pub use data::GameData;
+pub use erased::AnyKit;
+pub use original::{Original, Originals};
+pub(crate) use plain::NO_GAME;
+pub use plain::Plain;
+pub use profile::{Clock, GameOption, Profile};
+pub use table::Table;
+pub(crate) use table::by_title;
+
+use crate::{
+    Lab,
+    console::Console,
+    error::Result,
+    program::Legend,
+    run::Plan,
+    scenario::{Item, Kinds, Reader},
+};
+
+/// A game, as the tools host it. Only the first two methods have no default.
+///
+/// A game that is just a `Game + Default` can use [`Plain`] instead.
+#[allow(unused_variables, reason = "the names document the default methods")]
+pub trait Kit: Sync + 'static {
+    /// The game. It may borrow from its [`Setting`].
+    type Game<'a>: Game;
+
+    /// Its name, and whatever else is known without playing it.
+    fn profile(&self) -> &Profile;
+
+    /// A game that is about to start. Each run has its own, and the fuzzer plays several at once.
+    fn game<'a>(&self, setting: Setting<'a>) -> Result<Self::Game<'a>>;
+
+    /// What a run's summary and the viewer report, once it is over.
+    fn tables(&self, game: &Self::Game<'_>, world: &World<'_>) -> Vec<Table> {
+        Vec::new()
+    }
+
+    /// What the viewer draws beside the entities.
+    fn scenery(&self, game: &Self::Game<'_>, world: &World<'_>, first_word: usize) -> Value {
+        json!({ "sectors": [], "lines": [], "blocks": [] })
+    }
+
+    /// The words of the scenery that change.
+    fn scenery_words(&self, game: &Self::Game<'_>, world: &World<'_>, words: &mut Vec<i32>) {}
+
+    /// A line for each script that the game itself is running, for the viewer and the debugger.
+    fn threads(&self, game: &Self::Game<'_>) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// A number that says how far the game's own state has come. The fuzzer keeps a run that reaches a new one.
+    fn milestone(&self, game: &Self::Game<'_>) -> Option<u32> {
+        None
+    }
+
+    /// Its data for a program that comes with no scenario.
+    fn stand_in(&self) -> Result<GameData> {
+        Ok(GameData::empty(self.profile().name))
+    }
+
+    /// Its data, from its [keys](Profile::keys) of a scenario. `None` once `reader` has been told of a mistake.
+    fn read_scenario(
+        &self,
+        reader: &mut Reader<'_, '_>,
+        root: &Item<'_>,
+        kinds: Option<&Kinds>,
+    ) -> Option<GameData> {
+        reader.blame(root, self.stand_in())
+    }
+
+    /// More names by which a scenario may give a kind.
+    fn kind_names(&self) -> Vec<(String, u16)> {
+        Vec::new()
+    }
+
+    /// The run of one of the game's own files, such as a cartridge. `None` if the file is not this game's.
+    fn open_file(&self, file: &GameFile<'_>, console: &mut dyn Console) -> Option<Result<Plan>> {
+        None
+    }
+
+    /// Its data as a replay has stored it. `None` if the tag is not this game's.
+    fn restore(&self, stored: &GameData, originals: &mut Originals) -> Option<Result<GameData>> {
+        (stored.tag() == self.profile().name).then(|| self.stand_in())
+    }
+
+    /// The params whose values its data holds, by name.
+    fn params(&self, data: &GameData) -> Result<Vec<(&'static str, Vec<i32>)>> {
+        Ok(Vec::new())
+    }
+
+    /// Refuses params that the game cannot be played with, wherever they came from.
+    fn check_params(&self, world: &World<'_>) -> Result {
+        Ok(())
+    }
+
+    /// Plays what comes before frame 1. `bodies` are the plan's, which have just been spawned.
+    fn start(
+        &self,
+        game: &mut Self::Game<'_>,
+        frame: &mut Frame<'_, impl Observer>,
+        plan: &Plan,
+        bodies: &[Ref],
+    ) -> std::result::Result<(), Failure> {
+        game.start(frame)
+    }
+
+    /// What sets the inputs when a plan asks for an autopilot. Such a game has the scenario key `autopilot`.
+    fn autopilot<'a>(
+        &self,
+        game: &Self::Game<'a>,
+        program: &Program<'a>,
+        world: &World<'a>,
+    ) -> Result<Option<Box<dyn Autopilot<Self::Game<'a>> + 'a>>> {
+        Ok(None)
+    }
+
+    /// Its own commands.
+    fn commands(&self) -> Vec<clap::Command> {
+        Vec::new()
+    }
+
+    /// Runs the one of those that has this name.
+    fn run_command(
+        &self,
+        name: &str,
+        arguments: &clap::ArgMatches,
+        console: &mut dyn Console,
+    ) -> Result {
+        Ok(())
+    }
+}
+
+/// What a game is made from.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Setting<'a> {
+    /// The run's data.
+    pub data: &'a GameData,
+    /// Room for whatever it must unpack.
+    pub scratch: &'a mut Vec<u8>,
+}
+
+/// A file or a folder that the user has named as a target.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct GameFile<'a> {
+    /// Where it is.
+    pub path: &'a Path,
+    /// What is in it, if it is a file.
+    pub bytes: &'a [u8],
+    /// The level that was asked for.
+    pub level: Option<u32>,
+    /// For compiling the program that plays it.
+    pub lab: &'a Lab,
+}
+
+/// Plays a game in place of a person.
+pub trait Autopilot<G> {
+    /// Sets the inputs for the next frame.
+    fn steer(&mut self, game: &G, world: &World<'_>);
+
+    /// Whether it can get no further, which ends the run.
+    fn has_stalled(&self) -> bool;
+
+    /// What the game is waiting for then.
+    fn stall(&self, game: &G, world: &World<'_>, legend: &Legend<'_>) -> Stall;
+}
+
+/// Why an autopilot could not go on.
+#[derive(Clone, Debug, serde::Serialize)]
+#[serde(transparent)]
+pub struct Stall {
+    /// For a person: indented lines.
+    #[serde(skip)]
+    pub text: String,
+    /// For `--json`.
+    pub details: Value,
+}

@@ -1,0 +1,116 @@
+//! The games that the tools can host, and the files that come with them.
+
+use std::path::{Path, PathBuf};
+
+use camwheel_compiler::{FileResolver, Source};
+use camwheel_runtime::{Program, SymbolClass};
+
+use crate::{
+    console::Console,
+    error::{Error, Result},
+    kit::{AnyKit, NO_GAME},
+};
+
+/// Controllers and scenarios that are built into a program, so that they need no file.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bundle {
+    /// The name and text of each module that `use name;` can import.
+    pub modules: &'static [(&'static str, &'static str)],
+    /// The scenarios' names, in the order in which they are listed. The first is played when none is named.
+    pub scenarios: &'static [&'static str],
+    /// The path and text of each scenario, which is `scenarios/NAME.toml`, and of every file that one names.
+    pub files: &'static [(&'static str, &'static str)],
+}
+
+/// The games that a program can be played in.
+///
+/// A program that says `use NAME;` is played in the game of that name. Any other is played in the host, if there is one.
+#[derive(Clone, Debug, Default)]
+pub struct Lab {
+    kits: Vec<&'static dyn AnyKit>,
+    host: Option<&'static dyn AnyKit>,
+    bundle: Bundle,
+}
+
+impl Lab {
+    /// For a game of your own.
+    pub fn new(host: &'static dyn AnyKit) -> Self {
+        Self::default().with_host(host)
+    }
+
+    /// Makes this the host.
+    #[must_use]
+    pub fn with_host(self, host: &'static dyn AnyKit) -> Self {
+        Self { host: Some(host), ..self }
+    }
+
+    /// Adds games that a program chooses with `use NAME;`.
+    #[must_use]
+    pub fn with_kits(mut self, kits: &[&'static dyn AnyKit]) -> Self {
+        self.kits.extend(kits);
+        self
+    }
+
+    /// Gives it built-in modules and scenarios.
+    #[must_use]
+    pub fn with_bundle(self, bundle: Bundle) -> Self {
+        Self { bundle, ..self }
+    }
+
+    /// Every game, the host first. The last is `none`, which plays a program that has no intrinsics.
+    pub fn kits(&self) -> impl Iterator<Item = &'static dyn AnyKit> + Clone {
+        self.host.into_iter().chain(self.kits.iter().copied()).chain([NO_GAME])
+    }
+
+    /// Its built-in modules and scenarios.
+    pub fn bundle(&self) -> &Bundle {
+        &self.bundle
+    }
+
+    /// What is played when no target is named: the host's program, or else the first bundled scenario.
+    #[doc(hidden)]
+    pub fn usual_target(&self) -> Result<PathBuf> {
+        let program = self.host.and_then(|host| host.profile().program).map(Path::new);
+        // Messages name the file, and are easier to read without the folder that the user is in.
+        let here = std::env::current_dir().unwrap_or_default();
+        let program = program.map(|path| path.strip_prefix(here).unwrap_or(path));
+        let target = program.or(self.bundle.scenarios.first().map(Path::new));
+        target.map(Path::to_owned).ok_or_else(|| Error::unable("name a program or a scenario"))
+    }
+
+    /// The game that plays a program.
+    #[doc(hidden)]
+    pub fn kit_of(&self, program: &Program<'_>) -> &'static dyn AnyKit {
+        let modules = program.symbols().filter(|found| found.class == SymbolClass::Module);
+        self.kit_of_modules(modules.map(|module| module.name()))
+    }
+
+    /// The game that owns one of these modules, or else the host.
+    pub(crate) fn kit_of_modules<'a>(
+        &self,
+        mut modules: impl Iterator<Item = &'a str>,
+    ) -> &'static dyn AnyKit {
+        let owner = |module| self.kits().find(|kit| kit.profile().name == module);
+        modules.find_map(owner).or(self.host).unwrap_or(NO_GAME)
+    }
+
+    /// Finds files on the disk, the games' modules and the bundled ones.
+    #[doc(hidden)]
+    pub fn resolver(&self) -> FileResolver {
+        let profiles = self.kits().map(AnyKit::profile);
+        let games = profiles.filter_map(|game| Some((game.name, game.interface?)));
+        games
+            .chain(self.bundle.modules.iter().copied())
+            .fold(FileResolver::new(), |resolver, (name, text)| resolver.with_module(name, text))
+    }
+
+    /// Compiles source to an image, with imports from the disk and the bundled modules.
+    #[doc(hidden)]
+    pub fn compile(&self, source: Source, console: &mut dyn Console) -> Result<Vec<u8>> {
+        let compiled = camwheel_compiler::compile(source, &self.resolver())?;
+        if !compiled.warnings.is_empty() {
+            console.message(compiled.warnings.styled());
+        }
+        Ok(compiled.image)
+    }
+}

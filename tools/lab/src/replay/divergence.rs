@@ -1,0 +1,62 @@
+//! Whether a replay still plays as it was recorded.
+
+use std::fmt;
+
+use super::Replay;
+use crate::{
+    error::{Error, Result},
+    run::{Plan, Run, Storage},
+};
+
+/// The first frame that does not have its recorded hash.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Divergence {
+    /// 0 for `start`.
+    pub frame: u32,
+    hash: String,
+    recorded: String,
+}
+
+impl fmt::Display for Divergence {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { frame, hash, recorded } = self;
+        write!(
+            out,
+            "the run diverges from the replay in frame {frame}: its hash is {hash}, and was {recorded}"
+        )
+    }
+}
+
+impl From<Divergence> for Error {
+    fn from(divergence: Divergence) -> Self {
+        Self::wrong(divergence)
+    }
+}
+
+impl Replay {
+    /// Refuses a frame that has not come out as it was recorded.
+    pub fn check_frame(&self, run: &Run<'_>) -> std::result::Result<(), Divergence> {
+        let (frame, hash) = (run.world().frame(), run.hash().to_string());
+        match self.hashes.get(frame as usize) {
+            Some(recorded) if *recorded != hash => {
+                Err(Divergence { frame, hash, recorded: recorded.clone() })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Plays it unwatched, no further than `last_frame`, to find where it first differs from its recording.
+    pub fn divergence(&self, last_frame: u32) -> Result<Option<Divergence>> {
+        let plan = Plan { frames: self.plan.frames.min(last_frame), ..self.plan.clone() };
+        let mut storage = Storage::default();
+        let mut run = Run::new(&plan, &mut storage)?;
+        while run.ending().is_none() {
+            run.advance(&mut ());
+            run.check_limit()?;
+            if let Err(divergence) = self.check_frame(&run) {
+                return Ok(Some(divergence));
+            }
+        }
+        Ok(None)
+    }
+}

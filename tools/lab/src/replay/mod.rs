@@ -1,0 +1,80 @@
+//! A run in one file: its plan, with the inputs that it really had, and the hash of every frame.
+
+mod divergence;
+mod edited;
+mod file;
+mod recorder;
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Lab,
+    error::{Error, Result},
+    kit::Originals,
+    run::{Plan, Run, Signature, Storage},
+};
+pub use divergence::Divergence;
+pub use edited::Trial;
+pub use file::is_replay;
+pub use recorder::Recorder;
+
+/// A recorded run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Replay {
+    /// What the fuzzer found in it, if the fuzzer made it.
+    pub finding: Option<Signature>,
+    /// It has no autopilot, and ends where the run did.
+    pub plan: Plan,
+    /// After `start`, and after each frame.
+    hashes: Vec<String>,
+}
+
+impl Replay {
+    /// Plays a plan to its end.
+    pub fn record(plan: &Plan) -> Result<Self> {
+        let (mut storage, mut recorder) = (Storage::default(), Recorder::new(plan)?);
+        let mut run = Run::new(plan, &mut storage)?;
+        loop {
+            let ending = run.advance(&mut ());
+            run.check_limit()?;
+            recorder.end_frame(&run);
+            if ending.is_some() {
+                return Ok(recorder.finish());
+            }
+        }
+    }
+
+    /// Reads a replay, and the games' own files that it names: from `given`, or else from beside it or the working
+    /// folder. It also gives every path that was read.
+    pub fn open(lab: &Lab, path: &Path, given: &[PathBuf]) -> Result<(Self, Vec<PathBuf>)> {
+        let mut replay = Self::read(path)?;
+        let folders = vec![path.parent().unwrap_or(Path::new("")).to_owned(), PathBuf::new()];
+        let mut originals = Originals { given: given.to_vec(), folders, found: Vec::new() };
+        let stored = &replay.plan.game;
+        let restored = lab.kits().find_map(|kit| Some((kit, kit.restore(stored, &mut originals)?)));
+        let Some((kit, data)) = restored else {
+            return Err(Error::file(
+                path,
+                format_args!(
+                    "it is a replay of the game `{}`, which is not hosted here\n  \
+                     use `cargo camwheel` in that game's project, or name its library with `--host`",
+                    stored.tag().escape_debug()
+                ),
+            ));
+        };
+        (replay.plan.kit, replay.plan.game) = (kit, data?);
+        if let Some(unused) = given.first().filter(|_| originals.found.is_empty()) {
+            return Err(Error::file(
+                unused,
+                "the replay names no cartridge or game file, so --rom has no use",
+            ));
+        }
+        let files = [vec![path.to_owned()], originals.found].concat();
+        Run::new(&replay.plan, &mut Storage::default())
+            .map_err(|error| Error::file(path, error))?;
+        Ok((replay, files))
+    }
+}

@@ -1,0 +1,276 @@
+//! A checked run: it looks for what an ordinary run lets pass.
+
+use std::{collections::HashSet, fmt};
+
+use camwheel_runtime::{CodeIndex, Entity, Failure, Fault, Observer, Program, Quirk, Ref, World};
+use camwheel_vm::instruction::{Instruction, Opcode};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Ending, Incident, Run,
+    releases::{Release, Releases},
+};
+use crate::program::Legend;
+
+/// What sort of thing has been found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Class {
+    /// The run could not go on.
+    Fault,
+    /// An invariant of the program, the pool or the game is broken.
+    Invariant,
+    /// A slot was reached through a ref to an entity that has been released.
+    Stale,
+    /// Something that an original is known to do.
+    Quirk,
+}
+
+impl Class {
+    /// Its name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Fault => "fault",
+            Self::Invariant => "invariant",
+            Self::Stale => "stale",
+            Self::Quirk => "quirk",
+        }
+    }
+}
+
+/// What makes two findings the same one, whichever frame, slot and values they have.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Signature {
+    /// Its sort.
+    pub class: Class,
+    /// Its message, without numbers.
+    pub what: String,
+    /// Its file and line, or its instruction; empty if it needs no place.
+    pub place: String,
+}
+
+/// The first time that something was found in a run.
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    /// Which thing it is.
+    #[serde(skip)]
+    pub signature: Signature,
+    /// What happened, and where.
+    #[serde(flatten)]
+    pub incident: Incident,
+    /// For a stale access, the release that made it so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub release: Option<Incident>,
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}", self.incident)?;
+        self.release.iter().try_for_each(|release| write!(out, "\n{release}"))
+    }
+}
+
+/// An observer that collects each distinct finding of a run.
+pub struct Checker<'a> {
+    legend: &'a Legend<'a>,
+    code: &'a [[u8; 8]],
+    /// Empty unless the program has `quirk` blocks, which need its calls followed.
+    followed_code: &'a [[u8; 8]],
+    /// The latest instruction, once there has been one.
+    at: Option<CodeIndex>,
+    /// The calls that are under way, since a `quirk` block covers the functions that it calls.
+    calls: Vec<CodeIndex>,
+    /// The entity that is being updated.
+    updating: Ref,
+    releases: Releases,
+    /// So that an access that is stale in every frame is described only once.
+    stale_sites: HashSet<(CodeIndex, Option<&'a str>)>,
+    quirks_seen: HashSet<&'a str>,
+    findings: Vec<Finding>,
+}
+
+impl<'a> Checker<'a> {
+    /// For a run that has not started.
+    pub fn new(legend: &'a Legend<'a>, program: Program<'a>) -> Self {
+        Self {
+            legend,
+            code: program.image().code,
+            followed_code: if legend.debug.quirks.is_empty() { &[] } else { program.image().code },
+            at: None,
+            calls: Vec::new(),
+            updating: Ref::NONE,
+            releases: Releases::default(),
+            stale_sites: HashSet::new(),
+            quirks_seen: HashSet::new(),
+            findings: Vec::new(),
+        }
+    }
+
+    /// Takes how the frame ended, and checks the pool and the game.
+    pub fn end_frame(&mut self, run: &Run<'_>) {
+        let (frame, ending) = (run.world().frame(), run.ending());
+        if let Some(Ending::Failed(failure)) = ending {
+            let class = if matches!(failure.fault, Fault::Invariant(_)) {
+                Class::Invariant
+            } else {
+                Class::Fault
+            };
+            self.add(class, Incident::new(failure, frame, self.legend), None);
+        } else if let Err(broken) = run.session().check() {
+            self.add(
+                Class::Invariant,
+                Incident::new(Fault::host(broken).into(), frame, self.legend),
+                None,
+            );
+        }
+    }
+
+    /// What has been found so far, in order.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    fn add(&mut self, class: Class, incident: Incident, release: Option<Incident>) {
+        let place = match (&incident.line, incident.instruction) {
+            (Some(line), _) => format!("{}:{}", line.file, line.line),
+            (None, at) => at.map(|at| at.to_string()).unwrap_or_default(),
+        };
+        // A fault's message gives the values at fault. Other messages are fixed, and two may differ in only a digit.
+        let is_value = |character: char| {
+            matches!(class, Class::Fault | Class::Stale)
+                && (character.is_ascii_digit() || character == '-')
+        };
+        let signature = Signature { class, what: incident.message.replace(is_value, ""), place };
+        if self.findings.iter().all(|known| known.signature != signature) {
+            self.findings.push(Finding { signature, incident, release });
+        }
+    }
+
+    fn incident(
+        &self,
+        message: String,
+        frame: u32,
+        at: Option<CodeIndex>,
+        culprit: Option<Failure>,
+    ) -> Incident {
+        let mut failure = culprit.unwrap_or(Fault::Internal.into());
+        failure.at = at;
+        Incident { message, ..Incident::new(failure, frame, self.legend) }
+    }
+
+    /// A failure that says only who an entity is or, if it has been released, who it was.
+    fn blame(&self, world: &World<'_>, entity: Ref) -> Option<Failure> {
+        let mut failure = Failure::from(Fault::Internal).of(world.pool().entity(entity).ok()?);
+        if !world.pool().is_alive(entity) {
+            let release = self.releases.of(entity)?;
+            (failure.kind, failure.state) = (release.kind, release.state);
+        }
+        Some(failure)
+    }
+
+    fn quirk_around(&self, at: CodeIndex) -> Option<&'a str> {
+        let blocks = &self.legend.debug.quirks;
+        let block_at =
+            |at: &CodeIndex| blocks.iter().find(|block| (block.start..block.end).contains(&at.0));
+        [at].iter()
+            .chain(self.calls.iter().rev())
+            .find_map(block_at)
+            .map(|block| block.reason.as_str())
+    }
+
+    fn note_quirk(
+        &mut self,
+        world: &World<'_>,
+        description: &'a str,
+        at: Option<CodeIndex>,
+        culprit: Ref,
+    ) {
+        if self.quirks_seen.insert(description) {
+            let culprit = self.blame(world, culprit);
+            self.add(
+                Class::Quirk,
+                self.incident(format!("known quirk: {description}"), world.frame(), at, culprit),
+                None,
+            );
+        }
+    }
+}
+
+impl Observer for Checker<'_> {
+    const WATCHES_INSTRUCTIONS: bool = true;
+
+    #[inline(always)]
+    fn instruction(&mut self, _: &World<'_>, at: CodeIndex) {
+        self.at = Some(at);
+        if let Some(&instruction) = self.followed_code.get(usize::from(at.0)) {
+            match Instruction(instruction).opcode() {
+                Some(Opcode::Call) => self.calls.push(at),
+                Some(Opcode::Return) => _ = self.calls.pop(),
+                _ => {}
+            }
+        }
+    }
+
+    #[inline]
+    fn updating(&mut self, _: &World<'_>, entity: Entity<'_>) {
+        self.updating = entity.id();
+    }
+
+    #[inline]
+    fn updated(&mut self, _: &World<'_>, _: Entity<'_>, _: u16) {
+        self.updating = Ref::NONE;
+    }
+
+    fn releasing(&mut self, world: &World<'_>, entity: Entity<'_>) {
+        // Once bytecode has ended, its last instruction is not what the host is doing.
+        let has_ended = |at: &CodeIndex| {
+            matches!(
+                Instruction(self.code[usize::from(at.0)]).opcode(),
+                Some(Opcode::End | Opcode::FailInvariant)
+            )
+        };
+        self.releases.add(Release {
+            entity: entity.id(),
+            kind: entity.kind(),
+            state: entity.state(),
+            frame: world.frame(),
+            at: self.at.filter(|at| !has_ended(at)),
+        });
+    }
+
+    fn quirk(&mut self, world: &World<'_>, quirk: Quirk) {
+        match quirk {
+            Quirk::Invariant(name, culprit) => {
+                self.note_quirk(world, self.legend.message(name), self.at, culprit)
+            }
+            Quirk::Game(description, culprit) => {
+                self.note_quirk(
+                    world,
+                    description,
+                    self.at.filter(|_| !self.updating.is_none()),
+                    culprit,
+                );
+            }
+            _ => {}
+        }
+    }
+
+    #[cold]
+    fn stale_access(&mut self, world: &World<'_>, at: CodeIndex, stale: Ref) {
+        let excuse = self.quirk_around(at);
+        let Some(slot) =
+            world.pool().slot_of(stale).filter(|_| self.stale_sites.insert((at, excuse)))
+        else {
+            return;
+        };
+        if let Some(reason) = excuse {
+            return self.note_quirk(world, reason, Some(at), world.this());
+        }
+        let culprit = self.blame(world, world.this());
+        let message = format!("stale ref: its entity has been released from slot {}", slot.0);
+        let release = self.releases.of(stale).map(|Release { frame, at, .. }| {
+            self.incident("it was released".to_owned(), frame, at, None)
+        });
+        self.add(Class::Stale, self.incident(message, world.frame(), Some(at), culprit), release);
+    }
+}

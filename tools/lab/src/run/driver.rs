@@ -1,0 +1,258 @@
+//! Plays a plan on an engine, a frame at a time.
+
+use std::cmp::Reverse;
+
+use camwheel_runtime::{
+    Array, Failure, Fault, Observer, Program, SnapshotError, StateHash, SymbolClass, World,
+};
+
+use super::{
+    Checker, Coverage, Incident, Plan, Quota, Session,
+    meter::{Meter, Meters, OVER_THE_LIMIT},
+    session::{Stage, Watch},
+    watcher::Erased,
+};
+use crate::{
+    error::{Error, Result},
+    program::{Legend, Variable},
+};
+
+/// The memory that a run borrows. It can serve one run after another.
+#[derive(Debug, Default)]
+pub struct Storage {
+    pub(super) state: Vec<i32>,
+    pub(super) scratch: Vec<u8>,
+}
+
+/// Why a run is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending<'a> {
+    /// The plan's last frame has been played.
+    FrameLimit,
+    /// The program or the game has given this outcome.
+    Stopped(&'a str),
+    /// The autopilot can get no further.
+    Stalled,
+    /// A fault, a broken invariant, or a frame that [passed the limit](Run::check_limit).
+    Failed(Failure),
+}
+
+impl<'a> Ending<'a> {
+    /// `frame_limit`, `stalled`, `fault`, `invariant`, or the program's own word.
+    pub fn outcome(self) -> &'a str {
+        match self {
+            Self::FrameLimit => "frame_limit",
+            Self::Stalled => "stalled",
+            Self::Stopped(outcome) => outcome,
+            Self::Failed(Failure { fault: Fault::Invariant(_), .. }) => "invariant",
+            Self::Failed(_) => "fault",
+        }
+    }
+}
+
+/// A plan being played.
+pub struct Run<'a> {
+    session: Box<dyn Session + 'a>,
+    program: Program<'a>,
+    world: World<'a>,
+    frames: u32,
+    max_instructions: u64,
+    meters: Meters,
+    /// The inputs still to come, the soonest last.
+    pending: Vec<Change<'a>>,
+    quotas: &'a [Quota],
+    has_started: bool,
+    ending: Option<Ending<'a>>,
+}
+
+#[derive(Debug)]
+struct Change<'a> {
+    frame: u32,
+    input: Array<'a, i32>,
+    words: &'a [i32],
+}
+
+/// The words of an input, option or param, if these can be its value.
+pub(super) fn checked_words<'w>(
+    program: &Program<'_>,
+    world: &World<'w>,
+    class: SymbolClass,
+    name: &str,
+    words: &[i32],
+) -> Result<Array<'w, i32>> {
+    let variable = Variable::find(program, class, name)?;
+    variable.check(words).map(|()| variable.words(world))
+}
+
+impl<'a> Run<'a> {
+    /// Joins the plan's program to its game, and sets its seed, options and params.
+    pub fn new(plan: &'a Plan, storage: &'a mut Storage) -> Result<Self> {
+        let program = plan.program()?;
+        let (world, session) = plan.kit.open(plan, program, storage)?;
+        let mut pending = Vec::with_capacity(plan.inputs.len());
+        for timed in plan.inputs.iter().rev() {
+            let input =
+                checked_words(&program, &world, SymbolClass::Input, &timed.name, &timed.words)?;
+            pending.push(Change { frame: timed.frame, input, words: &timed.words });
+        }
+        pending.sort_by_key(|change| Reverse(change.frame));
+        Ok(Self {
+            session,
+            program,
+            world,
+            frames: plan.frames,
+            max_instructions: plan.max_instructions,
+            meters: Meters::new(&program, plan.max_instructions),
+            pending,
+            quotas: &plan.quotas,
+            has_started: false,
+            ending: None,
+        })
+    }
+
+    /// Places the bodies and plays `start` the first time and a frame each time after. Gives the ending once there is
+    /// one, and from then on plays nothing.
+    pub fn advance<O: Observer>(&mut self, observer: &mut O) -> Option<Ending<'a>> {
+        self.play(if O::WATCHES_INSTRUCTIONS {
+            Watch::Closely(Erased(observer), self.meter())
+        } else {
+            Watch::Freely(Erased(observer), self.meter())
+        })
+    }
+
+    /// [`advance`](Self::advance), but faster, since every game has an interpreter for just these observers.
+    pub(crate) fn advance_fuzzing(
+        &mut self,
+        observers: &mut (Checker<'_>, Coverage),
+    ) -> Option<Ending<'a>> {
+        match self.meter() {
+            Some(_) => self.advance(observers),
+            None => self.play(Watch::Fuzzing(observers)),
+        }
+    }
+
+    fn meter(&self) -> Option<Meter> {
+        if self.has_started { self.meters.frame } else { self.meters.start }
+    }
+
+    /// Refuses a run that has ended because a frame ran too many instructions, which says nothing of the program's
+    /// faults. Call it before judging what [`advance`](Self::advance) gave.
+    pub fn check_limit(&self) -> Result {
+        let Some(Ending::Failed(failure @ Failure { fault: OVER_THE_LIMIT, .. })) = self.ending
+        else {
+            return Ok(());
+        };
+        let (frame, legend) = (self.world.frame(), Legend::of(&self.program)?);
+        let message = format!(
+            "{} passed the limit of {} instructions, which --max-instructions raises",
+            if frame == 0 { "`start`" } else { "a frame" },
+            self.max_instructions
+        );
+        Err(Error::unable(Incident { message, ..Incident::new(failure, frame, &legend) }))
+    }
+
+    fn play(&mut self, watch: Watch<'_, '_>) -> Option<Ending<'a>> {
+        if self.ending.is_some() {
+            return self.ending;
+        }
+        let frame = if self.has_started { self.world.frame().wrapping_add(1) } else { 0 };
+        while let Some(change) = self.pending.pop_if(|change| change.frame <= frame) {
+            change.input.fill_from(change.words.iter().copied());
+        }
+        while let Some((quota, later)) =
+            self.quotas.split_first().filter(|(quota, _)| self.has_started && quota.frame <= frame)
+        {
+            self.world.set_spawn_quota(quota.most_alive);
+            self.quotas = later;
+        }
+        let stage = if self.has_started { Stage::Frame } else { Stage::Start };
+        let played = self.session.play(stage, watch);
+        self.settle(played)
+    }
+
+    fn settle(&mut self, played: std::result::Result<(), Failure>) -> Option<Ending<'a>> {
+        let frame = self.world.frame();
+        self.has_started = true;
+        let stop = self.world.outcome().map(|id| self.program.message(id).unwrap_or_default());
+        self.ending = match (played, stop.or(self.session.outcome())) {
+            (Err(failure), _) => Some(Ending::Failed(failure)),
+            (Ok(()), Some(outcome)) => Some(Ending::Stopped(outcome)),
+            (Ok(()), None) if self.session.has_stalled() => Some(Ending::Stalled),
+            (Ok(()), None) => (frame >= self.frames).then_some(Ending::FrameLimit),
+        };
+        self.ending
+    }
+
+    /// Plays the rest of the run, unwatched.
+    pub fn finish(&mut self) -> Ending<'a> {
+        loop {
+            if let Some(ending) = self.advance(&mut ()) {
+                return ending;
+            }
+        }
+    }
+
+    /// Why the run is over, if it is.
+    pub fn ending(&self) -> Option<Ending<'a>> {
+        self.ending
+    }
+
+    /// The run ends after this frame, if not before.
+    pub fn last_frame(&self) -> u32 {
+        self.frames
+    }
+
+    /// Moves the last frame to a later one, even if it has been reached.
+    pub fn extend_to(&mut self, last_frame: u32) {
+        self.frames = self.frames.max(last_frame);
+        if self.ending == Some(Ending::FrameLimit) {
+            self.settle(Ok(()));
+        }
+    }
+
+    /// The state, as bytes that [`resume`](Self::resume) or any other target can take up. A failed run has none.
+    pub fn snapshot(&self) -> Result<Vec<u8>> {
+        if let Some(Ending::Failed(_)) = self.ending {
+            return Err(Error::unable(SnapshotError::AfterFailure));
+        }
+        self.session.snapshot().map_err(Error::unable)
+    }
+
+    /// Takes up a snapshot in place of `start`. The plan's inputs go on from its frame.
+    pub fn resume(&mut self, snapshot: &[u8]) -> Result {
+        self.session.restore(snapshot).map_err(|error| {
+            let SnapshotError::OtherSetting(word) = error else { return Error::unable(error) };
+            let mut symbols = self.program.image().symbols();
+            let setting = symbols.find(|symbol| symbol.class.is_global() && symbol.index == word);
+            Error::unable(format_args!(
+                "the snapshot was taken with another value of `{}`",
+                setting.map_or("", |symbol| symbol.name())
+            ))
+        })?;
+        let frame = self.world.frame();
+        self.pending.retain(|change| change.frame > frame);
+        self.quotas = &self.quotas[self.quotas.partition_point(|quota| quota.frame <= frame)..];
+        self.settle(Ok(()));
+        Ok(())
+    }
+
+    /// The program.
+    pub fn program(&self) -> &Program<'a> {
+        &self.program
+    }
+
+    /// The state, as the last [`advance`](Self::advance) left it.
+    pub fn world(&self) -> &World<'a> {
+        &self.world
+    }
+
+    /// The hash of that state, the game's own included.
+    pub fn hash(&self) -> StateHash {
+        self.session.hash()
+    }
+
+    /// The game.
+    pub fn session(&self) -> &dyn Session {
+        &*self.session
+    }
+}

@@ -1,0 +1,31 @@
+//! Playing a program.
+//!
+//! A [`Plan`] is plain data that fixes a run. A [`Run`] joins it to its game, and advances it under any observer: a
+//! [`Tally`], a [`Trace`] or a [`Checker`].
+
+mod checker;
+mod coverage;
+mod driver;
+mod incident;
+mod meter;
+mod origin;
+mod plan;
+mod releases;
+mod scene;
+mod session;
+mod summary;
+mod trace;
+mod watcher;
+
+pub use checker::{Checker, Class, Finding, Signature};
+pub use coverage::{Coverage, Feature};
+pub use driver::{Ending, Run, Storage};
+pub use incident::{Culprit, Incident, Line};
+pub use meter::DEFAULT_MAX_INSTRUCTIONS;
+pub use origin::Origin;
+pub use plan::{Body, Plan, Quota, TimedInput};
+pub(crate) use session::Hosted;
+pub use session::Session;
+pub(crate) use summary::as_object;
+pub use summary::{Sightings, Summary, Tally};
+pub use trace::Trace;

@@ -1,0 +1,150 @@
+//! The description of a run.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use camwheel_runtime::{Budget, Program, SymbolClass};
+use serde::{Deserialize, Serialize};
+
+use super::DEFAULT_MAX_INSTRUCTIONS;
+use crate::{
+    error::{Error, Result},
+    kit::{AnyKit, GameData, NO_GAME},
+    program::Variable,
+};
+
+const DEFAULT_FRAMES: u32 = 600;
+
+/// Everything that decides a run. Variables go by name, so a plan still fits its program after an edit.
+///
+/// Replays store it, so the names of its fields, and of theirs, are part of that format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    /// The program.
+    #[serde(with = "hex")]
+    pub image: Vec<u8>,
+    /// Its host. A replay finds it again by the tag of its data.
+    #[serde(skip, default = "no_game")]
+    pub kit: &'static dyn AnyKit,
+    /// The host's data.
+    pub game: GameData,
+    /// What is in the pool before `start` runs, in order.
+    pub bodies: Vec<Body>,
+    /// The first state of the generator behind `random`.
+    pub seed: u32,
+    /// The options that are on.
+    pub options: BTreeSet<String>,
+    /// The words of each param that is replaced. These win over a cartridge's.
+    pub params: BTreeMap<String, Vec<i32>>,
+    /// In any order. Of two for one input and frame, the later wins.
+    pub inputs: Vec<TimedInput>,
+    /// The pool pressure, in order of frame.
+    pub quotas: Vec<Quota>,
+    /// Whether the game's autopilot sets the player's inputs, from frame 1.
+    pub autopilot: bool,
+    /// The run ends after this frame, if not before.
+    pub frames: u32,
+    /// A frame or `start` that runs more is refused. It is not stored, so that only whoever plays a replay can raise it.
+    #[serde(skip, default = "default_max_instructions")]
+    pub max_instructions: u64,
+}
+
+fn no_game() -> &'static dyn AnyKit {
+    NO_GAME
+}
+
+fn default_max_instructions() -> u64 {
+    DEFAULT_MAX_INSTRUCTIONS
+}
+
+/// A value that an input takes, and holds until the next.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TimedInput {
+    /// The first frame that sees it. At 0, `start` sees it too.
+    pub frame: u32,
+    /// The input.
+    pub name: String,
+    /// Its value.
+    pub words: Vec<i32>,
+}
+
+/// A limit on spawns, which holds until the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Quota {
+    /// The first frame that has it, from 1.
+    pub frame: u32,
+    /// Spawns fail while this many entities are alive.
+    pub most_alive: u16,
+}
+
+/// An entity that the host places.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Body {
+    /// Its type.
+    pub kind: u16,
+    /// Its first state.
+    pub state: u8,
+    /// The words of each field that is given. A ref is a body's number from 1, or 0 for none.
+    pub fields: BTreeMap<String, Vec<i32>>,
+}
+
+impl Plan {
+    /// A run of a program that needs no host, with nothing set.
+    pub fn new(image: Vec<u8>) -> Self {
+        Self {
+            image,
+            kit: NO_GAME,
+            game: GameData::empty(NO_GAME.profile().name),
+            bodies: Vec::new(),
+            seed: 0,
+            options: BTreeSet::new(),
+            params: BTreeMap::new(),
+            inputs: Vec::new(),
+            quotas: Vec::new(),
+            autopilot: false,
+            frames: DEFAULT_FRAMES,
+            max_instructions: DEFAULT_MAX_INSTRUCTIONS,
+        }
+    }
+
+    /// A run in a game, at that game's usual ticks.
+    pub fn in_game(image: Vec<u8>, kit: &'static dyn AnyKit, game: GameData) -> Self {
+        let mut plan = Self { kit, game, ..Self::new(image) };
+        if let Some(clock) = &kit.profile().clock {
+            plan.hold_ticks(vec![clock.usual]);
+        }
+        plan
+    }
+
+    /// Verifies the image.
+    pub fn program(&self) -> Result<Program<'_>> {
+        Program::load(&self.image, &Budget::UNLIMITED).map_err(Error::unable)
+    }
+
+    /// Replaces a param with a value written as text.
+    pub fn set_param(&mut self, name: &str, value: &str) -> Result {
+        let words = Variable::find(&self.program()?, SymbolClass::Param, name)?.parse(value)?;
+        self.params.insert(name.to_owned(), words);
+        Ok(())
+    }
+
+    /// Gives an input a value written as text, from a frame on.
+    pub fn set_input(&mut self, name: &str, value: &str, frame: u32) -> Result {
+        let words = Variable::find(&self.program()?, SymbolClass::Input, name)?.parse(value)?;
+        self.inputs.push(TimedInput { frame, name: name.to_owned(), words });
+        Ok(())
+    }
+
+    /// Gives the game's clock one value, written as text, for the whole run.
+    pub fn set_ticks(&mut self, value: &str) -> Result {
+        let name = self.kit.profile().clock_input();
+        let words = Variable::find(&self.program()?, SymbolClass::Input, name)?.parse(value)?;
+        self.hold_ticks(words);
+        Ok(())
+    }
+
+    pub(crate) fn hold_ticks(&mut self, words: Vec<i32>) {
+        let name = self.kit.profile().clock_input();
+        self.inputs.retain(|input| input.name != name);
+        self.inputs.push(TimedInput { frame: 0, name: name.to_owned(), words });
+    }
+}

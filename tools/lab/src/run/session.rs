@@ -1,0 +1,202 @@
+//! An engine and its kit, behind `dyn`, so that the tools are written once for every game.
+
+use camwheel_runtime::{
+    Engine, Failure, Game, Mismatch, Observer, Program, SetupError, SnapshotError, StateHash,
+    SymbolClass, World, state_words,
+};
+use serde_json::Value;
+
+use super::{
+    Checker, Coverage, Plan, Storage, driver::checked_words, meter::Meter, scene::Scene,
+    watcher::Erased,
+};
+use crate::{
+    error::{Error, Result},
+    kit::{Autopilot, Kit, NO_GAME, Setting, Stall, Table},
+    program::Legend,
+};
+
+/// What is played next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Start,
+    Frame,
+}
+
+/// Who watches. Each variant has an interpreter of its own for each game.
+pub enum Watch<'w, 'a> {
+    Freely(Erased<'w, false>, Option<Meter>),
+    Closely(Erased<'w, true>, Option<Meter>),
+    /// The fuzzer's observers, compiled into the interpreter.
+    Fuzzing(&'w mut (Checker<'a>, Coverage)),
+}
+
+/// A game that is being played. Each method is that of [`Engine`] or [`Kit`].
+#[allow(missing_docs)]
+pub trait Session {
+    fn play(&mut self, stage: Stage, watch: Watch<'_, '_>) -> std::result::Result<(), Failure>;
+    /// The game's own, not the program's.
+    fn outcome(&self) -> Option<&'static str>;
+    fn hash(&self) -> StateHash;
+    fn check(&self) -> std::result::Result<(), &'static str>;
+    fn snapshot(&self) -> std::result::Result<Vec<u8>, SnapshotError>;
+    fn restore(&mut self, snapshot: &[u8]) -> std::result::Result<(), SnapshotError>;
+    fn has_stalled(&self) -> bool;
+    fn stall(&self, legend: &Legend<'_>) -> Option<Stall>;
+    fn tables(&self) -> Vec<Table>;
+    fn scenery(&self, first_word: usize) -> Value;
+    fn scenery_words(&self, words: &mut Vec<i32>);
+    fn threads(&self) -> Vec<String>;
+    fn milestone(&self) -> Option<u32>;
+}
+
+/// The one kind of [`Session`].
+pub(crate) struct Hosted<'a, K: Kit> {
+    kit: &'static K,
+    plan: &'a Plan,
+    engine: Engine<'a, K::Game<'a>>,
+    scene: Scene<'a>,
+    autopilot: Option<Box<dyn Autopilot<K::Game<'a>> + 'a>>,
+}
+
+impl<'a, K: Kit> Hosted<'a, K> {
+    /// Joins the program to its game, and sets the seed, options and params.
+    pub fn new(
+        kit: &'static K,
+        plan: &'a Plan,
+        program: Program<'a>,
+        Storage { state, scratch }: &'a mut Storage,
+    ) -> Result<Self> {
+        state.resize(state_words(program.shape()), 0);
+        let game = kit.game(Setting { data: &plan.game, scratch })?;
+        let engine = Engine::new(program, state, game).map_err(|error| refusal(error, plan))?;
+        let world = engine.world();
+        set_up(plan, &program, world, kit.params(&plan.game)?)?;
+        kit.check_params(world)?;
+        let mut autopilot = None;
+        if plan.autopilot {
+            let name = kit.profile().name;
+            let lacking = || Error::unable(format_args!("the game `{name}` has no autopilot"));
+            autopilot = Some(kit.autopilot(engine.game(), &program, world)?.ok_or_else(lacking)?);
+        }
+        Ok(Self { kit, plan, engine, scene: Scene::new(plan, &program)?, autopilot })
+    }
+
+    pub fn world(&self) -> World<'a> {
+        *self.engine.world()
+    }
+
+    fn play_under(
+        &mut self,
+        stage: Stage,
+        observer: &mut impl Observer,
+    ) -> std::result::Result<(), Failure> {
+        if stage == Stage::Start {
+            return self.engine.act(observer, |game, frame| {
+                let bodies = self.scene.spawn(&mut frame.context())?;
+                self.kit.start(game, frame, self.plan, &bodies)
+            });
+        }
+        if let Some(autopilot) = &mut self.autopilot {
+            autopilot.steer(self.engine.game(), self.engine.world());
+        }
+        self.engine.step(observer)
+    }
+}
+
+fn set_up(
+    plan: &Plan,
+    program: &Program<'_>,
+    world: &World<'_>,
+    games_params: Vec<(&str, Vec<i32>)>,
+) -> Result {
+    world.set_seed(plan.seed);
+    let options = plan.options.iter().map(|name| (SymbolClass::Option, &**name, &[1][..]));
+    let games = games_params.iter().map(|(name, words)| (*name, words));
+    let params = games.chain(plan.params.iter().map(|(name, words)| (&**name, words)));
+    let params = params.map(|(name, words)| (SymbolClass::Param, name, &words[..]));
+    for (class, name, words) in options.chain(params) {
+        checked_words(program, world, class, name, words)?.fill_from(words.iter().copied());
+    }
+    Ok(())
+}
+
+/// Says what to do next about a program that does not fit its host.
+fn refusal(error: SetupError<'_>, plan: &Plan) -> Error {
+    match error {
+        SetupError::Interface(Mismatch::Unprovided(function)) if plan.kit == NO_GAME => {
+            Error::unable(format_args!(
+                "the program needs a host, since it declares `{function}`\n  \
+                 in Rust: `camwheel new DIR` makes a project in which `cargo camwheel` has every command\n  \
+                 in C: `camwheel new DIR --c` makes one that builds a library to name with `--host`"
+            ))
+        }
+        SetupError::Interface(_) => Error::unable(format_args!(
+            "{error}\n  the host is `{}`: if its interface has changed, build it again",
+            plan.kit.profile().name
+        )),
+        _ => Error::unable(error),
+    }
+}
+
+impl<K: Kit> Session for Hosted<'_, K> {
+    fn play(&mut self, stage: Stage, watch: Watch<'_, '_>) -> std::result::Result<(), Failure> {
+        match watch {
+            Watch::Freely(mut observer, None) => self.play_under(stage, &mut observer),
+            Watch::Freely(observer, Some(meter)) => self.play_under(stage, &mut (meter, observer)),
+            Watch::Closely(mut observer, None) => self.play_under(stage, &mut observer),
+            Watch::Closely(observer, Some(meter)) => self.play_under(stage, &mut (meter, observer)),
+            Watch::Fuzzing(observers) => self.play_under(stage, observers),
+        }
+    }
+
+    fn outcome(&self) -> Option<&'static str> {
+        self.engine.game().outcome()
+    }
+
+    fn hash(&self) -> StateHash {
+        self.engine.hash()
+    }
+
+    fn check(&self) -> std::result::Result<(), &'static str> {
+        self.engine.check()
+    }
+
+    fn snapshot(&self) -> std::result::Result<Vec<u8>, SnapshotError> {
+        let mut bytes = vec![0; self.engine.snapshot_bytes()];
+        self.engine.snapshot(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn restore(&mut self, snapshot: &[u8]) -> std::result::Result<(), SnapshotError> {
+        self.engine.restore(snapshot)
+    }
+
+    fn has_stalled(&self) -> bool {
+        self.autopilot.as_ref().is_some_and(|autopilot| autopilot.has_stalled())
+    }
+
+    fn stall(&self, legend: &Legend<'_>) -> Option<Stall> {
+        Some(self.autopilot.as_ref()?.stall(self.engine.game(), self.engine.world(), legend))
+    }
+
+    fn tables(&self) -> Vec<Table> {
+        self.kit.tables(self.engine.game(), self.engine.world())
+    }
+
+    fn scenery(&self, first_word: usize) -> Value {
+        self.kit.scenery(self.engine.game(), self.engine.world(), first_word)
+    }
+
+    fn scenery_words(&self, words: &mut Vec<i32>) {
+        self.kit.scenery_words(self.engine.game(), self.engine.world(), words);
+    }
+
+    fn threads(&self) -> Vec<String> {
+        self.kit.threads(self.engine.game())
+    }
+
+    fn milestone(&self) -> Option<u32> {
+        self.kit.milestone(self.engine.game())
+    }
+}

@@ -1,0 +1,129 @@
+//! What a finished run comes to.
+
+use std::collections::BTreeMap;
+
+use camwheel_runtime::{Event, Observer, Quirk, World};
+use serde::{Serialize, Serializer};
+
+use super::{Ending, Finding, Incident, Run};
+use crate::{
+    kit::{Stall, Table, by_title},
+    program::{Legend, Value},
+};
+
+/// An observer that counts events and known quirks.
+#[derive(Debug)]
+pub struct Tally<'a> {
+    legend: &'a Legend<'a>,
+    events: Vec<u64>,
+    quirks: BTreeMap<&'a str, Sightings>,
+}
+
+/// How often a known quirk showed.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Sightings {
+    /// Times in all.
+    pub count: u64,
+    /// The frame of the first time.
+    pub first_frame: u32,
+}
+
+impl<'a> Tally<'a> {
+    /// All counts at zero.
+    pub fn new(legend: &'a Legend<'a>) -> Self {
+        Self { legend, events: vec![0; legend.events.len()], quirks: BTreeMap::new() }
+    }
+}
+
+impl Observer for Tally<'_> {
+    fn event(&mut self, _: &World<'_>, event: Event<'_>) {
+        if let Some(count) = self.events.get_mut(usize::from(event.id.0)) {
+            *count += 1;
+        }
+    }
+
+    fn quirk(&mut self, world: &World<'_>, quirk: Quirk) {
+        let name = self.legend.quirk(quirk);
+        let unseen = Sightings { count: 0, first_frame: world.frame() };
+        self.quirks.entry(name).or_insert(unseen).count += 1;
+    }
+}
+
+/// The end of a run. It serialises as `run --json`.
+#[derive(Debug, Serialize)]
+pub struct Summary<'a> {
+    /// Frames begun, so one that failed counts.
+    pub frames: u32,
+    /// Of the last state, in hexadecimal.
+    pub hash: String,
+    /// See [`Ending::outcome`].
+    pub outcome: &'a str,
+    /// Spawns that found a slot.
+    pub spawned: u32,
+    /// Releases.
+    pub released: u32,
+    /// Entities alive at the end.
+    pub live: u16,
+    /// The most alive at once.
+    pub peak_live: u16,
+    /// Slots in the pool.
+    pub slots: u16,
+    /// Each `global`, in the order declared.
+    #[serde(serialize_with = "as_object")]
+    pub globals: Vec<(&'a str, Value<'a>)>,
+    /// How often each event was emitted, in the order declared.
+    #[serde(serialize_with = "as_object")]
+    pub events: Vec<(&'a str, u64)>,
+    /// The known quirks that showed.
+    pub quirks: BTreeMap<&'a str, Sightings>,
+    /// What the game has to report.
+    #[serde(serialize_with = "by_title", skip_serializing_if = "Vec::is_empty")]
+    pub tables: Vec<Table>,
+    /// What the game waits for, if the autopilot stalled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stalled: Option<Stall>,
+    /// What ended the run, if it failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure: Option<Incident>,
+    /// What a checked run found.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<Finding>,
+}
+
+impl<'a> Summary<'a> {
+    /// Sums up a run that `tally` has watched.
+    pub fn new(run: &Run<'a>, ending: Ending<'a>, tally: Tally<'a>) -> Self {
+        let Tally { legend, events, quirks } = tally;
+        let world = run.world();
+        let totals = world.totals();
+        let globals =
+            legend.globals.iter().map(|global| (global.symbol.name(), global.within(world)));
+        Self {
+            frames: world.frame(),
+            hash: run.hash().to_string(),
+            outcome: ending.outcome(),
+            spawned: totals.spawned,
+            released: totals.released,
+            live: world.pool().live_count(),
+            peak_live: totals.peak_live,
+            slots: world.pool().capacity(),
+            globals: globals.collect(),
+            events: legend.events.iter().map(|event| event.name).zip(events).collect(),
+            quirks,
+            tables: run.session().tables(),
+            findings: Vec::new(),
+            stalled: run.session().stall(legend).filter(|_| ending == Ending::Stalled),
+            failure: match ending {
+                Ending::Failed(failure) => Some(Incident::new(failure, world.frame(), legend)),
+                _ => None,
+            },
+        }
+    }
+}
+
+pub(crate) fn as_object<S: Serializer>(
+    pairs: &[(&str, impl Serialize)],
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    out.collect_map(pairs.iter().map(|(name, value)| (name, value)))
+}

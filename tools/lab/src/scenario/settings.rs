@@ -1,0 +1,91 @@
+//! The keys that the command line can also set.
+
+use camwheel_compiler::tree::{GlobalRole, Program, Variable};
+use camwheel_runtime::ValueType;
+
+use super::{
+    mistakes::Span,
+    reader::{self, Entry, Item, Reader},
+    values::Scope,
+};
+use crate::run::{Plan, TimedInput};
+
+/// The key of an `inputs` table that is not an input.
+const FRAME: &str = "frame";
+
+impl Reader<'_, '_> {
+    pub(super) fn settings(&mut self, root: &Item<'_>, program: Option<&Program>, plan: &mut Plan) {
+        plan.frames = self.number(root, "frames", ValueType::U32).unwrap_or(plan.frames);
+        plan.seed = self.number(root, "seed", ValueType::U32).unwrap_or(plan.seed);
+        plan.autopilot = self.truth(root, "autopilot").unwrap_or(plan.autopilot);
+        let Some(program) = program else { return };
+        let scope = Scope { program, bodies: 0 };
+
+        let name = self
+            .findings
+            .lab
+            .kit_of_modules(program.modules.iter().map(String::as_str))
+            .profile()
+            .clock_input();
+        if let Some(item) = reader::get(root, "ticks")
+            && let Some(words) =
+                self.assignment(&Entry { name, span: item.span(), item }, "input", scope)
+        {
+            plan.hold_ticks(words);
+        }
+        for item in reader::elements(reader::get(root, "options")) {
+            if let Some(name) = self.text(item)
+                && self.global(item.span(), "option", name, program).is_some()
+            {
+                plan.options.insert(name.to_owned());
+            }
+        }
+        let params = reader::get(root, "params").and_then(|params| self.entries(params));
+        for entry in params.unwrap_or_default() {
+            let words = self.assignment(&entry, "param", scope);
+            plan.params.extend(words.map(|words| (entry.name.to_owned(), words)));
+        }
+        for table in reader::elements(reader::get(root, "inputs")) {
+            let frame = self.number(table, FRAME, ValueType::U32).unwrap_or(1);
+            for entry in self.entries(table).unwrap_or_default() {
+                if entry.name != FRAME
+                    && let Some(words) = self.assignment(&entry, "input", scope)
+                {
+                    plan.inputs.push(TimedInput { frame, name: entry.name.to_owned(), words });
+                }
+            }
+        }
+    }
+
+    fn assignment(
+        &mut self,
+        entry: &Entry<'_, '_>,
+        class: &str,
+        scope: Scope<'_>,
+    ) -> Option<Vec<i32>> {
+        let variable = self.global(entry.span.clone(), class, entry.name, scope.program)?;
+        self.words(entry.item, variable, scope)
+    }
+
+    /// The global that is declared with the keyword `class`.
+    fn global<'p>(
+        &mut self,
+        span: Span,
+        class: &str,
+        name: &str,
+        program: &'p Program,
+    ) -> Option<&'p Variable> {
+        let declared = program.globals.iter().filter(|global| keyword(&global.role) == class);
+        let choices = declared.map(|global| (global.variable.name.as_str(), &global.variable));
+        self.choose(span, class, name, choices)
+    }
+}
+
+fn keyword(role: &GlobalRole) -> &'static str {
+    match role {
+        GlobalRole::Global => "global",
+        GlobalRole::Input => "input",
+        GlobalRole::Option => "option",
+        GlobalRole::Param(_) => "param",
+    }
+}

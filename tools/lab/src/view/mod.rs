@@ -1,0 +1,289 @@
+//! A whole run, in the form that the viewer's `types.js` describes.
+//!
+//! The state is one array of words, and a frame is what to add to it. So the page steps back as cheaply as forward.
+
+mod events;
+
+use std::collections::{BTreeMap, HashMap};
+
+use camwheel_runtime::{
+    Entity, Event, Field, Observer, Quirk, Schedule, Shape, Slot, SymbolClass, World,
+};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::{
+    error::{Error, Result},
+    program::{Legend, Variable},
+    replay::Divergence,
+    run::{Checker, Class, Ending, Plan, Run, Signature, Storage},
+};
+use events::Events;
+
+/// The most numbers in all frames together, which a browser can hold with ease.
+const MAX_NUMBERS: usize = 40_000_000;
+/// A slot's words begin with its occupant's serial number (0 if free), its kind and its state, as an entity's own do.
+const SERIAL: usize = 0;
+const KIND: usize = camwheel_vm::KIND_FIELD as usize;
+const STATE: usize = camwheel_vm::STATE_FIELD as usize;
+const FIRST_FIELD: usize = camwheel_vm::FIRST_FIELD as usize;
+
+/// The events that the page adds to the program's, which are numbered after them.
+#[derive(Clone, Copy)]
+enum Happening {
+    /// A slot and its kind.
+    Spawn,
+    /// A slot, its kind, and the slot that takes its position or -1.
+    Release,
+    /// A slot and its kind.
+    SkippedTurn,
+    /// A text.
+    Quirk,
+    /// The first of the program's own.
+    Declared,
+}
+
+/// Everything that the viewer shows.
+#[derive(Serialize)]
+pub struct Recording {
+    #[serde(flatten)]
+    header: Value,
+    texts: Vec<String>,
+    frames: Vec<Frame>,
+}
+
+/// Pairs of a distance from the last changed word and what to add; then events; then the threads, as texts.
+#[derive(Default, Serialize)]
+struct Frame(Vec<i32>, Events, Vec<i32>);
+
+/// Plays a plan. The viewer opens at `divergence`, or else at the finding that is `wanted` if that shows.
+pub fn record(
+    title: &str,
+    plan: &Plan,
+    wanted: Option<&Signature>,
+    divergence: Option<&Divergence>,
+    progress: impl Fn(u32),
+) -> Result<Recording> {
+    let mut storage = Storage::default();
+    let mut run = Run::new(plan, &mut storage)?;
+    let program = *run.program();
+    let legend = Legend::of(&program)?;
+    let globals = Vec::from_iter(
+        [SymbolClass::Input, SymbolClass::Global]
+            .into_iter()
+            .flat_map(|class| Variable::all(&program, class)),
+    );
+    let mut observers =
+        (Camera::new(&legend, &globals, program.shape()), Checker::new(&legend, program));
+    let ending = loop {
+        let ending = run.advance(&mut observers);
+        run.check_limit()?;
+        observers.1.end_frame(&run);
+        observers.0.end_frame(&run, !matches!(ending, Some(Ending::Failed(_))))?;
+        progress(run.world().frame());
+        if let Some(ending) = ending {
+            break ending;
+        }
+    };
+
+    let (camera, checker) = observers;
+    let describe = |variable: &Variable<'_>, word: usize| {
+        let symbol = variable.symbol;
+        json!({ "name": symbol.name(), "type": symbol.value_type.name(), "word": word, "words": symbol.words })
+    };
+    let mut word = camera.first_global;
+    let globals = globals.iter().map(|global| {
+        let first = word;
+        word += usize::from(global.symbol.words);
+        describe(global, first)
+    });
+    let globals = Vec::from_iter(globals);
+    let controllers =
+        program.image().symbols().filter(|symbol| symbol.class == SymbolClass::Controller);
+    let events = legend.events.iter().map(|event| {
+        json!({ "name": event.name, "parameters": Vec::from_iter(event.parameters.iter().map(|(name, value_type)| json!({ "name": name, "type": value_type.name() }))) })
+    });
+    let mut findings = checker.findings().to_vec();
+    findings.retain(|finding| {
+        finding.signature.class != Class::Quirk || Some(&finding.signature) == wanted
+    });
+    findings.sort_by_key(|finding| Some(&finding.signature) != wanted);
+    let divergence = divergence.map(|divergence| {
+        let text = divergence.to_string();
+        json!({ "text": text, "incident": { "message": text, "frame": divergence.frame } })
+    });
+    let findings = findings
+        .iter()
+        .map(|finding| json!({ "text": finding.to_string(), "incident": finding.incident }));
+    let header = json!({
+        "title": title,
+        "game": plan.kit.profile().name,
+        "outcome": ending.outcome(),
+        "slots": camera.serials.len(),
+        "slotWords": camera.slot_words,
+        "words": camera.state.len(),
+        "fields": Vec::from_iter(legend.fields.iter().map(|field| describe(field, field.symbol.index.into()))),
+        "globals": globals,
+        "controllers": BTreeMap::from_iter(controllers.map(|symbol| (symbol.index, symbol.name()))),
+        "states": legend.debug.states,
+        "files": legend.debug.files,
+        "events": Vec::from_iter(events),
+        "findings": Vec::from_iter(divergence.into_iter().chain(findings)),
+        "scenery": run.session().scenery(word),
+    });
+    let mut texts = Vec::from_iter(camera.texts);
+    texts.sort_by_key(|&(_, number)| number);
+    Ok(Recording {
+        header,
+        texts: texts.into_iter().map(|(text, _)| text).collect(),
+        frames: camera.frames,
+    })
+}
+
+/// The observer that takes the frames. The state is the live count, the order, the slots, the globals, then the scenery.
+struct Camera<'a> {
+    legend: &'a Legend<'a>,
+    globals: &'a [Variable<'a>],
+    slot_words: usize,
+    first_global: usize,
+    /// Whether a release moves the last entity of the live list.
+    moves_last: bool,
+    state: Vec<i32>,
+    /// For each slot, which spawn its occupant was, from 1.
+    serials: Vec<i32>,
+    spawns: i32,
+    /// For each slot, whether its occupant was there when the frame began and has yet to be reached.
+    is_due: Vec<bool>,
+    events: Events,
+    texts: HashMap<String, i32>,
+    frames: Vec<Frame>,
+    numbers: usize,
+}
+
+impl<'a> Camera<'a> {
+    fn new(legend: &'a Legend<'a>, globals: &'a [Variable<'a>], shape: Shape) -> Self {
+        let ends =
+            legend.fields.iter().map(|field| usize::from(field.symbol.index + field.symbol.words));
+        let (slots, slot_words) = (usize::from(shape.capacity), ends.fold(FIRST_FIELD, usize::max));
+        Self {
+            legend,
+            globals,
+            slot_words,
+            moves_last: matches!(shape.schedule, Schedule::Fair | Schedule::SwapLast),
+            first_global: 1 + slots * (1 + slot_words),
+            state: Vec::new(),
+            serials: vec![0; slots],
+            spawns: 0,
+            is_due: vec![false; slots],
+            events: Events::default(),
+            texts: HashMap::new(),
+            frames: Vec::new(),
+            numbers: 0,
+        }
+    }
+
+    fn text(&mut self, text: String) -> i32 {
+        let next = self.texts.len() as i32;
+        *self.texts.entry(text).or_insert(next)
+    }
+
+    /// Past the limit it keeps nothing, and the frame is refused when it ends.
+    fn log(&mut self, what: i32, details: &[i32]) {
+        if self.numbers + self.events.numbers() <= MAX_NUMBERS {
+            self.events.push(what, details);
+        }
+    }
+
+    fn note(&mut self, happening: Happening, entity: Entity<'_>, more: &[i32]) {
+        let details = [&[entity.slot().0.into(), entity.kind().into()], more].concat();
+        self.log(happening as i32, &details);
+    }
+
+    fn end_frame(&mut self, run: &Run<'_>, is_whole: bool) -> Result {
+        let (world, pool) = (run.world(), run.world().pool());
+        for entity in pool.live() {
+            if std::mem::replace(&mut self.is_due[usize::from(entity.slot().0)], true) && is_whole {
+                self.note(Happening::SkippedTurn, entity, &[]);
+            }
+        }
+        let order = pool.live().map(Entity::slot).chain(pool.free());
+        let mut state = Vec::from_iter(
+            [pool.live_count()].into_iter().chain(order.map(|Slot(slot)| slot)).map(i32::from),
+        );
+        state.resize(self.first_global, 0);
+        for entity in pool.live() {
+            let slot = usize::from(entity.slot().0);
+            let words =
+                &mut state[1 + self.serials.len() + slot * self.slot_words..][..self.slot_words];
+            (words[SERIAL], words[KIND], words[STATE]) =
+                (self.serials[slot], entity.kind().into(), entity.state().into());
+            (FIRST_FIELD..self.slot_words)
+                .for_each(|field| words[field] = entity.get(Field::at(field as u8)));
+        }
+        self.globals.iter().for_each(|global| state.extend(global.words(world).iter()));
+        run.session().scenery_words(&mut state);
+
+        self.state.resize(state.len(), 0);
+        let (mut changes, mut last) = (Vec::new(), 0);
+        for (index, (new, old)) in
+            state.iter().zip(&self.state).enumerate().filter(|(_, (new, old))| new != old)
+        {
+            changes.extend([
+                (index - std::mem::replace(&mut last, index)) as i32,
+                new.wrapping_sub(*old),
+            ]);
+        }
+        self.state = state;
+        let threads = run.session().threads();
+        let frame = Frame(
+            changes,
+            std::mem::take(&mut self.events),
+            threads.into_iter().map(|line| self.text(line)).collect(),
+        );
+        // An empty frame costs a browser about as much as sixteen numbers.
+        self.numbers += 16 + frame.0.len() + frame.1.numbers();
+        self.frames.push(frame);
+        if self.numbers > MAX_NUMBERS {
+            let advice = match world.frame() {
+                0 => "`start` alone passes it".to_owned(),
+                frame => format!("end it before frame {frame} with --frames"),
+            };
+            return Err(Error::unable(format_args!(
+                "the run is too long for a page, whose limit is {MAX_NUMBERS} numbers; {advice}"
+            )));
+        }
+        Ok(())
+    }
+}
+
+impl Observer for Camera<'_> {
+    fn event(&mut self, _: &World<'_>, event: Event<'_>) {
+        self.log(Happening::Declared as i32 + i32::from(event.id.0), event.arguments);
+    }
+
+    fn spawned(&mut self, _: &World<'_>, entity: Entity<'_>) {
+        self.spawns = self.spawns.wrapping_add(1).max(1);
+        self.serials[usize::from(entity.slot().0)] = self.spawns;
+        self.note(Happening::Spawn, entity, &[]);
+    }
+
+    fn releasing(&mut self, world: &World<'_>, entity: Entity<'_>) {
+        self.is_due[usize::from(entity.slot().0)] = false;
+        let position = self.moves_last.then(|| world.pool().live_count().wrapping_sub(1));
+        let last = position.and_then(|last| world.pool().at_position(last)).map(Entity::slot);
+        self.note(
+            Happening::Release,
+            entity,
+            &[last.filter(|&last| last != entity.slot()).map_or(-1, |last| last.0.into())],
+        );
+    }
+
+    fn updating(&mut self, _: &World<'_>, entity: Entity<'_>) {
+        self.is_due[usize::from(entity.slot().0)] = false;
+    }
+
+    fn quirk(&mut self, _: &World<'_>, quirk: Quirk) {
+        let text = self.text(self.legend.quirk(quirk).to_owned());
+        self.log(Happening::Quirk as i32, &[text]);
+    }
+}

@@ -1,0 +1,44 @@
+//! A run as one self-contained web page.
+//!
+//! All that comes from the user's files is in one compressed block, which the page shows only as text.
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde_json::{Map, json};
+
+use camwheel_lab::{
+    error::{Error, Result},
+    replay::Divergence,
+    run::{Plan, Signature},
+    view,
+};
+
+const COMPRESSION_LEVEL: u8 = 6;
+
+macro_rules! modules {
+    ($($name:literal)*) => { [$(($name, include_str!(concat!("../page/", $name, ".js")))),*] };
+}
+
+/// Plays a plan and gives its page, which opens at `divergence`, or else at `finding` if that shows.
+pub fn page(
+    title: &str,
+    plan: &Plan,
+    finding: Option<&Signature>,
+    divergence: Option<&Divergence>,
+    progress: impl Fn(u32),
+) -> Result<String> {
+    let recording = serde_json::to_vec(&view::record(title, plan, finding, divergence, progress)?)
+        .map_err(Error::unable)?;
+    let packed = miniz_oxide::deflate::compress_to_vec_zlib(&recording, COMPRESSION_LEVEL);
+    // An import map lets the modules stay modules inside one file.
+    let modules = modules!("dom" "games" "details" "log" "main" "map" "panels" "playback" "plot" "pool" "recording" "timeline" "types");
+    let imports = modules.map(|(name, text)| {
+        (
+            name.to_owned(),
+            json!(format!("data:text/javascript;base64,{}", BASE64_STANDARD.encode(text))),
+        )
+    });
+    Ok(include_str!("../page/index.html")
+        .replacen("/* style */", include_str!("../page/style.css"), 1)
+        .replacen("{}", &json!({ "imports": Map::from_iter(imports) }).to_string(), 1)
+        .replacen("RECORDING", &BASE64_STANDARD.encode(packed), 1))
+}
