@@ -87,9 +87,18 @@ fn print_divergence(
     sides: [&str; 2],
     console: &mut dyn Console,
 ) -> Result {
-    let Divergence { frame, subject, a, b, events } = divergence;
+    let Divergence { frame, subject, a, b, targets, events } = divergence;
+    let [a, b] =
+        [(0, a), (1, b)].map(|(side, value)| match targets.as_ref().map(|keys| keys[side].get()) {
+            Some("null") if value.get() != "null" => format!("{value}, a ref to no live entity"),
+            None | Some("null") => value.to_string(),
+            Some(key) => format!("{value}, a ref to the entity whose key is {key}"),
+        });
     let subject = match subject {
         Subject::Entity { slot, field } => format!("slot {slot}, field {}", field.escape_debug()),
+        Subject::KeyedEntity { key_field, key, field } => {
+            format!("{} {key}, field {}", key_field.escape_debug(), field.escape_debug())
+        }
         Subject::Global { global } => format!("global {}", global.escape_debug()),
         Subject::Key { key } => format!("key {}", key.escape_debug()),
         Subject::Event => "an event".to_owned(),
@@ -120,6 +129,9 @@ fn print_coverage(coverage: &Coverage, sides: [&str; 2], console: &mut dyn Conso
         (counted(coverage.values_compared, "value"), counted(coverage.frames_compared, "frame"));
     writeln!(console, "compared {values} in {frames}")?;
     print_names(&coverage.compared, console)?;
+    if let Some(refs) = coverage.refs.as_ref().filter(|refs| !refs.is_empty()) {
+        writeln!(console, "  read as refs: {}", listed(refs))?;
+    }
     for (side, names) in [&coverage.only_a, &coverage.only_b].into_iter().enumerate() {
         let skipped = coverage.frames_skipped[side];
         if skipped > 0 || !names.is_empty() {
@@ -137,15 +149,18 @@ fn print_coverage(coverage: &Coverage, sides: [&str; 2], console: &mut dyn Conso
 }
 
 fn print_names(groups: &Names, console: &mut dyn Console) -> Result {
-    groups.iter().try_for_each(|(group, names)| {
-        let mut listed = Vec::from_iter(
-            names.iter().take(MOST_LISTED).map(|name| name.escape_debug().to_string()),
-        );
-        if names.len() > MOST_LISTED {
-            listed.push(format!("and {} more", names.len() - MOST_LISTED));
-        }
-        writeln!(console, "  {}s: {}", group.noun(), listed.join(", "))
-    })
+    groups
+        .iter()
+        .try_for_each(|(group, names)| writeln!(console, "  {}s: {}", group.noun(), listed(names)))
+}
+
+fn listed(names: &[String]) -> String {
+    let mut listed =
+        Vec::from_iter(names.iter().take(MOST_LISTED).map(|name| name.escape_debug().to_string()));
+    if names.len() > MOST_LISTED {
+        listed.push(format!("and {} more", names.len() - MOST_LISTED));
+    }
+    listed.join(", ")
 }
 
 fn counted(count: u64, noun: &str) -> String {

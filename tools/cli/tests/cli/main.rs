@@ -10,6 +10,7 @@ mod console;
 mod debug;
 mod demo;
 mod diff;
+mod diff_by_key;
 mod earthsiege;
 mod encodings;
 mod faults;

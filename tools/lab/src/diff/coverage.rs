@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
-use super::json::MAX_NAMES;
+use super::{json::MAX_NAMES, refs::Refs};
 
 /// The most unmatched names for which the nearest is sought, and the most characters that are weighed.
 const MOST_UNMATCHED: usize = 12;
 const LONGEST_NAME: usize = 80;
 
 /// The sort of thing that a name stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Group {
     /// A key of the line itself, such as `hash` or `entities`.
@@ -61,6 +61,9 @@ pub struct Coverage {
     pub only_b: Names,
     /// What either gave, and was left out on request.
     pub ignored: Names,
+    /// In a comparison by key, the names whose values were read as refs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refs: Option<Vec<String>>,
     /// The first few names of the sparser side that match nothing. They are likely to be misspelt.
     pub unmatched: Vec<Unmatched>,
 }
@@ -89,14 +92,16 @@ struct Sighting {
 pub(super) struct Ledger<'a> {
     ignored: &'a HashSet<String>,
     names: [BTreeMap<String, Sighting>; Group::ALL.len()],
+    /// Only in a comparison by key.
+    pub refs: Option<Refs<'a>>,
     pub frames: u64,
     pub skipped: [u64; 2],
     pub values: u64,
 }
 
 impl<'a> Ledger<'a> {
-    pub fn new(ignored: &'a HashSet<String>) -> Self {
-        Self { ignored, names: Default::default(), frames: 0, skipped: [0; 2], values: 0 }
+    pub fn new(ignored: &'a HashSet<String>, refs: Option<Refs<'a>>) -> Self {
+        Self { ignored, refs, names: Default::default(), frames: 0, skipped: [0; 2], values: 0 }
     }
 
     /// `hit.by` is also known as `by`.
@@ -112,7 +117,11 @@ impl<'a> Ledger<'a> {
             None if self.names.iter().map(BTreeMap::len).sum::<usize>() >= MAX_NAMES => {
                 return Err(format!("the traces have more than {MAX_NAMES} names"));
             }
-            None => Sighting { is_ignored: self.ignores(name), ..Sighting::default() },
+            None => {
+                // The hash covers the slots and their order, which a comparison by key leaves out.
+                let is_of_slots = self.refs.is_some() && (group, name) == (Group::Key, "hash");
+                Sighting { is_ignored: is_of_slots || self.ignores(name), ..Sighting::default() }
+            }
         };
         let is_wanted = sides == [true; 2] && !sighting.is_ignored;
         let seen = [0, 1].map(|side| sighting.sides[side] || sides[side]);
@@ -157,6 +166,7 @@ impl<'a> Ledger<'a> {
             only_a,
             only_b,
             ignored: self.select(|name| name.is_ignored),
+            refs: self.refs.as_ref().map(Refs::names),
             unmatched,
         }
     }

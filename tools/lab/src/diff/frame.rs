@@ -4,11 +4,15 @@ use serde_json::value::RawValue;
 
 use super::{
     json::{Json, Object},
-    values::count,
+    key::{self, Key},
+    values::{agree, count},
 };
 
 /// The longest line. A full pool of the largest entities takes less.
 pub const MAX_LINE_BYTES: usize = 256 << 20;
+
+/// The slot of an entity that has only a key.
+pub const NO_SLOT: u64 = u64::MAX;
 
 /// That of a line with no `version`, too.
 const VERSION: u64 = 1;
@@ -16,7 +20,7 @@ const VERSION: u64 = 1;
 /// One line of a trace, kept as its text.
 #[derive(Clone, Debug)]
 pub struct Frame {
-    pub(super) number: u64,
+    pub(crate) number: u64,
     line: String,
     /// The keys other than `frame` and `version` whose values are not null.
     parts: Vec<(String, Span)>,
@@ -24,6 +28,8 @@ pub struct Frame {
     entities: Vec<(u64, Span)>,
     /// Positions in `entities`.
     by_slot: Vec<u32>,
+    /// Keys and positions, if it was read with a key.
+    by_key: Vec<(Key, u32)>,
 }
 
 /// Where a value is in its line.
@@ -36,6 +42,11 @@ struct Span {
 impl Frame {
     /// Reads a line. The error says what is wrong with it.
     pub fn parse(line: Vec<u8>) -> Result<Self, String> {
+        Self::parse_with_key(line, None)
+    }
+
+    /// The same. If there is a `key_field`, it must tell the entities apart, and they need no slots.
+    pub fn parse_with_key(line: Vec<u8>, key_field: Option<&str>) -> Result<Self, String> {
         if line.len() > MAX_LINE_BYTES {
             return Err(format!("it is longer than {MAX_LINE_BYTES} bytes"));
         }
@@ -61,7 +72,7 @@ impl Frame {
             start: (text.as_ptr().addr() - line.as_ptr().addr()) as u32,
             length: text.len() as u32,
         };
-        let (mut parts, mut entities) = (Vec::new(), Vec::new());
+        let (mut parts, mut entities, mut by_key) = (Vec::new(), Vec::new(), Vec::new());
         for (key, value) in object.members.into_iter().filter(|(_, value)| *value != Json::NULL) {
             match &*key {
                 "frame" | "version" => continue,
@@ -70,10 +81,14 @@ impl Frame {
                 }
                 "globals" if !value.is_object() => return Err(format!("`{key}` is not an object")),
                 "entities" => {
+                    if let Some(field) = key_field {
+                        by_key = key::index(value, field)?;
+                    }
                     for entity in value.items() {
-                        let slot = entity.get("slot").and_then(count);
-                        entities
-                            .push((slot.ok_or("an entity has no `slot` number")?, span(entity)));
+                        let slot =
+                            entity.get("slot").and_then(count).or(key_field.map(|_| NO_SLOT));
+                        let slot = slot.ok_or("an entity has no `slot` number; to know entities by another field, give `--key FIELD`")?;
+                        entities.push((slot, span(entity)));
                     }
                 }
                 _ => {}
@@ -83,11 +98,12 @@ impl Frame {
         parts.sort_unstable_by(|one, other| one.0.cmp(&other.0));
         let slot = |position: u32| entities[position as usize].0;
         let mut by_slot = Vec::from_iter(0..entities.len() as u32);
+        by_slot.retain(|&position| key_field.is_none() || slot(position) != NO_SLOT);
         by_slot.sort_unstable_by_key(|&position| slot(position));
         if let Some(pair) = by_slot.windows(2).find(|pair| slot(pair[0]) == slot(pair[1])) {
             return Err(format!("two entities have slot {}", slot(pair[0])));
         }
-        Ok(Self { number, line, parts, entities, by_slot })
+        Ok(Self { number, line, parts, entities, by_slot, by_key })
     }
 
     /// Whether it has any of the parts that `run --trace` writes.
@@ -106,18 +122,40 @@ impl Frame {
         Json(&self.line[start as usize..][..length as usize])
     }
 
-    pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
         self.parts.iter().map(|(key, _)| &**key)
     }
 
-    pub(super) fn part(&self, key: &str) -> Option<Json<'_>> {
+    pub(crate) fn part(&self, key: &str) -> Option<Json<'_>> {
         let index = self.parts.binary_search_by_key(&key, |(key, _)| key).ok()?;
         Some(self.at(self.parts[index].1))
     }
 
     /// In the order given, each with its slot.
-    pub(super) fn entities(&self) -> impl Iterator<Item = (u64, Json<'_>)> {
+    pub(crate) fn entities(&self) -> impl Iterator<Item = (u64, Json<'_>)> {
         self.entities.iter().map(|&(slot, span)| (slot, self.at(span)))
+    }
+
+    fn with_key(&self, key: &Key) -> Option<(u64, Json<'_>)> {
+        let found = self.by_key.binary_search_by(|(other, _)| other.cmp(key)).ok()?;
+        let (slot, span) = self.entities[self.by_key[found].1 as usize];
+        Some((slot, self.at(span)))
+    }
+
+    /// The entity, with its slot, whose key is that of `entity` in the frame `other`.
+    pub(super) fn partner(
+        &self,
+        other: &Self,
+        field: &str,
+        entity: Json<'_>,
+    ) -> Option<(u64, Json<'_>)> {
+        let value = entity.get(field)?;
+        let key = Key::of(value)?;
+        self.with_key(&key).or_else(|| {
+            let unclaimed = key.other_signs().filter(|key| other.with_key(key).is_none());
+            let mut found = unclaimed.filter_map(|key| self.with_key(&key));
+            found.find(|(_, found)| found.get(field).is_some_and(|found| agree(value, found)))
+        })
     }
 
     /// The entity in a slot, and its position in the live list.

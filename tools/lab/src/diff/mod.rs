@@ -2,8 +2,10 @@
 
 mod coverage;
 mod frame;
-mod json;
+pub(crate) mod json;
+pub(crate) mod key;
 mod reader;
+mod refs;
 mod rules;
 mod values;
 
@@ -12,12 +14,25 @@ use std::collections::HashSet;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    suggestion,
+};
 use coverage::Ledger;
 pub use coverage::{Coverage, Group, Names, Unmatched};
 pub use frame::{Frame, MAX_LINE_BYTES};
 use json::Json;
 pub use reader::TraceFile;
+use refs::Refs;
+
+/// How to match entities when the two sides give them different slots.
+#[derive(Clone, Debug)]
+pub struct ByKey {
+    /// The field that tells entities apart. The frames must have been read with it.
+    pub field: String,
+    /// Fields, globals and arguments that are known to hold refs.
+    pub refs: HashSet<String>,
+}
 
 /// What comparing two traces came to.
 #[derive(Clone, Debug)]
@@ -68,6 +83,9 @@ pub struct Divergence {
     pub a: Box<RawValue>,
     /// The second's.
     pub b: Box<RawValue>,
+    /// If they are refs in a comparison by key, the key of the entity that each names, or null.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub targets: Option<[Box<RawValue>; 2]>,
     /// The events of the frame before, that frame and the frame after, in each trace.
     pub events: [Vec<FrameEvents>; 2],
 }
@@ -81,6 +99,16 @@ pub enum Subject {
         /// Its slot.
         slot: u64,
         /// The field's name, with the indices of an element.
+        field: String,
+    },
+    /// The same, in a comparison by key.
+    #[serde(rename = "entity")]
+    KeyedEntity {
+        /// The field that entities are matched by.
+        key_field: String,
+        /// Its value in this entity.
+        key: Box<RawValue>,
+        /// The name of the field that differs, with the indices of an element.
         field: String,
     },
     /// A global.
@@ -99,6 +127,16 @@ pub enum Subject {
     Hash,
     /// One trace has the frame, and the other has ended.
     Length,
+}
+
+impl Subject {
+    fn keyed(key_field: &str, key: Json<'_>, field: &str) -> Self {
+        Self::KeyedEntity {
+            key_field: key_field.to_owned(),
+            key: key.to_raw(),
+            field: field.to_owned(),
+        }
+    }
 }
 
 /// The events of one frame.
@@ -152,9 +190,11 @@ pub fn compare(
     a: impl Iterator<Item = Result<Frame>>,
     b: impl Iterator<Item = Result<Frame>>,
     ignored: &HashSet<String>,
+    by_key: Option<&ByKey>,
 ) -> Result<Comparison> {
-    let (mut a, mut b, mut ledger) = (Cursor::new(a)?, Cursor::new(b)?, Ledger::new(ignored));
-    let (frame, (subject, first, second)) = loop {
+    let mut ledger = Ledger::new(ignored, by_key.map(|by| Refs::new(&by.field, &by.refs)));
+    let (mut a, mut b) = (Cursor::new(a)?, Cursor::new(b)?);
+    let (frame, difference) = loop {
         match (&a.current, &b.current) {
             (Some(one), Some(other)) if one.number < other.number => {
                 ledger.skipped[0] += 1;
@@ -168,8 +208,10 @@ pub fn compare(
                 ledger.frames += 1;
                 let refuse =
                     |problem| Error::unable(format_args!("frame {}: {problem}", one.number));
-                if let Some(difference) = ledger.frames(one, other).map_err(refuse)? {
-                    break (one.number, difference);
+                let found = ledger.frames(one, other).map_err(refuse)?;
+                let retracted = ledger.refs.as_mut().and_then(|refs| refs.retracted.take());
+                if let Some(first) = retracted.or(found.map(|found| (one.number, found))) {
+                    break first;
                 }
                 a.advance()?;
                 b.advance()?;
@@ -180,10 +222,28 @@ pub fn compare(
                     .map(|frame| Json(if frame.is_some() { "true" } else { "false" }).to_raw());
                 break (only.number, (Subject::Length, in_a, in_b));
             }
-            (None, None) => return Ok(Comparison { divergence: None, coverage: ledger.finish() }),
+            (None, None) => {
+                let coverage = ledger.finish();
+                by_key.map(|by_key| check_refs_were_seen(by_key, &coverage)).transpose()?;
+                return Ok(Comparison { divergence: None, coverage });
+            }
         }
     };
-    let events = [a.events_around(), b.events_around()];
-    let divergence = Divergence { frame, subject, a: first, b: second, events };
+    // A difference that first passed as a ref may lie in an earlier frame, whose events are gone.
+    let is_past = a.current.as_ref().is_some_and(|current| current.number > frame);
+    let events = if is_past { Default::default() } else { [a.events_around(), b.events_around()] };
+    let targets = ledger.refs.as_ref().and_then(|refs| refs.targets(&difference));
+    let (subject, first, second) = difference;
+    let divergence = Divergence { frame, subject, a: first, b: second, targets, events };
     Ok(Comparison { divergence: Some(Box::new(divergence)), coverage: ledger.finish() })
+}
+
+/// A misspelt ref would be compared as a number, and might pass.
+fn check_refs_were_seen(by_key: &ByKey, coverage: &Coverage) -> Result {
+    let known = || coverage.compared.values().flatten().map(String::as_str);
+    let unseen =
+        by_key.refs.iter().filter(|name| !known().any(|known| refs::is_called(known, name)));
+    let Some(name) = unseen.min() else { return Ok(()) };
+    let hint = suggestion::hint(name, known()).map_or(String::new(), |hint| format!("; {hint}"));
+    Err(Error::unable(format_args!("`--ref {name}` names nothing that was compared{hint}")))
 }

@@ -17,23 +17,26 @@ use crate::{
 pub struct TraceFile {
     path: PathBuf,
     reader: BufReader<Box<dyn Read>>,
+    key_field: Option<String>,
     line_number: usize,
     last_frame: Option<u64>,
 }
 
 impl TraceFile {
-    /// Opens the file, and reads nothing yet.
-    pub fn open(path: &Path) -> Result<Self> {
+    /// Opens the file, and reads nothing yet. Its entities are known by `key_field`, or else by their slots.
+    pub fn open(path: &Path, key_field: Option<&str>) -> Result<Self> {
         let file = File::open(path).map_err(|error| files::unreadable(path, error))?;
         Ok(Self {
             path: path.to_owned(),
             reader: BufReader::new(Box::new(files::decoded(file))),
+            key_field: key_field.map(str::to_owned),
             line_number: 0,
             last_frame: None,
         })
     }
 
-    fn refuse(&self, problem: impl Display) -> Error {
+    /// The error for the line that was read last.
+    pub(crate) fn refuse(&self, problem: impl Display) -> Error {
         Error::file(&self.path, format_args!("line {}: {problem}", self.line_number))
     }
 
@@ -54,7 +57,8 @@ impl TraceFile {
                 length if length <= MAX_LINE_BYTES && line.trim_ascii().is_empty() => continue,
                 _ => {}
             }
-            let frame = Frame::parse(line).map_err(|problem| self.refuse(problem))?;
+            let frame = Frame::parse_with_key(line, self.key_field.as_deref())
+                .map_err(|problem| self.refuse(problem))?;
             if let Some(last) =
                 self.last_frame.replace(frame.number).filter(|&last| last >= frame.number)
             {

@@ -26,12 +26,20 @@ impl Ledger<'_> {
     pub fn frames(&mut self, a: &Frame, b: &Frame) -> Found<Difference> {
         let [mut in_entities, mut in_globals, mut in_events, mut in_others, mut in_hash] =
             [const { None }; 5];
+        if let Some(refs) = &mut self.refs {
+            refs.begin_frame(a, b);
+        }
         for key in a.keys().chain(b.keys().filter(|key| a.part(key).is_none())) {
             let (one, other) = (a.part(key), b.part(key));
             let is_wanted = self.note(Group::Key, key, [one.is_some(), other.is_some()])?;
             let Some((one, other)) = one.zip(other).filter(|_| is_wanted) else { continue };
             match key {
-                "entities" => in_entities = self.entities(a, b)?,
+                "entities" => {
+                    in_entities = match self.refs.as_ref().map(|refs| refs.field) {
+                        Some(key_field) => self.keyed_entities(a, b, key_field)?,
+                        None => self.entities(a, b)?,
+                    };
+                }
                 "events" => in_events = self.events(one, other)?,
                 "globals" => {
                     let found = self.objects(Group::Global, "", one, other, 0)?;
@@ -82,6 +90,32 @@ impl Ledger<'_> {
         Ok(first.or_else(only_in_b).or(moved))
     }
 
+    fn keyed_entities(&mut self, a: &Frame, b: &Frame, key_field: &str) -> Found<Difference> {
+        let key_of = |entity| Json::get(entity, key_field).unwrap_or(Json::NULL);
+        let about = |entity, field: &str, a: &str, b: &str| {
+            (Subject::keyed(key_field, key_of(entity), field), Json(a).to_raw(), Json(b).to_raw())
+        };
+        let (mut lone, mut first) = (None, None);
+        for (_, entity) in a.entities() {
+            let Some((_, other)) = b.partner(a, key_field, entity) else {
+                lone = lone.or_else(|| Some(about(entity, "alive", "true", "false")));
+                continue;
+            };
+            if let Some(refs) = &mut self.refs {
+                refs.holder = key_of(entity).to_raw();
+            }
+            let found = self.members(Group::Field, "", &["slot", key_field], [entity, other], 0)?;
+            first = first.or_else(|| found.map(|(field, a, b)| about(entity, &field, a.0, b.0)));
+        }
+        let only_in_b = || {
+            let (_, entity) =
+                b.entities().find(|&(_, entity)| a.partner(b, key_field, entity).is_none())?;
+            Some(about(entity, "alive", "false", "true"))
+        };
+        // An entity that one side lacks comes first, since every ref to it differs too.
+        Ok(lone.or_else(only_in_b).or(first))
+    }
+
     /// After one difference the lists may be out of step, so the search ends there.
     fn events(&mut self, a: Json<'_>, b: Json<'_>) -> Found<Difference> {
         let (mut ones, mut others) = (a.items(), b.items());
@@ -115,7 +149,7 @@ impl Ledger<'_> {
             [Some(name), Some(_)] => {
                 self.note(Group::Event, &name, [true; 2])?;
                 self.values += 1;
-                let found = self.members(Group::Argument, &name, Some("name"), [a, b], 0)?;
+                let found = self.members(Group::Argument, &name, &["name"], [a, b], 0)?;
                 return Ok(found.is_none());
             }
             [one, other] => one.or(other).unwrap_or_default(),
@@ -131,16 +165,16 @@ impl Ledger<'_> {
         b: Json<'a>,
         depth: usize,
     ) -> Found<Unequal<'a>> {
-        let identity = (group == Group::Field && depth == 0).then_some("slot");
+        let identity: &[&str] = if group == Group::Field && depth == 0 { &["slot"] } else { &[] };
         self.members(group, owner, identity, [a, b], depth)
     }
 
-    /// Compares the keys that both objects have, but for the one by which they were paired.
+    /// Compares the keys that both objects have, but for those by which they were paired.
     fn members<'a>(
         &mut self,
         group: Group,
         owner: &str,
-        identity: Option<&str>,
+        identity: &[&str],
         [a, b]: [Json<'a>; 2],
         depth: usize,
     ) -> Found<Unequal<'a>> {
@@ -153,7 +187,7 @@ impl Ledger<'_> {
         let only_of_b = of_b.filter(|(key, _)| ones.get(key).is_none());
         for (key, one, other) in of_a.chain(only_of_b.map(|(key, other)| (key, None, Some(*other))))
         {
-            if identity == Some(key) {
+            if identity.contains(&&**key) {
                 continue;
             }
             let name = if owner.is_empty() { key.clone() } else { format!("{owner}.{key}").into() };
@@ -179,7 +213,8 @@ impl Ledger<'_> {
         if a.is_object() && b.is_object() {
             return self.objects(group, name, a, b, depth + 1);
         }
-        if a != b && a.is_array() && b.is_array() {
+        // Equal refs may name different entities.
+        if (a != b || self.refs.is_some()) && a.is_array() && b.is_array() {
             for (index, (one, other)) in a.items().zip(b.items()).enumerate() {
                 if let Some((inner, one, other)) =
                     self.values(group, name, one, other, depth + 1)?
@@ -191,6 +226,8 @@ impl Ledger<'_> {
             return Ok((a.items().count() != b.items().count()).then(|| (name.to_owned(), a, b)));
         }
         self.values += u64::from(!a.is_array() || a.items().next().is_some());
-        Ok((!agree(a, b)).then(|| (name.to_owned(), a, b)))
+        let is_same =
+            self.refs.as_mut().map_or_else(|| agree(a, b), |refs| refs.agree(group, name, a, b));
+        Ok((!is_same).then(|| (name.to_owned(), a, b)))
     }
 }

@@ -51,11 +51,16 @@ fn scalar(value: Json<'_>) -> Option<Value> {
 
 /// A frame or slot number.
 pub fn count(value: Json<'_>) -> Option<u64> {
+    whole(value)?.try_into().ok()
+}
+
+/// A whole number in any spelling.
+pub fn whole(value: Json<'_>) -> Option<i128> {
     if let Ok(plain) = value.0.parse() {
         return Some(plain);
     }
     let value = scalar(value).filter(|value| !value.is_boolean())?;
-    Number::of(&value)?.value.try_into().ok()
+    Some(Number::of(&value)?.value)
 }
 
 /// Whether they are the same text, or spellings of one scalar.

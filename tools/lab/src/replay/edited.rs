@@ -45,7 +45,7 @@ impl Replay {
         let ignored = HashSet::from_iter(ignored.iter().cloned());
         let without_hash = |frame: Result<Frame>| frame.map(Frame::without_hash);
         let mut comparison =
-            compare((&mut old).map(without_hash), (&mut new).map(without_hash), &ignored)?;
+            compare((&mut old).map(without_hash), (&mut new).map(without_hash), &ignored, None)?;
         // `start` has a line, but is not a frame.
         comparison.coverage.frames_compared = comparison.coverage.frames_compared.saturating_sub(1);
         new.try_for_each(|frame| frame.map(drop))?;
