@@ -95,6 +95,8 @@ pub use observer::{Event, Events, Observer, Quirk, Stage};
 pub use pool::Pool;
 pub use schedule::Scheduler;
 pub use snapshot::SnapshotError;
+#[doc(hidden)]
+pub use source::state_name;
 pub use source::{Explanation, LogMessage, Logs, SourceLine, Text};
 pub use word::{Array, Field, Fixed, Global, Word};
 pub use world::{Totals, World, slot_bytes, state_words};

@@ -2,9 +2,8 @@
 
 #include <camwheel.h>
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+
+#include "check.h"
 
 static const unsigned char GALLERY[] = {
 #include "gallery.inc"
@@ -15,14 +14,6 @@ static const unsigned char FOUNTAIN[] = {
 static const unsigned char ENDING[] = {
 #include "ending.inc"
 };
-
-static void check(bool holds, int line) {
-    if (holds) return;
-    fprintf(stderr, "checks.c:%d failed\n", line);
-    exit(1);
-}
-#define CHECK(condition) check(condition, __LINE__)
-#define REFUSED(call, phrase) CHECK(!(call) && strstr(camwheel_error(engine), phrase))
 
 /* Uninitialised, misaligned and no larger than it asks, so that valgrind sees any stray access. */
 static unsigned char *block;
@@ -51,6 +42,22 @@ static bool meddle(camwheel *engine, int32_t values[CAMWHEEL_VALUES], void *user
     return false;
 }
 
+static void signatures(void) {
+    camwheel *engine = load(GALLERY, sizeof GALLERY);
+    const char *const right[] = {"(target: ref, amount: i16) -> (bool)", "(target: ref, amount: i16) -> bool",
+                                 " ( target:ref,\n\tamount : Harm, )->bool;",
+                                 "extern fn damage(target: ref, amount: i16) -> bool;"};
+    const char *const wrong[] = {"(target: ref, amount: i16)", "(target: ref, amount: u16) -> bool",
+                                 "(target: Enemy, amount: i16) -> bool", "(target: ref, harm: i16) -> bool",
+                                 "(target: ref, amount: i16) -> (bool, bool)", "(target: ref, amount: i16) -> Harm", ""};
+    for (size_t at = 0; at < sizeof right / sizeof *right; at++) {
+        CHECK(camwheel_register(engine, "damage", right[at], meddle, NULL));
+    }
+    for (size_t at = 0; at < sizeof wrong / sizeof *wrong; at++) {
+        REFUSED(camwheel_register(engine, "damage", wrong[at], meddle, NULL), "amount: i16");
+    }
+}
+
 static void variables_and_callbacks(void) {
     camwheel *engine = load(GALLERY, sizeof GALLERY);
     camwheel_item target, trigger, hit_points, kind, state;
@@ -75,9 +82,13 @@ static void variables_and_callbacks(void) {
     REFUSED(camwheel_call(engine, target, NULL), "not an export");
     CHECK(camwheel_set(engine, trigger, CAMWHEEL_NONE, 0, 1));
     REFUSED(camwheel_step(engine), "returned false");
+    CHECK(strstr(camwheel_error(engine), "intrinsic `damage`") && strstr(camwheel_error(engine), "controller Target"));
+    CHECK(camwheel_slot(engine, spawned) == 1 && camwheel_slot(engine, CAMWHEEL_NONE) == -1);
     CHECK(camwheel_live(engine, 1) == spawned && camwheel_get(engine, kind, spawned, 0, &value) && value == 9);
     CHECK(camwheel_release(engine, spawned) && !camwheel_is_alive(engine, spawned) && !camwheel_live(engine, 1));
     REFUSED(camwheel_release(engine, spawned), "already free");
+    camwheel_ref successor = camwheel_spawn(engine, 9);
+    CHECK(successor != spawned && camwheel_slot(engine, successor) == 1);
 }
 
 static void endings(void) {
@@ -105,9 +116,40 @@ static uint64_t resumed_fountain(void) {
     return camwheel_hash(engine);
 }
 
+static bool compare(const void *bytes, size_t count, void *user) {
+    const unsigned char **expected = user;
+    CHECK(!memcmp(bytes, *expected, count));
+    *expected += count;
+    return true;
+}
+
+static void recordings(void) {
+    camwheel *engine = load(FOUNTAIN, sizeof FOUNTAIN);
+    size_t own = camwheel_recorder_bytes(engine), bytes;
+    unsigned char *buffer = malloc(1 + own + 100), *memory = malloc(own);
+    REFUSED(camwheel_is_recording(engine), "has not been called");
+    REFUSED(camwheel_record(engine, memory, own - 1, 1, NULL, NULL), "the recorder needs");
+    REFUSED(camwheel_record(engine, memory, own, 1, NULL, NULL), "no more room");
+    CHECK(camwheel_record(engine, buffer + 1, own + 100, 1, NULL, NULL) && camwheel_start(engine));
+    REFUSED(camwheel_record(engine, memory, own, 1, NULL, NULL), "before the run");
+    CHECK(camwheel_step(engine) && camwheel_is_recording(engine));
+    const unsigned char *recording = camwheel_recording(engine, &bytes), *expected = recording;
+    while (camwheel_frame(engine) < 100) CHECK(camwheel_step(engine));
+    REFUSED(camwheel_is_recording(engine), "no more room");
+
+    engine = load(FOUNTAIN, sizeof FOUNTAIN);
+    CHECK(camwheel_record(engine, memory, own, 1, compare, &expected) && camwheel_start(engine));
+    CHECK(camwheel_step(engine) && expected == recording + bytes && !memcmp(recording, "CAMR", 4));
+    CHECK(!camwheel_recording(engine, &bytes) && bytes == 0);
+    free(buffer);
+    free(memory);
+}
+
 int main(void) {
     refusals_at_load();
     variables_and_callbacks();
+    signatures();
+    recordings();
     endings();
     printf("%016" PRIx64 "\n", resumed_fountain());
     free(block);

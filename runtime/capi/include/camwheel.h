@@ -22,6 +22,7 @@ typedef int32_t camwheel_ref;
 #define CAMWHEEL_NONE 0
 
 /* Every value is a word. A `fixed` is 16.16. */
+typedef int32_t camwheel_fixed;
 #define CAMWHEEL_FIXED_ONE 65536
 /* The most arguments, and results, of an intrinsic, an event or an export. */
 #define CAMWHEEL_VALUES 8
@@ -43,6 +44,23 @@ typedef bool camwheel_intrinsic(camwheel *engine, int32_t values[CAMWHEEL_VALUES
 /* Hears an event as it is emitted. */
 typedef void camwheel_listener(camwheel *engine, uint16_t event, const int32_t *values, size_t count, void *user);
 
+/* What a header from `camwheel bindings --c` was generated from. */
+typedef struct camwheel_bindings camwheel_bindings;
+
+/* A game: what `camwheel_attach` and the tools need of it. Any hook may be NULL. */
+typedef struct {
+    /* The generated function whose name ends in `_bindings`. */
+    const camwheel_bindings *(*bindings)(void);
+    /* The size of its own state, which `camwheel_state` gives. That is hashed and saved as bytes, so it holds no pointer. */
+    size_t state_bytes;
+    /* Around the program's `start`. */
+    void (*before_start)(camwheel *engine);
+    void (*after_start)(camwheel *engine);
+    /* Around each frame's updates. The inputs have been set, and the invariants follow. */
+    void (*before_frame)(camwheel *engine);
+    void (*after_frame)(camwheel *engine);
+} camwheel_host;
+
 /* Loading */
 
 /* The memory that an image needs, at any alignment; 0 if the image is refused. */
@@ -52,17 +70,24 @@ size_t camwheel_memory_bytes(const void *image, size_t image_bytes);
 camwheel *camwheel_load(void *memory, size_t memory_bytes, const void *image, size_t image_bytes,
                         uint32_t most_instructions, char *error, size_t error_bytes);
 
-/* Each function below that returns bool gives false on failure, and then this says why. It is never NULL. */
+/* Each function below that returns bool gives false on failure, and then this says why. It is never NULL. For a fault
+ * it names the controller and, unless the image is stripped, the state and the source line. */
 const char *camwheel_error(const camwheel *engine);
 
-/* Provides an `extern fn`. A `signature`, such as "(target: ref, amount: i16) -> (bool)", must be the program's. */
+/* Provides every `extern fn` and hook, and finds by name what the generated functions use. It zeroes `state`, which has
+ * the host's `state_bytes`. Both must stay where they are. */
+bool camwheel_attach(camwheel *engine, const camwheel_host *host, void *state);
+
+/* Without a generated header: provides one `extern fn`. A `signature` is spelt as in the source, such as
+ * "(target: ref, amount: i16) -> bool", and must be the program's. The name of an enum or a flag set fits any integer. */
 bool camwheel_register(camwheel *engine, const char *name, const char *signature, camwheel_intrinsic *function,
                        void *user);
 void camwheel_listen(camwheel *engine, camwheel_listener *listener, void *user);
 bool camwheel_find(camwheel *engine, int what, const char *name, camwheel_item *item);
 void camwheel_set_seed(camwheel *engine, uint32_t seed);
 
-/* Playing. These five are refused inside a callback; the first three, until every intrinsic has been provided. */
+/* Playing. These five are refused inside a callback, except that a hook may call an export. The first three are refused
+ * until every intrinsic has been provided. */
 
 bool camwheel_start(camwheel *engine);
 /* Plays a frame. False after a fault or a broken invariant; the state can still be read. */
@@ -75,6 +100,22 @@ bool camwheel_snapshot(camwheel *engine, void *buffer, size_t buffer_bytes, size
 /* In place of camwheel_start, or later. Set the options and params first. A refused snapshot changes nothing. */
 bool camwheel_restore(camwheel *engine, const void *snapshot, size_t bytes);
 
+/* Recording a run, for `camwheel replay`, `view` and `debug`. It takes down the seed, the exports called and each global,
+ * input, option and param that is set. Whatever else the game does to a run belongs in a hook. */
+
+/* Stores the next bytes of a recording. Returning false ends it. */
+typedef bool camwheel_sink(const void *bytes, size_t count, void *user);
+/* The memory that the recorder itself needs, at any alignment. */
+size_t camwheel_recorder_bytes(const camwheel *engine);
+/* Call it before camwheel_start. With no sink, the recording fills what the recorder leaves of `memory`. A hash reads the
+ * whole state, so a slow machine may want more than 1 frame for each. */
+bool camwheel_record(camwheel *engine, void *memory, size_t memory_bytes, uint32_t frames_per_hash,
+                     camwheel_sink *sink, void *user);
+/* Whether the recording has the whole run so far. If not, the run goes on, and what was written can be replayed. */
+bool camwheel_is_recording(const camwheel *engine);
+/* The recording so far and its size; NULL and 0 if it goes to a sink. */
+const void *camwheel_recording(const camwheel *engine, size_t *bytes);
+
 /* The state, which callbacks may read and write too. */
 
 /* An element of a field of `entity`, or of a global, for which `entity` is ignored. Anything but an array has only
@@ -86,14 +127,91 @@ camwheel_ref camwheel_live(const camwheel *engine, size_t position);
 /* In a callback, the entity that is `self` to its caller. */
 camwheel_ref camwheel_self(const camwheel *engine);
 bool camwheel_is_alive(const camwheel *engine, camwheel_ref entity);
+/* The slot that a ref names, from 0, or -1 for CAMWHEEL_NONE. Refs with one slot are equal to the language's `==`. */
+int32_t camwheel_slot(const camwheel *engine, camwheel_ref entity);
 /* CAMWHEEL_NONE if the pool is full. */
 camwheel_ref camwheel_spawn(camwheel *engine, uint16_t kind);
 bool camwheel_release(camwheel *engine, camwheel_ref entity);
 uint32_t camwheel_frame(const camwheel *engine);
+/* The language's `random(count)`. */
+int32_t camwheel_random(camwheel *engine, int32_t count);
+/* The attached host's own state for this run, or NULL if it has none. */
+void *camwheel_state(const camwheel *engine);
 /* The hash that `camwheel run` prints; 0 inside a callback. */
 uint64_t camwheel_hash(const camwheel *engine);
 /* Whether the program has stopped, and if so with what text, cut to fit. */
 bool camwheel_outcome(const camwheel *engine, char *text, size_t text_bytes);
+
+/* In an intrinsic or a hook */
+
+/* Makes its return a fault, and gives false. The reason is copied; NULL means the last error. The first failure stands. */
+bool camwheel_fail(camwheel *engine, const char *reason);
+/* The same, with the number that is at fault. */
+bool camwheel_fail_with(camwheel *engine, const char *reason, int32_t value);
+/* Emits an event, as the program would. */
+bool camwheel_emit(camwheel *engine, camwheel_item event, const int32_t values[CAMWHEEL_VALUES]);
+
+/* The rest is for generated headers. */
+
+/* A constant array, which a file need not use. */
+#ifdef __GNUC__
+#define CAMWHEEL_TABLE __attribute__((unused)) static const
+#else
+#define CAMWHEEL_TABLE static const
+#endif
+
+enum { CAMWHEEL_EXTERN = 6, CAMWHEEL_STATE = 64, CAMWHEEL_MEMBER = 65, CAMWHEEL_CONSTANT = 66 };
+
+typedef struct {
+    int32_t what;
+    const char *name;
+    const char *signature;
+    int32_t value;
+    camwheel_intrinsic *function;
+} camwheel_name;
+
+struct camwheel_bindings {
+    uint32_t tag; /* Tells one generated header from another. */
+    const camwheel_name *names;
+    size_t count;
+};
+
+/* Where the program has the attached host's name with this number. */
+bool camwheel_bound(camwheel *engine, uint32_t tag, uint32_t number, camwheel_item *item);
+
+static inline int32_t camwheel_get_bound(camwheel *engine, uint32_t tag, uint32_t number, camwheel_ref entity,
+                                         size_t element) {
+    camwheel_item item;
+    int32_t value = 0;
+    if (!camwheel_bound(engine, tag, number, &item) || !camwheel_get(engine, item, entity, element, &value)) {
+        camwheel_fail(engine, NULL);
+    }
+    return value;
+}
+
+static inline bool camwheel_set_bound(camwheel *engine, uint32_t tag, uint32_t number, camwheel_ref entity,
+                                      size_t element, int32_t value) {
+    camwheel_item item;
+    return (camwheel_bound(engine, tag, number, &item) && camwheel_set(engine, item, entity, element, value)) ||
+           camwheel_fail(engine, NULL);
+}
+
+static inline bool camwheel_call_bound(camwheel *engine, uint32_t tag, uint32_t number, int32_t *values) {
+    camwheel_item item;
+    return (camwheel_bound(engine, tag, number, &item) && camwheel_call(engine, item, values)) ||
+           camwheel_fail(engine, NULL);
+}
+
+static inline bool camwheel_emit_bound(camwheel *engine, uint32_t tag, uint32_t number, const int32_t *values) {
+    camwheel_item item;
+    return (camwheel_bound(engine, tag, number, &item) && camwheel_emit(engine, item, values)) ||
+           camwheel_fail(engine, NULL);
+}
+
+static inline bool camwheel_is_bound_event(camwheel *engine, uint32_t tag, uint32_t number, uint16_t event) {
+    camwheel_item item;
+    return camwheel_bound(engine, tag, number, &item) && item.index == event;
+}
 
 #ifdef __cplusplus
 }

@@ -1,42 +1,24 @@
-//! Laying an engine out in the caller's memory, and joining it to the caller's functions.
+//! Laying an engine out in the caller's memory.
 
 use core::{
-    cell::Cell,
     ffi::{c_char, c_void},
     fmt::Display,
+    iter,
     mem::MaybeUninit,
-    ptr, slice,
+    ptr,
 };
 
-use camwheel_runtime::{Budget, Engine, Program, Symbol, SymbolClass, state_words};
+use camwheel_abi::{Handle, Host, Memory, text};
+use camwheel_runtime::{Budget, Engine, Program, state_words};
 
-use crate::{
-    handle::{Callback, Handle, Host, Intrinsic, Listener, attempt},
-    text,
-};
-
-fn intrinsics<'a>(program: &Program<'a>) -> impl Iterator<Item = Symbol<'a>> + use<'a> {
-    program.image().symbols().filter(|symbol| symbol.class == SymbolClass::Intrinsic)
-}
+use crate::run::{OWNER, Run};
 
 /// Each part is at most as aligned as the one before, so only the first may need padding.
 fn memory_bytes(program: &Program<'_>) -> usize {
-    let each_intrinsic = size_of::<Symbol<'_>>() + size_of::<Callback<Intrinsic>>();
-    align_of::<Handle>() - 1
-        + size_of::<Handle>()
-        + intrinsics(program).count() * each_intrinsic
+    align_of::<Run>() - 1
+        + size_of::<Run>()
+        + Handle::table_bytes(program)
         + state_words(program.image().shape) * size_of::<i32>()
-}
-
-/// Fills the next part of the memory, which must have room for it.
-unsafe fn take<T>(next: &mut *mut u8, values: impl Iterator<Item = T>) -> &'static mut [T] {
-    // SAFETY: the caller's promise.
-    unsafe {
-        let first = next.add(next.align_offset(align_of::<T>())).cast::<T>();
-        let count = values.enumerate().map(|(index, value)| first.add(index).write(value)).count();
-        *next = first.add(count).cast();
-        slice::from_raw_parts_mut(first, count)
-    }
 }
 
 #[unsafe(no_mangle)]
@@ -55,7 +37,7 @@ pub unsafe extern "C" fn camwheel_load(
     most_instructions: u32,
     error: *mut c_char,
     error_bytes: usize,
-) -> *const Handle {
+) -> *const Run {
     // SAFETY: the caller's promise.
     let (image, error) =
         unsafe { (text::bytes(image, image_bytes), text::buffer(error.cast(), error_bytes)) };
@@ -74,59 +56,17 @@ pub unsafe extern "C" fn camwheel_load(
     if memory.is_null() || given_bytes < needed {
         return refuse(&format_args!("the program needs {needed} bytes of memory"));
     }
-    let next = &mut memory.cast();
+    let memory = &mut Memory(memory.cast());
     // SAFETY: these are the parts that `memory_bytes` counts, and the memory is the engine's from now on.
     unsafe {
-        let handle =
-            take(next, [MaybeUninit::<Handle>::uninit()].into_iter()).as_mut_ptr().cast::<Handle>();
-        let host = Host {
-            handle,
-            symbols: take(next, intrinsics(&program)),
-            functions: take(next, intrinsics(&program).map(|_| Cell::new(None))),
-        };
-        match Engine::new(
-            program,
-            take(next, (0..state_words(program.image().shape)).map(|_| 0)),
-            host,
-        ) {
-            Ok(engine) => handle.write(Handle::new(engine)),
+        let run = memory.take(iter::once(MaybeUninit::<Run>::uninit())).as_mut_ptr().cast::<Run>();
+        (&raw mut (*run).handle).write(Handle::new(program, memory, &OWNER));
+        let words = memory.take(iter::repeat_n(0, state_words(program.image().shape)));
+        match Engine::new(program, words, Host::new(run.cast())) {
+            Ok(engine) => run.write(Run::new((&raw const (*run).handle).read(), engine)),
             Err(reason) => return refuse(&reason),
         }
-        handle
-    }
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn camwheel_register(
-    handle: Option<&Handle>,
-    name: *const c_char,
-    signature: *const c_char,
-    function: Option<Intrinsic>,
-    user: *mut c_void,
-) -> bool {
-    // SAFETY: the caller's promise.
-    let (name, signature) =
-        unsafe { (text::string(name).unwrap_or_default(), text::string(signature)) };
-    attempt(handle, |handle| {
-        let mut declared = handle.host.symbols.iter().zip(handle.host.functions);
-        let (symbol, place) = declared.find(|(symbol, _)| symbol.name == name).or_else(|| {
-            handle.refuse(format_args!("the program has no extern `{}`", name.escape_ascii()))
-        })?;
-        if signature.is_some_and(|signature| signature != symbol.signature) {
-            return handle.refuse(format_args!("the program has another signature: `{symbol}`"));
-        }
-        place.set(Some((function.or_else(|| handle.refuse("the function is NULL"))?, user)));
-        Some(())
-    })
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn camwheel_listen(
-    handle: Option<&Handle>,
-    listener: Option<Listener>,
-    user: *mut c_void,
-) {
-    if let Some(handle) = handle {
-        handle.listener.set(listener.map(|listener| (listener, user)));
+        (*run).handle.keep_world(&(*run).world);
+        run
     }
 }

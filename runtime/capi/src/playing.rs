@@ -1,86 +1,91 @@
 //! Everything that runs bytecode or replaces the state.
 
-use core::{
-    cell::RefMut,
-    ffi::{c_char, c_void},
+use core::ffi::{c_char, c_void};
+
+use camwheel_abi::{Host, Item, Values, call_from_hook, store, text};
+use camwheel_runtime::{
+    Engine, Event, ExportId, Failure, Observer, Stage, StateHash, SymbolClass, World,
 };
 
-use camwheel_runtime::{Engine, Event, ExportId, Failure, Fault, Observer, SymbolClass, World};
+use crate::run::{Listener, Run, attempt};
 
-use crate::{
-    handle::{Handle, Host, Values, attempt, store},
-    state::Item,
-    text,
-};
+impl Observer for &Run {
+    fn beginning(&mut self, world: &World<'_>, stage: Stage<'_>) {
+        self.tape.get().inspect(|tape| tape.beginning(world, stage));
+    }
 
-impl Observer for &Handle {
-    fn event(&mut self, _: &World<'_>, Event { id, arguments }: Event<'_>) {
+    fn ended(&mut self, world: &World<'_>, has_failed: bool, hash: &dyn Fn() -> StateHash) {
+        self.tape.get().inspect(|tape| tape.ended(world, has_failed, hash));
+    }
+
+    fn event(&mut self, world: &World<'_>, Event { id, arguments }: Event<'_>) {
         if let Some((listener, user)) = self.listener.get() {
             // SAFETY: C gave this function for these arguments.
-            unsafe { listener(*self, id.0, arguments.as_ptr(), arguments.len(), user) };
+            let hear =
+                || unsafe { listener(*self, id.0, arguments.as_ptr(), arguments.len(), user) };
+            self.handle.notify(world, hear);
         }
     }
 }
 
-impl Handle {
-    fn idle_engine(&self) -> Option<RefMut<'_, Engine<'static, Host>>> {
-        self.engine
-            .try_borrow_mut()
-            .ok()
-            .or_else(|| self.refuse("this cannot be done inside a callback"))
-    }
-
+impl Run {
     fn play(
         &self,
         action: impl FnOnce(&mut Engine<'static, Host>, &mut &Self) -> Result<(), Failure>,
     ) -> Option<()> {
-        if let Some((symbol, _)) = self
-            .host
-            .symbols
-            .iter()
-            .zip(self.host.functions)
-            .find(|(_, function)| function.get().is_none())
-        {
-            return self.refuse(format_args!("`{symbol}` has not been registered"));
-        }
-        let Err(failure) = action(&mut *self.idle_engine()?, &mut { self }) else {
-            return Some(());
-        };
-        let assertion =
-            if let Fault::Assertion(message) = failure.fault { Some(message) } else { None };
-        match assertion.or(failure.invariant).and_then(|message| self.program.message(message)) {
-            Some(message) => self.refuse(format_args!("{failure}: {message}")),
-            None => self.refuse(failure),
-        }
+        self.handle.check_provided()?;
+        let mut engine = self.idle_engine()?;
+        self.has_played.set(true);
+        let played = action(&mut engine, &mut { self });
+        self.handle.accept(played.map_err(|failure| engine.explain(failure)))
     }
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn camwheel_start(handle: Option<&Handle>) -> bool {
-    attempt(handle, |handle| handle.play(|engine, observer| engine.start(observer)))
+pub extern "C" fn camwheel_listen(
+    run: Option<&Run>,
+    listener: Option<Listener>,
+    user: *mut c_void,
+) {
+    if let Some(run) = run {
+        run.listener.set(listener.map(|listener| (listener, user)));
+    }
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn camwheel_step(handle: Option<&Handle>) -> bool {
-    attempt(handle, |handle| handle.play(|engine, observer| engine.step(observer)))
+pub extern "C" fn camwheel_set_seed(run: Option<&Run>, seed: u32) {
+    if let Some(run) = run {
+        run.world.set_seed(seed);
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn camwheel_start(run: Option<&Run>) -> bool {
+    attempt(run, |run| run.play(|engine, observer| engine.start(observer)))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn camwheel_step(run: Option<&Run>) -> bool {
+    attempt(run, |run| run.play(|engine, observer| engine.step(observer)))
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn camwheel_call(
-    handle: Option<&Handle>,
+    run: Option<&Run>,
     function: Item,
     values: *mut Values,
 ) -> bool {
-    attempt(handle, |handle| {
-        if function.what != SymbolClass::Export as u8 {
-            return handle.refuse("that item is not an export");
+    attempt(run, |run| {
+        if run.handle.is_in_callback() {
+            // SAFETY: the caller's promise.
+            return unsafe { call_from_hook(Some(&run.handle), function, values) }.then_some(());
         }
-        handle.play(|engine, observer| {
+        let export = ExportId(run.handle.number_of(function, SymbolClass::Export)?);
+        run.play(|engine, observer| {
             // SAFETY: the caller's promise.
             let arguments = unsafe { values.as_ref() }.copied().unwrap_or_default();
-            let results = engine.act(observer, |game, frame| {
-                frame.call(game, ExportId(function.index), &arguments)
-            })?;
+            let results =
+                engine.act(observer, |game, frame| frame.call(game, export, &arguments))?;
             // SAFETY: the same.
             unsafe { store(values, results) };
             Ok(())
@@ -90,45 +95,47 @@ pub unsafe extern "C" fn camwheel_call(
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn camwheel_snapshot(
-    handle: Option<&Handle>,
+    run: Option<&Run>,
     buffer: *mut c_void,
     buffer_bytes: usize,
     bytes: *mut usize,
 ) -> bool {
-    attempt(handle, |handle| {
-        let engine = handle.idle_engine()?;
+    attempt(run, |run| {
+        let engine = run.idle_engine()?;
         // SAFETY: the caller's promise.
         unsafe {
             store(bytes, engine.snapshot_bytes());
-            handle.accept(engine.snapshot(text::buffer(buffer, buffer_bytes)).map(drop))
+            run.handle.accept(engine.snapshot(text::buffer(buffer, buffer_bytes)).map(drop))
         }
     })
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn camwheel_restore(
-    handle: Option<&Handle>,
+    run: Option<&Run>,
     snapshot: *const c_void,
     bytes: usize,
 ) -> bool {
     // SAFETY: the caller's promise.
-    attempt(handle, |handle| {
-        handle.accept(handle.idle_engine()?.restore(unsafe { text::bytes(snapshot, bytes) }))
+    attempt(run, |run| {
+        run.handle.accept(run.idle_engine()?.restore(unsafe { text::bytes(snapshot, bytes) }))?;
+        run.has_played.set(true);
+        Some(())
     })
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn camwheel_hash(handle: Option<&Handle>) -> u64 {
-    handle.and_then(Handle::idle_engine).map_or(0, |engine| engine.hash().0)
+pub extern "C" fn camwheel_hash(run: Option<&Run>) -> u64 {
+    run.and_then(Run::idle_engine).map_or(0, |engine| engine.hash().0)
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn camwheel_outcome(
-    handle: Option<&Handle>,
+    run: Option<&Run>,
     buffer: *mut c_char,
     buffer_bytes: usize,
 ) -> bool {
-    let outcome = handle.and_then(|handle| handle.program.message(handle.world.outcome()?));
+    let outcome = run.and_then(|run| run.handle.program.message(run.world.outcome()?));
     // SAFETY: the caller's promise.
     text::write(unsafe { text::buffer(buffer.cast(), buffer_bytes) }, outcome.unwrap_or_default());
     outcome.is_some()

@@ -54,7 +54,8 @@ impl fmt::Display for SourceLine<'_> {
 }
 
 /// The name of the state whose body a controller runs for a state number.
-fn state_name<'a>(program: &Program<'a>, controller: &str, number: u8) -> Option<Text<'a>> {
+#[doc(hidden)]
+pub fn state_name<'a>(program: &Program<'a>, controller: &str, number: u8) -> Option<Text<'a>> {
     let states = Json::new(program.image().debug).member("states")?;
     let numbered = |number: Option<u8>| {
         states.elements().find(|state| {

@@ -1,4 +1,4 @@
-//! Compiles the controller language to Camwheel images, and generates a host's Rust from its interface.
+//! Compiles the controller language to Camwheel images, and generates a host's Rust or C from its interface.
 //!
 //! ```
 //! use camwheel_compiler::{FileResolver, Source, bindings, compile};
@@ -17,6 +17,7 @@
 
 mod assembly;
 mod bindings;
+mod c_header;
 mod check;
 #[doc(hidden)]
 pub mod debug;
@@ -41,6 +42,9 @@ pub mod vocabulary;
 pub use assembly::MAX_ASSEMBLY_BYTES;
 pub use assembly::{assemble, disassemble};
 pub use bindings::{BindingOptions, bindings, image_constants};
+pub use c_header::c_header;
+#[doc(hidden)]
+pub use c_header::constant_digest;
 #[doc(hidden)]
 pub use check::{Analysis, analyse};
 pub use diagnostic::{Diagnostic, Diagnostics};

@@ -35,13 +35,26 @@ fn type_name(scalar: Scalar) -> &'static str {
     scalar.stored_as.name()
 }
 
-fn variable(class: SymbolClass, variable: &Variable) -> OwnedSymbol {
+/// A variable's type, as a symbol spells it.
+pub(crate) fn variable_signature(variable: &Variable) -> String {
     let element = type_name(variable.scalar).to_owned();
-    let signature = variable
-        .dimensions
-        .iter()
-        .rev()
-        .fold(element, |inner, length| format!("[{inner}; {length}]"));
+    variable.dimensions.iter().rev().fold(element, |inner, length| format!("[{inner}; {length}]"))
+}
+
+/// An event's or a function's parameters and results, as a symbol spells them.
+pub(crate) fn function_signature(signature: &Signature) -> String {
+    let parameters =
+        signature.parameters.iter().map(|(name, scalar)| format!("{name}: {}", type_name(*scalar)));
+    let mut text = format!("({})", parameters.collect::<Vec<_>>().join(", "));
+    if !signature.results.is_empty() {
+        let results: Vec<&str> = signature.results.iter().copied().map(type_name).collect();
+        text += &format!(" -> ({})", results.join(", "));
+    }
+    text
+}
+
+fn variable(class: SymbolClass, variable: &Variable) -> OwnedSymbol {
+    let signature = variable_signature(variable);
     let item = OwnedSymbol::item(class, variable.offset as u16, &variable.name, signature);
     OwnedSymbol { value_type: variable.scalar.stored_as, words: variable.words() as u16, ..item }
 }
@@ -51,15 +64,6 @@ fn numbered<'a>(
     signatures: impl IntoIterator<Item = &'a Signature>,
 ) -> impl Iterator<Item = OwnedSymbol> {
     (0..=u16::MAX).zip(signatures).map(move |(index, signature)| {
-        let parameters = signature
-            .parameters
-            .iter()
-            .map(|(name, scalar)| format!("{name}: {}", type_name(*scalar)));
-        let mut text = format!("({})", parameters.collect::<Vec<_>>().join(", "));
-        if !signature.results.is_empty() {
-            let results: Vec<&str> = signature.results.iter().copied().map(type_name).collect();
-            text += &format!(" -> ({})", results.join(", "));
-        }
-        OwnedSymbol::item(class, index, &signature.name, text)
+        OwnedSymbol::item(class, index, &signature.name, function_signature(signature))
     })
 }

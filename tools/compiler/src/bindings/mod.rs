@@ -13,7 +13,8 @@ use crate::symbols::interface_symbols;
 use crate::tree::{Program, Scalar};
 use crate::{Diagnostics, Resolver, Source, analyse};
 use names::{Case, Scope};
-use writer::{Writer, harmless};
+use writer::Writer;
+pub(crate) use writer::harmless;
 
 /// Rust for the host of the interface in `source`: `no_std` items, to `include!` or to commit as a module.
 pub fn bindings(source: Source, resolver: &dyn Resolver) -> Result<String, Diagnostics> {

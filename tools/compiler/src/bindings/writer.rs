@@ -79,8 +79,8 @@ impl Writer {
     }
 }
 
-/// Text without the characters that rustc refuses in a comment: controls and changes of direction.
-pub(super) fn harmless(text: &str) -> String {
+/// Text without the characters that compilers refuse in a comment: controls and changes of direction.
+pub(crate) fn harmless(text: &str) -> String {
     let turns = |character| matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
     text.replace(|character: char| character.is_control() || turns(character), " ")
 }

@@ -29,8 +29,8 @@ pub unsafe fn string<'a>(start: *const c_char) -> Option<&'a [u8]> {
     (!start.is_null()).then(|| unsafe { CStr::from_ptr(start) }.to_bytes())
 }
 
-/// Writes as many whole characters as leave room for a zero, into a buffer of zeros.
-pub fn write(zeros: &mut [u8], text: impl Display) {
+/// Writes as many whole characters as leave room for a zero, into a buffer of zeros, and gives them.
+pub fn write(zeros: &mut [u8], text: impl Display) -> &str {
     struct Room<'a>(&'a mut [u8]);
 
     impl Write for Room<'_> {
@@ -44,5 +44,23 @@ pub fn write(zeros: &mut [u8], text: impl Display) {
 
     if let Some((_, room)) = zeros.split_last_mut() {
         _ = write!(Room(room), "{text}");
+    }
+    before_zero(zeros)
+}
+
+/// The text that [`write`] has left in a buffer.
+pub fn before_zero(bytes: &[u8]) -> &str {
+    CStr::from_bytes_until_nul(bytes).ok().and_then(|text| text.to_str().ok()).unwrap_or_default()
+}
+
+/// Shows C's text, whatever its encoding.
+pub struct Lossy<'a>(pub &'a [u8]);
+
+impl Display for Lossy<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut chunks = self.0.utf8_chunks();
+        chunks.try_for_each(|chunk| {
+            write!(out, "{}{}", chunk.valid(), chunk.invalid().escape_ascii())
+        })
     }
 }
