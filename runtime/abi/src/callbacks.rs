@@ -25,8 +25,11 @@ const LISTENER: &str = "";
 trait Stage {
     fn has_self(&self) -> bool;
     fn with_context(&mut self, action: &mut dyn FnMut(&mut Context<'_>));
-    /// `None` if bytecode is running, since the interpreter cannot be entered again.
-    fn call(&mut self, export: ExportId, arguments: &Values) -> Option<Result<Values, Failure>>;
+
+    /// `None` where the interpreter cannot be entered, such as while bytecode is running.
+    fn call(&mut self, _: ExportId, _: &Values) -> Option<Result<Values, Failure>> {
+        None
+    }
 }
 
 impl Stage for Context<'_> {
@@ -36,10 +39,6 @@ impl Stage for Context<'_> {
 
     fn with_context(&mut self, action: &mut dyn FnMut(&mut Context<'_>)) {
         action(self);
-    }
-
-    fn call(&mut self, _: ExportId, _: &Values) -> Option<Result<Values, Failure>> {
-        None
     }
 }
 
@@ -54,6 +53,19 @@ impl<O: Observer> Stage for (&mut Host, &mut Frame<'_, O>) {
 
     fn call(&mut self, export: ExportId, arguments: &Values) -> Option<Result<Values, Failure>> {
         Some(self.1.call(self.0, export, arguments))
+    }
+}
+
+/// The stage of a hook that runs between frames, with no observer.
+struct Onlooker<'a>(Context<'a>);
+
+impl Stage for Onlooker<'_> {
+    fn has_self(&self) -> bool {
+        false
+    }
+
+    fn with_context(&mut self, action: &mut dyn FnMut(&mut Context<'_>)) {
+        action(&mut self.0);
     }
 }
 
@@ -123,7 +135,7 @@ impl Handle {
         world: &World<'_>,
         callback: impl FnOnce(),
     ) -> Result<(), Failure> {
-        self.enter(name, world, &mut Context::new(world, &mut ()), |_| callback())
+        self.enter(name, world, &mut Onlooker(Context::new(world, &mut ())), |_| callback())
     }
 
     /// Acts on the pool so that the run's observer hears of it, where there is one to tell.
@@ -157,7 +169,7 @@ impl Handle {
     }
 
     /// Fails the running callback with the last refusal.
-    pub(crate) fn fail_as_refused(&self, value: Option<i32>) {
+    pub fn fail_as_refused(&self, value: Option<i32>) {
         self.with_error(|error| self.fail(error, value));
     }
 }

@@ -1,6 +1,7 @@
 //! Camwheel's command line, for any game.
 
 mod commands;
+mod host;
 mod starter;
 mod terminal;
 
@@ -38,7 +39,9 @@ pub fn main(lab: &Lab) -> ExitCode {
     });
     let result = games_command.unwrap_or_else(|| {
         let arguments = Arguments::from_arg_matches(&matches).map_err(Error::unable)?;
-        arguments.command.run(lab, &mut terminal)
+        host::hosting(lab, &matches, &mut terminal, |lab, console| {
+            arguments.command.run(lab, console)
+        })
     });
     terminal.finish(result)
 }
@@ -51,5 +54,5 @@ fn command_line(lab: &Lab) -> clap::Command {
         run.after_help(games.fold(examples, |help, more| help + "\n\n" + more))
     };
     let general = Arguments::command().mut_subcommand("run", with_games_help);
-    general.subcommands(lab.kits().flat_map(|kit| kit.commands()))
+    host::with_flag(general).subcommands(lab.kits().flat_map(|kit| kit.commands()))
 }

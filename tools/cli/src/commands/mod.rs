@@ -1,6 +1,7 @@
 //! One file a command: its arguments, and a `run` that calls the library and prints.
 
 mod asm;
+mod bindings;
 mod build;
 mod check;
 mod comparison;
@@ -31,6 +32,7 @@ pub enum Command {
     Debug(debug::Arguments),
     Check(check::Arguments),
     Build(build::Arguments),
+    Bindings(bindings::Arguments),
     Disasm(disasm::Arguments),
     Asm(asm::Arguments),
     New(new::Arguments),
@@ -49,6 +51,7 @@ impl Command {
             Self::Debug(arguments) => arguments.run(lab, console),
             Self::Check(arguments) => arguments.run(lab, console),
             Self::Build(arguments) => arguments.run(lab, console),
+            Self::Bindings(arguments) => arguments.run(lab, console),
             Self::Disasm(arguments) => arguments.run(lab, console),
             Self::Asm(arguments) => arguments.run(console),
             Self::New(arguments) => arguments.run(console),

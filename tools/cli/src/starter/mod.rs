@@ -1,5 +1,7 @@
 //! The project that `camwheel new` makes.
 
+pub mod c;
+
 use std::{fs, io, path::Path};
 
 use serde_json::json;
@@ -20,15 +22,25 @@ const FILES: [(&str, &str); 5] = [
 /// Names that Cargo keeps for itself, or that a dependency has.
 const TAKEN: [&str; 6] = ["build", "deps", "examples", "incremental", "camwheel", "test"];
 
-/// Makes the project in a folder that is new or empty. It depends on `git`, or else on this program's own sources.
+/// Makes the Rust project. It depends on `git`, or else on this program's own sources.
 pub fn create(folder: &Path, git: Option<&str>) -> Result {
+    let whole_path =
+        std::path::absolute(folder).map_err(|error| files::unwritable(folder, error))?;
+    let manifest = manifest(&package_name(&whole_path), git)?;
+    write(folder, FILES.into_iter().chain([("Cargo.toml", &*manifest)]))
+}
+
+/// Writes a project's files in a folder that is new or empty.
+pub fn write<'a>(
+    folder: &Path,
+    project: impl IntoIterator<Item = (&'a str, impl AsRef<[u8]>)>,
+) -> Result {
     let unwritable = |error: io::Error| files::unwritable(folder, error);
     if folder.exists() && fs::read_dir(folder).map_or(true, |mut entries| entries.next().is_some())
     {
         return Err(Error::file(folder, "it exists, and is not an empty folder"));
     }
-    let manifest = manifest(&package_name(&std::path::absolute(folder).map_err(unwritable)?), git)?;
-    for (name, text) in FILES.into_iter().chain([("Cargo.toml", &*manifest)]) {
+    for (name, text) in project {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))
             .and_then(|()| fs::write(&path, text))

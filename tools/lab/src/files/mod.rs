@@ -14,3 +14,4 @@ pub use kind::Kind;
 pub use output::OutputFile;
 pub use output::unwritable;
 pub use pipe::UntilClosed;
+pub use temporary::abandon_unfinished;

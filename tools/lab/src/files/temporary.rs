@@ -20,6 +20,13 @@ fn unfinished() -> MutexGuard<'static, Unfinished> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Removes them for a process that is crashing, and so waits for no lock.
+pub fn abandon_unfinished() {
+    if let Ok(unfinished) = UNFINISHED.try_lock() {
+        unfinished.paths.iter().for_each(|path| _ = fs::remove_file(path));
+    }
+}
+
 /// A file that is to take another's place.
 pub struct Temporary {
     path: PathBuf,

@@ -148,6 +148,8 @@ pub trait Kit: Sync + 'static {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Setting<'a> {
+    /// The program that it will host.
+    pub program: Program<'a>,
     /// The run's data.
     pub data: &'a GameData,
     /// Room for whatever it must unpack.

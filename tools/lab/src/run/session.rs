@@ -68,7 +68,7 @@ impl<'a, K: Kit> Hosted<'a, K> {
         Storage { state, scratch }: &'a mut Storage,
     ) -> Result<Self> {
         state.resize(state_words(program.shape()), 0);
-        let game = kit.game(Setting { data: &plan.game, scratch })?;
+        let game = kit.game(Setting { program, data: &plan.game, scratch })?;
         let engine = Engine::new(program, state, game).map_err(|error| refusal(error, plan))?;
         let world = engine.world();
         set_up(plan, &program, world, kit.params(&plan.game)?)?;
