@@ -98,6 +98,8 @@ pub use snapshot::SnapshotError;
 #[doc(hidden)]
 pub use source::state_name;
 pub use source::{Explanation, LogMessage, Logs, SourceLine, Text};
+#[doc(hidden)]
+pub use source::{LogPoints, Place};
 pub use word::{Array, Field, Fixed, Global, Word};
 pub use world::{Totals, World, slot_bytes, state_words};
 

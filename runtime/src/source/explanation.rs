@@ -91,8 +91,29 @@ impl<'a> Explanation<'a> {
     }
 
     fn write_place(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (failure, frame) = (self.failure, self.frame);
+        let (intrinsic, controller) = (self.intrinsic(), self.controller());
+        let (state, line) = (self.state(), self.line());
+        write!(out, "{}", Place { failure, frame, intrinsic, controller, state, line })
+    }
+}
+
+/// The wording of [`Explanation::place`], for the tools, which have quicker ways to find the names.
+#[allow(missing_docs)]
+#[derive(Clone, Copy, Debug)]
+pub struct Place<'a, State, Line> {
+    pub failure: Failure,
+    pub frame: u32,
+    pub intrinsic: Option<&'a str>,
+    pub controller: Option<&'a str>,
+    pub state: Option<State>,
+    pub line: Option<Line>,
+}
+
+impl<State: fmt::Display, Line: fmt::Display> fmt::Display for Place<'_, State, Line> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Failure { slot, kind, state, at, .. } = self.failure;
-        if let Some(name) = self.intrinsic() {
+        if let Some(name) = self.intrinsic {
             writeln!(out, "  in a call of the intrinsic `{name}`")?;
         }
         match self.frame {
@@ -101,16 +122,16 @@ impl<'a> Explanation<'a> {
         }
         if let Some(slot) = slot {
             write!(out, ", slot {}, ", slot.0)?;
-            match self.controller() {
+            match self.controller {
                 Some(name) => write!(out, "controller {name} (kind {kind:#04X})")?,
                 None => write!(out, "kind {kind:#04X}")?,
             }
-            match self.state() {
+            match &self.state {
                 Some(name) => write!(out, ", state {name} ({state})")?,
                 None => write!(out, ", state {state}")?,
             }
         }
-        match (self.line(), at) {
+        match (&self.line, at) {
             (Some(line), _) => write!(out, "\n  at {line}"),
             (None, Some(at)) => {
                 write!(out, "\n  at instruction {}, which has no source line", at.0)

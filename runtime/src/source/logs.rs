@@ -9,11 +9,17 @@ use core::fmt;
 /// An observer that hands the message of each `log` statement to a closure. It watches every instruction, at some cost.
 #[derive(Clone, Debug)]
 pub struct Logs<'a, F> {
+    points: LogPoints<'a>,
+    hear: F,
+}
+
+/// Where a program's `log` statements stand, for an observer that watches instructions already.
+#[derive(Clone, Debug)]
+pub struct LogPoints<'a> {
     debug: Json<'a>,
     logs: Option<Json<'a>>,
     /// A bit for each position in the code, wrapping round, which is set if a `log` may stand there.
     filter: [u32; FILTER_WORDS],
-    hear: F,
 }
 
 const FILTER_WORDS: usize = 64;
@@ -33,28 +39,37 @@ fn points(logs: Option<Json<'_>>) -> impl Iterator<Item = (u16, impl Iterator<It
     points.map(Json::elements).map_while(|mut point| Some((point.next()?.number()?, point)))
 }
 
-impl<'a, F: FnMut(LogMessage<'_>)> Logs<'a, F> {
-    /// For runs of `program`. A stripped one has no `log` statements.
-    pub fn new(program: &Program<'a>, hear: F) -> Self {
+impl<'a> LogPoints<'a> {
+    /// Those of `program`.
+    pub fn new(program: &Program<'a>) -> Self {
         let (logs, mut filter) = (logs_of(program), [0; FILTER_WORDS]);
         for (index, bit) in points(logs).map(|(at, _)| filter_bit(at)) {
             filter.get_mut(index).into_iter().for_each(|bits| *bits |= bit);
         }
-        Self { debug: Json::new(program.image().debug), logs, filter, hear }
+        Self { debug: Json::new(program.image().debug), logs, filter }
     }
 
-    /// Whether the program has no `log` statement, so that there is no need to watch it.
-    pub fn is_empty(&self) -> bool {
-        self.logs.is_none()
+    /// Hands `hear` the message of each statement that stands before an instruction that is about to run.
+    #[inline]
+    pub fn reach(&self, world: &World<'_>, at: CodeIndex, mut hear: impl FnMut(LogMessage<'_>)) {
+        let (index, bit) = filter_bit(at.0);
+        if self.filter.get(index).is_some_and(|bits| bits & bit != 0) {
+            self.tell(world, at.0, &mut hear);
+        }
     }
 
     #[cold]
-    fn tell(&mut self, world: &World<'_>, here: u16) -> Option<()> {
+    fn tell(
+        &self,
+        world: &World<'_>,
+        here: u16,
+        hear: &mut dyn FnMut(LogMessage<'_>),
+    ) -> Option<()> {
         let logs = self.logs?;
         let so_far = points(self.logs).take_while(|&(at, _)| at <= here);
         for (_, mut point) in so_far.filter(|&(at, _)| at == here) {
             let statement = logs.member("statements")?.elements().nth(point.next()?.number()?)?;
-            (self.hear)(LogMessage {
+            hear(LogMessage {
                 frame: world.frame(),
                 slot: world.pool().slot_of(world.this()),
                 file: statement.member("file")?.text()?,
@@ -70,15 +85,24 @@ impl<'a, F: FnMut(LogMessage<'_>)> Logs<'a, F> {
     }
 }
 
+impl<'a, F: FnMut(LogMessage<'_>)> Logs<'a, F> {
+    /// For runs of `program`. A stripped one has no `log` statements.
+    pub fn new(program: &Program<'a>, hear: F) -> Self {
+        Self { points: LogPoints::new(program), hear }
+    }
+
+    /// Whether the program has no `log` statement, so that there is no need to watch it.
+    pub fn is_empty(&self) -> bool {
+        self.points.logs.is_none()
+    }
+}
+
 impl<F: FnMut(LogMessage<'_>)> Observer for Logs<'_, F> {
     const WATCHES_INSTRUCTIONS: bool = true;
 
     #[inline]
     fn instruction(&mut self, world: &World<'_>, at: CodeIndex) {
-        let (index, bit) = filter_bit(at.0);
-        if self.filter.get(index).is_some_and(|bits| bits & bit != 0) {
-            self.tell(world, at.0);
-        }
+        self.points.reach(world, at, &mut self.hear);
     }
 }
 

@@ -7,11 +7,11 @@ mod json;
 mod logs;
 mod values;
 
-pub use explanation::Explanation;
+pub use explanation::{Explanation, Place};
 pub use json::Text;
 #[cfg(feature = "log")]
 pub(crate) use logs::logs_of;
-pub use logs::{LogMessage, Logs};
+pub use logs::{LogMessage, LogPoints, Logs};
 
 use camwheel_vm::{CodeIndex, Program};
 use core::fmt;

@@ -82,11 +82,12 @@ fn the_embedding_examples_are_code_that_is_tested() {
         "tests/engine/embedding/manual.rs",
         "c/gallery.c",
         "firmware/src/bin/fountain-full.rs",
+        "firmware/src/bin/fountain-recorded.rs",
     ];
     let sources = sources.map(|path| words(&page(&format!("tests/{path}"))));
     let page = page("docs/embedding.md");
     let examples = [examples(&page, "rust"), examples(&page, "ctl"), examples(&page, "c")].concat();
-    assert_eq!(examples.len(), 7);
+    assert_eq!(examples.len(), 8);
     for example in examples {
         assert!(sources.iter().any(|source| source.contains(&words(example))), "{example}");
     }

@@ -18,6 +18,9 @@ use terminal::Terminal;
 struct Arguments {
     #[command(subcommand)]
     command: commands::Command,
+    /// Tell of loading, a full pool, faults, quirks and level scripts on stderr; RUST_LOG chooses among them
+    #[arg(short, long, global = true)]
+    verbose: bool,
 }
 
 const EXIT_STATUS: &str = "\
@@ -31,6 +34,7 @@ Exit status:
 /// Obeys the process's arguments, with these games, and gives its exit status.
 pub fn main(lab: &Lab) -> ExitCode {
     let matches = command_line(lab).get_matches();
+    terminal::start_logging(matches.get_flag("verbose"));
     let mut terminal = Terminal::new();
     let games_command = matches.subcommand().and_then(|(name, arguments)| {
         let has_it = |command: &clap::Command| command.get_name() == name;

@@ -52,6 +52,14 @@ fn output_error(error: io::Error) -> Error {
     Error::unable(format_args!("cannot write the results: {error}"))
 }
 
+/// Sends the `log` crate's messages to stderr, unless a host has a logger of its own.
+pub fn start_logging(is_verbose: bool) {
+    let usual = if is_verbose { "info" } else { "off" };
+    let mut logger = env_logger::Builder::from_env(env_logger::Env::new().default_filter_or(usual));
+    // The commands print the program's `log` statements themselves.
+    _ = logger.parse_filters("camwheel::program=off").try_init();
+}
+
 /// A bar for long work. It is drawn only if stderr is a terminal.
 pub fn progress(length: u64, unit: &str) -> Result<ProgressBar> {
     let template = format!("{{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left {{msg}}");

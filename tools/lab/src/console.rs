@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use camwheel_runtime::LogMessage;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
@@ -10,6 +11,7 @@ use crate::error::{Error, Result};
 /// For a heading among the results: `writeln!(console, "{HEADING}Totals{HEADING:#}")`.
 pub const HEADING: Style = Style::new().bold();
 const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
+const LOG: Style = AnsiColor::Green.on_default();
 const NOTE: Style = AnsiColor::BrightCyan.on_default().bold();
 
 /// A command's way to its user. `writeln!(console, …)?` prints a result. The text may hold ANSI styles.
@@ -35,6 +37,12 @@ impl dyn Console + '_ {
     /// Tells the user something that is neither a result nor a failure.
     pub fn note(&mut self, text: impl fmt::Display) {
         self.message(format_args!("{NOTE}note{NOTE:#}: {text}"));
+    }
+
+    /// Prints what a `log` statement says.
+    pub fn log(&mut self, message: LogMessage<'_>) {
+        // Whole, since it is made a character at a time and stderr has no buffer.
+        self.message(format!("{LOG}log{LOG:#}: {message}"));
     }
 
     /// Reports a failure.

@@ -12,7 +12,7 @@ use crate::{
     files::{self, Kind, OutputFile, has_extension},
     kit::GameFile,
     program::Legend,
-    replay::is_replay,
+    replay::{is_recording, is_replay},
     run::Plan,
     scenario::Scenario,
     suggestion,
@@ -49,6 +49,12 @@ impl Target {
             _ if matches!(name.try_exists(), Ok(false)) => return Err(missing(lab, name)),
             _ if is_replay(name) => {
                 return Err(Error::file(name, "this is a replay: play it with `camwheel replay`"));
+            }
+            _ if is_recording(name) => {
+                return Err(Error::file(
+                    name,
+                    "this is a recording: play it with `camwheel replay`",
+                ));
             }
             _ if has_extension(name, "toml") => Scenario::read(lab, name, console)?.into(),
             _ => {

@@ -3,7 +3,7 @@
 /** @import {Recording, State} from "types" */
 
 /** The first number of an event. The program's own follow from `declared`. */
-export const Happening = { spawn: 0, release: 1, skippedTurn: 2, quirk: 3, declared: 4 };
+export const Happening = { spawn: 0, release: 1, skippedTurn: 2, quirk: 3, log: 4, declared: 5 };
 
 const FIXED_ONE = 65536;
 
@@ -56,6 +56,7 @@ export function showEvent(recording, [type, ...words]) {
   if (type === Happening.release) return `release ${entity}${words[2] < 0 ? "" : `; slot ${words[2]} takes its place`}`;
   if (type === Happening.skippedTurn) return `skipped turn of ${entity}`;
   if (type === Happening.quirk) return `quirk: ${recording.texts[words[0]]}`;
+  if (type === Happening.log) return `log: ${recording.texts[words[0]]}`;
   const { name, parameters } = recording.events[type - Happening.declared];
   return `${name}(${parameters.map((parameter, at) => `${parameter.name}: ${showWord(words[at], parameter.type)}`).join(", ")})`;
 }

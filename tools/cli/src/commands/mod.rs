@@ -12,6 +12,7 @@ mod disasm;
 mod fuzz;
 mod list;
 mod new;
+mod played;
 mod replay;
 mod resume;
 mod run;

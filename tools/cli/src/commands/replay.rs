@@ -13,52 +13,86 @@ use camwheel_lab::{
     target::Target,
 };
 
-use super::{comparison::report, setup::Limit, summary};
+use super::{
+    comparison::report,
+    played::{Companions, Played},
+    setup::{Limit, parse_count},
+    summary,
+};
 
 const EXAMPLES: &str = "\
 Examples:
   camwheel replay findings/stale-5d0c11aa.replay
   camwheel replay level-1.replay --rom SSA.gba --trace ours.jsonl
-  camwheel replay game.replay --with edited.ctl";
+  camwheel replay game.replay --with edited.ctl
+  camwheel replay crash.recording --program game.ctl --record crash.replay";
 
 /// Play a recorded run again, checking the hash of every frame
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A replay, from `run --record` or `fuzz`
+    /// A replay, from `run --record` or `fuzz`, or a host's recording
     file: PathBuf,
     /// Play its inputs on this program too, and show where behaviour first changes
-    #[arg(long, value_name = "NEW.ctl", conflicts_with = "trace")]
+    #[arg(long, value_name = "NEW.ctl", conflicts_with_all = ["trace", "record"])]
     with: Option<PathBuf>,
     /// With --with, leave out a field, global, event or argument, as `diff` does
     #[arg(long, value_name = "NAME", value_delimiter = ',', requires = "with")]
     ignore: Vec<String>,
-    /// Your copy of a cartridge or game file that it names [default: one of that name, beside it or here]
-    #[arg(long, value_name = "FILE")]
-    rom: Vec<PathBuf>,
+    #[command(flatten)]
+    companions: Companions,
+    /// The level that a recording was made in, if --program is a game's own file [default: 1]
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    level: Option<u32>,
     /// Print one object, as `run` does, or with --with as `diff` does
     #[arg(long)]
     json: bool,
     /// Write every frame's hash, events, globals and entities, as JSON Lines
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Write it as a replay, which holds its program and so needs no other file
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     limit: Limit,
 }
 
 impl Arguments {
     pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
-        let (mut replay, files) = Replay::open(lab, &self.file, &self.rom)?;
-        replay.plan.max_instructions = self.limit.max_instructions;
+        let limit = self.limit.max_instructions;
+        let Played { replay, files, damage } =
+            self.companions.open(lab, &self.file, self.level, limit, console)?;
+        match (self.play(lab, &replay, &files, console), damage) {
+            (Ok(()), Some(damage)) => Err(damage),
+            (played, damage) => {
+                damage.into_iter().for_each(|damage| console.error(damage));
+                played
+            }
+        }
+    }
+
+    fn play(
+        &self,
+        lab: &Lab,
+        replay: &Replay,
+        files: &[PathBuf],
+        console: &mut dyn Console,
+    ) -> Result {
         if let Some(edited) = &self.with {
             if let Some(divergence) = replay.divergence(replay.plan.frames)? {
                 return Err(Error::wrong(format_args!(
                     "{divergence}\n  that is with its own program, so there is no recorded run to compare with"
                 )));
             }
-            return self.compare(lab, &replay, edited, console);
+            return self.compare(lab, replay, edited, console);
         }
-        let [mut trace_file] = OutputFile::create_each([(&self.trace, Kind::Trace)], &files)?;
+        let [mut trace_file, replay_file] = OutputFile::create_each(
+            [(&self.trace, Kind::Trace), (&self.record, Kind::Replay)],
+            files,
+        )?;
+        if let Some(file) = replay_file {
+            file.commit_with(&replay.to_bytes()?)?;
+        }
         let mut storage = Storage::default();
         let mut run = Run::new(&replay.plan, &mut storage)?;
         let program = *run.program();
@@ -68,7 +102,10 @@ impl Arguments {
         let progress = crate::terminal::progress(replay.plan.frames.into(), "frames")?;
         let ending = loop {
             progress.set_position(run.world().frame().into());
-            let ending = run.advance(&mut (&mut tally, (&mut checker, &mut trace)));
+            let ending = run
+                .advance_aloud(&mut (&mut tally, (&mut checker, &mut trace)), |message| {
+                    progress.suspend(|| console.log(message))
+                });
             run.check_limit()?;
             checker.end_frame(&run);
             if let Some((trace, file)) = trace.as_mut().zip(trace_file.as_mut()) {

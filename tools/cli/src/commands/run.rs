@@ -12,6 +12,7 @@ use camwheel_lab::{
     run::{Checker, Class, Ending, Run, Storage, Summary, Tally, Trace},
     target::Target,
 };
+use camwheel_runtime::LogMessage;
 
 use super::{
     resume::Resume,
@@ -97,11 +98,12 @@ impl Arguments {
             if let Some(ending) = run.ending() {
                 break ending;
             }
+            let print = |message: LogMessage<'_>| progress.suspend(|| console.log(message));
             if let Some(checker) = &mut checker {
-                run.advance(&mut (&mut observers, &mut *checker));
+                run.advance_aloud(&mut (&mut observers, &mut *checker), print);
                 checker.end_frame(&run);
             } else {
-                run.advance(&mut observers);
+                run.advance_aloud(&mut observers, print);
             }
             run.check_limit()?;
             if let Some((trace, file)) = observers.1.as_mut().zip(trace_file.as_mut()) {

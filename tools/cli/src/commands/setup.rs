@@ -7,11 +7,13 @@ use camwheel_lab::{
     console::Console,
     error::{Error, Result},
     program::Scalar,
-    replay::{Divergence, Replay, is_replay},
+    replay::{Divergence, is_recording, is_replay},
     run::{DEFAULT_MAX_INSTRUCTIONS, Plan, Signature},
     target::Target,
 };
 use camwheel_runtime::ValueType;
+
+use super::played::{Companions, Played};
 
 #[derive(clap::Args)]
 pub struct Setup {
@@ -48,7 +50,7 @@ pub struct Limit {
 /// A target or a replay, to be looked into.
 #[derive(clap::Args)]
 pub struct Subject {
-    /// A replay, a name from `camwheel list`, a scenario .toml, a .ctl file, an image or a cartridge [default: the bundled demo]
+    /// A replay, a host's recording, a name from `camwheel list`, a scenario .toml, a .ctl file, an image or a cartridge [default: the bundled demo]
     target: Option<PathBuf>,
     /// End after this frame, if not before [default: as for `run`, or the replay's last]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
@@ -58,9 +60,8 @@ pub struct Subject {
     seed: Option<u32>,
     #[command(flatten)]
     setup: Setup,
-    /// Your copy of a cartridge or game file that the replay names
-    #[arg(long, value_name = "FILE")]
-    rom: Vec<PathBuf>,
+    #[command(flatten)]
+    companions: Companions,
 }
 
 /// A [`Subject`], opened.
@@ -74,18 +75,15 @@ pub struct Opened {
 
 impl Subject {
     pub fn open(&self, lab: &Lab, console: &mut dyn Console) -> Result<Opened> {
-        let mut opened = match self.target.as_deref().filter(|path| is_replay(path)) {
-            Some(path) => self.open_replay(lab, path, console)?,
-            None if !self.rom.is_empty() => {
-                return Err(Error::unable(
-                    "`--rom` is only for a replay; to play a cartridge, name it as the target",
-                ));
-            }
-            None => {
-                let target = self.setup.open(lab, self.target.as_deref(), console)?;
-                Opened { target, finding: None, divergence: None }
-            }
-        };
+        let mut opened =
+            match self.target.as_deref().filter(|path| is_replay(path) || is_recording(path)) {
+                Some(path) => self.open_replay(lab, path, console)?,
+                None => {
+                    self.companions.refuse_unused(false, false)?;
+                    let target = self.setup.open(lab, self.target.as_deref(), console)?;
+                    Opened { target, finding: None, divergence: None }
+                }
+            };
         let plan = &mut opened.target.plan;
         plan.frames = self.frames.unwrap_or(plan.frames);
         plan.seed = self.seed.unwrap_or(plan.seed);
@@ -94,16 +92,15 @@ impl Subject {
     }
 
     fn open_replay(&self, lab: &Lab, path: &Path, console: &mut dyn Console) -> Result<Opened> {
-        if self.setup.level.is_some() {
-            return Err(Error::unable("a replay has its own level"));
-        }
         if self.setup.no_autopilot {
             return Err(Error::unable(
                 "a replay has no autopilot to turn off, only the inputs that were recorded",
             ));
         }
-        let (mut replay, files) = Replay::open(lab, path, &self.rom)?;
-        replay.plan.max_instructions = self.setup.limit.max_instructions;
+        let Setup { level, limit, .. } = &self.setup;
+        let Played { replay, files, damage } =
+            self.companions.open(lab, path, *level, limit.max_instructions, console)?;
+        damage.into_iter().for_each(|damage| console.note(damage));
         let mut plan = Plan { seed: self.seed.unwrap_or(replay.plan.seed), ..replay.plan.clone() };
         self.setup.amend(&mut plan)?;
         if plan != replay.plan {

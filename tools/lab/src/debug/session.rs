@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use camwheel_runtime::{CodeIndex, Entity, Event, Observer, Quirk, Ref, World};
+use camwheel_runtime::{CodeIndex, Entity, Event, LogPoints, Observer, Quirk, Ref, World};
 
 use super::{
     Keyboard,
@@ -57,6 +57,7 @@ pub struct Session<'a> {
     limit: Option<Error>,
     divergence: Option<&'a Divergence>,
     checker: Checker<'a>,
+    logs: LogPoints<'a>,
     findings_seen: usize,
     is_frame_new: bool,
     /// Why to stop at this moment.
@@ -86,6 +87,7 @@ impl<'a> Session<'a> {
             limit: None,
             divergence,
             checker: Checker::new(subject.legend, subject.program),
+            logs: LogPoints::new(&subject.program),
             findings_seen: 0,
             is_frame_new: true,
             reasons: Vec::new(),
@@ -231,6 +233,9 @@ impl Observer for Session<'_> {
     fn instruction(&mut self, world: &World<'_>, at: CodeIndex) {
         self.look_at_watches(world);
         self.checker.instruction(world, at);
+        if self.is_listening() {
+            self.logs.reach(world, at, |message| self.console.log(message));
+        }
         let begins_line = self.position.reach(self.subject, at);
         self.look_at_frame(world);
         let line = self.subject.lines[usize::from(at.0)].filter(|_| begins_line);

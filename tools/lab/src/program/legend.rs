@@ -20,6 +20,7 @@ pub struct Legend<'a> {
     pub events: Vec<EventType<'a>>,
     /// Empty for a stripped image.
     pub debug: DebugData,
+    pub(crate) program: Program<'a>,
     slot_mask: SlotMask,
     messages: Vec<&'a str>,
     controllers: HashMap<u16, &'a str>,
@@ -46,6 +47,7 @@ impl<'a> Legend<'a> {
             parameters: event.parameters().collect(),
         });
         Ok(Self {
+            program: *program,
             fields: Variable::all(program, SymbolClass::Field).collect(),
             globals: Variable::all(program, SymbolClass::Global).collect(),
             events: events.collect(),

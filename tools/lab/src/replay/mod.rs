@@ -2,8 +2,10 @@
 
 mod divergence;
 mod edited;
+mod field;
 mod file;
 mod recorder;
+mod transcription;
 
 use std::path::{Path, PathBuf};
 
@@ -17,6 +19,7 @@ use crate::{
 };
 pub use divergence::Divergence;
 pub use edited::Trial;
+pub use field::{Converted, is_recording};
 pub use file::is_replay;
 pub use recorder::Recorder;
 

@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 
 use camwheel_runtime::{
-    Array, Failure, Fault, Observer, Program, SnapshotError, StateHash, SymbolClass, World,
+    Array, Failure, Fault, LogMessage, Logs, Observer, Program, SnapshotError, StateHash,
+    SymbolClass, World,
 };
 
 use super::{
     Checker, Coverage, Incident, Plan, Quota, Session,
+    deeds::Step,
     meter::{Meter, Meters, OVER_THE_LIMIT},
     session::{Stage, Watch},
     watcher::Erased,
@@ -61,6 +63,10 @@ pub struct Run<'a> {
     /// The inputs still to come, the soonest last.
     pending: Vec<Change<'a>>,
     quotas: &'a [Quota],
+    /// The deeds still to come, the soonest last, each with the frame that it follows.
+    deeds: Vec<(Option<u32>, Step<'a>)>,
+    /// Only if the last frame has been followed by deeds.
+    hash_before_deeds: Option<StateHash>,
     has_started: bool,
     ending: Option<Ending<'a>>,
 }
@@ -96,7 +102,11 @@ impl<'a> Run<'a> {
             pending.push(Change { frame: timed.frame, input, words: &timed.words });
         }
         pending.sort_by_key(|change| Reverse(change.frame));
+        let deeds =
+            plan.deeds.iter().rev().map(|deed| Ok((deed.after, deed.step(&program, &world)?)));
         Ok(Self {
+            deeds: deeds.collect::<Result<_>>()?,
+            hash_before_deeds: None,
             session,
             program,
             world,
@@ -118,6 +128,16 @@ impl<'a> Run<'a> {
         } else {
             Watch::Freely(Erased(observer), self.meter())
         })
+    }
+
+    /// The same, and hands `hear` what the program's `log` statements say.
+    pub fn advance_aloud(
+        &mut self,
+        observer: &mut impl Observer,
+        hear: impl FnMut(LogMessage<'_>),
+    ) -> Option<Ending<'a>> {
+        let logs = Logs::new(&self.program, hear);
+        if logs.is_empty() { self.advance(observer) } else { self.advance(&mut (logs, observer)) }
     }
 
     /// [`advance`](Self::advance), but faster, since every game has an interpreter for just these observers.
@@ -151,9 +171,13 @@ impl<'a> Run<'a> {
         Err(Error::unable(Incident { message, ..Incident::new(failure, frame, &legend) }))
     }
 
-    fn play(&mut self, watch: Watch<'_, '_>) -> Option<Ending<'a>> {
+    fn play(&mut self, mut watch: Watch<'_, '_>) -> Option<Ending<'a>> {
         if self.ending.is_some() {
             return self.ending;
+        }
+        self.hash_before_deeds = None;
+        if let Err(failure) = self.do_deeds(None, &mut watch) {
+            return self.settle(Err(failure));
         }
         let frame = if self.has_started { self.world.frame().wrapping_add(1) } else { 0 };
         while let Some(change) = self.pending.pop_if(|change| change.frame <= frame) {
@@ -166,8 +190,42 @@ impl<'a> Run<'a> {
             self.quotas = later;
         }
         let stage = if self.has_started { Stage::Frame } else { Stage::Start };
-        let played = self.session.play(stage, watch);
+        let played = self.session.play(stage, &mut watch);
+        let played = played.and_then(|()| self.do_deeds(Some(frame), &mut watch));
         self.settle(played)
+    }
+
+    /// The inputs and the quota are then put back, so that a frame ends with those that it had.
+    fn do_deeds(
+        &mut self,
+        after: Option<u32>,
+        watch: &mut Watch<'_, '_>,
+    ) -> std::result::Result<(), Failure> {
+        if self.deeds.last().is_none_or(|&(follows, _)| follows != after) {
+            return Ok(());
+        }
+        self.hash_before_deeds = after.map(|_| self.hash());
+        let (quota, mut inputs, mut done) = (self.world.spawn_quota(), Vec::new(), Ok(()));
+        while done.is_ok()
+            && let Some((_, step)) = self.deeds.pop_if(|(follows, _)| *follows == after)
+        {
+            match step {
+                Step::Call(export, arguments) => {
+                    done = self.session.play(Stage::Call(export, arguments), watch)
+                }
+                Step::Set { place, word, is_input } => {
+                    inputs.extend(place.iter().filter(|_| is_input).map(|old| (place, old)));
+                    place.fill_from([word]);
+                }
+                Step::Seed(seed) => self.world.set_seed(seed),
+                Step::Quota(most_alive) => self.world.set_spawn_quota(most_alive),
+            }
+        }
+        inputs.into_iter().rev().for_each(|(place, old)| place.fill_from([old]));
+        if after.is_some() {
+            self.world.set_spawn_quota(quota);
+        }
+        done
     }
 
     fn settle(&mut self, played: std::result::Result<(), Failure>) -> Option<Ending<'a>> {
@@ -231,6 +289,7 @@ impl<'a> Run<'a> {
         })?;
         let frame = self.world.frame();
         self.pending.retain(|change| change.frame > frame);
+        self.deeds.retain(|&(follows, _)| follows > Some(frame));
         self.quotas = &self.quotas[self.quotas.partition_point(|quota| quota.frame <= frame)..];
         self.settle(Ok(()));
         Ok(())
@@ -249,6 +308,11 @@ impl<'a> Run<'a> {
     /// The hash of that state, the game's own included.
     pub fn hash(&self) -> StateHash {
         self.session.hash()
+    }
+
+    /// The hash that the host saw when the frame ended.
+    pub(crate) fn hash_before_deeds(&self) -> StateHash {
+        self.hash_before_deeds.unwrap_or_else(|| self.hash())
     }
 
     /// The game.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use camwheel_runtime::{Failure, Fault};
+use camwheel_runtime::{Explanation, Failure, Place};
 use serde::Serialize;
 
 use crate::program::Legend;
@@ -15,6 +15,9 @@ const EXCERPT_CHARACTERS: usize = 200;
 pub struct Incident {
     /// What went wrong.
     pub message: String,
+    /// The intrinsic that was being called, if one was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub intrinsic: Option<String>,
     /// 0 for `start`.
     pub frame: u32,
     /// The entity that was `self`, or that broke the invariant.
@@ -25,6 +28,8 @@ pub struct Incident {
     /// Its line, unless the image is stripped.
     #[serde(flatten)]
     pub line: Option<Line>,
+    #[serde(skip)]
+    pub(super) failure: Failure,
 }
 
 /// An entity as it was when it failed.
@@ -56,16 +61,10 @@ pub struct Line {
 impl Incident {
     /// Names what a failure only numbers.
     pub fn new(failure: Failure, frame: u32, legend: &Legend<'_>) -> Self {
-        let Failure { fault, at, kind, state, .. } = failure;
-        let cause = match fault {
-            Fault::Assertion(message) => format!("{fault}: {}", legend.message(message)),
-            _ => fault.to_string(),
-        };
-        let message = match (failure.invariant.map(|name| legend.message(name)), fault) {
-            (Some(name), Fault::Invariant(_)) => format!("invariant \"{name}\" is broken"),
-            (Some(name), _) => format!("{cause}, while checking invariant \"{name}\""),
-            (None, _) => cause,
-        };
+        let Failure { at, kind, state, .. } = failure;
+        let explanation = Explanation::new(&legend.program, failure, frame);
+        let message = explanation.cause().to_string();
+        let intrinsic = explanation.intrinsic().map(str::to_owned);
         let culprit = failure.slot.map(|slot| {
             let controller = legend.controller(kind);
             let declared = controller.and_then(|name| legend.debug.state(name, state));
@@ -78,37 +77,24 @@ impl Incident {
             line: line.number,
             text: line.text.trim().chars().take(EXCERPT_CHARACTERS).collect(),
         });
-        Self { message, frame, culprit, instruction: at.map(|at| at.0), line }
+        Self { message, intrinsic, frame, culprit, instruction: at.map(|at| at.0), line, failure }
     }
 }
 
 impl fmt::Display for Incident {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.frame {
-            0 => write!(out, "{}\n  in `start`", self.message)?,
-            frame => write!(out, "{}\n  in frame {frame}", self.message)?,
-        }
-        if let Some(culprit) = &self.culprit {
-            write!(out, ", {culprit}")?;
-        }
-        match (&self.line, self.instruction) {
-            (Some(Line { file, line, text }), _) => write!(out, "\n  at {file}:{line}: {text}"),
-            (None, Some(at)) => write!(out, "\n  at instruction {at}, which has no source line"),
-            (None, None) => Ok(()),
-        }
-    }
-}
-
-impl fmt::Display for Culprit {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { slot, kind, state, .. } = self;
-        match &self.controller {
-            Some(name) => write!(out, "slot {slot}, controller {name} (kind {kind:#04X})")?,
-            None => write!(out, "slot {slot}, kind {kind:#04X}")?,
-        }
-        match &self.state_name {
-            Some(name) => write!(out, ", state {name} ({state})"),
-            None => write!(out, ", state {state}"),
-        }
+        let culprit = self.culprit.as_ref();
+        let place = Place {
+            failure: self.failure,
+            frame: self.frame,
+            intrinsic: self.intrinsic.as_deref(),
+            controller: culprit.and_then(|culprit| culprit.controller.as_deref()),
+            state: culprit.and_then(|culprit| culprit.state_name.as_deref()),
+            line: self
+                .line
+                .as_ref()
+                .map(|Line { file, line, text }| format!("{file}:{line}: {text}")),
+        };
+        write!(out, "{}\n{place}", self.message)
     }
 }

@@ -5,6 +5,7 @@
 
 mod checker;
 mod coverage;
+mod deeds;
 mod driver;
 mod incident;
 mod meter;
@@ -19,6 +20,7 @@ mod watcher;
 
 pub use checker::{Checker, Class, Finding, Signature};
 pub use coverage::{Coverage, Feature};
+pub use deeds::{Action, Deed};
 pub use driver::{Ending, Run, Storage};
 pub use incident::{Culprit, Incident, Line};
 pub use meter::DEFAULT_MAX_INSTRUCTIONS;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use camwheel_runtime::{Budget, Program, SymbolClass};
 use serde::{Deserialize, Serialize};
 
-use super::DEFAULT_MAX_INSTRUCTIONS;
+use super::{DEFAULT_MAX_INSTRUCTIONS, Deed};
 use crate::{
     error::{Error, Result},
     kit::{AnyKit, GameData, NO_GAME},
@@ -39,6 +39,9 @@ pub struct Plan {
     pub inputs: Vec<TimedInput>,
     /// The pool pressure, in order of frame.
     pub quotas: Vec<Quota>,
+    /// What else the host does between frames, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub deeds: Vec<Deed>,
     /// Whether the game's autopilot sets the player's inputs, from frame 1.
     pub autopilot: bool,
     /// The run ends after this frame, if not before.
@@ -100,6 +103,7 @@ impl Plan {
             params: BTreeMap::new(),
             inputs: Vec::new(),
             quotas: Vec::new(),
+            deeds: Vec::new(),
             autopilot: false,
             frames: DEFAULT_FRAMES,
             max_instructions: DEFAULT_MAX_INSTRUCTIONS,

@@ -1,9 +1,10 @@
 //! An engine and its kit, behind `dyn`, so that the tools are written once for every game.
 
 use camwheel_runtime::{
-    Engine, Failure, Game, Mismatch, Observer, Program, SetupError, SnapshotError, StateHash,
-    SymbolClass, World, state_words,
+    Engine, ExportId, Failure, Game, Mismatch, Observer, Program, SetupError, SnapshotError,
+    StateHash, SymbolClass, World, state_words,
 };
+use camwheel_vm::MAX_ARGUMENTS;
 use serde_json::Value;
 
 use super::{
@@ -21,6 +22,7 @@ use crate::{
 pub enum Stage {
     Start,
     Frame,
+    Call(ExportId, [i32; MAX_ARGUMENTS as usize]),
 }
 
 /// Who watches. Each variant has an interpreter of its own for each game.
@@ -34,10 +36,13 @@ pub enum Watch<'w, 'a> {
 /// A game that is being played. Each method is that of [`Engine`] or [`Kit`].
 #[allow(missing_docs)]
 pub trait Session {
-    fn play(&mut self, stage: Stage, watch: Watch<'_, '_>) -> std::result::Result<(), Failure>;
+    fn play(&mut self, stage: Stage, watch: &mut Watch<'_, '_>)
+    -> std::result::Result<(), Failure>;
     /// The game's own, not the program's.
     fn outcome(&self) -> Option<&'static str>;
     fn hash(&self) -> StateHash;
+    /// Of the game's data.
+    fn fingerprint(&self) -> u32;
     fn check(&self) -> std::result::Result<(), &'static str>;
     fn snapshot(&self) -> std::result::Result<Vec<u8>, SnapshotError>;
     fn restore(&mut self, snapshot: &[u8]) -> std::result::Result<(), SnapshotError>;
@@ -97,6 +102,11 @@ impl<'a, K: Kit> Hosted<'a, K> {
                 self.kit.start(game, frame, self.plan, &bodies)
             });
         }
+        if let Stage::Call(export, arguments) = stage {
+            return self
+                .engine
+                .act(observer, |game, frame| frame.call(game, export, &arguments).map(drop));
+        }
         if let Some(autopilot) = &mut self.autopilot {
             autopilot.steer(self.engine.game(), self.engine.world());
         }
@@ -140,18 +150,26 @@ fn refusal(error: SetupError<'_>, plan: &Plan) -> Error {
 }
 
 impl<K: Kit> Session for Hosted<'_, K> {
-    fn play(&mut self, stage: Stage, watch: Watch<'_, '_>) -> std::result::Result<(), Failure> {
+    fn play(
+        &mut self,
+        stage: Stage,
+        watch: &mut Watch<'_, '_>,
+    ) -> std::result::Result<(), Failure> {
         match watch {
-            Watch::Freely(mut observer, None) => self.play_under(stage, &mut observer),
+            Watch::Freely(observer, None) => self.play_under(stage, observer),
             Watch::Freely(observer, Some(meter)) => self.play_under(stage, &mut (meter, observer)),
-            Watch::Closely(mut observer, None) => self.play_under(stage, &mut observer),
+            Watch::Closely(observer, None) => self.play_under(stage, observer),
             Watch::Closely(observer, Some(meter)) => self.play_under(stage, &mut (meter, observer)),
-            Watch::Fuzzing(observers) => self.play_under(stage, observers),
+            Watch::Fuzzing(observers) => self.play_under(stage, *observers),
         }
     }
 
     fn outcome(&self) -> Option<&'static str> {
         self.engine.game().outcome()
+    }
+
+    fn fingerprint(&self) -> u32 {
+        self.engine.game().fingerprint()
     }
 
     fn hash(&self) -> StateHash {

@@ -7,7 +7,8 @@ mod events;
 use std::collections::{BTreeMap, HashMap};
 
 use camwheel_runtime::{
-    Entity, Event, Field, Observer, Quirk, Schedule, Shape, Slot, SymbolClass, World,
+    CodeIndex, Entity, Event, Field, LogPoints, Observer, Quirk, Schedule, Shape, Slot,
+    SymbolClass, World,
 };
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -39,6 +40,8 @@ enum Happening {
     SkippedTurn,
     /// A text.
     Quirk,
+    /// A text.
+    Log,
     /// The first of the program's own.
     Declared,
 }
@@ -155,6 +158,7 @@ struct Camera<'a> {
     /// For each slot, whether its occupant was there when the frame began and has yet to be reached.
     is_due: Vec<bool>,
     events: Events,
+    logs: LogPoints<'a>,
     texts: HashMap<String, i32>,
     frames: Vec<Frame>,
     numbers: usize,
@@ -176,6 +180,7 @@ impl<'a> Camera<'a> {
             spawns: 0,
             is_due: vec![false; slots],
             events: Events::default(),
+            logs: LogPoints::new(&legend.program),
             texts: HashMap::new(),
             frames: Vec::new(),
             numbers: 0,
@@ -257,6 +262,24 @@ impl<'a> Camera<'a> {
 }
 
 impl Observer for Camera<'_> {
+    const WATCHES_INSTRUCTIONS: bool = true;
+
+    fn instruction(&mut self, world: &World<'_>, at: CodeIndex) {
+        let mut said = Vec::new();
+        self.logs.reach(world, at, |message| {
+            let slot = message.slot.map(|slot| format!("slot {}, ", slot.0)).unwrap_or_default();
+            said.push(format!("{} ({slot}{}:{})", message.text(), message.file, message.line));
+        });
+        for text in said {
+            // A browser keeps two bytes for a character, and eight for a number.
+            self.numbers += if self.texts.contains_key(&text) { 0 } else { 16 + text.len() / 4 };
+            if self.numbers <= MAX_NUMBERS {
+                let text = self.text(text);
+                self.log(Happening::Log as i32, &[text]);
+            }
+        }
+    }
+
     fn event(&mut self, _: &World<'_>, event: Event<'_>) {
         self.log(Happening::Declared as i32 + i32::from(event.id.0), event.arguments);
     }
