@@ -89,6 +89,21 @@ test("a fuzzer's replay opens at its finding, and the pool shows the reuse", () 
   });
 });
 
+test("enums and flags are shown and filtered by name", () => {
+  writeFileSync(
+    join(folder, "named.ctl"),
+    `flags Body: i8 { SOLID, HIT } enum Cause: u8 { FALL, RAM } entity { body: Body } event hurt(cause: Cause);
+    start { let e = spawn(A) else { return; }; e.body = -125 as Body; }
+    controller A { state S { if frame < 4 { emit hurt(frame - 1); } } }`,
+  );
+  return viewing("named.ctl", "#frame=3&slot=0", async (page) => {
+    assert.match(await text(page, "#fields"), /body\s+SOLID \| HIT \| 0x80/);
+    assert.match(await text(page, "#log"), /cause: FALL.*cause: RAM.*cause: 2/s);
+    await page.fill("#filter", "cause: ram");
+    assert.match(await text(page, "#log"), /^2\s+hurt\(cause: RAM\)\s*$/);
+  });
+});
+
 test("names and messages stay text", () => {
   const markup = "</script><img src=x onerror=console.log(1)>";
   writeFileSync(

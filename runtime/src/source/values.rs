@@ -21,16 +21,16 @@ pub(super) fn write_value(
         .next()
         .and_then(Json::number)
         .and_then(|index| debug.member("vocabulary")?.member("groups")?.elements().nth(index));
-    let listed =
-        group.and_then(|group| group.member("members")).into_iter().flat_map(Json::elements);
-    let mut members = listed.map(Json::elements).map_while(|mut member| {
-        Some((Printable(member.next()?.text()?), member.next()?.number::<i32>()?))
-    });
-    if group.and_then(|group| group.member("is_flags")).is_some_and(Json::is_true) && word != 0 {
-        return write_flags(members, value_type, word, out);
-    }
-    match (members.find(|&(_, member)| member == word), value_type) {
+    let members = || {
+        let listed = group.and_then(|group| group.member("members"));
+        listed.into_iter().flat_map(Json::elements).map(Json::elements).map_while(|mut member| {
+            Some((Printable(member.next()?.text()?), member.next()?.number::<i32>()?))
+        })
+    };
+    let is_flags = group.and_then(|group| group.member("is_flags")).is_some_and(Json::is_true);
+    match (members().find(|&(_, member)| member == word), value_type) {
         (Some((name, _)), _) => write!(out, "{name}"),
+        _ if is_flags && word != 0 => write_flags(members(), value_type, word, out),
         (_, ValueType::Bool) => write!(out, "{}", word != 0),
         (_, ValueType::U32) => write!(out, "{}", word.cast_unsigned()),
         (_, ValueType::Fixed) => write!(out, "{}", Fixed::from_bits(word)),

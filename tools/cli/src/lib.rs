@@ -1,6 +1,7 @@
 //! Camwheel's command line, for any game.
 
 mod commands;
+mod debugger;
 mod host;
 mod starter;
 mod terminal;

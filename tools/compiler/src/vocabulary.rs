@@ -15,7 +15,7 @@ pub struct Vocabulary {
     pub groups: Vec<Group>,
     /// The `const`s.
     pub constants: Vec<NamedConstant>,
-    /// Each field that is of a group, by its first word.
+    /// Each field that is of a group, by its first word and in that order.
     pub fields: Vec<(u16, GroupId)>,
     /// The same for globals, inputs and params.
     pub globals: Vec<(u16, GroupId)>,

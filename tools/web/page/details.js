@@ -15,10 +15,11 @@ const SOURCE_REACH = 200;
 
 /** @param {Variable[]} variables @param {number} base @returns {Plotted[]} */
 function elements(variables, base) {
-  return variables.flatMap(({ name, type, word, words }) =>
+  return variables.flatMap(({ name, type, group, word, words }) =>
     Array.from({ length: Math.min(words, MOST_ELEMENTS) }, (_, at) => ({
       name: words > 1 ? `${name}[${at}]` : name,
       type,
+      group,
       word: base + word + at,
     })),
   );
@@ -76,8 +77,8 @@ export class Details {
 
   /** @param {Plotted[]} values @param {string | null} plotted @param {number | null} serialWord @returns {void} */
   #drawValues(values, plotted, serialWord) {
-    const rows = values.map(({ name, type, word }) => {
-      const value = make("span", "", showWord(this.#playback.state[word], type));
+    const rows = values.map(({ name, word, ...typed }) => {
+      const value = make("span", "", showWord(this.#playback.recording, this.#playback.state[word], typed));
       return button(
         name === plotted ? "row current" : "row",
         () => this.#choose({ plotted: name }),

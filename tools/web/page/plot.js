@@ -4,7 +4,7 @@
 import { colour, freshCanvas } from "dom";
 import { quantity, rounded } from "recording";
 
-/** @typedef {{name: string, type: string, word: number}} Plotted Its word is one of the state's. */
+/** @typedef {{name: string, type: string, group?: number | null, word: number}} Plotted Its word is one of the state's. */
 
 const MARGIN = 8;
 

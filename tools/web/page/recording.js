@@ -1,6 +1,6 @@
 // Reading the recording, and naming what is in it.
 
-/** @import {Recording, State} from "types" */
+/** @import {Group, Recording, State, Typed} from "types" */
 
 /** The first number of an event. The program's own follow from `declared`. */
 export const Happening = { spawn: 0, release: 1, skippedTurn: 2, quirk: 3, log: 4, declared: 5 };
@@ -25,8 +25,29 @@ export function rounded(value) {
   return String(Number(value.toFixed(Math.abs(value) < 10 ? 4 : 2)));
 }
 
-/** @param {number} word @param {string} type @returns {string} */
-export function showWord(word, type) {
+/**
+ * Each member that the word holds and that adds a bit, then the bits that no member names.
+ * @param {Group} group @param {number} word @returns {string}
+ */
+function showFlags({ members, type }, word) {
+  const parts = [];
+  let unnamed = word;
+  for (const [name, bits] of members) {
+    if ((bits & ~word) !== 0 || (bits & unnamed) === 0) continue;
+    parts.push(name);
+    unnamed &= ~bits;
+  }
+  const unsigned = BigInt.asUintN(Number(type.slice(1)), BigInt(unnamed));
+  if (unsigned !== 0n) parts.push(`0x${unsigned.toString(16).toUpperCase()}`);
+  return parts.join(" | ");
+}
+
+/** @param {Recording} recording @param {number} word @param {Typed} typed @returns {string} */
+export function showWord({ groups }, word, { type, group: index }) {
+  const group = groups[index ?? -1];
+  const member = group?.members.find(([, value]) => value === word);
+  if (member) return member[0];
+  if (group?.is_flags && word !== 0) return showFlags(group, word);
   if (type === "bool") return String(word !== 0);
   if (type === "ref") return word === 0 ? "none" : `slot ${quantity(word, type)}`;
   return rounded(quantity(word, type));
@@ -58,5 +79,5 @@ export function showEvent(recording, [type, ...words]) {
   if (type === Happening.quirk) return `quirk: ${recording.texts[words[0]]}`;
   if (type === Happening.log) return `log: ${recording.texts[words[0]]}`;
   const { name, parameters } = recording.events[type - Happening.declared];
-  return `${name}(${parameters.map((parameter, at) => `${parameter.name}: ${showWord(words[at], parameter.type)}`).join(", ")})`;
+  return `${name}(${parameters.map((parameter, at) => `${parameter.name}: ${showWord(recording, words[at], parameter)}`).join(", ")})`;
 }

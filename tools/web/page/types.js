@@ -11,16 +11,19 @@
  * @property {Variable[]} fields Their words count from a slot's first.
  * @property {Variable[]} globals
  * @property {Record<number, string>} controllers By kind.
+ * @property {Group[]} groups The enums and flag sets.
  * @property {State[]} states
  * @property {{name: string, text: string}[]} files
- * @property {{name: string, parameters: {name: string, type: string}[]}[]} events
+ * @property {{name: string, parameters: ({name: string} & Typed)[]}[]} events
  * @property {Finding[]} findings The page opens at the first.
  * @property {{sectors: Sector[], lines: Line[], blocks: Block[]}} scenery
  * @property {string[]} texts
  * @property {Frame[]} frames From frame 0, which is `start`.
  */
 
-/** @typedef {{name: string, type: string, word: number, words: number}} Variable */
+/** @typedef {{type: string, group?: number | null}} Typed Its group is an index into the recording's. */
+/** @typedef {{name: string, word: number, words: number} & Typed} Variable */
+/** @typedef {{name: string, is_flags: boolean, type: string, members: [string, number][]}} Group */
 /** @typedef {{controller: string, name: string, number: number | null, file: number, line: number}} State */
 /** @typedef {{text: string, incident: {frame: number, slot?: number, file?: string, line?: number}}} Finding */
 /** @typedef {{edges: number[][], role: string | null, word: number}} Sector Its words are its floor and ceiling. */

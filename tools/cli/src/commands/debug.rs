@@ -5,13 +5,13 @@ use std::io::{self, BufRead, BufReader, IsTerminal};
 use camwheel_lab::{
     Lab,
     console::Console,
-    debug::{Keyboard, debug, is_step},
     error::{Error, Result},
     files,
 };
 use rustyline::{Config, DefaultEditor, error::ReadlineError};
 
 use super::setup::{Opened, Subject};
+use crate::debugger::{Keyboard, debug, is_step};
 
 const EXAMPLES: &str = "\
 Examples:

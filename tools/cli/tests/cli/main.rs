@@ -20,6 +20,7 @@ mod images;
 mod limits;
 mod lint;
 mod logs;
+mod names;
 mod new;
 mod outputs;
 mod recordings;

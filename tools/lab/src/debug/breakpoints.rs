@@ -1,74 +1,144 @@
-//! Reasons to stop.
+//! Breakpoints and watchpoints.
 
-use camwheel_runtime::{CodeIndex, EventId};
+use camwheel_compiler::vocabulary::GroupId;
+use camwheel_runtime::{CodeIndex, EventId, ValueType};
 
-use super::{
-    expression::{Located, Scope},
-    subject::{LineId, Subject},
-};
+use super::{Expression, LineId, Reason, Site, expression::Scope, home::Home, subject::Subject};
 use crate::{
     error::{Error, Result},
     suggestion,
 };
 
+/// A breakpoint's number, from 1. None is used twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct BreakpointId(pub usize);
+
+/// Where a breakpoint is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// That line or, if it has no code, the next that has.
+    Line(LineId),
+    /// The beginning of a controller, a function, a `State` or a `Controller.State`.
+    Code(String),
+    /// Wherever this event is emitted.
+    Event(String),
+    /// Code of this name if there is any, or else the event.
+    Named(String),
+    /// The beginning of a frame.
+    Frame(u32),
+    /// Wherever this word of a field or a global changes. The slot is chosen when the watchpoint is set.
+    Change(Expression),
+}
+
+/// A breakpoint or a watchpoint that has been set.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Breakpoint {
-    pub number: usize,
-    /// As it was asked for, condition and all.
-    pub description: String,
-    pub trigger: Trigger,
-    pub condition: Option<String>,
+    /// Its number.
+    pub id: BreakpointId,
+    /// As asked for, except that the line which declares a state becomes that state.
+    pub place: Place,
+    /// The first code at which it stops, if it is on any.
+    pub site: Option<Site>,
+    /// It stops only if this holds.
+    pub condition: Option<Expression>,
 }
 
 pub enum Trigger {
-    Line(LineId),
+    Line(LineId, CodeIndex),
     /// The first instructions of states or routines. A state with no code shares its controller's, so needs its number.
     Code(Vec<(CodeIndex, Option<u8>)>),
     Event(EventId),
     Frame(u32),
-    /// A word, and its latest value.
-    Change(Located, i32),
+    Change(Watched),
 }
 
-/// Parts `PLACE if CONDITION`.
-pub fn split_condition(
-    words: &[String],
-    scope: &Scope<'_>,
-) -> Result<(Vec<String>, Option<String>)> {
-    let Some(at) = words.iter().position(|word| word == "if") else {
-        return Ok((words.to_vec(), None));
-    };
-    let condition = words[at + 1..].join(" ");
-    scope.vet(&condition).map(|()| (words[..at].to_vec(), Some(condition)))
+pub struct Watched {
+    pub home: Home,
+    pub value_type: ValueType,
+    pub group: Option<GroupId>,
+    pub latest: i32,
+}
+
+#[derive(Default)]
+pub struct Breakpoints {
+    set: Vec<(Breakpoint, Trigger)>,
+    made: usize,
+}
+
+impl Breakpoints {
+    pub fn all(&self) -> impl Iterator<Item = &Breakpoint> {
+        self.set.iter().map(|(breakpoint, _)| breakpoint)
+    }
+
+    pub fn add(
+        &mut self,
+        mut place: Place,
+        condition: Option<Expression>,
+        scope: &Scope<'_>,
+    ) -> Result<Breakpoint> {
+        condition.iter().try_for_each(|condition| scope.vet(condition))?;
+        let states = &scope.subject.legend.debug.states;
+        if let Place::Line(LineId { file, number }) = place
+            && let Some(state) = states.iter().find(|it| (it.file, it.line) == (file, number))
+        {
+            place = Place::Code(format!("{}.{}", state.controller, state.name));
+        }
+        let trigger = Trigger::new(&place, scope)?;
+        let first = match &trigger {
+            Trigger::Line(_, at) => Some(*at),
+            Trigger::Code(starts) => starts.first().map(|&(at, _)| at),
+            _ => None,
+        };
+        self.made += 1;
+        let site = first.map(|at| scope.subject.site(at));
+        let breakpoint = Breakpoint { id: BreakpointId(self.made), place, site, condition };
+        self.set.push((breakpoint.clone(), trigger));
+        Ok(breakpoint)
+    }
+
+    pub fn remove(&mut self, ids: &[BreakpointId]) -> Result {
+        if let Some(unknown) = ids.iter().find(|&&id| self.all().all(|known| known.id != id)) {
+            return Err(Error::unable(format_args!("there is no breakpoint {}", unknown.0)));
+        }
+        self.set.retain(|(breakpoint, _)| !ids.contains(&breakpoint.id));
+        Ok(())
+    }
+
+    /// The reason that `is_met` gives for each, if its condition holds. One that cannot be judged stops too.
+    pub fn judge(
+        &mut self,
+        scope: &Scope<'_>,
+        mut is_met: impl FnMut(BreakpointId, &mut Trigger) -> Option<Reason>,
+    ) -> impl Iterator<Item = Reason> {
+        self.set.iter_mut().filter_map(move |(Breakpoint { id, condition, .. }, trigger)| {
+            let reason = is_met(*id, trigger)?;
+            match condition.as_ref().map_or(Ok(true), |condition| scope.holds(condition)) {
+                Ok(holds) => holds.then_some(reason),
+                Err(error) => Some(Reason::ConditionFailed(*id, error)),
+            }
+        })
+    }
 }
 
 impl Trigger {
-    /// Reads a place, and says what it came to.
-    pub fn parse(
-        words: &[String],
-        subject: &Subject<'_>,
-        current_file: u32,
-    ) -> Result<(Self, String)> {
-        let words: Vec<&str> = words.iter().map(String::as_str).collect();
-        let (name, found) = match words[..] {
-            ["frame", number] => {
-                let frame = number.parse().map_err(|_| {
-                    Error::unable(format_args!("`{number}` is not a frame's number"))
-                })?;
-                return Ok((Self::Frame(frame), format!("frame {frame}")));
+    fn new(place: &Place, scope: &Scope<'_>) -> Result<Self> {
+        let subject = scope.subject;
+        let (name, found) = match place {
+            Place::Line(line) => return Self::line(*line, subject),
+            Place::Frame(frame) => return Ok(Self::Frame(*frame)),
+            Place::Change(expression) => {
+                let word = scope.word_of_state(expression)?;
+                let (home, value_type, group) = (word.home, word.value_type, word.group);
+                let latest = home.read(scope.world);
+                return Ok(Self::Change(Watched { home, value_type, group, latest }));
             }
-            ["event", name] => (name, Self::event(name, subject)),
-            ["state", name] => (name, Self::code(name, subject)),
-            [place] => match subject.line_named(place, current_file) {
-                Some(line) => return Self::line(line?, subject),
-                None => (place, Self::code(place, subject).or_else(|| Self::event(place, subject))),
-            },
-            _ => {
-                return Err(Error::unable(
-                    "write a line, a state, a controller, a function, `event NAME` or `frame N`",
-                ));
+            Place::Code(name) => (name, Self::code(name, subject)),
+            Place::Event(name) => (name, Self::event(name, subject)),
+            Place::Named(name) => {
+                (name, Self::code(name, subject).or_else(|| Self::event(name, subject)))
             }
         };
-        found.map(|trigger| (trigger, words.join(" "))).ok_or_else(|| {
+        found.ok_or_else(|| {
             let states = subject.legend.debug.states.iter().map(|state| state.name.as_str());
             let names = states
                 .chain(subject.routines().map(|(name, _)| name))
@@ -82,27 +152,16 @@ impl Trigger {
         })
     }
 
-    /// That line or, if it has no code, the next that has.
-    fn line(wanted: LineId, subject: &Subject<'_>) -> Result<(Self, String)> {
-        let debug = &subject.legend.debug;
-        if let Some(state) = debug
-            .states
-            .iter()
-            .find(|state| (state.file, state.line) == (wanted.file, wanted.number))
-        {
-            let name = format!("{}.{}", state.controller, state.name);
-            return Self::parse(&[name], subject, wanted.file);
-        }
+    fn line(wanted: LineId, subject: &Subject<'_>) -> Result<Self> {
         let lines = (0..=u16::MAX)
             .zip(&subject.lines)
             .filter_map(|(at, line)| Some(((*line)?, CodeIndex(at))));
         let found = lines
             .filter(|(line, _)| line.file == wanted.file && line.number >= wanted.number)
             .min();
-        let (line, at) = found.ok_or_else(|| {
+        found.map(|(line, at)| Self::Line(line, at)).ok_or_else(|| {
             Error::unable(format_args!("there is no code at or after line {}", wanted.number))
-        })?;
-        Ok((Self::Line(line), subject.place(at)))
+        })
     }
 
     fn code(name: &str, subject: &Subject<'_>) -> Option<Self> {

@@ -1,58 +1,90 @@
-//! A line debugger.
+//! The debugger's core, which reads no commands and prints nothing.
 //!
-//! The interpreter cannot be suspended, so the debugger stops by prompting from inside an observer. It goes back, and
-//! learns who wrote a word, by playing the plan again.
+//! A [`Debugger`] plays a plan. Whenever it stops, it hands a [`FrontEnd`] the [`Stop`] and the [`Paused`] run, which
+//! answers questions and takes breakpoints, and goes on by the [`Command`] that it gets back.
+//!
+//! The interpreter cannot be suspended, so a stop is a call from inside an observer. The debugger goes back, and learns
+//! who wrote a word, by playing the plan again.
 
+mod answers;
 mod breakpoints;
-mod command;
 mod expression;
+mod home;
 mod likeness;
+mod paused;
 mod position;
-mod prompt;
 mod session;
-mod show;
+mod stop;
 mod subject;
 mod writes;
 
+pub use answers::{
+    Binding, Change, Emitted, History, Occupant, PoolState, Site, SlotState, StackFrame, Value,
+    Write, Writer,
+};
+pub use breakpoints::{Breakpoint, BreakpointId, Place};
+pub use expression::{BinaryOperator, Expression, UnaryOperator};
+pub use paused::Paused;
+pub use stop::{Command, Point, Reason, Stop};
+pub use subject::{Limitation, LineId};
+
+use camwheel_runtime::LogMessage;
+
 use crate::{
-    console::Console,
     error::Result,
     program::Legend,
     replay::Divergence,
     run::{Plan, Run, Storage},
 };
-pub use command::is_step;
-use session::{Motion, Session};
+use session::Session;
 use subject::{Rebuilt, Subject};
 
-/// Where commands come from.
-pub trait Keyboard {
-    /// The next line, or `None` at the end.
-    fn line(&mut self) -> Result<Option<String>>;
+/// Whoever drives a debugger: a prompt, a protocol's server or a test.
+pub trait FrontEnd {
+    /// The run has stopped, and stays so until this returns. An error ends the debugging.
+    fn stopped(&mut self, stop: &Stop, paused: &mut Paused<'_>) -> Result<Command>;
+
+    /// A `log` statement has run. Those that are passed on the way to a frame or back to a line are left out.
+    fn logged(&mut self, _message: LogMessage<'_>) {}
+
+    /// Asked at the end of every frame. True stops the run there, for [`Reason::Interrupted`].
+    fn interrupts(&mut self) -> bool {
+        false
+    }
 }
 
-/// Obeys commands until `quit` or their end, and gives how many were refused. It stops at `divergence` too.
-pub fn debug(
-    plan: &Plan,
-    divergence: Option<&Divergence>,
-    keyboard: &mut dyn Keyboard,
-    console: &mut dyn Console,
-) -> Result<usize> {
-    let rebuilt = Rebuilt::of(plan, console)?;
-    let program = rebuilt.plan.program()?;
-    let legend = Legend::of(&program)?;
-    let subject = Subject::new(&rebuilt, program, &legend);
-    let (mut session, mut storage) =
-        (Session::new(&subject, divergence, keyboard, console), Storage::default());
-    loop {
-        let mut run = Run::new(&rebuilt.plan, &mut storage)?;
-        session.begin(&run);
-        while !matches!(session.motion, Motion::Restart(_) | Motion::Quit) {
-            run.advance(&mut session);
-            session.end_frame(&run);
+/// A plan that is ready to be stepped through.
+pub struct Debugger {
+    rebuilt: Rebuilt,
+    divergence: Option<Divergence>,
+}
+
+impl Debugger {
+    /// Compiles the plan's program for stepping, if it can be. The run will stop at `divergence` too.
+    pub fn new(plan: &Plan, divergence: Option<Divergence>) -> Result<Self> {
+        Ok(Self { rebuilt: Rebuilt::of(plan)?, divergence })
+    }
+
+    /// Why local variables cannot be shown, if they cannot.
+    pub fn limitation(&self) -> Option<Limitation> {
+        self.rebuilt.limitation
+    }
+
+    /// Stops before `start`, and then as told until [`Command::Quit`]. It fails if the run ever passed a limit.
+    pub fn run(&self, front_end: &mut dyn FrontEnd) -> Result {
+        let program = self.rebuilt.plan.program()?;
+        let legend = Legend::of(&program)?;
+        let subject = Subject::new(&self.rebuilt, program, &legend);
+        let mut session = Session::new(&subject, self.divergence.as_ref(), front_end);
+        let mut storage = Storage::default();
+        while !session.has_quit() {
+            let mut run = Run::new(&self.rebuilt.plan, &mut storage)?;
+            session.begin(&run);
+            while session.is_playing() {
+                run.advance(&mut session);
+                session.end_frame(&run);
+            }
         }
-        if session.motion == Motion::Quit {
-            return session.finish();
-        }
+        session.finish()
     }
 }

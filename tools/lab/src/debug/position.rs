@@ -13,6 +13,11 @@ pub struct Position {
     pub calls: Vec<CodeIndex>,
     /// The line that each of those routines was last seen to begin.
     lines: Vec<Option<LineId>>,
+    /// The moments at which the last two lines began, latest first.
+    line_starts: [Option<u64>; 2],
+    /// The first frame that has not been played whole.
+    pub next_to_end: u32,
+    pub is_over: bool,
 }
 
 impl Position {
@@ -47,8 +52,14 @@ impl Position {
             is_stripped || line.is_some() && (line != last_line || has_looped) && !is_way_out;
         if begins {
             self.lines[depth - 1] = line;
+            self.line_starts = [Some(self.moment), self.line_starts[0]];
         }
         begins
+    }
+
+    /// The last moment before this one at which a line began.
+    pub fn earlier_line(&self) -> Option<u64> {
+        self.line_starts.into_iter().flatten().find(|&start| start < self.moment)
     }
 
     /// No bytecode is running.

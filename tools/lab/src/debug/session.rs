@@ -1,58 +1,53 @@
 //! Deciding when to stop.
 
-use std::fmt::Display;
-
 use camwheel_runtime::{CodeIndex, Entity, Event, LogPoints, Observer, Quirk, Ref, World};
 
 use super::{
-    Keyboard,
-    breakpoints::{Breakpoint, Trigger},
+    BreakpointId, Command, FrontEnd, Paused, Point, Reason, Stop,
+    breakpoints::{Breakpoints, Trigger},
     expression::Scope,
+    home::Located,
     position::Position,
-    show,
     subject::Subject,
     writes::writer,
 };
 use crate::{
-    console::Console,
     error::{Error, Result},
-    program::Scalar,
     replay::Divergence,
     run::{Checker, Class, Ending, Run},
 };
 
-/// How the run is to go on.
+/// How the run is going on.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Motion {
+enum Motion {
+    /// Nowhere: it stops before `start`.
+    Stay,
     Continue,
     /// This many lines that are at most this deep in calls.
     Lines(u32, usize),
     Updates(u32),
     /// To the end of a frame.
     Frame(u32),
-    /// The same, stopping for nothing.
+    /// The same, stopping for no breakpoint.
     Skip(u32),
-    /// From the beginning: skipping to the end of a frame, or else as `Continue`.
-    Restart(Option<u32>),
-    Quit,
+    /// To the instruction of an earlier [moment](Position::moment), stopping for nothing.
+    Seek(u64),
+    /// This playing is given up, and only its frame is left to finish.
+    Abandon,
 }
 
 pub struct Session<'a> {
-    pub subject: &'a Subject<'a>,
-    pub keyboard: &'a mut dyn Keyboard,
-    pub console: &'a mut dyn Console,
-    pub motion: Motion,
-    pub position: Position,
-    pub breakpoints: Vec<Breakpoint>,
-    pub breakpoints_made: usize,
-    /// The last frame that has been played whole.
-    pub finished: Option<u32>,
-    pub is_over: bool,
-    /// The level's script threads, as that frame left them.
-    pub threads: Vec<String>,
-    pub refused: usize,
-    /// What made the session quit, if it was not asked to.
-    pub failure: Option<Error>,
+    subject: &'a Subject<'a>,
+    front_end: &'a mut dyn FrontEnd,
+    motion: Motion,
+    /// How the next playing of the plan begins, unless there is to be none.
+    next_playing: Option<Motion>,
+    position: Position,
+    breakpoints: Breakpoints,
+    /// The level's script threads, as the last whole frame left them.
+    threads: Vec<String>,
+    /// What made the front end give up.
+    failure: Option<Error>,
     /// Why the run was cut short, if it ever passed a limit.
     limit: Option<Error>,
     divergence: Option<&'a Divergence>,
@@ -61,28 +56,23 @@ pub struct Session<'a> {
     findings_seen: usize,
     is_frame_new: bool,
     /// Why to stop at this moment.
-    reasons: Vec<String>,
+    reasons: Vec<Reason>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(
         subject: &'a Subject<'a>,
         divergence: Option<&'a Divergence>,
-        keyboard: &'a mut dyn Keyboard,
-        console: &'a mut dyn Console,
+        front_end: &'a mut dyn FrontEnd,
     ) -> Self {
         Self {
             subject,
-            keyboard,
-            console,
-            motion: Motion::Continue,
+            front_end,
+            motion: Motion::Abandon,
+            next_playing: Some(Motion::Stay),
             position: Position::default(),
-            breakpoints: Vec::new(),
-            breakpoints_made: 0,
-            finished: None,
-            is_over: false,
+            breakpoints: Breakpoints::default(),
             threads: Vec::new(),
-            refused: 0,
             failure: None,
             limit: None,
             divergence,
@@ -94,32 +84,39 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub fn finish(self) -> Result<usize> {
-        self.limit.or(self.failure).map_or(Ok(self.refused), Err)
+    pub fn is_playing(&self) -> bool {
+        self.motion != Motion::Abandon
+    }
+
+    pub fn has_quit(&self) -> bool {
+        !self.is_playing() && self.next_playing.is_none()
+    }
+
+    pub fn finish(self) -> Result {
+        self.limit.or(self.failure).map_or(Ok(()), Err)
     }
 
     /// Takes a run that has not started.
     pub fn begin(&mut self, run: &Run<'_>) {
         (self.checker, self.findings_seen) =
             (Checker::new(self.subject.legend, self.subject.program), 0);
-        (self.position, self.finished, self.is_over, self.is_frame_new) =
-            (Position::default(), None, false, true);
+        (self.position, self.is_frame_new) = (Position::default(), true);
+        self.threads.clear();
         self.look_at_watches(run.world());
         self.reasons.clear();
-        match self.motion {
-            Motion::Restart(frame) => self.motion = frame.map_or(Motion::Continue, Motion::Skip),
-            _ => self.stop(run.world(), None, "before `start`; `help` lists the commands"),
+        self.motion = self.next_playing.take().unwrap_or(Motion::Abandon);
+        if self.motion == Motion::Stay {
+            self.stop(run.world(), None, Point::BeforeStart);
         }
     }
 
     pub fn end_frame(&mut self, run: &Run<'_>) {
-        let ending = run.ending();
-        let (world, frame) = (run.world(), run.world().frame());
+        let (ending, world, frame) = (run.ending(), run.world(), run.world().frame());
         self.position.moment += 1;
         self.look_at_watches(world);
         self.look_at_frame(world);
         if let Err(limit) = run.check_limit() {
-            self.reasons.push(limit.to_string());
+            self.reasons.push(Reason::Limit(limit.to_string()));
             self.limit = Some(limit);
         } else {
             self.checker.end_frame(run);
@@ -127,89 +124,116 @@ impl<'a> Session<'a> {
         self.look_at_findings();
         let divergence =
             self.divergence.filter(|found| found.frame == frame && self.is_listening());
-        self.reasons.extend(divergence.map(ToString::to_string));
+        self.reasons.extend(divergence.cloned().map(Reason::Divergence));
+        if !self.is_playing() {
+            return;
+        }
+        self.reasons.extend(self.front_end.interrupts().then_some(Reason::Interrupted));
         self.threads = run.session().threads();
-        (self.finished, self.is_over, self.is_frame_new) = (Some(frame), ending.is_some(), true);
+        (self.position.next_to_end, self.position.is_over) = (frame + 1, ending.is_some());
+        self.is_frame_new = true;
         // After a failure, `self` and the variables are still as it left them.
         if !matches!(ending, Some(Ending::Failed(_))) {
             self.position.leave();
         }
-        match (self.motion, ending) {
-            (Motion::Restart(_) | Motion::Quit, _) => self.reasons.clear(),
-            (_, Some(ending)) => self.stop(
-                world,
-                None,
-                format_args!("the run has ended in frame {frame}: {}", ending.outcome()),
-            ),
-            (Motion::Frame(last) | Motion::Skip(last), _) if frame >= last => {
-                self.stop(world, None, format_args!("end of frame {frame}"))
-            }
-            _ if !self.reasons.is_empty() => {
-                self.stop(world, None, format_args!("end of frame {frame}"))
-            }
-            _ => {}
+        let has_arrived =
+            matches!(self.motion, Motion::Frame(last) | Motion::Skip(last) if frame >= last);
+        if let Some(ending) = ending {
+            self.stop(world, None, Point::Ended(ending.outcome().to_owned()));
+        } else if has_arrived || !self.reasons.is_empty() {
+            self.stop(world, None, Point::EndOfFrame);
         }
     }
 
-    pub fn scope<'s>(&self, world: &'s World<'s>, event: Option<Event<'s>>) -> Scope<'s>
+    fn is_listening(&self) -> bool {
+        !matches!(self.motion, Motion::Skip(_) | Motion::Seek(_) | Motion::Abandon)
+    }
+
+    fn scope<'s>(&self, world: &'s World<'s>, event: Option<Event<'s>>) -> Scope<'s>
     where
         'a: 's,
     {
         Scope { subject: self.subject, world, at: self.position.at(), event }
     }
 
-    fn is_listening(&self) -> bool {
-        !matches!(self.motion, Motion::Skip(_) | Motion::Restart(_) | Motion::Quit)
+    fn stop(&mut self, world: &World<'_>, event: Option<Event<'_>>, point: Point) {
+        let stop = Stop { point, reasons: std::mem::take(&mut self.reasons) };
+        let mut paused = Paused {
+            scope: self.scope(world, event),
+            position: &self.position,
+            threads: &self.threads,
+            breakpoints: &mut self.breakpoints,
+        };
+        let command = loop {
+            match self.front_end.stopped(&stop, &mut paused) {
+                Ok(command) if paused.can(command) => break command,
+                Ok(_) => {}
+                Err(failure) => {
+                    self.failure = Some(failure);
+                    break Command::Quit;
+                }
+            }
+        };
+        self.obey(command, world.frame());
     }
 
-    fn stop(&mut self, world: &World<'_>, event: Option<Event<'_>>, place: impl Display) {
-        let reasons: String = self.reasons.drain(..).map(|reason| reason + "\n").collect();
-        if let Err(failure) = writeln!(self.console, "{reasons}{place}")
-            .and_then(|()| self.prompt(self.scope(world, event)))
-        {
-            (self.motion, self.failure) = (Motion::Quit, Some(failure));
-        }
+    fn obey(&mut self, command: Command, frame: u32) {
+        let (depth, next_to_end) = (self.position.calls.len(), self.position.next_to_end);
+        let forward = |motion| (motion, None);
+        let again = |motion| (Motion::Abandon, Some(motion));
+        (self.motion, self.next_playing) = match command {
+            Command::Continue => forward(Motion::Continue),
+            Command::Step(count) => forward(Motion::Lines(count.get(), usize::MAX)),
+            Command::Next(count) => forward(Motion::Lines(count.get(), depth.max(1))),
+            Command::Finish => forward(Motion::Lines(1, depth.max(2) - 1)),
+            Command::Update(count) => forward(Motion::Updates(count.get())),
+            Command::Frame(count) => {
+                forward(Motion::Frame(next_to_end.max(1).saturating_add(count.get() - 1)))
+            }
+            Command::Goto(wanted) if wanted >= next_to_end => forward(Motion::Skip(wanted)),
+            Command::Goto(wanted) => again(Motion::Skip(wanted)),
+            Command::Back(count) => again(Motion::Skip(frame.saturating_sub(count.get()))),
+            Command::StepBack => {
+                again(self.position.earlier_line().map_or(Motion::Stay, Motion::Seek))
+            }
+            Command::Restart => again(Motion::Continue),
+            Command::Quit => (Motion::Abandon, None),
+        };
     }
 
-    fn stop_here(&mut self, world: &World<'_>, event: Option<Event<'_>>) {
-        self.stop(world, event, show::here(&self.scope(world, event)));
-    }
-
-    /// Notes each breakpoint that `is_met` picks and whose condition holds. One that cannot be judged stops too.
+    /// `is_met` sees every breakpoint even while none may stop the run, so that watches keep up.
     fn look_for(
         &mut self,
-        world: &World<'_>,
-        event: Option<Event<'_>>,
-        mut is_met: impl FnMut(&mut Trigger) -> Option<String>,
+        scope: &Scope<'_>,
+        mut is_met: impl FnMut(BreakpointId, &mut Trigger) -> Option<Reason>,
     ) {
-        let (scope, is_listening) = (self.scope(world, event), self.is_listening());
-        for Breakpoint { number, trigger, condition, .. } in &mut self.breakpoints {
-            let Some(detail) = is_met(trigger).filter(|_| is_listening) else { continue };
-            match condition.as_ref().map_or(Ok(true), |condition| scope.holds(condition)) {
-                Ok(true) => self.reasons.push(format!("breakpoint {number}{detail}")),
-                Ok(false) => {}
-                Err(error) => self
-                    .reasons
-                    .push(format!("breakpoint {number}, whose condition failed: {error}")),
-            }
-        }
+        let is_listening = self.is_listening();
+        let is_heard = |id, trigger: &mut Trigger| is_met(id, trigger).filter(|_| is_listening);
+        self.reasons.extend(self.breakpoints.judge(scope, is_heard));
     }
 
     fn look_at_watches(&mut self, world: &World<'_>) {
-        let (subject, at) = (self.subject, self.position.at());
-        self.look_for(world, None, |trigger| {
-            let Trigger::Change(watched, latest) = trigger else { return None };
-            let [old, new] = [std::mem::replace(latest, watched.home.read(world)), *latest]
-                .map(|word| Scalar::within(world, watched.value_type, word));
-            (old != new).then(|| format!(": changed from {old} to {new} {}", writer(subject, at)))
+        let scope = self.scope(world, None);
+        self.look_for(&scope, |breakpoint, trigger| {
+            let Trigger::Change(watched) = trigger else { return None };
+            let new = watched.home.read(world);
+            let old = std::mem::replace(&mut watched.latest, new);
+            let value =
+                |word| scope.value(&Located::known(word, watched.value_type, watched.group));
+            (old != new).then(|| Reason::Changed {
+                breakpoint,
+                old: value(old),
+                new: value(new),
+                by: writer(scope.subject, scope.at),
+            })
         });
     }
 
     fn look_at_frame(&mut self, world: &World<'_>) {
         if std::mem::take(&mut self.is_frame_new) {
-            self.look_for(world, None, |trigger| {
+            self.look_for(&self.scope(world, None), |id, trigger| {
                 matches!(*trigger, Trigger::Frame(frame) if frame == world.frame())
-                    .then(String::new)
+                    .then_some(Reason::Breakpoint(id))
             });
         }
     }
@@ -218,12 +242,13 @@ impl<'a> Session<'a> {
         let new = &self.checker.findings()
             [std::mem::replace(&mut self.findings_seen, self.checker.findings().len())..];
         let is_listening = self.is_listening();
+        let is_skipping = matches!(self.motion, Motion::Skip(_));
         let wanted = new.iter().filter(|finding| match finding.signature.class {
             Class::Quirk => false,
             Class::Stale => is_listening,
-            Class::Fault | Class::Invariant => true,
+            Class::Fault | Class::Invariant => is_listening || is_skipping,
         });
-        self.reasons.extend(wanted.map(ToString::to_string));
+        self.reasons.extend(wanted.map(|finding| Reason::Finding(Box::new(finding.clone()))));
     }
 }
 
@@ -234,22 +259,22 @@ impl Observer for Session<'_> {
         self.look_at_watches(world);
         self.checker.instruction(world, at);
         if self.is_listening() {
-            self.logs.reach(world, at, |message| self.console.log(message));
+            self.logs.reach(world, at, |message| self.front_end.logged(message));
         }
         let begins_line = self.position.reach(self.subject, at);
         self.look_at_frame(world);
         let line = self.subject.lines[usize::from(at.0)].filter(|_| begins_line);
         let is_in_state =
             |state: u8| world.pool().entity(world.this()).is_ok_and(|this| this.state() == state);
-        self.look_for(world, None, |trigger| {
+        self.look_for(&self.scope(world, None), |id, trigger| {
             let is_met = match trigger {
-                Trigger::Line(wanted) => line == Some(*wanted),
+                Trigger::Line(wanted, _) => line == Some(*wanted),
                 Trigger::Code(starts) => starts
                     .iter()
                     .any(|&(start, state)| start == at && state.is_none_or(is_in_state)),
                 _ => false,
             };
-            is_met.then(String::new)
+            is_met.then_some(Reason::Breakpoint(id))
         });
         if let Motion::Lines(count, depth) = &mut self.motion
             && begins_line
@@ -258,22 +283,25 @@ impl Observer for Session<'_> {
             *count -= 1;
         }
         if matches!(self.motion, Motion::Lines(0, _) | Motion::Updates(0))
+            || self.motion == Motion::Seek(self.position.moment)
             || !self.reasons.is_empty()
         {
-            self.stop_here(world, None);
+            self.stop(world, None, Point::WithinFrame);
         }
     }
 
     fn event(&mut self, world: &World<'_>, event: Event<'_>) {
         self.position.moment += 1;
         self.look_at_watches(world);
-        let subject = self.subject;
-        self.look_for(world, Some(event), |trigger| {
-            matches!(*trigger, Trigger::Event(id) if id == event.id)
-                .then(|| format!(": {}", show::event(subject, event)))
+        let scope = self.scope(world, Some(event));
+        self.look_for(&scope, |breakpoint, trigger| match *trigger {
+            Trigger::Event(id) if id == event.id => {
+                Some(Reason::Event(breakpoint, scope.emitted()?))
+            }
+            _ => None,
         });
         if !self.reasons.is_empty() {
-            self.stop_here(world, Some(event));
+            self.stop(world, Some(event), Point::WithinFrame);
         }
     }
 
@@ -281,7 +309,7 @@ impl Observer for Session<'_> {
         self.checker.stale_access(world, at, stale);
         self.look_at_findings();
         if !self.reasons.is_empty() {
-            self.stop(world, None, "stopped before that access");
+            self.stop(world, None, Point::BeforeStaleAccess);
         }
     }
 

@@ -13,48 +13,61 @@ use camwheel_vm::{
     instruction::Instruction,
 };
 
-use super::likeness::first_difference;
+use super::{Site, likeness::first_difference};
 use crate::{
-    console::Console,
     error::{Error, Result},
     program::{Legend, Variable},
     run::Plan,
     suggestion,
 };
 
+/// Why a program's stored code is stepped, which has no local variables to show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limitation {
+    /// The image has no source, and so no lines either.
+    Stripped,
+    /// Its source cannot be compiled with a register for each variable.
+    NotRecompiled,
+    /// The image is of an earlier version, and its source now means something else.
+    WouldDiffer {
+        /// The first frame in which the two differ.
+        frame: u32,
+    },
+}
+
 /// A plan whose program has been compiled for stepping, if it can be.
 pub struct Rebuilt {
     pub plan: Plan,
+    pub limitation: Option<Limitation>,
     locals: Vec<Local>,
     aliases: Vec<(String, u16)>,
 }
 
 impl Rebuilt {
-    pub fn of(plan: &Plan, console: &mut dyn Console) -> Result<Self> {
+    pub fn of(plan: &Plan) -> Result<Self> {
         let stored = plan.program()?;
         let files = Legend::of(&stored)?.debug.files;
         let built = files.split_first().map(|(root, imports)| stepping::recompile(root, imports));
-        let obstacle = match built {
+        let limitation = match built {
             Some(Ok(Steppable { image, locals, aliases, .. })) => {
                 let rebuilt =
                     Plan { image: with_schedule(&image, stored.shape().schedule)?, ..plan.clone() };
                 // The same source may mean something else to the compiler of another release.
                 let is_older = stored.shape().version < image::VERSION;
                 match is_older.then(|| first_difference(plan, &rebuilt)).transpose()?.flatten() {
-                    None => return Ok(Self { plan: rebuilt, locals, aliases }),
-                    Some(frame) => format!(
-                        "compiled again, its source would differ in frame {frame}; \
-                         the stored code is played, so no variable"
-                    ),
+                    None => return Ok(Self { plan: rebuilt, limitation: None, locals, aliases }),
+                    Some(frame) => Limitation::WouldDiffer { frame },
                 }
             }
-            Some(Err(_)) => {
-                "its source cannot be compiled with a register for each, so no variable".to_owned()
-            }
-            None => "the image is stripped, so no line or variable".to_owned(),
+            Some(Err(_)) => Limitation::NotRecompiled,
+            None => Limitation::Stripped,
         };
-        console.note(format_args!("{obstacle} can be shown"));
-        Ok(Self { plan: plan.clone(), locals: Vec::new(), aliases: Vec::new() })
+        Ok(Self {
+            plan: plan.clone(),
+            limitation: Some(limitation),
+            locals: Vec::new(),
+            aliases: Vec::new(),
+        })
     }
 }
 
@@ -67,10 +80,12 @@ fn with_schedule(image: &[u8], schedule: Schedule) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A line, by the index of its file.
+/// A line of source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LineId {
+    /// An index into the [files](super::Paused::files).
     pub file: u32,
+    /// Counted from 1.
     pub number: u32,
 }
 
@@ -101,7 +116,7 @@ impl<'a> Subject<'a> {
             program,
             legend,
             locals: &rebuilt.locals,
-            globals: classes.into_iter().flat_map(|class| Variable::all(&program, class)).collect(),
+            globals: classes.into_iter().flat_map(|class| legend.variables(class)).collect(),
             lines: (0..program.image().code.len()).map(line).collect(),
             aliases: &rebuilt.aliases,
         }
@@ -129,22 +144,19 @@ impl<'a> Subject<'a> {
         })
     }
 
-    /// Reads `[FILE:]LINE`. A file may be named by the end of its name; with none, it is `current`.
-    pub fn line_named(&self, text: &str, current: u32) -> Option<Result<LineId>> {
-        let (name, number) =
-            text.rsplit_once(':').map_or((None, text), |(name, number)| (Some(name), number));
-        let (number, files) = (number.parse().ok()?, &self.legend.debug.files);
-        let Some(name) = name else { return Some(Ok(LineId { file: current, number })) };
+    /// A file may be named by the end of its name.
+    pub fn file_named(&self, name: &str) -> Result<u32> {
+        let files = &self.legend.debug.files;
         let is_named = |file: &DebugFile| {
             Path::new(&file.name).ends_with(name) || file.name.trim_matches(['<', '>']) == name
         };
-        let hint =
-            suggestion::hint(name, files.iter().map(|file| file.name.as_str())).unwrap_or_default();
-        let file = files
-            .iter()
-            .position(is_named)
-            .ok_or_else(|| Error::unable(format_args!("the program has no file `{name}`; {hint}")));
-        Some(file.map(|file| LineId { file: file as u32, number }))
+        files.iter().position(is_named).map(|file| file as u32).ok_or_else(|| {
+            let hint = suggestion::hint(name, files.iter().map(|file| file.name.as_str()));
+            Error::unable(format_args!(
+                "the program has no file `{name}`; {}",
+                hint.unwrap_or_default()
+            ))
+        })
     }
 
     /// The variables in scope, innermost first.
@@ -162,11 +174,7 @@ impl<'a> Subject<'a> {
             .zip(self.program.image().routines().map(|routine| routine.start))
     }
 
-    /// `file:line: text`.
-    pub fn place(&self, at: CodeIndex) -> String {
-        match self.legend.debug.line(at) {
-            Some(line) => format!("{}:{}: {}", line.file, line.number, line.text.trim()),
-            None => format!("instruction {}", at.0),
-        }
+    pub fn site(&self, at: CodeIndex) -> Site {
+        Site { instruction: at, line: self.lines.get(usize::from(at.0)).copied().flatten() }
     }
 }

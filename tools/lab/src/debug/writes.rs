@@ -2,83 +2,74 @@
 
 use camwheel_runtime::{CodeIndex, Entity, Event, Observer, Ref, SymbolClass, World};
 use camwheel_vm::{
-    FIRST_GLOBAL, STATE_FIELD,
-    instruction::{Instruction, Opcode, Operand, Place},
+    FIRST_GLOBAL,
+    instruction::{Destination, Effect, Instruction, Opcode, Operand, Place},
 };
 
-use super::{expression::Home, subject::Subject};
+use super::{Change, Value, Write, Writer, home::Home, subject::Subject};
 use crate::{
     error::Result,
     run::{Run, Storage},
 };
 
-/// Names whatever has run since an instruction began: that instruction, an intrinsic that it called, or the host.
-pub fn writer(subject: &Subject<'_>, at: Option<CodeIndex>) -> String {
-    match at.map(|at| (at, subject.instruction(at))) {
-        Some((at, instruction)) if instruction.opcode() == Some(Opcode::Intrinsic) => {
-            let mut symbols = subject.program.image().symbols();
-            let called = symbols.find(|symbol| {
+/// Whatever has run since an instruction began: that instruction, an intrinsic that it called, or the host.
+pub fn writer(subject: &Subject<'_>, at: Option<CodeIndex>) -> Writer {
+    let Some(at) = at else { return Writer::Host };
+    let instruction = subject.instruction(at);
+    match instruction.opcode() {
+        Some(opcode) if opcode.may(Effect::CallsHost) => {
+            let called = subject.program.image().symbols().find(|symbol| {
                 symbol.class == SymbolClass::Intrinsic
                     && i32::from(symbol.index) == instruction.get(Operand::Intrinsic)
             });
-            format!(
-                "by the intrinsic `{}`, called at {}",
-                called.map_or("", |symbol| symbol.name()),
-                subject.place(at)
+            Writer::Intrinsic(
+                called.map_or("", |symbol| symbol.name()).to_owned(),
+                subject.site(at),
             )
         }
-        Some((at, instruction)) if instruction.opcode() != Some(Opcode::End) => {
-            format!("at {}", subject.place(at))
-        }
-        _ => "by the host, outside any controller".to_owned(),
+        Some(Opcode::End) => Writer::Host,
+        _ => Writer::Code(subject.site(at)),
     }
 }
 
-/// The word of the state that an instruction is about to write, even with the value that it has.
+/// The word that an instruction is about to write, even with the value that it has.
 fn destination(instruction: Instruction, world: &World<'_>) -> Option<Home> {
+    let addressed = |address: u16| {
+        address.checked_sub(FIRST_GLOBAL.into()).map_or(Home::Register(address), Home::Global)
+    };
     let home = |place: Place| match place {
         Place::Field(field) => Some(Home::Field(world.pool().slot_of(world.this())?, field.into())),
-        Place::Register(register) => Some(
-            register
-                .checked_sub(FIRST_GLOBAL)
-                .map_or(Home::Register(register.into()), |word| Home::Global(word.into())),
-        ),
+        Place::Register(register) => Some(addressed(register.into())),
     };
-    let value = |operand: Operand| home(instruction.place(operand)).map(|home| home.read(world));
-    let plus = |operand: Operand, index: i32| {
-        u16::try_from(instruction.get(operand).checked_add(index)?).ok()
+    let value = |place: Place| home(place).map(|home| home.read(world));
+    let element = |first: u16, index: Option<Place>| {
+        first.checked_add(index.map_or(Some(0), value)?.try_into().ok()?)
     };
-    let field = |index: i32| {
-        Some(Home::Field(
-            world.pool().slot_of(Ref::from_word(value(Operand::B)?))?,
-            plus(Operand::Field, index)?,
-        ))
-    };
-    let global = |index: i32| {
-        plus(Operand::Address, index)?.checked_sub(FIRST_GLOBAL.into()).map(Home::Global)
-    };
-    match instruction.opcode()? {
-        Opcode::Set => field(0),
-        Opcode::SetElement => field(value(Operand::C)?),
-        Opcode::Store => global(0),
-        Opcode::StoreElement => global(value(Operand::B)?),
-        Opcode::SetState => home(Place::Field(STATE_FIELD)),
-        opcode => home(instruction.place(Operand::Out)).filter(|_| opcode.has(Operand::Out)),
+    match instruction.destination()? {
+        Destination::Place(place) => home(place),
+        Destination::Address { address, index } => element(address, index).map(addressed),
+        Destination::Field { entity, field, index } => {
+            let slot = world.pool().slot_of(Ref::from_word(value(entity)?))?;
+            Some(Home::Field(slot, element(field, index)?))
+        }
     }
 }
 
-/// The last thing that happened to a word.
 #[derive(Clone, Copy)]
-pub struct Write {
-    /// `written`, `spawned` or `released`.
-    pub verb: &'static str,
-    pub frame: u32,
-    pub at: Option<CodeIndex>,
-    pub before: i32,
+enum Happening {
+    /// Over this word.
+    Written(i32),
+    Spawned,
+    Released,
 }
 
-/// Plays the plan again up to a [moment](super::position::Position::moment).
-pub fn last_write(subject: &Subject<'_>, home: Home, moment: u64) -> Result<Option<Write>> {
+/// Plays the plan again up to a [moment](super::position::Position::moment). `typed` gives a word the home's type.
+pub fn last_write(
+    subject: &Subject<'_>,
+    home: Home,
+    moment: u64,
+    typed: impl Fn(i32) -> Value,
+) -> Result<Option<Write>> {
     let mut storage = Storage::default();
     let mut run = Run::new(subject.plan, &mut storage)?;
     let value = home.read(run.world());
@@ -98,7 +89,14 @@ pub fn last_write(subject: &Subject<'_>, home: Home, moment: u64) -> Result<Opti
         tracker.pass_moment(run.world());
         tracker.at = None;
     }
-    Ok(tracker.last)
+    Ok(tracker.last.map(|(happening, frame, at)| {
+        let change = match happening {
+            Happening::Written(before) => Change::Overwritten(typed(before)),
+            Happening::Spawned => Change::Spawned,
+            Happening::Released => Change::Released,
+        };
+        Write { change, frame, by: writer(subject, at) }
+    }))
 }
 
 struct Tracker<'a> {
@@ -109,26 +107,23 @@ struct Tracker<'a> {
     at: Option<CodeIndex>,
     /// Whether that instruction names the word as its destination.
     is_written: bool,
-    last: Option<Write>,
+    /// What last happened to it, in which frame, and at which instruction.
+    last: Option<(Happening, u32, Option<CodeIndex>)>,
 }
 
 impl Tracker<'_> {
     fn pass_moment(&mut self, world: &World<'_>) {
         let value = self.home.read(world);
         if std::mem::take(&mut self.is_written) || value != self.value {
-            self.note("written", world, value);
+            self.note(Happening::Written(self.value), world, value);
         }
         self.moments_left = self.moments_left.saturating_sub(1);
     }
 
-    fn note(&mut self, verb: &'static str, world: &World<'_>, value: i32) {
+    fn note(&mut self, happening: Happening, world: &World<'_>, value: i32) {
         if self.moments_left > 0 {
-            self.last = Some(Write {
-                verb,
-                frame: world.frame(),
-                at: self.at,
-                before: std::mem::replace(&mut self.value, value),
-            });
+            self.last = Some((happening, world.frame(), self.at));
+            self.value = value;
         }
     }
 
@@ -154,13 +149,13 @@ impl Observer for Tracker<'_> {
 
     fn spawned(&mut self, world: &World<'_>, entity: Entity<'_>) {
         if self.is_in(entity) {
-            self.note("spawned", world, self.home.read(world));
+            self.note(Happening::Spawned, world, self.home.read(world));
         }
     }
 
     fn releasing(&mut self, world: &World<'_>, entity: Entity<'_>) {
         if self.is_in(entity) {
-            self.note("released", world, 0);
+            self.note(Happening::Released, world, 0);
         }
     }
 }

@@ -1,12 +1,15 @@
 //! The names behind a program's numbers.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
-use camwheel_compiler::debug::DebugData;
+use camwheel_compiler::{
+    debug::DebugData,
+    vocabulary::{Group, GroupId},
+};
 use camwheel_runtime::{MessageId, Program, Quirk, SymbolClass, ValueType};
 use camwheel_vm::{SlotMask, image::Occasion};
 
-use super::{Scalar, Variable};
+use super::{Named, Scalar, Variable};
 use crate::error::{Error, Result};
 
 /// An image's symbols and debug data, arranged for look-up.
@@ -21,6 +24,7 @@ pub struct Legend<'a> {
     /// Empty for a stripped image.
     pub debug: DebugData,
     pub(crate) program: Program<'a>,
+    groups: Vec<Arc<Group>>,
     slot_mask: SlotMask,
     messages: Vec<&'a str>,
     controllers: HashMap<u16, &'a str>,
@@ -33,6 +37,8 @@ pub struct EventType<'a> {
     pub name: &'a str,
     /// Its parameters' names and types.
     pub parameters: Vec<(&'a str, ValueType)>,
+    /// For each parameter, the enum or flag set that it is of.
+    pub groups: Vec<Option<GroupId>>,
 }
 
 impl<'a> Legend<'a> {
@@ -42,20 +48,56 @@ impl<'a> Legend<'a> {
         let debug = DebugData::of(program.image()).map_err(|error| {
             Error::unable(format_args!("the image's debug data is corrupt: {error}"))
         })?;
-        let events = symbols(SymbolClass::Event).map(|event| EventType {
-            name: event.name(),
-            parameters: event.parameters().collect(),
+        let of_group = HashMap::<_, _>::from_iter(debug.vocabulary.parameters.iter().copied());
+        let events = symbols(SymbolClass::Event).map(|event| {
+            let positions = (0..=u8::MAX).zip(event.parameters());
+            EventType {
+                name: event.name(),
+                parameters: event.parameters().collect(),
+                groups: positions
+                    .map(|(at, _)| of_group.get(&(event.index, at)).copied())
+                    .collect(),
+            }
         });
-        Ok(Self {
+        let mut legend = Self {
             program: *program,
-            fields: Variable::all(program, SymbolClass::Field).collect(),
-            globals: Variable::all(program, SymbolClass::Global).collect(),
+            fields: Vec::new(),
+            globals: Vec::new(),
             events: events.collect(),
+            groups: debug.vocabulary.groups.iter().cloned().map(Arc::new).collect(),
             debug,
             slot_mask: program.shape().slot_mask(),
             messages: symbols(SymbolClass::Message).map(|message| message.name()).collect(),
             controllers: controllers_by_kind(program),
-        })
+        };
+        legend.fields = legend.variables(SymbolClass::Field);
+        legend.globals = legend.variables(SymbolClass::Global);
+        Ok(legend)
+    }
+
+    /// As [`Variable::all`], but each shows and reads the names of its enum or flag set.
+    pub fn variables(&self, class: SymbolClass) -> Vec<Variable<'a>> {
+        Variable::all(&self.program, class).map(|variable| self.name(variable)).collect()
+    }
+
+    /// Gives a variable the names of its enum or flag set, if it is of one.
+    pub fn name(&self, variable: Variable<'a>) -> Variable<'a> {
+        let (vocabulary, symbol) = (&self.debug.vocabulary, variable.symbol);
+        let typed = if symbol.class.is_global() { &vocabulary.globals } else { &vocabulary.fields };
+        let id =
+            typed.binary_search_by_key(&symbol.index, |&(word, _)| word).ok().map(|at| typed[at].1);
+        variable.of_group(id.and_then(|id| Some((id, self.group(id)?.clone()))))
+    }
+
+    /// An enum or a flag set.
+    pub fn group(&self, id: GroupId) -> Option<&Arc<Group>> {
+        self.groups.get(id.0)
+    }
+
+    /// A word of this program's state, to show to a person.
+    pub fn named(&self, value_type: ValueType, group: Option<GroupId>, word: i32) -> Named {
+        let group = group.and_then(|id| self.group(id)).cloned();
+        Named { scalar: self.scalar(value_type, word), group }
     }
 
     /// A word of this program's state, to show as a value of a type.

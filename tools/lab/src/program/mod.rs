@@ -2,10 +2,12 @@
 
 mod bounds;
 mod legend;
+mod named;
 mod scalar;
 mod variable;
 
 pub use bounds::{Bound, Bounds};
 pub use legend::{EventType, Legend};
+pub use named::{Named, no_member, parse_named};
 pub use scalar::Scalar;
 pub use variable::{Value, Variable};

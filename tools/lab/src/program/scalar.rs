@@ -61,7 +61,11 @@ fn parse_integer<T: Into<i64>>(text: &str, least: T, most: T) -> Result<i32, Str
     let (least, most) = (least.into(), most.into());
     let plain = text.replace('_', "").to_ascii_lowercase();
     let (sign, magnitude) = plain.strip_prefix('-').map_or((1, &*plain), |rest| (-1, rest));
-    let (radix, digits) = magnitude.strip_prefix("0x").map_or((10, magnitude), |rest| (16, rest));
+    let (radix, digits) = match magnitude.split_at_checked(2) {
+        Some(("0x", digits)) => (16, digits),
+        Some(("0b", digits)) => (2, digits),
+        _ => (10, magnitude),
+    };
     match u32::from_str_radix(digits, radix).map(|magnitude| sign * i64::from(magnitude)) {
         Ok(value) if (least..=most).contains(&value) => Ok(value as i32),
         Err(error) if *error.kind() != IntErrorKind::PosOverflow => {

@@ -1,13 +1,16 @@
 //! Fields, globals, inputs, options and params, which may be arrays.
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
-use camwheel_compiler::limits::MAX_DIMENSIONS;
+use camwheel_compiler::{
+    limits::MAX_DIMENSIONS,
+    vocabulary::{Group, GroupId},
+};
 use camwheel_runtime::{Array, Entity, Field, Global, Program, Symbol, SymbolClass, World};
 use camwheel_vm::SlotMask;
 use serde::{Serialize, Serializer};
 
-use super::Scalar;
+use super::{Named, Scalar, parse_named};
 use crate::{error::Error, suggestion};
 
 /// A named run of words in an entity or in the globals.
@@ -18,6 +21,8 @@ pub struct Variable<'a> {
     /// Outermost first. Empty for a single word.
     dimensions: Vec<usize>,
     slot_mask: SlotMask,
+    /// Only a [`Legend`](super::Legend) knows this, since it is in the debug data.
+    group: Option<(GroupId, Arc<Group>)>,
 }
 
 impl<'a> Variable<'a> {
@@ -52,7 +57,16 @@ impl<'a> Variable<'a> {
         if size != Some(words) || dimensions.len() > MAX_DIMENSIONS {
             dimensions = vec![words];
         }
-        Self { symbol, dimensions, slot_mask }
+        Self { symbol, dimensions, slot_mask, group: None }
+    }
+
+    pub(super) fn of_group(self, group: Option<(GroupId, Arc<Group>)>) -> Self {
+        Self { group, ..self }
+    }
+
+    /// The enum or flag set that its words are of.
+    pub fn group_id(&self) -> Option<GroupId> {
+        self.group.as_ref().map(|&(id, _)| id)
     }
 
     /// Its lengths, outermost first. Empty for a single word.
@@ -92,7 +106,11 @@ impl<'a> Variable<'a> {
     pub fn parse(&self, text: &str) -> Result<Vec<i32>, Error> {
         let refuse = |problem: String| Error::unable(format_args!("{}: {problem}", self.symbol));
         let scalar = |text: &str| {
-            Scalar::parse(self.symbol.value_type, text).map(|value| value.word).map_err(refuse)
+            let word = match &self.group {
+                Some((_, group)) => parse_named(group, self.symbol.value_type, text),
+                None => Scalar::parse(self.symbol.value_type, text).map(|value| value.word),
+            };
+            word.map_err(refuse)
         };
         if self.dimensions.is_empty() {
             return Ok(vec![scalar(text)?]);
@@ -144,7 +162,10 @@ impl Value<'_> {
 
 impl fmt::Display for Value<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(elements) = self.elements() else { return self.scalar().fmt(out) };
+        let Some(elements) = self.elements() else {
+            let group = self.variable.group.as_ref().map(|(_, group)| group.clone());
+            return Named { scalar: self.scalar(), group }.fmt(out);
+        };
         let elements: Vec<String> = elements.map(|element| element.to_string()).collect();
         write!(out, "[{}]", elements.join(", "))
     }

@@ -9,7 +9,7 @@ use super::{DEFAULT_MAX_INSTRUCTIONS, Deed};
 use crate::{
     error::{Error, Result},
     kit::{AnyKit, GameData, NO_GAME},
-    program::Variable,
+    program::{Legend, Variable},
 };
 
 const DEFAULT_FRAMES: u32 = 600;
@@ -124,16 +124,21 @@ impl Plan {
         Program::load(&self.image, &Budget::UNLIMITED).map_err(Error::unable)
     }
 
+    fn read(&self, class: SymbolClass, name: &str, value: &str) -> Result<Vec<i32>> {
+        let program = self.program()?;
+        Legend::of(&program)?.name(Variable::find(&program, class, name)?).parse(value)
+    }
+
     /// Replaces a param with a value written as text.
     pub fn set_param(&mut self, name: &str, value: &str) -> Result {
-        let words = Variable::find(&self.program()?, SymbolClass::Param, name)?.parse(value)?;
+        let words = self.read(SymbolClass::Param, name, value)?;
         self.params.insert(name.to_owned(), words);
         Ok(())
     }
 
     /// Gives an input a value written as text, from a frame on.
     pub fn set_input(&mut self, name: &str, value: &str, frame: u32) -> Result {
-        let words = Variable::find(&self.program()?, SymbolClass::Input, name)?.parse(value)?;
+        let words = self.read(SymbolClass::Input, name, value)?;
         self.inputs.push(TimedInput { frame, name: name.to_owned(), words });
         Ok(())
     }
@@ -141,7 +146,7 @@ impl Plan {
     /// Gives the game's clock one value, written as text, for the whole run.
     pub fn set_ticks(&mut self, value: &str) -> Result {
         let name = self.kit.profile().clock_input();
-        let words = Variable::find(&self.program()?, SymbolClass::Input, name)?.parse(value)?;
+        let words = self.read(SymbolClass::Input, name, value)?;
         self.hold_ticks(words);
         Ok(())
     }

@@ -1,11 +1,14 @@
 //! TOML values as a program's words.
 
-use camwheel_compiler::tree::{self, ConstantGroup, Program};
+use camwheel_compiler::{
+    tree::{self, Program},
+    vocabulary::Group,
+};
 use camwheel_runtime::ValueType;
 use toml::de::DeValue;
 
 use super::reader::{self, Item, Reader};
-use crate::program::Scalar;
+use crate::program::{Scalar, parse_named};
 
 /// The values of every element, if none was refused. Unlike `collect`, it visits them all.
 pub fn all<T>(values: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
@@ -18,6 +21,13 @@ pub struct Scope<'a> {
     pub program: &'a Program,
     /// How many bodies a ref can choose from.
     pub bodies: usize,
+}
+
+/// The type of each word of a variable.
+#[derive(Clone, Copy)]
+struct Element<'a> {
+    value_type: ValueType,
+    group: Option<&'a Group>,
 }
 
 impl Reader<'_, '_> {
@@ -54,13 +64,15 @@ impl Reader<'_, '_> {
         variable: &tree::Variable,
         scope: Scope<'_>,
     ) -> Option<Vec<i32>> {
-        self.array(item, variable.scalar, &variable.dimensions, scope)
+        let group = scope.program.group(variable).map(Group::from);
+        let element = Element { value_type: variable.scalar.stored_as, group: group.as_ref() };
+        self.array(item, element, &variable.dimensions, scope)
     }
 
     fn array(
         &mut self,
         item: &Item<'_>,
-        scalar: tree::Scalar,
+        scalar: Element<'_>,
         dimensions: &[u32],
         scope: Scope<'_>,
     ) -> Option<Vec<i32>> {
@@ -74,21 +86,24 @@ impl Reader<'_, '_> {
         Some(all(list.iter().map(|element| self.array(element, scalar, inner, scope)))?.concat())
     }
 
-    fn scalar(&mut self, item: &Item<'_>, scalar: tree::Scalar, scope: Scope<'_>) -> Option<i32> {
-        if scalar.stored_as == ValueType::Ref {
+    fn scalar(&mut self, item: &Item<'_>, scalar: Element<'_>, scope: Scope<'_>) -> Option<i32> {
+        if scalar.value_type == ValueType::Ref {
             return self.body_number(item, scope.bodies);
         }
-        let Some(group) = scalar.flags.and_then(|index| scope.program.groups.get(index)) else {
-            return self.word(item, scalar.stored_as);
-        };
-        let flags = all(reader::elements(Some(item)).iter().map(|flag| self.flag(flag, group)))?;
+        let Some(group) = scalar.group else { return self.word(item, scalar.value_type) };
+        if !group.is_flags {
+            return self.named(item, group, scalar.value_type);
+        }
+        let flags = reader::elements(Some(item)).iter();
+        let flags = all(flags.map(|flag| self.named(flag, group, scalar.value_type)))?;
         Some(flags.into_iter().fold(0, |set, flag| set | flag))
     }
 
-    fn flag(&mut self, item: &Item<'_>, group: &ConstantGroup) -> Option<i32> {
-        let Some(name) = item.get_ref().as_str() else { return self.word(item, group.stored_as) };
-        let members = group.members.iter().map(|member| (member.name.as_str(), member.value));
-        self.choose_in_any_case(item, "flag", name, members)
+    /// A number, or a string of members as the tools show them.
+    fn named(&mut self, item: &Item<'_>, group: &Group, value_type: ValueType) -> Option<i32> {
+        let Some(text) = item.get_ref().as_str() else { return self.word(item, value_type) };
+        let word = parse_named(group, value_type, text);
+        word.map_or_else(|problem| self.refuse(item.span(), problem, ""), Some)
     }
 
     /// As [`choose`](Self::choose), but a name that differs only in case will do.

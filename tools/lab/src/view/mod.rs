@@ -74,7 +74,7 @@ pub fn record(
     let globals = Vec::from_iter(
         [SymbolClass::Input, SymbolClass::Global]
             .into_iter()
-            .flat_map(|class| Variable::all(&program, class)),
+            .flat_map(|class| legend.variables(class)),
     );
     let mut observers =
         (Camera::new(&legend, &globals, program.shape()), Checker::new(&legend, program));
@@ -92,7 +92,7 @@ pub fn record(
     let (camera, checker) = observers;
     let describe = |variable: &Variable<'_>, word: usize| {
         let symbol = variable.symbol;
-        json!({ "name": symbol.name(), "type": symbol.value_type.name(), "word": word, "words": symbol.words })
+        json!({ "name": symbol.name(), "type": symbol.value_type.name(), "group": variable.group_id(), "word": word, "words": symbol.words })
     };
     let mut word = camera.first_global;
     let globals = globals.iter().map(|global| {
@@ -104,7 +104,10 @@ pub fn record(
     let controllers =
         program.image().symbols().filter(|symbol| symbol.class == SymbolClass::Controller);
     let events = legend.events.iter().map(|event| {
-        json!({ "name": event.name, "parameters": Vec::from_iter(event.parameters.iter().map(|(name, value_type)| json!({ "name": name, "type": value_type.name() }))) })
+        let parameters = event.parameters.iter().zip(&event.groups).map(|((name, value_type), group)| {
+            json!({ "name": name, "type": value_type.name(), "group": group })
+        });
+        json!({ "name": event.name, "parameters": Vec::from_iter(parameters) })
     });
     let mut findings = checker.findings().to_vec();
     findings.retain(|finding| {
@@ -128,6 +131,7 @@ pub fn record(
         "fields": Vec::from_iter(legend.fields.iter().map(|field| describe(field, field.symbol.index.into()))),
         "globals": globals,
         "controllers": BTreeMap::from_iter(controllers.map(|symbol| (symbol.index, symbol.name()))),
+        "groups": legend.debug.vocabulary.groups,
         "states": legend.debug.states,
         "files": legend.debug.files,
         "events": Vec::from_iter(events),

@@ -1,15 +1,18 @@
 //! What can be typed.
 
-use clap::Parser;
+use std::num::NonZeroU32;
+
+use clap::{Parser, builder::TypedValueParser, value_parser};
 
 const VALUES: &str = "\
 A VALUE is a variable, a global or a field of `self`; SLOT.FIELD, such as 3.x; a chain, such as self.target.x or
-trail[2]; `frame`; or `slot`. A CONDITION compares values, numbers, controllers and states, joined by && and ||.
+trail[2]; `frame`; `slot`; a number, a constant, a controller or a state; or a member, as Cause.RAM or RAM. The
+language's operators join them. A CONDITION is a VALUE that holds unless it is false, 0 or none.
 At a terminal, an empty line repeats a step.";
 
 #[derive(Parser)]
 #[command(multicall = true, infer_subcommands = true, disable_help_flag = true, after_help = VALUES, help_template = "{subcommands}{after-help}")]
-pub enum Command {
+pub enum Typed {
     /// Stop at [FILE:]LINE, a state, a controller, a function, `event NAME` or `frame N`; add `if CONDITION`
     #[command(visible_alias = "b", help_template = ONE)]
     Break {
@@ -54,10 +57,16 @@ pub enum Command {
     Goto { frame: u32 },
     /// Show a VALUE, or every field of a slot or a ref
     #[command(visible_alias = "p", help_template = ONE)]
-    Print { value: String },
+    Print {
+        #[arg(required = true, allow_hyphen_values = true)]
+        value: Vec<String>,
+    },
     /// Name the frame and the line or intrinsic that last wrote SLOT.FIELD or a global
     #[command(help_template = ONE)]
-    Why { value: String },
+    Why {
+        #[arg(required = true, allow_hyphen_values = true)]
+        value: Vec<String>,
+    },
     /// Show the locals, globals, pool, threads or breakpoints
     #[command(visible_alias = "i", help_template = ONE)]
     Info { topic: String },
@@ -76,15 +85,15 @@ const ONE: &str = "{about}\n{usage}";
 
 #[derive(clap::Args)]
 pub struct Count {
-    #[arg(default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
-    pub count: u32,
+    #[arg(default_value_t = NonZeroU32::MIN, value_parser = value_parser!(u32).range(1..).try_map(NonZeroU32::try_from))]
+    pub count: NonZeroU32,
 }
 
 /// Whether an empty line should repeat this one.
 pub fn is_step(line: &str) -> bool {
-    use Command::{Back, Continue, Frame, Next, Step, Update};
+    use Typed::{Back, Continue, Frame, Next, Step, Update};
     matches!(
-        Command::try_parse_from(line.split_whitespace()),
+        Typed::try_parse_from(line.split_whitespace()),
         Ok(Continue | Step(_) | Next(_) | Update(_) | Frame(_) | Back(_))
     )
 }

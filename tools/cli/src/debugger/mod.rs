@@ -1,0 +1,33 @@
+//! The line debugger: a front end of the debugger's core that reads commands and prints answers.
+
+mod command;
+mod prompt;
+mod show;
+
+use camwheel_lab::{
+    console::Console, debug::Debugger, error::Result, replay::Divergence, run::Plan,
+};
+
+pub use command::is_step;
+use prompt::Prompt;
+
+/// Where commands come from.
+pub trait Keyboard {
+    /// The next line, or `None` at the end.
+    fn line(&mut self) -> Result<Option<String>>;
+}
+
+/// Obeys commands until `quit` or their end, and gives how many were refused. It stops at `divergence` too.
+pub fn debug(
+    plan: &Plan,
+    divergence: Option<&Divergence>,
+    keyboard: &mut dyn Keyboard,
+    console: &mut dyn Console,
+) -> Result<usize> {
+    let debugger = Debugger::new(plan, divergence.cloned())?;
+    if let Some(limitation) = debugger.limitation() {
+        console.note(show::limitation(limitation));
+    }
+    let mut prompt = Prompt::new(keyboard, console);
+    debugger.run(&mut prompt).map(|()| prompt.refused)
+}

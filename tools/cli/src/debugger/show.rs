@@ -1,0 +1,155 @@
+//! The core's stops and answers, as text.
+
+use camwheel_lab::{
+    debug::{
+        Binding, Change, History, Limitation, LineId, Occupant, Paused, Point, PoolState, Reason,
+        Site, SlotState, Stop, Write, Writer,
+    },
+    error::{Error, Result},
+};
+
+/// Lines shown on each side of the one asked for.
+const CONTEXT: u32 = 5;
+
+pub fn limitation(limitation: Limitation) -> String {
+    let obstacle = match limitation {
+        Limitation::Stripped => "the image is stripped, so no line or variable",
+        Limitation::NotRecompiled => {
+            "its source cannot be compiled with a register for each, so no variable"
+        }
+        Limitation::WouldDiffer { frame } => &format!(
+            "compiled again, its source would differ in frame {frame}; \
+             the stored code is played, so no variable"
+        ),
+    };
+    format!("{obstacle} can be shown")
+}
+
+pub fn stop(stop: &Stop, paused: &Paused<'_>) -> String {
+    let frame = paused.frame();
+    let point = match &stop.point {
+        Point::BeforeStart => "before `start`; `help` lists the commands".to_owned(),
+        Point::WithinFrame => here(paused),
+        Point::BeforeStaleAccess => "stopped before that access".to_owned(),
+        Point::EndOfFrame => format!("end of frame {frame}"),
+        Point::Ended(outcome) => format!("the run has ended in frame {frame}: {outcome}"),
+    };
+    String::from_iter(stop.reasons.iter().map(|it| reason(it, paused) + "\n")) + &point
+}
+
+fn reason(reason: &Reason, paused: &Paused<'_>) -> String {
+    match reason {
+        Reason::Breakpoint(id) => format!("breakpoint {}", id.0),
+        Reason::Event(id, event) => {
+            let arguments = event.arguments.iter().map(|it| format!("{}: {}", it.name, it.value));
+            format!("breakpoint {}: {}({})", id.0, event.name, Vec::from_iter(arguments).join(", "))
+        }
+        Reason::Changed { breakpoint, old, new, by } => {
+            format!(
+                "breakpoint {}: changed from {old} to {new} {}",
+                breakpoint.0,
+                writer(by, paused)
+            )
+        }
+        Reason::ConditionFailed(id, error) => {
+            format!("breakpoint {}, whose condition failed: {error}", id.0)
+        }
+        Reason::Finding(finding) => finding.to_string(),
+        Reason::Divergence(divergence) => divergence.to_string(),
+        Reason::Limit(limit) => limit.clone(),
+        Reason::Interrupted => "interrupted".to_owned(),
+    }
+}
+
+fn here(paused: &Paused<'_>) -> String {
+    let entity = match paused.this() {
+        Some(SlotState { slot, occupant: None }) => format!(", slot {}, released", slot.0),
+        Some(this) => format!(", {}", heading(&this)),
+        None => String::new(),
+    };
+    let place = paused
+        .site()
+        .map_or("in the host, outside any controller".to_owned(), |at| site(at, paused));
+    format!("frame {}{entity}\n  {place}", paused.frame())
+}
+
+/// `file:line: text`.
+pub fn site(site: Site, paused: &Paused<'_>) -> String {
+    let line = site.line.and_then(|LineId { file, number }| {
+        let file = paused.files().get(file as usize)?;
+        let text = file.text.lines().nth(number.checked_sub(1)? as usize)?;
+        Some(format!("{}:{number}: {}", file.name, text.trim()))
+    });
+    line.unwrap_or_else(|| format!("instruction {}", site.instruction.0))
+}
+
+fn writer(writer: &Writer, paused: &Paused<'_>) -> String {
+    match writer {
+        Writer::Code(at) => format!("at {}", site(*at, paused)),
+        Writer::Intrinsic(name, at) => {
+            format!("by the intrinsic `{name}`, called at {}", site(*at, paused))
+        }
+        Writer::Host => "by the host, outside any controller".to_owned(),
+    }
+}
+
+pub fn history(name: &str, history: &History, paused: &Paused<'_>) -> String {
+    let now = format!("{name} = {}", history.value);
+    let Some(Write { change, frame, by }) = &history.last_write else {
+        return format!("{now}, and nothing has written it");
+    };
+    let when = format!("in frame {frame} {}", writer(by, paused));
+    match change {
+        Change::Overwritten(before) => format!("{now}, and was {before}\n  written {when}"),
+        Change::Spawned => format!("{now}, since its entity was spawned\n  {when}"),
+        Change::Released => format!("{now}, since its entity was released\n  {when}"),
+    }
+}
+
+pub fn binding(Binding { name, value }: &Binding) -> String {
+    format!("{name} = {value}")
+}
+
+fn heading(SlotState { slot, occupant }: &SlotState) -> String {
+    let Some(Occupant { kind, controller, state, state_name }) = occupant else {
+        return format!("slot {}, free", slot.0);
+    };
+    let controller = controller.clone().unwrap_or_else(|| format!("kind {kind:#X}"));
+    let state = state_name.clone().unwrap_or_else(|| state.to_string());
+    format!("slot {}, {controller}.{state}", slot.0)
+}
+
+pub fn slot(slot: &SlotState, paused: &Paused<'_>) -> Result<String> {
+    let fields = paused.fields(slot.slot)?;
+    let lines = fields.iter().map(|field| format!("\n  {}", binding(field)));
+    Ok(heading(slot) + &String::from_iter(lines))
+}
+
+pub fn pool(PoolState { live, capacity, next_free }: &PoolState) -> Vec<String> {
+    let next = next_free.map(|slot| format!("; the next spawn takes slot {}", slot.0));
+    let total = format!("{} of {capacity} slots are live{}", live.len(), next.unwrap_or_default());
+    let lines =
+        live.iter().enumerate().map(|(position, it)| format!("{position:4}  {}", heading(it)));
+    lines.chain([total]).collect()
+}
+
+pub fn source(middle: LineId, paused: &Paused<'_>) -> Result<String> {
+    let file = paused.files().get(middle.file as usize);
+    let file = file.ok_or_else(|| Error::unable("the image has no source"))?;
+    let near = (1..)
+        .zip(file.text.lines())
+        .filter(|&(number, _)| middle.number.abs_diff(number) <= CONTEXT);
+    let lines = near.map(|(number, text)| {
+        format!("\n{} {number:4}  {text}", if number == middle.number { '>' } else { ' ' })
+    });
+    Ok(file.name.clone() + &String::from_iter(lines))
+}
+
+pub fn stack(paused: &Paused<'_>) -> String {
+    let stack = paused.stack();
+    let lines = stack.iter().enumerate().map(|(depth, call)| {
+        let routine = call.routine.as_deref().unwrap_or("?");
+        format!("#{depth}  {routine} at {}\n", site(call.site, paused))
+    });
+    if stack.is_empty() { "no controller is running".to_owned() } else { lines.collect() }
+}

@@ -1,0 +1,182 @@
+//! What a name in an expression stands for.
+
+use camwheel_compiler::vocabulary::{Group, GroupId};
+use camwheel_runtime::{Entity, SymbolClass, ValueType};
+use camwheel_vm::{KIND_FIELD, STATE_FIELD};
+
+use super::{Expression, Scope};
+use crate::{
+    debug::{
+        home::{Home, Located},
+        subject::Subject,
+    },
+    error::{Error, Result},
+    program::no_member,
+    suggestion,
+};
+
+const BUILT_IN_FIELDS: [&str; 3] = ["slot", "kind", "state"];
+
+impl<'s> Scope<'s> {
+    /// Refuses a condition with a name that means nothing anywhere in the program.
+    pub fn vet(&self, expression: &Expression) -> Result {
+        match expression {
+            Expression::Literal(..) => Ok(()),
+            Expression::Name(name) if self.is_field(name) || self.is_known(name) => Ok(()),
+            Expression::Name(name) => self.named(name, None).map(drop),
+            Expression::Field(owner, name) => match self.qualified(owner, name) {
+                Some(constant) => constant.map(drop),
+                None if self.is_field(name) => self.vet(owner),
+                None => self.vet(owner).and(Err(self.unknown(name))),
+            },
+            Expression::Unary(_, inner) => self.vet(inner),
+            Expression::Element(left, right) | Expression::Binary(_, left, right) => {
+                self.vet(left).and_then(|()| self.vet(right))
+            }
+        }
+    }
+
+    pub(super) fn named(&self, name: &str, likely: Option<GroupId>) -> Result<Located<'s>> {
+        let constant =
+            || likely.and_then(|id| self.member(id, name)).or_else(|| self.numbered(name));
+        if let Some(found) = self.variable(name).or_else(constant) {
+            return Ok(found);
+        }
+        let members = Vec::from_iter(self.groups().filter_map(|(id, group)| {
+            Some((format!("`{}.{name}`", group.name), self.member(id, name)?))
+        }));
+        Err(match &members[..] {
+            [(_, only)] => return Ok(only.clone()),
+            [(first, _), (second, _), ..] => {
+                Error::unable(format_args!("which `{name}`? Write {first} or {second}"))
+            }
+            [] if name == "self" || self.is_field(name) => {
+                Error::unable("there is no `self` here; name a slot, as in `3.state`")
+            }
+            [] if self.is_known(name) => {
+                Error::unable(format_args!("`{name}` is not in scope here"))
+            }
+            [] => self.unknown(name),
+        })
+    }
+
+    /// What the name means without any help from the expression around it, innermost first.
+    pub(super) fn variable(&self, name: &str) -> Option<Located<'s>> {
+        let Subject { legend, globals, .. } = self.subject;
+        let mut locals = self.at.into_iter().flat_map(|at| self.subject.locals_at(at));
+        let parameter = || self.parameters().find(|(known, _)| *known == name).map(|(_, it)| it);
+        let global = || globals.iter().find(|it| it.symbol.name() == name).map(Located::global);
+        let constants = &legend.debug.vocabulary.constants;
+        let constant = || Located::constant(constants.iter().find(|it| it.name == name)?);
+        let built_in = || match name {
+            "frame" => Some(Located::known(self.world.frame().cast_signed(), ValueType::U32, None)),
+            "self" => Some(Located::known(self.this()?.id().to_word(), ValueType::Ref, None)),
+            _ => {
+                self.this().filter(|_| self.is_field(name)).and_then(|it| self.field(it, name).ok())
+            }
+        };
+        let local = locals.find(|local| local.name == name).map(Located::local);
+        local.or_else(parameter).or_else(global).or_else(constant).or_else(built_in)
+    }
+
+    /// `Type.MEMBER` or `Controller.State`. `None` if the owner is neither a type nor a controller.
+    pub(super) fn qualified(&self, owner: &Expression, name: &str) -> Option<Result<Located<'s>>> {
+        let Expression::Name(owner) = owner else { return None };
+        if self.variable(owner).is_some() {
+            return None;
+        }
+        if let Some((id, group)) = self.groups().find(|(_, group)| group.name == *owner) {
+            return Some(
+                self.member(id, name).ok_or_else(|| Error::unable(no_member(group, name))),
+            );
+        }
+        self.kind(owner)?;
+        let missing = || Error::unable(format_args!("`{owner}` has no state `{name}`"));
+        Some(self.numbered(&format!("{owner}.{name}")).ok_or_else(missing))
+    }
+
+    pub(super) fn field(&self, entity: Entity<'_>, name: &str) -> Result<Located<'s>> {
+        let slot = entity.slot();
+        let built_in =
+            |field: u8, value_type| Located::word(Home::Field(slot, field.into()), value_type);
+        match (name, self.subject.field(name)) {
+            ("kind", _) => Ok(built_in(KIND_FIELD, ValueType::U16)),
+            ("state", _) => Ok(built_in(STATE_FIELD, ValueType::U8)),
+            (_, Some(field)) => Ok(Located::field(field, slot)),
+            ("slot", None) => Ok(Located::known(slot.0.into(), ValueType::U16, None)),
+            _ => Err(self.unknown(name)),
+        }
+    }
+
+    /// The arguments of the event that is being emitted.
+    pub(super) fn parameters(&self) -> impl Iterator<Item = (&'s str, Located<'s>)> + use<'s> {
+        let events = &self.subject.legend.events;
+        let known =
+            self.event.and_then(|event| Some((events.get(usize::from(event.id.0))?, event)));
+        known.into_iter().flat_map(|(declared, event)| {
+            let parameters = declared.parameters.iter().zip(&declared.groups).zip(event.arguments);
+            parameters.map(|((&(name, value_type), &group), &word)| {
+                (name, Located::known(word, value_type, group))
+            })
+        })
+    }
+
+    fn groups(&self) -> impl Iterator<Item = (GroupId, &'s Group)> + Clone + use<'s> {
+        (0..).map(GroupId).zip(&self.subject.legend.debug.vocabulary.groups)
+    }
+
+    fn member(&self, id: GroupId, name: &str) -> Option<Located<'s>> {
+        let group = self.subject.legend.group(id)?;
+        let &(_, word) = group.members.iter().find(|(known, _)| known == name)?;
+        Some(Located::known(word, group.value_type, Some(id)))
+    }
+
+    fn kind(&self, name: &str) -> Option<u16> {
+        let mut symbols = self.subject.program.image().symbols();
+        let found = symbols.find(|it| it.class == SymbolClass::Controller && it.name() == name);
+        found.map(|symbol| symbol.index)
+    }
+
+    /// A controller's kind, or a state's number. A state of the running controller comes before another's.
+    fn numbered(&self, name: &str) -> Option<Located<'s>> {
+        let running = self.this().and_then(|this| self.subject.legend.controller(this.kind()));
+        let states = self.subject.states_named(name);
+        let state = states.min_by_key(|state| Some(&*state.controller) != running);
+        let number = self.kind(name).or_else(|| state?.number.map(u16::from))?;
+        Some(Located::known(number.into(), ValueType::U16, None))
+    }
+
+    fn is_field(&self, name: &str) -> bool {
+        BUILT_IN_FIELDS.contains(&name) || self.subject.field(name).is_some()
+    }
+
+    fn is_known(&self, name: &str) -> bool {
+        self.names().any(|known| known == name)
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        let Subject { legend, globals, locals, .. } = self.subject;
+        let variables = legend.fields.iter().chain(globals).map(|variable| variable.symbol.name());
+        let parameters =
+            legend.events.iter().flat_map(|event| &event.parameters).map(|(name, _)| *name);
+        let members = self.groups().flat_map(|(_, group)| &group.members);
+        variables
+            .chain(locals.iter().map(|local| local.name.as_str()))
+            .chain(parameters)
+            .chain(legend.debug.vocabulary.constants.iter().map(|constant| constant.name.as_str()))
+            .chain(members.map(|(name, _)| name.as_str()))
+            .chain(["self", "frame"])
+            .chain(BUILT_IN_FIELDS)
+    }
+
+    fn unknown(&self, name: &str) -> Error {
+        if self.groups().any(|(_, group)| group.name == name) {
+            return Error::unable(format_args!("`{name}` is a type; name one of its members"));
+        }
+        let types = self.groups().map(|(_, group)| group.name.as_str());
+        let hint = suggestion::hint(name, self.names().chain(types))
+            .map(|hint| format!("; {hint}"))
+            .unwrap_or_default();
+        Error::unable(format_args!("nothing is called `{name}`{hint}"))
+    }
+}
