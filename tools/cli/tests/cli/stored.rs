@@ -29,6 +29,15 @@ fn an_image_its_snapshot_and_its_replay_give_the_stored_hash() {
     }
 }
 
+#[test]
+fn a_recording_gives_the_stored_hash() {
+    let sandbox = version_1();
+    fs::copy(workspace_path("tests/stored/2/pond.recording"), sandbox.path("pond.recording"))
+        .unwrap();
+    let played = sandbox.run("replay pond.recording --program pond.image --json").succeeds();
+    assert_eq!((played.json()["hash"].as_str(), &*played.stderr), (Some("0f291db34f25be06"), ""));
+}
+
 /// A replay checks each of its frames' hashes.
 #[test]
 fn each_games_replay_plays_as_it_was_recorded() {
