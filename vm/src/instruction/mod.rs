@@ -73,7 +73,8 @@ macro_rules! define_opcodes {
             #[inline]
             pub const fn walks_the_pool(self) -> bool {
                 // The verifier asks this in all firmware. Answered while compiling, it keeps the effects out of flash.
-                match self { $(Self::$variant => const { Self::$variant.may(Effect::WalksPool) },)* }
+                // A `match` would cost a table, where this folds to a few comparisons.
+                $((const { Self::$variant.may(Effect::WalksPool) } && matches!(self, Self::$variant)))||*
             }
 
             #[inline(always)]
