@@ -8,7 +8,7 @@ mod terminal;
 
 use std::process::ExitCode;
 
-pub use camwheel_lab::{Bundle, Error, Kit, Lab, Result, console, kit};
+pub use camwheel_lab::{Bundle, Error, Kit, Lab, Played, Result, console, kit};
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use terminal::Terminal;

@@ -15,7 +15,6 @@ pub enum Status {
 }
 
 /// Why a command stopped.
-#[derive(Debug)]
 pub enum Error {
     /// A message, to be shown after `error:`.
     Message(Status, String),
@@ -45,6 +44,13 @@ impl fmt::Display for Error {
         match self {
             Self::Message(_, text) | Self::Report(_, text) => formatter.write_str(text),
         }
+    }
+}
+
+/// As plain text, which is how a failing `#[test]` shows it.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}", anstream::adapter::strip_str(&self.to_string()))
     }
 }
 

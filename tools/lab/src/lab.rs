@@ -70,12 +70,21 @@ impl Lab {
     /// What is played when no target is named: the host's program, or else the first bundled scenario.
     #[doc(hidden)]
     pub fn usual_target(&self) -> Result<PathBuf> {
-        let program = self.host.and_then(|host| host.profile().program).map(Path::new);
-        // Messages name the file, and are easier to read without the folder that the user is in.
-        let here = std::env::current_dir().unwrap_or_default();
-        let program = program.map(|path| path.strip_prefix(here).unwrap_or(path));
-        let target = program.or(self.bundle.scenarios.first().map(Path::new));
-        target.map(Path::to_owned).ok_or_else(|| Error::unable("name a program or a scenario"))
+        let first = self.bundle.scenarios.first().map(PathBuf::from);
+        self.program_or(None).or_else(|lacking| first.ok_or(lacking))
+    }
+
+    /// The target that was named, or else the host's program.
+    #[doc(hidden)]
+    pub fn program_or(&self, named: Option<PathBuf>) -> Result<PathBuf> {
+        let hosts = || {
+            let path = Path::new(self.host?.profile().program?);
+            // Messages name the file, and are easier to read without the folder that the user is in.
+            let [whole, here] = [path, Path::new(".")].map(|path| path.canonicalize().ok());
+            let within = whole.zip(here).and_then(|(whole, here)| Some(whole.strip_prefix(here).ok()?.to_owned()));
+            Some(within.unwrap_or(path.to_owned()))
+        };
+        named.or_else(hosts).ok_or_else(|| Error::unable("name a program or a scenario"))
     }
 
     /// The game that plays a program.

@@ -29,12 +29,14 @@ pub mod scenario;
 pub mod suggestion;
 #[doc(hidden)]
 pub mod target;
+mod testing;
 #[doc(hidden)]
 pub mod view;
 
 pub use error::{Error, Result};
 pub use kit::Kit;
 pub use lab::{Bundle, Lab};
+pub use testing::Played;
 
 /// Where this crate was built from, for the dependency lines that `camwheel new` writes.
 #[doc(hidden)]

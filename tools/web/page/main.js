@@ -3,10 +3,10 @@
 import { Details } from "details";
 /** @import {Choose, View} from "types" */
 import { button, find, part } from "dom";
-import { gameNamed } from "games";
 import { Log } from "log";
 import { MapView } from "map";
-import { drawGauges, drawThreads } from "panels";
+import { GAME as game } from "panel";
+import { drawGauges, drawTables, drawThreads } from "panels";
 import { Playback } from "playback";
 import { Pool } from "pool";
 import { unpack } from "recording";
@@ -18,7 +18,6 @@ const FOLLOWING_ZOOM = 3;
 
 const recording = await unpack(part("recording").textContent ?? "");
 const playback = new Playback(recording);
-const game = gameNamed(recording.game);
 /** @type {View} */
 const view = { slot: null, plotted: null, follows: false };
 let [drawing, addressing] = [0, 0];
@@ -101,6 +100,8 @@ part("outcome").textContent = `ends: ${recording.outcome}`;
 for (const { text, incident } of recording.findings) {
   part("findings").append(button("", () => choose({ frame: incident.frame, slot: incident.slot ?? null }), text));
 }
+drawTables(recording);
+part("threads-panel").hidden = recording.frames.every(([, , threads]) => threads.length === 0);
 part("filter").oninput = refilter;
 addEventListener("resize", refilter);
 addEventListener("keydown", press);

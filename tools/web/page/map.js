@@ -1,11 +1,13 @@
 // The map from above.
 
-/** @import {Choose, Sector, View} from "types" */
+/** @import {Choose, View} from "types" */
 /** @import {Game} from "games" */
 /** @import {Playback} from "playback" */
+/** @import {Scenery} from "scenery" */
 import { colour, freshCanvas, part } from "dom";
 import { SlotWord } from "playback";
-import { kindName, quantity } from "recording";
+import { kindName } from "recording";
+import { outlineOf, readScenery, tileColour } from "scenery";
 
 /** @typedef {[x: number, y: number]} Point */
 
@@ -13,14 +15,6 @@ const TRAIL_FRAMES = 14;
 /** In pixels. */
 const [MARGIN, LEAST_RADIUS, PICKING_REACH, CLICK_SLACK] = [32, 3.5, 12, 4];
 const ZOOM_PER_PIXEL = 0.0015;
-const DOOR_HEIGHT = 224;
-const BLOCK_COLOURS = new Map([
-  ["floor", "#2b2022"],
-  ["drop", "#27344a"],
-  ["score", "#24452f"],
-  ["door", "#d9a441"],
-  ["wall", "#6b7787"],
-]);
 
 export class MapView {
   #playback;
@@ -31,6 +25,8 @@ export class MapView {
   #middle = [0, 0];
   /** @type {Point} */
   #size = [1, 1];
+  /** 1 if y grows up the page, and -1 if down. */
+  #up = 1;
   #zoom = 1;
   #scale = 1;
 
@@ -52,7 +48,7 @@ export class MapView {
     canvas.onpointermove = ({ buttons, movementX, movementY }) => {
       travel += Math.hypot(movementX, movementY);
       if (buttons === 0 || travel < CLICK_SLACK) return;
-      this.#middle = [this.#middle[0] - movementX / this.#scale, this.#middle[1] + movementY / this.#scale];
+      this.#middle = [this.#middle[0] - movementX / this.#scale, this.#middle[1] + (this.#up * movementY) / this.#scale];
       choose({ follows: false });
     };
     canvas.onclick = ({ offsetX, offsetY }) => travel < CLICK_SLACK && choose({ slot: this.#pick(offsetX, offsetY) });
@@ -62,7 +58,7 @@ export class MapView {
       const pull = (1 - 1 / factor) / this.#scale;
       this.#middle = [
         this.#middle[0] + (event.offsetX - this.#size[0] / 2) * pull,
-        this.#middle[1] - (event.offsetY - this.#size[1] / 2) * pull,
+        this.#middle[1] - this.#up * (event.offsetY - this.#size[1] / 2) * pull,
       ];
       this.#zoom *= factor;
       choose({});
@@ -78,8 +74,9 @@ export class MapView {
       [bounds.bottom, bounds.top] = [Math.min(bounds.bottom, y), Math.max(bounds.top, y)];
     };
     playback.seek(0);
-    const { lines, blocks } = playback.recording.scenery;
-    const outline = [...lines.map(({ ends }) => ends), ...blocks.map(({ word }) => this.#corners(word))];
+    const scenery = this.#scenery();
+    const outline = outlineOf(scenery);
+    this.#up = scenery.yPointsDown ? -1 : 1;
     for (const ends of outline) [ends, ends.slice(2)].forEach(include);
     for (let frame = 0; frame <= playback.lastFrame && outline.length === 0; frame++) {
       playback.seek(frame);
@@ -91,9 +88,10 @@ export class MapView {
     if (bounds.left > bounds.right) include([0, 0]);
   }
 
-  /** @param {number} word @returns {number[]} */
-  #corners(word) {
-    return Array.from(this.#playback.state.subarray(word, word + 4), (bits) => quantity(bits, "fixed"));
+  /** @returns {Scenery} */
+  #scenery() {
+    const { recording, state } = this.#playback;
+    return readScenery([Int32Array.from(recording.backdrop), state.subarray(recording.sceneryWord)]);
   }
 
   /** Shows the whole. @returns {void} */
@@ -121,7 +119,7 @@ export class MapView {
   #pixel([x, y]) {
     return [
       this.#size[0] / 2 + (x - this.#middle[0]) * this.#scale,
-      this.#size[1] / 2 - (y - this.#middle[1]) * this.#scale,
+      this.#size[1] / 2 - this.#up * (y - this.#middle[1]) * this.#scale,
     ];
   }
 
@@ -150,13 +148,10 @@ export class MapView {
     if (view.follows && view.slot !== null && bodies.includes(view.slot)) this.#middle = this.#place(view.slot);
     pen.lineCap = "round";
     this.#drawGrid(pen);
-    for (const sector of this.#playback.recording.scenery.sectors) this.#drawSector(pen, sector);
-    for (const { role, word } of this.#playback.recording.scenery.blocks) {
-      const [[x, y], [farX, farY]] = [0, 2].map((at) => this.#pixel(this.#corners(word).slice(at)));
-      pen.fillStyle = BLOCK_COLOURS.get(role) ?? "";
-      pen.fillRect(x, y, farX - x, farY - y);
-    }
-    this.#drawLines(pen);
+    const { grids, areas, lines } = this.#scenery();
+    for (const grid of grids) this.#drawTiles(pen, grid);
+    for (const area of areas) this.#drawArea(pen, area);
+    for (const { edges, colour, width } of lines) this.#stroke(pen, [edges[0], edges[0].slice(2)], colour, width);
     this.#drawTrails(pen);
     for (const slot of bodies) this.#drawBody(pen, slot, slot === view.slot);
   }
@@ -170,22 +165,29 @@ export class MapView {
     }
   }
 
-  /** Triangles from one corner to every edge cancel outside the sector, so the edges need no order. @param {CanvasRenderingContext2D} pen @param {Sector} sector @returns {void} */
-  #drawSector(pen, { edges, role, word }) {
-    const [floor, ceiling] = this.#playback.state.subarray(word);
+  /** @param {CanvasRenderingContext2D} pen @param {Scenery["grids"][0]} grid @returns {void} */
+  #drawTiles(pen, { columns, size, tiles }) {
+    tiles.forEach((tile, index) => {
+      if (tile === 0) return;
+      const [column, row] = [index % columns, Math.floor(index / columns)];
+      // Whole pixels, so that no seam shows between neighbours.
+      const [[x, y], [farX, farY]] = [0, 1].map((far) =>
+        this.#pixel([(column + far) * size, (row + far) * size]).map(Math.round),
+      );
+      pen.fillStyle = tileColour(tile);
+      pen.fillRect(x, y, farX - x, farY - y);
+    });
+  }
+
+  /** Triangles from one corner to every edge cancel outside the area, so the edges need no order. @param {CanvasRenderingContext2D} pen @param {Scenery["areas"][0]} area @returns {void} */
+  #drawArea(pen, { edges, colour }) {
     pen.beginPath();
     for (const edge of edges) {
       pen.moveTo(...this.#pixel(edges[0]));
       pen.lineTo(...this.#pixel(edge));
       pen.lineTo(...this.#pixel(edge.slice(2)));
     }
-    const lightness = 19 + 6 * Math.tanh(floor / 200);
-    const shut = Math.max(1 - (ceiling - floor) / DOOR_HEIGHT, 0);
-    const tints = new Map([
-      ["door", `40 ${30 + 40 * shut}% ${lightness + 38 * shut}%`],
-      ["lift", `175 45% ${lightness + 8}%`],
-    ]);
-    pen.fillStyle = `hsl(${tints.get(role ?? "") ?? `215 24% ${lightness}%`})`;
+    pen.fillStyle = colour;
     pen.fill();
   }
 
@@ -195,16 +197,6 @@ export class MapView {
     for (const point of points) pen.lineTo(...this.#pixel(point));
     [pen.strokeStyle, pen.lineWidth] = [style, width];
     pen.stroke();
-  }
-
-  /** @param {CanvasRenderingContext2D} pen @returns {void} */
-  #drawLines(pen) {
-    const [wall, step, ready, thrown] = ["dim", "edge", "bad", "good"].map(colour);
-    for (const { ends, role, word } of this.#playback.recording.scenery.lines) {
-      if (word === undefined)
-        this.#stroke(pen, [ends, ends.slice(2)], role === "wall" ? wall : step, role === "wall" ? 1.5 : 1);
-      else this.#stroke(pen, [ends, ends.slice(2)], this.#playback.state[word] ? ready : thrown, 4);
-    }
   }
 
   /** Where each entity has just been, and the beams just fired. @param {CanvasRenderingContext2D} pen @returns {void} */
@@ -245,7 +237,7 @@ export class MapView {
     pen.globalAlpha = 1;
     if (heading !== null) {
       pen.moveTo(x, y);
-      pen.lineTo(x + Math.sin(heading) * (radius + 5), y - Math.cos(heading) * (radius + 5));
+      pen.lineTo(x + Math.sin(heading) * (radius + 5), y - this.#up * Math.cos(heading) * (radius + 5));
     }
     pen.stroke();
     pen.fillStyle = "#fff";

@@ -1,6 +1,6 @@
-// The script threads, and a game's own gauges.
+// The script threads, and a game's own gauges and tables.
 
-/** @import {Choose} from "types" */
+/** @import {Choose, Recording} from "types" */
 /** @import {Game, Gauge} from "games" */
 /** @import {Playback} from "playback" */
 import { button, colour, make, part } from "dom";
@@ -9,8 +9,17 @@ import { kindName } from "recording";
 
 /** @param {Playback} playback @returns {void} */
 export function drawThreads({ recording, frame }) {
-  part("threads-panel").hidden = recording.game !== "ssa";
   part("threads").replaceChildren(...recording.frames[frame][2].map((text) => make("li", "", recording.texts[text])));
+}
+
+/** What the game reported when the run was over. @param {Recording} recording @returns {void} */
+export function drawTables({ tables }) {
+  const filled = tables.filter(({ lines }) => lines.length > 1);
+  for (const { title, lines } of filled) {
+    const rows = lines.map((cells, line) => make("tr", "", ...cells.map((cell) => make(line ? "td" : "th", "", cell))));
+    part("tables").append(make("table", "", make("caption", "", title), ...rows));
+  }
+  part("tables-panel").hidden = filled.length === 0;
 }
 
 /** @param {Gauge} gauge @returns {HTMLElement} */

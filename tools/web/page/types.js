@@ -16,7 +16,9 @@
  * @property {{name: string, text: string}[]} files
  * @property {{name: string, parameters: ({name: string} & Typed)[]}[]} events
  * @property {Finding[]} findings The page opens at the first.
- * @property {{sectors: Sector[], lines: Line[], blocks: Block[]}} scenery
+ * @property {number[]} backdrop The scenery that never changes.
+ * @property {number} sceneryWord Where the rest of it begins in the state.
+ * @property {{title: string, lines: string[][]}[]} tables The first line has the headings.
  * @property {string[]} texts
  * @property {Frame[]} frames From frame 0, which is `start`.
  */
@@ -26,9 +28,6 @@
 /** @typedef {{name: string, is_flags: boolean, type: string, members: [string, number][]}} Group */
 /** @typedef {{controller: string, name: string, number: number | null, file: number, line: number}} State */
 /** @typedef {{text: string, incident: {frame: number, slot?: number, file?: string, line?: number}}} Finding */
-/** @typedef {{edges: number[][], role: string | null, word: number}} Sector Its words are its floor and ceiling. */
-/** @typedef {{ends: number[], role: string, word?: number}} Line A switch's word is 1 until it is thrown. */
-/** @typedef {{role: string, word: number}} Block Its words are the places of two corners, as `fixed`. */
 /** @typedef {[changes: number[], events: number[][], threads: number[]]} Frame */
 
 /**

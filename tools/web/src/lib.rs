@@ -30,8 +30,9 @@ pub fn page(
         .map_err(Error::unable)?;
     let packed = miniz_oxide::deflate::compress_to_vec_zlib(&recording, COMPRESSION_LEVEL);
     // An import map lets the modules stay modules inside one file.
-    let modules = modules!("dom" "games" "details" "log" "main" "map" "panels" "playback" "plot" "pool" "recording" "timeline" "types");
-    let imports = modules.map(|(name, text)| {
+    let modules = modules!("dom" "games" "details" "log" "main" "map" "panels" "playback" "plot" "pool" "recording" "scenery" "timeline" "types");
+    let panel = plan.kit.profile().panel.unwrap_or(include_str!("../page/panel.js"));
+    let imports = modules.into_iter().chain([("panel", panel)]).map(|(name, text)| {
         (
             name.to_owned(),
             json!(format!("data:text/javascript;base64,{}", BASE64_STANDARD.encode(text))),

@@ -14,8 +14,8 @@ use camwheel_lab::{
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  camwheel check game.ctl --budget 200")]
 pub struct Arguments {
-    /// A .ctl file, an image or a bundled scenario's name
-    file: PathBuf,
+    /// A .ctl file, an image or a bundled scenario's name [default: the host's program]
+    file: Option<PathBuf>,
     /// Fail if one update of any controller could take more than N instructions
     #[arg(long, value_name = "N")]
     budget: Option<u64>,
@@ -26,7 +26,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
-        let target = Target::open(lab, &self.file, console)?;
+        let target = Target::open(lab, &lab.program_or(self.file.clone())?, console)?;
         let bounds = Bounds::of(&target.plan.program()?)?;
         let printed = if self.json { console.json(&bounds) } else { print(&bounds, console) };
         self.budget.map_or(Ok(()), |budget| enforce(budget, &bounds.controllers)).and(printed)

@@ -1,7 +1,6 @@
 //! `camwheel fuzz`.
 
 use std::{
-    fs,
     num::{NonZeroU32, NonZeroUsize},
     path::{Path, PathBuf},
 };
@@ -10,18 +9,15 @@ use camwheel_lab::{
     Lab,
     console::{Console, HEADING},
     error::{Error, Result},
-    files::{Kind, OutputFile},
-    fuzz::{Report, Settings, Witness, campaign},
+    fuzz::{DEFAULT_FRAMES, Report, Settings, Witness, campaign, path_of, save},
     replay::Replay,
     run::Finding,
 };
-use camwheel_vm::image::Checksum;
 use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
 use super::setup::{Setup, parse_count};
 
-const DEFAULT_FRAMES: u32 = 600;
 const EXAMPLES: &str = "\
 Examples:
   camwheel fuzz game.ctl
@@ -32,8 +28,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A name from `camwheel list`, a scenario .toml, a .ctl file, an image or a cartridge
-    target: PathBuf,
+    /// A name from `camwheel list`, a scenario .toml, a .ctl file, an image or a cartridge [default: the host's program]
+    target: Option<PathBuf>,
     /// Decides every choice that the fuzzer makes
     #[arg(long, value_name = "N", default_value = "0", value_parser = parse_count)]
     seed: u32,
@@ -73,7 +69,7 @@ fn parse_shard(text: &str) -> std::result::Result<(u32, NonZeroU32), String> {
 
 impl Arguments {
     pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
-        let target = self.setup.open(lab, Some(&self.target), console)?;
+        let target = self.setup.open(lab, Some(&lab.program_or(self.target.clone())?), console)?;
         if self.out.exists() && !self.out.is_dir() {
             return Err(Error::file(&self.out, "it is not a folder"));
         }
@@ -136,15 +132,8 @@ impl Witness for Scribe<'_> {
     }
 
     fn finding(&mut self, finding: &Finding, replay: &Replay) -> Result {
-        let (folder, signature) = (&self.arguments.out, &finding.signature);
-        // Named for what it is, so that shards which share a folder keep one copy.
-        let identity = Checksum::of(signature.what.as_bytes()).then(signature.place.as_bytes());
-        let path = folder.join(format!("{}-{:08x}.replay", signature.class.name(), identity.0));
-        let made = fs::create_dir_all(folder)
-            .map_err(|error| Error::file(folder, format_args!("cannot make it: {error}")));
-        let saved = made.and_then(|()| {
-            OutputFile::create(&path, Kind::Replay, self.inputs)?.commit_with(&replay.to_bytes()?)
-        });
+        let (path, signature) = (path_of(finding, &self.arguments.out), &finding.signature);
+        let saved = save(replay, &path, self.inputs);
         let mut object = serde_json::to_value(finding).map_err(Error::unable)?;
         (object["class"], object["replay"]) =
             (signature.class.name().into(), json!(path.to_string_lossy()));

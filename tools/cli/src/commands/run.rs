@@ -33,7 +33,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A name from `camwheel list`, a scenario .toml, a .ctl file, an image or a .gba cartridge [default: the bundled demo]
+    /// A name from `camwheel list`, a scenario .toml, a .ctl file, an image or a .gba cartridge [default: the host's program, or the bundled demo]
     target: Option<PathBuf>,
     /// End after this frame, if not before [default: 600, 30000 for a cartridge, or the scenario's own]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]

@@ -50,7 +50,7 @@ pub struct Limit {
 /// A target or a replay, to be looked into.
 #[derive(clap::Args)]
 pub struct Subject {
-    /// A replay, a host's recording, a name from `camwheel list`, a scenario .toml, a .ctl file, an image or a cartridge [default: the bundled demo]
+    /// A replay, a host's recording, a name from `camwheel list`, a scenario .toml, a .ctl file, an image or a cartridge [default: the host's program, or the bundled demo]
     target: Option<PathBuf>,
     /// End after this frame, if not before [default: as for `run`, or the replay's last]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]

@@ -14,11 +14,11 @@ use serde_json::{Value, json};
 
 use camwheel_lab::{
     Error, Kit, Result,
-    kit::{Profile, Setting, Table},
+    kit::{Colour, Profile, Scenery, Setting, Table},
 };
 
 const PROFILE: Profile =
-    Profile::new("red_planet").with_interface(INTERFACE_TEXT).with_program("red_planet_game");
+    Profile::new("red_planet").with_interface(INTERFACE_TEXT).with_program("red_planet_game").with_panel(include_str!("panel.js"));
 
 /// Its data is all params.
 pub struct RedPlanetKit;
@@ -38,37 +38,26 @@ impl Kit for RedPlanetKit {
         report(world)
     }
 
-    fn scenery(&self, _: &RedPlanet, world: &World<'_>, first_word: usize) -> Value {
-        let blocks = blocks(world)
-            .zip((first_word..).step_by(4))
-            .map(|((role, _), word)| json!({ "role": role, "word": word }));
-        json!({ "sectors": [], "lines": [], "blocks": Vec::from_iter(blocks) })
-    }
-
-    fn scenery_words(&self, _: &RedPlanet, world: &World<'_>, words: &mut Vec<i32>) {
+    fn scenery(&self, _: &RedPlanet, world: &World<'_>, scenery: &mut Scenery) {
+        let arena = Arena::of(world);
         // The arena is long, so z runs across the page.
-        let corners = |(_, Block { low, high })| [low[2], low[0], high[2], high[0]];
-        words.extend(blocks(world).flat_map(corners).map(Fixed::to_bits));
+        let place = |[x, _, z]: [Fixed; 3]| [z.to_num(), x.to_num()];
+        for (blocks, colour) in [
+            (&[arena.bounds()][..], 0x2B_2022),
+            (&arena.drop_zones(), 0x27_344A),
+            (&arena.score_zones(), 0x24_452F),
+            (&arena.doors(), 0xD9_A441),
+            (&arena.walls(), 0x6B_7787),
+        ] {
+            for &Block { low, high } in blocks {
+                scenery.block(place(low), place(high), Colour::rgb(colour));
+            }
+        }
     }
 
     fn check_params(&self, world: &World<'_>) -> Result {
         check_params(world).map_err(Error::unable)
     }
-}
-
-fn blocks(world: &World<'_>) -> impl Iterator<Item = (&'static str, Block)> {
-    let arena = Arena::of(world);
-    let parts: [(&str, &[Block]); 5] = [
-        ("floor", &[arena.bounds()]),
-        ("drop", &arena.drop_zones()),
-        ("score", &arena.score_zones()),
-        ("door", &arena.doors()),
-        ("wall", &arena.walls()),
-    ];
-    Vec::from_iter(
-        parts.into_iter().flat_map(|(role, blocks)| blocks.iter().map(move |&block| (role, block))),
-    )
-    .into_iter()
 }
 
 /// The tables `scoreboard` and `teams`, each with the leader first.

@@ -5,7 +5,7 @@ use camwheel_lab::{
     Error, Kit, Result,
     console::Console,
     files::has_extension,
-    kit::{self, Clock, GameData, GameFile, Originals, Profile, Setting},
+    kit::{self, Clock, GameData, GameFile, Originals, Profile, Scenery, Setting},
     run::Plan,
     scenario::{Item, Kinds, Reader},
 };
@@ -18,7 +18,6 @@ use camwheel_runtime::{
 };
 use camwheel_vm::image::Checksum;
 use clap::{ArgMatches, FromArgMatches, Subcommand};
-use serde_json::Value;
 
 use super::{
     CartridgeLevel, Level, autopilot::Autopilot, cartridge, commands, scenario, scenery, threads,
@@ -88,12 +87,12 @@ impl Kit for SsaKit {
         }
     }
 
-    fn scenery(&self, game: &Ssa<'_>, _: &World<'_>, first_word: usize) -> Value {
-        scenery::level(game, first_word)
+    fn scenery(&self, game: &Ssa<'_>, _: &World<'_>, scenery: &mut Scenery) {
+        scenery::moving(game, scenery);
     }
 
-    fn scenery_words(&self, game: &Ssa<'_>, _: &World<'_>, words: &mut Vec<i32>) {
-        scenery::moving(game, words);
+    fn backdrop(&self, game: &Ssa<'_>, _: &World<'_>, scenery: &mut Scenery) {
+        scenery::backdrop(game, scenery);
     }
 
     fn threads(&self, game: &Ssa<'_>) -> Vec<String> {

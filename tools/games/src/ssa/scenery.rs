@@ -1,41 +1,65 @@
-//! What a game has on its map beside entities.
+//! A level's map, for the viewer.
 
+use camwheel_lab::kit::{Colour, Point, Scenery};
 use camwheel_runtime::ssa::{
     Ssa,
     map::{Line, SectorId, Side},
     movers::{Mover, MoverFlags},
 };
-use serde_json::{Value, json};
 
-/// Appends each sector's floor and ceiling, then whether each switch can still be thrown.
-pub fn moving(game: &Ssa<'_>, state: &mut Vec<i32>) {
-    let heights = game.state().heights.pairs().iter();
-    state.extend(heights.flat_map(|&(floor, ceiling)| [floor, ceiling]).map(i32::from));
-    state.extend(switches(game).map(|line| i32::from(game.state().switches.is_off(line.id))));
+const STEP: Colour = Colour::rgb(0x2A_3441);
+const SWITCH_READY: Colour = Colour::rgb(0xFF_7B72);
+const SWITCH_THROWN: Colour = Colour::rgb(0x56_D364);
+/// A door looks open once it has this much room.
+const DOOR_HEIGHT: f32 = 224.0;
+
+/// The sectors and the lines.
+pub fn backdrop(game: &Ssa<'_>, scenery: &mut Scenery) {
+    let map = &game.stage().map;
+    for sector in (0..map.sector_count()).map(|index| SectorId(index as u16)) {
+        fill(game, sector, Colour::hsl(215, 24, lightness(game, sector) as u8), scenery);
+    }
+    for line in map.lines() {
+        let [from, to] = ends(&line);
+        match line.back {
+            Some(_) => scenery.line(from, to, STEP, 1.0),
+            None => scenery.wall(from, to),
+        }
+    }
 }
 
-fn switches<'a>(game: &Ssa<'a>) -> impl Iterator<Item = Line> + use<'a> {
-    game.stage().map.lines().filter(|line| line.special == Line::SWITCH)
+/// The doors, lifts and switches.
+pub fn moving(game: &Ssa<'_>, scenery: &mut Scenery) {
+    let heights = &game.state().heights;
+    for Mover { sector, flags, .. } in game.stage().movers.iter().map(Mover::from_bytes) {
+        let room = f32::from(heights.ceiling(sector)) - f32::from(heights.floor(sector));
+        let (shut, light) = ((1.0 - room / DOOR_HEIGHT).clamp(0.0, 1.0), lightness(game, sector));
+        let colour = if flags.contains(MoverFlags::LIFT) {
+            Colour::hsl(175, 45, (light + 8.0) as u8)
+        } else {
+            Colour::hsl(40, (30.0 + 40.0 * shut) as u8, (light + 38.0 * shut) as u8)
+        };
+        fill(game, sector, colour, scenery);
+    }
+    for line in game.stage().map.lines().filter(|line| line.special == Line::SWITCH) {
+        let ([from, to], is_ready) = (ends(&line), game.state().switches.is_off(line.id));
+        scenery.line(from, to, if is_ready { SWITCH_READY } else { SWITCH_THROWN }, 4.0);
+    }
 }
 
-pub fn level(game: &Ssa<'_>, first_word: usize) -> Value {
-    let (map, ends) =
-        (&game.stage().map, |line: &Line| [line.v1.x, line.v1.y, line.v2.x, line.v2.y]);
-    let sectors = (0..map.sector_count()).map(|index| {
-        let id = SectorId(index as u16);
-        let edges = map.boundary(id).map(|(line, side)| {
-            let [x1, y1, x2, y2] = ends(&line);
-            if side == Side::Front { [x1, y1, x2, y2] } else { [x2, y2, x1, y1] }
-        });
-        let mover =
-            game.stage().movers.iter().map(Mover::from_bytes).find(|mover| mover.sector == id);
-        let role =
-            mover.map(|mover| if mover.flags.contains(MoverFlags::LIFT) { "lift" } else { "door" });
-        json!({ "edges": Vec::from_iter(edges), "role": role, "word": first_word + 2 * index })
+/// In percent. A higher floor is lighter.
+fn lightness(game: &Ssa<'_>, sector: SectorId) -> f32 {
+    19.0 + 6.0 * (f32::from(game.state().heights.floor(sector)) / 200.0).tanh()
+}
+
+fn fill(game: &Ssa<'_>, sector: SectorId, colour: Colour, scenery: &mut Scenery) {
+    let edges = game.stage().map.boundary(sector).map(|(line, side)| {
+        let [from, to] = ends(&line);
+        if side == Side::Front { [from, to] } else { [to, from] }
     });
-    let lines = map.lines().map(|line| json!({ "ends": ends(&line), "role": if line.back.is_some() { "step" } else { "wall" } }));
-    let switches = switches(game)
-        .zip(first_word + 2 * map.sector_count()..)
-        .map(|(line, word)| json!({ "ends": ends(&line), "role": "switch", "word": word }));
-    json!({ "sectors": Vec::from_iter(sectors), "lines": Vec::from_iter(lines.chain(switches)), "blocks": [] })
+    scenery.area(edges, colour);
+}
+
+fn ends(line: &Line) -> [Point; 2] {
+    [line.v1, line.v2].map(|end| [end.x.into(), end.y.into()])
 }

@@ -5,6 +5,7 @@
 
 mod case;
 mod mutation;
+mod saving;
 mod shrink;
 mod unreached;
 mod values;
@@ -24,9 +25,12 @@ use crate::{
 };
 use case::{Case, Change, Knob, Played, Table};
 use mutation::{Kept, Mutator};
+pub use saving::{path_of, save};
 pub use unreached::Unreached;
 use values::Dial;
 
+/// The most frames in a run, unless that is set.
+pub const DEFAULT_FRAMES: u32 = 600;
 /// Runs in a batch, and so the most threads that can help.
 const BATCH: usize = 32;
 

@@ -5,12 +5,13 @@ mod erased;
 mod original;
 mod plain;
 mod profile;
+mod scenery;
 mod table;
 
 use std::path::Path;
 
 use camwheel_runtime::{Failure, Frame, Game, Observer, Program, Ref, World};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 pub use data::GameData;
 pub use erased::AnyKit;
@@ -18,6 +19,7 @@ pub use original::{Original, Originals};
 pub(crate) use plain::NO_GAME;
 pub use plain::Plain;
 pub use profile::{Clock, GameOption, Profile};
+pub use scenery::{Colour, Point, Scenery};
 pub use table::Table;
 pub(crate) use table::by_title;
 
@@ -49,13 +51,11 @@ pub trait Kit: Sync + 'static {
         Vec::new()
     }
 
-    /// What the viewer draws beside the entities.
-    fn scenery(&self, game: &Self::Game<'_>, world: &World<'_>, first_word: usize) -> Value {
-        json!({ "sectors": [], "lines": [], "blocks": [] })
-    }
+    /// Draws what the viewer shows beside the entities, such as a tile map or walls. It is called after every frame.
+    fn scenery(&self, game: &Self::Game<'_>, world: &World<'_>, scenery: &mut Scenery) {}
 
-    /// The words of the scenery that change.
-    fn scenery_words(&self, game: &Self::Game<'_>, world: &World<'_>, words: &mut Vec<i32>) {}
+    /// Draws scenery that never changes. It is called only once, which saves time on a large map.
+    fn backdrop(&self, game: &Self::Game<'_>, world: &World<'_>, scenery: &mut Scenery) {}
 
     /// A line for each script that the game itself is running, for the viewer and the debugger.
     fn threads(&self, game: &Self::Game<'_>) -> Vec<String> {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::{Serialize, Serializer};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::run::as_object;
 
@@ -16,6 +16,32 @@ pub struct Table {
     pub columns: &'static [&'static str],
     /// Each has a value for every column.
     pub rows: Vec<Vec<Value>>,
+}
+
+impl Table {
+    /// With no rows yet.
+    pub fn new(title: &'static str, columns: &'static [&'static str]) -> Self {
+        Self { title, columns, rows: Vec::new() }
+    }
+
+    /// Adds a row. A cell is made from a number, a truth value or text, by `.into()`.
+    #[must_use]
+    pub fn with_row(mut self, cells: impl IntoIterator<Item = Value>) -> Self {
+        self.rows.push(cells.into_iter().collect());
+        self
+    }
+
+    /// The headings, and then each row.
+    fn lines(&self) -> Vec<Vec<String>> {
+        let header = self.columns.iter().map(|column| column.replace('_', " ")).collect();
+        let rows = self.rows.iter().map(|row| row.iter().map(text).collect());
+        std::iter::once(header).chain(rows).collect()
+    }
+
+    /// For the viewer.
+    pub(crate) fn as_text(&self) -> Value {
+        json!({ "title": self.title, "lines": self.lines() })
+    }
 }
 
 fn text(cell: &Value) -> String {
@@ -31,9 +57,7 @@ fn text(cell: &Value) -> String {
 
 impl fmt::Display for Table {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let header = self.columns.iter().map(|column| column.replace('_', " ")).collect();
-        let rows = self.rows.iter().map(|row| row.iter().map(text).collect());
-        let lines: Vec<Vec<String>> = std::iter::once(header).chain(rows).collect();
+        let lines = self.lines();
         let width = |column: usize| {
             let cells = lines.iter().filter_map(|line| line.get(column));
             cells.map(|cell| cell.chars().count()).max().unwrap_or(0)

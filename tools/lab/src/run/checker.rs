@@ -6,7 +6,7 @@ use camwheel_runtime::{CodeIndex, Entity, Failure, Fault, Observer, Program, Qui
 use camwheel_vm::instruction::{Instruction, Opcode};
 use serde::{Deserialize, Serialize};
 
-use super::{
+use super::{panics, 
     Ending, Incident, Run,
     releases::{Release, Releases},
 };
@@ -109,7 +109,11 @@ impl<'a> Checker<'a> {
     /// Takes how the frame ended, and checks the pool and the game.
     pub fn end_frame(&mut self, run: &Run<'_>) {
         let (frame, ending) = (run.world().frame(), run.ending());
-        if let Some(Ending::Failed(failure)) = ending {
+        if let Some(Ending::Failed(mut failure)) = ending {
+            // A panic unwinds past the interpreter, which would have said where it was.
+            if matches!(failure.fault, Fault::Host { reason, .. } if reason.starts_with(panics::PREFIX)) {
+                failure.at = self.at.filter(|_| failure.slot.is_some());
+            }
             let class = if matches!(failure.fault, Fault::Invariant(_)) {
                 Class::Invariant
             } else {

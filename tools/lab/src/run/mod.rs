@@ -10,6 +10,7 @@ mod driver;
 mod incident;
 mod meter;
 mod origin;
+mod panics;
 mod plan;
 mod releases;
 mod scene;

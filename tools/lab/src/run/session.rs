@@ -1,19 +1,18 @@
 //! An engine and its kit, behind `dyn`, so that the tools are written once for every game.
 
 use camwheel_runtime::{
-    Engine, ExportId, Failure, Game, Mismatch, Observer, Program, SetupError, SnapshotError,
+    Engine, ExportId, Failure, Fault, Game, Mismatch, Observer, Program, SetupError, SnapshotError,
     StateHash, SymbolClass, World, state_words,
 };
 use camwheel_vm::MAX_ARGUMENTS;
-use serde_json::Value;
 
 use super::{
-    Checker, Coverage, Plan, Storage, driver::checked_words, meter::Meter, scene::Scene,
+    Checker, Coverage, Plan, Storage, driver::checked_words, meter::Meter, panics, scene::Scene,
     watcher::Erased,
 };
 use crate::{
     error::{Error, Result},
-    kit::{Autopilot, Kit, NO_GAME, Setting, Stall, Table},
+    kit::{Autopilot, Kit, NO_GAME, Scenery, Setting, Stall, Table},
     program::Legend,
 };
 
@@ -49,8 +48,8 @@ pub trait Session {
     fn has_stalled(&self) -> bool;
     fn stall(&self, legend: &Legend<'_>) -> Option<Stall>;
     fn tables(&self) -> Vec<Table>;
-    fn scenery(&self, first_word: usize) -> Value;
-    fn scenery_words(&self, words: &mut Vec<i32>);
+    fn scenery(&self) -> Scenery;
+    fn backdrop(&self) -> Scenery;
     fn threads(&self) -> Vec<String>;
     fn milestone(&self) -> Option<u32>;
 }
@@ -134,9 +133,9 @@ fn set_up(
 /// Says what to do next about a program that does not fit its host.
 fn refusal(error: SetupError<'_>, plan: &Plan) -> Error {
     match error {
-        SetupError::Interface(Mismatch::Unprovided(function)) if plan.kit == NO_GAME => {
+        SetupError::Interface(Mismatch::Unprovided(_)) if plan.kit == NO_GAME => {
             Error::unable(format_args!(
-                "the program needs a host, since it declares `{function}`\n  \
+                "{error}\n  this `camwheel` has no host for it, but your own game can have every tool:\n  \
                  in Rust: `camwheel new DIR` makes a project in which `cargo camwheel` has every command\n  \
                  in C: `camwheel new DIR --c` makes one that builds a library to name with `--host`"
             ))
@@ -155,13 +154,17 @@ impl<K: Kit> Session for Hosted<'_, K> {
         stage: Stage,
         watch: &mut Watch<'_, '_>,
     ) -> std::result::Result<(), Failure> {
-        match watch {
+        let played = panics::caught(|| match watch {
             Watch::Freely(observer, None) => self.play_under(stage, observer),
             Watch::Freely(observer, Some(meter)) => self.play_under(stage, &mut (meter, observer)),
             Watch::Closely(observer, None) => self.play_under(stage, observer),
             Watch::Closely(observer, Some(meter)) => self.play_under(stage, &mut (meter, observer)),
             Watch::Fuzzing(observers) => self.play_under(stage, *observers),
-        }
+        });
+        played.unwrap_or_else(|message| {
+            let (failure, world) = (Failure::from(Fault::host(message)), self.engine.world());
+            Err(world.pool().entity(world.this()).map_or(failure, |this| failure.of(this)))
+        })
     }
 
     fn outcome(&self) -> Option<&'static str> {
@@ -202,12 +205,16 @@ impl<K: Kit> Session for Hosted<'_, K> {
         self.kit.tables(self.engine.game(), self.engine.world())
     }
 
-    fn scenery(&self, first_word: usize) -> Value {
-        self.kit.scenery(self.engine.game(), self.engine.world(), first_word)
+    fn scenery(&self) -> Scenery {
+        let mut scenery = Scenery::default();
+        self.kit.scenery(self.engine.game(), self.engine.world(), &mut scenery);
+        scenery
     }
 
-    fn scenery_words(&self, words: &mut Vec<i32>) {
-        self.kit.scenery_words(self.engine.game(), self.engine.world(), words);
+    fn backdrop(&self) -> Scenery {
+        let mut scenery = Scenery::default();
+        self.kit.backdrop(self.engine.game(), self.engine.world(), &mut scenery);
+        scenery
     }
 
     fn threads(&self) -> Vec<String> {

@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 
 use crate::{
     error::{Error, Result},
+    kit::Table,
     program::{Legend, Variable},
     replay::Divergence,
     run::{Checker, Class, Ending, Plan, Run, Signature, Storage},
@@ -136,7 +137,9 @@ pub fn record(
         "files": legend.debug.files,
         "events": Vec::from_iter(events),
         "findings": Vec::from_iter(divergence.into_iter().chain(findings)),
-        "scenery": run.session().scenery(word),
+        "backdrop": run.session().backdrop().words,
+        "sceneryWord": word,
+        "tables": Vec::from_iter(run.session().tables().iter().map(Table::as_text)),
     });
     let mut texts = Vec::from_iter(camera.texts);
     texts.sort_by_key(|&(_, number)| number);
@@ -230,8 +233,10 @@ impl<'a> Camera<'a> {
                 .for_each(|field| words[field] = entity.get(Field::at(field as u8)));
         }
         self.globals.iter().for_each(|global| state.extend(global.words(world).iter()));
-        run.session().scenery_words(&mut state);
+        state.extend(run.session().scenery().words);
 
+        // The scenery may grow or shrink, and ends at a zero.
+        state.resize(state.len().max(self.state.len()), 0);
         self.state.resize(state.len(), 0);
         let (mut changes, mut last) = (Vec::new(), 0);
         for (index, (new, old)) in

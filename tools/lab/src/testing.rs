@@ -1,0 +1,113 @@
+//! `run`, `fuzz` and `replay`, for a host's own `#[test]`s. Each gives an error that says what went wrong, and where.
+
+use std::{fs, num::NonZeroU32, path::Path};
+
+use serde_json::Value;
+
+use crate::{
+    Lab,
+    console::Transcript,
+    error::{Error, Result},
+    files,
+    fuzz::{self, Settings, Witness},
+    program::Legend,
+    replay::{Replay, is_replay},
+    run::{Checker, Class, Finding, Plan, Run, Storage, Summary, Tally},
+    target::Target,
+};
+
+/// A run that found nothing wrong.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Played {
+    /// `frame_limit`, or the word with which the program or the game stopped.
+    pub outcome: String,
+    /// How many frames it played.
+    pub frames: u32,
+    /// All that `camwheel run --json` prints.
+    pub summary: Value,
+}
+
+impl Lab {
+    /// Plays a scenario or a program as `camwheel run --check` does.
+    pub fn run(&self, target: impl AsRef<Path>) -> Result<Played> {
+        checked(&self.plan(target.as_ref())?)
+    }
+
+    /// Fuzzes it as `camwheel fuzz` does, saving any finding's replay in the folder `findings`.
+    pub fn fuzz(&self, target: impl AsRef<Path>, runs: u32, findings: impl AsRef<Path>) -> Result {
+        let plan = self.plan(target.as_ref())?;
+        let frames = plan.frames.min(fuzz::DEFAULT_FRAMES);
+        let settings =
+            Settings { seed: 0, runs, frames, shard: 0, shards: NonZeroU32::MIN, quirks: false };
+        let mut found = Found { folder: findings.as_ref(), reports: Vec::new() };
+        fuzz::campaign(&plan, &settings, &mut found)?;
+        unless_any(&found.reports)
+    }
+
+    /// Plays the inputs of each replay in a folder on the program as it is now, and gives how many there were.
+    /// So a finding fails until it is mended, and again if it comes back.
+    pub fn replay(&self, folder: impl AsRef<Path>, program: impl AsRef<Path>) -> Result<usize> {
+        let (folder, image) = (folder.as_ref(), self.plan(program.as_ref())?.image);
+        let entries = fs::read_dir(folder).and_then(|entries| {
+            entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()
+        });
+        let mut paths = entries.map_err(|error| files::unreadable(folder, error))?;
+        paths.retain(|path| is_replay(path));
+        paths.sort();
+        let failures = paths.iter().filter_map(|path| {
+            let played = Replay::open(self, path, &[])
+                .and_then(|(replay, _)| checked(&Plan { image: image.clone(), ..replay.plan }));
+            Some(format!("{}: {}", path.display(), played.err()?))
+        });
+        unless_any(&Vec::from_iter(failures)).map(|()| paths.len())
+    }
+
+    fn plan(&self, target: &Path) -> Result<Plan> {
+        Ok(Target::open(self, target, &mut Transcript::default())?.plan)
+    }
+}
+
+fn checked(plan: &Plan) -> Result<Played> {
+    let mut storage = Storage::default();
+    let mut run = Run::new(plan, &mut storage)?;
+    let legend = Legend::of(run.program())?;
+    let mut observers = (Tally::new(&legend), Checker::new(&legend, *run.program()));
+    let ending = loop {
+        let ending = run.advance(&mut observers);
+        run.check_limit()?;
+        observers.1.end_frame(&run);
+        if let Some(ending) = ending {
+            break ending;
+        }
+    };
+    let findings = observers.1.findings().iter();
+    let findings = findings.filter(|finding| finding.signature.class != Class::Quirk);
+    unless_any(&Vec::from_iter(findings.map(Finding::to_string)))?;
+    let summary = Summary::new(&run, ending, observers.0);
+    Ok(Played {
+        outcome: summary.outcome.to_owned(),
+        frames: summary.frames,
+        summary: serde_json::to_value(&summary).map_err(Error::unable)?,
+    })
+}
+
+fn unless_any(reports: &[String]) -> Result {
+    if reports.is_empty() { Ok(()) } else { Err(Error::wrong(reports.join("\n\n"))) }
+}
+
+struct Found<'a> {
+    folder: &'a Path,
+    reports: Vec<String>,
+}
+
+impl Witness for Found<'_> {
+    fn progress(&mut self, _: u32) {}
+
+    fn finding(&mut self, finding: &Finding, replay: &Replay) -> Result {
+        let path = fuzz::path_of(finding, self.folder);
+        fuzz::save(replay, &path, &[])?;
+        self.reports.push(format!("{finding}\n  its replay is {}", path.display()));
+        Ok(())
+    }
+}

@@ -1,0 +1,3 @@
+// The panel of a game that has none of its own.
+
+export { ANY as GAME } from "games";
