@@ -6,6 +6,8 @@ use std::{env, error::Error, fs, io, path::Path};
 const SCENARIO_FOLDERS: [&str; 2] = ["programs", "scenarios"];
 /// Any folder but those and these is a game's.
 const OTHER_FOLDERS: [&str; 4] = ["faulty", "src", "target", "vectors"];
+/// These are listed before the rest.
+const FIRST_SCENARIOS: [&str; 2] = ["demo", "fountain"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=.");
@@ -27,7 +29,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for file in entries("scenarios")? {
         scenarios.extend(file.strip_suffix(".toml").map(str::to_owned));
     }
-    scenarios.sort_by_key(|name| (name != "demo", name.clone()));
+    scenarios.sort_by_key(|name| (!FIRST_SCENARIOS.contains(&name.as_str()), name.clone()));
     let scenarios: Vec<String> = scenarios.iter().map(|name| format!("{name:?}")).collect();
 
     let out = env::var("OUT_DIR")?;

@@ -1,6 +1,6 @@
 //! Controllers, level scripts and scenarios bundled with Camwheel.
 
-/// The scenarios: the demo, then the rest by name. Each is the [`file()`] `scenarios/NAME.toml`.
+/// The scenarios: the demo, the fountain, then the rest by name. Each is the [`file()`] `scenarios/NAME.toml`.
 pub const SCENARIOS: &[&str] = include!(concat!(env!("OUT_DIR"), "/scenarios.rs"));
 
 /// What is played when no scenario is named.

@@ -52,7 +52,3 @@ pub use value::ValueType;
 #[doc(hidden)]
 pub use verifier::EntryPoint;
 pub use verifier::{Budget, LoadError, Program};
-
-/// Where this crate was built from, for the dependency lines that `camwheel new` writes.
-#[doc(hidden)]
-pub const SOURCE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");

@@ -81,7 +81,9 @@ impl Lab {
             let path = Path::new(self.host?.profile().program?);
             // Messages name the file, and are easier to read without the folder that the user is in.
             let [whole, here] = [path, Path::new(".")].map(|path| path.canonicalize().ok());
-            let within = whole.zip(here).and_then(|(whole, here)| Some(whole.strip_prefix(here).ok()?.to_owned()));
+            let within = whole
+                .zip(here)
+                .and_then(|(whole, here)| Some(whole.strip_prefix(here).ok()?.to_owned()));
             Some(within.unwrap_or(path.to_owned()))
         };
         named.or_else(hosts).ok_or_else(|| Error::unable("name a program or a scenario"))

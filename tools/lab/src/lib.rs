@@ -37,7 +37,3 @@ pub use error::{Error, Result};
 pub use kit::Kit;
 pub use lab::{Bundle, Lab};
 pub use testing::Played;
-
-/// Where this crate was built from, for the dependency lines that `camwheel new` writes.
-#[doc(hidden)]
-pub const SOURCE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");

@@ -25,7 +25,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
-        let Target { plan, files } = Target::open(lab, &lab.program_or(self.file.clone())?, console)?;
+        let Target { plan, files } =
+            Target::open(lab, &lab.program_or(self.file.clone())?, console)?;
         let image =
             if self.strip { camwheel_compiler::strip(&plan.program()?) } else { plan.image };
         target::write_image(&self.output, &image, &files)

@@ -29,11 +29,8 @@ impl Arguments {
                 "`make` there builds the game and libgame.so, and README.md says what to type next";
             return writeln!(console, "made {}; {next}", self.folder.display());
         }
-        starter::create(&self.folder, self.git.as_deref())?;
-        writeln!(
-            console,
-            "made {}; `cargo run` there plays controllers/game.ctl",
-            self.folder.display()
-        )
+        starter::write(&self.folder, starter::rust::files(&self.folder, self.git.as_deref())?)?;
+        let next = "there, `cargo run` plays the game and `cargo camwheel fuzz` tests it";
+        writeln!(console, "made {}; {next}", self.folder.display())
     }
 }

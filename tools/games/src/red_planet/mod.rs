@@ -17,8 +17,10 @@ use camwheel_lab::{
     kit::{Colour, Profile, Scenery, Setting, Table},
 };
 
-const PROFILE: Profile =
-    Profile::new("red_planet").with_interface(INTERFACE_TEXT).with_program("red_planet_game").with_panel(include_str!("panel.js"));
+const PROFILE: Profile = Profile::new("red_planet")
+    .with_interface(INTERFACE_TEXT)
+    .with_program("red_planet_game")
+    .with_panel(include_str!("panel.js"));
 
 /// Its data is all params.
 pub struct RedPlanetKit;

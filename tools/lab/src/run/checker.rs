@@ -6,8 +6,8 @@ use camwheel_runtime::{CodeIndex, Entity, Failure, Fault, Observer, Program, Qui
 use camwheel_vm::instruction::{Instruction, Opcode};
 use serde::{Deserialize, Serialize};
 
-use super::{panics, 
-    Ending, Incident, Run,
+use super::{
+    Ending, Incident, Run, panics,
     releases::{Release, Releases},
 };
 use crate::program::Legend;
@@ -111,7 +111,8 @@ impl<'a> Checker<'a> {
         let (frame, ending) = (run.world().frame(), run.ending());
         if let Some(Ending::Failed(mut failure)) = ending {
             // A panic unwinds past the interpreter, which would have said where it was.
-            if matches!(failure.fault, Fault::Host { reason, .. } if reason.starts_with(panics::PREFIX)) {
+            if matches!(failure.fault, Fault::Host { reason, .. } if reason.starts_with(panics::PREFIX))
+            {
                 failure.at = self.at.filter(|_| failure.slot.is_some());
             }
             let class = if matches!(failure.fault, Fault::Invariant(_)) {

@@ -1,6 +1,6 @@
 // What the host and the controllers share. build.rs generates the host's types from it.
 
-entity { height: fixed, speed: fixed }
+entity { x: fixed, y: fixed, speed: fixed }
 
 /// Drops another ball.
 input drop: bool;

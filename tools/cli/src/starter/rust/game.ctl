@@ -10,19 +10,20 @@ controller Hand {
     state Holding {
         wait until drop;
         let ball = spawn(Ball) else { return; };
-        ball.height = (20 + random(20)) as fixed;
+        ball.x = random(40) as fixed;
+        ball.y = (20 + random(20)) as fixed;
     }
 }
 
 controller Ball {
     state Falling {
         self.speed -= GRAVITY;
-        self.height += self.speed;
-        if self.height < 0.0 { become Bouncing; }
+        self.y += self.speed;
+        if self.y < 0.0 { become Bouncing; }
     }
     state Bouncing {
         bounces += 1;
-        self.height = 0.0;
+        self.y = 0.0;
         self.speed = rebound(self.speed);
         if self.speed > 1.0 { goto Falling; }
         emit rested(frame);
@@ -30,4 +31,4 @@ controller Ball {
     }
 }
 
-invariant "balls stay above the ground" for ball in Ball { ball.height >= 0.0 }
+invariant "balls stay above the ground" for ball in Ball { ball.y >= 0.0 }
