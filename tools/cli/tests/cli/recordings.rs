@@ -5,6 +5,7 @@ use std::fs;
 use camwheel_compiler::{FileResolver, Source, compile, strip};
 use camwheel_runtime::recording::{Recorder, memory_words};
 use camwheel_runtime::{Budget, Engine, ExportId, Field, Global, Program, state_words};
+use camwheel_vm::image::Checksum;
 
 use crate::{sandbox::Sandbox, view::recording};
 
@@ -161,6 +162,10 @@ fn the_wrong_program_and_flags_without_a_use_are_refused() {
         sandbox.run(command).fails(2, "give --program");
         sandbox.run(&format!("{command} --program b.ctl")).fails(2, "wrong program");
     }
+    let mut header = fs::read(sandbox.path("field")).unwrap()[..16].to_vec();
+    header[12] = 7;
+    header.push((Checksum::of(&header).0 as u8).clamp(0x01, 0xFE));
+    sandbox.write("other", header).run("replay other --program a.ctl").fails(2, "wrong level");
     sandbox.run("run field").fails(2, "this is a recording");
     sandbox.run("replay field --program a.ctl --record field").fails(2, "input");
     sandbox.run("replay field --program a.ctl --record a.replay").fails(0, "unchecked from there");

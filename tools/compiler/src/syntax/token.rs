@@ -146,7 +146,15 @@ pub fn tokenise(file: u32, text: &str, report: &mut Report) -> Vec<Lexeme> {
                     last = span;
                     continue;
                 }
-                _ => report_invalid(spelling, span, report),
+                _ => {
+                    report_invalid(spelling, span, report);
+                    if spelling.starts_with('"') {
+                        drop_unquoted_words(
+                            &mut lexemes,
+                            &text[last.range().end..span.range().start],
+                        );
+                    }
+                }
             },
             _ => {}
         }
@@ -158,6 +166,19 @@ pub fn tokenise(file: u32, text: &str, report: &mut Report) -> Vec<Lexeme> {
     let (span, documentation) = (last.after(), String::new());
     lexemes.push(Lexeme { token: Token::End, span, starts_line: true, documentation });
     lexemes
+}
+
+/// A string that is never closed may be one that was never opened. Then what follows the last `(` on its line is its
+/// text, whose braces would mislead the parser. `gap` lies between the last lexeme and the quote.
+fn drop_unquoted_words(lexemes: &mut Vec<Lexeme>, gap: &str) {
+    let opening = lexemes
+        .iter()
+        .rposition(|lexeme| lexeme.token == Token::OpenParenthesis || lexeme.starts_line);
+    if let Some(opening) =
+        opening.filter(|&at| lexemes[at].token == Token::OpenParenthesis && !gap.contains('\n'))
+    {
+        lexemes.truncate(opening + 1);
+    }
 }
 
 fn report_invalid(spelling: &str, span: Span, report: &mut Report) {
