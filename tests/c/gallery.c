@@ -31,7 +31,7 @@ int main(void) {
 
     int32_t arguments[CAMWHEEL_VALUES] = {12 * CAMWHEEL_FIXED_ONE};
     camwheel_listen(engine, hear, NULL);
-    bool ok = camwheel_register(engine, "damage", "(target: ref, amount: i16) -> (bool)", damage, NULL) &&
+    bool ok = camwheel_register(engine, "damage", "(target: ref, amount: i16) -> bool", damage, NULL) &&
               camwheel_find(engine, CAMWHEEL_FIELD, "hit_points", &hit_points) &&
               camwheel_find(engine, CAMWHEEL_GLOBAL, "trigger", &trigger) &&
               camwheel_find(engine, CAMWHEEL_EXPORT, "place_target", &place_target) &&

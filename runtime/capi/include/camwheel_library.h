@@ -16,22 +16,28 @@
 extern "C" {
 #endif
 
-/* A game, as the tools host it. Either hook may be NULL, and neither may change the run. */
+/* A game, as the tools host it. Any hook may be NULL, and none may change the run. */
 typedef struct {
     const camwheel_host *host;
-    /* Tells the viewer what lies around the entities. */
+    /* Tells the viewer what lies around the entities, after every frame. */
     void (*draw)(camwheel *engine);
     /* Adds tables to a run's summary and to the viewer, once the run is over. */
     void (*report)(camwheel *engine);
+    /* As `draw`, but only once, which saves time on a large map that never changes. */
+    void (*backdrop)(camwheel *engine);
 } camwheel_tools;
 
 extern const camwheel_tools camwheel_game;
 
-/* In `draw`. Lengths are in the units of the entities' `x` and `y`, and everything is copied. */
+/* In `draw` and `backdrop`. Lengths are in the units of the entities' `x` and `y`, and everything is copied. */
 
-/* A grid of square tiles from the origin, a row after a row. Tile 0 is empty. */
-bool camwheel_tiles(camwheel *engine, const uint8_t *tiles, size_t columns, size_t rows, double tile_size);
-bool camwheel_wall(camwheel *engine, double from_x, double from_y, double to_x, double to_y);
+/* Has y grow down the page, as it does on a screen. Otherwise it grows upward. */
+bool camwheel_y_points_down(camwheel *engine);
+/* A grid of square tiles from the origin, a row after a row. Tile 0 is empty, and each other has its own colour. */
+bool camwheel_tiles(camwheel *engine, const uint8_t *tiles, uint16_t columns, uint16_t rows, float tile_size);
+bool camwheel_wall(camwheel *engine, float from_x, float from_y, float to_x, float to_y);
+/* A filled rectangle, by two opposite corners. Its colour is 0xRRGGBB. */
+bool camwheel_block(camwheel *engine, float from_x, float from_y, float to_x, float to_y, uint32_t colour);
 
 /* In `report`. */
 
@@ -65,8 +71,10 @@ bool camwheel_text(camwheel *engine, const char *column, const char *text);
     S(void *, state, (const camwheel *e), (e), NULL)                                                                   \
     S(bool, fail, (camwheel *e, const char *r), (e, r), false)                                                         \
     S(bool, fail_with, (camwheel *e, const char *r, int32_t v), (e, r, v), false)                                      \
-    S(bool, tiles, (camwheel *e, const uint8_t *t, size_t c, size_t r, double s), (e, t, c, r, s), false)              \
-    S(bool, wall, (camwheel *e, double a, double b, double c, double d), (e, a, b, c, d), false)                       \
+    S(bool, y_points_down, (camwheel *e), (e), false)                                                                  \
+    S(bool, tiles, (camwheel *e, const uint8_t *t, uint16_t c, uint16_t r, float s), (e, t, c, r, s), false)           \
+    S(bool, wall, (camwheel *e, float a, float b, float c, float d), (e, a, b, c, d), false)                           \
+    S(bool, block, (camwheel *e, float a, float b, float c, float d, uint32_t n), (e, a, b, c, d, n), false)           \
     S(bool, row, (camwheel *e, const char *t), (e, t), false)                                                          \
     S(bool, number, (camwheel *e, const char *c, double v), (e, c, v), false)                                          \
     S(bool, text, (camwheel *e, const char *c, const char *t), (e, c, t), false)

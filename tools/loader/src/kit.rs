@@ -9,7 +9,7 @@ use std::{
 use camwheel_abi::Hook;
 use camwheel_lab::{
     Error, Kit, Result,
-    kit::{Profile, Setting, Table},
+    kit::{Profile, Scenery, Setting, Table},
 };
 use camwheel_runtime::{Program, World};
 use serde_json::{Map, Value};
@@ -127,6 +127,14 @@ impl Kit for CHost {
             CGame::new(self.loaded.host, setting.program).map_err(|why| self.misfit(&why))?;
         self.compare_numbers(&setting.program)?;
         Ok(game)
+    }
+
+    fn scenery(&self, game: &CGame<'_>, world: &World<'_>, scenery: &mut Scenery) {
+        *scenery = self.sheet("draw", self.loaded.draw, game, world).scenery;
+    }
+
+    fn backdrop(&self, game: &CGame<'_>, world: &World<'_>, scenery: &mut Scenery) {
+        *scenery = self.sheet("backdrop", self.loaded.backdrop, game, world).scenery;
     }
 
     fn tables(&self, game: &CGame<'_>, world: &World<'_>) -> Vec<Table> {

@@ -3,6 +3,7 @@
 use std::ffi::{c_char, c_void};
 
 use camwheel_abi::{self as abi, text};
+use camwheel_lab::kit::{Colour, Scenery};
 use serde_json::{Map, Value};
 
 use crate::game::Guest;
@@ -11,7 +12,7 @@ use crate::game::Guest;
 const MOST_TILES: usize = 1 << 20;
 
 #[repr(C)]
-pub struct Services([*const c_void; 23]);
+pub struct Services([*const c_void; 25]);
 
 // SAFETY: they are the addresses of functions.
 unsafe impl Sync for Services {}
@@ -36,8 +37,7 @@ pub static SERVICES: Services = Services([
     abi::camwheel_state as _,
     abi::camwheel_fail as _,
     abi::camwheel_fail_with as _,
-    tiles as _,
-    wall as _,
+    y_points_down as _, tiles as _, wall as _, block as _,
     row as _,
     number as _,
     words as _,
@@ -46,23 +46,16 @@ pub static SERVICES: Services = Services([
 /// What `draw` or `report` has given.
 #[derive(Default)]
 pub struct Sheet {
-    pub tiles: Option<Tiles>,
-    pub walls: Vec<[f64; 4]>,
+    pub scenery: Scenery,
     /// Each row's table, and its cells by column.
     pub rows: Vec<(String, Map<String, Value>)>,
-}
-
-pub struct Tiles {
-    pub tiles: Vec<u8>,
-    pub columns: usize,
-    pub size: f64,
 }
 
 /// A mistake fails the hook, since few will test what these functions return.
 fn write(guest: &Guest, action: impl FnOnce(&mut Sheet) -> Result<(), &'static str>) -> bool {
     let written = match guest.sheet.borrow_mut().as_mut() {
         Some(sheet) => action(sheet),
-        None => Err("only `draw` and `report` can draw or report"),
+        None => Err("only the hooks of `camwheel_game` can draw or report"),
     };
     let is_written = guest.handle.accept(written).is_some();
     if !is_written {
@@ -77,35 +70,36 @@ unsafe fn owned(string: *const c_char) -> Result<String, &'static str> {
     Ok(text::Lossy(bytes).to_string())
 }
 
-unsafe extern "C" fn tiles(
-    guest: &Guest,
-    first: *const c_void,
-    columns: usize,
-    rows: usize,
-    size: f64,
-) -> bool {
+fn draw(guest: &Guest, shape: impl FnOnce(&mut Scenery)) -> bool {
     write(guest, |sheet| {
-        let count = columns.checked_mul(rows).filter(|count| (1..=MOST_TILES).contains(count));
-        let count = count.filter(|_| !first.is_null()).ok_or("a map has 1 to 1,048,576 tiles")?;
-        if !(size.is_finite() && size > 0.0) {
-            return Err("a tile's size must be a positive number");
-        }
-        // SAFETY: the caller's promise.
-        sheet.tiles =
-            Some(Tiles { tiles: unsafe { text::bytes(first, count) }.to_vec(), columns, size });
+        shape(&mut sheet.scenery);
         Ok(())
     })
 }
 
-extern "C" fn wall(guest: &Guest, from_x: f64, from_y: f64, to_x: f64, to_y: f64) -> bool {
+extern "C" fn y_points_down(guest: &Guest) -> bool {
+    draw(guest, Scenery::y_points_down)
+}
+
+unsafe extern "C" fn tiles(guest: &Guest, first: *const c_void, columns: u16, rows: u16, size: f32) -> bool {
     write(guest, |sheet| {
-        let ends = [from_x, from_y, to_x, to_y];
-        if !ends.into_iter().all(f64::is_finite) {
-            return Err("a wall's ends must be finite");
+        let count = usize::from(columns) * usize::from(rows);
+        if first.is_null() || !(1..=MOST_TILES).contains(&count) {
+            return Err("a map has 1 to 1,048,576 tiles");
         }
-        sheet.walls.push(ends);
+        // SAFETY: the caller's promise.
+        let tiles = unsafe { text::bytes(first, count) };
+        sheet.scenery.tiles(columns, size, tiles.iter().map(|&tile| tile.into()));
         Ok(())
     })
+}
+
+extern "C" fn wall(guest: &Guest, from_x: f32, from_y: f32, to_x: f32, to_y: f32) -> bool {
+    draw(guest, |scenery| scenery.wall([from_x, from_y], [to_x, to_y]))
+}
+
+extern "C" fn block(guest: &Guest, from_x: f32, from_y: f32, to_x: f32, to_y: f32, rgb: u32) -> bool {
+    draw(guest, |scenery| scenery.block([from_x, from_y], [to_x, to_y], Colour::rgb(rgb)))
 }
 
 unsafe extern "C" fn row(guest: &Guest, title: *const c_char) -> bool {
