@@ -32,6 +32,7 @@ struct Bindings {
     tag: u32,
     names: *const Name,
     count: usize,
+    file: *const c_char,
 }
 
 /// `camwheel_name`: something that the host's header was generated from.
@@ -77,12 +78,22 @@ impl fmt::Display for Name {
 }
 
 impl Description {
+    fn bindings(&self) -> Option<&'static Bindings> {
+        // SAFETY: a description only ever comes from C, which has promised that this function gives valid bindings.
+        self.bindings.and_then(|bindings| unsafe { bindings() })
+    }
+
+    /// The name of the file that its header was generated from.
+    pub fn file(&self) -> Option<&'static str> {
+        // SAFETY: the bindings are valid.
+        str::from_utf8(unsafe { text::string(self.bindings()?.file) }?).ok()
+    }
+
     /// The tag of its header, and the names in it.
     pub fn names(&self) -> (u32, &'static [Name]) {
-        // SAFETY: a description only ever comes from C, which has promised that this function gives valid bindings.
-        match self.bindings.and_then(|bindings| unsafe { bindings() }) {
-            Some(Bindings { tag, names, count }) if !names.is_null() => {
-                // SAFETY: the same.
+        match self.bindings() {
+            Some(Bindings { tag, names, count, .. }) if !names.is_null() => {
+                // SAFETY: the bindings are valid.
                 (*tag, unsafe { slice::from_raw_parts(*names, *count) })
             }
             _ => (0, &[]),

@@ -174,6 +174,7 @@ struct camwheel_bindings {
     uint32_t tag; /* Tells one generated header from another. */
     const camwheel_name *names;
     size_t count;
+    const char *file; /* The name of the .ctl file, without its folder. */
 };
 
 /* Where the program has the attached host's name with this number. */

@@ -23,12 +23,13 @@ use crate::{
 };
 
 /// What replays call the game of any library.
-static PROFILE: Profile = Profile::new("host");
+const NAME: &str = "host";
 
 /// A game in a C library.
 pub struct CHost {
     path: PathBuf,
     loaded: Loaded,
+    profile: Profile,
     notes: Mutex<Notes>,
 }
 
@@ -46,9 +47,15 @@ impl CHost {
     pub fn load(path: &Path) -> Result<&'static Self> {
         crash::watch();
         crash::note(Some(Visit::Loading));
-        let loaded = library::load(path);
+        let loaded = library::load(path).map(|loaded| (loaded.host.file(), loaded));
         crash::note(None);
-        let host = Self { path: path.to_owned(), loaded: loaded?, notes: Mutex::default() };
+        let (file, loaded) = loaded?;
+        // With no target, the tools play the file that its header came from, beside it or in the working folder.
+        let mut places = file.into_iter().flat_map(|file| [path.with_file_name(file), file.into()]);
+        let program = places.find(|place| place.is_file());
+        let mut profile = Profile::new(NAME);
+        profile.program = program.and_then(|program| program.to_str().map(intern));
+        let host = Self { path: path.to_owned(), loaded, profile, notes: Mutex::default() };
         Ok(Box::leak(Box::new(host)))
     }
 
@@ -119,7 +126,7 @@ impl Kit for CHost {
     type Game<'a> = CGame<'a>;
 
     fn profile(&self) -> &Profile {
-        &PROFILE
+        &self.profile
     }
 
     fn game<'a>(&self, setting: Setting<'a>) -> Result<CGame<'a>> {

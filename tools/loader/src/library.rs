@@ -14,13 +14,17 @@ const ENTRY_POINT: &str = "camwheel_library";
 #[repr(C)]
 struct Tools {
     host: Option<&'static Description>,
-    draw: Option<Hook>, report: Option<Hook>, backdrop: Option<Hook>, }
+    draw: Option<Hook>,
+    report: Option<Hook>,
+    backdrop: Option<Hook>,
+}
 
 /// The game in a library that stays loaded until the process ends.
 pub struct Loaded {
     pub host: &'static Description,
     pub draw: Option<Hook>,
-    pub report: Option<Hook>, pub backdrop: Option<Hook>,
+    pub report: Option<Hook>,
+    pub backdrop: Option<Hook>,
 }
 
 pub fn load(path: &Path) -> Result<Loaded> {
@@ -61,7 +65,9 @@ pub fn load(path: &Path) -> Result<Loaded> {
     }
     // SAFETY: in this version, it points to a constant of this type.
     match unsafe { tools.as_ref() } {
-        Some(&Tools { host: Some(host), draw, report, backdrop }) => Ok(Loaded { host, draw, report, backdrop }),
+        Some(&Tools { host: Some(host), draw, report, backdrop }) => {
+            Ok(Loaded { host, draw, report, backdrop })
+        }
         _ => Err(refuse("its `camwheel_game` has no `host`")),
     }
 }

@@ -37,7 +37,10 @@ pub static SERVICES: Services = Services([
     abi::camwheel_state as _,
     abi::camwheel_fail as _,
     abi::camwheel_fail_with as _,
-    y_points_down as _, tiles as _, wall as _, block as _,
+    y_points_down as _,
+    tiles as _,
+    wall as _,
+    block as _,
     row as _,
     number as _,
     words as _,
@@ -81,7 +84,13 @@ extern "C" fn y_points_down(guest: &Guest) -> bool {
     draw(guest, Scenery::y_points_down)
 }
 
-unsafe extern "C" fn tiles(guest: &Guest, first: *const c_void, columns: u16, rows: u16, size: f32) -> bool {
+unsafe extern "C" fn tiles(
+    guest: &Guest,
+    first: *const c_void,
+    columns: u16,
+    rows: u16,
+    size: f32,
+) -> bool {
     write(guest, |sheet| {
         let count = usize::from(columns) * usize::from(rows);
         if first.is_null() || !(1..=MOST_TILES).contains(&count) {
@@ -98,7 +107,14 @@ extern "C" fn wall(guest: &Guest, from_x: f32, from_y: f32, to_x: f32, to_y: f32
     draw(guest, |scenery| scenery.wall([from_x, from_y], [to_x, to_y]))
 }
 
-extern "C" fn block(guest: &Guest, from_x: f32, from_y: f32, to_x: f32, to_y: f32, rgb: u32) -> bool {
+extern "C" fn block(
+    guest: &Guest,
+    from_x: f32,
+    from_y: f32,
+    to_x: f32,
+    to_y: f32,
+    rgb: u32,
+) -> bool {
     draw(guest, |scenery| scenery.block([from_x, from_y], [to_x, to_y], Colour::rgb(rgb)))
 }
 

@@ -37,6 +37,17 @@ pub(super) fn literal(value_type: ValueType, word: i32) -> String {
     }
 }
 
+/// A string literal. Whatever could mean something else is written in octal.
+pub(super) fn string(text: &str) -> String {
+    let escape = |byte: u8| match byte {
+        b'.' | b'_' | b'-' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => {
+            char::from(byte).to_string()
+        }
+        _ => format!("\\{byte:03o}"),
+    };
+    format!("\"{}\"", text.bytes().map(escape).collect::<String>())
+}
+
 /// A function that the header defines, with `engine` as its first parameter.
 pub(super) fn function(result: &str, name: &str, parameters: &[String], body: &[String]) -> String {
     let body: String = body.iter().map(|line| format!("    {line}\n")).collect();
