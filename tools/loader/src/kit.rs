@@ -55,6 +55,7 @@ impl CHost {
         let program = places.find(|place| place.is_file());
         let mut profile = Profile::new(NAME);
         profile.program = program.and_then(|program| program.to_str().map(intern));
+        profile.library = Some(intern(&path.to_string_lossy()));
         let host = Self { path: path.to_owned(), loaded, profile, notes: Mutex::default() };
         Ok(Box::leak(Box::new(host)))
     }

@@ -147,10 +147,12 @@ impl Witness for Scribe<'_> {
             return Ok(());
         }
         let (console, class) = (&mut *self.console, signature.class.name());
+        let library = replay.plan.kit.profile().library.map(Path::new);
+        let host = library.map(|path| format!(" --host {}", quoted(path))).unwrap_or_default();
         self.bar.suspend(|| {
             writeln!(
                 console,
-                "{HEADING}{class}{HEADING:#}: {finding}\n  camwheel replay {}\n",
+                "{HEADING}{class}{HEADING:#}: {finding}\n  camwheel replay {}{host}\n",
                 quoted(&path)
             )?;
             console.flush()

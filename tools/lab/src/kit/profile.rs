@@ -28,6 +28,9 @@ pub struct Profile {
     pub help: Option<&'static str>,
     /// A JavaScript module that says how the viewer draws it.
     pub panel: Option<&'static str>,
+    /// The C library that it is in, which a suggested command must name with `--host`.
+    #[doc(hidden)]
+    pub library: Option<&'static str>,
 }
 
 /// The input that says how much time a frame stands for.
@@ -71,6 +74,7 @@ impl Profile {
             keys: &[],
             help: None,
             panel: None,
+            library: None,
         }
     }
 
