@@ -81,13 +81,15 @@ fn the_embedding_examples_are_code_that_is_tested() {
         "embedding/gallery.ctl",
         "tests/engine/embedding/manual.rs",
         "c/gallery.c",
+        "../tools/cli/src/starter/c/game.c",
+        "../tools/cli/src/starter/c/tools.c",
         "firmware/src/bin/fountain-full.rs",
         "firmware/src/bin/fountain-recorded.rs",
     ];
     let sources = sources.map(|path| words(&page(&format!("tests/{path}"))));
-    let page = page("docs/embedding.md");
+    let page = page("docs/embedding.md") + &page("docs/c.md");
     let examples = [examples(&page, "rust"), examples(&page, "ctl"), examples(&page, "c")].concat();
-    assert_eq!(examples.len(), 8);
+    assert_eq!(examples.len(), 10);
     for example in examples {
         assert!(sources.iter().any(|source| source.contains(&words(example))), "{example}");
     }
