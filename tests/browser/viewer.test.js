@@ -132,3 +132,46 @@ for (const [scenario, address, panel, expected] of [
       for (const key of ["End", "Home"]) await page.keyboard.press(key).then(() => settle(page));
     }));
 }
+
+test("a port's sparse trace shows its own frames, values and events, and guesses nothing", () => {
+  const markup = "<img src=x onerror=console.log(1)>";
+  const lines = Array.from({ length: 40 }, (_, step) => ({
+    frame: 100 + 5 * step,
+    globals: { note: markup },
+    events: step === 2 ? [{ name: markup, power: 0.25 }] : [],
+    entities: [
+      { slot: 3, x: step / 4, y: -(step ** 2) / 100, awake: true, target: null, trail: [step, "0xFFFE"] },
+      ...(step < 3 ? [{ slot: 1, x: 4 }] : []),
+    ],
+  }));
+  lines[4].entities = undefined;
+  writeFileSync(join(folder, "port.jsonl"), lines.map((line) => JSON.stringify(line)).join("\r\n"));
+  return viewing("port.jsonl", "#frame=112&slot=3&plot=y", async (page) => {
+    assert.equal(await text(page, "#link"), "frame 110 of 295");
+    assert.match(await text(page, "#selection"), /^Slot 3\s*×$/);
+    const fields = 'x 0.5 y -0.04 awake true target null trail[0] 2 trail[1] "0xFFFE"';
+    assert.equal((await text(page, "#fields")).replace(/\s+/g, " "), fields);
+    assert.equal((await text(page, "#log .current")).replace(/\s+/g, " "), `110 ${markup}(power: 0.25)`);
+    assert.equal(await text(page, "#source-name"), "");
+    if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, "trace.png") });
+    await page.keyboard.press("]");
+    assert.match(await text(page, "#log .current"), /115\s+gone: entity in slot 1/);
+    await page.waitForURL(/#frame=115&/);
+    await page.keyboard.press("ArrowRight");
+    assert.match(await text(page, "#pool-count"), /not in this line/);
+    assert.ok((await text(page, "#fields")).includes(markup));
+    assert.equal(await page.locator("img").count(), 0);
+  });
+});
+
+test("a trace with no slots is followed by its key", () => {
+  const line = (frame, ...ids) => JSON.stringify({ frame, entities: ids.map((id) => ({ id, x: id, y: frame })) });
+  writeFileSync(join(folder, "keyed"), [line(1, 70, 80), line(2, 80, 90)].join("\n"));
+  return viewing("keyed --key id", "#frame=2", async (page) => {
+    await settle(page);
+    assert.deepEqual(await page.locator("#order .cell").allInnerTexts(), ["80", "90"]);
+    assert.match(await text(page, "#log"), /gone: entity with id 70.*new: entity with id 90/s);
+    await page.click("#order .cell");
+    assert.match(await text(page, "#selection"), /^id 80/);
+  });
+});

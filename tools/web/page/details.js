@@ -7,6 +7,7 @@ import { button, make, part } from "dom";
 import { SlotWord } from "playback";
 import { Plot } from "plot";
 import { kindName, showWord, stateOf } from "recording";
+import { ABSENT, NO_KIND } from "traced";
 
 /** The most elements of an array that are listed. */
 const MOST_ELEMENTS = 64;
@@ -53,6 +54,10 @@ export class Details {
   draw({ slot, plotted }) {
     const playback = this.#playback;
     const { recording } = playback;
+    if (recording.trace) {
+      this.#drawTraced(slot, plotted, recording.trace.key ?? "Slot");
+      return;
+    }
     if (slot === null || playback.word(slot, SlotWord.serial) === 0) {
       part("selection").textContent = slot === null ? "Globals" : `Slot ${slot} is free. Globals`;
       this.#drawValues(elements(recording.globals, 0), plotted, null);
@@ -73,6 +78,27 @@ export class Details {
     const stateField = { name: "state", type: "u8", word: SlotWord.state, words: 1 };
     this.#drawValues(elements([stateField, ...recording.fields], base), plotted, base + SlotWord.serial);
     this.#drawSource(state);
+  }
+
+  /** Only what this line gives. @param {number | null} slot @param {string | null} plotted @param {string} noun @returns {void} */
+  #drawTraced(slot, plotted, noun) {
+    const playback = this.#playback;
+    const { recording, state } = playback;
+    /** @param {Variable[]} variables @param {number} base @returns {Plotted[]} */
+    const given = (variables, base) => elements(variables, base).filter(({ word }) => state[word] !== ABSENT);
+    if (slot === null || playback.word(slot, SlotWord.serial) === 0) {
+      part("selection").textContent = slot === null ? "Globals" : "That entity is not in this line. Globals";
+      part("source-name").textContent = "Click an entity for its fields.";
+      this.#drawValues(given(recording.globals, 0), plotted, null);
+      return;
+    }
+    const [kind, base] = [playback.word(slot, SlotWord.kind), playback.base(slot)];
+    part("selection").replaceChildren(
+      `${noun} ${playback.label(slot)}${kind === NO_KIND ? "" : `: ${kindName(recording, kind)}`}`,
+      button("cell", () => this.#choose({ slot: null }), "×"),
+    );
+    part("source-name").textContent = "";
+    this.#drawValues(given(recording.fields, base), plotted, base + SlotWord.serial);
   }
 
   /** @param {Plotted[]} values @param {string | null} plotted @param {number | null} serialWord @returns {void} */

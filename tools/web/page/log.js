@@ -45,7 +45,7 @@ export class Log {
       return button(
         `row ${tense}`,
         () => this.#choose({ frame }),
-        make("span", "label", String(frame)),
+        make("span", "label", String(this.#playback.numberOf(frame))),
         make("span", "", text),
       );
     });

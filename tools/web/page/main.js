@@ -11,12 +11,14 @@ import { Playback } from "playback";
 import { Pool } from "pool";
 import { unpack } from "recording";
 import { Timeline } from "timeline";
+import { learnTexts } from "traced";
 
 /** Browsers limit how often the address may change. */
 const ADDRESS_DELAY_MS = 200;
 const FOLLOWING_ZOOM = 3;
 
 const recording = await unpack(part("recording").textContent ?? "");
+learnTexts(recording);
 const playback = new Playback(recording);
 /** @type {View} */
 const view = { slot: null, plotted: null, follows: false };
@@ -41,7 +43,7 @@ function draw() {
   drawGauges(playback, game, choose);
   for (const one of parts) one.draw(view);
   const chosen = Object.entries({
-    frame: playback.frame,
+    frame: playback.numberOf(playback.frame),
     slot: view.slot,
     plot: view.plotted,
     follow: view.follows || null,
@@ -50,7 +52,7 @@ function draw() {
   link.hash = String(
     new URLSearchParams(chosen.filter(([, value]) => value !== null).map(([key, value]) => [key, String(value)])),
   );
-  link.textContent = `frame ${playback.frame} of ${playback.lastFrame}`;
+  link.textContent = `frame ${playback.numberOf(playback.frame)} of ${playback.numberOf(playback.lastFrame)}`;
   clearTimeout(addressing);
   addressing = setTimeout(() => history.replaceState(null, "", link.hash), ADDRESS_DELAY_MS);
 }
@@ -61,7 +63,7 @@ function followAddress() {
   const address = new URLSearchParams(location.hash.slice(1));
   const finding = address.has("frame") ? undefined : recording.findings[0]?.incident;
   const slot = finding?.slot ?? Number.parseInt(address.get("slot") ?? "", 10);
-  const frame = finding?.frame ?? (Number.parseInt(address.get("frame") ?? "", 10) || 0);
+  const frame = finding?.frame ?? playback.frameAt(Number.parseInt(address.get("frame") ?? "", 10) || 0);
   if (address.has("follow")) map.zoomToAtLeast(FOLLOWING_ZOOM);
   choose({
     frame,
@@ -96,7 +98,7 @@ function press(event) {
 
 document.title = `${recording.title} · Camwheel`;
 part("title").textContent = recording.title;
-part("outcome").textContent = `ends: ${recording.outcome}`;
+part("outcome").textContent = recording.trace ? "a trace, with no program" : `ends: ${recording.outcome}`;
 for (const { text, incident } of recording.findings) {
   part("findings").append(button("", () => choose({ frame: incident.frame, slot: incident.slot ?? null }), text));
 }

@@ -39,7 +39,7 @@ export class MapView {
     this.reset();
     part("hint").textContent = this.#hasPlaces
       ? "Click to select · drag to pan · scroll to zoom · F follows · 0 fits · [ ] jump between events"
-      : `Nothing is drawn here, since the program's entities have no ${game.axes.join(" and ")}.`;
+      : `Nothing is drawn here, since the entities have no ${game.axes.join(" and ")}.`;
     const canvas = part("map");
     let travel = 0;
     canvas.onpointerdown = () => {

@@ -2,6 +2,7 @@
 
 /** @import {Recording} from "types" */
 import { Happening, quantity } from "recording";
+import { showTraced } from "traced";
 
 /** The first words of a slot. The serial number is 0 in a free one. */
 export const SlotWord = { serial: 0, kind: 1, state: 2 };
@@ -14,6 +15,28 @@ export class Playback {
     this.frame = -1;
     this.lastFrame = recording.frames.length - 1;
     this.fields = new Map(recording.fields.map((field) => [field.name, field]));
+  }
+
+  /** The number that a frame goes by, which in a trace is not its index. @param {number} frame @returns {number} */
+  numberOf(frame) {
+    return this.recording.trace?.frames[frame] ?? frame;
+  }
+
+  /** The last frame whose number is not above this. @param {number} number @returns {number} */
+  frameAt(number) {
+    return this.recording.trace?.frames.findLastIndex((own) => own <= number) ?? number;
+  }
+
+  /** Whether this frame says which entities are live. @returns {boolean} */
+  hasEntities() {
+    return !this.recording.trace?.withoutEntities.includes(this.frame);
+  }
+
+  /** A slot's number or, in a trace that is read by a key, its entity's key. @param {number} slot @returns {string} */
+  label(slot) {
+    const key = this.recording.trace?.key;
+    const field = typeof key === "string" && this.fields.get(key);
+    return field ? showTraced(this.word(slot, field.word)) : String(slot);
   }
 
   /** @param {number} frame @returns {void} */

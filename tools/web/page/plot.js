@@ -44,14 +44,27 @@ export class Plot {
     const values = Array.from(this.#history(plotted.word).subarray(first, last + 1), (word) =>
       quantity(word, plotted.type),
     );
-    const [least, most] = [Math.min, Math.max].map((pick) => values.reduce((one, other) => pick(one, other)));
+    // A trace may leave a value out, or give one that is no number.
+    const numbers = values.filter(Number.isFinite);
+    if (numbers.length === 0) {
+      pen.fillText(`${plotted.name} is never a number.`, MARGIN, height / 2);
+      return;
+    }
+    const [least, most] = [Math.min, Math.max].map((pick) => numbers.reduce((one, other) => pick(one, other)));
+    const [from, to] = [first, last].map((end) => this.#playback.numberOf(end));
     /** @param {number} index @returns {number} */
-    const x = (index) => MARGIN + (index / Math.max(last - first, 1)) * (width - 2 * MARGIN);
+    const x = (index) =>
+      MARGIN + ((this.#playback.numberOf(first + index) - from) / Math.max(to - from, 1)) * (width - 2 * MARGIN);
     /** @param {number} value @returns {number} */
     const y = (value) => height - MARGIN - ((value - least) / (most - least || 1)) * (height - 3.5 * MARGIN);
-    pen.fillText(`${plotted.name}: ${rounded(least)} to ${rounded(most)}, frames ${first} to ${last}`, MARGIN, 14);
+    pen.fillText(`${plotted.name}: ${rounded(least)} to ${rounded(most)}, frames ${from} to ${to}`, MARGIN, 14);
     pen.fillRect(x(frame - first), 2.5 * MARGIN, 1, height);
-    for (const [index, value] of values.entries()) pen.lineTo(x(index), y(value));
+    pen.fillStyle = colour("accent");
+    for (const [index, value] of values.entries()) {
+      if (Number.isFinite(values[index - 1])) pen.lineTo(x(index), y(value));
+      else pen.moveTo(x(index), y(value));
+      if (![values[index - 1], values[index + 1]].some(Number.isFinite)) pen.fillRect(x(index) - 1, y(value) - 1, 2, 2);
+    }
     pen.strokeStyle = colour("accent");
     pen.lineWidth = 1.5;
     pen.stroke();

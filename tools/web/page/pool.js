@@ -24,8 +24,9 @@ export class Pool {
         if (type === Happening.release && !this.#firstFreed.has(slot)) this.#firstFreed.set(slot, frame);
       }
     });
+    const ofTurns = playback.recording.trace ? [] : ["moved", "skipped"];
     part("legend").append(
-      ...["spawned", "reused", "released", "moved", "skipped"].map((mark) => make("span", `key ${mark}`, mark)),
+      ...["spawned", "reused", "released", ...ofTurns].map((mark) => make("span", `key ${mark}`, mark)),
     );
   }
 
@@ -53,13 +54,17 @@ export class Pool {
     const cell = (slot) => {
       const [isLive, kind] = [playback.word(slot, SlotWord.serial) !== 0, playback.word(slot, SlotWord.kind)];
       const classes = ["cell", marks.get(slot), isLive && "live", slot === view.slot && "selected"].filter(Boolean);
-      const made = button(classes.join(" "), () => this.#choose({ slot }), String(slot));
+      const made = button(classes.join(" "), () => this.#choose({ slot }), playback.label(slot));
       made.title = [isLive ? kindName(recording, kind) : "free", marks.get(slot)].filter(Boolean).join(", ");
       if (isLive) made.style.background = kindColour(kind);
       return made;
     };
+    // A trace does not say how large its pool is.
+    const capacity = recording.trace ? "" : ` of ${recording.slots}`;
     const cut = recording.slots > MOST_CELLS ? `; the first ${MOST_CELLS} are shown` : "";
-    part("pool-count").textContent = `${live.length} of ${recording.slots} live${cut}`;
+    part("pool-count").textContent = playback.hasEntities()
+      ? `${live.length}${capacity} live${cut}`
+      : "the entities are not in this line of the trace";
     part("slots").replaceChildren(
       ...Array.from({ length: Math.min(recording.slots, MOST_CELLS) }, (_, slot) => cell(slot)),
     );

@@ -1,6 +1,7 @@
 // Reading the recording, and naming what is in it.
 
 /** @import {Group, Recording, State, Typed} from "types" */
+import { NO_KIND, showTraced, tracedQuantity } from "traced";
 
 /** The first number of an event. The program's own follow from `declared`. */
 export const Happening = { spawn: 0, release: 1, skippedTurn: 2, quirk: 3, log: 4, declared: 5 };
@@ -15,6 +16,7 @@ export function unpack(base64) {
 
 /** A word as a quantity. A ref is its slot, or -1. @param {number} word @param {string} type @returns {number} */
 export function quantity(word, type) {
+  if (type === "traced") return tracedQuantity(word);
   if (type === "fixed") return word / FIXED_ONE;
   if (type === "ref") return (word & 0xffff) - 1;
   return type === "u32" ? word >>> 0 : word;
@@ -44,6 +46,7 @@ function showFlags({ members, type }, word) {
 
 /** @param {Recording} recording @param {number} word @param {Typed} typed @returns {string} */
 export function showWord({ groups }, word, { type, group: index }) {
+  if (type === "traced") return showTraced(word);
   const group = groups[index ?? -1];
   const member = group?.members.find(([, value]) => value === word);
   if (member) return member[0];
@@ -55,6 +58,7 @@ export function showWord({ groups }, word, { type, group: index }) {
 
 /** @param {Recording} recording @param {number} kind @returns {string} */
 export function kindName(recording, kind) {
+  if (kind === NO_KIND) return "entity";
   return recording.controllers[kind] ?? `kind 0x${kind.toString(16).toUpperCase()}`;
 }
 
@@ -73,6 +77,12 @@ export function stateOf(recording, kind, number) {
 /** @param {Recording} recording @param {number[]} event @returns {string} */
 export function showEvent(recording, [type, ...words]) {
   const entity = `${kindName(recording, words[1] ?? 0)} in slot ${words[0]}`;
+  if (recording.trace && type <= Happening.release) {
+    // A trace shows only that two lines differ, not when or why.
+    const { key } = recording.trace;
+    const which = key === null ? entity : `${kindName(recording, words[1])} with ${key} ${showTraced(words[3])}`;
+    return `${type === Happening.spawn ? "new" : "gone"}: ${which}`;
+  }
   if (type === Happening.spawn) return `spawn ${entity}`;
   if (type === Happening.release) return `release ${entity}${words[2] < 0 ? "" : `; slot ${words[2]} takes its place`}`;
   if (type === Happening.skippedTurn) return `skipped turn of ${entity}`;

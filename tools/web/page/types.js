@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Recording
  * @property {string} title
+ * @property {Trace} [trace] Only if it is of a bare trace.
  * @property {string} game
  * @property {string} outcome
  * @property {number} slots
@@ -28,6 +29,7 @@
 /** @typedef {{name: string, is_flags: boolean, type: string, members: [string, number][]}} Group */
 /** @typedef {{controller: string, name: string, number: number | null, file: number, line: number}} State */
 /** @typedef {{text: string, incident: {frame: number, slot?: number, file?: string, line?: number}}} Finding */
+/** @typedef {{frames: number[], withoutEntities: number[], key: string | null}} Trace It has each line's frame number. */
 /** @typedef {[changes: number[], events: number[][], threads: number[]]} Frame */
 
 /**

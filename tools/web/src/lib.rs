@@ -26,12 +26,20 @@ pub fn page(
     divergence: Option<&Divergence>,
     progress: impl Fn(u32),
 ) -> Result<String> {
-    let recording = serde_json::to_vec(&view::record(title, plan, finding, divergence, progress)?)
-        .map_err(Error::unable)?;
+    let recording = view::record(title, plan, finding, divergence, progress)?;
+    assemble(&recording, plan.kit.profile().panel.unwrap_or(include_str!("../page/panel.js")))
+}
+
+/// The page of a bare trace, from [`view::record_trace`].
+pub fn trace_page(recording: &view::Recording) -> Result<String> {
+    assemble(recording, include_str!("../page/trace-panel.js"))
+}
+
+fn assemble(recording: &view::Recording, panel: &str) -> Result<String> {
+    let recording = serde_json::to_vec(recording).map_err(Error::unable)?;
     let packed = miniz_oxide::deflate::compress_to_vec_zlib(&recording, COMPRESSION_LEVEL);
     // An import map lets the modules stay modules inside one file.
-    let modules = modules!("dom" "games" "details" "log" "main" "map" "panels" "playback" "plot" "pool" "recording" "scenery" "timeline" "types");
-    let panel = plan.kit.profile().panel.unwrap_or(include_str!("../page/panel.js"));
+    let modules = modules!("dom" "games" "details" "log" "main" "map" "panels" "playback" "plot" "pool" "recording" "scenery" "timeline" "traced" "types");
     let imports = modules.into_iter().chain([("panel", panel)]).map(|(name, text)| {
         (
             name.to_owned(),

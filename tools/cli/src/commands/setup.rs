@@ -51,10 +51,10 @@ pub struct Limit {
 #[derive(clap::Args)]
 pub struct Subject {
     /// A replay, a host's recording, a name from `camwheel list`, a scenario .toml, a .ctl file, an image or a cartridge [default: the host's program, or the bundled demo]
-    target: Option<PathBuf>,
+    pub target: Option<PathBuf>,
     /// End after this frame, if not before [default: as for `run`, or the replay's last]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
-    frames: Option<u32>,
+    pub frames: Option<u32>,
     /// The first state of the generator behind `random` [default: as for `run`, or the replay's]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     seed: Option<u32>,

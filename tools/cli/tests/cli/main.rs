@@ -39,4 +39,5 @@ mod stored;
 mod targets;
 mod trace;
 mod view;
+mod view_trace;
 mod wrong_files;

@@ -7,7 +7,7 @@ pub(crate) mod key;
 mod reader;
 mod refs;
 mod rules;
-mod values;
+pub(crate) mod values;
 
 use std::collections::HashSet;
 

@@ -3,6 +3,8 @@
 //! The state is one array of words, and a frame is what to add to it. So the page steps back as cheaply as forward.
 
 mod events;
+mod trace;
+mod vocabulary;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -21,9 +23,12 @@ use crate::{
     run::{Checker, Class, Ending, Plan, Run, Signature, Storage},
 };
 use events::Events;
+pub use trace::{is_trace, record_trace};
 
 /// The most numbers in all frames together, which a browser can hold with ease.
 const MAX_NUMBERS: usize = 40_000_000;
+/// An empty frame costs a browser about as much as this many numbers.
+const FRAME_COST: usize = 16;
 /// A slot's words begin with its occupant's serial number (0 if free), its kind and its state, as an entity's own do.
 const SERIAL: usize = 0;
 const KIND: usize = camwheel_vm::KIND_FIELD as usize;
@@ -59,6 +64,14 @@ pub struct Recording {
 /// Pairs of a distance from the last changed word and what to add; then events; then the threads, as texts.
 #[derive(Default, Serialize)]
 struct Frame(Vec<i32>, Events, Vec<i32>);
+
+/// A frame's changes, from the index of each word that changed, rising, and what to add to it.
+fn encode_changes(changes: impl Iterator<Item = (usize, i32)>) -> Vec<i32> {
+    let mut last = 0;
+    changes
+        .flat_map(|(index, change)| [(index - std::mem::replace(&mut last, index)) as i32, change])
+        .collect()
+}
 
 /// Plays a plan. The viewer opens at `divergence`, or else at the finding that is `wanted` if that shows.
 pub fn record(
@@ -238,15 +251,8 @@ impl<'a> Camera<'a> {
         // The scenery may grow or shrink, and ends at a zero.
         state.resize(state.len().max(self.state.len()), 0);
         self.state.resize(state.len(), 0);
-        let (mut changes, mut last) = (Vec::new(), 0);
-        for (index, (new, old)) in
-            state.iter().zip(&self.state).enumerate().filter(|(_, (new, old))| new != old)
-        {
-            changes.extend([
-                (index - std::mem::replace(&mut last, index)) as i32,
-                new.wrapping_sub(*old),
-            ]);
-        }
+        let changes = state.iter().zip(&self.state).map(|(new, old)| new.wrapping_sub(*old));
+        let changes = encode_changes(changes.enumerate().filter(|&(_, change)| change != 0));
         self.state = state;
         let threads = run.session().threads();
         let frame = Frame(
@@ -254,8 +260,7 @@ impl<'a> Camera<'a> {
             std::mem::take(&mut self.events),
             threads.into_iter().map(|line| self.text(line)).collect(),
         );
-        // An empty frame costs a browser about as much as sixteen numbers.
-        self.numbers += 16 + frame.0.len() + frame.1.numbers();
+        self.numbers += FRAME_COST + frame.0.len() + frame.1.numbers();
         self.frames.push(frame);
         if self.numbers > MAX_NUMBERS {
             let advice = match world.frame() {
