@@ -17,7 +17,7 @@ const FILES: [(&str, &str); 7] = [
 /// Its files. It takes Camwheel's headers and static library from `git`, or else from this program's own sources.
 pub fn files(git: Option<&str>) -> Result<Vec<(&'static str, String)>> {
     let sources = match git {
-        Some(url) => format!("CAMWHEEL_GIT ?= {}", word(url)?),
+        Some(url) => format!("CAMWHEEL_GIT ?= {}\nCAMWHEEL_SOURCES := build/camwheel", word(url)?),
         None => format!("CAMWHEEL_SOURCES ?= {}", word(own_sources()?)?),
     };
     let settings = format!("CAMWHEEL ?= {}\n{sources}", word(&command())?);
