@@ -9,16 +9,19 @@ use clap::{Arg, ArgMatches, Command, value_parser};
 const FLAG: &str = "host";
 const COMMANDS: [&str; 5] = ["run", "fuzz", "replay", "view", "debug"];
 
-/// Gives the flag to each command that plays a program.
-pub fn with_flag(command_line: Command) -> Command {
-    let flag = Arg::new(FLAG)
+pub fn flag() -> Arg {
+    Arg::new(FLAG)
         .long(FLAG)
         .value_name("LIBRARY")
         .value_parser(value_parser!(PathBuf))
-        .help("Your game's C library, such as ./libgame.so; `camwheel new DIR --c` shows how to build one");
+        .help("Your game's C library, such as ./libgame.so; `camwheel new DIR --c` shows how to build one")
+}
+
+/// Gives the flag to each command that plays a program.
+pub fn with_flag(command_line: Command) -> Command {
     COMMANDS
         .into_iter()
-        .fold(command_line, |all, name| all.mut_subcommand(name, |command| command.arg(&flag)))
+        .fold(command_line, |all, name| all.mut_subcommand(name, |command| command.arg(flag())))
 }
 
 /// Runs a command, with the library as the lab's host if one was named.

@@ -67,7 +67,7 @@ impl Arguments {
     }
 
     fn view_trace(&self, lab: &Lab, trace: &Path) -> Result {
-        let command = Self::augment_args(Command::new("view"));
+        let command = Self::augment_args(Command::new("view")).arg(crate::host::flag());
         let needless = command.get_arguments().find(|argument| {
             let id = argument.get_id();
             self.given.0.contains(id) && !FOR_A_TRACE.contains(&id.as_str())
