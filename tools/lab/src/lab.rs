@@ -62,6 +62,11 @@ impl Lab {
         self.host.into_iter().chain(self.kits.iter().copied()).chain([NO_GAME])
     }
 
+    /// The host, if it has one.
+    pub fn host(&self) -> Option<&'static dyn AnyKit> {
+        self.host
+    }
+
     /// Its built-in modules and scenarios.
     pub fn bundle(&self) -> &Bundle {
         &self.bundle

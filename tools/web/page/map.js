@@ -48,7 +48,10 @@ export class MapView {
     canvas.onpointermove = ({ buttons, movementX, movementY }) => {
       travel += Math.hypot(movementX, movementY);
       if (buttons === 0 || travel < CLICK_SLACK) return;
-      this.#middle = [this.#middle[0] - movementX / this.#scale, this.#middle[1] + (this.#up * movementY) / this.#scale];
+      this.#middle = [
+        this.#middle[0] - movementX / this.#scale,
+        this.#middle[1] + (this.#up * movementY) / this.#scale,
+      ];
       choose({ follows: false });
     };
     canvas.onclick = ({ offsetX, offsetY }) => travel < CLICK_SLACK && choose({ slot: this.#pick(offsetX, offsetY) });

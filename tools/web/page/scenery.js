@@ -33,9 +33,11 @@ export function readScenery(layers) {
       const edgesFrom = (first) =>
         Array.from({ length: (end - first) / 4 }, (_, edge) => [...measures.subarray(first + 4 * edge).slice(0, 4)]);
       if (shape === Shape.yPointsDown) scenery.yPointsDown = true;
-      if (shape === Shape.tiles) scenery.grids.push({ columns: detail, size: measure, tiles: words.subarray(at + 4, end) });
+      if (shape === Shape.tiles)
+        scenery.grids.push({ columns: detail, size: measure, tiles: words.subarray(at + 4, end) });
       if (shape === Shape.area) scenery.areas.push({ colour: colourOf(detail), edges: edgesFrom(at + 3) });
-      if (shape === Shape.line) scenery.lines.push({ colour: colourOf(detail), width: measure, edges: edgesFrom(at + 4) });
+      if (shape === Shape.line)
+        scenery.lines.push({ colour: colourOf(detail), width: measure, edges: edgesFrom(at + 4) });
     }
   }
   return scenery;
@@ -43,6 +45,11 @@ export function readScenery(layers) {
 
 /** The corners of all that it draws, in pairs. @param {Scenery} scenery @returns {number[][]} */
 export function outlineOf({ areas, lines, grids }) {
-  const maps = grids.map(({ columns, size, tiles }) => [0, 0, columns * size, Math.ceil(tiles.length / columns) * size]);
+  const maps = grids.map(({ columns, size, tiles }) => [
+    0,
+    0,
+    columns * size,
+    Math.ceil(tiles.length / columns) * size,
+  ]);
   return [...maps, ...[...areas, ...lines].flatMap(({ edges }) => edges)];
 }

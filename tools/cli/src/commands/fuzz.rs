@@ -89,8 +89,14 @@ impl Arguments {
             .use_current_thread();
         threads.build_global().map_err(Error::unable)?;
 
-        let mut scribe =
-            Scribe { arguments: &self, inputs: &target.files, console, bar, findings: Vec::new() };
+        let mut scribe = Scribe {
+            arguments: &self,
+            lab,
+            inputs: &target.files,
+            console,
+            bar,
+            findings: Vec::new(),
+        };
         let report = campaign(&target.plan, &settings, &mut scribe);
         let Scribe { bar, findings, .. } = scribe;
         bar.finish_and_clear();
@@ -119,6 +125,7 @@ fn findings_phrase(count: usize) -> String {
 
 /// Saves and shows each finding as it comes, so that an interrupted campaign keeps what it has.
 struct Scribe<'a> {
+    lab: &'a Lab,
     arguments: &'a Arguments,
     inputs: &'a [PathBuf],
     console: &'a mut dyn Console,
@@ -149,10 +156,12 @@ impl Witness for Scribe<'_> {
         let (console, class) = (&mut *self.console, signature.class.name());
         let library = replay.plan.kit.profile().library.map(Path::new);
         let host = library.map(|path| format!(" --host {}", quoted(path))).unwrap_or_default();
+        let is_rust_host = library.is_none() && self.lab.host() == Some(replay.plan.kit);
+        let command = if is_rust_host { "cargo camwheel" } else { "camwheel" };
         self.bar.suspend(|| {
             writeln!(
                 console,
-                "{HEADING}{class}{HEADING:#}: {finding}\n  camwheel replay {}{host}\n",
+                "{HEADING}{class}{HEADING:#}: {finding}\n  {command} replay {}{host}\n",
                 quoted(&path)
             )?;
             console.flush()

@@ -59,10 +59,10 @@ impl Resume<'_> {
         let frame = run.world().frame();
         let seed = self.seed.map(|seed| format!("--seed {seed}"));
         let past = Vec::from_iter(seed.into_iter().chain(self.setup.flags_up_to(frame)));
-        if past.is_empty() && !Origin::is_in_doubt(&run) {
+        if past.is_empty() && !Origin::is_in_doubt(run) {
             return Ok(());
         }
-        match Origin::of(&run, plan)? {
+        match Origin::of(run, plan)? {
             Origin::Failure(incident) => Err(self.refusal(format_args!(
                 "the snapshot is of a run that had failed, so it cannot play on: {incident}"
             ))),
