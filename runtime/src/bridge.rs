@@ -1,5 +1,6 @@
 //! The interpreter's environment: a world, a game and an observer, joined.
 
+use crate::link::Table;
 use crate::{Context, Entity, Game, Observer, World};
 use camwheel_vm::instruction::{Instruction, Opcode, Place};
 use camwheel_vm::{
@@ -136,7 +137,8 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
 
     #[inline(always)]
     fn intrinsic(&mut self, intrinsic: IntrinsicId) -> Result<(), Fault> {
-        self.game.call(intrinsic, &mut Context::new(&self.world, self.observer))
+        let linked = Table::of(&self.world).and_then(|table| table.host_intrinsic(intrinsic));
+        self.game.call(linked.unwrap_or(intrinsic), &mut Context::new(&self.world, self.observer))
     }
 
     #[inline(never)]

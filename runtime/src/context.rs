@@ -1,8 +1,9 @@
 //! What native code may do to a run.
 
+use crate::link::Table;
 use crate::observer::Listener;
 use crate::world::Counter;
-use crate::{Entity, Event, Observer, Pool, Quirk, Word, World};
+use crate::{Entity, Event, Link, Observer, Pool, Quirk, Word, World};
 use camwheel_vm::{EventId, Fault, Ref};
 use core::cell::Cell;
 
@@ -69,10 +70,20 @@ impl<'c> Context<'c> {
         Ok(())
     }
 
-    /// Emits an event, as bytecode does.
+    /// Emits an event by the program's number for it, as bytecode does.
     #[inline]
     pub fn emit(&mut self, id: EventId, arguments: &[i32]) {
-        self.listener.hear_event(self.world, Event { id, arguments });
+        let host_id = Table::of(self.world).map_or(Some(id), |table| table.host_event(id));
+        self.listener.hear_event(self.world, Event { id, arguments, host_id });
+    }
+
+    /// Emits one of the host's events, unless the program lacks it.
+    #[doc(hidden)]
+    pub fn emit_linked(&mut self, host_id: EventId, link: Link, arguments: &[i32]) {
+        let id = Table::of(self.world).map_or(Some(host_id.0), |table| table.position(link));
+        if let Some(id) = id.map(EventId) {
+            self.listener.hear_event(self.world, Event { id, arguments, host_id: Some(host_id) });
+        }
     }
 
     /// Reports that a known quirk of the original has shown, in `entity` if that is not none.

@@ -8,21 +8,21 @@ use camwheel_vm::{Program, Schedule};
 use core::fmt;
 
 /// Why a program cannot run with this state and this game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum SetupError<'a> {
+pub enum SetupError {
     /// It was built against another interface.
-    Interface(Mismatch<'a>),
+    Interface(Mismatch),
     /// The state is too small.
     TooFewWords {
-        /// What the program needs.
+        /// What the program needs, its links included.
         needed: usize,
     },
     /// The program has this schedule, and the engine was given another's scheduler.
     OtherSchedule(Schedule),
 }
 
-impl fmt::Display for SetupError<'_> {
+impl fmt::Display for SetupError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Interface(mismatch) => mismatch.fmt(out),
@@ -36,7 +36,14 @@ impl fmt::Display for SetupError<'_> {
     }
 }
 
-impl core::error::Error for SetupError<'_> {}
+/// The message, since this is what a `main` that returns the error prints.
+impl fmt::Debug for SetupError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}
+
+impl core::error::Error for SetupError {}
 
 /// One run of a program. Set its seed, options and params through [`world`](Self::world), [`start`](Self::start) it,
 /// then set its inputs and [`step`](Self::step) it once a frame.
@@ -50,12 +57,8 @@ pub struct Engine<'a, G> {
 }
 
 impl<'a, G: Game> Engine<'a, G> {
-    /// Checks the program against the game's interface, and clears the [`state_words`] that it needs.
-    pub fn new(
-        program: Program<'a>,
-        words: &'a mut [i32],
-        game: G,
-    ) -> Result<Self, SetupError<'a>> {
+    /// Links the program to the game's interface, and clears the [`state_words`] that it needs.
+    pub fn new(program: Program<'a>, words: &'a mut [i32], game: G) -> Result<Self, SetupError> {
         Self::with_scheduler(program, words, game, Scheduler::of(program.shape().schedule))
     }
 
@@ -66,14 +69,19 @@ impl<'a, G: Game> Engine<'a, G> {
         words: &'a mut [i32],
         game: G,
         scheduler: &'static Scheduler,
-    ) -> Result<Self, SetupError<'a>> {
-        game.interface().check(&program).map_err(SetupError::Interface)?;
+    ) -> Result<Self, SetupError> {
+        let interface = game.interface();
+        let links = interface.link(&program).map_err(SetupError::Interface)?;
         let image = program.image();
         if scheduler.schedule != image.shape.schedule {
             return Err(SetupError::OtherSchedule(image.shape.schedule));
         }
-        let world = World::with_scheduler(image.shape, words, scheduler)
-            .ok_or(SetupError::TooFewWords { needed: state_words(image.shape) })?;
+        let link_words = links.as_ref().map_or(0, |links| links.words_after_state);
+        let mut world = World::with_scheduler(image.shape, link_words, words, scheduler)
+            .ok_or(SetupError::TooFewWords { needed: state_words(image.shape) + link_words })?;
+        if let Some(links) = links {
+            world.pool.links = links.fill(interface, &program, world.addresses);
+        }
         world
             .globals
             .iter()

@@ -1,8 +1,10 @@
 //! One slot of the pool.
 
 use crate::Pool;
+use crate::link::{Head, rarely};
 use crate::word::{Array, Field, Word};
 use camwheel_vm::{KIND_FIELD, POOL_FIELD, Ref, STATE_FIELD, Slot, SlotMask, Window, word};
+use core::cell::Cell;
 
 pub(crate) const POOL_WORD: Field<i32> = Field::at(POOL_FIELD);
 pub(crate) const KIND: Field<u16> = Field::at(KIND_FIELD);
@@ -14,6 +16,7 @@ pub struct Entity<'a> {
     pub(crate) words: &'a Window,
     pub(crate) id: Ref,
     pub(crate) slot_mask: SlotMask,
+    pub(crate) links: Option<Head<'a>>,
 }
 
 impl<'a> Entity<'a> {
@@ -54,22 +57,29 @@ impl<'a> Entity<'a> {
         self.set(STATE, state);
     }
 
-    /// A field's value.
-    #[inline]
+    /// A field's value; zero if the program lacks it.
+    #[inline(always)]
     pub fn get<T: Word>(self, field: Field<T>) -> T {
-        T::from_word(word(self.words, field.0).get())
+        T::from_word(place(self, field).map_or(0, Cell::get))
     }
 
-    /// Writes a field.
-    #[inline]
+    /// Writes a field, unless the program lacks it.
+    #[inline(always)]
     pub fn set<T: Word>(self, field: Field<T>, value: T) {
-        word(self.words, field.0).set(value.to_word());
+        if let Some(place) = place(self, field) {
+            place.set(value.to_word());
+        }
     }
 
     /// The array field that begins at `first`.
-    #[inline]
+    #[inline(always)]
     pub fn array<T: Word>(self, first: Field<T>, length: u8) -> Array<'a, T> {
-        Array::within(self.words, first.0.into(), length.into())
+        match self.links.zip(first.link) {
+            None => Array::within(self.words, first.word.into(), length.into()),
+            Some((links, link)) => {
+                Array::linked(self.words, links.words(link, length.into()), length.into(), &[])
+            }
+        }
     }
 
     #[inline]
@@ -88,6 +98,17 @@ impl<'a> Entity<'a> {
     pub(crate) fn current_id(self) -> Ref {
         let mask = self.slot_mask.bits();
         Ref::from_word(self.get(POOL_WORD) & !mask | self.id.to_word() & mask)
+    }
+}
+
+#[inline(always)]
+fn place<T>(entity: Entity<'_>, field: Field<T>) -> Option<&Cell<i32>> {
+    match entity.links.zip(field.link) {
+        None => Some(word(entity.words, field.word)),
+        Some((links, link)) => {
+            rarely();
+            links.field(link).map(|index| word(entity.words, index))
+        }
     }
 }
 

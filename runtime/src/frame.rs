@@ -1,6 +1,7 @@
 //! Every way into the bytecode: the pass over the entities, `start`, exports and invariants.
 
 use crate::bridge::Bridge;
+use crate::link::Table;
 use crate::{Context, Failure, Game, Observer, Quirk, Role, Stage, StateHash, World};
 use camwheel_vm::image::Occasion;
 use camwheel_vm::{
@@ -83,8 +84,7 @@ impl<'f, O: Observer> Frame<'f, O> {
         export: ExportId,
         arguments: &[i32],
     ) -> Result<[i32; MAX_ARGUMENTS as usize], Failure> {
-        let entry =
-            self.program.entry(Occasion::Export, export.0).ok_or(Fault::UndefinedExport(export))?;
+        let entry = self.export(export).ok_or(Fault::UndefinedExport(export))?;
         self.observer.beginning(self.world, Stage::Export(export, arguments));
         let called = self.run_alone(game, entry, arguments);
         self.observer.ended(self.world, called.is_err(), &|| StateHash::of_run(self.world, game));
@@ -96,7 +96,15 @@ impl<'f, O: Observer> Frame<'f, O> {
 
     /// Whether the program gives an export a body.
     pub fn defines(&self, export: ExportId) -> bool {
-        self.program.entry(Occasion::Export, export.0).is_some()
+        self.export(export).is_some()
+    }
+
+    fn export(&self, export: ExportId) -> Option<EntryPoint<'f>> {
+        let number = match (export.host_number(), Table::of(self.world)) {
+            (Some(number), Some(table)) => table.program_export(number)?.0,
+            (number, _) => number.unwrap_or(export.0),
+        };
+        self.program.entry(Occasion::Export, number)
     }
 
     pub(crate) fn check_invariants<G: Game + ?Sized>(

@@ -18,10 +18,10 @@ pub enum Role {
 /// A program's host: its intrinsics, its own state and the order of its frame. `()` hosts a program that needs none.
 #[allow(unused_variables, reason = "the names document the default methods")]
 pub trait Game {
-    /// What a program must have been built against: the `INTERFACE` of the generated bindings.
+    /// What it knows of a program: the `INTERFACE` of the generated bindings.
     fn interface(&self) -> Interface<'static>;
 
-    /// Runs an intrinsic: the `dispatch` of the generated bindings.
+    /// Runs an intrinsic, numbered as in that interface: the `dispatch` of the generated bindings.
     fn call(&mut self, intrinsic: IntrinsicId, context: &mut Context<'_>) -> Result<(), Fault>;
 
     /// How a kind is scheduled. The answer must not change during a pass.

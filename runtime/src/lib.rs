@@ -14,7 +14,7 @@
 //!
 //! let program = Program::load(&image, &Budget { update_instructions: 20, ..Budget::UNLIMITED })?;
 //! let mut state = vec![0; state_words(program.shape())];
-//! let mut engine = Engine::new(program, &mut state, ()).map_err(|error| error.to_string())?;
+//! let mut engine = Engine::new(program, &mut state, ())?;
 //! engine.start(&mut ())?;
 //! let mut snapshot = vec![0; engine.snapshot_bytes()];
 //! engine.snapshot(&mut snapshot)?;
@@ -59,6 +59,7 @@ mod frame;
 mod game;
 mod hash;
 mod interface;
+mod link;
 #[cfg(feature = "log")]
 mod logging;
 mod observer;
@@ -90,7 +91,8 @@ pub use failure::Failure;
 pub use frame::Frame;
 pub use game::{Game, Role};
 pub use hash::StateHash;
-pub use interface::{Interface, Mismatch};
+pub use interface::{Declaration, Interface, Mismatch};
+pub use link::Link;
 pub use observer::{Event, Events, Observer, Quirk, Stage};
 pub use pool::Pool;
 pub use schedule::Scheduler;

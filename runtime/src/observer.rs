@@ -5,11 +5,15 @@ use camwheel_vm::{CodeIndex, Dispatcher, EventId, ExportId, Fault, MessageId, Re
 
 /// An event, as it is emitted. Generated bindings decode it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Event<'a> {
-    /// Which event.
+    /// Which of the program's events.
     pub id: EventId,
     /// One word for each of its parameters.
     pub arguments: &'a [i32],
+    /// Its number in the host's interface. For one that only the program has, this is `None` or past the host's last.
+    #[doc(hidden)]
+    pub host_id: Option<EventId>,
 }
 
 /// Something odd that an original is known to do. It is reported, and fails nothing.

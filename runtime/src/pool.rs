@@ -6,7 +6,9 @@
 
 use crate::Entity;
 use crate::entity::{KIND, POOL_WORD};
+use crate::link::Head;
 use crate::schedule::{Notes, Scheduler};
+use crate::world::{COUNTERS, Counter};
 use camwheel_vm::{Fault, KIND_FIELD, Ref, Slot, SlotMask, WINDOW_WORDS, Window};
 use core::cell::Cell;
 
@@ -16,11 +18,14 @@ pub struct Pool<'a> {
     /// The slots, up to the end of the last one's window. So a slot exists just if it has a window.
     pub(crate) words: &'a [Cell<i32>],
     pub(crate) order: &'a [Cell<i32>],
-    pub(crate) live: &'a Cell<i32>,
+    /// The world's, of which the pool keeps the first.
+    pub(crate) counters: &'a [Cell<i32>; COUNTERS],
     pub(crate) scheduler: &'static Scheduler,
     pub(crate) notes: Notes<'a>,
     pub(crate) slot_words: u16,
     pub(crate) slot_mask: SlotMask,
+    /// Where the host's fields are, unless they are where the host has them.
+    pub(crate) links: Option<Head<'a>>,
 }
 
 impl<'a> Pool<'a> {
@@ -33,7 +38,7 @@ impl<'a> Pool<'a> {
     /// How many are taken.
     #[inline]
     pub fn live_count(&self) -> u16 {
-        self.live.get() as u16
+        self.live_counter().get() as u16
     }
 
     /// The slot that a ref names, unless it is none. Refs that name one slot are equal to the language's `==`.
@@ -54,7 +59,9 @@ impl<'a> Pool<'a> {
         // None wraps round to a slot that no pool has, so one test serves.
         let slot = ((entity.to_word() & self.slot_mask.bits()) as u16).wrapping_sub(1);
         match self.window(slot) {
-            Some(words) => Ok(Entity { words, id: entity, slot_mask: self.slot_mask }),
+            Some(words) => {
+                Ok(Entity { words, id: entity, slot_mask: self.slot_mask, links: self.links })
+            }
             None if entity.is_none() => Err(Fault::NoEntity),
             None => Err(Fault::BadRef(entity)),
         }
@@ -73,7 +80,7 @@ impl<'a> Pool<'a> {
         // With the generations cancelled, what is left of the pool word is a position just if they were equal.
         let generation = entity.to_word() & !self.slot_mask.bits();
         self.entity(entity).is_ok_and(|found| {
-            ((found.get(POOL_WORD) ^ generation) as u32) < self.live.get() as u32
+            ((found.get(POOL_WORD) ^ generation) as u32) < self.live_counter().get() as u32
         })
     }
 
@@ -102,7 +109,7 @@ impl<'a> Pool<'a> {
 
     /// Checks that the live list and the free stack hold every slot once, and that each slot knows its position.
     pub fn check(&self) -> Result<(), &'static str> {
-        if self.live.get() as u32 > u32::from(self.capacity()) {
+        if self.live_counter().get() as u32 > u32::from(self.capacity()) {
             return Err("more entities are alive than the pool has slots");
         }
         self.arrange();
@@ -143,6 +150,12 @@ impl<'a> Pool<'a> {
         self.entity(Ref::from_word(self.order.get(usize::from(position))?.get())).ok()
     }
 
+    #[inline(always)]
+    #[allow(clippy::indexing_slicing, reason = "there is a word for every counter")]
+    pub(crate) fn live_counter(&self) -> &'a Cell<i32> {
+        &self.counters[Counter::Live as usize]
+    }
+
     #[inline]
     fn window(&self, slot: u16) -> Option<&'a Window> {
         let start = usize::from(slot) * usize::from(self.slot_words);
@@ -159,7 +172,7 @@ impl<'a> Pool<'a> {
         self.announce_spawn();
         let position = self.live_count();
         let entity = self.entry(position)?;
-        self.live.set(i32::from(position) + 1);
+        self.live_counter().set(i32::from(position) + 1);
         // A stale ref may have written to the slot while it was free.
         self.wipe(entity.words);
         entity.set(KIND, kind);
@@ -174,7 +187,7 @@ impl<'a> Pool<'a> {
         self.announce_release(entity.slot(), entity.position(), last);
         self.place(last, entity.position());
         self.place(self.slot_mask.successor(entity.id), last_position);
-        self.live.set(last_position.into());
+        self.live_counter().set(last_position.into());
         self.wipe(entity.words);
     }
 

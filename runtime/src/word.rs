@@ -1,8 +1,10 @@
 //! Typed access to the words of the state.
 
+use crate::Link;
 use camwheel_vm::Ref;
 use core::cell::Cell;
 use core::marker::PhantomData;
+use core::ops::Range;
 
 /// The language's `fixed`: signed 16.16.
 pub type Fixed = fixed::types::I16F16;
@@ -45,56 +47,111 @@ words! {
 
 /// Where a value of type `T` is in every entity. Generated bindings make these for you.
 #[derive(Clone, Copy, Debug)]
-pub struct Field<T>(pub(crate) u8, PhantomData<T>);
+pub struct Field<T> {
+    pub(crate) word: u8,
+    pub(crate) link: Option<Link>,
+    value: PhantomData<T>,
+}
 
 impl<T> Field<T> {
     /// The field that is this word of an entity.
+    #[inline(always)]
     pub const fn at(word: u8) -> Self {
-        Self(word, PhantomData)
+        Self { word, link: None, value: PhantomData }
+    }
+
+    /// The field that is this word in the host's interface, wherever the program has it.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub const fn linked(word: u8, link: Link) -> Self {
+        Self { word, link: Some(link), value: PhantomData }
     }
 }
 
 /// Where a value of type `T` is in the globals. Generated bindings make these for you.
 #[derive(Clone, Copy, Debug)]
-pub struct Global<T>(pub(crate) u16, PhantomData<T>);
+pub struct Global<T> {
+    pub(crate) word: u16,
+    pub(crate) link: Option<Link>,
+    /// What is read in place of words that the program lacks. After these, zero is.
+    pub(crate) defaults: &'static [i32],
+    value: PhantomData<T>,
+}
 
 impl<T> Global<T> {
     /// The global that is this word of the globals.
+    #[inline(always)]
     pub const fn at(word: u16) -> Self {
-        Self(word, PhantomData)
+        Self { word, link: None, defaults: &[], value: PhantomData }
+    }
+
+    /// The global that is this word in the host's interface, wherever the program has it.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub const fn linked(word: u16, link: Link, defaults: &'static [i32]) -> Self {
+        Self { word, link: Some(link), defaults, value: PhantomData }
     }
 }
 
 /// An array in the state. One of several dimensions is seen flat, row after row.
+///
+/// It has the length that the host's interface gives it. An element that the program lacks keeps no value: it is always
+/// zero, or a param's default.
 #[derive(Clone, Copy, Debug)]
-pub struct Array<'a, T>(&'a [Cell<i32>], PhantomData<T>);
+pub struct Array<'a, T> {
+    words: &'a [Cell<i32>],
+    length: usize,
+    defaults: &'static [i32],
+    value: PhantomData<T>,
+}
 
 impl<'a, T: Word> Array<'a, T> {
     /// Empty if the words are not all there.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn within(words: &'a [Cell<i32>], first: usize, length: usize) -> Self {
-        Self(words.get(first..first + length).unwrap_or_default(), PhantomData)
+        let words = words.get(first..first + length).unwrap_or_default();
+        Self { words, length: words.len(), defaults: &[], value: PhantomData }
+    }
+
+    /// One of `length` elements, of which the program has only the first, at `kept`.
+    #[inline(always)]
+    pub(crate) fn linked(
+        words: &'a [Cell<i32>],
+        kept: Range<usize>,
+        length: usize,
+        defaults: &'static [i32],
+    ) -> Self {
+        Self { words: words.get(kept).unwrap_or_default(), length, defaults, value: PhantomData }
     }
 
     /// An element, or `None` past the end.
     #[inline]
     pub fn get(self, index: usize) -> Option<T> {
-        self.0.get(index).map(|word| T::from_word(word.get()))
+        (index < self.length).then(|| self.element(index))
     }
 
     /// Replaces an element and gives the old one, or `None` past the end.
     #[inline]
     pub fn set(self, index: usize, value: T) -> Option<T> {
-        self.0.get(index).map(|word| T::from_word(word.replace(value.to_word())))
+        match self.words.get(index) {
+            Some(word) => Some(T::from_word(word.replace(value.to_word()))),
+            None => self.get(index),
+        }
     }
 
     /// Replaces elements from the first on, until the array or the values run out.
     pub fn fill_from(self, values: impl IntoIterator<Item = T>) {
-        self.0.iter().zip(values).for_each(|(word, value)| word.set(value.to_word()));
+        self.words.iter().zip(values).for_each(|(word, value)| word.set(value.to_word()));
     }
 
     /// Its elements in order.
     pub fn iter(self) -> impl ExactSizeIterator<Item = T> + use<'a, T> {
-        self.0.iter().map(|word| T::from_word(word.get()))
+        (0..self.length).map(move |index| self.element(index))
+    }
+
+    #[inline(always)]
+    fn element(self, index: usize) -> T {
+        let default = || self.defaults.get(index).copied().unwrap_or(0);
+        T::from_word(self.words.get(index).map_or_else(default, Cell::get))
     }
 }

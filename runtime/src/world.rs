@@ -1,9 +1,10 @@
 //! The caller's words, and what is where in them.
 //!
 //! In order: the slots; a spare slot, which is `self` where there is none; the registers; the globals; the counters;
-//! the pool's order; the schedule's notes; the lists of `for e in` loops. Bytecode sees a slot and the registers through
+//! the pool's order; the schedule's notes; the lists of `for e in` loops; rarely, a table of links. Bytecode sees a slot and the registers through
 //! windows of 256 words, and this order lets each window run over what follows instead of over padding.
 
+use crate::link::Table;
 use crate::pool::Pool;
 use crate::schedule::{Notes, Scheduler};
 use crate::word::{Array, Global, Word};
@@ -30,7 +31,7 @@ pub(crate) enum Counter {
     PeakLive,
 }
 
-const COUNTERS: usize = Counter::PeakLive as usize + 1;
+pub(crate) const COUNTERS: usize = Counter::PeakLive as usize + 1;
 
 /// How many words a program of this shape needs from its caller.
 pub const fn state_words(shape: Shape) -> usize {
@@ -66,28 +67,29 @@ pub struct Totals {
 /// A view of a run's state, shared by bytecode, intrinsics and observers.
 #[derive(Clone, Copy, Debug)]
 pub struct World<'a> {
-    pool: Pool<'a>,
+    pub(crate) pool: Pool<'a>,
     pub(crate) spare_slot: &'a Window,
     pub(crate) registers: &'a Window,
     /// The registers, the globals, and whatever follows them.
     pub(crate) addresses: &'a [Cell<i32>],
     pub(crate) globals: &'a [Cell<i32>],
-    counters: &'a [Cell<i32>; COUNTERS],
     lists: &'a [Cell<i32>],
 }
 
 impl<'a> World<'a> {
     /// Clears the first [`state_words`] of `words` and lays an empty world over them. `None` if there are too few.
     pub fn new(shape: Shape, words: &'a mut [i32]) -> Option<Self> {
-        Self::with_scheduler(shape, words, Scheduler::of(shape.schedule))
+        Self::with_scheduler(shape, 0, words, Scheduler::of(shape.schedule))
     }
 
+    /// `link_words` more follow the state, for a table of links.
     pub(crate) fn with_scheduler(
         shape: Shape,
+        link_words: usize,
         words: &'a mut [i32],
         scheduler: &'static Scheduler,
     ) -> Option<Self> {
-        let words = words.get_mut(..state_words(shape))?;
+        let words = words.get_mut(..state_words(shape) + link_words)?;
         words.fill(0);
         let words = Cell::from_mut(words).as_slice_of_cells();
         let (capacity, slot_words) = (usize::from(shape.capacity), usize::from(shape.slot_words));
@@ -102,15 +104,16 @@ impl<'a> World<'a> {
         let pool = Pool {
             words,
             order,
-            live: counters.get(Counter::Live as usize)?,
+            counters,
             scheduler,
             notes: Notes::new(notes)?,
             slot_words: shape.slot_words,
             slot_mask: shape.slot_mask(),
+            links: None,
         };
         pool.lay_out();
         let (spare_slot, registers) = (spare_slot.first_chunk()?, addresses.first_chunk()?);
-        Some(Self { pool, spare_slot, registers, addresses, globals, counters, lists })
+        Some(Self { pool, spare_slot, registers, addresses, globals, lists })
     }
 
     /// The entities.
@@ -119,22 +122,28 @@ impl<'a> World<'a> {
         &self.pool
     }
 
-    /// The value of a global, input, option or param; zero if the program has no such word.
-    #[inline]
+    /// The value of a global, input, option or param. If the program lacks it, that is zero or the param's default.
+    #[inline(always)]
     pub fn get<T: Word>(&self, global: Global<T>) -> T {
-        T::from_word(self.globals.get(usize::from(global.0)).map_or(0, Cell::get))
+        let default = || global.defaults.first().copied().unwrap_or(0);
+        T::from_word(place(self, global).map_or_else(default, Cell::get))
     }
 
-    /// Writes a global or an input, or before `start` an option or a param.
-    #[inline]
+    /// Writes a global or an input, or before `start` an option or a param, unless the program lacks it.
+    #[inline(always)]
     pub fn set<T: Word>(&self, global: Global<T>, value: T) {
-        self.array(global, 1).set(0, value);
+        if let Some(place) = place(self, global) {
+            place.set(value.to_word());
+        }
     }
 
     /// The global array that begins at `first`.
-    #[inline]
+    #[inline(always)]
     pub fn array<T: Word>(&self, first: Global<T>, length: u16) -> Array<'a, T> {
-        Array::within(self.globals, first.0.into(), length.into())
+        match first.link.and_then(|link| Some(Table::of(self)?.words(link, length))) {
+            None => Array::within(self.globals, first.word.into(), length.into()),
+            Some(kept) => Array::linked(self.globals, kept, length.into(), first.defaults),
+        }
     }
 
     /// The number of the frame that is running or has just run: 0 during `start`, then from 1. It wraps.
@@ -198,7 +207,7 @@ impl<'a> World<'a> {
         self.pool.arrange();
         let Pool { words, order, slot_words, .. } = self.pool;
         [
-            self.counters,
+            self.pool.counters,
             self.globals,
             order,
             words.get(..order.len() * usize::from(slot_words)).unwrap_or_default(),
@@ -214,7 +223,7 @@ impl<'a> World<'a> {
     #[inline]
     #[allow(clippy::indexing_slicing, reason = "there is a word for every counter")]
     pub(crate) fn counter(&self, counter: Counter) -> &'a Cell<i32> {
-        &self.counters[counter as usize]
+        &self.pool.counters[counter as usize]
     }
 
     #[inline]
@@ -252,4 +261,13 @@ impl<'a> World<'a> {
     pub(crate) fn list(&self, list: u8) -> &'a [Cell<i32>] {
         self.lists.get(usize::from(list) * self.pool.order.len()..).unwrap_or_default()
     }
+}
+
+#[inline(always)]
+fn place<'a, T>(world: &World<'a>, global: Global<T>) -> Option<&'a Cell<i32>> {
+    let word = match global.link.and_then(|link| Some((Table::of(world)?, link))) {
+        Some((table, link)) => table.position(link)?,
+        None => global.word,
+    };
+    world.globals.get(usize::from(word))
 }

@@ -22,7 +22,7 @@ pub fn program(text: &str) -> Result<Program<'static>> {
 /// An engine that has not started. Its state is leaked, as a test can afford.
 pub fn engine<'a>(program: Program<'a>, stage: Stage<'a>) -> Result<Engine<'a, Ssa<'a>>> {
     let words = vec![0; state_words(program.image().shape)].leak();
-    Ok(Engine::new(program, words, Ssa::new(stage)?).map_err(|error| error.to_string())?)
+    Ok(Engine::new(program, words, Ssa::new(stage)?)?)
 }
 
 fn symbol<'a>(

@@ -130,9 +130,27 @@ pub struct IntrinsicId(pub u16);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EventId(pub u16);
 
-/// The position of an `export fn` among a program's.
+/// The position of an `export fn` among a program's or, from generated bindings, among its host's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ExportId(pub u16);
+
+impl ExportId {
+    /// The most exports that a program has. The numbers from here on are a host's.
+    #[doc(hidden)]
+    pub const LIMIT: u16 = 0x8000;
+
+    /// The export at this position in a host's interface.
+    #[doc(hidden)]
+    pub const fn of_host(number: u16) -> Self {
+        Self(number | Self::LIMIT)
+    }
+
+    /// Its position in the host's interface, if that is what it holds.
+    #[doc(hidden)]
+    pub const fn host_number(self) -> Option<u16> {
+        self.0.checked_sub(Self::LIMIT)
+    }
+}
 
 /// One of a program's texts: an assertion's message, an outcome or an invariant's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,8 +3,8 @@
 #![no_main]
 
 use arbitrary::Arbitrary;
-use camwheel_runtime::{Context, Field, Ref, Schedule, Shape, Slot, World, state_words};
-use camwheel_vm::{FIRST_FIELD, SlotMask, image::VERSION};
+use camwheel_runtime::{Context, Field, Ref, Shape, Slot, World, state_words};
+use camwheel_vm::{FIRST_FIELD, SlotMask};
 
 const MARK: Field<i32> = Field::at(FIRST_FIELD);
 
@@ -99,15 +99,7 @@ impl Model {
 }
 
 fn check(capacity: u16, operations: Vec<Operation>) {
-    let shape = Shape {
-        capacity,
-        slot_words: (FIRST_FIELD + 1).into(),
-        global_words: 0,
-        registers: 9,
-        lists: 0,
-        schedule: Schedule::Fair,
-        version: VERSION,
-    };
+    let shape = Shape::new(capacity, (FIRST_FIELD + 1).into(), 0);
     let mut words = vec![0; state_words(shape)];
     let world = World::new(shape, &mut words).unwrap();
     let mut nobody = ();

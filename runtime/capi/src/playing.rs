@@ -18,7 +18,7 @@ impl Observer for &Run {
         self.tape.get().inspect(|tape| tape.ended(world, has_failed, hash));
     }
 
-    fn event(&mut self, world: &World<'_>, Event { id, arguments }: Event<'_>) {
+    fn event(&mut self, world: &World<'_>, Event { id, arguments, .. }: Event<'_>) {
         if let Some((listener, user)) = self.listener.get() {
             // SAFETY: C gave this function for these arguments.
             let hear =

@@ -214,165 +214,165 @@ mod generated {
     /// The fields of an entity.
     pub trait Fields<'a>: Into<Entity<'a>> {
         /// East. A projectile has a position too.
-        #[inline]
+        #[inline(always)]
         fn x(self) -> Fixed {
-            self.into().get(runtime::Field::at(3))
+            self.into().get(runtime::Field::linked(3, runtime::Link::at(0)))
         }
 
         /// Sets the field `x`.
-        #[inline]
+        #[inline(always)]
         fn set_x(self, value: Fixed) {
-            self.into().set(runtime::Field::at(3), value);
+            self.into().set(runtime::Field::linked(3, runtime::Link::at(0)), value);
         }
 
         /// North.
-        #[inline]
+        #[inline(always)]
         fn y(self) -> Fixed {
-            self.into().get(runtime::Field::at(4))
+            self.into().get(runtime::Field::linked(4, runtime::Link::at(1)))
         }
 
         /// Sets the field `y`.
-        #[inline]
+        #[inline(always)]
         fn set_y(self, value: Fixed) {
-            self.into().set(runtime::Field::at(4), value);
+            self.into().set(runtime::Field::linked(4, runtime::Link::at(1)), value);
         }
 
         /// Anticlockwise from +x, with 65536 to the turn.
-        #[inline]
+        #[inline(always)]
         fn heading(self) -> u16 {
-            self.into().get(runtime::Field::at(5))
+            self.into().get(runtime::Field::linked(5, runtime::Link::at(2)))
         }
 
         /// Sets the field `heading`.
-        #[inline]
+        #[inline(always)]
         fn set_heading(self, value: u16) {
-            self.into().set(runtime::Field::at(5), value);
+            self.into().set(runtime::Field::linked(5, runtime::Link::at(2)), value);
         }
 
         /// Which routines its subsystems are given.
-        #[inline]
+        #[inline(always)]
         fn instance(self) -> Instance {
-            self.into().get(runtime::Field::at(6))
+            self.into().get(runtime::Field::linked(6, runtime::Link::at(3)))
         }
 
         /// Sets the field `instance`.
-        #[inline]
+        #[inline(always)]
         fn set_instance(self, value: Instance) {
-            self.into().set(runtime::Field::at(6), value);
+            self.into().set(runtime::Field::linked(6, runtime::Link::at(3)), value);
         }
 
         /// Each zone's damage, from 0 to 1.
-        #[inline]
+        #[inline(always)]
         fn zone_levels(self) -> runtime::Array<'a, Fixed> {
-            self.into().array(runtime::Field::at(7), 8)
+            self.into().array(runtime::Field::linked(7, runtime::Link::at(4)), 8)
         }
 
         /// Its mech, or the mech that fired a projectile.
-        #[inline]
+        #[inline(always)]
         fn owner(self) -> Ref {
-            self.into().get(runtime::Field::at(15))
+            self.into().get(runtime::Field::linked(15, runtime::Link::at(6)))
         }
 
         /// Sets the field `owner`.
-        #[inline]
+        #[inline(always)]
         fn set_owner(self, value: Ref) {
-            self.into().set(runtime::Field::at(15), value);
+            self.into().set(runtime::Field::linked(15, runtime::Link::at(6)), value);
         }
 
         /// Its class. Its kind is the routine that it has been given.
-        #[inline]
+        #[inline(always)]
         fn class(self) -> u16 {
-            self.into().get(runtime::Field::at(16))
+            self.into().get(runtime::Field::linked(16, runtime::Link::at(7)))
         }
 
         /// Sets the field `class`.
-        #[inline]
+        #[inline(always)]
         fn set_class(self, value: u16) {
-            self.into().set(runtime::Field::at(16), value);
+            self.into().set(runtime::Field::linked(16, runtime::Link::at(7)), value);
         }
 
         /// Its place in the roster.
-        #[inline]
+        #[inline(always)]
         fn roster_slot(self) -> u8 {
-            self.into().get(runtime::Field::at(17))
+            self.into().get(runtime::Field::linked(17, runtime::Link::at(8)))
         }
 
         /// Sets the field `roster_slot`.
-        #[inline]
+        #[inline(always)]
         fn set_roster_slot(self, value: u8) {
-            self.into().set(runtime::Field::at(17), value);
+            self.into().set(runtime::Field::linked(17, runtime::Link::at(8)), value);
         }
 
         /// A dead mech, or a subsystem lost to a critical hit.
-        #[inline]
+        #[inline(always)]
         fn destroyed(self) -> bool {
-            self.into().get(runtime::Field::at(18))
+            self.into().get(runtime::Field::linked(18, runtime::Link::at(9)))
         }
 
         /// Sets the field `destroyed`.
-        #[inline]
+        #[inline(always)]
         fn set_destroyed(self, value: bool) {
-            self.into().set(runtime::Field::at(18), value);
+            self.into().set(runtime::Field::linked(18, runtime::Link::at(9)), value);
         }
 
         /// A torso's turn to the left, in radians.
-        #[inline]
+        #[inline(always)]
         fn twist(self) -> Fixed {
-            self.into().get(runtime::Field::at(19))
+            self.into().get(runtime::Field::linked(19, runtime::Link::at(10)))
         }
 
         /// Sets the field `twist`.
-        #[inline]
+        #[inline(always)]
         fn set_twist(self, value: Fixed) {
-            self.into().set(runtime::Field::at(19), value);
+            self.into().set(runtime::Field::linked(19, runtime::Link::at(10)), value);
         }
 
         /// A heat sink's. A mech shows its hottest that is not destroyed.
-        #[inline]
+        #[inline(always)]
         fn temperature(self) -> Fixed {
-            self.into().get(runtime::Field::at(20))
+            self.into().get(runtime::Field::linked(20, runtime::Link::at(11)))
         }
 
         /// Sets the field `temperature`.
-        #[inline]
+        #[inline(always)]
         fn set_temperature(self, value: Fixed) {
-            self.into().set(runtime::Field::at(20), value);
+            self.into().set(runtime::Field::linked(20, runtime::Link::at(11)), value);
         }
 
         /// A heat sink's or an ammo bin's. A mech shows its worst sink's.
-        #[inline]
+        #[inline(always)]
         fn alarm(self) -> u8 {
-            self.into().get(runtime::Field::at(21))
+            self.into().get(runtime::Field::linked(21, runtime::Link::at(12)))
         }
 
         /// Sets the field `alarm`.
-        #[inline]
+        #[inline(always)]
         fn set_alarm(self, value: u8) {
-            self.into().set(runtime::Field::at(21), value);
+            self.into().set(runtime::Field::linked(21, runtime::Link::at(12)), value);
         }
 
         /// An emitter's, from 0 to 1 of its source's rated voltage. A mech shows its highest.
-        #[inline]
+        #[inline(always)]
         fn charge(self) -> Fixed {
-            self.into().get(runtime::Field::at(22))
+            self.into().get(runtime::Field::linked(22, runtime::Link::at(13)))
         }
 
         /// Sets the field `charge`.
-        #[inline]
+        #[inline(always)]
         fn set_charge(self, value: Fixed) {
-            self.into().set(runtime::Field::at(22), value);
+            self.into().set(runtime::Field::linked(22, runtime::Link::at(13)), value);
         }
 
         /// A heat sink's, from 0 to 1. A mech shows its reservoir's.
-        #[inline]
+        #[inline(always)]
         fn coolant(self) -> Fixed {
-            self.into().get(runtime::Field::at(23))
+            self.into().get(runtime::Field::linked(23, runtime::Link::at(14)))
         }
 
         /// Sets the field `coolant`.
-        #[inline]
+        #[inline(always)]
         fn set_coolant(self, value: Fixed) {
-            self.into().set(runtime::Field::at(23), value);
+            self.into().set(runtime::Field::linked(23, runtime::Link::at(14)), value);
         }
     }
 
@@ -381,315 +381,315 @@ mod generated {
     /// The globals, inputs, options and params of a world.
     pub trait Globals<'a>: Into<World<'a>> {
         /// This frame's length. The game keeps it from 1/1024 to 1/8.
-        #[inline]
+        #[inline(always)]
         fn dt(self) -> Fixed {
-            self.into().get(runtime::Global::at(0))
+            self.into().get(runtime::Global::linked(0, runtime::Link::at(17), &[]))
         }
 
         /// Sets the input `dt`, before a frame.
-        #[inline]
+        #[inline(always)]
         fn set_dt(self, value: Fixed) {
-            self.into().set(runtime::Global::at(0), value);
+            self.into().set(runtime::Global::linked(0, runtime::Link::at(17), &[]), value);
         }
 
         /// The time of the last performance. The game adds `dt` after each frame.
-        #[inline]
+        #[inline(always)]
         fn now(self) -> Fixed {
-            self.into().get(runtime::Global::at(1))
+            self.into().get(runtime::Global::linked(1, runtime::Link::at(15), &[]))
         }
 
         /// Sets the global `now`.
-        #[inline]
+        #[inline(always)]
         fn set_now(self, value: Fixed) {
-            self.into().set(runtime::Global::at(1), value);
+            self.into().set(runtime::Global::linked(1, runtime::Link::at(15), &[]), value);
         }
 
         /// Messages that no class in the addressee's chain handled.
-        #[inline]
+        #[inline(always)]
         fn unhandled_messages(self) -> u32 {
-            self.into().get(runtime::Global::at(2))
+            self.into().get(runtime::Global::linked(2, runtime::Link::at(16), &[]))
         }
 
         /// Sets the global `unhandled_messages`.
-        #[inline]
+        #[inline(always)]
         fn set_unhandled_messages(self, value: u32) {
-            self.into().set(runtime::Global::at(2), value);
+            self.into().set(runtime::Global::linked(2, runtime::Link::at(16), &[]), value);
         }
 
         /// The myomers work, so heat and lost power slow a mech.
-        #[inline]
+        #[inline(always)]
         fn advanced_damage(self) -> bool {
-            self.into().get(runtime::Global::at(3))
+            self.into().get(runtime::Global::linked(3, runtime::Link::at(18), &[]))
         }
 
         /// Sets the option `advanced_damage`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_advanced_damage(self, value: bool) {
-            self.into().set(runtime::Global::at(3), value);
+            self.into().set(runtime::Global::linked(3, runtime::Link::at(18), &[]), value);
         }
 
         /// The class in each slot from 1 on, or 0 for none.
-        #[inline]
+        #[inline(always)]
         fn roster(self) -> runtime::Array<'a, u16> {
-            self.into().array(runtime::Global::at(4), 24)
+            self.into().array(runtime::Global::linked(4, runtime::Link::at(19), &[3006, 3008, 3005, 3009, 3010, 3013, 3012, 3014, 3016, 3028, 3019, 3021, 3024, 3011, 3032, 3038, 3030, 3036, 3027]), 24)
         }
 
         /// A mech's mass, which decides how hard it rams.
-        #[inline]
+        #[inline(always)]
         fn mass_tonnes(self) -> Fixed {
-            self.into().get(runtime::Global::at(28))
+            self.into().get(runtime::Global::linked(28, runtime::Link::at(21), &[3276800]))
         }
 
         /// Sets the param `mass_tonnes`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_mass_tonnes(self, value: Fixed) {
-            self.into().set(runtime::Global::at(28), value);
+            self.into().set(runtime::Global::linked(28, runtime::Link::at(21), &[3276800]), value);
         }
 
         /// Its speed at full throttle.
-        #[inline]
+        #[inline(always)]
         fn top_speed(self) -> Fixed {
-            self.into().get(runtime::Global::at(29))
+            self.into().get(runtime::Global::linked(29, runtime::Link::at(22), &[1048576]))
         }
 
         /// Sets the param `top_speed`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_top_speed(self, value: Fixed) {
-            self.into().set(runtime::Global::at(29), value);
+            self.into().set(runtime::Global::linked(29, runtime::Link::at(22), &[1048576]), value);
         }
 
         /// Whether the torso twists at all.
-        #[inline]
+        #[inline(always)]
         fn horizontal_enabled(self) -> bool {
-            self.into().get(runtime::Global::at(30))
+            self.into().get(runtime::Global::linked(30, runtime::Link::at(23), &[1]))
         }
 
         /// Sets the param `horizontal_enabled`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_horizontal_enabled(self, value: bool) {
-            self.into().set(runtime::Global::at(30), value);
+            self.into().set(runtime::Global::linked(30, runtime::Link::at(23), &[1]), value);
         }
 
         /// Whether the skeleton has a joint for the twist.
-        #[inline]
+        #[inline(always)]
         fn has_torso_joint(self) -> bool {
-            self.into().get(runtime::Global::at(31))
+            self.into().get(runtime::Global::linked(31, runtime::Link::at(24), &[1]))
         }
 
         /// Sets the param `has_torso_joint`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_has_torso_joint(self, value: bool) {
-            self.into().set(runtime::Global::at(31), value);
+            self.into().set(runtime::Global::linked(31, runtime::Link::at(24), &[1]), value);
         }
 
         /// Degrees of twist a second.
-        #[inline]
+        #[inline(always)]
         fn horizontal_rate(self) -> Fixed {
-            self.into().get(runtime::Global::at(32))
+            self.into().get(runtime::Global::linked(32, runtime::Link::at(25), &[3932160]))
         }
 
         /// Sets the param `horizontal_rate`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_horizontal_rate(self, value: Fixed) {
-            self.into().set(runtime::Global::at(32), value);
+            self.into().set(runtime::Global::linked(32, runtime::Link::at(25), &[3932160]), value);
         }
 
         /// Degrees of elevation a second.
-        #[inline]
+        #[inline(always)]
         fn vertical_rate(self) -> Fixed {
-            self.into().get(runtime::Global::at(33))
+            self.into().get(runtime::Global::linked(33, runtime::Link::at(26), &[1966080]))
         }
 
         /// Sets the param `vertical_rate`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_vertical_rate(self, value: Fixed) {
-            self.into().set(runtime::Global::at(33), value);
+            self.into().set(runtime::Global::linked(33, runtime::Link::at(26), &[1966080]), value);
         }
 
         /// The upper limit of twist, in degrees.
-        #[inline]
+        #[inline(always)]
         fn limit_left(self) -> Fixed {
-            self.into().get(runtime::Global::at(34))
+            self.into().get(runtime::Global::linked(34, runtime::Link::at(27), &[5898240]))
         }
 
         /// Sets the param `limit_left`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_limit_left(self, value: Fixed) {
-            self.into().set(runtime::Global::at(34), value);
+            self.into().set(runtime::Global::linked(34, runtime::Link::at(27), &[5898240]), value);
         }
 
         /// The lower.
-        #[inline]
+        #[inline(always)]
         fn limit_right(self) -> Fixed {
-            self.into().get(runtime::Global::at(35))
+            self.into().get(runtime::Global::linked(35, runtime::Link::at(28), &[-5898240]))
         }
 
         /// Sets the param `limit_right`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_limit_right(self, value: Fixed) {
-            self.into().set(runtime::Global::at(35), value);
+            self.into().set(runtime::Global::linked(35, runtime::Link::at(28), &[-5898240]), value);
         }
 
         /// The upper limit of elevation, in degrees.
-        #[inline]
+        #[inline(always)]
         fn limit_top(self) -> Fixed {
-            self.into().get(runtime::Global::at(36))
+            self.into().get(runtime::Global::linked(36, runtime::Link::at(29), &[1310720]))
         }
 
         /// Sets the param `limit_top`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_limit_top(self, value: Fixed) {
-            self.into().set(runtime::Global::at(36), value);
+            self.into().set(runtime::Global::linked(36, runtime::Link::at(29), &[1310720]), value);
         }
 
         /// The lower.
-        #[inline]
+        #[inline(always)]
         fn limit_bottom(self) -> Fixed {
-            self.into().get(runtime::Global::at(37))
+            self.into().get(runtime::Global::linked(37, runtime::Link::at(30), &[-1310720]))
         }
 
         /// Sets the param `limit_bottom`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_limit_bottom(self, value: Fixed) {
-            self.into().set(runtime::Global::at(37), value);
+            self.into().set(runtime::Global::linked(37, runtime::Link::at(30), &[-1310720]), value);
         }
 
         /// Where a sink's first alarm begins.
-        #[inline]
+        #[inline(always)]
         fn degradation_temperature(self) -> Fixed {
-            self.into().get(runtime::Global::at(38))
+            self.into().get(runtime::Global::linked(38, runtime::Link::at(31), &[26214400]))
         }
 
         /// Sets the param `degradation_temperature`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_degradation_temperature(self, value: Fixed) {
-            self.into().set(runtime::Global::at(38), value);
+            self.into().set(runtime::Global::linked(38, runtime::Link::at(31), &[26214400]), value);
         }
 
         /// Where its second begins.
-        #[inline]
+        #[inline(always)]
         fn failure_temperature(self) -> Fixed {
-            self.into().get(runtime::Global::at(39))
+            self.into().get(runtime::Global::linked(39, runtime::Link::at(32), &[32768000]))
         }
 
         /// Sets the param `failure_temperature`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_failure_temperature(self, value: Fixed) {
-            self.into().set(runtime::Global::at(39), value);
+            self.into().set(runtime::Global::linked(39, runtime::Link::at(32), &[32768000]), value);
         }
 
         /// A generator's voltage once it is up to speed.
-        #[inline]
+        #[inline(always)]
         fn rated_voltage(self) -> Fixed {
-            self.into().get(runtime::Global::at(40))
+            self.into().get(runtime::Global::linked(40, runtime::Link::at(33), &[8192000]))
         }
 
         /// Sets the param `rated_voltage`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_rated_voltage(self, value: Fixed) {
-            self.into().set(runtime::Global::at(40), value);
+            self.into().set(runtime::Global::linked(40, runtime::Link::at(33), &[8192000]), value);
         }
 
         /// The share of that to which an emitter charges.
-        #[inline]
+        #[inline(always)]
         fn seek_voltage(self) -> Fixed {
-            self.into().get(runtime::Global::at(41))
+            self.into().get(runtime::Global::linked(41, runtime::Link::at(34), &[49152]))
         }
 
         /// Sets the param `seek_voltage`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_seek_voltage(self, value: Fixed) {
-            self.into().set(runtime::Global::at(41), value);
+            self.into().set(runtime::Global::linked(41, runtime::Link::at(34), &[49152]), value);
         }
 
         /// An emitter's shot, before its energy coefficient.
-        #[inline]
+        #[inline(always)]
         fn shot_energy(self) -> Fixed {
-            self.into().get(runtime::Global::at(42))
+            self.into().get(runtime::Global::linked(42, runtime::Link::at(35), &[6291456]))
         }
 
         /// Sets the param `shot_energy`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_shot_energy(self, value: Fixed) {
-            self.into().set(runtime::Global::at(42), value);
+            self.into().set(runtime::Global::linked(42, runtime::Link::at(35), &[6291456]), value);
         }
 
         /// The share of a shot that is damage. The rest is heat.
-        #[inline]
+        #[inline(always)]
         fn damage_share(self) -> Fixed {
-            self.into().get(runtime::Global::at(43))
+            self.into().get(runtime::Global::linked(43, runtime::Link::at(36), &[16384]))
         }
 
         /// Sets the param `damage_share`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_damage_share(self, value: Fixed) {
-            self.into().set(runtime::Global::at(43), value);
+            self.into().set(runtime::Global::linked(43, runtime::Link::at(36), &[16384]), value);
         }
 
         /// The rounds in a full bin.
-        #[inline]
+        #[inline(always)]
         fn bin_rounds(self) -> u8 {
-            self.into().get(runtime::Global::at(44))
+            self.into().get(runtime::Global::linked(44, runtime::Link::at(37), &[40]))
         }
 
         /// Sets the param `bin_rounds`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_bin_rounds(self, value: u8) {
-            self.into().set(runtime::Global::at(44), value);
+            self.into().set(runtime::Global::linked(44, runtime::Link::at(37), &[40]), value);
         }
 
         /// The gyroscope's acceleration for each radian of sway.
-        #[inline]
+        #[inline(always)]
         fn spring_constant(self) -> Fixed {
-            self.into().get(runtime::Global::at(45))
+            self.into().get(runtime::Global::linked(45, runtime::Link::at(38), &[2097152]))
         }
 
         /// Sets the param `spring_constant`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_spring_constant(self, value: Fixed) {
-            self.into().set(runtime::Global::at(45), value);
+            self.into().set(runtime::Global::linked(45, runtime::Link::at(38), &[2097152]), value);
         }
 
         /// The same, for each radian a second.
-        #[inline]
+        #[inline(always)]
         fn damping_constant(self) -> Fixed {
-            self.into().get(runtime::Global::at(46))
+            self.into().get(runtime::Global::linked(46, runtime::Link::at(39), &[262144]))
         }
 
         /// Sets the param `damping_constant`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_damping_constant(self, value: Fixed) {
-            self.into().set(runtime::Global::at(46), value);
+            self.into().set(runtime::Global::linked(46, runtime::Link::at(39), &[262144]), value);
         }
 
         /// Which zones are vital, and which are legs.
-        #[inline]
+        #[inline(always)]
         fn zone_flags(self) -> runtime::Array<'a, ZoneFlags> {
-            self.into().array(runtime::Global::at(47), 8)
+            self.into().array(runtime::Global::linked(47, runtime::Link::at(40), &[1, 1, 0, 0, 0, 0, 2, 2]), 8)
         }
 
         /// The amount that destroys each zone.
-        #[inline]
+        #[inline(always)]
         fn zone_armour(self) -> runtime::Array<'a, Fixed> {
-            self.into().array(runtime::Global::at(55), 8)
+            self.into().array(runtime::Global::linked(55, runtime::Link::at(42), &[7864320, 15728640, 10485760, 10485760, 7864320, 7864320, 13107200, 13107200]), 8)
         }
 
         /// What each type of damage is multiplied by.
-        #[inline]
+        #[inline(always)]
         fn damage_scales(self) -> runtime::Array<'a, Fixed> {
-            self.into().array(runtime::Global::at(63), 5)
+            self.into().array(runtime::Global::linked(63, runtime::Link::at(44), &[65536, 65536, 65536, 65536, 65536]), 5)
         }
 
         /// The zone that an unaimed hit finds, by height from the feet up and by angle anticlockwise from dead ahead. -1 is a gap.
-        #[inline]
+        #[inline(always)]
         fn cylinder_table(self) -> runtime::Array<'a, i8> {
-            self.into().array(runtime::Global::at(68), 32)
+            self.into().array(runtime::Global::linked(68, runtime::Link::at(46), &[6, 6, 6, 6, 7, 7, 7, 7, 1, 2, 4, 2, 1, 3, 5, 3, 1, 2, 4, 2, 1, 3, 5, 3, 0, 2, -1, 2, 0, 3, -1, 3]), 32)
         }
 
         /// The roster slots that each zone loses when it is half gone, and when it is gone. 0 is none.
-        #[inline]
+        #[inline(always)]
         fn critical_table(self) -> runtime::Array<'a, u8> {
-            self.into().array(runtime::Global::at(100), 16)
+            self.into().array(runtime::Global::linked(100, runtime::Link::at(48), &[14, 17, 7, 4, 3, 11, 15, 13, 12, 9, 16, 10, 0, 8, 0, 8]), 16)
         }
     }
 
@@ -789,7 +789,7 @@ mod generated {
     impl Event {
         /// What an observer has heard. `None` for an event that the interface lacks.
         pub fn decode(event: runtime::Event<'_>) -> Option<Self> {
-            match (event.id.0, event.arguments) {
+            match (event.host_id?.0, event.arguments) {
                 (0, &[shooter, target, weapon]) => Some(Self::Shot {
                     shooter: Word::from_word(shooter),
                     target: Word::from_word(target),
@@ -821,32 +821,32 @@ mod generated {
             }
         }
 
-        /// Emits it, as a program would.
+        /// Emits it, as a program would. Nobody hears of one that the program lacks.
         pub fn emit(self, context: &mut Context<'_>) {
             match self {
-                Self::Shot { shooter, target, weapon } => context.emit(runtime::EventId(0), &[
+                Self::Shot { shooter, target, weapon } => context.emit_linked(runtime::EventId(0), runtime::Link::at(50), &[
                     shooter.to_word(),
                     target.to_word(),
                     weapon.to_word(),
                 ]),
-                Self::ZoneHit { victim, attacker, zone, damage, amount } => context.emit(runtime::EventId(1), &[
+                Self::ZoneHit { victim, attacker, zone, damage, amount } => context.emit_linked(runtime::EventId(1), runtime::Link::at(51), &[
                     victim.to_word(),
                     attacker.to_word(),
                     zone.to_word(),
                     damage.to_word(),
                     amount.to_word(),
                 ]),
-                Self::Critical { mech, roster_slot, class } => context.emit(runtime::EventId(2), &[
+                Self::Critical { mech, roster_slot, class } => context.emit_linked(runtime::EventId(2), runtime::Link::at(52), &[
                     mech.to_word(),
                     roster_slot.to_word(),
                     class.to_word(),
                 ]),
-                Self::Killed { victim, attacker, zone } => context.emit(runtime::EventId(3), &[
+                Self::Killed { victim, attacker, zone } => context.emit_linked(runtime::EventId(3), runtime::Link::at(53), &[
                     victim.to_word(),
                     attacker.to_word(),
                     zone.to_word(),
                 ]),
-                Self::AlarmChanged { mech, roster_slot, alarm } => context.emit(runtime::EventId(4), &[
+                Self::AlarmChanged { mech, roster_slot, alarm } => context.emit_linked(runtime::EventId(4), runtime::Link::at(54), &[
                     mech.to_word(),
                     roster_slot.to_word(),
                     alarm.to_word(),
@@ -855,7 +855,7 @@ mod generated {
         }
     }
 
-    /// What a program must have been built against. `Game::interface` returns it.
+    /// What the host knows of a program. `Game::interface` returns it.
     pub const INTERFACE: runtime::Interface<'static> = {
         use runtime::{Symbol, SymbolClass as Class, ValueType as Type};
         runtime::Interface(&[
@@ -908,6 +908,109 @@ mod generated {
             Symbol::item(Class::Event, 3, "killed", "(victim: ref, attacker: ref, zone: i8)"),
             Symbol::item(Class::Event, 4, "alarm_changed", "(mech: ref, roster_slot: u8, alarm: u8)"),
             Symbol::item(Class::Intrinsic, 0, "damage_zone", "(mech: ref, zone: i8, damage: u8, amount: fixed) -> (bool)"),
+            runtime::Interface::BY_NAME,
         ])
     };
+
+    /// What a program may lack. `is_in(world)` says whether the running one has it.
+    pub enum Declared {}
+
+    impl Declared {
+        /// The field `x`.
+        pub const X: runtime::Link = runtime::Link::at(0);
+        /// The field `y`.
+        pub const Y: runtime::Link = runtime::Link::at(1);
+        /// The field `heading`.
+        pub const HEADING: runtime::Link = runtime::Link::at(2);
+        /// The field `instance`.
+        pub const INSTANCE: runtime::Link = runtime::Link::at(3);
+        /// The field `zone_levels`.
+        pub const ZONE_LEVELS: runtime::Link = runtime::Link::at(4);
+        /// The field `owner`.
+        pub const OWNER: runtime::Link = runtime::Link::at(6);
+        /// The field `class`.
+        pub const CLASS: runtime::Link = runtime::Link::at(7);
+        /// The field `roster_slot`.
+        pub const ROSTER_SLOT: runtime::Link = runtime::Link::at(8);
+        /// The field `destroyed`.
+        pub const DESTROYED: runtime::Link = runtime::Link::at(9);
+        /// The field `twist`.
+        pub const TWIST: runtime::Link = runtime::Link::at(10);
+        /// The field `temperature`.
+        pub const TEMPERATURE: runtime::Link = runtime::Link::at(11);
+        /// The field `alarm`.
+        pub const ALARM: runtime::Link = runtime::Link::at(12);
+        /// The field `charge`.
+        pub const CHARGE: runtime::Link = runtime::Link::at(13);
+        /// The field `coolant`.
+        pub const COOLANT: runtime::Link = runtime::Link::at(14);
+        /// The global `now`.
+        pub const NOW: runtime::Link = runtime::Link::at(15);
+        /// The global `unhandled_messages`.
+        pub const UNHANDLED_MESSAGES: runtime::Link = runtime::Link::at(16);
+        /// The input `dt`.
+        pub const DT: runtime::Link = runtime::Link::at(17);
+        /// The option `advanced_damage`.
+        pub const ADVANCED_DAMAGE: runtime::Link = runtime::Link::at(18);
+        /// The param `roster`.
+        pub const ROSTER: runtime::Link = runtime::Link::at(19);
+        /// The param `mass_tonnes`.
+        pub const MASS_TONNES: runtime::Link = runtime::Link::at(21);
+        /// The param `top_speed`.
+        pub const TOP_SPEED: runtime::Link = runtime::Link::at(22);
+        /// The param `horizontal_enabled`.
+        pub const HORIZONTAL_ENABLED: runtime::Link = runtime::Link::at(23);
+        /// The param `has_torso_joint`.
+        pub const HAS_TORSO_JOINT: runtime::Link = runtime::Link::at(24);
+        /// The param `horizontal_rate`.
+        pub const HORIZONTAL_RATE: runtime::Link = runtime::Link::at(25);
+        /// The param `vertical_rate`.
+        pub const VERTICAL_RATE: runtime::Link = runtime::Link::at(26);
+        /// The param `limit_left`.
+        pub const LIMIT_LEFT: runtime::Link = runtime::Link::at(27);
+        /// The param `limit_right`.
+        pub const LIMIT_RIGHT: runtime::Link = runtime::Link::at(28);
+        /// The param `limit_top`.
+        pub const LIMIT_TOP: runtime::Link = runtime::Link::at(29);
+        /// The param `limit_bottom`.
+        pub const LIMIT_BOTTOM: runtime::Link = runtime::Link::at(30);
+        /// The param `degradation_temperature`.
+        pub const DEGRADATION_TEMPERATURE: runtime::Link = runtime::Link::at(31);
+        /// The param `failure_temperature`.
+        pub const FAILURE_TEMPERATURE: runtime::Link = runtime::Link::at(32);
+        /// The param `rated_voltage`.
+        pub const RATED_VOLTAGE: runtime::Link = runtime::Link::at(33);
+        /// The param `seek_voltage`.
+        pub const SEEK_VOLTAGE: runtime::Link = runtime::Link::at(34);
+        /// The param `shot_energy`.
+        pub const SHOT_ENERGY: runtime::Link = runtime::Link::at(35);
+        /// The param `damage_share`.
+        pub const DAMAGE_SHARE: runtime::Link = runtime::Link::at(36);
+        /// The param `bin_rounds`.
+        pub const BIN_ROUNDS: runtime::Link = runtime::Link::at(37);
+        /// The param `spring_constant`.
+        pub const SPRING_CONSTANT: runtime::Link = runtime::Link::at(38);
+        /// The param `damping_constant`.
+        pub const DAMPING_CONSTANT: runtime::Link = runtime::Link::at(39);
+        /// The param `zone_flags`.
+        pub const ZONE_FLAGS: runtime::Link = runtime::Link::at(40);
+        /// The param `zone_armour`.
+        pub const ZONE_ARMOUR: runtime::Link = runtime::Link::at(42);
+        /// The param `damage_scales`.
+        pub const DAMAGE_SCALES: runtime::Link = runtime::Link::at(44);
+        /// The param `cylinder_table`.
+        pub const CYLINDER_TABLE: runtime::Link = runtime::Link::at(46);
+        /// The param `critical_table`.
+        pub const CRITICAL_TABLE: runtime::Link = runtime::Link::at(48);
+        /// The event `shot`.
+        pub const SHOT: runtime::Link = runtime::Link::at(50);
+        /// The event `zone_hit`.
+        pub const ZONE_HIT: runtime::Link = runtime::Link::at(51);
+        /// The event `critical`.
+        pub const CRITICAL: runtime::Link = runtime::Link::at(52);
+        /// The event `killed`.
+        pub const KILLED: runtime::Link = runtime::Link::at(53);
+        /// The event `alarm_changed`.
+        pub const ALARM_CHANGED: runtime::Link = runtime::Link::at(54);
+    }
 }

@@ -144,375 +144,375 @@ mod generated {
     /// The fields of an entity.
     pub trait Fields<'a>: Into<Entity<'a>> {
         /// To the right.
-        #[inline]
+        #[inline(always)]
         fn x(self) -> i32 {
-            self.into().get(runtime::Field::at(3))
+            self.into().get(runtime::Field::linked(3, runtime::Link::at(0)))
         }
 
         /// Sets the field `x`.
-        #[inline]
+        #[inline(always)]
         fn set_x(self, value: i32) {
-            self.into().set(runtime::Field::at(3), value);
+            self.into().set(runtime::Field::linked(3, runtime::Link::at(0)), value);
         }
 
         /// Forward.
-        #[inline]
+        #[inline(always)]
         fn y(self) -> i32 {
-            self.into().get(runtime::Field::at(4))
+            self.into().get(runtime::Field::linked(4, runtime::Link::at(1)))
         }
 
         /// Sets the field `y`.
-        #[inline]
+        #[inline(always)]
         fn set_y(self, value: i32) {
-            self.into().set(runtime::Field::at(4), value);
+            self.into().set(runtime::Field::linked(4, runtime::Link::at(1)), value);
         }
 
         /// Of its feet.
-        #[inline]
+        #[inline(always)]
         fn z(self) -> i32 {
-            self.into().get(runtime::Field::at(5))
+            self.into().get(runtime::Field::linked(5, runtime::Link::at(2)))
         }
 
         /// Sets the field `z`.
-        #[inline]
+        #[inline(always)]
         fn set_z(self, value: i32) {
-            self.into().set(runtime::Field::at(5), value);
+            self.into().set(runtime::Field::linked(5, runtime::Link::at(2)), value);
         }
 
         /// Its yaw.
-        #[inline]
+        #[inline(always)]
         fn heading(self) -> u16 {
-            self.into().get(runtime::Field::at(6))
+            self.into().get(runtime::Field::linked(6, runtime::Link::at(3)))
         }
 
         /// Sets the field `heading`.
-        #[inline]
+        #[inline(always)]
         fn set_heading(self, value: u16) {
-            self.into().set(runtime::Field::at(6), value);
+            self.into().set(runtime::Field::linked(6, runtime::Link::at(3)), value);
         }
 
         /// Nose up.
-        #[inline]
+        #[inline(always)]
         fn pitch(self) -> u16 {
-            self.into().get(runtime::Field::at(7))
+            self.into().get(runtime::Field::linked(7, runtime::Link::at(4)))
         }
 
         /// Sets the field `pitch`.
-        #[inline]
+        #[inline(always)]
         fn set_pitch(self, value: u16) {
-            self.into().set(runtime::Field::at(7), value);
+            self.into().set(runtime::Field::linked(7, runtime::Link::at(4)), value);
         }
 
         /// About its forward axis.
-        #[inline]
+        #[inline(always)]
         fn roll(self) -> u16 {
-            self.into().get(runtime::Field::at(8))
+            self.into().get(runtime::Field::linked(8, runtime::Link::at(5)))
         }
 
         /// Sets the field `roll`.
-        #[inline]
+        #[inline(always)]
         fn set_roll(self, value: u16) {
-            self.into().set(runtime::Field::at(8), value);
+            self.into().set(runtime::Field::linked(8, runtime::Link::at(5)), value);
         }
 
         /// The player's is 0, and the enemy's 1.
-        #[inline]
+        #[inline(always)]
         fn side(self) -> u8 {
-            self.into().get(runtime::Field::at(9))
+            self.into().get(runtime::Field::linked(9, runtime::Link::at(6)))
         }
 
         /// Sets the field `side`.
-        #[inline]
+        #[inline(always)]
         fn set_side(self, value: u8) {
-            self.into().set(runtime::Field::at(9), value);
+            self.into().set(runtime::Field::linked(9, runtime::Link::at(6)), value);
         }
 
         /// Whether the player controls it.
-        #[inline]
+        #[inline(always)]
         fn is_player(self) -> bool {
-            self.into().get(runtime::Field::at(10))
+            self.into().get(runtime::Field::linked(10, runtime::Link::at(7)))
         }
 
         /// Sets the field `is_player`.
-        #[inline]
+        #[inline(always)]
         fn set_is_player(self, value: bool) {
-            self.into().set(runtime::Field::at(10), value);
+            self.into().set(runtime::Field::linked(10, runtime::Link::at(7)), value);
         }
 
         /// Its group's order.
-        #[inline]
+        #[inline(always)]
         fn order(self) -> i16 {
-            self.into().get(runtime::Field::at(11))
+            self.into().get(runtime::Field::linked(11, runtime::Link::at(8)))
         }
 
         /// Sets the field `order`.
-        #[inline]
+        #[inline(always)]
         fn set_order(self, value: i16) {
-            self.into().set(runtime::Field::at(11), value);
+            self.into().set(runtime::Field::linked(11, runtime::Link::at(8)), value);
         }
 
         /// What the player last told it, or 0.
-        #[inline]
+        #[inline(always)]
         fn command(self) -> u8 {
-            self.into().get(runtime::Field::at(12))
+            self.into().get(runtime::Field::linked(12, runtime::Link::at(9)))
         }
 
         /// Sets the field `command`.
-        #[inline]
+        #[inline(always)]
         fn set_command(self, value: u8) {
-            self.into().set(runtime::Field::at(12), value);
+            self.into().set(runtime::Field::linked(12, runtime::Link::at(9)), value);
         }
 
         /// The front's share of the shields, out of 1024.
-        #[inline]
+        #[inline(always)]
         fn shield_balance(self) -> i16 {
-            self.into().get(runtime::Field::at(13))
+            self.into().get(runtime::Field::linked(13, runtime::Link::at(10)))
         }
 
         /// Sets the field `shield_balance`.
-        #[inline]
+        #[inline(always)]
         fn set_shield_balance(self, value: i16) {
-            self.into().set(runtime::Field::at(13), value);
+            self.into().set(runtime::Field::linked(13, runtime::Link::at(10)), value);
         }
 
         /// False until it first enters one.
-        #[inline]
+        #[inline(always)]
         fn has_behaviour(self) -> bool {
-            self.into().get(runtime::Field::at(14))
+            self.into().get(runtime::Field::linked(14, runtime::Link::at(11)))
         }
 
         /// Sets the field `has_behaviour`.
-        #[inline]
+        #[inline(always)]
         fn set_has_behaviour(self, value: bool) {
-            self.into().set(runtime::Field::at(14), value);
+            self.into().set(runtime::Field::linked(14, runtime::Link::at(11)), value);
         }
 
         /// Change it with `enter`.
-        #[inline]
+        #[inline(always)]
         fn behaviour(self) -> u8 {
-            self.into().get(runtime::Field::at(15))
+            self.into().get(runtime::Field::linked(15, runtime::Link::at(12)))
         }
 
         /// Sets the field `behaviour`.
-        #[inline]
+        #[inline(always)]
         fn set_behaviour(self, value: u8) {
-            self.into().set(runtime::Field::at(15), value);
+            self.into().set(runtime::Field::linked(15, runtime::Link::at(12)), value);
         }
 
         /// The time until it reconsiders, in the units of `ratio`.
-        #[inline]
+        #[inline(always)]
         fn countdown(self) -> i32 {
-            self.into().get(runtime::Field::at(16))
+            self.into().get(runtime::Field::linked(16, runtime::Link::at(13)))
         }
 
         /// Sets the field `countdown`.
-        #[inline]
+        #[inline(always)]
         fn set_countdown(self, value: i32) {
-            self.into().set(runtime::Field::at(16), value);
+            self.into().set(runtime::Field::linked(16, runtime::Link::at(13)), value);
         }
 
         /// Dispatches in this behaviour, after the first.
-        #[inline]
+        #[inline(always)]
         fn ticks(self) -> u32 {
-            self.into().get(runtime::Field::at(17))
+            self.into().get(runtime::Field::linked(17, runtime::Link::at(14)))
         }
 
         /// Sets the field `ticks`.
-        #[inline]
+        #[inline(always)]
         fn set_ticks(self, value: u32) {
-            self.into().set(runtime::Field::at(17), value);
+            self.into().set(runtime::Field::linked(17, runtime::Link::at(14)), value);
         }
 
         /// True until the end of the first dispatch in this behaviour.
-        #[inline]
+        #[inline(always)]
         fn first_entry(self) -> bool {
-            self.into().get(runtime::Field::at(18))
+            self.into().get(runtime::Field::linked(18, runtime::Link::at(15)))
         }
 
         /// Sets the field `first_entry`.
-        #[inline]
+        #[inline(always)]
         fn set_first_entry(self, value: bool) {
-            self.into().set(runtime::Field::at(18), value);
+            self.into().set(runtime::Field::linked(18, runtime::Link::at(15)), value);
         }
 
         /// True from the end of the second.
-        #[inline]
+        #[inline(always)]
         fn updated(self) -> bool {
-            self.into().get(runtime::Field::at(19))
+            self.into().get(runtime::Field::linked(19, runtime::Link::at(16)))
         }
 
         /// Sets the field `updated`.
-        #[inline]
+        #[inline(always)]
         fn set_updated(self, value: bool) {
-            self.into().set(runtime::Field::at(19), value);
+            self.into().set(runtime::Field::linked(19, runtime::Link::at(16)), value);
         }
 
         /// Spares it one decision. `enter` keeps this.
-        #[inline]
+        #[inline(always)]
         fn skip_decision(self) -> bool {
-            self.into().get(runtime::Field::at(20))
+            self.into().get(runtime::Field::linked(20, runtime::Link::at(17)))
         }
 
         /// Sets the field `skip_decision`.
-        #[inline]
+        #[inline(always)]
         fn set_skip_decision(self, value: bool) {
-            self.into().set(runtime::Field::at(20), value);
+            self.into().set(runtime::Field::linked(20, runtime::Link::at(17)), value);
         }
 
         /// The behaviour's own memory. Its size is ours.
-        #[inline]
+        #[inline(always)]
         fn scratch(self) -> runtime::Array<'a, i32> {
-            self.into().array(runtime::Field::at(21), 4)
+            self.into().array(runtime::Field::linked(21, runtime::Link::at(18)), 4)
         }
 
         /// What its damage has led to.
-        #[inline]
+        #[inline(always)]
         fn injuries(self) -> Injury {
-            self.into().get(runtime::Field::at(25))
+            self.into().get(runtime::Field::linked(25, runtime::Link::at(20)))
         }
 
         /// Sets the field `injuries`.
-        #[inline]
+        #[inline(always)]
         fn set_injuries(self, value: Injury) {
-            self.into().set(runtime::Field::at(25), value);
+            self.into().set(runtime::Field::linked(25, runtime::Link::at(20)), value);
         }
 
         /// Each section's damage: 0 is whole and 256 destroyed.
-        #[inline]
+        #[inline(always)]
         fn grades(self) -> runtime::Array<'a, i16> {
-            self.into().array(runtime::Field::at(26), 28)
+            self.into().array(runtime::Field::linked(26, runtime::Link::at(21)), 28)
         }
 
         /// A bit for each section that is still attached.
-        #[inline]
+        #[inline(always)]
         fn present(self) -> u32 {
-            self.into().get(runtime::Field::at(54))
+            self.into().get(runtime::Field::linked(54, runtime::Link::at(23)))
         }
 
         /// Sets the field `present`.
-        #[inline]
+        #[inline(always)]
         fn set_present(self, value: u32) {
-            self.into().set(runtime::Field::at(54), value);
+            self.into().set(runtime::Field::linked(54, runtime::Link::at(23)), value);
         }
 
         /// The front half's charge.
-        #[inline]
+        #[inline(always)]
         fn front_shield(self) -> i16 {
-            self.into().get(runtime::Field::at(55))
+            self.into().get(runtime::Field::linked(55, runtime::Link::at(24)))
         }
 
         /// Sets the field `front_shield`.
-        #[inline]
+        #[inline(always)]
         fn set_front_shield(self, value: i16) {
-            self.into().set(runtime::Field::at(55), value);
+            self.into().set(runtime::Field::linked(55, runtime::Link::at(24)), value);
         }
 
         /// The rear half's charge.
-        #[inline]
+        #[inline(always)]
         fn rear_shield(self) -> i16 {
-            self.into().get(runtime::Field::at(56))
+            self.into().get(runtime::Field::linked(56, runtime::Link::at(25)))
         }
 
         /// Sets the field `rear_shield`.
-        #[inline]
+        #[inline(always)]
         fn set_rear_shield(self, value: i16) {
-            self.into().set(runtime::Field::at(56), value);
+            self.into().set(runtime::Field::linked(56, runtime::Link::at(25)), value);
         }
 
         /// Of both halves together.
-        #[inline]
+        #[inline(always)]
         fn shield_capacity(self) -> i16 {
-            self.into().get(runtime::Field::at(57))
+            self.into().get(runtime::Field::linked(57, runtime::Link::at(26)))
         }
 
         /// Sets the field `shield_capacity`.
-        #[inline]
+        #[inline(always)]
         fn set_shield_capacity(self, value: i16) {
-            self.into().set(runtime::Field::at(57), value);
+            self.into().set(runtime::Field::linked(57, runtime::Link::at(26)), value);
         }
 
         /// Of the shield's centre, above the feet.
-        #[inline]
+        #[inline(always)]
         fn shield_height(self) -> i16 {
-            self.into().get(runtime::Field::at(58))
+            self.into().get(runtime::Field::linked(58, runtime::Link::at(27)))
         }
 
         /// Sets the field `shield_height`.
-        #[inline]
+        #[inline(always)]
         fn set_shield_height(self, value: i16) {
-            self.into().set(runtime::Field::at(58), value);
+            self.into().set(runtime::Field::linked(58, runtime::Link::at(27)), value);
         }
 
         /// Stored energy, up to 10000.
-        #[inline]
+        #[inline(always)]
         fn reserve(self) -> i16 {
-            self.into().get(runtime::Field::at(59))
+            self.into().get(runtime::Field::linked(59, runtime::Link::at(28)))
         }
 
         /// Sets the field `reserve`.
-        #[inline]
+        #[inline(always)]
         fn set_reserve(self, value: i16) {
-            self.into().set(runtime::Field::at(59), value);
+            self.into().set(runtime::Field::linked(59, runtime::Link::at(28)), value);
         }
 
         /// All the damage that shots have done to its shields and armour.
-        #[inline]
+        #[inline(always)]
         fn received(self) -> i32 {
-            self.into().get(runtime::Field::at(60))
+            self.into().get(runtime::Field::linked(60, runtime::Link::at(29)))
         }
 
         /// Sets the field `received`.
-        #[inline]
+        #[inline(always)]
         fn set_received(self, value: i32) {
-            self.into().set(runtime::Field::at(60), value);
+            self.into().set(runtime::Field::linked(60, runtime::Link::at(29)), value);
         }
 
         /// Whether a missile has given it away.
-        #[inline]
+        #[inline(always)]
         fn detectable(self) -> bool {
-            self.into().get(runtime::Field::at(61))
+            self.into().get(runtime::Field::linked(61, runtime::Link::at(30)))
         }
 
         /// Sets the field `detectable`.
-        #[inline]
+        #[inline(always)]
         fn set_detectable(self, value: bool) {
-            self.into().set(runtime::Field::at(61), value);
+            self.into().set(runtime::Field::linked(61, runtime::Link::at(30)), value);
         }
 
         /// Whether it has fallen.
-        #[inline]
+        #[inline(always)]
         fn collapsed(self) -> bool {
-            self.into().get(runtime::Field::at(62))
+            self.into().get(runtime::Field::linked(62, runtime::Link::at(31)))
         }
 
         /// Sets the field `collapsed`.
-        #[inline]
+        #[inline(always)]
         fn set_collapsed(self, value: bool) {
-            self.into().set(runtime::Field::at(62), value);
+            self.into().set(runtime::Field::linked(62, runtime::Link::at(31)), value);
         }
 
         /// How many legs it was built with.
-        #[inline]
+        #[inline(always)]
         fn legs(self) -> i16 {
-            self.into().get(runtime::Field::at(63))
+            self.into().get(runtime::Field::linked(63, runtime::Link::at(32)))
         }
 
         /// Sets the field `legs`.
-        #[inline]
+        #[inline(always)]
         fn set_legs(self, value: i16) {
-            self.into().set(runtime::Field::at(63), value);
+            self.into().set(runtime::Field::linked(63, runtime::Link::at(32)), value);
         }
 
         /// How far its torso turns.
-        #[inline]
+        #[inline(always)]
         fn torso_yaw_limit(self) -> i16 {
-            self.into().get(runtime::Field::at(64))
+            self.into().get(runtime::Field::linked(64, runtime::Link::at(33)))
         }
 
         /// Sets the field `torso_yaw_limit`.
-        #[inline]
+        #[inline(always)]
         fn set_torso_yaw_limit(self, value: i16) {
-            self.into().set(runtime::Field::at(64), value);
+            self.into().set(runtime::Field::linked(64, runtime::Link::at(33)), value);
         }
     }
 
@@ -521,81 +521,81 @@ mod generated {
     /// The globals, inputs, options and params of a world.
     pub trait Globals<'a>: Into<World<'a>> {
         /// This frame's length: 256 is about a tenth of a second. The game keeps it from 64 to 450.
-        #[inline]
+        #[inline(always)]
         fn ratio(self) -> i16 {
-            self.into().get(runtime::Global::at(0))
+            self.into().get(runtime::Global::linked(0, runtime::Link::at(37), &[]))
         }
 
         /// Sets the input `ratio`, before a frame.
-        #[inline]
+        #[inline(always)]
         fn set_ratio(self, value: i16) {
-            self.into().set(runtime::Global::at(0), value);
+            self.into().set(runtime::Global::linked(0, runtime::Link::at(37), &[]), value);
         }
 
         /// 0 to 3. The lower it is, the harder side 0's shots strike.
-        #[inline]
+        #[inline(always)]
         fn difficulty(self) -> u8 {
-            self.into().get(runtime::Global::at(1))
+            self.into().get(runtime::Global::linked(1, runtime::Link::at(40), &[3]))
         }
 
         /// Sets the param `difficulty`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_difficulty(self, value: u8) {
-            self.into().set(runtime::Global::at(1), value);
+            self.into().set(runtime::Global::linked(1, runtime::Link::at(40), &[3]), value);
         }
 
         /// How much wider than a line a shot is. Modelled.
-        #[inline]
+        #[inline(always)]
         fn shot_radius(self) -> i16 {
-            self.into().get(runtime::Global::at(2))
+            self.into().get(runtime::Global::linked(2, runtime::Link::at(41), &[20]))
         }
 
         /// Sets the param `shot_radius`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_shot_radius(self, value: i16) {
-            self.into().set(runtime::Global::at(2), value);
+            self.into().set(runtime::Global::linked(2, runtime::Link::at(41), &[20]), value);
         }
 
         /// Shots and blasts do the player's body no harm.
-        #[inline]
+        #[inline(always)]
         fn invulnerable(self) -> bool {
-            self.into().get(runtime::Global::at(3))
+            self.into().get(runtime::Global::linked(3, runtime::Link::at(38), &[]))
         }
 
         /// Sets the option `invulnerable`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_invulnerable(self, value: bool) {
-            self.into().set(runtime::Global::at(3), value);
+            self.into().set(runtime::Global::linked(3, runtime::Link::at(38), &[]), value);
         }
 
         /// Plays as at difficulty 3, and cancels `invulnerable`.
-        #[inline]
+        #[inline(always)]
         fn difficulty_override(self) -> bool {
-            self.into().get(runtime::Global::at(4))
+            self.into().get(runtime::Global::linked(4, runtime::Link::at(39), &[]))
         }
 
         /// Sets the option `difficulty_override`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_difficulty_override(self, value: bool) {
-            self.into().set(runtime::Global::at(4), value);
+            self.into().set(runtime::Global::linked(4, runtime::Link::at(39), &[]), value);
         }
 
         /// Spreads the moments at which actors reconsider.
-        #[inline]
+        #[inline(always)]
         fn stagger(self) -> u16 {
-            self.into().get(runtime::Global::at(5))
+            self.into().get(runtime::Global::linked(5, runtime::Link::at(34), &[]))
         }
 
         /// Sets the global `stagger`.
-        #[inline]
+        #[inline(always)]
         fn set_stagger(self, value: u16) {
-            self.into().set(runtime::Global::at(5), value);
+            self.into().set(runtime::Global::linked(5, runtime::Link::at(34), &[]), value);
         }
 
         /// A HERC's saved percentages: 13 of armour, 10 of internals and 10 of equipment.
-        #[inline]
+        #[inline(always)]
         fn roster_entry(self) -> runtime::Array<'a, i16> {
-            self.into().array(runtime::Global::at(6), 33)
+            self.into().array(runtime::Global::linked(6, runtime::Link::at(35), &[]), 33)
         }
     }
 
@@ -943,7 +943,7 @@ mod generated {
     impl Event {
         /// What an observer has heard. `None` for an event that the interface lacks.
         pub fn decode(event: runtime::Event<'_>) -> Option<Self> {
-            match (event.id.0, event.arguments) {
+            match (event.host_id?.0, event.arguments) {
                 (0, &[shooter, victim, from_x, from_y, from_z, to_x, to_y, to_z]) => Some(Self::Shot {
                     shooter: Word::from_word(shooter),
                     victim: Word::from_word(victim),
@@ -998,10 +998,10 @@ mod generated {
             }
         }
 
-        /// Emits it, as a program would.
+        /// Emits it, as a program would. Nobody hears of one that the program lacks.
         pub fn emit(self, context: &mut Context<'_>) {
             match self {
-                Self::Shot { shooter, victim, from_x, from_y, from_z, to_x, to_y, to_z } => context.emit(runtime::EventId(0), &[
+                Self::Shot { shooter, victim, from_x, from_y, from_z, to_x, to_y, to_z } => context.emit_linked(runtime::EventId(0), runtime::Link::at(42), &[
                     shooter.to_word(),
                     victim.to_word(),
                     from_x.to_word(),
@@ -1011,45 +1011,47 @@ mod generated {
                     to_y.to_word(),
                     to_z.to_word(),
                 ]),
-                Self::SectionHit { herc, section, amount } => context.emit(runtime::EventId(1), &[
+                Self::SectionHit { herc, section, amount } => context.emit_linked(runtime::EventId(1), runtime::Link::at(43), &[
                     herc.to_word(),
                     section.to_word(),
                     amount.to_word(),
                 ]),
-                Self::Detached { herc, section } => context.emit(runtime::EventId(2), &[
+                Self::Detached { herc, section } => context.emit_linked(runtime::EventId(2), runtime::Link::at(44), &[
                     herc.to_word(),
                     section.to_word(),
                 ]),
-                Self::Injured { herc, raised } => context.emit(runtime::EventId(3), &[
+                Self::Injured { herc, raised } => context.emit_linked(runtime::EventId(3), runtime::Link::at(45), &[
                     herc.to_word(),
                     raised.to_word(),
                 ]),
-                Self::Explosion { id, x, y, z } => context.emit(runtime::EventId(4), &[
+                Self::Explosion { id, x, y, z } => context.emit_linked(runtime::EventId(4), runtime::Link::at(46), &[
                     id.to_word(),
                     x.to_word(),
                     y.to_word(),
                     z.to_word(),
                 ]),
-                Self::Debris { group, x, y, z } => context.emit(runtime::EventId(5), &[
+                Self::Debris { group, x, y, z } => context.emit_linked(runtime::EventId(5), runtime::Link::at(47), &[
                     group.to_word(),
                     x.to_word(),
                     y.to_word(),
                     z.to_word(),
                 ]),
-                Self::Smoke { herc } => context.emit(runtime::EventId(6), &[herc.to_word()]),
-                Self::WeaponEjected { herc, slot } => context.emit(runtime::EventId(7), &[
+                Self::Smoke { herc } => context.emit_linked(runtime::EventId(6), runtime::Link::at(48), &[
+                    herc.to_word(),
+                ]),
+                Self::WeaponEjected { herc, slot } => context.emit_linked(runtime::EventId(7), runtime::Link::at(49), &[
                     herc.to_word(),
                     slot.to_word(),
                 ]),
-                Self::Salvage { weapon, percent } => context.emit(runtime::EventId(8), &[
+                Self::Salvage { weapon, percent } => context.emit_linked(runtime::EventId(8), runtime::Link::at(50), &[
                     weapon.to_word(),
                     percent.to_word(),
                 ]),
-                Self::ShieldWarning => context.emit(runtime::EventId(9), &[]),
-                Self::CockpitHit { section } => context.emit(runtime::EventId(10), &[
+                Self::ShieldWarning => context.emit_linked(runtime::EventId(9), runtime::Link::at(51), &[]),
+                Self::CockpitHit { section } => context.emit_linked(runtime::EventId(10), runtime::Link::at(52), &[
                     section.to_word(),
                 ]),
-                Self::Entered { actor, behaviour } => context.emit(runtime::EventId(11), &[
+                Self::Entered { actor, behaviour } => context.emit_linked(runtime::EventId(11), runtime::Link::at(53), &[
                     actor.to_word(),
                     behaviour.to_word(),
                 ]),
@@ -1057,7 +1059,7 @@ mod generated {
         }
     }
 
-    /// What a program must have been built against. `Game::interface` returns it.
+    /// What the host knows of a program. `Game::interface` returns it.
     pub const INTERFACE: runtime::Interface<'static> = {
         use runtime::{Symbol, SymbolClass as Class, ValueType as Type};
         runtime::Interface(&[
@@ -1128,6 +1130,115 @@ mod generated {
             Symbol::item(Class::Intrinsic, 13, "save_roster", "(herc: ref)"),
             Symbol::item(Class::Intrinsic, 14, "restore_roster", "(herc: ref)"),
             Symbol::item(Class::Intrinsic, 15, "appraise", "(herc: ref) -> (i32, u8)"),
+            runtime::Interface::BY_NAME,
         ])
     };
+
+    /// What a program may lack. `is_in(world)` says whether the running one has it.
+    pub enum Declared {}
+
+    impl Declared {
+        /// The field `x`.
+        pub const X: runtime::Link = runtime::Link::at(0);
+        /// The field `y`.
+        pub const Y: runtime::Link = runtime::Link::at(1);
+        /// The field `z`.
+        pub const Z: runtime::Link = runtime::Link::at(2);
+        /// The field `heading`.
+        pub const HEADING: runtime::Link = runtime::Link::at(3);
+        /// The field `pitch`.
+        pub const PITCH: runtime::Link = runtime::Link::at(4);
+        /// The field `roll`.
+        pub const ROLL: runtime::Link = runtime::Link::at(5);
+        /// The field `side`.
+        pub const SIDE: runtime::Link = runtime::Link::at(6);
+        /// The field `is_player`.
+        pub const IS_PLAYER: runtime::Link = runtime::Link::at(7);
+        /// The field `order`.
+        pub const ORDER: runtime::Link = runtime::Link::at(8);
+        /// The field `command`.
+        pub const COMMAND: runtime::Link = runtime::Link::at(9);
+        /// The field `shield_balance`.
+        pub const SHIELD_BALANCE: runtime::Link = runtime::Link::at(10);
+        /// The field `has_behaviour`.
+        pub const HAS_BEHAVIOUR: runtime::Link = runtime::Link::at(11);
+        /// The field `behaviour`.
+        pub const BEHAVIOUR: runtime::Link = runtime::Link::at(12);
+        /// The field `countdown`.
+        pub const COUNTDOWN: runtime::Link = runtime::Link::at(13);
+        /// The field `ticks`.
+        pub const TICKS: runtime::Link = runtime::Link::at(14);
+        /// The field `first_entry`.
+        pub const FIRST_ENTRY: runtime::Link = runtime::Link::at(15);
+        /// The field `updated`.
+        pub const UPDATED: runtime::Link = runtime::Link::at(16);
+        /// The field `skip_decision`.
+        pub const SKIP_DECISION: runtime::Link = runtime::Link::at(17);
+        /// The field `scratch`.
+        pub const SCRATCH: runtime::Link = runtime::Link::at(18);
+        /// The field `injuries`.
+        pub const INJURIES: runtime::Link = runtime::Link::at(20);
+        /// The field `grades`.
+        pub const GRADES: runtime::Link = runtime::Link::at(21);
+        /// The field `present`.
+        pub const PRESENT: runtime::Link = runtime::Link::at(23);
+        /// The field `front_shield`.
+        pub const FRONT_SHIELD: runtime::Link = runtime::Link::at(24);
+        /// The field `rear_shield`.
+        pub const REAR_SHIELD: runtime::Link = runtime::Link::at(25);
+        /// The field `shield_capacity`.
+        pub const SHIELD_CAPACITY: runtime::Link = runtime::Link::at(26);
+        /// The field `shield_height`.
+        pub const SHIELD_HEIGHT: runtime::Link = runtime::Link::at(27);
+        /// The field `reserve`.
+        pub const RESERVE: runtime::Link = runtime::Link::at(28);
+        /// The field `received`.
+        pub const RECEIVED: runtime::Link = runtime::Link::at(29);
+        /// The field `detectable`.
+        pub const DETECTABLE: runtime::Link = runtime::Link::at(30);
+        /// The field `collapsed`.
+        pub const COLLAPSED: runtime::Link = runtime::Link::at(31);
+        /// The field `legs`.
+        pub const LEGS: runtime::Link = runtime::Link::at(32);
+        /// The field `torso_yaw_limit`.
+        pub const TORSO_YAW_LIMIT: runtime::Link = runtime::Link::at(33);
+        /// The global `stagger`.
+        pub const STAGGER: runtime::Link = runtime::Link::at(34);
+        /// The global `roster_entry`.
+        pub const ROSTER_ENTRY: runtime::Link = runtime::Link::at(35);
+        /// The input `ratio`.
+        pub const RATIO: runtime::Link = runtime::Link::at(37);
+        /// The option `invulnerable`.
+        pub const INVULNERABLE: runtime::Link = runtime::Link::at(38);
+        /// The option `difficulty_override`.
+        pub const DIFFICULTY_OVERRIDE: runtime::Link = runtime::Link::at(39);
+        /// The param `difficulty`.
+        pub const DIFFICULTY: runtime::Link = runtime::Link::at(40);
+        /// The param `shot_radius`.
+        pub const SHOT_RADIUS: runtime::Link = runtime::Link::at(41);
+        /// The event `shot`.
+        pub const SHOT: runtime::Link = runtime::Link::at(42);
+        /// The event `section_hit`.
+        pub const SECTION_HIT: runtime::Link = runtime::Link::at(43);
+        /// The event `detached`.
+        pub const DETACHED: runtime::Link = runtime::Link::at(44);
+        /// The event `injured`.
+        pub const INJURED: runtime::Link = runtime::Link::at(45);
+        /// The event `explosion`.
+        pub const EXPLOSION: runtime::Link = runtime::Link::at(46);
+        /// The event `debris`.
+        pub const DEBRIS: runtime::Link = runtime::Link::at(47);
+        /// The event `smoke`.
+        pub const SMOKE: runtime::Link = runtime::Link::at(48);
+        /// The event `weapon_ejected`.
+        pub const WEAPON_EJECTED: runtime::Link = runtime::Link::at(49);
+        /// The event `salvage`.
+        pub const SALVAGE: runtime::Link = runtime::Link::at(50);
+        /// The event `shield_warning`.
+        pub const SHIELD_WARNING: runtime::Link = runtime::Link::at(51);
+        /// The event `cockpit_hit`.
+        pub const COCKPIT_HIT: runtime::Link = runtime::Link::at(52);
+        /// The event `entered`.
+        pub const ENTERED: runtime::Link = runtime::Link::at(53);
+    }
 }

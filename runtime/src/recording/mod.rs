@@ -12,7 +12,7 @@
 //! let image = compile(source, &FileResolver::new())?.image;
 //! let program = Program::load(&image, &Budget::UNLIMITED)?;
 //! let mut state = vec![0; state_words(program.shape())];
-//! let mut engine = Engine::new(program, &mut state, ()).map_err(|error| error.to_string())?;
+//! let mut engine = Engine::new(program, &mut state, ())?;
 //!
 //! let (mut memory, mut bytes) = (vec![0; memory_words(program.shape())], [0; 256]);
 //! let mut recorder = Recorder::new(&engine, &mut memory, Buffer::new(&mut bytes))?;

@@ -131,261 +131,261 @@ mod generated {
     /// The fields of an entity.
     pub trait Fields<'a>: Into<Entity<'a>> {
         /// The field `x`.
-        #[inline]
+        #[inline(always)]
         fn x(self) -> Fixed {
-            self.into().get(runtime::Field::at(3))
+            self.into().get(runtime::Field::linked(3, runtime::Link::at(0)))
         }
 
         /// Sets the field `x`.
-        #[inline]
+        #[inline(always)]
         fn set_x(self, value: Fixed) {
-            self.into().set(runtime::Field::at(3), value);
+            self.into().set(runtime::Field::linked(3, runtime::Link::at(0)), value);
         }
 
         /// The field `y`.
-        #[inline]
+        #[inline(always)]
         fn y(self) -> Fixed {
-            self.into().get(runtime::Field::at(4))
+            self.into().get(runtime::Field::linked(4, runtime::Link::at(1)))
         }
 
         /// Sets the field `y`.
-        #[inline]
+        #[inline(always)]
         fn set_y(self, value: Fixed) {
-            self.into().set(runtime::Field::at(4), value);
+            self.into().set(runtime::Field::linked(4, runtime::Link::at(1)), value);
         }
 
         /// The field `z`.
-        #[inline]
+        #[inline(always)]
         fn z(self) -> Fixed {
-            self.into().get(runtime::Field::at(5))
+            self.into().get(runtime::Field::linked(5, runtime::Link::at(2)))
         }
 
         /// Sets the field `z`.
-        #[inline]
+        #[inline(always)]
         fn set_z(self, value: Fixed) {
-            self.into().set(runtime::Field::at(5), value);
+            self.into().set(runtime::Field::linked(5, runtime::Link::at(2)), value);
         }
 
         /// The field `vx`.
-        #[inline]
+        #[inline(always)]
         fn vx(self) -> Fixed {
-            self.into().get(runtime::Field::at(6))
+            self.into().get(runtime::Field::linked(6, runtime::Link::at(3)))
         }
 
         /// Sets the field `vx`.
-        #[inline]
+        #[inline(always)]
         fn set_vx(self, value: Fixed) {
-            self.into().set(runtime::Field::at(6), value);
+            self.into().set(runtime::Field::linked(6, runtime::Link::at(3)), value);
         }
 
         /// The field `vy`.
-        #[inline]
+        #[inline(always)]
         fn vy(self) -> Fixed {
-            self.into().get(runtime::Field::at(7))
+            self.into().get(runtime::Field::linked(7, runtime::Link::at(4)))
         }
 
         /// Sets the field `vy`.
-        #[inline]
+        #[inline(always)]
         fn set_vy(self, value: Fixed) {
-            self.into().set(runtime::Field::at(7), value);
+            self.into().set(runtime::Field::linked(7, runtime::Link::at(4)), value);
         }
 
         /// The field `vz`.
-        #[inline]
+        #[inline(always)]
         fn vz(self) -> Fixed {
-            self.into().get(runtime::Field::at(8))
+            self.into().get(runtime::Field::linked(8, runtime::Link::at(5)))
         }
 
         /// Sets the field `vz`.
-        #[inline]
+        #[inline(always)]
         fn set_vz(self, value: Fixed) {
-            self.into().set(runtime::Field::at(8), value);
+            self.into().set(runtime::Field::linked(8, runtime::Link::at(5)), value);
         }
 
         /// The field `radius`.
-        #[inline]
+        #[inline(always)]
         fn radius(self) -> Fixed {
-            self.into().get(runtime::Field::at(9))
+            self.into().get(runtime::Field::linked(9, runtime::Link::at(6)))
         }
 
         /// Sets the field `radius`.
-        #[inline]
+        #[inline(always)]
         fn set_radius(self, value: Fixed) {
-            self.into().set(runtime::Field::at(9), value);
+            self.into().set(runtime::Field::linked(9, runtime::Link::at(6)), value);
         }
 
         /// 65536 to the turn. 0 faces +z, and a quarter turn +x.
-        #[inline]
+        #[inline(always)]
         fn heading(self) -> u16 {
-            self.into().get(runtime::Field::at(10))
+            self.into().get(runtime::Field::linked(10, runtime::Link::at(7)))
         }
 
         /// Sets the field `heading`.
-        #[inline]
+        #[inline(always)]
         fn set_heading(self, value: u16) {
-            self.into().set(runtime::Field::at(10), value);
+            self.into().set(runtime::Field::linked(10, runtime::Link::at(7)), value);
         }
 
         /// In kilograms.
-        #[inline]
+        #[inline(always)]
         fn mass(self) -> Fixed {
-            self.into().get(runtime::Field::at(11))
+            self.into().get(runtime::Field::linked(11, runtime::Link::at(8)))
         }
 
         /// Sets the field `mass`.
-        #[inline]
+        #[inline(always)]
         fn set_mass(self, value: Fixed) {
-            self.into().set(runtime::Field::at(11), value);
+            self.into().set(runtime::Field::linked(11, runtime::Link::at(8)), value);
         }
 
         /// The field `elasticity`.
-        #[inline]
+        #[inline(always)]
         fn elasticity(self) -> Fixed {
-            self.into().get(runtime::Field::at(12))
+            self.into().get(runtime::Field::linked(12, runtime::Link::at(9)))
         }
 
         /// Sets the field `elasticity`.
-        #[inline]
+        #[inline(always)]
         fn set_elasticity(self, value: Fixed) {
-            self.into().set(runtime::Field::at(12), value);
+            self.into().set(runtime::Field::linked(12, runtime::Link::at(9)), value);
         }
 
         /// The hull's damage, from 0 to 1. At 1 it burns.
-        #[inline]
+        #[inline(always)]
         fn level(self) -> Fixed {
-            self.into().get(runtime::Field::at(13))
+            self.into().get(runtime::Field::linked(13, runtime::Link::at(10)))
         }
 
         /// Sets the field `level`.
-        #[inline]
+        #[inline(always)]
         fn set_level(self, value: Fixed) {
-            self.into().set(runtime::Field::at(13), value);
+            self.into().set(runtime::Field::linked(13, runtime::Link::at(10)), value);
         }
 
         /// The next 16 bits of `level`.
-        #[inline]
+        #[inline(always)]
         fn level_remainder(self) -> u16 {
-            self.into().get(runtime::Field::at(14))
+            self.into().get(runtime::Field::linked(14, runtime::Link::at(11)))
         }
 
         /// Sets the field `level_remainder`.
-        #[inline]
+        #[inline(always)]
         fn set_level_remainder(self, value: u16) {
-            self.into().set(runtime::Field::at(14), value);
+            self.into().set(runtime::Field::linked(14, runtime::Link::at(11)), value);
         }
 
         /// A wreck's torque about each axis, within ±20.
-        #[inline]
+        #[inline(always)]
         fn tumble(self) -> runtime::Array<'a, Fixed> {
-            self.into().array(runtime::Field::at(15), 3)
+            self.into().array(runtime::Field::linked(15, runtime::Link::at(12)), 3)
         }
 
         /// Whoever carries this weapon or fired this shot. A body passes through its owner.
-        #[inline]
+        #[inline(always)]
         fn owner(self) -> Ref {
-            self.into().get(runtime::Field::at(18))
+            self.into().get(runtime::Field::linked(18, runtime::Link::at(14)))
         }
 
         /// Sets the field `owner`.
-        #[inline]
+        #[inline(always)]
         fn set_owner(self, value: Ref) {
-            self.into().set(runtime::Field::at(18), value);
+            self.into().set(runtime::Field::linked(18, runtime::Link::at(14)), value);
         }
 
         /// Of its last contact: the normal, which points toward this body.
-        #[inline]
+        #[inline(always)]
         fn normal(self) -> runtime::Array<'a, Fixed> {
-            self.into().array(runtime::Field::at(19), 3)
+            self.into().array(runtime::Field::linked(19, runtime::Link::at(15)), 3)
         }
 
         /// Of its last contact: how fast the two were closing along the normal.
-        #[inline]
+        #[inline(always)]
         fn closing_speed(self) -> Fixed {
-            self.into().get(runtime::Field::at(22))
+            self.into().get(runtime::Field::linked(22, runtime::Link::at(17)))
         }
 
         /// Sets the field `closing_speed`.
-        #[inline]
+        #[inline(always)]
         fn set_closing_speed(self, value: Fixed) {
-            self.into().set(runtime::Field::at(22), value);
+            self.into().set(runtime::Field::linked(22, runtime::Link::at(17)), value);
         }
 
         /// Its velocity as it began its last ram.
-        #[inline]
+        #[inline(always)]
         fn approach(self) -> runtime::Array<'a, Fixed> {
-            self.into().array(runtime::Field::at(23), 3)
+            self.into().array(runtime::Field::linked(23, runtime::Link::at(18)), 3)
         }
 
         /// 0 or 1.
-        #[inline]
+        #[inline(always)]
         fn team(self) -> u8 {
-            self.into().get(runtime::Field::at(26))
+            self.into().get(runtime::Field::linked(26, runtime::Link::at(20)))
         }
 
         /// Sets the field `team`.
-        #[inline]
+        #[inline(always)]
         fn set_team(self, value: u8) {
-            self.into().set(runtime::Field::at(26), value);
+            self.into().set(runtime::Field::linked(26, runtime::Link::at(20)), value);
         }
 
         /// The field `role`.
-        #[inline]
+        #[inline(always)]
         fn role(self) -> u8 {
-            self.into().get(runtime::Field::at(27))
+            self.into().get(runtime::Field::linked(27, runtime::Link::at(21)))
         }
 
         /// Sets the field `role`.
-        #[inline]
+        #[inline(always)]
         fn set_role(self, value: u8) {
-            self.into().set(runtime::Field::at(27), value);
+            self.into().set(runtime::Field::linked(27, runtime::Link::at(21)), value);
         }
 
         /// The field `score`.
-        #[inline]
+        #[inline(always)]
         fn score(self) -> Fixed {
-            self.into().get(runtime::Field::at(28))
+            self.into().get(runtime::Field::linked(28, runtime::Link::at(22)))
         }
 
         /// Sets the field `score`.
-        #[inline]
+        #[inline(always)]
         fn set_score(self, value: Fixed) {
-            self.into().set(runtime::Field::at(28), value);
+            self.into().set(runtime::Field::linked(28, runtime::Link::at(22)), value);
         }
 
         /// What a Runner's next score zone is multiplied by.
-        #[inline]
+        #[inline(always)]
         fn multiplier(self) -> u8 {
-            self.into().get(runtime::Field::at(29))
+            self.into().get(runtime::Field::linked(29, runtime::Link::at(23)))
         }
 
         /// Sets the field `multiplier`.
-        #[inline]
+        #[inline(always)]
         fn set_multiplier(self, value: u8) {
-            self.into().set(runtime::Field::at(29), value);
+            self.into().set(runtime::Field::linked(29, runtime::Link::at(23)), value);
         }
 
         /// The field `kills`.
-        #[inline]
+        #[inline(always)]
         fn kills(self) -> u16 {
-            self.into().get(runtime::Field::at(30))
+            self.into().get(runtime::Field::linked(30, runtime::Link::at(24)))
         }
 
         /// Sets the field `kills`.
-        #[inline]
+        #[inline(always)]
         fn set_kills(self, value: u16) {
-            self.into().set(runtime::Field::at(30), value);
+            self.into().set(runtime::Field::linked(30, runtime::Link::at(24)), value);
         }
 
         /// The field `deaths`.
-        #[inline]
+        #[inline(always)]
         fn deaths(self) -> u16 {
-            self.into().get(runtime::Field::at(31))
+            self.into().get(runtime::Field::linked(31, runtime::Link::at(25)))
         }
 
         /// Sets the field `deaths`.
-        #[inline]
+        #[inline(always)]
         fn set_deaths(self, value: u16) {
-            self.into().set(runtime::Field::at(31), value);
+            self.into().set(runtime::Field::linked(31, runtime::Link::at(25)), value);
         }
     }
 
@@ -394,291 +394,291 @@ mod generated {
     /// The globals, inputs, options and params of a world.
     pub trait Globals<'a>: Into<World<'a>> {
         /// A Runner's or a Blocker's mass.
-        #[inline]
+        #[inline(always)]
         fn mass_kg(self) -> Fixed {
-            self.into().get(runtime::Global::at(0))
+            self.into().get(runtime::Global::linked(0, runtime::Link::at(26), &[65536000]))
         }
 
         /// Sets the param `mass_kg`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_mass_kg(self, value: Fixed) {
-            self.into().set(runtime::Global::at(0), value);
+            self.into().set(runtime::Global::linked(0, runtime::Link::at(26), &[65536000]), value);
         }
 
         /// A Crusher's.
-        #[inline]
+        #[inline(always)]
         fn crusher_mass_kg(self) -> Fixed {
-            self.into().get(runtime::Global::at(1))
+            self.into().get(runtime::Global::linked(1, runtime::Link::at(27), &[163840000]))
         }
 
         /// Sets the param `crusher_mass_kg`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_crusher_mass_kg(self, value: Fixed) {
-            self.into().set(runtime::Global::at(1), value);
+            self.into().set(runtime::Global::linked(1, runtime::Link::at(27), &[163840000]), value);
         }
 
         /// The share of its closing speed that a vehicle bounces back with.
-        #[inline]
+        #[inline(always)]
         fn elasticity(self) -> Fixed {
-            self.into().get(runtime::Global::at(2))
+            self.into().get(runtime::Global::linked(2, runtime::Link::at(28), &[16384]))
         }
 
         /// Sets the param `elasticity`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_elasticity(self, value: Fixed) {
-            self.into().set(runtime::Global::at(2), value);
+            self.into().set(runtime::Global::linked(2, runtime::Link::at(28), &[16384]), value);
         }
 
         /// An impact at this speed spends the whole of the armour.
-        #[inline]
+        #[inline(always)]
         fn max_impact_kmh(self) -> Fixed {
-            self.into().get(runtime::Global::at(3))
+            self.into().get(runtime::Global::linked(3, runtime::Link::at(29), &[23592960]))
         }
 
         /// Sets the param `max_impact_kmh`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_max_impact_kmh(self, value: Fixed) {
-            self.into().set(runtime::Global::at(3), value);
+            self.into().set(runtime::Global::linked(3, runtime::Link::at(29), &[23592960]), value);
         }
 
         /// An impact at this speed costs `death_score_loss`.
-        #[inline]
+        #[inline(always)]
         fn death_speed_kmh(self) -> Fixed {
-            self.into().get(runtime::Global::at(4))
+            self.into().get(runtime::Global::linked(4, runtime::Link::at(30), &[23592960]))
         }
 
         /// Sets the param `death_speed_kmh`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_death_speed_kmh(self, value: Fixed) {
-            self.into().set(runtime::Global::at(4), value);
+            self.into().set(runtime::Global::linked(4, runtime::Link::at(30), &[23592960]), value);
         }
 
         /// What an impact at `death_speed_kmh` costs.
-        #[inline]
+        #[inline(always)]
         fn death_score_loss(self) -> Fixed {
-            self.into().get(runtime::Global::at(5))
+            self.into().get(runtime::Global::linked(5, runtime::Link::at(31), &[32768000]))
         }
 
         /// Sets the param `death_score_loss`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_death_score_loss(self, value: Fixed) {
-            self.into().set(runtime::Global::at(5), value);
+            self.into().set(runtime::Global::linked(5, runtime::Link::at(31), &[32768000]), value);
         }
 
         /// The share of an impact on the keel that counts.
-        #[inline]
+        #[inline(always)]
         fn bottom_armor_scale(self) -> Fixed {
-            self.into().get(runtime::Global::at(6))
+            self.into().get(runtime::Global::linked(6, runtime::Link::at(32), &[6554]))
         }
 
         /// Sets the param `bottom_armor_scale`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_bottom_armor_scale(self, value: Fixed) {
-            self.into().set(runtime::Global::at(6), value);
+            self.into().set(runtime::Global::linked(6, runtime::Link::at(32), &[6554]), value);
         }
 
         /// The ballistic damage that destroys a hull.
-        #[inline]
+        #[inline(always)]
         fn ballistic_armor(self) -> Fixed {
-            self.into().get(runtime::Global::at(7))
+            self.into().get(runtime::Global::linked(7, runtime::Link::at(33), &[26214400]))
         }
 
         /// Sets the param `ballistic_armor`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_ballistic_armor(self, value: Fixed) {
-            self.into().set(runtime::Global::at(7), value);
+            self.into().set(runtime::Global::linked(7, runtime::Link::at(33), &[26214400]), value);
         }
 
         /// The explosive damage that does.
-        #[inline]
+        #[inline(always)]
         fn explosive_armor(self) -> Fixed {
-            self.into().get(runtime::Global::at(8))
+            self.into().get(runtime::Global::linked(8, runtime::Link::at(34), &[19660800]))
         }
 
         /// Sets the param `explosive_armor`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_explosive_armor(self, value: Fixed) {
-            self.into().set(runtime::Global::at(8), value);
+            self.into().set(runtime::Global::linked(8, runtime::Link::at(34), &[19660800]), value);
         }
 
         /// The laser damage that does.
-        #[inline]
+        #[inline(always)]
         fn laser_armor(self) -> Fixed {
-            self.into().get(runtime::Global::at(9))
+            self.into().get(runtime::Global::linked(9, runtime::Link::at(35), &[26214400]))
         }
 
         /// Sets the param `laser_armor`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_laser_armor(self, value: Fixed) {
-            self.into().set(runtime::Global::at(9), value);
+            self.into().set(runtime::Global::linked(9, runtime::Link::at(35), &[26214400]), value);
         }
 
         /// The energy damage that does.
-        #[inline]
+        #[inline(always)]
         fn energy_armor(self) -> Fixed {
-            self.into().get(runtime::Global::at(10))
+            self.into().get(runtime::Global::linked(10, runtime::Link::at(36), &[26214400]))
         }
 
         /// Sets the param `energy_armor`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_energy_armor(self, value: Fixed) {
-            self.into().set(runtime::Global::at(10), value);
+            self.into().set(runtime::Global::linked(10, runtime::Link::at(36), &[26214400]), value);
         }
 
         /// A laser's damage in a second.
-        #[inline]
+        #[inline(always)]
         fn laser_damage(self) -> Fixed {
-            self.into().get(runtime::Global::at(11))
+            self.into().get(runtime::Global::linked(11, runtime::Link::at(37), &[2621440]))
         }
 
         /// Sets the param `laser_damage`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_laser_damage(self, value: Fixed) {
-            self.into().set(runtime::Global::at(11), value);
+            self.into().set(runtime::Global::linked(11, runtime::Link::at(37), &[2621440]), value);
         }
 
         /// The seconds for which a beam shines.
-        #[inline]
+        #[inline(always)]
         fn laser_duration(self) -> Fixed {
-            self.into().get(runtime::Global::at(12))
+            self.into().get(runtime::Global::linked(12, runtime::Link::at(38), &[16384]))
         }
 
         /// Sets the param `laser_duration`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_laser_duration(self, value: Fixed) {
-            self.into().set(runtime::Global::at(12), value);
+            self.into().set(runtime::Global::linked(12, runtime::Link::at(38), &[16384]), value);
         }
 
         /// The seconds between beams.
-        #[inline]
+        #[inline(always)]
         fn pulse_duration(self) -> Fixed {
-            self.into().get(runtime::Global::at(13))
+            self.into().get(runtime::Global::linked(13, runtime::Link::at(39), &[16384]))
         }
 
         /// Sets the param `pulse_duration`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_pulse_duration(self, value: Fixed) {
-            self.into().set(runtime::Global::at(13), value);
+            self.into().set(runtime::Global::linked(13, runtime::Link::at(39), &[16384]), value);
         }
 
         /// A rivet's damage at a closing speed of 350.
-        #[inline]
+        #[inline(always)]
         fn rivet_damage(self) -> Fixed {
-            self.into().get(runtime::Global::at(14))
+            self.into().get(runtime::Global::linked(14, runtime::Link::at(40), &[2621440]))
         }
 
         /// Sets the param `rivet_damage`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_rivet_damage(self, value: Fixed) {
-            self.into().set(runtime::Global::at(14), value);
+            self.into().set(runtime::Global::linked(14, runtime::Link::at(40), &[2621440]), value);
         }
 
         /// A demo pack's damage.
-        #[inline]
+        #[inline(always)]
         fn blast_damage(self) -> Fixed {
-            self.into().get(runtime::Global::at(15))
+            self.into().get(runtime::Global::linked(15, runtime::Link::at(41), &[5898240]))
         }
 
         /// Sets the param `blast_damage`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_blast_damage(self, value: Fixed) {
-            self.into().set(runtime::Global::at(15), value);
+            self.into().set(runtime::Global::linked(15, runtime::Link::at(41), &[5898240]), value);
         }
 
         /// How far it reaches.
-        #[inline]
+        #[inline(always)]
         fn blast_radius(self) -> Fixed {
-            self.into().get(runtime::Global::at(16))
+            self.into().get(runtime::Global::linked(16, runtime::Link::at(42), &[1966080]))
         }
 
         /// Sets the param `blast_radius`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_blast_radius(self, value: Fixed) {
-            self.into().set(runtime::Global::at(16), value);
+            self.into().set(runtime::Global::linked(16, runtime::Link::at(42), &[1966080]), value);
         }
 
         /// Its shove, in newton-seconds.
-        #[inline]
+        #[inline(always)]
         fn concussive_force(self) -> Fixed {
-            self.into().get(runtime::Global::at(17))
+            self.into().get(runtime::Global::linked(17, runtime::Link::at(43), &[1310720000]))
         }
 
         /// Sets the param `concussive_force`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_concussive_force(self, value: Fixed) {
-            self.into().set(runtime::Global::at(17), value);
+            self.into().set(runtime::Global::linked(17, runtime::Link::at(43), &[1310720000]), value);
         }
 
         /// Between the side walls, along x.
-        #[inline]
+        #[inline(always)]
         fn arena_width(self) -> Fixed {
-            self.into().get(runtime::Global::at(18))
+            self.into().get(runtime::Global::linked(18, runtime::Link::at(44), &[10485760]))
         }
 
         /// Sets the param `arena_width`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_arena_width(self, value: Fixed) {
-            self.into().set(runtime::Global::at(18), value);
+            self.into().set(runtime::Global::linked(18, runtime::Link::at(44), &[10485760]), value);
         }
 
         /// Between the end walls, along z.
-        #[inline]
+        #[inline(always)]
         fn arena_length(self) -> Fixed {
-            self.into().get(runtime::Global::at(19))
+            self.into().get(runtime::Global::linked(19, runtime::Link::at(45), &[31457280]))
         }
 
         /// Sets the param `arena_length`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_arena_length(self, value: Fixed) {
-            self.into().set(runtime::Global::at(19), value);
+            self.into().set(runtime::Global::linked(19, runtime::Link::at(45), &[31457280]), value);
         }
 
         /// The height of walls and doors.
-        #[inline]
+        #[inline(always)]
         fn wall_height(self) -> Fixed {
-            self.into().get(runtime::Global::at(20))
+            self.into().get(runtime::Global::linked(20, runtime::Link::at(46), &[1310720]))
         }
 
         /// Sets the param `wall_height`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_wall_height(self, value: Fixed) {
-            self.into().set(runtime::Global::at(20), value);
+            self.into().set(runtime::Global::linked(20, runtime::Link::at(46), &[1310720]), value);
         }
 
         /// Above this, a body has left the arena.
-        #[inline]
+        #[inline(always)]
         fn arena_height(self) -> Fixed {
-            self.into().get(runtime::Global::at(21))
+            self.into().get(runtime::Global::linked(21, runtime::Link::at(47), &[2621440]))
         }
 
         /// Sets the param `arena_height`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_arena_height(self, value: Fixed) {
-            self.into().set(runtime::Global::at(21), value);
+            self.into().set(runtime::Global::linked(21, runtime::Link::at(47), &[2621440]), value);
         }
 
         /// Between the open doors.
-        #[inline]
+        #[inline(always)]
         fn gate_width(self) -> Fixed {
-            self.into().get(runtime::Global::at(22))
+            self.into().get(runtime::Global::linked(22, runtime::Link::at(48), &[3932160]))
         }
 
         /// Sets the param `gate_width`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_gate_width(self, value: Fixed) {
-            self.into().set(runtime::Global::at(22), value);
+            self.into().set(runtime::Global::linked(22, runtime::Link::at(48), &[3932160]), value);
         }
 
         /// The seconds in which the doors stand open, close and open again.
-        #[inline]
+        #[inline(always)]
         fn door_period(self) -> Fixed {
-            self.into().get(runtime::Global::at(23))
+            self.into().get(runtime::Global::linked(23, runtime::Link::at(49), &[1048576]))
         }
 
         /// Sets the param `door_period`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_door_period(self, value: Fixed) {
-            self.into().set(runtime::Global::at(23), value);
+            self.into().set(runtime::Global::linked(23, runtime::Link::at(49), &[1048576]), value);
         }
     }
 
@@ -991,7 +991,7 @@ mod generated {
     impl Event {
         /// What an observer has heard. `None` for an event that the interface lacks.
         pub fn decode(event: runtime::Event<'_>) -> Option<Self> {
-            match (event.id.0, event.arguments) {
+            match (event.host_id?.0, event.arguments) {
                 (0, &[victim, attacker, damage, cause, points]) => Some(Self::Damaged {
                     victim: Word::from_word(victim),
                     attacker: Word::from_word(attacker),
@@ -1039,30 +1039,30 @@ mod generated {
             }
         }
 
-        /// Emits it, as a program would.
+        /// Emits it, as a program would. Nobody hears of one that the program lacks.
         pub fn emit(self, context: &mut Context<'_>) {
             match self {
-                Self::Damaged { victim, attacker, damage, cause, points } => context.emit(runtime::EventId(0), &[
+                Self::Damaged { victim, attacker, damage, cause, points } => context.emit_linked(runtime::EventId(0), runtime::Link::at(50), &[
                     victim.to_word(),
                     attacker.to_word(),
                     damage.to_word(),
                     cause.to_word(),
                     points.to_word(),
                 ]),
-                Self::Scored { player, reason, points } => context.emit(runtime::EventId(1), &[
+                Self::Scored { player, reason, points } => context.emit_linked(runtime::EventId(1), runtime::Link::at(51), &[
                     player.to_word(),
                     reason.to_word(),
                     points.to_word(),
                 ]),
-                Self::Died { vehicle, killer } => context.emit(runtime::EventId(2), &[
+                Self::Died { vehicle, killer } => context.emit_linked(runtime::EventId(2), runtime::Link::at(52), &[
                     vehicle.to_word(),
                     killer.to_word(),
                 ]),
-                Self::Respawned { vehicle, reset } => context.emit(runtime::EventId(3), &[
+                Self::Respawned { vehicle, reset } => context.emit_linked(runtime::EventId(3), runtime::Link::at(53), &[
                     vehicle.to_word(),
                     reset.to_word(),
                 ]),
-                Self::Beam { shooter, victim, from_x, from_y, from_z, to_x, to_y, to_z } => context.emit(runtime::EventId(4), &[
+                Self::Beam { shooter, victim, from_x, from_y, from_z, to_x, to_y, to_z } => context.emit_linked(runtime::EventId(4), runtime::Link::at(54), &[
                     shooter.to_word(),
                     victim.to_word(),
                     from_x.to_word(),
@@ -1072,14 +1072,14 @@ mod generated {
                     to_y.to_word(),
                     to_z.to_word(),
                 ]),
-                Self::RivetStruck { victim, amount, x, y, z } => context.emit(runtime::EventId(5), &[
+                Self::RivetStruck { victim, amount, x, y, z } => context.emit_linked(runtime::EventId(5), runtime::Link::at(55), &[
                     victim.to_word(),
                     amount.to_word(),
                     x.to_word(),
                     y.to_word(),
                     z.to_word(),
                 ]),
-                Self::Blast { x, y, z, radius } => context.emit(runtime::EventId(6), &[
+                Self::Blast { x, y, z, radius } => context.emit_linked(runtime::EventId(6), runtime::Link::at(56), &[
                     x.to_word(),
                     y.to_word(),
                     z.to_word(),
@@ -1089,7 +1089,7 @@ mod generated {
         }
     }
 
-    /// What a program must have been built against. `Game::interface` returns it.
+    /// What the host knows of a program. `Game::interface` returns it.
     pub const INTERFACE: runtime::Interface<'static> = {
         use runtime::{Symbol, SymbolClass as Class, ValueType as Type};
         runtime::Interface(&[
@@ -1159,6 +1159,121 @@ mod generated {
             Symbol::item(Class::Intrinsic, 9, "drop_zone", "(team: u8) -> (fixed, fixed)"),
             Symbol::item(Class::Intrinsic, 10, "score_zone", "(team: u8) -> (fixed, fixed)"),
             Symbol::item(Class::Intrinsic, 11, "is_in_score_zone", "(body: ref, team: u8) -> (bool)"),
+            runtime::Interface::BY_NAME,
         ])
     };
+
+    /// What a program may lack. `is_in(world)` says whether the running one has it.
+    pub enum Declared {}
+
+    impl Declared {
+        /// The field `x`.
+        pub const X: runtime::Link = runtime::Link::at(0);
+        /// The field `y`.
+        pub const Y: runtime::Link = runtime::Link::at(1);
+        /// The field `z`.
+        pub const Z: runtime::Link = runtime::Link::at(2);
+        /// The field `vx`.
+        pub const VX: runtime::Link = runtime::Link::at(3);
+        /// The field `vy`.
+        pub const VY: runtime::Link = runtime::Link::at(4);
+        /// The field `vz`.
+        pub const VZ: runtime::Link = runtime::Link::at(5);
+        /// The field `radius`.
+        pub const RADIUS: runtime::Link = runtime::Link::at(6);
+        /// The field `heading`.
+        pub const HEADING: runtime::Link = runtime::Link::at(7);
+        /// The field `mass`.
+        pub const MASS: runtime::Link = runtime::Link::at(8);
+        /// The field `elasticity`.
+        pub const ELASTICITY: runtime::Link = runtime::Link::at(9);
+        /// The field `level`.
+        pub const LEVEL: runtime::Link = runtime::Link::at(10);
+        /// The field `level_remainder`.
+        pub const LEVEL_REMAINDER: runtime::Link = runtime::Link::at(11);
+        /// The field `tumble`.
+        pub const TUMBLE: runtime::Link = runtime::Link::at(12);
+        /// The field `owner`.
+        pub const OWNER: runtime::Link = runtime::Link::at(14);
+        /// The field `normal`.
+        pub const NORMAL: runtime::Link = runtime::Link::at(15);
+        /// The field `closing_speed`.
+        pub const CLOSING_SPEED: runtime::Link = runtime::Link::at(17);
+        /// The field `approach`.
+        pub const APPROACH: runtime::Link = runtime::Link::at(18);
+        /// The field `team`.
+        pub const TEAM: runtime::Link = runtime::Link::at(20);
+        /// The field `role`.
+        pub const ROLE: runtime::Link = runtime::Link::at(21);
+        /// The field `score`.
+        pub const SCORE: runtime::Link = runtime::Link::at(22);
+        /// The field `multiplier`.
+        pub const MULTIPLIER: runtime::Link = runtime::Link::at(23);
+        /// The field `kills`.
+        pub const KILLS: runtime::Link = runtime::Link::at(24);
+        /// The field `deaths`.
+        pub const DEATHS: runtime::Link = runtime::Link::at(25);
+        /// The param `mass_kg`.
+        pub const MASS_KG: runtime::Link = runtime::Link::at(26);
+        /// The param `crusher_mass_kg`.
+        pub const CRUSHER_MASS_KG: runtime::Link = runtime::Link::at(27);
+        /// The param `elasticity`.
+        pub const ELASTICITY_: runtime::Link = runtime::Link::at(28);
+        /// The param `max_impact_kmh`.
+        pub const MAX_IMPACT_KMH: runtime::Link = runtime::Link::at(29);
+        /// The param `death_speed_kmh`.
+        pub const DEATH_SPEED_KMH: runtime::Link = runtime::Link::at(30);
+        /// The param `death_score_loss`.
+        pub const DEATH_SCORE_LOSS: runtime::Link = runtime::Link::at(31);
+        /// The param `bottom_armor_scale`.
+        pub const BOTTOM_ARMOR_SCALE: runtime::Link = runtime::Link::at(32);
+        /// The param `ballistic_armor`.
+        pub const BALLISTIC_ARMOR: runtime::Link = runtime::Link::at(33);
+        /// The param `explosive_armor`.
+        pub const EXPLOSIVE_ARMOR: runtime::Link = runtime::Link::at(34);
+        /// The param `laser_armor`.
+        pub const LASER_ARMOR: runtime::Link = runtime::Link::at(35);
+        /// The param `energy_armor`.
+        pub const ENERGY_ARMOR: runtime::Link = runtime::Link::at(36);
+        /// The param `laser_damage`.
+        pub const LASER_DAMAGE: runtime::Link = runtime::Link::at(37);
+        /// The param `laser_duration`.
+        pub const LASER_DURATION: runtime::Link = runtime::Link::at(38);
+        /// The param `pulse_duration`.
+        pub const PULSE_DURATION: runtime::Link = runtime::Link::at(39);
+        /// The param `rivet_damage`.
+        pub const RIVET_DAMAGE: runtime::Link = runtime::Link::at(40);
+        /// The param `blast_damage`.
+        pub const BLAST_DAMAGE: runtime::Link = runtime::Link::at(41);
+        /// The param `blast_radius`.
+        pub const BLAST_RADIUS: runtime::Link = runtime::Link::at(42);
+        /// The param `concussive_force`.
+        pub const CONCUSSIVE_FORCE: runtime::Link = runtime::Link::at(43);
+        /// The param `arena_width`.
+        pub const ARENA_WIDTH: runtime::Link = runtime::Link::at(44);
+        /// The param `arena_length`.
+        pub const ARENA_LENGTH: runtime::Link = runtime::Link::at(45);
+        /// The param `wall_height`.
+        pub const WALL_HEIGHT: runtime::Link = runtime::Link::at(46);
+        /// The param `arena_height`.
+        pub const ARENA_HEIGHT: runtime::Link = runtime::Link::at(47);
+        /// The param `gate_width`.
+        pub const GATE_WIDTH: runtime::Link = runtime::Link::at(48);
+        /// The param `door_period`.
+        pub const DOOR_PERIOD: runtime::Link = runtime::Link::at(49);
+        /// The event `damaged`.
+        pub const DAMAGED: runtime::Link = runtime::Link::at(50);
+        /// The event `scored`.
+        pub const SCORED: runtime::Link = runtime::Link::at(51);
+        /// The event `died`.
+        pub const DIED: runtime::Link = runtime::Link::at(52);
+        /// The event `respawned`.
+        pub const RESPAWNED: runtime::Link = runtime::Link::at(53);
+        /// The event `beam`.
+        pub const BEAM: runtime::Link = runtime::Link::at(54);
+        /// The event `rivet_struck`.
+        pub const RIVET_STRUCK: runtime::Link = runtime::Link::at(55);
+        /// The event `blast`.
+        pub const BLAST: runtime::Link = runtime::Link::at(56);
+    }
 }

@@ -22,7 +22,7 @@ fn begin(pool: &Pool<'_>) -> i32 {
     // A pass that failed may have left turns owing.
     pool.notes.clear_table();
     pool.notes.sweep().set(0);
-    pool.live.get()
+    pool.live_counter().get()
 }
 
 /// Those that are owed a turn, by slot; then the new ones, while the frame's bound has room.
@@ -41,7 +41,7 @@ fn next(pool: &Pool<'_>, turns: u32) -> u16 {
 }
 
 fn releasing(pool: &Pool<'_>, slot: Slot, position: u16, last: Ref) {
-    let (notes, last_position) = (pool.notes, pool.live.get() - 1);
+    let (notes, last_position) = (pool.notes, pool.live_counter().get() - 1);
     put_bit(notes.table, slot.0.into(), false);
     if last_position < notes.due().get() {
         notes.due().set(last_position);

@@ -1,9 +1,9 @@
 //! A failure, told in the source's terms.
 
 use super::{SourceLine, Text, state_name};
-use crate::{Engine, Failure, Game};
+use crate::{Engine, Failure, Game, Interface};
 use camwheel_vm::instruction::{Instruction, Opcode, Operand};
-use camwheel_vm::{Fault, Program, SymbolClass};
+use camwheel_vm::{ExportId, Fault, Program, SymbolClass};
 use core::fmt;
 
 /// A [`Failure`] with every name that its image still has. It shows as the tools show it:
@@ -20,19 +20,22 @@ pub struct Explanation<'a> {
     program: Program<'a>,
     failure: Failure,
     frame: u32,
+    /// What names an export that the host called by its own number.
+    interface: Interface<'a>,
 }
 
 impl<'a, G: Game> Engine<'a, G> {
     /// Names what a failure of the last frame only numbers.
     pub fn explain(&self, failure: Failure) -> Explanation<'a> {
-        Explanation::new(self.program(), failure, self.world().frame())
+        let interface = self.game().interface();
+        Explanation { interface, ..Explanation::new(self.program(), failure, self.world().frame()) }
     }
 }
 
 impl<'a> Explanation<'a> {
     /// Explains a failure of `program`, or of its stripped self, in a frame that is 0 for `start`.
     pub fn new(program: &Program<'a>, failure: Failure, frame: u32) -> Self {
-        Self { program: *program, failure, frame }
+        Self { program: *program, failure, frame, interface: Interface(&[]) }
     }
 
     /// What went wrong, on one line, with the assertion's text and the invariant's name.
@@ -73,6 +76,14 @@ impl<'a> Explanation<'a> {
         found.map(|symbol| symbol.name())
     }
 
+    fn export(&self, export: ExportId) -> Option<&'a str> {
+        let Some(number) = export.host_number() else {
+            return self.name(SymbolClass::Export, export.0);
+        };
+        let mut exports = self.interface.0.iter().filter(|host| host.class == SymbolClass::Export);
+        exports.nth(number.into()).map(|host| host.name())
+    }
+
     fn write_cause(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let message = |id| self.program.message(id).unwrap_or_default();
         let (fault, invariant) = (self.failure.fault, self.failure.invariant.map(message));
@@ -81,7 +92,7 @@ impl<'a> Explanation<'a> {
                 return write!(out, "invariant \"{name}\" is broken");
             }
             (Fault::Assertion(text), _) => write!(out, "{fault}: {}", message(text))?,
-            (Fault::UndefinedExport(export), _) => match self.name(SymbolClass::Export, export.0) {
+            (Fault::UndefinedExport(export), _) => match self.export(export) {
                 Some(name) => write!(out, "{fault}: `{name}`")?,
                 None => write!(out, "{fault}")?,
             },

@@ -193,411 +193,411 @@ mod generated {
     /// The fields of an entity.
     pub trait Fields<'a>: Into<Entity<'a>> {
         /// 00.
-        #[inline]
+        #[inline(always)]
         fn x(self) -> Fixed {
-            self.into().get(runtime::Field::at(3))
+            self.into().get(runtime::Field::linked(3, runtime::Link::at(0)))
         }
 
         /// Sets the field `x`.
-        #[inline]
+        #[inline(always)]
         fn set_x(self, value: Fixed) {
-            self.into().set(runtime::Field::at(3), value);
+            self.into().set(runtime::Field::linked(3, runtime::Link::at(0)), value);
         }
 
         /// 04.
-        #[inline]
+        #[inline(always)]
         fn y(self) -> Fixed {
-            self.into().get(runtime::Field::at(4))
+            self.into().get(runtime::Field::linked(4, runtime::Link::at(1)))
         }
 
         /// Sets the field `y`.
-        #[inline]
+        #[inline(always)]
         fn set_y(self, value: Fixed) {
-            self.into().set(runtime::Field::at(4), value);
+            self.into().set(runtime::Field::linked(4, runtime::Link::at(1)), value);
         }
 
         /// 08. Its underside.
-        #[inline]
+        #[inline(always)]
         fn z(self) -> Fixed {
-            self.into().get(runtime::Field::at(5))
+            self.into().get(runtime::Field::linked(5, runtime::Link::at(2)))
         }
 
         /// Sets the field `z`.
-        #[inline]
+        #[inline(always)]
         fn set_z(self, value: Fixed) {
-            self.into().set(runtime::Field::at(5), value);
+            self.into().set(runtime::Field::linked(5, runtime::Link::at(2)), value);
         }
 
         /// 0C. For each tick.
-        #[inline]
+        #[inline(always)]
         fn vx(self) -> Fixed {
-            self.into().get(runtime::Field::at(6))
+            self.into().get(runtime::Field::linked(6, runtime::Link::at(3)))
         }
 
         /// Sets the field `vx`.
-        #[inline]
+        #[inline(always)]
         fn set_vx(self, value: Fixed) {
-            self.into().set(runtime::Field::at(6), value);
+            self.into().set(runtime::Field::linked(6, runtime::Link::at(3)), value);
         }
 
         /// 10.
-        #[inline]
+        #[inline(always)]
         fn vy(self) -> Fixed {
-            self.into().get(runtime::Field::at(7))
+            self.into().get(runtime::Field::linked(7, runtime::Link::at(4)))
         }
 
         /// Sets the field `vy`.
-        #[inline]
+        #[inline(always)]
         fn set_vy(self, value: Fixed) {
-            self.into().set(runtime::Field::at(7), value);
+            self.into().set(runtime::Field::linked(7, runtime::Link::at(4)), value);
         }
 
         /// 14.
-        #[inline]
+        #[inline(always)]
         fn vz(self) -> Fixed {
-            self.into().get(runtime::Field::at(8))
+            self.into().get(runtime::Field::linked(8, runtime::Link::at(5)))
         }
 
         /// Sets the field `vz`.
-        #[inline]
+        #[inline(always)]
         fn set_vz(self, value: Fixed) {
-            self.into().set(runtime::Field::at(8), value);
+            self.into().set(runtime::Field::linked(8, runtime::Link::at(5)), value);
         }
 
         /// 20. Who made a shot, or whom a marker follows. A bare slot in the original, so it may be stale.
-        #[inline]
+        #[inline(always)]
         fn source(self) -> Ref {
-            self.into().get(runtime::Field::at(9))
+            self.into().get(runtime::Field::linked(9, runtime::Link::at(6)))
         }
 
         /// Sets the field `source`.
-        #[inline]
+        #[inline(always)]
         fn set_source(self, value: Ref) {
-            self.into().set(runtime::Field::at(9), value);
+            self.into().set(runtime::Field::linked(9, runtime::Link::at(6)), value);
         }
 
         /// 24. For each tick.
-        #[inline]
+        #[inline(always)]
         fn speed(self) -> Fixed {
-            self.into().get(runtime::Field::at(10))
+            self.into().get(runtime::Field::linked(10, runtime::Link::at(7)))
         }
 
         /// Sets the field `speed`.
-        #[inline]
+        #[inline(always)]
         fn set_speed(self, value: Fixed) {
-            self.into().set(runtime::Field::at(10), value);
+            self.into().set(runtime::Field::linked(10, runtime::Link::at(7)), value);
         }
 
         /// 28. Half the side of its square.
-        #[inline]
+        #[inline(always)]
         fn radius(self) -> Fixed {
-            self.into().get(runtime::Field::at(11))
+            self.into().get(runtime::Field::linked(11, runtime::Link::at(8)))
         }
 
         /// Sets the field `radius`.
-        #[inline]
+        #[inline(always)]
         fn set_radius(self, value: Fixed) {
-            self.into().set(runtime::Field::at(11), value);
+            self.into().set(runtime::Field::linked(11, runtime::Link::at(8)), value);
         }
 
         /// 2C.
-        #[inline]
+        #[inline(always)]
         fn height(self) -> Fixed {
-            self.into().get(runtime::Field::at(12))
+            self.into().get(runtime::Field::linked(12, runtime::Link::at(9)))
         }
 
         /// Sets the field `height`.
-        #[inline]
+        #[inline(always)]
         fn set_height(self, value: Fixed) {
-            self.into().set(runtime::Field::at(12), value);
+            self.into().set(runtime::Field::linked(12, runtime::Link::at(9)), value);
         }
 
         /// 30.
-        #[inline]
+        #[inline(always)]
         fn flags(self) -> Body {
-            self.into().get(runtime::Field::at(13))
+            self.into().get(runtime::Field::linked(13, runtime::Link::at(10)))
         }
 
         /// Sets the field `flags`.
-        #[inline]
+        #[inline(always)]
         fn set_flags(self, value: Body) {
-            self.into().set(runtime::Field::at(13), value);
+            self.into().set(runtime::Field::linked(13, runtime::Link::at(10)), value);
         }
 
         /// 32. For a cannonball, the punch that it has left.
-        #[inline]
+        #[inline(always)]
         fn health(self) -> i16 {
-            self.into().get(runtime::Field::at(14))
+            self.into().get(runtime::Field::linked(14, runtime::Link::at(11)))
         }
 
         /// Sets the field `health`.
-        #[inline]
+        #[inline(always)]
         fn set_health(self, value: i16) {
-            self.into().set(runtime::Field::at(14), value);
+            self.into().set(runtime::Field::linked(14, runtime::Link::at(11)), value);
         }
 
         /// 34. Ticks between the points of health that conversion drains, or 0.
-        #[inline]
+        #[inline(always)]
         fn drain_period(self) -> u16 {
-            self.into().get(runtime::Field::at(15))
+            self.into().get(runtime::Field::linked(15, runtime::Link::at(12)))
         }
 
         /// Sets the field `drain_period`.
-        #[inline]
+        #[inline(always)]
         fn set_drain_period(self, value: u16) {
-            self.into().set(runtime::Field::at(15), value);
+            self.into().set(runtime::Field::linked(15, runtime::Link::at(12)), value);
         }
 
         /// 36.
-        #[inline]
+        #[inline(always)]
         fn drain_countdown(self) -> i16 {
-            self.into().get(runtime::Field::at(16))
+            self.into().get(runtime::Field::linked(16, runtime::Link::at(13)))
         }
 
         /// Sets the field `drain_countdown`.
-        #[inline]
+        #[inline(always)]
         fn set_drain_countdown(self, value: i16) {
-            self.into().set(runtime::Field::at(16), value);
+            self.into().set(runtime::Field::linked(16, runtime::Link::at(13)), value);
         }
 
         /// 3F. 256 to the turn.
-        #[inline]
+        #[inline(always)]
         fn facing(self) -> u8 {
-            self.into().get(runtime::Field::at(17))
+            self.into().get(runtime::Field::linked(17, runtime::Link::at(14)))
         }
 
         /// Sets the field `facing`.
-        #[inline]
+        #[inline(always)]
         fn set_facing(self, value: u8) {
-            self.into().set(runtime::Field::at(17), value);
+            self.into().set(runtime::Field::linked(17, runtime::Link::at(14)), value);
         }
 
         /// 43. How far above the floor it hovers, or 0.
-        #[inline]
+        #[inline(always)]
         fn hover_offset(self) -> i8 {
-            self.into().get(runtime::Field::at(18))
+            self.into().get(runtime::Field::linked(18, runtime::Link::at(15)))
         }
 
         /// Sets the field `hover_offset`.
-        #[inline]
+        #[inline(always)]
         fn set_hover_offset(self, value: i8) {
-            self.into().set(runtime::Field::at(18), value);
+            self.into().set(runtime::Field::linked(18, runtime::Link::at(15)), value);
         }
 
         /// 4E. In ticks: a shot's age, or a countdown.
-        #[inline]
+        #[inline(always)]
         fn timer(self) -> i16 {
-            self.into().get(runtime::Field::at(19))
+            self.into().get(runtime::Field::linked(19, runtime::Link::at(16)))
         }
 
         /// Sets the field `timer`.
-        #[inline]
+        #[inline(always)]
         fn set_timer(self, value: i16) {
-            self.into().set(runtime::Field::at(19), value);
+            self.into().set(runtime::Field::linked(19, runtime::Link::at(16)), value);
         }
 
         /// 53. Read only by the camera.
-        #[inline]
+        #[inline(always)]
         fn step_adjust(self) -> i8 {
-            self.into().get(runtime::Field::at(20))
+            self.into().get(runtime::Field::linked(20, runtime::Link::at(17)))
         }
 
         /// Sets the field `step_adjust`.
-        #[inline]
+        #[inline(always)]
         fn set_step_adjust(self, value: i8) {
-            self.into().set(runtime::Field::at(20), value);
+            self.into().set(runtime::Field::linked(20, runtime::Link::at(17)), value);
         }
 
         /// 54. A shot's player, from 1, or 0.
-        #[inline]
+        #[inline(always)]
         fn owner(self) -> u8 {
-            self.into().get(runtime::Field::at(21))
+            self.into().get(runtime::Field::linked(21, runtime::Link::at(18)))
         }
 
         /// Sets the field `owner`.
-        #[inline]
+        #[inline(always)]
         fn set_owner(self, value: u8) {
-            self.into().set(runtime::Field::at(21), value);
+            self.into().set(runtime::Field::linked(21, runtime::Link::at(18)), value);
         }
 
         /// 55. The weapon that fired a shot, or 0.
-        #[inline]
+        #[inline(always)]
         fn weapon(self) -> u8 {
-            self.into().get(runtime::Field::at(22))
+            self.into().get(runtime::Field::linked(22, runtime::Link::at(19)))
         }
 
         /// Sets the field `weapon`.
-        #[inline]
+        #[inline(always)]
         fn set_weapon(self, value: u8) {
-            self.into().set(runtime::Field::at(22), value);
+            self.into().set(runtime::Field::linked(22, runtime::Link::at(19)), value);
         }
 
         /// 58. For a pickup, also its item.
-        #[inline]
+        #[inline(always)]
         fn animation(self) -> u16 {
-            self.into().get(runtime::Field::at(23))
+            self.into().get(runtime::Field::linked(23, runtime::Link::at(20)))
         }
 
         /// Sets the field `animation`.
-        #[inline]
+        #[inline(always)]
         fn set_animation(self, value: u16) {
-            self.into().set(runtime::Field::at(23), value);
+            self.into().set(runtime::Field::linked(23, runtime::Link::at(20)), value);
         }
 
         /// The frame of its animation that is drawn.
-        #[inline]
+        #[inline(always)]
         fn shown_frame(self) -> u16 {
-            self.into().get(runtime::Field::at(24))
+            self.into().get(runtime::Field::linked(24, runtime::Link::at(21)))
         }
 
         /// Sets the field `shown_frame`.
-        #[inline]
+        #[inline(always)]
         fn set_shown_frame(self, value: u16) {
-            self.into().set(runtime::Field::at(24), value);
+            self.into().set(runtime::Field::linked(24, runtime::Link::at(21)), value);
         }
 
         /// 5C. Its place in the animation.
-        #[inline]
+        #[inline(always)]
         fn animation_index(self) -> u8 {
-            self.into().get(runtime::Field::at(25))
+            self.into().get(runtime::Field::linked(25, runtime::Link::at(22)))
         }
 
         /// Sets the field `animation_index`.
-        #[inline]
+        #[inline(always)]
         fn set_animation_index(self, value: u8) {
-            self.into().set(runtime::Field::at(25), value);
+            self.into().set(runtime::Field::linked(25, runtime::Link::at(22)), value);
         }
 
         /// 5D.
-        #[inline]
+        #[inline(always)]
         fn animation_elapsed(self) -> u8 {
-            self.into().get(runtime::Field::at(26))
+            self.into().get(runtime::Field::linked(26, runtime::Link::at(23)))
         }
 
         /// Sets the field `animation_elapsed`.
-        #[inline]
+        #[inline(always)]
         fn set_animation_elapsed(self, value: u8) {
-            self.into().set(runtime::Field::at(26), value);
+            self.into().set(runtime::Field::linked(26, runtime::Link::at(23)), value);
         }
 
         /// 5E. Ticks for each step of the animation.
-        #[inline]
+        #[inline(always)]
         fn animation_period(self) -> u8 {
-            self.into().get(runtime::Field::at(27))
+            self.into().get(runtime::Field::linked(27, runtime::Link::at(24)))
         }
 
         /// Sets the field `animation_period`.
-        #[inline]
+        #[inline(always)]
         fn set_animation_period(self, value: u8) {
-            self.into().set(runtime::Field::at(27), value);
+            self.into().set(runtime::Field::linked(27, runtime::Link::at(24)), value);
         }
 
         /// 5F. The low byte of the last marker that the animation has passed, or 0.
-        #[inline]
+        #[inline(always)]
         fn cue(self) -> u8 {
-            self.into().get(runtime::Field::at(28))
+            self.into().get(runtime::Field::linked(28, runtime::Link::at(25)))
         }
 
         /// Sets the field `cue`.
-        #[inline]
+        #[inline(always)]
         fn set_cue(self, value: u8) {
-            self.into().set(runtime::Field::at(28), value);
+            self.into().set(runtime::Field::linked(28, runtime::Link::at(25)), value);
         }
 
         /// 68. Its script group, or the script that it starts.
-        #[inline]
+        #[inline(always)]
         fn tag(self) -> u16 {
-            self.into().get(runtime::Field::at(29))
+            self.into().get(runtime::Field::linked(29, runtime::Link::at(26)))
         }
 
         /// Sets the field `tag`.
-        #[inline]
+        #[inline(always)]
         fn set_tag(self, value: u16) {
-            self.into().set(runtime::Field::at(29), value);
+            self.into().set(runtime::Field::linked(29, runtime::Link::at(26)), value);
         }
 
         /// Where it was last inserted or moved to.
-        #[inline]
+        #[inline(always)]
         fn sector(self) -> u16 {
-            self.into().get(runtime::Field::at(30))
+            self.into().get(runtime::Field::linked(30, runtime::Link::at(27)))
         }
 
         /// Sets the field `sector`.
-        #[inline]
+        #[inline(always)]
         fn set_sector(self, value: u16) {
-            self.into().set(runtime::Field::at(30), value);
+            self.into().set(runtime::Field::linked(30, runtime::Link::at(27)), value);
         }
 
         /// 70. In whole units, as of its last move.
-        #[inline]
+        #[inline(always)]
         fn ceiling(self) -> i16 {
-            self.into().get(runtime::Field::at(31))
+            self.into().get(runtime::Field::linked(31, runtime::Link::at(28)))
         }
 
         /// Sets the field `ceiling`.
-        #[inline]
+        #[inline(always)]
         fn set_ceiling(self, value: i16) {
-            self.into().set(runtime::Field::at(31), value);
+            self.into().set(runtime::Field::linked(31, runtime::Link::at(28)), value);
         }
 
         /// 72.
-        #[inline]
+        #[inline(always)]
         fn floor(self) -> i16 {
-            self.into().get(runtime::Field::at(32))
+            self.into().get(runtime::Field::linked(32, runtime::Link::at(29)))
         }
 
         /// Sets the field `floor`.
-        #[inline]
+        #[inline(always)]
         fn set_floor(self, value: i16) {
-            self.into().set(runtime::Field::at(32), value);
+            self.into().set(runtime::Field::linked(32, runtime::Link::at(29)), value);
         }
 
         /// A player's heading. The original keeps it, and the armour, in a record apart.
-        #[inline]
+        #[inline(always)]
         fn heading(self) -> u16 {
-            self.into().get(runtime::Field::at(33))
+            self.into().get(runtime::Field::linked(33, runtime::Link::at(30)))
         }
 
         /// Sets the field `heading`.
-        #[inline]
+        #[inline(always)]
         fn set_heading(self, value: u16) {
-            self.into().set(runtime::Field::at(33), value);
+            self.into().set(runtime::Field::linked(33, runtime::Link::at(30)), value);
         }
 
         /// A player's second armour.
-        #[inline]
+        #[inline(always)]
         fn armor_inner(self) -> i16 {
-            self.into().get(runtime::Field::at(34))
+            self.into().get(runtime::Field::linked(34, runtime::Link::at(31)))
         }
 
         /// Sets the field `armor_inner`.
-        #[inline]
+        #[inline(always)]
         fn set_armor_inner(self, value: i16) {
-            self.into().set(runtime::Field::at(34), value);
+            self.into().set(runtime::Field::linked(34, runtime::Link::at(31)), value);
         }
 
         /// A player's first armour.
-        #[inline]
+        #[inline(always)]
         fn armor_outer(self) -> i16 {
-            self.into().get(runtime::Field::at(35))
+            self.into().get(runtime::Field::linked(35, runtime::Link::at(32)))
         }
 
         /// Sets the field `armor_outer`.
-        #[inline]
+        #[inline(always)]
         fn set_armor_outer(self, value: i16) {
-            self.into().set(runtime::Field::at(35), value);
+            self.into().set(runtime::Field::linked(35, runtime::Link::at(32)), value);
         }
 
         /// A player keeps its own index, from 0, in the same byte.
-        #[inline]
+        #[inline(always)]
         fn player_index(self) -> u8 {
-            self.into().get(runtime::Field::at(21))
+            self.into().get(runtime::Field::linked(21, runtime::Link::at(18)))
         }
 
         /// Sets the alias `player_index`.
-        #[inline]
+        #[inline(always)]
         fn set_player_index(self, value: u8) {
-            self.into().set(runtime::Field::at(21), value);
+            self.into().set(runtime::Field::linked(21, runtime::Link::at(18)), value);
         }
     }
 
@@ -606,393 +606,393 @@ mod generated {
     /// The globals, inputs, options and params of a world.
     pub trait Globals<'a>: Into<World<'a>> {
         /// How many sixtieths of a second this frame stands for.
-        #[inline]
+        #[inline(always)]
         fn ticks(self) -> u8 {
-            self.into().get(runtime::Global::at(0))
+            self.into().get(runtime::Global::linked(0, runtime::Link::at(60), &[]))
         }
 
         /// Sets the input `ticks`, before a frame.
-        #[inline]
+        #[inline(always)]
         fn set_ticks(self, value: u8) {
-            self.into().set(runtime::Global::at(0), value);
+            self.into().set(runtime::Global::linked(0, runtime::Link::at(60), &[]), value);
         }
 
         /// More than one is multiplayer.
-        #[inline]
+        #[inline(always)]
         fn players(self) -> u8 {
-            self.into().get(runtime::Global::at(1))
+            self.into().get(runtime::Global::linked(1, runtime::Link::at(70), &[1]))
         }
 
         /// Sets the param `players`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_players(self, value: u8) {
-            self.into().set(runtime::Global::at(1), value);
+            self.into().set(runtime::Global::linked(1, runtime::Link::at(70), &[1]), value);
         }
 
         /// The index of this console's player.
-        #[inline]
+        #[inline(always)]
         fn local_player(self) -> u8 {
-            self.into().get(runtime::Global::at(2))
+            self.into().get(runtime::Global::linked(2, runtime::Link::at(71), &[]))
         }
 
         /// Sets the param `local_player`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_local_player(self, value: u8) {
-            self.into().set(runtime::Global::at(2), value);
+            self.into().set(runtime::Global::linked(2, runtime::Link::at(71), &[]), value);
         }
 
         /// 0 to 2.
-        #[inline]
+        #[inline(always)]
         fn difficulty(self) -> u8 {
-            self.into().get(runtime::Global::at(3))
+            self.into().get(runtime::Global::linked(3, runtime::Link::at(72), &[1]))
         }
 
         /// Sets the param `difficulty`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_difficulty(self, value: u8) {
-            self.into().set(runtime::Global::at(3), value);
+            self.into().set(runtime::Global::linked(3, runtime::Link::at(72), &[1]), value);
         }
 
         /// The kills that win a multiplayer game.
-        #[inline]
+        #[inline(always)]
         fn kill_limit(self) -> u8 {
-            self.into().get(runtime::Global::at(4))
+            self.into().get(runtime::Global::linked(4, runtime::Link::at(73), &[]))
         }
 
         /// Sets the param `kill_limit`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_kill_limit(self, value: u8) {
-            self.into().set(runtime::Global::at(4), value);
+            self.into().set(runtime::Global::linked(4, runtime::Link::at(73), &[]), value);
         }
 
         /// What a pooled particle plays, and so how long it holds its slot. A stand-in: the original's is not known.
-        #[inline]
+        #[inline(always)]
         fn particle_animation(self) -> u16 {
-            self.into().get(runtime::Global::at(5))
+            self.into().get(runtime::Global::linked(5, runtime::Link::at(74), &[28]))
         }
 
         /// Sets the param `particle_animation`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_particle_animation(self, value: u16) {
-            self.into().set(runtime::Global::at(5), value);
+            self.into().set(runtime::Global::linked(5, runtime::Link::at(74), &[28]), value);
         }
 
         /// Also a stand-in.
-        #[inline]
+        #[inline(always)]
         fn particle_period(self) -> u8 {
-            self.into().get(runtime::Global::at(6))
+            self.into().get(runtime::Global::linked(6, runtime::Link::at(75), &[2]))
         }
 
         /// Sets the param `particle_period`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_particle_period(self, value: u8) {
-            self.into().set(runtime::Global::at(6), value);
+            self.into().set(runtime::Global::linked(6, runtime::Link::at(75), &[2]), value);
         }
 
         /// The player takes no damage.
-        #[inline]
+        #[inline(always)]
         fn god_mode(self) -> bool {
-            self.into().get(runtime::Global::at(7))
+            self.into().get(runtime::Global::linked(7, runtime::Link::at(61), &[]))
         }
 
         /// Sets the option `god_mode`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_god_mode(self, value: bool) {
-            self.into().set(runtime::Global::at(7), value);
+            self.into().set(runtime::Global::linked(7, runtime::Link::at(61), &[]), value);
         }
 
         /// Particles take slots, as in the original, and are not only events.
-        #[inline]
+        #[inline(always)]
         fn pooled_particles(self) -> bool {
-            self.into().get(runtime::Global::at(8))
+            self.into().get(runtime::Global::linked(8, runtime::Link::at(62), &[]))
         }
 
         /// Sets the option `pooled_particles`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_pooled_particles(self, value: bool) {
-            self.into().set(runtime::Global::at(8), value);
+            self.into().set(runtime::Global::linked(8, runtime::Link::at(62), &[]), value);
         }
 
         /// Correction: a boss's shots and their offspring neither strike nor damage it.
-        #[inline]
+        #[inline(always)]
         fn boss_projectile_immunity(self) -> bool {
-            self.into().get(runtime::Global::at(9))
+            self.into().get(runtime::Global::linked(9, runtime::Link::at(63), &[]))
         }
 
         /// Sets the option `boss_projectile_immunity`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_boss_projectile_immunity(self, value: bool) {
-            self.into().set(runtime::Global::at(9), value);
+            self.into().set(runtime::Global::linked(9, runtime::Link::at(63), &[]), value);
         }
 
         /// Correction: a Gunrilla's cannonball passes through its shooter while they overlap.
-        #[inline]
+        #[inline(always)]
         fn gunrilla_launch(self) -> bool {
-            self.into().get(runtime::Global::at(10))
+            self.into().get(runtime::Global::linked(10, runtime::Link::at(64), &[]))
         }
 
         /// Sets the option `gunrilla_launch`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_gunrilla_launch(self, value: bool) {
-            self.into().set(runtime::Global::at(10), value);
+            self.into().set(runtime::Global::linked(10, runtime::Link::at(64), &[]), value);
         }
 
         /// Correction: rockets and prions strike a ceiling instead of sliding along it.
-        #[inline]
+        #[inline(always)]
         fn ceiling_impacts(self) -> bool {
-            self.into().get(runtime::Global::at(11))
+            self.into().get(runtime::Global::linked(11, runtime::Link::at(65), &[]))
         }
 
         /// Sets the option `ceiling_impacts`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_ceiling_impacts(self, value: bool) {
-            self.into().set(runtime::Global::at(11), value);
+            self.into().set(runtime::Global::linked(11, runtime::Link::at(65), &[]), value);
         }
 
         /// Correction: a player's rocket stops following the player's aim at launch.
-        #[inline]
+        #[inline(always)]
         fn ballistic_player_rockets(self) -> bool {
-            self.into().get(runtime::Global::at(12))
+            self.into().get(runtime::Global::linked(12, runtime::Link::at(66), &[]))
         }
 
         /// Sets the option `ballistic_player_rockets`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_ballistic_player_rockets(self, value: bool) {
-            self.into().set(runtime::Global::at(12), value);
+            self.into().set(runtime::Global::linked(12, runtime::Link::at(66), &[]), value);
         }
 
         /// Correction: a player's cannonball stops following the player's aim at launch.
-        #[inline]
+        #[inline(always)]
         fn ballistic_player_cannon(self) -> bool {
-            self.into().get(runtime::Global::at(13))
+            self.into().get(runtime::Global::linked(13, runtime::Link::at(67), &[]))
         }
 
         /// Sets the option `ballistic_player_cannon`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_ballistic_player_cannon(self, value: bool) {
-            self.into().set(runtime::Global::at(13), value);
+            self.into().set(runtime::Global::linked(13, runtime::Link::at(67), &[]), value);
         }
 
         /// Correction: a player's prion starts on the line of sight and flies straight.
-        #[inline]
+        #[inline(always)]
         fn ballistic_player_prion(self) -> bool {
-            self.into().get(runtime::Global::at(14))
+            self.into().get(runtime::Global::linked(14, runtime::Link::at(68), &[]))
         }
 
         /// Sets the option `ballistic_player_prion`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_ballistic_player_prion(self, value: bool) {
-            self.into().set(runtime::Global::at(14), value);
+            self.into().set(runtime::Global::linked(14, runtime::Link::at(68), &[]), value);
         }
 
         /// Correction: a player's shots never expire.
-        #[inline]
+        #[inline(always)]
         fn unlimited_player_range(self) -> bool {
-            self.into().get(runtime::Global::at(15))
+            self.into().get(runtime::Global::linked(15, runtime::Link::at(69), &[]))
         }
 
         /// Sets the option `unlimited_player_range`, before `start`.
-        #[inline]
+        #[inline(always)]
         fn set_unlimited_player_range(self, value: bool) {
-            self.into().set(runtime::Global::at(15), value);
+            self.into().set(runtime::Global::linked(15, runtime::Link::at(69), &[]), value);
         }
 
         /// The players' bodies, by index.
-        #[inline]
+        #[inline(always)]
         fn player_bodies(self) -> runtime::Array<'a, Ref> {
-            self.into().array(runtime::Global::at(16), 4)
+            self.into().array(runtime::Global::linked(16, runtime::Link::at(33), &[]), 4)
         }
 
         /// The body that stopped the latest move by anyone, or none if no body did.
-        #[inline]
+        #[inline(always)]
         fn blocker(self) -> Ref {
-            self.into().get(runtime::Global::at(20))
+            self.into().get(runtime::Global::linked(20, runtime::Link::at(35), &[]))
         }
 
         /// Sets the global `blocker`.
-        #[inline]
+        #[inline(always)]
         fn set_blocker(self, value: Ref) {
-            self.into().set(runtime::Global::at(20), value);
+            self.into().set(runtime::Global::linked(20, runtime::Link::at(35), &[]), value);
         }
 
         /// Whether the latest `aim` by anyone ended with no slope left to see along.
-        #[inline]
+        #[inline(always)]
         fn sight_closed(self) -> bool {
-            self.into().get(runtime::Global::at(21))
+            self.into().get(runtime::Global::linked(21, runtime::Link::at(36), &[]))
         }
 
         /// Sets the global `sight_closed`.
-        #[inline]
+        #[inline(always)]
         fn set_sight_closed(self, value: bool) {
-            self.into().set(runtime::Global::at(21), value);
+            self.into().set(runtime::Global::linked(21, runtime::Link::at(36), &[]), value);
         }
 
         /// A bit for each weapon that the player has found, by its number. The chainsaw needs none.
-        #[inline]
+        #[inline(always)]
         fn weapons_owned(self) -> u16 {
-            self.into().get(runtime::Global::at(22))
+            self.into().get(runtime::Global::linked(22, runtime::Link::at(37), &[]))
         }
 
         /// Sets the global `weapons_owned`.
-        #[inline]
+        #[inline(always)]
         fn set_weapons_owned(self, value: u16) {
-            self.into().set(runtime::Global::at(22), value);
+            self.into().set(runtime::Global::linked(22, runtime::Link::at(37), &[]), value);
         }
 
         /// The standing credit's player, from 1, or 0 for nobody.
-        #[inline]
+        #[inline(always)]
         fn credited_player(self) -> u8 {
-            self.into().get(runtime::Global::at(23))
+            self.into().get(runtime::Global::linked(23, runtime::Link::at(38), &[]))
         }
 
         /// Sets the global `credited_player`.
-        #[inline]
+        #[inline(always)]
         fn set_credited_player(self, value: u8) {
-            self.into().set(runtime::Global::at(23), value);
+            self.into().set(runtime::Global::linked(23, runtime::Link::at(38), &[]), value);
         }
 
         /// The standing credit's weapon, from 1, or 0 for none.
-        #[inline]
+        #[inline(always)]
         fn credited_weapon(self) -> u8 {
-            self.into().get(runtime::Global::at(24))
+            self.into().get(runtime::Global::linked(24, runtime::Link::at(39), &[]))
         }
 
         /// Sets the global `credited_weapon`.
-        #[inline]
+        #[inline(always)]
         fn set_credited_weapon(self, value: u8) {
-            self.into().set(runtime::Global::at(24), value);
+            self.into().set(runtime::Global::linked(24, runtime::Link::at(39), &[]), value);
         }
 
         /// Whether the local player's controls are suppressed.
-        #[inline]
+        #[inline(always)]
         fn suppressed(self) -> bool {
-            self.into().get(runtime::Global::at(25))
+            self.into().get(runtime::Global::linked(25, runtime::Link::at(40), &[]))
         }
 
         /// Sets the global `suppressed`.
-        #[inline]
+        #[inline(always)]
         fn set_suppressed(self, value: bool) {
-            self.into().set(runtime::Global::at(25), value);
+            self.into().set(runtime::Global::linked(25, runtime::Link::at(40), &[]), value);
         }
 
         /// Frames left of the flash that shows the local player being hurt.
-        #[inline]
+        #[inline(always)]
         fn hurt_flash(self) -> u32 {
-            self.into().get(runtime::Global::at(26))
+            self.into().get(runtime::Global::linked(26, runtime::Link::at(41), &[]))
         }
 
         /// Sets the global `hurt_flash`.
-        #[inline]
+        #[inline(always)]
         fn set_hurt_flash(self, value: u32) {
-            self.into().set(runtime::Global::at(26), value);
+            self.into().set(runtime::Global::linked(26, runtime::Link::at(41), &[]), value);
         }
 
         /// The single player's score.
-        #[inline]
+        #[inline(always)]
         fn score(self) -> u32 {
-            self.into().get(runtime::Global::at(27))
+            self.into().get(runtime::Global::linked(27, runtime::Link::at(42), &[]))
         }
 
         /// Sets the global `score`.
-        #[inline]
+        #[inline(always)]
         fn set_score(self, value: u32) {
-            self.into().set(runtime::Global::at(27), value);
+            self.into().set(runtime::Global::linked(27, runtime::Link::at(42), &[]), value);
         }
 
         /// The player who has won a multiplayer game, from 1, or 0.
-        #[inline]
+        #[inline(always)]
         fn winner(self) -> u8 {
-            self.into().get(runtime::Global::at(28))
+            self.into().get(runtime::Global::linked(28, runtime::Link::at(43), &[]))
         }
 
         /// Sets the global `winner`.
-        #[inline]
+        #[inline(always)]
         fn set_winner(self, value: u8) {
-            self.into().set(runtime::Global::at(28), value);
+            self.into().set(runtime::Global::linked(28, runtime::Link::at(43), &[]), value);
         }
 
         /// Multiplayer kills, by player.
-        #[inline]
+        #[inline(always)]
         fn kills(self) -> runtime::Array<'a, u8> {
-            self.into().array(runtime::Global::at(29), 4)
+            self.into().array(runtime::Global::linked(29, runtime::Link::at(44), &[]), 4)
         }
 
         /// Whether each player stood on the floor before the latest vertical step.
-        #[inline]
+        #[inline(always)]
         fn on_floor(self) -> runtime::Array<'a, bool> {
-            self.into().array(runtime::Global::at(33), 4)
+            self.into().array(runtime::Global::linked(33, runtime::Link::at(46), &[]), 4)
         }
 
         /// How far each player's eye is above the feet.
-        #[inline]
+        #[inline(always)]
         fn eye_offset(self) -> runtime::Array<'a, Fixed> {
-            self.into().array(runtime::Global::at(37), 4)
+            self.into().array(runtime::Global::linked(37, runtime::Link::at(48), &[]), 4)
         }
 
         /// How fast each player's eye is recovering from a step.
-        #[inline]
+        #[inline(always)]
         fn eye_velocity(self) -> runtime::Array<'a, Fixed> {
-            self.into().array(runtime::Global::at(41), 4)
+            self.into().array(runtime::Global::linked(41, runtime::Link::at(50), &[]), 4)
         }
 
         /// Hits that the single player has taken, by enemy type.
-        #[inline]
+        #[inline(always)]
         fn hits_taken(self) -> runtime::Array<'a, u32> {
-            self.into().array(runtime::Global::at(45), 12)
+            self.into().array(runtime::Global::linked(45, runtime::Link::at(52), &[]), 12)
         }
 
         /// Deaths, by enemy type.
-        #[inline]
+        #[inline(always)]
         fn deaths(self) -> runtime::Array<'a, u32> {
-            self.into().array(runtime::Global::at(57), 12)
+            self.into().array(runtime::Global::linked(57, runtime::Link::at(54), &[]), 12)
         }
 
         /// Hits dealt, by player and weapon.
-        #[inline]
+        #[inline(always)]
         fn weapon_hits(self) -> runtime::Array<'a, u32> {
-            self.into().array(runtime::Global::at(69), 40)
+            self.into().array(runtime::Global::linked(69, runtime::Link::at(56), &[]), 40)
         }
 
         /// Rounds held, by weapon number less one.
-        #[inline]
+        #[inline(always)]
         fn ammunition(self) -> runtime::Array<'a, u16> {
-            self.into().array(runtime::Global::at(109), 10)
+            self.into().array(runtime::Global::linked(109, runtime::Link::at(58), &[]), 10)
         }
 
         /// By enemy type. Top speed is four times this, in units for each tick.
-        #[inline]
+        #[inline(always)]
         fn speed_factor(self) -> runtime::Array<'a, Fixed> {
-            self.into().array(runtime::Global::at(119), 12)
+            self.into().array(runtime::Global::linked(119, runtime::Link::at(76), &[81920, 98304, 32768, 49152, 32768, 26214, 32768, 32768, 65536, 32768]), 12)
         }
 
         /// Ticks between attacks, by enemy type.
-        #[inline]
+        #[inline(always)]
         fn attack_period(self) -> runtime::Array<'a, u16> {
-            self.into().array(runtime::Global::at(131), 12)
+            self.into().array(runtime::Global::linked(131, runtime::Link::at(78), &[0, 0, 120, 0, 150, 180, 120, 150, 0, 200]), 12)
         }
 
         /// The script that each boss starts in each of its phases, the Sphinx first.
-        #[inline]
+        #[inline(always)]
         fn wave_scripts(self) -> runtime::Array<'a, u8> {
-            self.into().array(runtime::Global::at(143), 4)
+            self.into().array(runtime::Global::linked(143, runtime::Link::at(80), &[11, 12, 9, 10]), 4)
         }
 
         /// The group that the boss then waits on, less one.
-        #[inline]
+        #[inline(always)]
         fn wave_counters(self) -> runtime::Array<'a, u8> {
-            self.into().array(runtime::Global::at(147), 4)
+            self.into().array(runtime::Global::linked(147, runtime::Link::at(82), &[18, 19, 18, 19]), 4)
         }
 
         /// In whole units, by weapon number less one. The chainsaw's is recovered.
-        #[inline]
+        #[inline(always)]
         fn weapon_range(self) -> runtime::Array<'a, u16> {
-            self.into().array(runtime::Global::at(151), 10)
+            self.into().array(runtime::Global::linked(151, runtime::Link::at(84), &[96, 1536, 0, 0, 0, 2048, 2048, 0, 0, 2048]), 10)
         }
 
         /// The most rounds that can be held, by weapon number less one.
-        #[inline]
+        #[inline(always)]
         fn weapon_capacity(self) -> runtime::Array<'a, u16> {
-            self.into().array(runtime::Global::at(161), 10)
+            self.into().array(runtime::Global::linked(161, runtime::Link::at(86), &[0, 0, 0, 0, 0, 50, 20, 0, 0, 30]), 10)
         }
     }
 
@@ -1466,7 +1466,7 @@ mod generated {
     impl Event {
         /// What an observer has heard. `None` for an event that the interface lacks.
         pub fn decode(event: runtime::Event<'_>) -> Option<Self> {
-            match (event.id.0, event.arguments) {
+            match (event.host_id?.0, event.arguments) {
                 (0, &[id]) => Some(Self::Sound { id: Word::from_word(id) }),
                 (1, &[id]) => Some(Self::StopSound { id: Word::from_word(id) }),
                 (2, &[id]) => Some(Self::Music { id: Word::from_word(id) }),
@@ -1495,30 +1495,42 @@ mod generated {
             }
         }
 
-        /// Emits it, as a program would.
+        /// Emits it, as a program would. Nobody hears of one that the program lacks.
         pub fn emit(self, context: &mut Context<'_>) {
             match self {
-                Self::Sound { id } => context.emit(runtime::EventId(0), &[id.to_word()]),
-                Self::StopSound { id } => context.emit(runtime::EventId(1), &[id.to_word()]),
-                Self::Music { id } => context.emit(runtime::EventId(2), &[id.to_word()]),
-                Self::Notice { id } => context.emit(runtime::EventId(3), &[id.to_word()]),
-                Self::ScriptRequested { id } => context.emit(runtime::EventId(4), &[id.to_word()]),
-                Self::KnockBack { strength, heading } => context.emit(runtime::EventId(5), &[
+                Self::Sound { id } => context.emit_linked(runtime::EventId(0), runtime::Link::at(88), &[
+                    id.to_word(),
+                ]),
+                Self::StopSound { id } => context.emit_linked(runtime::EventId(1), runtime::Link::at(89), &[
+                    id.to_word(),
+                ]),
+                Self::Music { id } => context.emit_linked(runtime::EventId(2), runtime::Link::at(90), &[
+                    id.to_word(),
+                ]),
+                Self::Notice { id } => context.emit_linked(runtime::EventId(3), runtime::Link::at(91), &[
+                    id.to_word(),
+                ]),
+                Self::ScriptRequested { id } => context.emit_linked(runtime::EventId(4), runtime::Link::at(92), &[
+                    id.to_word(),
+                ]),
+                Self::KnockBack { strength, heading } => context.emit_linked(runtime::EventId(5), runtime::Link::at(93), &[
                     strength.to_word(),
                     heading.to_word(),
                 ]),
-                Self::PickedUp { item } => context.emit(runtime::EventId(6), &[item.to_word()]),
-                Self::Particle { number, x, y, z } => context.emit(runtime::EventId(7), &[
+                Self::PickedUp { item } => context.emit_linked(runtime::EventId(6), runtime::Link::at(94), &[
+                    item.to_word(),
+                ]),
+                Self::Particle { number, x, y, z } => context.emit_linked(runtime::EventId(7), runtime::Link::at(95), &[
                     number.to_word(),
                     x.to_word(),
                     y.to_word(),
                     z.to_word(),
                 ]),
-                Self::Damaged { target, amount } => context.emit(runtime::EventId(8), &[
+                Self::Damaged { target, amount } => context.emit_linked(runtime::EventId(8), runtime::Link::at(96), &[
                     target.to_word(),
                     amount.to_word(),
                 ]),
-                Self::NetworkDamage { player, amount } => context.emit(runtime::EventId(9), &[
+                Self::NetworkDamage { player, amount } => context.emit_linked(runtime::EventId(9), runtime::Link::at(97), &[
                     player.to_word(),
                     amount.to_word(),
                 ]),
@@ -1527,7 +1539,7 @@ mod generated {
     }
 
     /// The number of the export `run_weapons`, for `Frame::defines`.
-    pub const RUN_WEAPONS_EXPORT: runtime::ExportId = runtime::ExportId(0);
+    pub const RUN_WEAPONS_EXPORT: runtime::ExportId = runtime::ExportId::of_host(0);
 
     /// The weapons' turn, after entities, movers and scripts. What it fires first moves in the next frame.
     pub fn run_weapons(
@@ -1538,7 +1550,7 @@ mod generated {
         Ok(())
     }
 
-    /// What a program must have been built against. `Game::interface` returns it.
+    /// What the host knows of a program. `Game::interface` returns it.
     pub const INTERFACE: runtime::Interface<'static> = {
         use runtime::{Symbol, SymbolClass as Class, ValueType as Type};
         runtime::Interface(&[
@@ -1654,6 +1666,181 @@ mod generated {
             Symbol::item(Class::Intrinsic, 26, "defeat", "(tag: u16)"),
             Symbol::item(Class::Intrinsic, 27, "group_count", "(group: u16) -> (u8)"),
             Symbol::item(Class::Export, 0, "run_weapons", "()"),
+            runtime::Interface::BY_NAME,
         ])
     };
+
+    /// What a program may lack. `is_in(world)` says whether the running one has it.
+    pub enum Declared {}
+
+    impl Declared {
+        /// The field `x`.
+        pub const X: runtime::Link = runtime::Link::at(0);
+        /// The field `y`.
+        pub const Y: runtime::Link = runtime::Link::at(1);
+        /// The field `z`.
+        pub const Z: runtime::Link = runtime::Link::at(2);
+        /// The field `vx`.
+        pub const VX: runtime::Link = runtime::Link::at(3);
+        /// The field `vy`.
+        pub const VY: runtime::Link = runtime::Link::at(4);
+        /// The field `vz`.
+        pub const VZ: runtime::Link = runtime::Link::at(5);
+        /// The field `source`.
+        pub const SOURCE: runtime::Link = runtime::Link::at(6);
+        /// The field `speed`.
+        pub const SPEED: runtime::Link = runtime::Link::at(7);
+        /// The field `radius`.
+        pub const RADIUS: runtime::Link = runtime::Link::at(8);
+        /// The field `height`.
+        pub const HEIGHT: runtime::Link = runtime::Link::at(9);
+        /// The field `flags`.
+        pub const FLAGS: runtime::Link = runtime::Link::at(10);
+        /// The field `health`.
+        pub const HEALTH: runtime::Link = runtime::Link::at(11);
+        /// The field `drain_period`.
+        pub const DRAIN_PERIOD: runtime::Link = runtime::Link::at(12);
+        /// The field `drain_countdown`.
+        pub const DRAIN_COUNTDOWN: runtime::Link = runtime::Link::at(13);
+        /// The field `facing`.
+        pub const FACING: runtime::Link = runtime::Link::at(14);
+        /// The field `hover_offset`.
+        pub const HOVER_OFFSET: runtime::Link = runtime::Link::at(15);
+        /// The field `timer`.
+        pub const TIMER: runtime::Link = runtime::Link::at(16);
+        /// The field `step_adjust`.
+        pub const STEP_ADJUST: runtime::Link = runtime::Link::at(17);
+        /// The field `owner`.
+        pub const OWNER: runtime::Link = runtime::Link::at(18);
+        /// The field `weapon`.
+        pub const WEAPON: runtime::Link = runtime::Link::at(19);
+        /// The field `animation`.
+        pub const ANIMATION: runtime::Link = runtime::Link::at(20);
+        /// The field `shown_frame`.
+        pub const SHOWN_FRAME: runtime::Link = runtime::Link::at(21);
+        /// The field `animation_index`.
+        pub const ANIMATION_INDEX: runtime::Link = runtime::Link::at(22);
+        /// The field `animation_elapsed`.
+        pub const ANIMATION_ELAPSED: runtime::Link = runtime::Link::at(23);
+        /// The field `animation_period`.
+        pub const ANIMATION_PERIOD: runtime::Link = runtime::Link::at(24);
+        /// The field `cue`.
+        pub const CUE: runtime::Link = runtime::Link::at(25);
+        /// The field `tag`.
+        pub const TAG: runtime::Link = runtime::Link::at(26);
+        /// The field `sector`.
+        pub const SECTOR: runtime::Link = runtime::Link::at(27);
+        /// The field `ceiling`.
+        pub const CEILING: runtime::Link = runtime::Link::at(28);
+        /// The field `floor`.
+        pub const FLOOR: runtime::Link = runtime::Link::at(29);
+        /// The field `heading`.
+        pub const HEADING: runtime::Link = runtime::Link::at(30);
+        /// The field `armor_inner`.
+        pub const ARMOR_INNER: runtime::Link = runtime::Link::at(31);
+        /// The field `armor_outer`.
+        pub const ARMOR_OUTER: runtime::Link = runtime::Link::at(32);
+        /// The global `player_bodies`.
+        pub const PLAYER_BODIES: runtime::Link = runtime::Link::at(33);
+        /// The global `blocker`.
+        pub const BLOCKER: runtime::Link = runtime::Link::at(35);
+        /// The global `sight_closed`.
+        pub const SIGHT_CLOSED: runtime::Link = runtime::Link::at(36);
+        /// The global `weapons_owned`.
+        pub const WEAPONS_OWNED: runtime::Link = runtime::Link::at(37);
+        /// The global `credited_player`.
+        pub const CREDITED_PLAYER: runtime::Link = runtime::Link::at(38);
+        /// The global `credited_weapon`.
+        pub const CREDITED_WEAPON: runtime::Link = runtime::Link::at(39);
+        /// The global `suppressed`.
+        pub const SUPPRESSED: runtime::Link = runtime::Link::at(40);
+        /// The global `hurt_flash`.
+        pub const HURT_FLASH: runtime::Link = runtime::Link::at(41);
+        /// The global `score`.
+        pub const SCORE: runtime::Link = runtime::Link::at(42);
+        /// The global `winner`.
+        pub const WINNER: runtime::Link = runtime::Link::at(43);
+        /// The global `kills`.
+        pub const KILLS: runtime::Link = runtime::Link::at(44);
+        /// The global `on_floor`.
+        pub const ON_FLOOR: runtime::Link = runtime::Link::at(46);
+        /// The global `eye_offset`.
+        pub const EYE_OFFSET: runtime::Link = runtime::Link::at(48);
+        /// The global `eye_velocity`.
+        pub const EYE_VELOCITY: runtime::Link = runtime::Link::at(50);
+        /// The global `hits_taken`.
+        pub const HITS_TAKEN: runtime::Link = runtime::Link::at(52);
+        /// The global `deaths`.
+        pub const DEATHS: runtime::Link = runtime::Link::at(54);
+        /// The global `weapon_hits`.
+        pub const WEAPON_HITS: runtime::Link = runtime::Link::at(56);
+        /// The global `ammunition`.
+        pub const AMMUNITION: runtime::Link = runtime::Link::at(58);
+        /// The input `ticks`.
+        pub const TICKS: runtime::Link = runtime::Link::at(60);
+        /// The option `god_mode`.
+        pub const GOD_MODE: runtime::Link = runtime::Link::at(61);
+        /// The option `pooled_particles`.
+        pub const POOLED_PARTICLES: runtime::Link = runtime::Link::at(62);
+        /// The option `boss_projectile_immunity`.
+        pub const BOSS_PROJECTILE_IMMUNITY: runtime::Link = runtime::Link::at(63);
+        /// The option `gunrilla_launch`.
+        pub const GUNRILLA_LAUNCH: runtime::Link = runtime::Link::at(64);
+        /// The option `ceiling_impacts`.
+        pub const CEILING_IMPACTS: runtime::Link = runtime::Link::at(65);
+        /// The option `ballistic_player_rockets`.
+        pub const BALLISTIC_PLAYER_ROCKETS: runtime::Link = runtime::Link::at(66);
+        /// The option `ballistic_player_cannon`.
+        pub const BALLISTIC_PLAYER_CANNON: runtime::Link = runtime::Link::at(67);
+        /// The option `ballistic_player_prion`.
+        pub const BALLISTIC_PLAYER_PRION: runtime::Link = runtime::Link::at(68);
+        /// The option `unlimited_player_range`.
+        pub const UNLIMITED_PLAYER_RANGE: runtime::Link = runtime::Link::at(69);
+        /// The param `players`.
+        pub const PLAYERS: runtime::Link = runtime::Link::at(70);
+        /// The param `local_player`.
+        pub const LOCAL_PLAYER: runtime::Link = runtime::Link::at(71);
+        /// The param `difficulty`.
+        pub const DIFFICULTY: runtime::Link = runtime::Link::at(72);
+        /// The param `kill_limit`.
+        pub const KILL_LIMIT: runtime::Link = runtime::Link::at(73);
+        /// The param `particle_animation`.
+        pub const PARTICLE_ANIMATION: runtime::Link = runtime::Link::at(74);
+        /// The param `particle_period`.
+        pub const PARTICLE_PERIOD: runtime::Link = runtime::Link::at(75);
+        /// The param `speed_factor`.
+        pub const SPEED_FACTOR: runtime::Link = runtime::Link::at(76);
+        /// The param `attack_period`.
+        pub const ATTACK_PERIOD: runtime::Link = runtime::Link::at(78);
+        /// The param `wave_scripts`.
+        pub const WAVE_SCRIPTS: runtime::Link = runtime::Link::at(80);
+        /// The param `wave_counters`.
+        pub const WAVE_COUNTERS: runtime::Link = runtime::Link::at(82);
+        /// The param `weapon_range`.
+        pub const WEAPON_RANGE: runtime::Link = runtime::Link::at(84);
+        /// The param `weapon_capacity`.
+        pub const WEAPON_CAPACITY: runtime::Link = runtime::Link::at(86);
+        /// The event `sound`.
+        pub const SOUND: runtime::Link = runtime::Link::at(88);
+        /// The event `stop_sound`.
+        pub const STOP_SOUND: runtime::Link = runtime::Link::at(89);
+        /// The event `music`.
+        pub const MUSIC: runtime::Link = runtime::Link::at(90);
+        /// The event `notice`.
+        pub const NOTICE: runtime::Link = runtime::Link::at(91);
+        /// The event `script_requested`.
+        pub const SCRIPT_REQUESTED: runtime::Link = runtime::Link::at(92);
+        /// The event `knock_back`.
+        pub const KNOCK_BACK: runtime::Link = runtime::Link::at(93);
+        /// The event `picked_up`.
+        pub const PICKED_UP: runtime::Link = runtime::Link::at(94);
+        /// The event `particle`.
+        pub const PARTICLE: runtime::Link = runtime::Link::at(95);
+        /// The event `damaged`.
+        pub const DAMAGED: runtime::Link = runtime::Link::at(96);
+        /// The event `network_damage`.
+        pub const NETWORK_DAMAGE: runtime::Link = runtime::Link::at(97);
+        /// The export `run_weapons`.
+        pub const RUN_WEAPONS: runtime::Link = runtime::Link::at(126);
+    }
 }

@@ -27,12 +27,8 @@ pub const INTERFACE_TEXT: &str = include_str!("interface.ctl");
 
 /// The shape of a [`World`](crate::World) that has just the interface, for using the native code with no program.
 #[doc(hidden)]
-pub const INTERFACE_SHAPE: Shape = Shape {
-    capacity: 100,
-    slot_words: 36,
-    global_words: 171,
-    registers: 9,
-    lists: 0,
-    schedule: Schedule::SwapLast,
-    version: 2,
+pub const INTERFACE_SHAPE: Shape = {
+    let mut shape = Shape::new(100, 36, 171);
+    shape.schedule = Schedule::SwapLast;
+    shape
 };

@@ -1,5 +1,6 @@
 //! Hosts written against generated bindings. `build.rs` generates those from the files in `embedding/`.
 
+mod growth;
 mod manual;
 mod names;
 
@@ -194,15 +195,22 @@ fn each_mismatch_names_its_difference() {
             "[i8; 4]",
             "it has `field trail: [i8; 4]` where the host has `field trail: [[i8; 2]; 2]`",
         ),
-        (", target: ref", "", "it lacks the host's `field target: ref`"),
-        ("input stick", "global stick", "it lacks the host's `input stick: i8`"),
-        ("event tick;", "event tock;", "it has `event tock()` where the host has `event tick()`"),
+        (
+            "input stick",
+            "global stick",
+            "it has `global stick: i8` where the host has `input stick: i8`",
+        ),
+        (
+            "event tick;",
+            "event tick(n: u8);",
+            "it has `event tick(n: u8)` where the host has `event tick()`",
+        ),
         (
             "zero() -> i32",
             "zero()",
             "it has `extern zero()` where the host has `extern zero() -> (i32)`",
         ),
-        ("export fn unwritten();", "", "it lacks the host's `export unwritten()`"),
+        ("unwritten();", "unwritten(n: u8);", "where the host has `export unwritten()`"),
         (
             "export fn fail();",
             "export fn fail(); extern fn more();",

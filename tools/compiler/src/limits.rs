@@ -34,6 +34,8 @@ pub const MAX_COPY_WORDS: usize = 64;
 pub const MAX_EXPANDED_WORDS: usize = 500_000;
 /// Parameters, and results, of an extern, event or export.
 pub const MAX_HOST_WORDS: usize = 8;
+/// Exports in one program.
+pub const MAX_EXPORTS: usize = camwheel_vm::ExportId::LIMIT as usize;
 /// Kinds of one controller.
 pub const MAX_KINDS: usize = 256;
 /// Turns of one loop.

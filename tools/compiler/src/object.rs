@@ -99,7 +99,8 @@ pub fn strip(program: &Program<'_>) -> Vec<u8> {
 /// instruction for a walk of the pool.
 #[doc(hidden)]
 pub fn recounted(program: &Program<'_>) -> Result<Vec<u8>, LoadError> {
-    let image = Image { shape: Shape { version: VERSION, ..program.shape() }, ..*program.image() };
+    let mut image = *program.image();
+    image.shape.version = VERSION;
     let costs =
         Costs::of(image.code, image.tables, &Vec::from_iter(image.routines()), image.shape)?;
     Ok(write(&Image { routines: &costs.routines(), labels: &costs.labels(), ..image }))

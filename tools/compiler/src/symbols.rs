@@ -22,7 +22,7 @@ pub(crate) fn interface_symbols(program: &Program) -> Vec<OwnedSymbol> {
     symbols
 }
 
-fn class_of(role: &GlobalRole) -> SymbolClass {
+pub(crate) fn class_of(role: &GlobalRole) -> SymbolClass {
     match role {
         GlobalRole::Global => SymbolClass::Global,
         GlobalRole::Input => SymbolClass::Input,

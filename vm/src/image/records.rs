@@ -18,6 +18,7 @@ numbered_enum! {
 
 /// The sizes that a program's state and registers have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Shape {
     /// Slots in the pool.
     pub capacity: u16,
@@ -26,16 +27,26 @@ pub struct Shape {
     /// Words of globals, inputs, options and params.
     pub global_words: u16,
     /// Registers that instructions may name. Those above are control registers.
+    #[doc(hidden)]
     pub registers: u8,
     /// Lists of refs that `for e in` loops need at one time.
+    #[doc(hidden)]
     pub lists: u8,
     /// The order of updates.
     pub schedule: Schedule,
     /// The format version of the image, which says how a ref is laid out and what its bounds count.
+    #[doc(hidden)]
     pub version: u8,
 }
 
 impl Shape {
+    /// The shape of a state that no program runs in, with the fair schedule and no lists.
+    pub const fn new(capacity: u16, slot_words: u16, global_words: u16) -> Self {
+        let (registers, version) = (crate::FIRST_FREE_REGISTER, super::VERSION);
+        let schedule = Schedule::Fair;
+        Self { capacity, slot_words, global_words, registers, lists: 0, schedule, version }
+    }
+
     pub(crate) const fn decode(
         [c0, c1, s0, s1, g0, g1, registers, lists]: [u8; 8],
         schedule: Schedule,

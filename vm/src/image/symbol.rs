@@ -104,6 +104,7 @@ impl<'a> Symbol<'a> {
     }
 
     /// The bytes that come before its name and signature in an image, or `None` if one of those is too long.
+    #[doc(hidden)]
     pub fn encode_header(&self) -> Option<[u8; 10]> {
         let ([i0, i1], [w0, w1]) = (self.index.to_le_bytes(), self.words.to_le_bytes());
         let [n0, n1] = u16::try_from(self.name.len()).ok()?.to_le_bytes();

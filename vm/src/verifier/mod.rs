@@ -18,6 +18,8 @@ use operands::Extents;
 pub const MAX_INSTRUCTIONS: usize = u16::MAX as usize;
 
 /// The most that an embedder will let a program take. Time inside intrinsics is not counted.
+///
+/// It may gain fields, so end a literal with `..Budget::UNLIMITED`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budget {
     /// Instructions in one entity's update.
@@ -88,6 +90,13 @@ impl<'a> Program<'a> {
     /// The most instructions in a frame: the costliest controller in every turn of a pass, then the invariants.
     pub const fn frame_instructions(&self) -> u64 {
         self.frame_instructions
+    }
+
+    /// The registers that no instruction reads or writes: those between the named ones and the lowest link.
+    #[doc(hidden)]
+    pub fn idle_registers(&self) -> core::ops::Range<usize> {
+        let links = self.image.routines().map(|routine| routine.link);
+        self.image.shape.registers.into()..links.fold(FIRST_GLOBAL, u8::min).into()
     }
 
     /// The entry for one occasion and key.

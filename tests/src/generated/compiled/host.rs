@@ -73,7 +73,7 @@ const FIRST_EXTERN_EVENT: u16 = 1000;
 struct Recorder(Vec<Record>);
 
 impl Observer for Recorder {
-    fn event(&mut self, _: &World<'_>, Event { id, arguments }: Event<'_>) {
+    fn event(&mut self, _: &World<'_>, Event { id, arguments, .. }: Event<'_>) {
         self.0.push(match id.0.checked_sub(FIRST_EXTERN_EVENT) {
             Some(index) => Record::Extern(index.into(), arguments.to_vec()),
             None => Record::Event(id.0.into(), arguments.to_vec()),

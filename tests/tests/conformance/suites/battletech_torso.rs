@@ -32,7 +32,7 @@ impl Bench {
     fn new(dt: f64) -> Result<Self> {
         let program = Program::load(&IMAGE, &Budget::UNLIMITED)?;
         let words = vec![0; state_words(program.image().shape)].leak();
-        let engine = Engine::new(program, words, BattleTech).map_err(|error| error.to_string())?;
+        let engine = Engine::new(program, words, BattleTech)?;
         engine.world().set_dt(Fixed::from_num(dt));
         Ok(Self(engine))
     }

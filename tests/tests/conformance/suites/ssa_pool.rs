@@ -7,14 +7,10 @@ use serde_json::{Value, json};
 
 use crate::Case;
 
-const SHAPE: Shape = Shape {
-    capacity: 100,
-    slot_words: 3,
-    global_words: 0,
-    registers: 9,
-    lists: 0,
-    schedule: Schedule::SwapLast,
-    version: 2,
+const SHAPE: Shape = {
+    let mut shape = Shape::new(100, 3, 0);
+    shape.schedule = Schedule::SwapLast;
+    shape
 };
 
 #[derive(Deserialize)]

@@ -99,7 +99,7 @@ pub fn run(case: &Case) -> Result<Value> {
     let image = compile(Source::new("case.ctl", source(&input)?), &FileResolver::new())?.image;
     let program = Program::load(&image, &Budget::UNLIMITED)?;
     let mut words = vec![0; state_words(program.image().shape)];
-    let mut engine = Engine::new(program, &mut words, ()).map_err(|error| error.to_string())?;
+    let mut engine = Engine::new(program, &mut words, ())?;
     let mut observer = (Log::default(), Successors::new(input.word_after_list));
     engine.start(&mut observer)?;
     engine.world().set_frame(input.frame_counter);

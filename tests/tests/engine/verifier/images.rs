@@ -100,14 +100,18 @@ fn sections_must_add_up() {
 fn each_size_of_the_shape_is_limited_on_both_sides() {
     let bytes = assembled("");
     let blank = Image::parse(&bytes).unwrap();
-    let shape = blank.shape;
+    let shape = |capacity, slot_words, registers, lists| {
+        let mut shape = Shape::new(capacity, slot_words, 0);
+        (shape.registers, shape.lists) = (registers, lists);
+        shape
+    };
     for (fits, does_not) in [
-        (Shape { capacity: 1, ..shape }, Shape { capacity: 0, ..shape }),
-        (Shape { slot_words: 3, capacity: u16::MAX, ..shape }, Shape { slot_words: 2, ..shape }),
-        (Shape { slot_words: 256, ..shape }, Shape { slot_words: 257, ..shape }),
-        (Shape { registers: 9, ..shape }, Shape { registers: 8, ..shape }),
-        (Shape { registers: 191, ..shape }, Shape { registers: 192, ..shape }),
-        (Shape { registers: 9, lists: 182, ..shape }, Shape { registers: 9, lists: 183, ..shape }),
+        (shape(1, 3, 9, 0), shape(0, 3, 9, 0)),
+        (shape(u16::MAX, 3, 9, 0), shape(1, 2, 9, 0)),
+        (shape(1, 256, 9, 0), shape(1, 257, 9, 0)),
+        (shape(1, 3, 9, 0), shape(1, 3, 8, 0)),
+        (shape(1, 3, 191, 0), shape(1, 3, 192, 0)),
+        (shape(1, 3, 9, 182), shape(1, 3, 9, 183)),
     ] {
         assert_eq!(verify_sections(Image { shape: fits, ..blank }), Ok(()));
         assert_eq!(verify_sections(Image { shape: does_not, ..blank }), Err(LoadError::BadShape));

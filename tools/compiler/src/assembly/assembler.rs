@@ -358,15 +358,15 @@ impl<'a> Assembler<'a> {
         {
             self.report.error(span, "version 1 has only `swap_last`", "remove `.version 1`");
         }
-        Shape {
-            schedule: self.schedule.map_or(usual, |(schedule, _)| schedule),
-            version,
-            capacity: self.size("pool", DEFAULT_POOL) as u16,
-            slot_words: self.size_within("slot_words", fields..=usize::MAX, SYMBOLS) as u16,
-            global_words: self.size_within("global_words", globals..=usize::MAX, SYMBOLS) as u16,
-            registers,
-            lists: self.size_within("lists", 0..=(TOP_CONTROL - registers).into(), LISTS) as u8,
-        }
+        let mut shape = Shape::new(
+            self.size("pool", DEFAULT_POOL) as u16,
+            self.size_within("slot_words", fields..=usize::MAX, SYMBOLS) as u16,
+            self.size_within("global_words", globals..=usize::MAX, SYMBOLS) as u16,
+        );
+        shape.schedule = self.schedule.map_or(usual, |(schedule, _)| schedule);
+        (shape.version, shape.registers) = (version, registers);
+        shape.lists = self.size_within("lists", 0..=(TOP_CONTROL - registers).into(), LISTS) as u8;
+        shape
     }
 
     /// The routines that have code, each with a link that is a control register.

@@ -1,5 +1,7 @@
 //! What crosses between a program and its host: intrinsics, events and exports.
 
+use camwheel_vm::image::SymbolClass;
+
 use super::Generator;
 use super::names::{Case, Scope};
 use crate::tree::Signature;
@@ -121,7 +123,7 @@ impl Generator<'_> {
         self.out
             .item("", "What an observer has heard. `None` for an event that the interface lacks.");
         self.out.open("pub fn decode(event: runtime::Event<'_>) -> Option<Self> {");
-        self.out.open("match (event.id.0, event.arguments) {");
+        self.out.open("match (event.host_id?.0, event.arguments) {");
         for (number, Call { name, parameters, .. }) in events.iter().enumerate() {
             let arm = format!("({number}, &[{}]) => Some(Self::{name}", parameters.join(", "));
             let fields: Vec<_> = parameters
@@ -140,7 +142,8 @@ impl Generator<'_> {
     }
 
     fn emit(&mut self, events: &[Call]) {
-        self.out.item("", "Emits it, as a program would.");
+        self.out
+            .item("", "Emits it, as a program would. Nobody hears of one that the program lacks.");
         self.out.open("pub fn emit(self, context: &mut Context<'_>) {");
         self.out.open("match self {");
         for (number, Call { name, parameters, .. }) in events.iter().enumerate() {
@@ -149,8 +152,10 @@ impl Generator<'_> {
             } else {
                 format!(" {{ {} }}", parameters.join(", "))
             };
-            let arm =
-                format!("Self::{name}{fields} => context.emit(runtime::EventId({number}), &[");
+            let link = self.links.to(SymbolClass::Event, number as u16);
+            let arm = format!(
+                "Self::{name}{fields} => context.emit_linked(runtime::EventId({number}), {link}, &["
+            );
             self.out.list(&arm, &as_words(parameters), "]),");
         }
         self.out.close("}");
@@ -165,8 +170,9 @@ impl Generator<'_> {
             let call = self.call(name, signature, &["frame", "game"]);
             self.out
                 .item("", &format!("The number of the export `{written}`, for `Frame::defines`."));
-            self.out
-                .line(&format!("pub const {id}: runtime::ExportId = runtime::ExportId({number});"));
+            self.out.line(&format!(
+                "pub const {id}: runtime::ExportId = runtime::ExportId::of_host({number});"
+            ));
 
             self.out.item(&signature.documentation, &format!("Calls the export `{written}`."));
             let own = [

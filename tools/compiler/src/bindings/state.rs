@@ -1,8 +1,11 @@
 //! The traits that read and write fields and globals.
 
+use camwheel_vm::image::SymbolClass;
+
 use super::Generator;
 use super::names::{Case, ENTITY_METHODS, Methods, Scope, WORLD_METHODS};
-use crate::tree::{GlobalRole, Variable};
+use crate::symbols::class_of;
+use crate::tree::{FIRST_FIELD, Global, GlobalRole, Variable};
 
 /// A trait of accessors.
 struct Accessors {
@@ -11,8 +14,17 @@ struct Accessors {
     /// The runtime's type that it extends, and that type's own methods.
     owner: &'static str,
     methods: Methods,
-    /// The runtime's type that says where a variable is.
-    handle: &'static str,
+}
+
+/// A variable that has accessors.
+struct Accessed<'a> {
+    variable: &'a Variable,
+    /// What it is.
+    noun: &'static str,
+    /// When it may be set.
+    when: &'static str,
+    /// The Rust that says where it is.
+    place: String,
 }
 
 const FIELDS: Accessors = Accessors {
@@ -20,7 +32,6 @@ const FIELDS: Accessors = Accessors {
     documentation: "The fields of an entity.",
     owner: "Entity",
     methods: ENTITY_METHODS,
-    handle: "Field",
 };
 
 const GLOBALS: Accessors = Accessors {
@@ -28,40 +39,57 @@ const GLOBALS: Accessors = Accessors {
     documentation: "The globals, inputs, options and params of a world.",
     owner: "World",
     methods: WORLD_METHODS,
-    handle: "Global",
 };
 
 impl Generator<'_> {
     pub(super) fn fields(&mut self) {
-        let fields = self.program.fields.iter().map(|field| (field, "field", ""));
-        let aliases = self.program.aliases.iter().map(|alias| (alias, "alias", ""));
-        self.accessors(&FIELDS, &fields.chain(aliases).collect::<Vec<_>>());
+        let fields = self.program.fields.iter().map(|field| (field, "field"));
+        let aliases = self.program.aliases.iter().map(|alias| (alias, "alias"));
+        let accessed = fields.chain(aliases).map(|(variable, noun)| {
+            let offset = variable.offset;
+            // An alias may name the kind or the state, which never move.
+            let place = if offset < FIRST_FIELD {
+                format!("runtime::Field::at({offset})")
+            } else {
+                let link = self.links.to(SymbolClass::Field, offset as u16);
+                format!("runtime::Field::linked({offset}, {link})")
+            };
+            Accessed { variable, noun, when: "", place }
+        });
+        self.accessors(&FIELDS, &accessed.collect::<Vec<_>>());
     }
 
     pub(super) fn globals(&mut self) {
-        let globals = self.program.globals.iter().map(|global| match global.role {
-            GlobalRole::Global => (&global.variable, "global", ""),
-            GlobalRole::Input => (&global.variable, "input", ", before a frame"),
-            GlobalRole::Option => (&global.variable, "option", ", before `start`"),
-            GlobalRole::Param(_) => (&global.variable, "param", ", before `start`"),
+        let accessed = self.program.globals.iter().map(|Global { variable, role, .. }| {
+            let (when, mut defaults): (_, &[i32]) = match role {
+                GlobalRole::Global => ("", &[]),
+                GlobalRole::Input => (", before a frame", &[]),
+                GlobalRole::Option => (", before `start`", &[]),
+                GlobalRole::Param(defaults) => (", before `start`", defaults),
+            };
+            while let [rest @ .., 0] = defaults {
+                defaults = rest;
+            }
+            let (class, offset) = (class_of(role), variable.offset);
+            let link = self.links.to(class, offset as u16);
+            let place = format!("runtime::Global::linked({offset}, {link}, &{defaults:?})");
+            Accessed { variable, noun: class.name(), when, place }
         });
-        self.accessors(&GLOBALS, &globals.collect::<Vec<_>>());
+        self.accessors(&GLOBALS, &accessed.collect::<Vec<_>>());
     }
 
-    /// Each variable comes with what it is, and when it may be set.
-    fn accessors(&mut self, accessors: &Accessors, variables: &[(&Variable, &str, &str)]) {
-        let Accessors { name: trait_name, owner, handle, .. } = accessors;
+    fn accessors(&mut self, accessors: &Accessors, variables: &[Accessed<'_>]) {
+        let Accessors { name: trait_name, owner, .. } = accessors;
         let mut methods = Scope::beside(&accessors.methods, self.is_inside_runtime);
         // Getters choose first, so that a variable named `set_x` keeps its name.
         let getters: Vec<_> = variables
             .iter()
-            .map(|(variable, ..)| methods.claim(&variable.name, Case::Value))
+            .map(|Accessed { variable, .. }| methods.claim(&variable.name, Case::Value))
             .collect();
         self.out.item("", accessors.documentation);
         self.out.open(&format!("pub trait {trait_name}<'a>: Into<{owner}<'a>> {{"));
-        for (&(variable, noun, when), getter) in variables.iter().zip(getters) {
+        for (Accessed { variable, noun, when, place }, getter) in variables.iter().zip(getters) {
             let (name, type_name) = (&variable.name, self.type_of(variable.scalar));
-            let place = format!("runtime::{handle}::at({})", variable.offset);
             self.out.item(&variable.documentation, &format!("The {noun} `{name}`."));
             if !variable.dimensions.is_empty() {
                 let signature = format!("{getter}(self) -> runtime::Array<'a, {type_name}>");
@@ -81,6 +109,7 @@ impl Generator<'_> {
     }
 
     fn method(&mut self, signature: &str, call: &str) {
-        self.out.lines(&format!("#[inline]\nfn {signature} {{\n    self.into().{call}\n}}"));
+        self.out
+            .lines(&format!("#[inline(always)]\nfn {signature} {{\n    self.into().{call}\n}}"));
     }
 }

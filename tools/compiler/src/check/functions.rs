@@ -9,7 +9,7 @@ use super::renumber::Renumbering;
 use super::scope::{Context, Facts, Role};
 use super::statements::Ending;
 use super::types::Type;
-use crate::limits::{MAX_CALL_DEPTH, MAX_COPY_WORDS, MAX_HOST_WORDS};
+use crate::limits::{MAX_CALL_DEPTH, MAX_COPY_WORDS, MAX_EXPORTS, MAX_HOST_WORDS};
 use crate::source::Span;
 use crate::syntax::ast::{self, Annotation, Declaration};
 use crate::tree::{Export, Function, FunctionId, Signature};
@@ -161,6 +161,8 @@ impl<'a> Checker<'a> {
             let signature = self.host_signature(syntax, &prototype);
             self.declared.routines[index].export = Some(self.program.exports.len());
             self.program.exports.push(Export { signature, function: None });
+            let (count, help) = (self.program.exports.len(), "let one export do several things");
+            self.report.within(syntax.name.span, count, MAX_EXPORTS, "exports", help);
         }
     }
 

@@ -98,20 +98,13 @@ impl Unit<'_> {
         if let Some(deepest) = routines().find(|routine| routine.link < registers) {
             return Err(Excess::Registers.at(deepest.code.operations[0].origin.location));
         }
-        Ok(Shape {
-            capacity: self.program.capacity,
-            slot_words: self.slot_words as u16,
-            global_words: self
-                .program
-                .globals
-                .iter()
-                .map(|global| global.variable.words())
-                .sum::<u32>() as u16,
-            registers,
-            lists: routines().map(|routine| routine.end_list).max().unwrap_or(0),
-            schedule: self.program.schedule.unwrap_or(camwheel_vm::Schedule::Fair),
-            version: camwheel_vm::image::VERSION,
-        })
+        let globals = self.program.globals.iter().map(|global| global.variable.words());
+        let mut shape =
+            Shape::new(self.program.capacity, self.slot_words as u16, globals.sum::<u32>() as u16);
+        shape.registers = registers;
+        shape.lists = routines().map(|routine| routine.end_list).max().unwrap_or(0);
+        shape.schedule = self.program.schedule.unwrap_or(shape.schedule);
+        Ok(shape)
     }
 
     fn initial_globals(&self) -> Vec<i32> {

@@ -71,8 +71,8 @@ impl<'a, K: Kit> Hosted<'a, K> {
         program: Program<'a>,
         Storage { state, scratch }: &'a mut Storage,
     ) -> Result<Self> {
-        state.resize(state_words(program.shape()), 0);
         let game = kit.game(Setting { program, data: &plan.game, scratch })?;
+        state.resize(state_words(program.shape()) + game.interface().link_words(), 0);
         let engine = Engine::new(program, state, game).map_err(|error| refusal(error, plan))?;
         let world = engine.world();
         set_up(plan, &program, world, kit.params(&plan.game)?)?;
@@ -131,7 +131,7 @@ fn set_up(
 }
 
 /// Says what to do next about a program that does not fit its host.
-fn refusal(error: SetupError<'_>, plan: &Plan) -> Error {
+fn refusal(error: SetupError, plan: &Plan) -> Error {
     match error {
         SetupError::Interface(Mismatch::Unprovided(_)) if plan.kit == NO_GAME => {
             Error::unable(format_args!(

@@ -32,7 +32,7 @@ impl Bench {
         let program = Program::load(&IMAGE, &Budget::UNLIMITED)?;
         let words = vec![0; state_words(program.image().shape)].leak();
         let engine = Engine::new(program, words, BATTLE.game()?);
-        Ok(Self(engine.map_err(|error| error.to_string())?))
+        Ok(Self(engine?))
     }
 
     fn spawn(&mut self, kind: u16) -> Result<Entity<'static>> {
