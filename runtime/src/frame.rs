@@ -84,8 +84,8 @@ impl<'f, O: Observer> Frame<'f, O> {
         export: ExportId,
         arguments: &[i32],
     ) -> Result<[i32; MAX_ARGUMENTS as usize], Failure> {
-        let entry = self.export(export).ok_or(Fault::UndefinedExport(export))?;
-        self.observer.beginning(self.world, Stage::Export(export, arguments));
+        let (in_program, entry) = self.export(export).ok_or(Fault::UndefinedExport(export))?;
+        self.observer.beginning(self.world, Stage::Export(in_program, arguments));
         let called = self.run_alone(game, entry, arguments);
         self.observer.ended(self.world, called.is_err(), &|| StateHash::of_run(self.world, game));
         #[cfg(feature = "log")]
@@ -99,12 +99,13 @@ impl<'f, O: Observer> Frame<'f, O> {
         self.export(export).is_some()
     }
 
-    fn export(&self, export: ExportId) -> Option<EntryPoint<'f>> {
+    /// Its number in the program, which may not be the host's, and its entry.
+    fn export(&self, export: ExportId) -> Option<(ExportId, EntryPoint<'f>)> {
         let number = match (export.host_number(), Table::of(self.world)) {
             (Some(number), Some(table)) => table.program_export(number)?.0,
             (number, _) => number.unwrap_or(export.0),
         };
-        self.program.entry(Occasion::Export, number)
+        Some((ExportId(number), self.program.entry(Occasion::Export, number)?))
     }
 
     pub(crate) fn check_invariants<G: Game + ?Sized>(

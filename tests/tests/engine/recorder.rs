@@ -34,7 +34,9 @@ fn record(room: usize) -> (Vec<u8>, Status, Vec<Record>) {
     let mut records =
         vec![Record::Seed(u32::MAX), Record::Start, Record::Hash(engine.hash().into())];
     engine.world().set(PUSH, -1);
-    engine.act(&mut recorder, |game, frame| frame.call(game, ExportId(0), &[i32::MIN, 0])).unwrap();
+    // Generated bindings give the host's number, and a recording has the program's.
+    let add = ExportId::of_host(0);
+    engine.act(&mut recorder, |game, frame| frame.call(game, add, &[i32::MIN, 0])).unwrap();
     engine.world().set_spawn_quota(5);
     let call = Record::Call(ExportId(0), [i32::MIN, 0, 0, 0, 0, 0, 0, 0]);
     records.extend([Record::Global(0, -1), call, Record::Quota(5), Record::Global(2, 0)]);
