@@ -140,7 +140,7 @@ pub struct Declaration {
 }
 
 impl Declaration {
-    const MOST_BYTES: usize = 112;
+    const MOST_BYTES: usize = 104;
 
     #[inline]
     fn of(symbol: &Symbol<'_>) -> Self {
