@@ -3,13 +3,14 @@
 use std::sync::Mutex;
 
 use camwheel_runtime::{
-    Budget, Context, Engine, Events, Fault, Fixed, Game, Interface, IntrinsicId, Program, Ref,
+    Budget, Context, Engine, Entity, Events, Failure, Fault, Fixed, Frame, Game, Interface,
+    IntrinsicId, Observer, Program, Ref, World,
 };
 
 mod arena {
     include!(concat!(env!("OUT_DIR"), "/arena.rs"));
 }
-use arena::{Event, Fields, Globals};
+use arena::{Event, Fields, Globals, program::Kind};
 
 static IMAGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/gallery.cwi"));
 static STATE: Mutex<[i32; arena::STATE_WORDS]> = Mutex::new([0; arena::STATE_WORDS]);
@@ -70,4 +71,59 @@ fn the_image_constants_are_the_programs_own() {
         .err()
         .map(|error| error.to_string());
     assert_eq!(too_few, Some(format!("the program needs {} words of state", arena::STATE_WORDS)));
+}
+
+struct Range {
+    columns: [u8; 2],
+}
+
+impl Game for Range {
+    fn interface(&self) -> Interface<'static> {
+        arena::INTERFACE
+    }
+
+    fn call(&mut self, intrinsic: IntrinsicId, context: &mut Context<'_>) -> Result<(), Fault> {
+        arena::dispatch(&mut Arena, intrinsic, context)
+    }
+
+    fn start(&mut self, frame: &mut Frame<'_, impl Observer>) -> Result<(), Failure> {
+        for column in self.columns {
+            arena::place_target(self, frame, Fixed::from_num(column))?;
+        }
+        frame.run_start(self)
+    }
+}
+
+/// Keeps a sprite for each slot that is taken.
+struct Sprites([bool; 100]);
+
+impl Observer for Sprites {
+    fn spawned(&mut self, _: &World<'_>, entity: Entity<'_>) {
+        self.0[usize::from(entity.slot().0)] = true;
+    }
+
+    fn releasing(&mut self, _: &World<'_>, entity: Entity<'_>) {
+        self.0[usize::from(entity.slot().0)] = false;
+    }
+}
+
+fn draw(world: &World<'_>) -> [u8; 8] {
+    let mut screen = [b'.'; 8];
+    for target in world.pool().live().filter(|entity| entity.kind() == Kind::TARGET) {
+        screen[target.x().to_num::<usize>()] = if target.hit_points() > 10 { b'O' } else { b'o' };
+    }
+    screen
+}
+
+#[test]
+fn a_game_sets_its_scene_and_the_host_watches_and_draws_it() {
+    let program = Program::load(IMAGE, &Budget::UNLIMITED).unwrap();
+    let (mut state, mut sprites) = ([0; arena::STATE_WORDS], Sprites([false; 100]));
+    let mut engine = Engine::new(program, &mut state, Range { columns: [1, 6] }).unwrap();
+    engine.start(&mut sprites).unwrap();
+    engine.world().set_trigger(true);
+    for (screen, is_shown) in [(b".O....O.", true), (b".o....o.", true), (b"........", false)] {
+        engine.step(&mut sprites).unwrap();
+        assert_eq!((&draw(engine.world()), &sprites.0[..2]), (screen, &[is_shown; 2][..]));
+    }
 }
