@@ -3,8 +3,8 @@
 use std::{fmt, sync::OnceLock};
 
 use arbitrary::{Arbitrary, Unstructured};
-use camwheel_lab::{console::Transcript, run::Plan, target::Target};
 use camwheel_corpus::SCENARIOS;
+use camwheel_lab::{console::Transcript, run::Plan, target::Target};
 
 /// An index into [`SCENARIOS`].
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,7 +16,13 @@ impl Scenario {
         static PLANS: [OnceLock<Plan>; SCENARIOS.len()] =
             [const { OnceLock::new() }; SCENARIOS.len()];
         PLANS[self.0].get_or_init(|| {
-            let plan = Target::bundled(camwheel_games::lab(), SCENARIOS[self.0], &mut Transcript::default()).unwrap().plan;
+            let plan = Target::bundled(
+                camwheel_games::lab(),
+                SCENARIOS[self.0],
+                &mut Transcript::default(),
+            )
+            .unwrap()
+            .plan;
             // Every run checksums the image, and most of that is debug data.
             let image = camwheel_compiler::strip(&plan.program().unwrap());
             Plan { image, frames: u32::MAX, ..plan }

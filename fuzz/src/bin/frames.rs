@@ -3,8 +3,11 @@
 #![no_main]
 
 use arbitrary::Arbitrary;
-use camwheel_lab::{program::Variable, run::{Ending, Plan, Quota, Run, Storage, TICKS, TimedInput}};
 use camwheel_fuzz::{Value, scenario::Scenario};
+use camwheel_lab::{
+    program::Variable,
+    run::{Ending, Plan, Quota, Run, Storage, TICKS, TimedInput},
+};
 use camwheel_runtime::{SymbolClass, ValueType};
 
 const MOST_FRAMES: u32 = 1000;

@@ -4,8 +4,8 @@
 
 use std::sync::LazyLock;
 
-use camwheel_lab::program::Legend;
 use camwheel_fuzz::{Dispatch, reseal};
+use camwheel_lab::program::Legend;
 use camwheel_runtime::{
     Budget, CodeIndex, Context, Engine, Failure, Fault, Game, Interface, IntrinsicId, Observer,
     Program, StateHash, Symbol, SymbolClass, World, state_words,

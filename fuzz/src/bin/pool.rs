@@ -70,7 +70,8 @@ impl Model {
     fn spawn(&mut self, kind: u16) -> Option<Ref> {
         let slot = self.free.pop_if(|_| self.live.len() < self.quota)?;
         let id = self.id(slot);
-        *self.contents(id)? = Contents { generation: self.slots[usize::from(slot)].generation, kind, mark: 0 };
+        *self.contents(id)? =
+            Contents { generation: self.slots[usize::from(slot)].generation, kind, mark: 0 };
         self.live.push(slot);
         self.issued.push(id);
         Some(id)

@@ -5,8 +5,8 @@
 use std::sync::LazyLock;
 
 use arbitrary::Arbitrary;
-use camwheel_lab::program::Variable;
 use camwheel_compiler::{FileResolver, Source, compile};
+use camwheel_lab::program::Variable;
 use camwheel_runtime::{Budget, Engine, Event, Events, Program, Ref, SymbolClass, state_words};
 
 const CAPACITY: i32 = 8;
@@ -116,7 +116,10 @@ fn played(deeds: &[Deed]) -> History {
     let world = *engine.world();
     for updates in &mut history {
         let note = |Event { arguments, .. }: Event<'_>| {
-            updates.push((arguments[0], world.pool().slot_of(Ref::from_word(arguments[1])).unwrap().0.into()));
+            updates.push((
+                arguments[0],
+                world.pool().slot_of(Ref::from_word(arguments[1])).unwrap().0.into(),
+            ));
         };
         engine.step(&mut Events(note)).unwrap();
         assert_eq!(engine.check(), Ok(()));

@@ -5,8 +5,8 @@
 use std::{collections::BTreeMap, sync::Mutex};
 
 use arbitrary::Arbitrary;
-use camwheel_lab::run::{Run, Storage};
 use camwheel_fuzz::{Value, reseal, scenario::Scenario};
+use camwheel_lab::run::{Run, Storage};
 
 const FRAMES_AFTER: usize = 6;
 

@@ -21,7 +21,7 @@ use super::setup::{Setup, parse_count};
 const EXAMPLES: &str = "\
 Examples:
   camwheel fuzz game.ctl
-  camwheel fuzz crossroads --quirks --option gunrilla_launch
+  camwheel fuzz arena.toml --quirks --option hard
   camwheel fuzz game.ctl --runs 100000 --shard 2/8 --out findings";
 
 /// Search for inputs, seeds and pool pressure that break a program, and save each finding as a short replay

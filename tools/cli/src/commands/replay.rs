@@ -23,7 +23,7 @@ use super::{
 const EXAMPLES: &str = "\
 Examples:
   camwheel replay findings/stale-5d0c11aa.replay
-  camwheel replay level-1.replay --rom SSA.gba --trace ours.jsonl
+  camwheel replay level-1.replay --rom game.rom --trace ours.jsonl
   camwheel replay game.replay --with edited.ctl
   camwheel replay crash.recording --program game.ctl --record crash.replay";
 

@@ -23,9 +23,8 @@ use super::{
 const EXAMPLES: &str = "\
 Examples:
   camwheel run
-  camwheel run SSA.gba --level 1 --option god_mode
   camwheel run fountain --frames 300 --input pressure=255@60 --json
-  camwheel run arena.toml --ticks 3 --option gunrilla_launch
+  camwheel run arena.toml --ticks 3 --option hard
   camwheel run game.ctl --param PERIOD=60,90 --trace game.jsonl
   camwheel run game.ctl --check --record game.replay";
 
@@ -33,7 +32,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A name from `camwheel list`, a scenario .toml, a .ctl file, an image or a .gba cartridge [default: the host's program, or the bundled demo]
+    /// A name from `camwheel list`, a scenario .toml, a .ctl file, an image or a cartridge [default: the host's program, or the bundled demo]
     target: Option<PathBuf>,
     /// End after this frame, if not before [default: 600, 30000 for a cartridge, or the scenario's own]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]

@@ -41,6 +41,7 @@ const PROFILE: Profile = Profile::new("ssa")
 
 const HELP: &str = "\
 Cartridges (Serious Sam Advance, European release):
+  camwheel run SSA.gba --level 1 --option god_mode
   Recovered   The enemies, shots, damage, collision, level scripts, doors, lifts, switches and pickups
               match a reconstruction of the game's code.
   Read        Maps, movers, scripts, spawn types, trigonometry, animations, enemy speeds and attack
