@@ -6,7 +6,7 @@ use arbitrary::Arbitrary;
 use camwheel_fuzz::{Value, scenario::Scenario};
 use camwheel_lab::{
     program::Variable,
-    run::{Ending, Plan, Quota, Run, Storage, TICKS, TimedInput},
+    run::{Ending, Plan, Quota, Run, Storage, TimedInput},
 };
 use camwheel_runtime::{SymbolClass, ValueType};
 
@@ -52,7 +52,7 @@ fn plan(case: &Case) -> Plan {
                 let name = input.name().to_owned();
                 let latest = plan.inputs.iter().rfind(|timed| timed.name == name);
                 let mut words = latest.map_or(vec![0; input.words.into()], |it| it.words.clone());
-                words[usize::from(u16::from(element) % input.words)] = if name == TICKS {
+                words[usize::from(u16::from(element) % input.words)] = if name == "ticks" {
                     word.clamp(1, MOST_TICKS)
                 } else {
                     input.value_type.wrap(word)
