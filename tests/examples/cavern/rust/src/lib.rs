@@ -110,13 +110,16 @@ impl Game for Cavern {
     }
 
     fn decode(&mut self, words: &mut impl Iterator<Item = i32>) -> bool {
-        let mut read = || {
-            let mut stored = Self { dug: words.next()?, ..*self };
-            for tile in &mut stored.tiles {
-                *tile = words.next()?.try_into().ok()?;
-            }
-            words.next().is_none().then_some(stored)
-        };
-        read().map(|stored| *self = stored).is_some()
+        let Some(dug) = words.next() else { return false };
+        let mut tiles = self.tiles;
+        for tile in &mut tiles {
+            let Some(Ok(stored)) = words.next().map(u8::try_from) else { return false };
+            *tile = stored;
+        }
+        let is_whole = words.next().is_none();
+        if is_whole {
+            *self = Self { tiles, dug };
+        }
+        is_whole
     }
 }
