@@ -16,7 +16,7 @@ pub fn every_level_makes_the_round_trip() -> Result {
     let cartridge = Cartridge::new(&image.bytes)?;
     let mut scripts = 0;
     for level in Level::all() {
-        let text = dump(&cartridge, level)?;
+        let text = dump(cartridge.scripts(level), level)?;
         scripts += text.lines().filter(|line| line.starts_with("script ")).count();
         assert!(!text.contains("type "), "level {level} spawns a type with no name");
         let patched = patch(&cartridge, Source::new("dump", text))?;
@@ -31,7 +31,7 @@ pub fn an_edited_wave_runs_as_edited() -> Result {
     let image = script_cartridge()?;
     let cartridge = Cartridge::new(&image.bytes)?;
     let level = Level::new(1).ok_or("no level 1")?;
-    let mut text = dump(&cartridge, level)?;
+    let mut text = dump(cartridge.scripts(level), level)?;
     let first_entry = text.find("\n        ").ok_or("no wave")?;
     text.insert_str(first_entry, "\nwerebull at 12, -34");
     let patched = patch(&cartridge, Source::new("dump", text))?;

@@ -80,7 +80,7 @@ fn a_dump_patches_to_the_same_bytes_and_an_edit_changes_only_what_it_says() {
         let random = &mut Rng::with_seed(seed);
         let image = random_image(random);
         let old = Cartridge::new(&image.bytes).unwrap();
-        let text = dump(&old, first).unwrap();
+        let text = dump(old.scripts(first), first).unwrap();
         assert!(
             patch(&old, Source::new("text", &text)).unwrap().bytes == image.bytes,
             "seed {seed}"
@@ -90,11 +90,15 @@ fn a_dump_patches_to_the_same_bytes_and_an_edit_changes_only_what_it_says() {
         let patched = patch(&old, Source::new("text", &edited)).unwrap();
         let new = Cartridge::new(&patched.bytes).unwrap();
         assert_eq!(
-            meaning(&new, &dump(&new, first).unwrap()),
+            meaning(&new, &dump(new.scripts(first), first).unwrap()),
             meaning(&old, &edited),
             "seed {seed}"
         );
-        assert_eq!(dump(&new, second).unwrap(), dump(&old, second).unwrap(), "seed {seed}");
+        assert_eq!(
+            dump(new.scripts(second), second).unwrap(),
+            dump(old.scripts(second), second).unwrap(),
+            "seed {seed}"
+        );
         appended += patched.changes.iter().filter(|change| change.is_appended).count();
         in_place += patched.changes.iter().filter(|change| !change.is_appended).count();
     }

@@ -29,7 +29,16 @@ pub struct CartridgeFile {
 impl CartridgeFile {
     /// Reads the file, unless it is larger than any cartridge.
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self { path: path.to_owned(), bytes: files::read(path, Cartridge::MAX_SIZE)? })
+        Ok(Self::new(path, files::read(path, Cartridge::MAX_SIZE)?))
+    }
+
+    pub(super) fn new(path: &Path, bytes: Vec<u8>) -> Self {
+        Self { path: path.to_owned(), bytes }
+    }
+
+    /// Checks that the file is the right game.
+    pub(super) fn cartridge(&self) -> Result<Cartridge<'_>> {
+        Cartridge::new(&self.bytes).map_err(|error| Error::file(&self.path, error))
     }
 
     /// The whole file's SHA-256, in hexadecimal.
@@ -39,8 +48,7 @@ impl CartridgeFile {
 
     /// Checks that the file is the right game, and leaves a note if it is not exactly the released cartridge.
     pub fn load(&self, console: &mut dyn Console) -> Result<Cartridge<'_>> {
-        let cartridge =
-            Cartridge::new(&self.bytes).map_err(|error| Error::file(&self.path, error))?;
+        let cartridge = self.cartridge()?;
         note_unless_released(&self.path, self.bytes.len(), &self.sha256(), console);
         Ok(cartridge)
     }

@@ -1,11 +1,13 @@
 //! Serious Sam Advance as the tools host it.
 
+use std::path::Path;
+
 use camwheel_compiler::Source;
 use camwheel_lab::{
     Error, Kit, Result,
     console::Console,
     files::has_extension,
-    kit::{self, Clock, GameData, GameFile, Originals, Profile, Scenery, Setting},
+    kit::{self, Clock, GameData, GameFile, Original, Originals, Profile, Scenery, Setting},
     run::Plan,
     scenario::{Item, Kinds, Reader},
 };
@@ -20,7 +22,11 @@ use camwheel_vm::image::Checksum;
 use clap::{ArgMatches, FromArgMatches, Subcommand};
 
 use super::{
-    CartridgeLevel, Level, autopilot::Autopilot, cartridge, commands, scenario, scenery, threads,
+    CartridgeLevel, Export, ExportLevel, Level,
+    autopilot::Autopilot,
+    cartridge, commands,
+    export::{self, StoredExport},
+    scenario, scenery, threads, waves,
 };
 
 const PROFILE: Profile = Profile::new("ssa")
@@ -52,12 +58,14 @@ Cartridges (Serious Sam Advance, European release):
 
 /// The tag of a [`CartridgeLevel`]. That of a [`Level`] is the game's name.
 const CARTRIDGE_TAG: &str = "cartridge";
-/// The program that plays a cartridge.
+/// The tag of an [`ExportLevel`].
+const EXPORT_TAG: &str = "ssa_export";
+/// The program that plays a cartridge or an export.
 const CARTRIDGE_PROGRAM: &str = "use ssa_game;\n";
 /// About an hour of play, at a cartridge's usual ticks.
 const CARTRIDGE_FRAMES: u32 = 30_000;
 
-/// Its data is a [`Level`] or a [`CartridgeLevel`].
+/// Its data is a [`Level`], a [`CartridgeLevel`] or an [`ExportLevel`].
 pub struct SsaKit;
 
 impl From<Level> for GameData {
@@ -72,6 +80,31 @@ impl From<CartridgeLevel> for GameData {
     }
 }
 
+impl From<ExportLevel> for GameData {
+    fn from(level: ExportLevel) -> Self {
+        Self::new(EXPORT_TAG, level)
+    }
+}
+
+/// The run of a whole level, which the autopilot plays.
+fn plan(file: &GameFile<'_>, level: GameData, console: &mut dyn Console) -> Result<Plan> {
+    let image = file.lab.compile(Source::new("cartridge", CARTRIDGE_PROGRAM), console)?;
+    Ok(Plan { autopilot: true, frames: CARTRIDGE_FRAMES, ..Plan::in_game(image, &SsaKit, level) })
+}
+
+fn open_cartridge(file: &GameFile<'_>, console: &mut dyn Console) -> Result<Plan> {
+    let number = cartridge::level_numbered(file.level.unwrap_or(1)).map_err(Error::unable)?;
+    let level = cartridge::open_level(file.path, file.bytes.to_vec(), number, console)?;
+    plan(file, level.into(), console)
+}
+
+fn open_export(file: &GameFile<'_>, console: &mut dyn Console) -> Result<Plan> {
+    let level = ExportLevel::new(file.path, Original::new(file.path, file.bytes.to_vec()))?;
+    level.export().check_level(file.level).map_err(|cause| Error::file(file.path, cause))?;
+    export::note_stand_ins(file.path, console);
+    plan(file, level.into(), console)
+}
+
 impl Kit for SsaKit {
     type Game<'a> = Ssa<'a>;
 
@@ -80,11 +113,12 @@ impl Kit for SsaKit {
     }
 
     fn game<'a>(&self, Setting { data, scratch, .. }: Setting<'a>) -> Result<Ssa<'a>> {
-        match data.get::<CartridgeLevel>() {
-            Some(level) => level.game(scratch),
-            None => {
-                data.get::<Level>().ok_or_else(|| Error::unable("the run has no level"))?.game()
-            }
+        if let Some(level) = data.get::<CartridgeLevel>() {
+            level.game(scratch)
+        } else if let Some(level) = data.get::<ExportLevel>() {
+            level.game()
+        } else {
+            data.get::<Level>().ok_or_else(|| Error::unable("the run has no level"))?.game()
         }
     }
 
@@ -124,19 +158,21 @@ impl Kit for SsaKit {
     }
 
     fn open_file(&self, file: &GameFile<'_>, console: &mut dyn Console) -> Option<Result<Plan>> {
-        (has_extension(file.path, "gba") || Cartridge::has_header(file.bytes)).then(|| {
-            let number =
-                cartridge::level_numbered(file.level.unwrap_or(1)).map_err(Error::unable)?;
-            let level = cartridge::open_level(file.path, file.bytes.to_vec(), number, console)?;
-            let image = file.lab.compile(Source::new("cartridge", CARTRIDGE_PROGRAM), console)?;
-            let plan = Plan::in_game(image, &Self, level.into());
-            Ok(Plan { autopilot: true, frames: CARTRIDGE_FRAMES, ..plan })
-        })
+        if has_extension(file.path, "gba") || Cartridge::has_header(file.bytes) {
+            return Some(open_cartridge(file, console));
+        }
+        Export::is_meant(file.path, file.bytes).then(|| open_export(file, console))
     }
 
     fn restore(&self, stored: &GameData, originals: &mut Originals) -> Option<Result<GameData>> {
         if stored.tag() == PROFILE.name {
             return Some(stored.parse::<Level>().map(GameData::from));
+        }
+        if stored.tag() == EXPORT_TAG {
+            return Some(stored.parse().and_then(|StoredExport { mut file }| {
+                originals.find(&mut file)?;
+                Ok(ExportLevel::new(Path::new(file.name()), file.clone())?.into())
+            }));
         }
         (stored.tag() == CARTRIDGE_TAG).then(|| {
             let mut level: CartridgeLevel = stored.parse()?;
@@ -146,12 +182,10 @@ impl Kit for SsaKit {
     }
 
     fn params(&self, data: &GameData) -> Result<Vec<(&'static str, Vec<i32>)>> {
-        let Some(level) = data.get::<CartridgeLevel>() else { return Ok(Vec::new()) };
-        Ok(level
-            .cartridge()?
-            .params()
-            .map(|param| (param.name(), param.words().to_vec()))
-            .collect())
+        if let Some(level) = data.get::<ExportLevel>() {
+            return Ok(waves::params(&level.export().stage()?));
+        }
+        data.get::<CartridgeLevel>().map_or(Ok(Vec::new()), CartridgeLevel::params)
     }
 
     /// Puts the bodies on the map, runs `start`, then starts the level's first scripts.

@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use camwheel_runtime::ssa::{self, Cartridge, Ssa, Stage, map::Map};
+use camwheel_runtime::ssa::{self, Cartridge, Ssa, Stage, Table, map::Map};
 use camwheel_vm::level_script::{Address, Memory, Scripts, SpawnType};
 use serde::{Deserialize, Serialize};
 
 use camwheel_lab::{Error, Result, kit::Original};
+
+use super::waves;
 
 /// A level of Serious Sam Advance, in the cartridge's own formats.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,16 +42,26 @@ pub struct LevelScripts {
     pub spawn_types: Vec<[u8; SpawnType::SIZE]>,
 }
 
+impl LevelScripts {
+    /// The scripts, as the game reads them.
+    pub fn view(&self) -> Scripts<'_> {
+        Scripts::new(Memory::new(Address(self.base), &self.bytes), &self.starts, &self.spawn_types)
+    }
+}
+
 impl Level {
     /// The game, about to play this level.
     pub fn game(&self) -> Result<Ssa<'_>> {
-        let LevelScripts { base, bytes, starts, spawn_types } = &self.scripts;
+        Ssa::new(self.stage()?).map_err(Error::unable)
+    }
+
+    pub(super) fn stage(&self) -> Result<Stage<'_>> {
         let mut stage = Stage::new(Map::new(&self.map).map_err(Error::unable)?);
         stage.movers = &self.movers;
-        stage.scripts = Scripts::new(Memory::new(Address(*base), bytes), starts, spawn_types);
+        stage.scripts = self.scripts.view();
         stage.passive = &self.passive;
         stage.places_things = self.places_things;
-        Ssa::new(stage).map_err(Error::unable)
+        Ok(stage)
     }
 }
 
@@ -70,11 +82,28 @@ impl CartridgeLevel {
 
     /// The game, about to play this level. `map` is resized to hold the decompressed map.
     pub fn game<'a>(&'a self, map: &'a mut Vec<u8>) -> Result<Ssa<'a>> {
-        let refuse =
-            |cause: &dyn fmt::Display| Error::unable(format!("level {}: {cause}", self.level));
-        let level = ssa::Level::new(self.level).ok_or_else(|| refuse(&"there is no such level"))?;
+        Ssa::new(self.stage(map)?).map_err(|error| self.refuse(error))
+    }
+
+    /// The cartridge's params. If its table of boss waves is blank, the level's scripts imply them.
+    pub(super) fn params(&self) -> Result<Vec<(&'static str, Vec<i32>)>> {
+        let cartridge = self.cartridge()?;
+        let mut params: Vec<_> =
+            cartridge.params().map(|param| (param.name(), param.words().to_vec())).collect();
+        if cartridge.blank_tables().any(|table| table == Table::Waves) {
+            params.extend(waves::params(&self.stage(&mut Vec::new())?));
+        }
+        Ok(params)
+    }
+
+    fn stage<'a>(&'a self, map: &'a mut Vec<u8>) -> Result<Stage<'a>> {
+        let level =
+            ssa::Level::new(self.level).ok_or_else(|| self.refuse("there is no such level"))?;
         map.resize(Cartridge::MAX_MAP_SIZE, 0);
-        let stage = self.cartridge()?.stage(level, map).map_err(|error| refuse(&error))?;
-        Ssa::new(stage).map_err(|error| refuse(&error))
+        self.cartridge()?.stage(level, map).map_err(|error| self.refuse(error))
+    }
+
+    fn refuse(&self, cause: impl fmt::Display) -> Error {
+        Error::unable(format!("level {}: {cause}", self.level))
     }
 }

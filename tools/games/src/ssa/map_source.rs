@@ -11,7 +11,7 @@ use crate::ssa::scenario::named_spawn_types;
 pub(super) type Point = [i16; 2];
 
 /// A map to [`build`](super::build): either vertices and lines, or sectors with outlines.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct AuthoredMap {
     #[serde(default)]
@@ -54,9 +54,12 @@ pub(super) struct Line {
     pub angle: Option<u16>,
     #[serde(skip)]
     pub starts_on: bool,
+    /// The back sector that a one-sided line stores. Only a door line has a use for it.
+    #[serde(skip)]
+    pub behind_wall: Option<u16>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Sector {
     #[serde(default)]
@@ -129,7 +132,7 @@ pub(super) struct Switch {
     pub on: bool,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Thing {
     pub x: i16,
@@ -141,7 +144,7 @@ pub(super) struct Thing {
     #[serde(default)]
     pub tag: u16,
     #[serde(default, rename = "sector")]
-    _sector: IgnoredAny,
+    pub _sector: IgnoredAny,
 }
 
 #[derive(Deserialize)]

@@ -117,7 +117,7 @@ fn line_record((source, &angle): (&Line, &u16)) -> [u8; line::SIZE] {
         (line::FRONT_SIDE, if source.starts_on { SWITCH_ON } else { NONE }),
         (line::BACK_SIDE, NONE),
         (line::FRONT, source.front),
-        (line::BACK, source.back.unwrap_or(NONE)),
+        (line::BACK, source.back.or(source.behind_wall).unwrap_or(NONE)),
         (line::FLAGS, source.back.map_or(0, |_| line::TWO_SIDED)),
         (line::ANGLE, angle),
         (line::SPECIAL, source.special),

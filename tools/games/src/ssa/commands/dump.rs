@@ -2,10 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::ssa::{
-    cartridge::{CartridgeFile, parse_level},
-    scripts::dump::dump,
-};
+use crate::ssa::{ScriptSource, cartridge::parse_level, scripts::dump::dump};
 use camwheel_lab::{console::Console, error::Result};
 use camwheel_runtime::ssa::Level;
 
@@ -13,17 +10,18 @@ use camwheel_runtime::ssa::Level;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  camwheel script dump ssa.gba --level 1 > level1.txt")]
 pub struct Arguments {
-    /// The European cartridge, or a hack of it
-    rom: PathBuf,
-    /// The level, from 1
+    /// The European cartridge, a hack of it, or a level export (level-NN.json)
+    file: PathBuf,
+    /// The level, from 1. An export needs none
     #[arg(long, value_name = "N", value_parser = parse_level)]
-    level: Level,
+    level: Option<Level>,
 }
 
 impl Arguments {
     pub fn run(self, console: &mut dyn Console) -> Result {
-        let file = CartridgeFile::read(&self.rom)?;
-        let text = dump(&file.load(console)?, self.level)?;
+        let source = ScriptSource::read(&self.file, console)?;
+        let (level, scripts) = source.level(self.level)?;
+        let text = dump(scripts, level)?;
         write!(console, "{text}")
     }
 }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use crate::ssa::level_text::record_line;
 use crate::ssa::{
-    cartridge::{CartridgeFile, parse_level},
+    ScriptSource,
+    cartridge::parse_level,
     scripts::lint::{Finding, Site, lint},
 };
 use camwheel_lab::{
@@ -18,8 +19,8 @@ use serde_json::{Value, json};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  camwheel script lint ssa.gba --level 12")]
 pub struct Arguments {
-    /// The European cartridge, or a hack of it
-    rom: PathBuf,
+    /// The European cartridge, a hack of it, or a level export (level-NN.json)
+    file: PathBuf,
     /// Check only this level, from 1
     #[arg(long, value_name = "N", value_parser = parse_level)]
     level: Option<Level>,
@@ -30,12 +31,11 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, console: &mut dyn Console) -> Result {
-        let file = CartridgeFile::read(&self.rom)?;
-        let cartridge = file.load(console)?;
-        let levels = Level::all().filter(|&level| self.level.is_none_or(|wanted| wanted == level));
+        let source = ScriptSource::read(&self.file, console)?;
+        let levels = source.levels(self.level)?.into_iter();
         let findings: Vec<(Level, Finding)> = levels
-            .flat_map(|level| {
-                lint(cartridge.scripts(level)).into_iter().map(move |finding| (level, finding))
+            .flat_map(|(level, scripts)| {
+                lint(scripts).into_iter().map(move |finding| (level, finding))
             })
             .collect();
         if self.json {

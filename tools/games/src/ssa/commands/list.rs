@@ -3,20 +3,25 @@
 use std::path::PathBuf;
 
 use crate::ssa::{
-    cartridge::CartridgeFile,
+    ScriptSource,
+    cartridge::parse_level,
     scripts::listing::{self, Entry},
 };
 use camwheel_lab::{
     console::{Console, HEADING},
     error::{Error, Result},
 };
+use camwheel_runtime::ssa::Level;
 
 /// List every level's scripts, with their addresses and lengths
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  camwheel script list ssa.gba")]
 pub struct Arguments {
-    /// The European cartridge, or a hack of it
-    rom: PathBuf,
+    /// The European cartridge, a hack of it, or a level export (level-NN.json)
+    file: PathBuf,
+    /// List only this level, from 1
+    #[arg(long, value_name = "N", value_parser = parse_level)]
+    level: Option<Level>,
     /// Print an array of objects with level, id, address and records
     #[arg(long)]
     json: bool,
@@ -24,8 +29,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, console: &mut dyn Console) -> Result {
-        let file = CartridgeFile::read(&self.rom)?;
-        let entries = listing::list(&file.load(console)?);
+        let source = ScriptSource::read(&self.file, console)?;
+        let entries = listing::list(&source.levels(self.level)?);
         if self.json {
             console.json(&entries)?;
         } else {

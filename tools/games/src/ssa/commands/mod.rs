@@ -8,7 +8,7 @@ mod run;
 
 use camwheel_lab::{console::Console, error::Result};
 
-/// Work with the level scripts in a Serious Sam Advance cartridge
+/// Work with the level scripts in a Serious Sam Advance cartridge or level export
 #[derive(clap::Subcommand)]
 #[command(after_help = "Example:\n  camwheel script list ssa.gba")]
 pub enum Command {

@@ -3,7 +3,8 @@
 use std::{num::NonZeroU32, path::PathBuf};
 
 use crate::ssa::{
-    cartridge::{CartridgeFile, parse_level},
+    ScriptSource,
+    cartridge::parse_level,
     scripts::stand_in::{self, DEFAULT_FRAME_LIMIT, Ending, Event, Run, Settings},
 };
 use camwheel_lab::{
@@ -20,11 +21,11 @@ use camwheel_vm::level_script::ScriptId;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  camwheel script run ssa.gba --level 1 --id 2")]
 pub struct Arguments {
-    /// The European cartridge, or a hack of it
-    rom: PathBuf,
-    /// The level, from 1
+    /// The European cartridge, a hack of it, or a level export (level-NN.json)
+    file: PathBuf,
+    /// The level, from 1. An export needs none
     #[arg(long, value_name = "N", value_parser = parse_level)]
-    level: Level,
+    level: Option<Level>,
     /// The script, from 1; give it up to five times to run scripts together
     #[arg(long, value_name = "K", required = true)]
     id: Vec<u16>,
@@ -44,9 +45,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, console: &mut dyn Console) -> Result {
-        let Self { rom, level, id, ticks, lifetime, frames, json } = self;
-        let file = CartridgeFile::read(&rom)?;
-        let scripts = file.load(console)?.scripts(level);
+        let Self { file, level, id, ticks, lifetime, frames, json } = self;
+        let source = ScriptSource::read(&file, console)?;
+        let (level, scripts) = source.level(level)?;
         let ids: Vec<ScriptId> = id.into_iter().map(ScriptId).collect();
         let run = stand_in::run(scripts, &ids, Settings { ticks, lifetime, frame_limit: frames })
             .map_err(|rejection| Error::unable(format_args!("level {level}: {rejection}")))?;

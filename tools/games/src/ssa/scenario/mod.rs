@@ -4,7 +4,7 @@ mod map;
 mod spawn_types;
 
 pub use map::stand_in_room;
-pub use spawn_types::{enemy_names, named_spawn_types};
+pub use spawn_types::{enemy_names, named_spawn_types, stand_ins as stand_in_spawn_types};
 
 use crate::ssa::level_text::{self, Layout, MAX_TEXT_BYTES};
 use camwheel_compiler::Source;

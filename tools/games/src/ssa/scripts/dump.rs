@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::ssa::level_text::{MAX_TEXT_BYTES, TypeNames, entry_line, record_line};
-use camwheel_runtime::ssa::{Cartridge, Level};
-use camwheel_vm::level_script::{Address, Memory, Opcode, Record, ScriptId, SpawnEntry};
+use camwheel_runtime::ssa::Level;
+use camwheel_vm::level_script::{Address, Memory, Opcode, Record, ScriptId, Scripts, SpawnEntry};
 
 use super::stored::{self, StoredScript};
 use camwheel_lab::error::{Error, Result};
@@ -14,8 +14,8 @@ const INDENT: &str = "    ";
 const COMMENT_COLUMN: usize = 56;
 
 /// The level's scripts and lists, as text that [`patch`](super::patch::patch) reads.
-pub fn dump(cartridge: &Cartridge<'_>, level: Level) -> Result<String> {
-    let (memory, table) = (cartridge.memory(), cartridge.scripts(level));
+pub fn dump(table: Scripts<'_>, level: Level) -> Result<String> {
+    let memory = table.memory();
     let scripts =
         Vec::from_iter(table.iter().map(|(id, start)| (id, StoredScript::read(memory, start))));
     let mut users = BTreeMap::<Address, Vec<ScriptId>>::new();

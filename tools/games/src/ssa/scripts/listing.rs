@@ -1,7 +1,7 @@
 //! Where each script is, and how long.
 
-use camwheel_runtime::ssa::{Cartridge, Level};
-use camwheel_vm::level_script::{Address, Memory, ScriptId};
+use camwheel_runtime::ssa::Level;
+use camwheel_vm::level_script::{Address, Memory, ScriptId, Scripts};
 use serde::{Serialize, Serializer};
 
 /// The most records that are read in search of a script's end.
@@ -27,14 +27,14 @@ pub struct Entry {
 }
 
 /// Every script, by level and id.
-pub fn list(cartridge: &Cartridge<'_>) -> Vec<Entry> {
-    let of_level = |level| {
-        cartridge.scripts(level).iter().map(move |(id, address)| {
-            let (records, problem) = measure(cartridge.memory(), address);
+pub fn list<'a>(levels: &[(Level, Scripts<'a>)]) -> Vec<Entry> {
+    let of_level = |&(level, scripts): &(Level, Scripts<'a>)| {
+        scripts.iter().map(move |(id, address)| {
+            let (records, problem) = measure(scripts.memory(), address);
             Entry { level, id, address, records, problem }
         })
     };
-    Level::all().flat_map(of_level).collect()
+    levels.iter().flat_map(of_level).collect()
 }
 
 pub(super) fn measure(memory: Memory<'_>, start: Address) -> (usize, Option<String>) {

@@ -1,0 +1,72 @@
+//! The file from which a `script` command reads: a cartridge, or the export of one level.
+
+use std::path::{Path, PathBuf};
+
+use camwheel_lab::{Error, Result, console::Console, files};
+use camwheel_runtime::ssa::{Cartridge, Level, map::Map};
+use camwheel_vm::level_script::Scripts;
+
+use super::{Export, cartridge::CartridgeFile};
+
+/// A checked file that has level scripts.
+pub struct ScriptSource {
+    path: PathBuf,
+    contents: Contents,
+}
+
+enum Contents {
+    Cartridge(CartridgeFile),
+    Export(Export),
+}
+
+impl ScriptSource {
+    /// Reads and checks the file.
+    pub fn read(path: &Path, console: &mut dyn Console) -> Result<Self> {
+        let bytes = files::read(path, Cartridge::MAX_SIZE)?;
+        let contents = if !Cartridge::has_header(&bytes) && Export::is_meant(path, &bytes) {
+            Contents::Export(Export::parse(&bytes).map_err(|cause| Error::file(path, cause))?)
+        } else {
+            let file = CartridgeFile::new(path, bytes);
+            file.load(console)?;
+            Contents::Cartridge(file)
+        };
+        Ok(Self { path: path.to_owned(), contents })
+    }
+
+    /// Every level that the file has, or only the one that `--level` names.
+    pub fn levels(&self, wanted: Option<Level>) -> Result<Vec<(Level, Scripts<'_>)>> {
+        match &self.contents {
+            Contents::Cartridge(file) => {
+                let cartridge = file.cartridge()?;
+                let levels = Level::all().filter(|&level| wanted.is_none_or(|it| it == level));
+                Ok(levels.map(|level| (level, cartridge.scripts(level))).collect())
+            }
+            Contents::Export(export) => {
+                let wanted = wanted.map(|level| level.number().into());
+                export.check_level(wanted).map_err(|cause| Error::file(&self.path, cause))?;
+                Ok(vec![(export.number, export.level.scripts.view())])
+            }
+        }
+    }
+
+    /// The level that `--level` names, which an export needs not be told.
+    pub fn level(&self, wanted: Option<Level>) -> Result<(Level, Scripts<'_>)> {
+        match self.levels(wanted)?[..] {
+            [only] => Ok(only),
+            _ => Err(Error::file(&self.path, "a cartridge has many levels: name one with --level")),
+        }
+    }
+
+    /// A level's map, if the file has a sound one. `buffer` is for decompressing it.
+    pub fn map<'a>(&'a self, level: Level, buffer: &'a mut Vec<u8>) -> Option<Map<'a>> {
+        match &self.contents {
+            Contents::Cartridge(file) => {
+                buffer.resize(Cartridge::MAX_MAP_SIZE, 0);
+                file.cartridge().ok()?.map(level, buffer).ok()
+            }
+            Contents::Export(export) => {
+                Map::new(&export.level.map).ok().filter(|_| export.number == level)
+            }
+        }
+    }
+}
