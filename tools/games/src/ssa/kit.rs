@@ -219,7 +219,7 @@ impl Kit for SsaKit {
         program: &Program<'a>,
         world: &World<'a>,
     ) -> Result<Option<Box<dyn kit::Autopilot<Ssa<'a>> + 'a>>> {
-        Ok(Some(Box::new(Autopilot::new(program, world, game)?)))
+        Ok(Some(Box::new(Autopilot::new(program, world, game, 0)?)))
     }
 
     fn commands(&self) -> Vec<clap::Command> {

@@ -34,13 +34,17 @@ pub struct Gauges {
 pub struct Controls<'a> {
     inputs: Vec<Array<'a, i32>>,
     gauges: Vec<Array<'a, i32>>,
+    player: usize,
 }
 
 impl<'a> Controls<'a> {
-    pub fn find(program: &Program<'_>, world: &World<'a>) -> Result<Self> {
-        let find = |class, names: &[&str]| -> Result<Vec<_>> {
+    /// `player` counts from 0. The inputs of the second player are `move_2` and so on.
+    pub fn find(program: &Program<'_>, world: &World<'a>, player: usize) -> Result<Self> {
+        let suffix = if player == 0 { String::new() } else { format!("_{}", player + 1) };
+        let find = |class, names: &[&str], suffix: &str| -> Result<Vec<_>> {
             let found = names.iter().map(|name| {
-                let variable = Variable::find(program, class, name).map_err(|_| {
+                let name = format!("{name}{suffix}");
+                let variable = Variable::find(program, class, &name).map_err(|_| {
                     Error::unable(format_args!(
                         "the autopilot needs the controllers `ssa_player`, and the program has no `{name}`"
                     ))
@@ -50,14 +54,15 @@ impl<'a> Controls<'a> {
             found.collect()
         };
         Ok(Self {
-            inputs: find(SymbolClass::Input, &INPUTS)?,
-            gauges: find(SymbolClass::Global, &GAUGES)?,
+            inputs: find(SymbolClass::Input, &INPUTS, &suffix)?,
+            gauges: find(SymbolClass::Global, &GAUGES, "")?,
+            player,
         })
     }
 
     pub fn read(&self) -> Gauges {
         let [turn_speed, weapon_in_hand, weapon_drop, fire_was_held] =
-            std::array::from_fn(|index| self.gauges[index].get(0).unwrap_or(0));
+            std::array::from_fn(|index| self.gauges[index].get(self.player).unwrap_or(0));
         Gauges {
             turn_speed: turn_speed >> Fixed::FRAC_NBITS,
             weapon_in_hand: weapon_in_hand as u8,

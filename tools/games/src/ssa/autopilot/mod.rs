@@ -71,6 +71,8 @@ struct View<'v> {
 /// The player's stand-in. Its clocks are in ticks.
 #[derive(Debug)]
 pub(crate) struct Autopilot<'a> {
+    /// Whom it plays, from 0.
+    player: usize,
     controls: Controls<'a>,
     terrain: Terrain,
     triggers: Triggers,
@@ -87,10 +89,16 @@ pub(crate) struct Autopilot<'a> {
 }
 
 impl<'a> Autopilot<'a> {
-    /// Refuses a program that lacks the player's controllers.
-    pub fn new(program: &Program<'_>, world: &World<'a>, game: &Ssa<'_>) -> Result<Self> {
+    /// Plays the player of an index, from 0. Refuses a program that lacks that player's controllers.
+    pub fn new(
+        program: &Program<'_>,
+        world: &World<'a>,
+        game: &Ssa<'_>,
+        player: usize,
+    ) -> Result<Self> {
         Ok(Self {
-            controls: Controls::find(program, world)?,
+            player,
+            controls: Controls::find(program, world, player)?,
             terrain: Terrain::new(&game.stage().map),
             triggers: Triggers::new(game.stage()),
             progress: Progress::default(),
@@ -118,7 +126,8 @@ impl<'a> kit::Autopilot<Ssa<'a>> for Autopilot<'a> {
     }
 
     fn steer(&mut self, game: &Ssa<'a>, world: &World<'_>) {
-        let body = world.player_bodies().get(0).and_then(|body| world.pool().entity(body).ok());
+        let body =
+            world.player_bodies().get(self.player).and_then(|body| world.pool().entity(body).ok());
         let ticks = i32::from(world.ticks()).max(1);
         let keys = match body {
             Some(player) if player.health() > 0 => {
