@@ -46,7 +46,7 @@ impl Ssa<'_> {
         let mut is_at_switch = false;
         let act = |id: LineId| match stage.map.line(id) {
             Some(line @ Line { special: Line::DOOR, .. }) => {
-                movers.use_line(stage.movers, Some(line.front), line.back, |id| {
+                movers.use_line(stage.movers, Some(line.front), stage.map.stored_back(id), |id| {
                     Event::Sound { id }.emit(context)
                 });
             }

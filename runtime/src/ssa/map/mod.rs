@@ -69,6 +69,12 @@ impl<'a> Map<'a> {
         (0..self.lines.len() as u16).filter_map(move |id| map.line(LineId(id)))
     }
 
+    /// The back sector that a line's record names, even if the line is a wall. A door line works that sector's mover.
+    pub fn stored_back(&self, id: LineId) -> Option<SectorId> {
+        let back = word(self.lines.get(usize::from(id.0))?, layout::line::BACK);
+        (usize::from(back) < self.sectors.len()).then_some(SectorId(back))
+    }
+
     /// How many sectors there are.
     pub const fn sector_count(&self) -> usize {
         self.sectors.len()

@@ -31,15 +31,17 @@ impl Switches {
         Self(heapless::Vec::new())
     }
 
-    /// Starts a level. A switch is on already if its texture has one of the two names. An error changes nothing.
+    /// Starts a level. A switch is on already if its texture has one of the two names, in any case.
+    ///
+    /// An error changes nothing.
     pub fn load(&mut self, map: &Map<'_>, on_names: [&[u8]; 2]) -> Result<(), MoverError> {
         let switches = map.lines().filter(|line| line.special == Line::SWITCH).map(|line| line.id);
         let count = switches.clone().count();
         if count > Self::MAX {
             return Err(MoverError::TooManySwitches(count));
         }
-        let is_off =
-            |&line: &LineId| map.front_texture(line).is_none_or(|name| !on_names.contains(&name));
+        let is_on_name = |name: &[u8]| on_names.iter().any(|on| on.eq_ignore_ascii_case(name));
+        let is_off = |&line: &LineId| !map.front_texture(line).is_some_and(is_on_name);
         self.0 = switches.filter(is_off).collect();
         Ok(())
     }
