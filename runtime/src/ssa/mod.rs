@@ -14,6 +14,8 @@ pub mod movers;
 pub mod space;
 mod successors;
 
+#[doc(hidden)]
+pub use cartridge::MovedArray;
 pub use cartridge::{Cartridge, CartridgeError, Level, LevelError, Param, Table};
 pub use game::{Animations, Ssa, Stage, State};
 pub use kinds::{has_handler, is_enemy};

@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 pub const HEADING: Style = Style::new().bold();
 const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
 const LOG: Style = AnsiColor::Green.on_default();
+const WARNING: Style = AnsiColor::BrightYellow.on_default().bold();
 const NOTE: Style = AnsiColor::BrightCyan.on_default().bold();
 
 /// A command's way to its user. `writeln!(console, …)?` prints a result. The text may hold ANSI styles.
@@ -43,6 +44,11 @@ impl dyn Console + '_ {
     pub fn log(&mut self, message: LogMessage<'_>) {
         // Whole, since it is made a character at a time and stderr has no buffer.
         self.message(format!("{LOG}log{LOG:#}: {message}"));
+    }
+
+    /// Tells the user of what looks wrong, and fails nothing.
+    pub fn warning(&mut self, text: impl fmt::Display) {
+        self.message(format_args!("{WARNING}warning{WARNING:#}: {text}"));
     }
 
     /// Reports a failure.

@@ -1,9 +1,12 @@
 //! A checked view of a cartridge's bytes. It has met only synthetic files.
 
 mod level;
+mod moved_array;
 mod tables;
 
 pub use level::LevelError;
+#[doc(hidden)]
+pub use moved_array::MovedArray;
 pub use tables::{Param, Table};
 
 use core::{error::Error, fmt};
@@ -101,15 +104,20 @@ impl<'a> Cartridge<'a> {
         let pointers = table(memory, Self::LEVEL_TABLE, Level::COUNT.into()).ok_or(truncated)?;
 
         // No count is stored. The arrays lie back to back, and the last ends where the level table begins.
+        // One that has been moved says how long it is.
         let mut script_starts = [[].as_slice(); Level::COUNT as usize];
         let mut end = Self::LEVEL_TABLE;
         for (level, (starts, pointer)) in
             Level::all().rev().zip(script_starts.iter_mut().zip(pointers).rev())
         {
             let pointer = Address(u32::from_le_bytes(*pointer));
-            *starts = script_array(memory, pointer, end)
+            let (array_end, home) = match MovedArray::before(memory, pointer) {
+                Some(moved) => (pointer.plus(usize::from(moved.count) * POINTER_SIZE), moved.home),
+                None => (end, pointer),
+            };
+            *starts = script_array(memory, pointer, array_end)
                 .ok_or(CartridgeError::CorruptLevelTable { level, pointer })?;
-            end = pointer;
+            end = home;
         }
         Ok(Self { memory, spawn_types, script_starts })
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use camwheel_vm::level_script::{Address, Memory, Record, ScriptId, Scripts, SpawnType};
 
 use super::parser::{self, Destination};
-use super::{LevelText, TypeNames, list_bytes};
+use super::{LevelText, Text, TypeNames, list_bytes};
 use camwheel_compiler::Report;
 use camwheel_compiler::Span;
 use camwheel_compiler::{Diagnostics, Source};
@@ -46,8 +46,8 @@ pub fn lay_out(
 ) -> Result<Layout, Diagnostics> {
     let file = Source::new(&source.name, "");
     let types = TypeNames::new(spawn_types.iter().copied());
-    let LevelText { scripts, lists, warnings, .. } =
-        parser::parse(source, &types, Destination::Alone)?;
+    let Text { mut levels, warnings } = parser::parse(source, &types, Destination::Alone)?;
+    let LevelText { scripts, lists, .. } = levels.swap_remove(0);
 
     let steps = || scripts.iter().flat_map(|script| &script.steps);
     let lists_start = base.plus(steps().count() * Record::SIZE);

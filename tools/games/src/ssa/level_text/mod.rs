@@ -1,9 +1,10 @@
 //! Level scripts as text. `docs/level-scripts.md` describes the format.
 //!
-//! [`lay_out`] turns text into bytes that need no cartridge, and [`parse`] reads the text of a cartridge's level.
+//! [`lay_out`] turns text into bytes that need no cartridge, and [`parse`] reads the text of a cartridge's levels.
 //!
 //! ```
-//! use camwheel_compiler::{Source, level_text};
+//! use camwheel_compiler::Source;
+//! use camwheel_games::ssa::level_text;
 //! use camwheel_vm::level_script::{Address, ScriptId, SpawnType};
 //!
 //! let text = "script 1 ambush {
@@ -46,6 +47,16 @@ pub const MAX_ENTRIES: usize = 10_000;
 /// A text without mistakes.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+pub struct Text {
+    /// Each level that it names, in its own order.
+    pub levels: Vec<LevelText>,
+    /// What looked wrong without being an error.
+    pub warnings: Diagnostics,
+}
+
+/// One level of a text.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct LevelText {
     /// The level that it names, from 1.
     pub level: u8,
@@ -53,8 +64,6 @@ pub struct LevelText {
     pub scripts: Vec<Script>,
     /// The entries of each spawn list, without the end marker.
     pub lists: Vec<Vec<SpawnEntry>>,
-    /// What looked wrong without being an error.
-    pub warnings: Diagnostics,
 }
 
 /// One script of a text.
@@ -101,6 +110,6 @@ pub fn parse(
     source: Source,
     types: &TypeNames,
     script_counts: &[u16],
-) -> Result<LevelText, Diagnostics> {
+) -> Result<Text, Diagnostics> {
     parser::parse(source, types, parser::Destination::Cartridge(script_counts))
 }

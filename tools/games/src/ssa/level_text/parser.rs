@@ -7,7 +7,7 @@ use camwheel_vm::level_script::{Opcode, ScriptId};
 use super::links::Links;
 use super::statements::{self, COMMANDS, Statement};
 use super::tokens::{Kind, Token, Tokens};
-use super::{LevelText, MAX_ENTRIES, MAX_RECORDS, MAX_TEXT_BYTES, Script, Step, TypeNames};
+use super::{LevelText, MAX_ENTRIES, MAX_RECORDS, MAX_TEXT_BYTES, Script, Step, Text, TypeNames};
 use camwheel_compiler::Report;
 use camwheel_compiler::Span;
 use camwheel_compiler::{Diagnostics, Source};
@@ -28,7 +28,7 @@ pub fn parse(
     source: Source,
     types: &TypeNames,
     destination: Destination<'_>,
-) -> Result<LevelText, Diagnostics> {
+) -> Result<Text, Diagnostics> {
     let mut report = Report::default();
     if report
         .within(Span::default(), source.text.len(), MAX_TEXT_BYTES, "bytes", "shorten the text")
@@ -42,26 +42,31 @@ pub fn parse(
         tokens: Tokens::new(&lower_case),
         types,
         destination,
+        finished: Vec::new(),
+        level_lines: BTreeMap::new(),
         level: None,
         scripts: BTreeMap::new(),
         links: Links::default(),
     };
     parser.text();
-    let Parser { tokens: Tokens { mut report, .. }, level, mut scripts, links, .. } = parser;
-    let lists = links.resolve(&mut scripts, destination, &mut report);
+    parser.finish_level();
+    let Parser { tokens: Tokens { report, .. }, finished, .. } = parser;
     let has_errors = report.error_count() > 0;
     let diagnostics = report.finish(&[source]);
     if has_errors {
         return Err(diagnostics);
     }
-    let scripts = scripts.into_values().map(|(script, _)| script).collect();
-    Ok(LevelText { level: level.unwrap_or(1), scripts, lists, warnings: diagnostics })
+    Ok(Text { levels: finished, warnings: diagnostics })
 }
 
 struct Parser<'a> {
     tokens: Tokens<'a>,
     types: &'a TypeNames,
     destination: Destination<'a>,
+    finished: Vec<LevelText>,
+    /// Where each level has been named.
+    level_lines: BTreeMap<u8, Span>,
+    /// The one that is being read.
     level: Option<u8>,
     /// Each with the place of its number.
     scripts: BTreeMap<ScriptId, (Script, Span)>,
@@ -89,9 +94,13 @@ impl<'a> Parser<'a> {
             if self.tokens.next.kind == Kind::TextEnd {
                 return;
             }
+            if self.tokens.next.text == "level" && self.destination != Destination::Alone {
+                self.finish_level();
+                self.line(Self::level);
+                continue;
+            }
             self.line(|parser| {
-                let help =
-                    "records go inside `script 1 { ... }`, and a text names one level, at its top";
+                let help = "records go inside `script 1 { ... }`, and only a cartridge has several levels";
                 match parser.tokens.keyword(&["script", "list"], "`script` or `list`", help)? {
                     "script" => parser.script(),
                     _ => parser.labelled_list(),
@@ -149,8 +158,31 @@ impl<'a> Parser<'a> {
             Destination::Cartridge(counts) => u8::try_from(counts.len()).unwrap_or(u8::MAX),
             Destination::Alone => u8::MAX,
         };
-        self.level = Some(self.tokens.number("a level", 1..=last.into())? as u8);
+        let span = self.tokens.next.span;
+        let level = self.tokens.number("a level", 1..=last.into())? as u8;
+        if let Some(first) = self.level_lines.insert(level, span) {
+            let (message, help) = (format!("level {level} is written twice"), "join the two");
+            self.tokens.report.conflict(span, message, (first, "first here"), help);
+        }
+        self.level = Some(level);
         Some(())
+    }
+
+    /// The names of scripts and lists belong to one level.
+    fn finish_level(&mut self) {
+        let (level, mut scripts) = (self.level.take(), std::mem::take(&mut self.scripts));
+        let report = &mut self.tokens.report;
+        if let (Destination::Cartridge(counts), Some(level)) = (self.destination, level) {
+            let count = counts[usize::from(level) - 1];
+            let mut gained = (count + 1..).zip(scripts.range(ScriptId(count + 1)..));
+            if let Some((next, (id, (_, span)))) = gained.find(|(next, (id, _))| id.0 != *next) {
+                let help = format!("new scripts are numbered without gaps, so this would be {next}");
+                report.error(*span, format!("level {level} has no script {next} to come before {id}"), help);
+            }
+        }
+        let lists = std::mem::take(&mut self.links).resolve(&mut scripts, self.destination, report);
+        let scripts = scripts.into_values().map(|(script, _)| script).collect();
+        self.finished.push(LevelText { level: level.unwrap_or(1), scripts, lists });
     }
 
     fn script(&mut self) -> Option<()> {
@@ -165,7 +197,7 @@ impl<'a> Parser<'a> {
             Script { id, name: name.map(|name| name.text.to_owned()), steps: Vec::new() };
         let mut last_line_failed = false;
         let mut has_warned = false;
-        let close = self.block(&["script"], |parser| {
+        let close = self.block(&["script", "level"], |parser| {
             if parser.tokens.take_word("list") {
                 return parser.labelled_list();
             }
@@ -198,14 +230,6 @@ impl<'a> Parser<'a> {
                 (first, "first here"),
                 "remove one",
             );
-        }
-        if let (Destination::Cartridge(counts), Some(level)) = (self.destination, self.level) {
-            let count = counts[usize::from(level) - 1];
-            if id.0 > count {
-                let help =
-                    format!("it has {count}, and the cartridge's table has no room for more");
-                report.error(span, format!("level {level} has no script {id}"), help);
-            }
         }
     }
 
@@ -249,7 +273,7 @@ impl<'a> Parser<'a> {
 
     fn list(&mut self) -> Option<usize> {
         let mut entries = Vec::new();
-        let outsiders = [&COMMANDS[..], &["script", "list"]].concat();
+        let outsiders = [&COMMANDS[..], &["script", "list", "level"]].concat();
         let close = self.block(&outsiders, |Self { tokens, types, .. }| {
             let span = tokens.next.span;
             entries.push(statements::entry(tokens, types)?);

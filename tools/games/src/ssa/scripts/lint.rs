@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::ssa::level_text::type_name;
-use camwheel_runtime::ssa::is_enemy;
+use camwheel_runtime::ssa::{self, Cartridge, is_enemy, movers::Movers};
 use camwheel_vm::level_script::{
     Address, FaultKind, Group, Opcode, Record, ScriptId, Scripts, SpawnEntry, SpawnType,
 };
@@ -26,6 +26,10 @@ pub enum Kind {
     UnknownOpcode,
     /// An address that leads to no script or no spawn list.
     BadPointer,
+    /// A spawn whose pickups would start a script that the level lacks.
+    BadTrigger,
+    /// A command to a door or lift that the map lacks.
+    BadMover,
 }
 
 impl Kind {
@@ -37,6 +41,8 @@ impl Kind {
             Self::GroupZero => "group-zero",
             Self::UnknownOpcode => "unknown-opcode",
             Self::BadPointer => "bad-pointer",
+            Self::BadTrigger => "bad-trigger",
+            Self::BadMover => "bad-mover",
         }
     }
 }
@@ -65,9 +71,15 @@ pub struct Finding {
     pub explanation: String,
 }
 
-/// The findings of one level, by script and record.
-pub fn lint(scripts: Scripts<'_>) -> Vec<Finding> {
-    let mut level = Level { scripts, lists: HashMap::new(), groups: HashMap::new() };
+/// How many doors and lifts a cartridge's level has, unless it has no map to say.
+pub fn known_movers(cartridge: &Cartridge<'_>, level: ssa::Level) -> Option<usize> {
+    let has_map = cartridge.stage(level, &mut vec![0; Cartridge::MAX_MAP_SIZE]).is_ok();
+    cartridge.movers(level).ok().filter(|_| has_map).map(<[_]>::len)
+}
+
+/// The findings of one level, by script and record. `movers` is how many doors and lifts it has, if that is known.
+pub fn lint(scripts: Scripts<'_>, movers: Option<usize>) -> Vec<Finding> {
+    let mut level = Level { scripts, movers, lists: HashMap::new(), groups: HashMap::new() };
     for (site, record) in scripts.iter().flat_map(|script| records(scripts, script)) {
         record.into_iter().for_each(|record| level.note_spawn(site, record));
     }
@@ -116,6 +128,7 @@ enum Lodger {
 
 struct Level<'a> {
     scripts: Scripts<'a>,
+    movers: Option<usize>,
     /// By every entry's address, since lists may overlap.
     lists: HashMap<Address, Contents>,
     /// The groups that are spawned into, each with the first lodger of each script that puts one there.
@@ -180,6 +193,7 @@ impl Level<'_> {
         match record.opcode {
             Opcode::Spawn => self.judge_spawn(record),
             Opcode::Wait => self.judge_wait(site, record.argument),
+            Opcode::Mover(_) => self.judge_command(record.argument),
             Opcode::Unknown(word) => Some((
                 Kind::UnknownOpcode,
                 format!(
@@ -198,9 +212,25 @@ impl Level<'_> {
                 format!("{} leads to no whole spawn list: {fault}", record.pointer),
             ));
         }
+        if let Some(id) = tag.script().filter(|&id| self.scripts.address(id).is_none()) {
+            let count = self.scripts.count();
+            let explanation = format!(
+                "there is no script {id}, since the level has {count}: taking one of these would run whatever follows its table"
+            );
+            return contents.spawns_something.then_some((Kind::BadTrigger, explanation));
+        }
         let explanation = "there is no group 0: these are counted in the stray byte before the counters, and no wait can see them";
         (contents.spawns_something && tag.script().is_none() && tag.group().is_none())
             .then(|| (Kind::GroupZero, explanation.to_owned()))
+    }
+
+    fn judge_command(&self, mover: u32) -> Option<(Kind, String)> {
+        let have = match self.movers {
+            Some(count) => format!("the map has {count}"),
+            None => format!("no map has more than {}", Movers::MAX),
+        };
+        let explanation = format!("there is no door or lift {mover}, since {have}, numbered from 0: the frame faults");
+        (mover as usize >= self.movers.unwrap_or(Movers::MAX)).then_some((Kind::BadMover, explanation))
     }
 
     fn judge_wait(&self, site: Site, number: u32) -> Option<(Kind, String)> {

@@ -1,5 +1,6 @@
 //! Examining and editing a cartridge's level scripts with no map.
 
+pub mod differences;
 pub mod dump;
 pub mod lint;
 pub mod listing;

@@ -100,8 +100,9 @@ pub fn place(
 
 fn first_uses(text: &LevelText, old_scripts: &[StoredScript]) -> BTreeMap<usize, FirstUse> {
     let mut uses = BTreeMap::new();
-    for (script, old) in text.scripts.iter().zip(old_scripts) {
-        let mut homes = old.lists();
+    for (index, script) in text.scripts.iter().enumerate() {
+        // A script that the level gains has no old one.
+        let mut homes = old_scripts.get(index).into_iter().flat_map(StoredScript::lists);
         for step in script.steps.iter().filter(|step| step.record.opcode == Opcode::Spawn) {
             let first = FirstUse { script: script.id, line: step.line, home: homes.next() };
             if let Some(list) = step.list {

@@ -1,39 +1,54 @@
-//! Assembling a level's text into a copy of its cartridge.
+//! Assembling text into a copy of its cartridge.
 //!
 //! The text holds no addresses. A script is known by its id, and a list by its entries and its place in its script.
 
 mod claims;
+mod editor;
 mod lists;
 
-use std::{collections::BTreeSet, fmt};
+use std::fmt;
 
-use crate::ssa::level_text::{self, LevelText};
 use camwheel_compiler::{Diagnostics, Source};
-use camwheel_runtime::ssa::{Cartridge, Level};
-use camwheel_vm::level_script::{Address, Memory, Opcode, Record, ScriptId, SpawnType};
-
-use super::stored::{self, StoredScript};
 use camwheel_lab::error::{Error, Result};
-use claims::{Claims, extent};
+use camwheel_runtime::ssa::{Cartridge, Level};
+use camwheel_vm::level_script::{Address, ScriptId};
 
-const POINTER_SIZE: usize = 4;
+use super::{
+    lint::{self, Finding},
+    stored::{self, StoredScript},
+};
+use crate::ssa::level_text::{self, LevelText};
+use editor::Editor;
 
 /// An edited cartridge.
 #[derive(Debug)]
 pub struct Patched {
     /// The whole file.
     pub bytes: Vec<u8>,
-    /// The level that the text names.
-    pub level: Level,
     /// What was written. With none, the file is identical.
     pub changes: Vec<Change>,
     /// What looked wrong in the text without being an error.
     pub warnings: Diagnostics,
+    /// What lint finds in the levels that have changed.
+    pub doubts: Vec<Doubt>,
+}
+
+/// One of lint's findings, in an edited level.
+#[derive(Clone, Debug)]
+pub struct Doubt {
+    /// The level.
+    pub level: Level,
+    /// The record's line, if the text has its script.
+    pub line: Option<u32>,
+    /// What lint says.
+    pub finding: Finding,
 }
 
 /// A script or list that was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Change {
+    /// Its level.
+    pub level: Level,
     /// The script, or the first that spawns the list.
     pub script: ScriptId,
     /// For a list, the line of that spawn.
@@ -46,7 +61,7 @@ pub struct Change {
 
 impl fmt::Display for Change {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "script {}", self.script)?;
+        write!(formatter, "level {} script {}", self.level, self.script)?;
         if let Some(line) = self.list_line {
             write!(formatter, ", the list spawned on line {line}")?;
         }
@@ -61,14 +76,35 @@ pub fn patch(cartridge: &Cartridge<'_>, source: Source) -> Result<Patched> {
     let counts = Vec::from_iter(levels.iter().map(|&level| cartridge.scripts(level).count()));
     let text =
         level_text::parse(source, &stored::type_names(cartridge.scripts(levels[0])), &counts)?;
-    let level = levels[usize::from(text.level) - 1];
+    let mut bytes = cartridge.memory().bytes_from(Cartridge::BASE).unwrap_or_default().to_vec();
+    let (mut changes, mut doubts) = (Vec::new(), Vec::new());
+    for part in &text.levels {
+        let level = levels[usize::from(part.level) - 1];
+        let (edited, changed) = patch_level(&reopened(&bytes)?, level, part)?;
+        bytes = edited;
+        if !changed.is_empty() {
+            doubts.extend(doubts_of(&reopened(&bytes)?, level, part));
+        }
+        changes.extend(changed);
+    }
+    Ok(Patched { bytes, changes, warnings: text.warnings, doubts })
+}
 
-    let memory = cartridge.memory();
+fn reopened(bytes: &[u8]) -> Result<Cartridge<'_>> {
+    Cartridge::new(bytes).map_err(Error::unable)
+}
+
+fn patch_level(
+    cartridge: &Cartridge<'_>,
+    level: Level,
+    text: &LevelText,
+) -> Result<(Vec<u8>, Vec<Change>)> {
     let table = cartridge.scripts(level);
     let starts = text.scripts.iter().filter_map(|script| table.address(script.id));
-    let old_scripts = Vec::from_iter(starts.map(|start| StoredScript::read(memory, start)));
-    let mut editor = Editor::new(cartridge, level, &text);
-    let list_addresses = lists::place(&mut editor, &text, &old_scripts)?;
+    let old_scripts =
+        Vec::from_iter(starts.map(|start| StoredScript::read(cartridge.memory(), start)));
+    let mut editor = Editor::new(cartridge, level, text);
+    let list_addresses = lists::place(&mut editor, text, &old_scripts)?;
 
     let mut moved = Vec::new();
     for (script, old) in text.scripts.iter().zip(&old_scripts) {
@@ -83,98 +119,29 @@ pub fn patch(cartridge: &Cartridge<'_>, source: Source) -> Result<Patched> {
         let address = editor.write(fits.then_some(old.start), &new, script.id, None)?;
         moved.extend((!fits).then_some((script.id, address)));
     }
-    for (id, address) in moved {
-        editor.repoint(level, id, address)?;
+    let gained = &text.scripts[old_scripts.len()..];
+    if gained.is_empty() {
+        moved.into_iter().try_for_each(|(id, address)| editor.repoint(id, address))?;
+    } else {
+        let mut starts = Vec::from_iter(table.iter().map(|(_, start)| start));
+        moved.into_iter().for_each(|(id, address)| starts[usize::from(id.0) - 1] = address);
+        for script in gained {
+            let new = script.to_bytes(|list| list_addresses[&list]);
+            starts.push(editor.write(None, &new, script.id, None)?);
+        }
+        editor.move_array(&starts)?;
     }
     let Editor { bytes, mut changes, .. } = editor;
     changes.sort_by_key(|change| (change.script, change.list_line));
-    Ok(Patched { bytes, level, changes, warnings: text.warnings })
+    Ok((bytes, changes))
 }
 
-/// The copy in the making.
-struct Editor<'a> {
-    memory: Memory<'a>,
-    bytes: Vec<u8>,
-    claims: Claims,
-    changes: Vec<Change>,
-}
-
-impl<'a> Editor<'a> {
-    /// Claims the tables, every script, and the lists that the text does not spell out.
-    fn new(cartridge: &Cartridge<'a>, edited: Level, text: &LevelText) -> Self {
-        const HEADER_SIZE: usize = 0xC0;
-        let memory = cartridge.memory();
-        let bytes = memory.bytes_from(Cartridge::BASE).unwrap_or_default().to_vec();
-        let mut claims = Claims::new(bytes.len());
-        let steps = text.scripts.iter().flat_map(|script| &script.steps);
-        let bare = steps.filter(|step| step.record.opcode == Opcode::Spawn && step.list.is_none());
-        let mut lists = BTreeSet::from_iter(bare.map(|step| step.record.pointer));
-        let mut pointers = 0;
-        for level in Level::all() {
-            for (id, start) in cartridge.scripts(level).iter() {
-                let script = StoredScript::read(memory, start);
-                claims.add(extent(start, script.size()));
-                if level != edited || text.scripts.iter().all(|script| script.id != id) {
-                    lists.extend(script.lists());
-                }
-                pointers += POINTER_SIZE;
-            }
-        }
-        claims.add_lists(memory, &lists);
-        claims.add(0..HEADER_SIZE);
-        claims.add(extent(Cartridge::SPAWN_TYPES, SpawnType::COUNT * SpawnType::SIZE));
-        let level_table = extent(Cartridge::LEVEL_TABLE, usize::from(Level::COUNT) * POINTER_SIZE);
-        claims.add(level_table.start - pointers..level_table.end);
-        Self { memory, bytes, claims, changes: Vec::new() }
-    }
-
-    /// Bytes of the cartridge as it was.
-    fn original(&self, address: Address, size: usize) -> &'a [u8] {
-        self.memory.bytes_from(address).and_then(|bytes| bytes.get(..size)).unwrap_or_default()
-    }
-
-    /// Whether no earlier edit has changed these bytes.
-    fn is_unwritten(&self, address: Address, size: usize) -> bool {
-        self.bytes.get(extent(address, size)) == Some(self.original(address, size))
-    }
-
-    /// Writes a script or list at `place`, or appends it if there is none.
-    fn write(
-        &mut self,
-        place: Option<Address>,
-        new: &[u8],
-        script: ScriptId,
-        list_line: Option<u32>,
-    ) -> Result<Address> {
-        let end = self.bytes.len().next_multiple_of(Record::ALIGNMENT as usize);
-        let address = place.unwrap_or(Cartridge::BASE.plus(end));
-        let extent = extent(address, new.len());
-        if extent.end > Cartridge::MAX_SIZE {
-            return Err(Error::unable(format_args!(
-                "script {script} needs {} bytes appended, which would take the image past a cartridge's 32 MiB",
-                new.len()
-            )));
-        }
-        self.bytes.resize(self.bytes.len().max(extent.end), 0);
-        self.bytes[extent].copy_from_slice(new);
-        self.changes.push(Change { script, list_line, address, is_appended: place.is_none() });
-        Ok(address)
-    }
-
-    /// Sets a script's entry in its level's array of starts.
-    fn repoint(&mut self, level: Level, id: ScriptId, start: Address) -> Result {
-        let array =
-            self.original(Cartridge::LEVEL_TABLE.plus(level.index() * POINTER_SIZE), POINTER_SIZE);
-        let array = Address(array.try_into().map_or(0, u32::from_le_bytes));
-        let entry = array.plus(usize::from(id.0 - 1) * POINTER_SIZE);
-        let new = start.0.to_le_bytes();
-        // The array itself is one reader.
-        if !self.claims.allow(entry, self.original(entry, POINTER_SIZE), &new, 1) {
-            return Err(Error::wrong(format_args!(
-                "script {id} must move, but a script or list of this cartridge overlaps its pointer at {entry}"
-            )));
-        }
-        self.bytes[extent(entry, POINTER_SIZE)].copy_from_slice(&new);
-        Ok(())
-    }
+fn doubts_of(cartridge: &Cartridge<'_>, level: Level, text: &LevelText) -> Vec<Doubt> {
+    let doubt = |finding: Finding| {
+        let script = text.scripts.iter().find(|script| script.id == finding.site.id);
+        let step = script.and_then(|script| script.steps.get(finding.site.number - 1));
+        Doubt { level, line: step.map(|step| step.line), finding }
+    };
+    let findings = lint::lint(cartridge.scripts(level), lint::known_movers(cartridge, level));
+    findings.into_iter().map(doubt).collect()
 }
