@@ -9,7 +9,7 @@ pub fn the_campaigns_faulty_waits_are_found() -> Result {
     let cartridge = Cartridge::new(&image.bytes)?;
     let (mut waits, mut with_group_zero) = (Vec::new(), Vec::new());
     for level in Level::all() {
-        for finding in lint(cartridge.scripts(level)) {
+        for finding in lint(cartridge.scripts(level), None) {
             match finding.kind {
                 Kind::GroupZero => with_group_zero.push(level.number()),
                 kind => waits.push((level.number(), finding.site.id.0, kind.name())),

@@ -62,7 +62,7 @@ fn findings(scripts: &[&[Record]]) -> Vec<String> {
 #[test]
 fn sound_scripts_have_no_findings() {
     let triggers_and_prizes = [
-        spawn(WITH_PICKUP, 0x100),
+        spawn(WITH_PICKUP, 0x104),
         spawn(WITH_PICKUP, 0x103),
         spawn(WITH_PICKUP, 9),
         spawn(EMPTY, 0),
@@ -81,6 +81,15 @@ fn sound_scripts_have_no_findings() {
 }
 
 #[test]
+fn a_trigger_must_name_one_of_the_levels_scripts() {
+    let script = [0x100, 0x101, 0x102].map(|tag| spawn(WITH_PICKUP, tag));
+    assert_eq!(
+        findings(&[&[&script[..], &[END]].concat()]),
+        ["1.1 bad-trigger", "1.3 bad-trigger"]
+    );
+}
+
+#[test]
 fn a_wait_on_what_is_never_defeated_is_never_satisfied() {
     assert_eq!(
         findings(&[&[spawn(WITH_PICKUP, 3), wait(3), END], &[wait(3), END]]),
@@ -92,7 +101,7 @@ fn a_wait_on_what_is_never_defeated_is_never_satisfied() {
 #[test]
 fn a_wait_on_what_nothing_spawns_into_is_never_fed() {
     let script =
-        [spawn(EMPTY, 1), spawn(ENEMIES, 0x102), wait(1), wait(2), wait(256), wait(257), END];
+        [spawn(EMPTY, 1), spawn(ENEMIES, 0x101), wait(1), wait(2), wait(256), wait(257), END];
     assert_eq!(
         findings(&[&script]),
         ["1.3 never-fed", "1.4 never-fed", "1.5 never-fed", "1.6 never-fed"]

@@ -84,10 +84,10 @@ fn a_read_only_file_is_never_replaced() {
 #[test]
 fn a_cartridge_is_not_written_under_the_name_of_a_patch() {
     let sandbox = with_every_kind();
-    for name in ["x.ips", "x.IPS", "x.bps", "x.Ups"] {
+    for name in ["x.ups", "x.Ups", "x.xdelta"] {
         sandbox
             .run(&format!("script patch good.gba good.txt -o {name}"))
-            .fails(2, "whole cartridge");
+            .fails(2, "`.bps`, `.ips` or `.gba`");
         assert!(!sandbox.path(name).exists());
     }
 }

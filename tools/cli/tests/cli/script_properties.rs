@@ -51,6 +51,7 @@ fn meaning(cartridge: &Cartridge<'_>, text: &str) -> Vec<(u16, Record, Option<Ve
     let scripts = cartridge.scripts(Level::new(1).unwrap());
     let types = level_text::TypeNames::new((0..).map_while(|index| scripts.spawn_type(index).ok()));
     let text = level_text::parse(Source::new("text", text), &types, &[4, 4]).unwrap();
+    let text = &text.levels[0];
     let steps =
         text.scripts.iter().flat_map(|script| script.steps.iter().map(|step| (script.id.0, step)));
     steps

@@ -116,10 +116,10 @@ fn a_label_shares_an_edit_and_another_level_does_not() {
 #[test]
 fn every_mistake_is_reported_and_nothing_is_written() {
     let game = game(SIZE);
-    let text = TEXT.replace("10, -20", "0, 0").replace("script 2", "script 3").replace("exit", "");
+    let text = TEXT.replace("10, -20", "0, 0").replace("script 2", "script 4").replace("exit", "");
     patch(&game, &text)
         .fails(1, "level.txt:5:")
-        .fails(1, "level 1 has no script 3")
+        .fails(1, "level 1 has no script 3 to come before 4")
         .fails(1, "no end or exit");
     patch(&game, "").fails(1, "expected `level`");
     patch(&game, "level 17").fails(1, "from 1 to 16");
@@ -137,4 +137,74 @@ fn an_image_can_grow_to_32_mib_and_no_further() {
     assert!(!game.path("new.gba").exists());
     patch(&game, &TEXT.replace("wait", "nothing\nwait")).succeeds();
     assert_eq!(read(&game, "new.gba").len(), 32 << 20);
+}
+
+#[test]
+fn one_text_holds_every_level() {
+    let game = game(SIZE);
+    let all = game.run("script dump game.gba").succeeds().stdout;
+    assert!(all.starts_with(TEXT));
+    assert_eq!(all.lines().filter(|line| line.starts_with("level ")).count(), 16);
+    patch(&game, &all).succeeds();
+    assert!(read(&game, "new.gba") == read(&game, "game.gba"));
+
+    patch(&game, &all.replacen("at 50", "at 51", 1).replace("at 50", "at 52")).succeeds();
+    assert_eq!((spawned(&game, 1, 2), spawned(&game, 2, 1)), (json!([51, 51]), json!([52])));
+    patch(&game, "level 2\nlevel 1\nlevel 2").fails(1, "level 2 is written twice");
+}
+
+#[test]
+fn levels_gain_scripts_and_the_others_keep_theirs() {
+    let game = game(SIZE);
+    let gained =
+        |id, x| format!("script {id} {{\nspawn group 1 {{ kamikaze at {x}, 1 }}\nend\n}}\n");
+    let levels = || {
+        let listed = game.run("script list new.gba --json").succeeds().json();
+        Value::from_iter(listed.as_array().unwrap().iter().map(|script| script["level"].clone()))
+    };
+    patch(&game, &format!("level 1\n{}level 16\n{}", gained(3, 7), gained(1, 8))).succeeds();
+    assert_eq!(levels(), json!([1, 1, 1, 2, 16]));
+
+    // The result is a cartridge like any other, so it can gain more.
+    game.write("game.gba", read(&game, "new.gba"));
+    patch(&game, &format!("level 2\n{}level 1\n{}", gained(2, 9), gained(4, 6))).succeeds();
+    assert_eq!(levels(), json!([1, 1, 1, 1, 2, 2, 16]));
+    let first = [(1, 1), (1, 3), (1, 4), (2, 1), (2, 2), (16, 1)]
+        .map(|(level, id)| spawned(&game, level, id)[0].clone());
+    assert_eq!(first, [10, 7, 6, 50, 9, 8]);
+}
+
+#[test]
+fn what_lint_would_find_is_a_warning_with_its_line() {
+    let game = game(SIZE);
+    let text = "level 1\nscript 2 {\nopen door 999\nspawn trigger 77 { kamikaze at 2, 2 }\nopcode 99\nend\n}";
+    let said = patch(&game, text).succeeds().stderr;
+    for (kind, record) in [("bad-mover", 1), ("bad-trigger", 2), ("unknown-opcode", 3)] {
+        let place = format!("level 1, script 2, record {record}, at level.txt:{}", record + 2);
+        assert!(said.contains(&format!("warning: {kind}: {place}")), "{said}");
+        assert!(game.run("script lint new.gba").fails(1, "findings").stdout.contains(kind));
+    }
+    assert!(!patch(&game, &TEXT.replace("wait group 3", "")).succeeds().stderr.contains("warning"));
+}
+
+#[test]
+fn another_reader_of_ips_makes_the_same_cartridge() {
+    let game = game(SIZE);
+    let text =
+        TEXT.replace("at 10", "at 11") + "script 3 {\n" + &"nothing\n".repeat(4000) + "end\n}";
+    patch(&game, &text).succeeds();
+    // Twice, since a patch replaces an earlier one.
+    for _ in 0..2 {
+        game.run("script patch game.gba level.txt -o new.IPS").succeeds();
+    }
+    let (mut made, written) = (read(&game, "game.gba"), read(&game, "new.IPS"));
+    for hunk in ips::Patch::parse(&written).unwrap().hunks() {
+        let end = hunk.offset() + hunk.payload().len();
+        made.resize(made.len().max(end), 0);
+        made[hunk.offset()..end].copy_from_slice(hunk.payload());
+    }
+    assert!(made == read(&game, "new.gba") && written.len() < 90_000);
+    game.write("mine.ips", "PATCH notes")
+        .run("script patch game.gba level.txt -o mine.ips")
+        .fails(2, "not an IPS patch");
 }

@@ -6,7 +6,7 @@ use camwheel_lab::{Error, Result, console::Console, files};
 use camwheel_runtime::ssa::{Cartridge, Level, map::Map};
 use camwheel_vm::level_script::Scripts;
 
-use super::{Export, cartridge::CartridgeFile};
+use super::{Export, cartridge::CartridgeFile, scripts::lint::known_movers};
 
 /// A checked file that has level scripts.
 pub struct ScriptSource {
@@ -54,6 +54,14 @@ impl ScriptSource {
         match self.levels(wanted)?[..] {
             [only] => Ok(only),
             _ => Err(Error::file(&self.path, "a cartridge has many levels: name one with --level")),
+        }
+    }
+
+    /// How many doors and lifts a level has, if the file says.
+    pub fn movers(&self, level: Level) -> Option<usize> {
+        match &self.contents {
+            Contents::Cartridge(file) => known_movers(&file.cartridge().ok()?, level),
+            Contents::Export(export) => Some(export.level.movers.len()),
         }
     }
 

@@ -35,7 +35,7 @@ impl Arguments {
         let levels = source.levels(self.level)?.into_iter();
         let findings: Vec<(Level, Finding)> = levels
             .flat_map(|(level, scripts)| {
-                lint(scripts).into_iter().map(move |finding| (level, finding))
+                lint(scripts, source.movers(level)).into_iter().map(move |finding| (level, finding))
             })
             .collect();
         if self.json {

@@ -65,7 +65,8 @@ impl Form {
         fn begins(path: &Path, mark: &[u8]) -> bool {
             // Text may begin with the same letters, but it is never all that a patch holds.
             files::peek(path, 64).is_some_and(|start| {
-                let is_text = start.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
+                let is_text =
+                    start.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
                 start.starts_with(mark) && (!is_text || start == b"PATCHEOF")
             })
         }

@@ -100,7 +100,8 @@ impl<'a> Parser<'a> {
                 continue;
             }
             self.line(|parser| {
-                let help = "records go inside `script 1 { ... }`, and only a cartridge has several levels";
+                let help =
+                    "records go inside `script 1 { ... }`, and only a cartridge has several levels";
                 match parser.tokens.keyword(&["script", "list"], "`script` or `list`", help)? {
                     "script" => parser.script(),
                     _ => parser.labelled_list(),
@@ -176,8 +177,13 @@ impl<'a> Parser<'a> {
             let count = counts[usize::from(level) - 1];
             let mut gained = (count + 1..).zip(scripts.range(ScriptId(count + 1)..));
             if let Some((next, (id, (_, span)))) = gained.find(|(next, (id, _))| id.0 != *next) {
-                let help = format!("new scripts are numbered without gaps, so this would be {next}");
-                report.error(*span, format!("level {level} has no script {next} to come before {id}"), help);
+                let help =
+                    format!("new scripts are numbered without gaps, so this would be {next}");
+                report.error(
+                    *span,
+                    format!("level {level} has no script {next} to come before {id}"),
+                    help,
+                );
             }
         }
         let lists = std::mem::take(&mut self.links).resolve(&mut scripts, self.destination, report);

@@ -35,7 +35,9 @@ pub fn ips(old: &[u8], new: &[u8]) -> Result<Vec<u8>> {
                 ));
             };
             let length = u16::try_from(end - start).unwrap_or(u16::MAX);
-            patch.extend([&offset[..], &length.to_be_bytes(), &new[start..][..length.into()]].concat());
+            patch.extend(
+                [&offset[..], &length.to_be_bytes(), &new[start..][..length.into()]].concat(),
+            );
             start += usize::from(length);
         }
     }

@@ -215,7 +215,7 @@ impl Level<'_> {
         if let Some(id) = tag.script().filter(|&id| self.scripts.address(id).is_none()) {
             let count = self.scripts.count();
             let explanation = format!(
-                "there is no script {id}, since the level has {count}: taking one of these would run whatever follows its table"
+                "there is no script {id}, since the level has {count}: taking one of these would have the game read outside its array of scripts"
             );
             return contents.spawns_something.then_some((Kind::BadTrigger, explanation));
         }
@@ -229,8 +229,11 @@ impl Level<'_> {
             Some(count) => format!("the map has {count}"),
             None => format!("no map has more than {}", Movers::MAX),
         };
-        let explanation = format!("there is no door or lift {mover}, since {have}, numbered from 0: the frame faults");
-        (mover as usize >= self.movers.unwrap_or(Movers::MAX)).then_some((Kind::BadMover, explanation))
+        let explanation = format!(
+            "there is no door or lift {mover}, since {have}, numbered from 0: the frame faults"
+        );
+        (mover as usize >= self.movers.unwrap_or(Movers::MAX))
+            .then_some((Kind::BadMover, explanation))
     }
 
     fn judge_wait(&self, site: Site, number: u32) -> Option<(Kind, String)> {

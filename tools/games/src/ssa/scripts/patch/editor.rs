@@ -72,7 +72,13 @@ impl<'a> Editor<'a> {
         list_line: Option<u32>,
     ) -> Result<Address> {
         let address = self.put(place, new, script)?;
-        self.changes.push(Change { level: self.level, script, list_line, address, is_appended: place.is_none() });
+        self.changes.push(Change {
+            level: self.level,
+            script,
+            list_line,
+            address,
+            is_appended: place.is_none(),
+        });
         Ok(address)
     }
 
@@ -102,7 +108,8 @@ impl<'a> Editor<'a> {
         let (old, newest) = (array_of(self.memory, self.level), ScriptId(starts.len() as u16));
         let home = MovedArray::before(self.memory, old).map_or(old, |moved| moved.home);
         let note = MovedArray { count: starts.len() as u8, home }.bytes();
-        let stored = Vec::from_iter(note.chain(starts.iter().flat_map(|start| start.0.to_le_bytes())));
+        let stored =
+            Vec::from_iter(note.chain(starts.iter().flat_map(|start| start.0.to_le_bytes())));
         let array = self.put(None, &stored, newest)?.plus(MovedArray::SIZE);
         self.set_pointer(table_entry(self.level), array, newest)
     }
