@@ -1,6 +1,10 @@
 //! The games' own data, which is not part of the project. Tests that need it are ignored without it.
 
-use std::path::PathBuf;
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use camwheel_runtime::ssa::{
     map::SectorId,
@@ -8,11 +12,16 @@ use camwheel_runtime::ssa::{
 };
 use camwheel_vm::level_script::{Address, Opcode, Record, SpawnEntry, SpawnType};
 use serde::{Deserialize, de::DeserializeOwned};
+use tempfile::TempDir;
 
 use crate::{Result, cartridge::CartridgeImage, folder_from_environment, read_json};
 
 const VARIABLE: &str = "CAMWHEEL_ORIGINAL_DATA";
+/// From that folder, a program that writes the levels in the shape of the public export.
+const EXPORTER: &str = "../tools/level_export.py";
 const CAMPAIGN_LEVELS: u8 = 12;
+/// The levels of Serious Sam Advance whose maps are among the data.
+pub const MAPS: [u8; 12] = [1, 2, 3, 4, 6, 7, 8, 10, 12, 13, 14, 15];
 
 /// The folder in `CAMWHEEL_ORIGINAL_DATA`, if that is set.
 pub fn folder() -> Option<PathBuf> {
@@ -96,16 +105,53 @@ pub fn script_cartridge() -> Result<CartridgeImage> {
     Ok(image)
 }
 
-/// The [`script_cartridge`] with level 1's map and movers. The tables that are not known stay blank.
-pub fn level_1_cartridge() -> Result<CartridgeImage> {
-    let map = camwheel_games::ssa::build_as_stored(&read("ssa/map-level-01.json")?)?;
-    let level: LevelFile = read("ssa/scripts-level-01.json")?;
-    let movers =
-        level.movers.into_iter().map(|StoredMover { sector, flags, lower, upper, speed }| {
-            let (sector, flags) = (SectorId(sector), MoverFlags::from_bits_retain(flags));
-            Mover { sector, lower, upper, speed, flags }.to_bytes()
-        });
+/// The [`script_cartridge`] with all the [`MAPS`] and their movers. The tables that are not known stay blank.
+pub fn whole_cartridge() -> Result<CartridgeImage> {
     let mut image = script_cartridge()?;
-    image.put_level(0, &map.decoded, &Vec::from_iter(movers))?;
+    for level in MAPS {
+        let map =
+            camwheel_games::ssa::build_as_found(&read(&format!("ssa/map-level-{level:02}.json"))?)?;
+        let movers = match level {
+            ..=CAMPAIGN_LEVELS => {
+                read::<LevelFile>(&format!("ssa/scripts-level-{level:02}.json"))?.movers
+            }
+            _ => Vec::new(),
+        };
+        let movers =
+            movers.into_iter().map(|StoredMover { sector, flags, lower, upper, speed }| {
+                let (sector, flags) = (SectorId(sector), MoverFlags::from_bits_retain(flags));
+                Mover { sector, lower, upper, speed, flags }.to_bytes()
+            });
+        image.put_level(usize::from(level - 1), &map.decoded, &Vec::from_iter(movers))?;
+    }
     Ok(image)
+}
+
+/// The files that a user would have, rebuilt from the data, in a temporary folder.
+pub struct GameFiles(TempDir);
+
+impl GameFiles {
+    /// Writes the [`whole_cartridge`], and runs the data's own exporter, which needs Python.
+    pub fn write() -> Result<Self> {
+        let files = Self(tempfile::tempdir()?);
+        fs::write(files.cartridge(), whole_cartridge()?.bytes)?;
+        let exporter = folder().ok_or(format!("{VARIABLE} is not set"))?.join(EXPORTER);
+        let status = Command::new("python3").arg(&exporter).arg(files.folder()).status()?;
+        status.success().then_some(files).ok_or(format!("{exporter:?}: {status}").into())
+    }
+
+    /// The folder, which has the exports.
+    pub fn folder(&self) -> &Path {
+        self.0.path()
+    }
+
+    /// The cartridge image.
+    pub fn cartridge(&self) -> PathBuf {
+        self.folder().join("ssa.gba")
+    }
+
+    /// The export of one of the [`MAPS`].
+    pub fn export(&self, level: u8) -> PathBuf {
+        self.folder().join(format!("level-{level:02}.json"))
+    }
 }

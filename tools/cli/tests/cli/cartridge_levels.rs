@@ -164,7 +164,20 @@ fn blank_tables_take_stand_ins_and_one_note_lists_them() {
     let all = "used: sines, directions, animations, enemy speeds and attack periods, boss waves, weapon records, \
                switch names\n";
     assert!(stderr.ends_with(all) && stderr.matches("stand-ins").count() == 1, "{stderr}");
-    assert_eq!(hash(&image, ""), hash(&full, ""));
+    // Blank waves are derived from the level's scripts, and are not the module's defaults.
+    let waves = "--param wave_scripts=1,2,3,4 --param wave_counters=1,2,3,4";
+    assert_eq!(hash(&image, waves), hash(&full, waves));
+}
+
+#[test]
+fn a_switch_is_on_by_its_textures_name_in_any_case() {
+    let named = |name: &[u8]| {
+        let text = FIRST_MOVERS.plus(0x200);
+        let mut image = edited(&room_cartridge(), text, name);
+        hash(image.put_pointer(SWITCH_NAMES.plus(4), text), "")
+    };
+    assert_eq!(named(b"sw1On"), named(b"SW1ON"));
+    assert_ne!(named(b"SW3ON"), named(b"SW1ON"));
 }
 
 #[test]

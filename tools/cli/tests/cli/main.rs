@@ -13,6 +13,7 @@ mod diff;
 mod diff_by_key;
 mod earthsiege;
 mod encodings;
+mod exports;
 mod faults;
 mod flags;
 mod fuzz;
