@@ -82,8 +82,8 @@ fn toss_player() {
     let off_centre = abs((heading - forward()) as i16);
     if off_centre < QUARTER_TURN {
         let (_, cos) = sincos(off_centre);
-        (knockback, knockback_heading) = (self.speed * cos, heading);
-        emit knock_back(knockback, heading);
+        (knockback[0], knockback_heading[0]) = (self.speed * cos, heading);
+        emit knock_back(knockback[0], heading);
     }
 }
 

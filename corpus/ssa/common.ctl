@@ -2,13 +2,23 @@
 
 use ssa;
 
-/// How hard the player has been thrown, and which way. The original keeps these in the player's record.
-global knockback: fixed;
-global knockback_heading: u16;
+/// How hard each player has been thrown, and which way. The original keeps these in the player's record.
+global knockback: [fixed; 4];
+global knockback_heading: [u16; 4];
 
 /// The body that enemies hunt.
 fn player() -> ref {
     player_bodies[0]
+}
+
+/// The index of the player `self`, into everything that is kept for each player.
+fn me() -> i32 {
+    self.player_index
+}
+
+/// Whether this console shows the view of the player `self`, and makes its sounds.
+fn is_local_player() -> bool {
+    me() == local_player
 }
 
 fn is_ordinary_enemy(kind: u16) -> bool {

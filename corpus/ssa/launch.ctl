@@ -7,7 +7,21 @@ enum Probe: u8 { AHEAD, RIGHT, LEFT }
 
 enum ShotSound: u8 { ROCKET_LAUNCHER = 0x17, CANNON = 0x1B, PRION_GUN = 0x20 }
 
-enum Particle: u8 { BLAST = 4, CRASH = 7, MUZZLE_FLASH = 12, SPHINX_BLAST, WOLFIATOR_BLAST, HEAVY_BLAST }
+enum Particle: u8 {
+    WALL_HIT = 0,
+    BODY_HIT = 2,
+    BLAST = 4,
+    CHAINSAW_HIT = 6,
+    CRASH,
+    PISTOL_FLASH,
+    TOMMYGUN_FLASH,
+    MINIGUN_FLASH,
+    SHOTGUN_FLASH,
+    MUZZLE_FLASH,
+    SPHINX_BLAST,
+    WOLFIATOR_BLAST,
+    HEAVY_BLAST,
+}
 
 enum ShotAnimation: u16 {
     DRIFTER = 0x0B,
@@ -27,10 +41,6 @@ enum ShotAnimation: u16 {
 const BLAST_RADIUS_SQUARED: u32 = 0x20000;
 /// How far to either side the second and third probes look.
 const PROBE_SPREAD = 512;
-
-/// The player's view, which only `ballistic_player_prion` reads.
-global view_pitch: u16;
-global eye_height: fixed;
 
 /// The point that lies `forward` along a heading from `self`, and `side` to the right of that.
 fn muzzle(heading: u16, forward: fixed, side: fixed) -> (fixed, fixed) {
@@ -122,7 +132,10 @@ fn launch(weapon: Weapon, probe: Probe, range: fixed, slope: fixed, is_stopped: 
         (forward, up) = on_line_of_sight(forward, slope);
     }
 
-    let shot = shoot(kind, heading, forward, side, up) else { return none; };
+    let shot = shoot(kind, heading, forward, side, up) else {
+        report_dropped_shot(weapon);
+        return none;
+    };
     shot.vz = shot.speed * slope;
     if kind != Type.PRION {
         shot.weapon = weapon;
@@ -134,10 +147,16 @@ fn launch(weapon: Weapon, probe: Probe, range: fixed, slope: fixed, is_stopped: 
     if is_ballistic(kind) {
         shot.flags.clear(Body.ATTACHED);
     }
-    if self.player_index == local_player {
+    if is_local_player() {
         show_launch(kind);
     }
     shot
+}
+
+fn report_dropped_shot(weapon: Weapon) {
+    shots_dropped += 1;
+    emit shot_dropped(me(), weapon);
+    log("a player's shot is dropped: the pool has no slot for what the {} fires", weapon);
 }
 
 fn is_ballistic(kind: u16) -> bool {
@@ -150,11 +169,11 @@ fn is_ballistic(kind: u16) -> bool {
 
 /// The forward and upward offsets of the point this far along the player's view.
 fn on_line_of_sight(reach: fixed, slope: fixed) -> (fixed, fixed) {
-    let (_, cos) = sincos(view_pitch);
+    let (_, cos) = sincos(view_pitch[me()]);
     let forward = reach * cos;
     // The correction rounds toward zero, where `*` rounds down.
     let rise = abs(forward) * abs(slope);
-    (forward, eye_height + if (forward < 0) == (slope < 0) { rise } else { -rise })
+    (forward, eye_offset[me()] + if (forward < 0) == (slope < 0) { rise } else { -rise })
 }
 
 fn show_launch(kind: u16) {

@@ -1,46 +1,48 @@
-// The single player's body: keys, doors, hazards and death. Recovered unless marked.
+// A player's body: its update, and its death. Recovered unless marked.
 
+use ssa_pickups;
+use ssa_walking;
 use ssa_weapons;
 
-/// Above zero is forward, and below is back.
-input move: i8;
-/// Above zero is right, and below is left.
-input strafe: i8;
-/// Above zero is right, and below is left.
-input turn: i8;
+/// Each player's death timer.
+global ticks_dead: [i32; 4];
 
-/// In headings for each tick.
-global turn_speed: fixed;
-global forward_speed: fixed;
-/// To the left.
-global strafe_speed: fixed;
-global ticks_dead: i32;
+enum DeathNotice: u8 { GAME_OVER = 0xB4, DIED }
 
-const TOP_SPEED: fixed = 8.0;
-const TOP_TURN_SPEED: fixed = 400.0;
-const LEFTWARD = -0x4000;
+const DEATH_ANIMATION = 0x68;
+const DEATH_SOUND = 0x11;
+const FALLEN_EYE: fixed = 4.0;
+/// The death timer passes this when a life is over.
 const RESTART_TICKS = 300;
+/// On the last life it runs from the first of these, and passes the second.
+const LAST_LIFE_TICKS = 500;
+const GAME_OVER_TICKS = 590;
 
 /// 05CCC.
-controller Player = Type.PLAYER_1 {
+controller Player = Type.PLAYER_1 | Type.PLAYER_2 | Type.PLAYER_3 | Type.PLAYER_4 {
     state Alive {
         if self.health == 0 {
-            self.flags.set(Body.GONE);
+            fall_dead();
             become Dead;
         }
-        run(move, strafe, turn);
     }
     state Dead {
-        // The original asks for the restart only up to 399, which a long enough frame would step over.
-        ticks_dead += ticks;
-        if ticks_dead > RESTART_TICKS {
-            stop "dead";
+        if eye_offset[me()] > FALLEN_EYE {
+            eye_velocity[me()] = -2.0 * ticks;
+        } else {
+            self.flags.set(Body.FADING);
         }
-        run(0, 0, 0);
+        ticks_dead[me()] += ticks;
+        if players == 1 {
+            await_restart();
+        }
     }
     after {
-        // A door needs no key. A switch needs a fresh press, with the weapon down.
-        is_at_switch = use_lines(self, fire && !fire_was_held && weapon_drop == DROP_TICKS);
+        let keys = held_keys();
+        move_by_keys(keys);
+        collect_pickups();
+        move_eye();
+        reach_for_lines(keys);
         if is_on_hazard(self) {
             (self.health, self.armor_outer, self.armor_inner) = (0, 0, 0);
         }
@@ -52,51 +54,50 @@ controller Player = Type.PLAYER_1 {
             }
         }
         // Modelled.
-        if hurt_flash > 0 {
-            hurt_flash -= 1;
+        if is_local_player() {
+            hurt_flash = if hurt_flash & 0xFF > 1 { hurt_flash - 1 } else { 0 };
         }
     }
 }
 
-/// Pickups are touched on the way.
-fn run(ahead: i32, rightward: i32, turning: i32) {
-    self.heading += whole(turn_speed * ticks);
-    if !is_lowering() {
-        turn_speed = steer(turn_speed, turning, 64.0, turn_drag(), TOP_TURN_SPEED);
-    }
-    forward_speed = steer(forward_speed, ahead, 1.0, 1.0, TOP_SPEED);
-    strafe_speed = steer(strafe_speed, -rightward, 1.0, 1.0, TOP_SPEED);
-    knockback = slow(knockback, 0.0625);
-
-    // Being thrown replaces the strafe.
-    let is_thrown = knockback != 0;
-    let side_speed = if is_thrown { knockback + 1.0 } else { strafe_speed };
-    let (side_sin, side_cos) = sincos(if is_thrown { knockback_heading } else { self.heading + LEFTWARD });
-    let (sin, cos) = sincos(self.heading);
-    self.vx = sin * forward_speed + side_sin * side_speed;
-    self.vy = cos * forward_speed + side_cos * side_speed;
-
-    self.facing = self.heading >> 8;
-    horizontal_step(self);
-    vertical_step(self);
-    // Losing the low byte makes left turns faster than right.
-    self.heading = self.facing << 8;
+fn is_last_life() -> bool {
+    players == 1 && lives <= 1
 }
 
-fn steer(speed: fixed, key: i32, thrust: fixed, drag: fixed, limit: fixed) -> fixed {
-    if key > 0 {
-        min(speed + thrust * ticks, limit)
-    } else if key < 0 {
-        max(speed - thrust * ticks, -limit)
+/// 06154.
+fn fall_dead() {
+    self.flags.set(Body.GONE);
+    play(self, DEATH_ANIMATION, 8);
+    ticks_dead[me()] = if is_last_life() { LAST_LIFE_TICKS } else { 0 };
+    if !is_last_life() {
+        emit sound(DEATH_SOUND);
+    }
+    if is_local_player() {
+        emit notice(DeathNotice.DIED);
+    }
+}
+
+/// The original asks for the restart only up to 399, which a long enough frame would step over.
+fn await_restart() {
+    if ticks_dead[me()] > if is_last_life() { GAME_OVER_TICKS } else { RESTART_TICKS } {
+        if is_last_life() {
+            emit notice(DeathNotice.GAME_OVER);
+        }
+        lives = max(lives - 1, 0);
+        stop "dead";
+    }
+}
+
+/// Inferred: the eye moves once an update, back up after a step and down in death.
+fn move_eye() {
+    eye_offset[me()] = clamp(eye_offset[me()] + eye_velocity[me()], FALLEN_EYE, EYE);
+}
+
+/// A door needs no key. A switch needs a fresh press, with the weapon down.
+fn reach_for_lines(keys: Key) {
+    if use_lines(self, is_newly_pressed(keys, Key.FIRE) && weapon_drop[me()] == DROP_TICKS) {
+        weapon_state[me()].set(Hand.AT_SWITCH);
     } else {
-        slow(speed, drag)
+        weapon_state[me()].clear(Hand.AT_SWITCH);
     }
-}
-
-fn slow(speed: fixed, drag: fixed) -> fixed {
-    if speed > 0 { max(speed - drag * ticks, 0) } else { min(speed + drag * ticks, 0) }
-}
-
-fn turn_drag() -> fixed {
-    if abs(turn_speed) > 100.0 { 48.0 } else if turn_speed > 0 { 24.0 } else { 16.0 }
 }

@@ -1,114 +1,192 @@
-// The single player's five weapons. Aiming, the hits, and the delay of the first shot are recovered. Choosing a weapon,
-// its ammunition and the time between its shots are modelled.
+// The weapons' turn: each player selects, pulls the trigger, and raises or lowers what it holds. Recovered unless marked.
 
-use ssa_launch;
+use ssa_attacks;
 
-input fire: bool;
-/// The number of a weapon to take up, if it is owned. 0 keeps the present one.
-input weapon: u8;
+// An attack lasts as long as its animation. These are the animations' lengths in ticks, which a cartridge gives.
 
-/// Ticks from one shot to the next, by weapon number less one. Stand-ins.
-param weapon_cadence: [u8; 10] = [0, 18, 0, 0, 0, 45, 40, 0, 0, 70];
+/// Of each attack, by weapon number less one. Stand-ins, which fit what is published of the pistol and the shotgun.
+param weapon_cadence: [u16; 10] = [0, 27, 51, 0, 0, 45, 40, 54, 45, 70];
+/// Of the shotgun's attack with one shell left.
+param last_shell_cadence: u16 = 18;
+/// Of each weapon at rest. An attack that is overtaken by a change of weapon waits for this instead.
+param weapon_idle_ticks: [u16; 10] = [3; 10];
 
-/// 0 until the first frame, when it becomes the chainsaw.
-global weapon_in_hand: Weapon;
-/// How far the weapon is lowered, from 0 to `DROP_TICKS`.
-global weapon_drop: u8;
-global is_attacking: bool;
-/// Ticks left of the present attack, or 0 before its shot.
-global recoil: i16;
-global fire_was_held: bool;
-/// The weapon lowers by itself in front of a switch.
-global is_at_switch: bool;
+enum WeaponSound: u8 {
+    CHAINSAW = 0x12,
+    CHAINSAW_END,
+    PISTOL,
+    SHOTGUN,
+    TOMMYGUN,
+    MINIGUN = 0x19,
+    MINIGUN_END,
+    EMPTY = 0x28,
+}
 
+/// The `weapon_drop` of a weapon that is all the way down.
 const DROP_TICKS = 18;
-const EYE: fixed = 96.0;
-const PISTOL_DAMAGE: u32 = 10;
 
+/// Ticks until the animation of each player's weapon is done.
+global weapon_animation_left: [u16; 4];
+/// By player and weapon.
+global shots_fired: [[u32; 10]; 4];
+
+/// A weapon other than the chainsaw has fired.
 event weapon_fired(number: u8);
 
+/// 122AC.
 export fn run_weapons() {
-    let shooter = player() else { return; };
-    if weapon_in_hand == 0 {
-        weapon_in_hand = Weapon.CHAINSAW;
+    elapsed_ticks += ticks as u32;
+    for index in 0..min(players, 4) max 4 {
+        let shooter = player_bodies[index] else { continue; };
+        (credited_player, credited_weapon) = (index + 1, weapon_in_hand[index]);
+        shooter.wield();
     }
-    if is_attacking {
-        shooter.attack();
-    } else if is_at_switch || wants_another_weapon() {
-        weapon_drop = min(weapon_drop + ticks, DROP_TICKS);
-        if weapon_drop == DROP_TICKS && wants_another_weapon() {
-            weapon_in_hand = weapon;
-        }
-    } else if weapon_drop > 0 {
-        weapon_drop = max(weapon_drop - ticks, 0);
+    (credited_player, credited_weapon) = (0, 0);
+}
+
+fn wield() {
+    let keys = held_keys();
+    umt_cooldown[me()] = max(umt_cooldown[me()] - ticks, 0);
+    if weapon_is(Hand.AT_SWITCH) && !weapon_is(Hand.CHANGING) {
+        weapon_state[me()].set(Hand.LOWERING);
+    }
+    select_weapon();
+
+    // 116E4.
+    let number = weapon_in_hand[me()];
+    take_aim(number);
+    if !weapon_is(Hand.FIRING) {
+        pull_trigger(number, keys);
+    } else if weapon_is_continuous[number - 1] {
+        keep_firing(number, keys);
     } else {
-        is_attacking = fire && shooter.health != 0 && is_loaded();
+        fire_once(number);
     }
-    fire_was_held = fire;
+
+    raise_or_lower();
+    weapon_animation_left[me()] = max(weapon_animation_left[me()] - ticks, 0);
+    // The original's display does this.
+    if weapon_in_hand[me()] <= Weapon.PISTOL && !is_suppressed() {
+        ammunition[me()][weapon_in_hand[me()] - 1] = ENDLESS_ROUNDS;
+    }
+    previous_keys[me()] = keys;
 }
 
-fn is_lowering() -> bool {
-    !is_attacking && weapon_drop < DROP_TICKS && (is_at_switch || wants_another_weapon())
+fn weapon_is(state: Hand) -> bool {
+    weapon_state[me()].has(state)
 }
 
-fn wants_another_weapon() -> bool {
-    let is_owned = match weapon {
-        Weapon.CHAINSAW => true,
-        Weapon.PISTOL | Weapon.ROCKET_LAUNCHER | Weapon.PRION_GUN | Weapon.CANNON => weapons_owned >> weapon & 1 != 0,
-        _ => false,
-    };
-    is_owned && weapon != weapon_in_hand
+fn is_suppressed() -> bool {
+    suppressed && is_local_player()
 }
 
-fn is_loaded() -> bool {
-    weapon_in_hand <= Weapon.PISTOL || ammunition[weapon_in_hand - 1] > 0
-}
-
-fn attack() {
-    if weapon_in_hand == Weapon.CHAINSAW {
-        discharge();
-        is_attacking = fire && self.health != 0 && !is_at_switch && !wants_another_weapon();
+/// Begins an attack. Nothing is fired until the next frame.
+fn pull_trigger(number: Weapon, keys: Key) {
+    let is_cooling = number == Weapon.UMT && umt_cooldown[me()] != 0;
+    if !keys.has(Key.FIRE) || is_suppressed() || weapon_drop[me()] != 0 || is_cooling {
         return;
     }
-    if recoil == 0 {
-        discharge();
-        emit weapon_fired(weapon_in_hand);
-        recoil = weapon_cadence[weapon_in_hand - 1];
+    if rounds_for(number) == 0 {
+        if is_newly_pressed(keys, Key.FIRE) {
+            play_locally(WeaponSound.EMPTY);
+        }
+        return;
     }
-    recoil = max(recoil - ticks, 0);
-    is_attacking = recoil > 0;
+    weapon_state[me()].clear(Hand.SPENT);
+    weapon_state[me()].set(Hand.FIRING);
+    let is_last_shell = number == Weapon.SHOTGUN && rounds_for(number) == 1;
+    weapon_animation_left[me()] = if is_last_shell { last_shell_cadence } else { weapon_cadence[number - 1] };
+    if is_local_player() {
+        show_attack(number);
+    }
 }
 
-/// Looks ahead, then a little to each side at half the range, and shoots at the slope of the last look.
-fn discharge() {
-    let range = weapon_range[weapon_in_hand - 1] as fixed;
-    let (probe, reach) = (Probe.AHEAD, range);
-    let (seen, slope, is_stopped, stopped_at) = aim(self, self.heading, EYE, reach);
-    if seen == none {
-        (probe, reach) = (Probe.RIGHT, range >> 1);
-        (seen, slope, is_stopped, stopped_at) = aim(self, self.heading + PROBE_SPREAD, EYE, reach);
+fn fire_once(number: Weapon) {
+    if !weapon_is(Hand.SPENT) {
+        weapon_state[me()].set(Hand.SPENT);
+        if discharge(number) {
+            count_shot(number);
+        }
     }
-    if seen == none {
-        probe = Probe.LEFT;
-        (seen, slope, is_stopped, stopped_at) = aim(self, self.heading - PROBE_SPREAD, EYE, reach);
+    if weapon_animation_left[me()] == 0 {
+        weapon_state[me()].clear(Hand.FIRING | Hand.SPENT);
     }
-    match weapon_in_hand {
-        Weapon.CHAINSAW => hit(reach, slope, ticks as u32),
-        Weapon.PISTOL => hit(reach, slope, PISTOL_DAMAGE),
-        _ => {
-            eye_height = EYE;
-            launch(weapon_in_hand, probe, range, slope, is_stopped, stopped_at) else { return; };
-            ammunition[weapon_in_hand - 1] -= 1;
+}
+
+fn keep_firing(number: Weapon, keys: Key) {
+    if !keys.has(Key.FIRE) || rounds_for(number) == 0 || self.health == 0 {
+        weapon_state[me()].clear(Hand.FIRING);
+        if is_local_player() {
+            wind_down(number);
+        }
+        return;
+    }
+    spray(number);
+    if is_local_player() && frame % 4 == 0 {
+        match number {
+            Weapon.TOMMYGUN => show_flash(Particle.TOMMYGUN_FLASH),
+            Weapon.MINIGUN => show_flash(Particle.MINIGUN_FLASH),
+        }
+    }
+    count_shot(number);
+}
+
+fn count_shot(number: Weapon) {
+    shots_fired[me()][number - 1] += 1;
+    if number != Weapon.CHAINSAW {
+        spend_rounds(number, if number == Weapon.SHOTGUN { 2 } else { 1 });
+        emit weapon_fired(number);
+    }
+}
+
+/// 12160. Weapons are exchanged at the bottom.
+fn raise_or_lower() {
+    if weapon_is(Hand.LOWERING) || is_dead_player() {
+        weapon_drop[me()] = min(weapon_drop[me()] + ticks, DROP_TICKS);
+        if weapon_drop[me()] == DROP_TICKS {
+            weapon_state[me()].clear(Hand.LOWERING);
+            weapon_in_hand[me()] = weapon_requested[me()];
+            weapon_animation_left[me()] = weapon_idle_ticks[weapon_in_hand[me()] - 1];
+        }
+    } else {
+        weapon_drop[me()] = max(weapon_drop[me()] - ticks, 0);
+        if weapon_drop[me()] == 0 {
+            weapon_state[me()].clear(Hand.CHANGING);
         }
     }
 }
 
-/// The shot goes along `facing`, whichever look found the target.
-fn hit(range: fixed, slope: fixed, amount: u32) {
-    let victim = trace_shot(self, self.facing << 8, EYE, range, slope) else { return; };
-    if victim.health != 0 {
-        (credited_player, credited_weapon) = (self.player_index + 1, weapon_in_hand);
-        damage(victim, amount, self, Credit.STANDING);
-        (credited_player, credited_weapon) = (0, 0);
+fn show_attack(number: Weapon) {
+    match number {
+        Weapon.CHAINSAW => emit sound(WeaponSound.CHAINSAW),
+        Weapon.PISTOL => {
+            show_flash(Particle.PISTOL_FLASH);
+            emit sound(WeaponSound.PISTOL);
+        }
+        Weapon.SHOTGUN => {
+            show_flash(Particle.SHOTGUN_FLASH);
+            emit sound(WeaponSound.SHOTGUN);
+        }
+        Weapon.TOMMYGUN => emit sound(WeaponSound.TOMMYGUN),
+        Weapon.MINIGUN => emit sound(WeaponSound.MINIGUN),
+    }
+}
+
+fn show_flash(particle: Particle) {
+    show_particle(particle, self.x, self.y, self.z);
+}
+
+/// Modelled: the original stops a loop only if the closing sound's player answers 0, and here it always does.
+fn wind_down(number: Weapon) {
+    match number {
+        Weapon.CHAINSAW => {
+            emit sound(WeaponSound.CHAINSAW_END);
+            emit stop_sound(WeaponSound.CHAINSAW);
+        }
+        Weapon.TOMMYGUN => emit stop_sound(WeaponSound.TOMMYGUN),
+        Weapon.MINIGUN => {
+            emit sound(WeaponSound.MINIGUN_END);
+            emit stop_sound(WeaponSound.MINIGUN);
+        }
     }
 }

@@ -122,7 +122,7 @@ mod generated {
         }
     }
 
-    /// The weapons that we have, by the game's numbers.
+    /// The weapons, by the game's numbers. A table has each at its number less one.
     pub enum Weapon {}
 
     impl Weapon {
@@ -130,12 +130,102 @@ mod generated {
         pub const CHAINSAW: u8 = 1;
         /// The constant `PISTOL`.
         pub const PISTOL: u8 = 2;
+        /// The constant `SHOTGUN`.
+        pub const SHOTGUN: u8 = 3;
+        /// The constant `TOMMYGUN`.
+        pub const TOMMYGUN: u8 = 4;
+        /// The constant `MINIGUN`.
+        pub const MINIGUN: u8 = 5;
         /// The constant `ROCKET_LAUNCHER`.
         pub const ROCKET_LAUNCHER: u8 = 6;
         /// The constant `PRION_GUN`.
         pub const PRION_GUN: u8 = 7;
+        /// The constant `UMT`.
+        pub const UMT: u8 = 8;
+        /// The constant `TIMESTRIKE`.
+        pub const TIMESTRIKE: u8 = 9;
         /// The constant `CANNON`.
         pub const CANNON: u8 = 10;
+    }
+
+    runtime::bitflags::bitflags! {
+        /// What a player's weapon is doing.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        pub struct Hand: u8 {
+            /// It is on its way down.
+            const LOWERING = 0x01;
+            /// An attack has begun.
+            const FIRING = 0x02;
+            /// The attack has fired its one shot, and waits for its animation.
+            const SPENT = 0x04;
+            /// Another weapon has been asked for, and is not yet fully raised.
+            const CHANGING = 0x08;
+            /// One of its three looks has found a target.
+            const SIGHTED = 0x10;
+            /// A switch is within reach.
+            const AT_SWITCH = 0x20;
+            /// The B key has asked for the next weapon.
+            const WANTS_NEXT = 0x40;
+            /// The B key has asked for the previous weapon.
+            const WANTS_PREVIOUS = 0x80;
+            // Bits without a name are kept, by `!` too.
+            const _ = !0;
+        }
+    }
+
+    impl Word for Hand {
+        #[inline]
+        fn from_word(word: i32) -> Self {
+            Self::from_bits_retain(Word::from_word(word))
+        }
+
+        #[inline]
+        fn to_word(self) -> i32 {
+            Word::to_word(self.bits())
+        }
+    }
+
+    runtime::bitflags::bitflags! {
+        /// A player's keys.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        pub struct Key: u16 {
+            /// Up.
+            const FORWARD = 0x01;
+            /// Down.
+            const BACK = 0x02;
+            /// Left.
+            const TURN_LEFT = 0x04;
+            /// Right.
+            const TURN_RIGHT = 0x08;
+            /// L.
+            const STRAFE_LEFT = 0x10;
+            /// R.
+            const STRAFE_RIGHT = 0x20;
+            /// A.
+            const FIRE = 0x40;
+            /// B.
+            const SELECT = 0x80;
+            /// Only with `jumping`.
+            const JUMP = 0x100;
+            /// Only with `vertical_aim`.
+            const LOOK_UP = 0x200;
+            /// Only with `vertical_aim`.
+            const LOOK_DOWN = 0x400;
+            // Bits without a name are kept, by `!` too.
+            const _ = !0;
+        }
+    }
+
+    impl Word for Key {
+        #[inline]
+        fn from_word(word: i32) -> Self {
+            Self::from_bits_retain(Word::from_word(word))
+        }
+
+        #[inline]
+        fn to_word(self) -> i32 {
+            Word::to_word(self.bits())
+        }
     }
 
     /// What a pickup is, which is also its animation.
@@ -144,10 +234,20 @@ mod generated {
     impl Item {
         /// The constant `PISTOL`.
         pub const PISTOL: u16 = 32;
+        /// The constant `SHOTGUN`.
+        pub const SHOTGUN: u16 = 33;
+        /// The constant `TOMMYGUN`.
+        pub const TOMMYGUN: u16 = 34;
         /// The constant `ROCKET_LAUNCHER`.
         pub const ROCKET_LAUNCHER: u16 = 35;
+        /// The constant `MINIGUN`.
+        pub const MINIGUN: u16 = 37;
         /// The constant `CANNON`.
         pub const CANNON: u16 = 38;
+        /// The constant `UMT`.
+        pub const UMT: u16 = 39;
+        /// The constant `TIMESTRIKE`.
+        pub const TIMESTRIKE: u16 = 40;
         /// The constant `PRION_GUN`.
         pub const PRION_GUN: u16 = 41;
         /// The constant `OUTER_ARMOR_25`.
@@ -170,10 +270,24 @@ mod generated {
         pub const HEALTH_100: u16 = 50;
         /// The constant `BACKPACK`.
         pub const BACKPACK: u16 = 51;
+        /// The constant `PISTOL_ROUNDS`.
+        pub const PISTOL_ROUNDS: u16 = 52;
+        /// The constant `SHELLS`.
+        pub const SHELLS: u16 = 53;
+        /// The constant `UMT_CHARGE`.
+        pub const UMT_CHARGE: u16 = 54;
+        /// The constant `SERIOUS_PACK`.
+        pub const SERIOUS_PACK: u16 = 55;
         /// The constant `ROCKETS`.
         pub const ROCKETS: u16 = 56;
         /// The constant `CANNON_BALLS`.
         pub const CANNON_BALLS: u16 = 57;
+        /// The constant `TOMMYGUN_ROUNDS`.
+        pub const TOMMYGUN_ROUNDS: u16 = 58;
+        /// The constant `MINIGUN_ROUNDS`.
+        pub const MINIGUN_ROUNDS: u16 = 59;
+        /// The constant `TIMESTRIKE_CHARGES`.
+        pub const TIMESTRIKE_CHARGES: u16 = 60;
         /// The constant `PRION_CELL`.
         pub const PRION_CELL: u16 = 61;
         /// The constant `ANKH`.
@@ -608,391 +722,632 @@ mod generated {
         /// How many sixtieths of a second this frame stands for.
         #[inline(always)]
         fn ticks(self) -> u8 {
-            self.into().get(runtime::Global::linked(0, runtime::Link::at(60), &[]))
+            self.into().get(runtime::Global::linked(0, runtime::Link::at(80), &[]))
         }
 
         /// Sets the input `ticks`, before a frame.
         #[inline(always)]
         fn set_ticks(self, value: u8) {
-            self.into().set(runtime::Global::linked(0, runtime::Link::at(60), &[]), value);
+            self.into().set(runtime::Global::linked(0, runtime::Link::at(80), &[]), value);
         }
 
         /// More than one is multiplayer.
         #[inline(always)]
         fn players(self) -> u8 {
-            self.into().get(runtime::Global::linked(1, runtime::Link::at(70), &[1]))
+            self.into().get(runtime::Global::linked(1, runtime::Link::at(92), &[1]))
         }
 
         /// Sets the param `players`, before `start`.
         #[inline(always)]
         fn set_players(self, value: u8) {
-            self.into().set(runtime::Global::linked(1, runtime::Link::at(70), &[1]), value);
+            self.into().set(runtime::Global::linked(1, runtime::Link::at(92), &[1]), value);
         }
 
         /// The index of this console's player.
         #[inline(always)]
         fn local_player(self) -> u8 {
-            self.into().get(runtime::Global::linked(2, runtime::Link::at(71), &[]))
+            self.into().get(runtime::Global::linked(2, runtime::Link::at(93), &[]))
         }
 
         /// Sets the param `local_player`, before `start`.
         #[inline(always)]
         fn set_local_player(self, value: u8) {
-            self.into().set(runtime::Global::linked(2, runtime::Link::at(71), &[]), value);
+            self.into().set(runtime::Global::linked(2, runtime::Link::at(93), &[]), value);
         }
 
         /// 0 to 2.
         #[inline(always)]
         fn difficulty(self) -> u8 {
-            self.into().get(runtime::Global::linked(3, runtime::Link::at(72), &[1]))
+            self.into().get(runtime::Global::linked(3, runtime::Link::at(94), &[1]))
         }
 
         /// Sets the param `difficulty`, before `start`.
         #[inline(always)]
         fn set_difficulty(self, value: u8) {
-            self.into().set(runtime::Global::linked(3, runtime::Link::at(72), &[1]), value);
+            self.into().set(runtime::Global::linked(3, runtime::Link::at(94), &[1]), value);
         }
 
         /// The kills that win a multiplayer game.
         #[inline(always)]
         fn kill_limit(self) -> u8 {
-            self.into().get(runtime::Global::linked(4, runtime::Link::at(73), &[]))
+            self.into().get(runtime::Global::linked(4, runtime::Link::at(95), &[]))
         }
 
         /// Sets the param `kill_limit`, before `start`.
         #[inline(always)]
         fn set_kill_limit(self, value: u8) {
-            self.into().set(runtime::Global::linked(4, runtime::Link::at(73), &[]), value);
+            self.into().set(runtime::Global::linked(4, runtime::Link::at(95), &[]), value);
         }
 
-        /// What a pooled particle plays, and so how long it holds its slot. A stand-in: the original's is not known.
+        /// What a pooled particle plays, and so how long it holds its slot, if `particle_types` lacks it. A stand-in.
         #[inline(always)]
         fn particle_animation(self) -> u16 {
-            self.into().get(runtime::Global::linked(5, runtime::Link::at(74), &[28]))
+            self.into().get(runtime::Global::linked(5, runtime::Link::at(96), &[28]))
         }
 
         /// Sets the param `particle_animation`, before `start`.
         #[inline(always)]
         fn set_particle_animation(self, value: u16) {
-            self.into().set(runtime::Global::linked(5, runtime::Link::at(74), &[28]), value);
+            self.into().set(runtime::Global::linked(5, runtime::Link::at(96), &[28]), value);
         }
 
         /// Also a stand-in.
         #[inline(always)]
         fn particle_period(self) -> u8 {
-            self.into().get(runtime::Global::linked(6, runtime::Link::at(75), &[2]))
+            self.into().get(runtime::Global::linked(6, runtime::Link::at(97), &[2]))
         }
 
         /// Sets the param `particle_period`, before `start`.
         #[inline(always)]
         fn set_particle_period(self, value: u8) {
-            self.into().set(runtime::Global::linked(6, runtime::Link::at(75), &[2]), value);
+            self.into().set(runtime::Global::linked(6, runtime::Link::at(97), &[2]), value);
         }
 
-        /// The player takes no damage.
+        /// The level, from 1, which gives the loadout and the par. Level 1 is a new game.
+        #[inline(always)]
+        fn level_number(self) -> u8 {
+            self.into().get(runtime::Global::linked(7, runtime::Link::at(98), &[1]))
+        }
+
+        /// Sets the param `level_number`, before `start`.
+        #[inline(always)]
+        fn set_level_number(self, value: u8) {
+            self.into().set(runtime::Global::linked(7, runtime::Link::at(98), &[1]), value);
+        }
+
+        /// The `weapon_in_hand` that the last level left. 0 means that no weapons are carried over, and the loadout is given.
+        #[inline(always)]
+        fn carried_weapon(self) -> u8 {
+            self.into().get(runtime::Global::linked(8, runtime::Link::at(99), &[]))
+        }
+
+        /// Sets the param `carried_weapon`, before `start`.
+        #[inline(always)]
+        fn set_carried_weapon(self, value: u8) {
+            self.into().set(runtime::Global::linked(8, runtime::Link::at(99), &[]), value);
+        }
+
+        /// Its `weapons_owned`.
+        #[inline(always)]
+        fn carried_weapons_owned(self) -> u16 {
+            self.into().get(runtime::Global::linked(9, runtime::Link::at(100), &[]))
+        }
+
+        /// Sets the param `carried_weapons_owned`, before `start`.
+        #[inline(always)]
+        fn set_carried_weapons_owned(self, value: u16) {
+            self.into().set(runtime::Global::linked(9, runtime::Link::at(100), &[]), value);
+        }
+
+        /// Its `ammunition`.
+        #[inline(always)]
+        fn carried_ammunition(self) -> runtime::Array<'a, u16> {
+            self.into().array(runtime::Global::linked(10, runtime::Link::at(101), &[]), 10)
+        }
+
+        /// Its `score`.
+        #[inline(always)]
+        fn carried_score(self) -> u32 {
+            self.into().get(runtime::Global::linked(20, runtime::Link::at(103), &[]))
+        }
+
+        /// Sets the param `carried_score`, before `start`.
+        #[inline(always)]
+        fn set_carried_score(self, value: u32) {
+            self.into().set(runtime::Global::linked(20, runtime::Link::at(103), &[]), value);
+        }
+
+        /// Its `lives`. 0 gives those of a new game.
+        #[inline(always)]
+        fn carried_lives(self) -> u8 {
+            self.into().get(runtime::Global::linked(21, runtime::Link::at(104), &[]))
+        }
+
+        /// Sets the param `carried_lives`, before `start`.
+        #[inline(always)]
+        fn set_carried_lives(self, value: u8) {
+            self.into().set(runtime::Global::linked(21, runtime::Link::at(104), &[]), value);
+        }
+
+        /// The player takes no damage, and enters a level with every weapon.
         #[inline(always)]
         fn god_mode(self) -> bool {
-            self.into().get(runtime::Global::linked(7, runtime::Link::at(61), &[]))
+            self.into().get(runtime::Global::linked(22, runtime::Link::at(81), &[]))
         }
 
         /// Sets the option `god_mode`, before `start`.
         #[inline(always)]
         fn set_god_mode(self, value: bool) {
-            self.into().set(runtime::Global::linked(7, runtime::Link::at(61), &[]), value);
+            self.into().set(runtime::Global::linked(22, runtime::Link::at(81), &[]), value);
         }
 
         /// Particles take slots, as in the original, and are not only events.
         #[inline(always)]
         fn pooled_particles(self) -> bool {
-            self.into().get(runtime::Global::linked(8, runtime::Link::at(62), &[]))
+            self.into().get(runtime::Global::linked(23, runtime::Link::at(82), &[]))
         }
 
         /// Sets the option `pooled_particles`, before `start`.
         #[inline(always)]
         fn set_pooled_particles(self, value: bool) {
-            self.into().set(runtime::Global::linked(8, runtime::Link::at(62), &[]), value);
+            self.into().set(runtime::Global::linked(23, runtime::Link::at(82), &[]), value);
         }
 
         /// Correction: a boss's shots and their offspring neither strike nor damage it.
         #[inline(always)]
         fn boss_projectile_immunity(self) -> bool {
-            self.into().get(runtime::Global::linked(9, runtime::Link::at(63), &[]))
+            self.into().get(runtime::Global::linked(24, runtime::Link::at(83), &[]))
         }
 
         /// Sets the option `boss_projectile_immunity`, before `start`.
         #[inline(always)]
         fn set_boss_projectile_immunity(self, value: bool) {
-            self.into().set(runtime::Global::linked(9, runtime::Link::at(63), &[]), value);
+            self.into().set(runtime::Global::linked(24, runtime::Link::at(83), &[]), value);
         }
 
         /// Correction: a Gunrilla's cannonball passes through its shooter while they overlap.
         #[inline(always)]
         fn gunrilla_launch(self) -> bool {
-            self.into().get(runtime::Global::linked(10, runtime::Link::at(64), &[]))
+            self.into().get(runtime::Global::linked(25, runtime::Link::at(84), &[]))
         }
 
         /// Sets the option `gunrilla_launch`, before `start`.
         #[inline(always)]
         fn set_gunrilla_launch(self, value: bool) {
-            self.into().set(runtime::Global::linked(10, runtime::Link::at(64), &[]), value);
+            self.into().set(runtime::Global::linked(25, runtime::Link::at(84), &[]), value);
         }
 
         /// Correction: rockets and prions strike a ceiling instead of sliding along it.
         #[inline(always)]
         fn ceiling_impacts(self) -> bool {
-            self.into().get(runtime::Global::linked(11, runtime::Link::at(65), &[]))
+            self.into().get(runtime::Global::linked(26, runtime::Link::at(85), &[]))
         }
 
         /// Sets the option `ceiling_impacts`, before `start`.
         #[inline(always)]
         fn set_ceiling_impacts(self, value: bool) {
-            self.into().set(runtime::Global::linked(11, runtime::Link::at(65), &[]), value);
+            self.into().set(runtime::Global::linked(26, runtime::Link::at(85), &[]), value);
         }
 
         /// Correction: a player's rocket stops following the player's aim at launch.
         #[inline(always)]
         fn ballistic_player_rockets(self) -> bool {
-            self.into().get(runtime::Global::linked(12, runtime::Link::at(66), &[]))
+            self.into().get(runtime::Global::linked(27, runtime::Link::at(86), &[]))
         }
 
         /// Sets the option `ballistic_player_rockets`, before `start`.
         #[inline(always)]
         fn set_ballistic_player_rockets(self, value: bool) {
-            self.into().set(runtime::Global::linked(12, runtime::Link::at(66), &[]), value);
+            self.into().set(runtime::Global::linked(27, runtime::Link::at(86), &[]), value);
         }
 
         /// Correction: a player's cannonball stops following the player's aim at launch.
         #[inline(always)]
         fn ballistic_player_cannon(self) -> bool {
-            self.into().get(runtime::Global::linked(13, runtime::Link::at(67), &[]))
+            self.into().get(runtime::Global::linked(28, runtime::Link::at(87), &[]))
         }
 
         /// Sets the option `ballistic_player_cannon`, before `start`.
         #[inline(always)]
         fn set_ballistic_player_cannon(self, value: bool) {
-            self.into().set(runtime::Global::linked(13, runtime::Link::at(67), &[]), value);
+            self.into().set(runtime::Global::linked(28, runtime::Link::at(87), &[]), value);
         }
 
         /// Correction: a player's prion starts on the line of sight and flies straight.
         #[inline(always)]
         fn ballistic_player_prion(self) -> bool {
-            self.into().get(runtime::Global::linked(14, runtime::Link::at(68), &[]))
+            self.into().get(runtime::Global::linked(29, runtime::Link::at(88), &[]))
         }
 
         /// Sets the option `ballistic_player_prion`, before `start`.
         #[inline(always)]
         fn set_ballistic_player_prion(self, value: bool) {
-            self.into().set(runtime::Global::linked(14, runtime::Link::at(68), &[]), value);
+            self.into().set(runtime::Global::linked(29, runtime::Link::at(88), &[]), value);
         }
 
         /// Correction: a player's shots never expire.
         #[inline(always)]
         fn unlimited_player_range(self) -> bool {
-            self.into().get(runtime::Global::linked(15, runtime::Link::at(69), &[]))
+            self.into().get(runtime::Global::linked(30, runtime::Link::at(89), &[]))
         }
 
         /// Sets the option `unlimited_player_range`, before `start`.
         #[inline(always)]
         fn set_unlimited_player_range(self, value: bool) {
-            self.into().set(runtime::Global::linked(15, runtime::Link::at(69), &[]), value);
+            self.into().set(runtime::Global::linked(30, runtime::Link::at(89), &[]), value);
+        }
+
+        /// Modelled: the input `jump` jumps.
+        #[inline(always)]
+        fn jumping(self) -> bool {
+            self.into().get(runtime::Global::linked(31, runtime::Link::at(90), &[]))
+        }
+
+        /// Sets the option `jumping`, before `start`.
+        #[inline(always)]
+        fn set_jumping(self, value: bool) {
+            self.into().set(runtime::Global::linked(31, runtime::Link::at(90), &[]), value);
+        }
+
+        /// Modelled: the input `look` tilts the view, and a weapon that finds no target shoots along it.
+        #[inline(always)]
+        fn vertical_aim(self) -> bool {
+            self.into().get(runtime::Global::linked(32, runtime::Link::at(91), &[]))
+        }
+
+        /// Sets the option `vertical_aim`, before `start`.
+        #[inline(always)]
+        fn set_vertical_aim(self, value: bool) {
+            self.into().set(runtime::Global::linked(32, runtime::Link::at(91), &[]), value);
         }
 
         /// The players' bodies, by index.
         #[inline(always)]
         fn player_bodies(self) -> runtime::Array<'a, Ref> {
-            self.into().array(runtime::Global::linked(16, runtime::Link::at(33), &[]), 4)
+            self.into().array(runtime::Global::linked(33, runtime::Link::at(33), &[]), 4)
         }
 
         /// The body that stopped the latest move by anyone, or none if no body did.
         #[inline(always)]
         fn blocker(self) -> Ref {
-            self.into().get(runtime::Global::linked(20, runtime::Link::at(35), &[]))
+            self.into().get(runtime::Global::linked(37, runtime::Link::at(35), &[]))
         }
 
         /// Sets the global `blocker`.
         #[inline(always)]
         fn set_blocker(self, value: Ref) {
-            self.into().set(runtime::Global::linked(20, runtime::Link::at(35), &[]), value);
+            self.into().set(runtime::Global::linked(37, runtime::Link::at(35), &[]), value);
         }
 
         /// Whether the latest `aim` by anyone ended with no slope left to see along.
         #[inline(always)]
         fn sight_closed(self) -> bool {
-            self.into().get(runtime::Global::linked(21, runtime::Link::at(36), &[]))
+            self.into().get(runtime::Global::linked(38, runtime::Link::at(36), &[]))
         }
 
         /// Sets the global `sight_closed`.
         #[inline(always)]
         fn set_sight_closed(self, value: bool) {
-            self.into().set(runtime::Global::linked(21, runtime::Link::at(36), &[]), value);
+            self.into().set(runtime::Global::linked(38, runtime::Link::at(36), &[]), value);
         }
 
-        /// A bit for each weapon that the player has found, by its number. The chainsaw needs none.
+        /// How far the latest `trace_shot` went before a body or the map stopped it, or 0 if nothing did.
         #[inline(always)]
-        fn weapons_owned(self) -> u16 {
-            self.into().get(runtime::Global::linked(22, runtime::Link::at(37), &[]))
+        fn shot_distance(self) -> Fixed {
+            self.into().get(runtime::Global::linked(39, runtime::Link::at(37), &[]))
         }
 
-        /// Sets the global `weapons_owned`.
+        /// Sets the global `shot_distance`.
         #[inline(always)]
-        fn set_weapons_owned(self, value: u16) {
-            self.into().set(runtime::Global::linked(22, runtime::Link::at(37), &[]), value);
+        fn set_shot_distance(self, value: Fixed) {
+            self.into().set(runtime::Global::linked(39, runtime::Link::at(37), &[]), value);
         }
 
         /// The standing credit's player, from 1, or 0 for nobody.
         #[inline(always)]
         fn credited_player(self) -> u8 {
-            self.into().get(runtime::Global::linked(23, runtime::Link::at(38), &[]))
+            self.into().get(runtime::Global::linked(40, runtime::Link::at(38), &[]))
         }
 
         /// Sets the global `credited_player`.
         #[inline(always)]
         fn set_credited_player(self, value: u8) {
-            self.into().set(runtime::Global::linked(23, runtime::Link::at(38), &[]), value);
+            self.into().set(runtime::Global::linked(40, runtime::Link::at(38), &[]), value);
         }
 
         /// The standing credit's weapon, from 1, or 0 for none.
         #[inline(always)]
         fn credited_weapon(self) -> u8 {
-            self.into().get(runtime::Global::linked(24, runtime::Link::at(39), &[]))
+            self.into().get(runtime::Global::linked(41, runtime::Link::at(39), &[]))
         }
 
         /// Sets the global `credited_weapon`.
         #[inline(always)]
         fn set_credited_weapon(self, value: u8) {
-            self.into().set(runtime::Global::linked(24, runtime::Link::at(39), &[]), value);
+            self.into().set(runtime::Global::linked(41, runtime::Link::at(39), &[]), value);
         }
 
         /// Whether the local player's controls are suppressed.
         #[inline(always)]
         fn suppressed(self) -> bool {
-            self.into().get(runtime::Global::linked(25, runtime::Link::at(40), &[]))
+            self.into().get(runtime::Global::linked(42, runtime::Link::at(40), &[]))
         }
 
         /// Sets the global `suppressed`.
         #[inline(always)]
         fn set_suppressed(self, value: bool) {
-            self.into().set(runtime::Global::linked(25, runtime::Link::at(40), &[]), value);
+            self.into().set(runtime::Global::linked(42, runtime::Link::at(40), &[]), value);
         }
 
-        /// Frames left of the flash that shows the local player being hurt.
+        /// The low byte is the frames left of a flash on the local player's screen. The top bits tell a weapon's from a hurt.
         #[inline(always)]
         fn hurt_flash(self) -> u32 {
-            self.into().get(runtime::Global::linked(26, runtime::Link::at(41), &[]))
+            self.into().get(runtime::Global::linked(43, runtime::Link::at(41), &[]))
         }
 
         /// Sets the global `hurt_flash`.
         #[inline(always)]
         fn set_hurt_flash(self, value: u32) {
-            self.into().set(runtime::Global::linked(26, runtime::Link::at(41), &[]), value);
+            self.into().set(runtime::Global::linked(43, runtime::Link::at(41), &[]), value);
         }
 
         /// The single player's score.
         #[inline(always)]
         fn score(self) -> u32 {
-            self.into().get(runtime::Global::linked(27, runtime::Link::at(42), &[]))
+            self.into().get(runtime::Global::linked(44, runtime::Link::at(42), &[]))
         }
 
         /// Sets the global `score`.
         #[inline(always)]
         fn set_score(self, value: u32) {
-            self.into().set(runtime::Global::linked(27, runtime::Link::at(42), &[]), value);
+            self.into().set(runtime::Global::linked(44, runtime::Link::at(42), &[]), value);
         }
 
         /// The player who has won a multiplayer game, from 1, or 0.
         #[inline(always)]
         fn winner(self) -> u8 {
-            self.into().get(runtime::Global::linked(28, runtime::Link::at(43), &[]))
+            self.into().get(runtime::Global::linked(45, runtime::Link::at(43), &[]))
         }
 
         /// Sets the global `winner`.
         #[inline(always)]
         fn set_winner(self, value: u8) {
-            self.into().set(runtime::Global::linked(28, runtime::Link::at(43), &[]), value);
+            self.into().set(runtime::Global::linked(45, runtime::Link::at(43), &[]), value);
         }
 
         /// Multiplayer kills, by player.
         #[inline(always)]
         fn kills(self) -> runtime::Array<'a, u8> {
-            self.into().array(runtime::Global::linked(29, runtime::Link::at(44), &[]), 4)
+            self.into().array(runtime::Global::linked(46, runtime::Link::at(44), &[]), 4)
         }
 
         /// Whether each player stood on the floor before the latest vertical step.
         #[inline(always)]
         fn on_floor(self) -> runtime::Array<'a, bool> {
-            self.into().array(runtime::Global::linked(33, runtime::Link::at(46), &[]), 4)
+            self.into().array(runtime::Global::linked(50, runtime::Link::at(46), &[]), 4)
         }
 
         /// How far each player's eye is above the feet.
         #[inline(always)]
         fn eye_offset(self) -> runtime::Array<'a, Fixed> {
-            self.into().array(runtime::Global::linked(37, runtime::Link::at(48), &[]), 4)
+            self.into().array(runtime::Global::linked(54, runtime::Link::at(48), &[]), 4)
         }
 
         /// How fast each player's eye is recovering from a step.
         #[inline(always)]
         fn eye_velocity(self) -> runtime::Array<'a, Fixed> {
-            self.into().array(runtime::Global::linked(41, runtime::Link::at(50), &[]), 4)
+            self.into().array(runtime::Global::linked(58, runtime::Link::at(50), &[]), 4)
         }
 
         /// Hits that the single player has taken, by enemy type.
         #[inline(always)]
         fn hits_taken(self) -> runtime::Array<'a, u32> {
-            self.into().array(runtime::Global::linked(45, runtime::Link::at(52), &[]), 12)
+            self.into().array(runtime::Global::linked(62, runtime::Link::at(52), &[]), 12)
         }
 
         /// Deaths, by enemy type.
         #[inline(always)]
         fn deaths(self) -> runtime::Array<'a, u32> {
-            self.into().array(runtime::Global::linked(57, runtime::Link::at(54), &[]), 12)
+            self.into().array(runtime::Global::linked(74, runtime::Link::at(54), &[]), 12)
         }
 
         /// Hits dealt, by player and weapon.
         #[inline(always)]
         fn weapon_hits(self) -> runtime::Array<'a, u32> {
-            self.into().array(runtime::Global::linked(69, runtime::Link::at(56), &[]), 40)
+            self.into().array(runtime::Global::linked(86, runtime::Link::at(56), &[]), 40)
+        }
+
+        /// Bit `n` for weapon `n`.
+        #[inline(always)]
+        fn weapons_owned(self) -> runtime::Array<'a, u16> {
+            self.into().array(runtime::Global::linked(126, runtime::Link::at(58), &[]), 4)
         }
 
         /// Rounds held, by weapon number less one.
         #[inline(always)]
         fn ammunition(self) -> runtime::Array<'a, u16> {
-            self.into().array(runtime::Global::linked(109, runtime::Link::at(58), &[]), 10)
+            self.into().array(runtime::Global::linked(130, runtime::Link::at(60), &[]), 40)
+        }
+
+        /// The weapon that fires.
+        #[inline(always)]
+        fn weapon_in_hand(self) -> runtime::Array<'a, u8> {
+            self.into().array(runtime::Global::linked(170, runtime::Link::at(62), &[]), 4)
+        }
+
+        /// The weapon that comes up once the one in hand is down.
+        #[inline(always)]
+        fn weapon_requested(self) -> runtime::Array<'a, u8> {
+            self.into().array(runtime::Global::linked(174, runtime::Link::at(64), &[]), 4)
+        }
+
+        /// What the weapon is doing.
+        #[inline(always)]
+        fn weapon_state(self) -> runtime::Array<'a, Hand> {
+            self.into().array(runtime::Global::linked(178, runtime::Link::at(66), &[]), 4)
+        }
+
+        /// How far the weapon is lowered, in ticks: 0 is ready, and 18 is down.
+        #[inline(always)]
+        fn weapon_drop(self) -> runtime::Array<'a, u8> {
+            self.into().array(runtime::Global::linked(182, runtime::Link::at(68), &[]), 4)
+        }
+
+        /// The keys that were held in the last frame.
+        #[inline(always)]
+        fn previous_keys(self) -> runtime::Array<'a, Key> {
+            self.into().array(runtime::Global::linked(186, runtime::Link::at(70), &[]), 4)
+        }
+
+        /// How far the view is tilted up, with 65536 to the turn.
+        #[inline(always)]
+        fn view_pitch(self) -> runtime::Array<'a, i16> {
+            self.into().array(runtime::Global::linked(190, runtime::Link::at(72), &[]), 4)
+        }
+
+        /// Lives left, with the present one. A run that has ended as `dead` has already lost it.
+        #[inline(always)]
+        fn lives(self) -> u8 {
+            self.into().get(runtime::Global::linked(194, runtime::Link::at(74), &[]))
+        }
+
+        /// Sets the global `lives`.
+        #[inline(always)]
+        fn set_lives(self, value: u8) {
+            self.into().set(runtime::Global::linked(194, runtime::Link::at(74), &[]), value);
+        }
+
+        /// Ticks since the level began.
+        #[inline(always)]
+        fn elapsed_ticks(self) -> u32 {
+            self.into().get(runtime::Global::linked(195, runtime::Link::at(75), &[]))
+        }
+
+        /// Sets the global `elapsed_ticks`.
+        #[inline(always)]
+        fn set_elapsed_ticks(self, value: u32) {
+            self.into().set(runtime::Global::linked(195, runtime::Link::at(75), &[]), value);
+        }
+
+        /// Pickups that the single player has taken.
+        #[inline(always)]
+        fn pickups_taken(self) -> u16 {
+            self.into().get(runtime::Global::linked(196, runtime::Link::at(76), &[]))
+        }
+
+        /// Sets the global `pickups_taken`.
+        #[inline(always)]
+        fn set_pickups_taken(self, value: u16) {
+            self.into().set(runtime::Global::linked(196, runtime::Link::at(76), &[]), value);
+        }
+
+        /// Set at the exit, and negative past the par. It is not added to `score`.
+        #[inline(always)]
+        fn time_bonus(self) -> i32 {
+            self.into().get(runtime::Global::linked(197, runtime::Link::at(77), &[]))
+        }
+
+        /// Sets the global `time_bonus`.
+        #[inline(always)]
+        fn set_time_bonus(self, value: i32) {
+            self.into().set(runtime::Global::linked(197, runtime::Link::at(77), &[]), value);
+        }
+
+        /// Set at the exit. It is not added to `score`.
+        #[inline(always)]
+        fn ammunition_bonus(self) -> i32 {
+            self.into().get(runtime::Global::linked(198, runtime::Link::at(78), &[]))
+        }
+
+        /// Sets the global `ammunition_bonus`.
+        #[inline(always)]
+        fn set_ammunition_bonus(self, value: i32) {
+            self.into().set(runtime::Global::linked(198, runtime::Link::at(78), &[]), value);
+        }
+
+        /// Players' shots that found no slot.
+        #[inline(always)]
+        fn shots_dropped(self) -> u32 {
+            self.into().get(runtime::Global::linked(199, runtime::Link::at(79), &[]))
+        }
+
+        /// Sets the global `shots_dropped`.
+        #[inline(always)]
+        fn set_shots_dropped(self, value: u32) {
+            self.into().set(runtime::Global::linked(199, runtime::Link::at(79), &[]), value);
         }
 
         /// By enemy type. Top speed is four times this, in units for each tick.
         #[inline(always)]
         fn speed_factor(self) -> runtime::Array<'a, Fixed> {
-            self.into().array(runtime::Global::linked(119, runtime::Link::at(76), &[81920, 98304, 32768, 49152, 32768, 26214, 32768, 32768, 65536, 32768]), 12)
+            self.into().array(runtime::Global::linked(200, runtime::Link::at(105), &[81920, 98304, 32768, 49152, 32768, 26214, 32768, 32768, 65536, 32768]), 12)
         }
 
         /// Ticks between attacks, by enemy type.
         #[inline(always)]
         fn attack_period(self) -> runtime::Array<'a, u16> {
-            self.into().array(runtime::Global::linked(131, runtime::Link::at(78), &[0, 0, 120, 0, 150, 180, 120, 150, 0, 200]), 12)
+            self.into().array(runtime::Global::linked(212, runtime::Link::at(107), &[0, 0, 120, 0, 150, 180, 120, 150, 0, 200]), 12)
         }
 
         /// The script that each boss starts in each of its phases, the Sphinx first.
         #[inline(always)]
         fn wave_scripts(self) -> runtime::Array<'a, u8> {
-            self.into().array(runtime::Global::linked(143, runtime::Link::at(80), &[11, 12, 9, 10]), 4)
+            self.into().array(runtime::Global::linked(224, runtime::Link::at(109), &[11, 12, 9, 10]), 4)
         }
 
         /// The group that the boss then waits on, less one.
         #[inline(always)]
         fn wave_counters(self) -> runtime::Array<'a, u8> {
-            self.into().array(runtime::Global::linked(147, runtime::Link::at(82), &[18, 19, 18, 19]), 4)
+            self.into().array(runtime::Global::linked(228, runtime::Link::at(111), &[18, 19, 18, 19]), 4)
         }
 
         /// In whole units, by weapon number less one. The chainsaw's is recovered.
         #[inline(always)]
         fn weapon_range(self) -> runtime::Array<'a, u16> {
-            self.into().array(runtime::Global::linked(151, runtime::Link::at(84), &[96, 1536, 0, 0, 0, 2048, 2048, 0, 0, 2048]), 10)
+            self.into().array(runtime::Global::linked(232, runtime::Link::at(113), &[96, 1536, 1024, 1536, 1536, 2048, 2048, 2048, 2048, 2048]), 10)
         }
 
-        /// The most rounds that can be held, by weapon number less one.
+        /// The most rounds that can be held, by weapon number less one. Recovered.
         #[inline(always)]
         fn weapon_capacity(self) -> runtime::Array<'a, u16> {
-            self.into().array(runtime::Global::linked(161, runtime::Link::at(86), &[0, 0, 0, 0, 0, 50, 20, 0, 0, 30]), 10)
+            self.into().array(runtime::Global::linked(242, runtime::Link::at(115), &[999, 999, 100, 300, 300, 25, 10, 3, 10, 10]), 10)
+        }
+
+        /// Whether it fires in every frame that the key is held, by weapon number less one. Recovered.
+        #[inline(always)]
+        fn weapon_is_continuous(self) -> runtime::Array<'a, bool> {
+            self.into().array(runtime::Global::linked(252, runtime::Link::at(117), &[1, 0, 0, 1, 1]), 10)
+        }
+
+        /// The rounds for weapons 2 to 10 on entering this level, by difficulty. 0 withholds the weapon, and -1 takes the
+        /// stand-in: half its capacity if it lies in an earlier level.
+        #[inline(always)]
+        fn loadout(self) -> runtime::Array<'a, i16> {
+            self.into().array(runtime::Global::linked(262, runtime::Link::at(119), &[-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1]), 27)
+        }
+
+        /// In seconds, by level. Recovered.
+        #[inline(always)]
+        fn par_seconds(self) -> runtime::Array<'a, u16> {
+            self.into().array(runtime::Global::linked(289, runtime::Link::at(121), &[120, 300, 300, 420, 360, 360, 300, 360, 360, 360, 360, 360]), 12)
+        }
+
+        /// The type of each pooled particle. 0 takes the stand-ins `particle_animation` and `particle_period`.
+        #[inline(always)]
+        fn particle_types(self) -> runtime::Array<'a, u16> {
+            self.into().array(runtime::Global::linked(301, runtime::Link::at(123), &[]), 16)
+        }
+
+        /// What each plays.
+        #[inline(always)]
+        fn particle_animations(self) -> runtime::Array<'a, u16> {
+            self.into().array(runtime::Global::linked(317, runtime::Link::at(125), &[]), 16)
+        }
+
+        /// And at how many ticks a step.
+        #[inline(always)]
+        fn particle_periods(self) -> runtime::Array<'a, u8> {
+            self.into().array(runtime::Global::linked(333, runtime::Link::at(127), &[]), 16)
         }
     }
 
@@ -1027,7 +1382,7 @@ mod generated {
         /// Unlinks a body from the map.
         fn remove(&mut self, context: &mut Context<'_>, body: Ref) -> Result<(), Fault>;
 
-        /// Moves a body unless a wall, a step or another body is in the way. Sets `blocker`. A player takes the pickups nearby.
+        /// Moves a body unless a wall, a step or another body is in the way. Sets `blocker`. A player touches the pickups nearby.
         fn try_move(
             &mut self,
             context: &mut Context<'_>,
@@ -1056,6 +1411,10 @@ mod generated {
 
         /// Moves a body by its velocity for this frame's ticks, sliding if it `SLIDES`.
         fn horizontal_step(&mut self, context: &mut Context<'_>, body: Ref) -> Result<(), Fault>;
+
+        /// The next pickup that a player's latest move in this frame has touched, or none. The original's search of a grid cell
+        /// ends at a pickup that is taken, so destroying one can put those behind it out of this move's reach.
+        fn next_touched(&mut self, context: &mut Context<'_>) -> Result<Ref, Fault>;
 
         /// Applies vertical velocity and gravity for this frame's ticks. True if it has landed.
         fn vertical_step(&mut self, context: &mut Context<'_>, body: Ref) -> Result<bool, Fault>;
@@ -1094,7 +1453,8 @@ mod generated {
             range: Fixed,
         ) -> Result<(Ref, Fixed, bool, Fixed), Fault>;
 
-        /// The first targetable body on a line of this slope, or none if the map is in the way. It reads `sight_closed`.
+        /// The first targetable body on a line of this slope, or none if the map is in the way. It reads `sight_closed`,
+        /// and sets `shot_distance`.
         fn trace_shot(
             &mut self,
             context: &mut Context<'_>,
@@ -1261,16 +1621,21 @@ mod generated {
             }
             9 => Intrinsics::horizontal_step(host, context, context.argument(0)),
             10 => {
-                let result = Intrinsics::vertical_step(host, context, context.argument(0))?;
+                let result = Intrinsics::next_touched(host, context)?;
                 context.set_result(0, result);
                 Ok(())
             }
             11 => {
+                let result = Intrinsics::vertical_step(host, context, context.argument(0))?;
+                context.set_result(0, result);
+                Ok(())
+            }
+            12 => {
                 let result = Intrinsics::bounce(host, context, context.argument(0))?;
                 context.set_result(0, result);
                 Ok(())
             }
-            12 => Intrinsics::drift_to(
+            13 => Intrinsics::drift_to(
                 host,
                 context,
                 context.argument(0),
@@ -1278,7 +1643,7 @@ mod generated {
                 context.argument(2),
                 context.argument(3),
             ),
-            13 => {
+            14 => {
                 let result = Intrinsics::walk_ray(
                     host,
                     context,
@@ -1290,7 +1655,7 @@ mod generated {
                 context.set_result(0, result);
                 Ok(())
             }
-            14 => {
+            15 => {
                 let result = Intrinsics::aim(
                     host,
                     context,
@@ -1305,7 +1670,7 @@ mod generated {
                 context.set_result(3, result.3);
                 Ok(())
             }
-            15 => {
+            16 => {
                 let result = Intrinsics::trace_shot(
                     host,
                     context,
@@ -1318,7 +1683,7 @@ mod generated {
                 context.set_result(0, result);
                 Ok(())
             }
-            16 => {
+            17 => {
                 let result = Intrinsics::is_hidden_from(
                     host,
                     context,
@@ -1328,17 +1693,17 @@ mod generated {
                 context.set_result(0, result);
                 Ok(())
             }
-            17 => {
+            18 => {
                 let result = Intrinsics::is_on_hazard(host, context, context.argument(0))?;
                 context.set_result(0, result);
                 Ok(())
             }
-            18 => {
+            19 => {
                 let result = Intrinsics::nearest_enemy(host, context, context.argument(0))?;
                 context.set_result(0, result);
                 Ok(())
             }
-            19 => {
+            20 => {
                 let result = Intrinsics::use_lines(
                     host,
                     context,
@@ -1348,7 +1713,7 @@ mod generated {
                 context.set_result(0, result);
                 Ok(())
             }
-            20 => Intrinsics::damage(
+            21 => Intrinsics::damage(
                 host,
                 context,
                 context.argument(0),
@@ -1356,7 +1721,7 @@ mod generated {
                 context.argument(2),
                 context.argument(3),
             ),
-            21 => Intrinsics::blast(
+            22 => Intrinsics::blast(
                 host,
                 context,
                 context.argument(0),
@@ -1365,14 +1730,14 @@ mod generated {
                 context.argument(3),
                 context.argument(4),
             ),
-            22 => Intrinsics::play(
+            23 => Intrinsics::play(
                 host,
                 context,
                 context.argument(0),
                 context.argument(1),
                 context.argument(2),
             ),
-            23 => Intrinsics::show_particle(
+            24 => Intrinsics::show_particle(
                 host,
                 context,
                 context.argument(0),
@@ -1380,14 +1745,14 @@ mod generated {
                 context.argument(2),
                 context.argument(3),
             ),
-            24 => {
+            25 => {
                 let result = Intrinsics::start_script(host, context, context.argument(0))?;
                 context.set_result(0, result);
                 Ok(())
             }
-            25 => Intrinsics::enter_sector(host, context, context.argument(0)),
-            26 => Intrinsics::defeat(host, context, context.argument(0)),
-            27 => {
+            26 => Intrinsics::enter_sector(host, context, context.argument(0)),
+            27 => Intrinsics::defeat(host, context, context.argument(0)),
+            28 => {
                 let result = Intrinsics::group_count(host, context, context.argument(0))?;
                 context.set_result(0, result);
                 Ok(())
@@ -1436,6 +1801,13 @@ mod generated {
             /// Its `item`.
             item: u16,
         },
+        /// A player's shot has found the pool full, and is lost.
+        ShotDropped {
+            /// Its `player`.
+            player: u8,
+            /// Its `weapon`.
+            weapon: u8,
+        },
         /// A particle appears.
         Particle {
             /// Its `number`.
@@ -1477,17 +1849,21 @@ mod generated {
                     heading: Word::from_word(heading),
                 }),
                 (6, &[item]) => Some(Self::PickedUp { item: Word::from_word(item) }),
-                (7, &[number, x, y, z]) => Some(Self::Particle {
+                (7, &[player, weapon]) => Some(Self::ShotDropped {
+                    player: Word::from_word(player),
+                    weapon: Word::from_word(weapon),
+                }),
+                (8, &[number, x, y, z]) => Some(Self::Particle {
                     number: Word::from_word(number),
                     x: Word::from_word(x),
                     y: Word::from_word(y),
                     z: Word::from_word(z),
                 }),
-                (8, &[target, amount]) => Some(Self::Damaged {
+                (9, &[target, amount]) => Some(Self::Damaged {
                     target: Word::from_word(target),
                     amount: Word::from_word(amount),
                 }),
-                (9, &[player, amount]) => Some(Self::NetworkDamage {
+                (10, &[player, amount]) => Some(Self::NetworkDamage {
                     player: Word::from_word(player),
                     amount: Word::from_word(amount),
                 }),
@@ -1498,39 +1874,43 @@ mod generated {
         /// Emits it, as a program would. Nobody hears of one that the program lacks.
         pub fn emit(self, context: &mut Context<'_>) {
             match self {
-                Self::Sound { id } => context.emit_linked(runtime::EventId(0), runtime::Link::at(88), &[
+                Self::Sound { id } => context.emit_linked(runtime::EventId(0), runtime::Link::at(129), &[
                     id.to_word(),
                 ]),
-                Self::StopSound { id } => context.emit_linked(runtime::EventId(1), runtime::Link::at(89), &[
+                Self::StopSound { id } => context.emit_linked(runtime::EventId(1), runtime::Link::at(130), &[
                     id.to_word(),
                 ]),
-                Self::Music { id } => context.emit_linked(runtime::EventId(2), runtime::Link::at(90), &[
+                Self::Music { id } => context.emit_linked(runtime::EventId(2), runtime::Link::at(131), &[
                     id.to_word(),
                 ]),
-                Self::Notice { id } => context.emit_linked(runtime::EventId(3), runtime::Link::at(91), &[
+                Self::Notice { id } => context.emit_linked(runtime::EventId(3), runtime::Link::at(132), &[
                     id.to_word(),
                 ]),
-                Self::ScriptRequested { id } => context.emit_linked(runtime::EventId(4), runtime::Link::at(92), &[
+                Self::ScriptRequested { id } => context.emit_linked(runtime::EventId(4), runtime::Link::at(133), &[
                     id.to_word(),
                 ]),
-                Self::KnockBack { strength, heading } => context.emit_linked(runtime::EventId(5), runtime::Link::at(93), &[
+                Self::KnockBack { strength, heading } => context.emit_linked(runtime::EventId(5), runtime::Link::at(134), &[
                     strength.to_word(),
                     heading.to_word(),
                 ]),
-                Self::PickedUp { item } => context.emit_linked(runtime::EventId(6), runtime::Link::at(94), &[
+                Self::PickedUp { item } => context.emit_linked(runtime::EventId(6), runtime::Link::at(135), &[
                     item.to_word(),
                 ]),
-                Self::Particle { number, x, y, z } => context.emit_linked(runtime::EventId(7), runtime::Link::at(95), &[
+                Self::ShotDropped { player, weapon } => context.emit_linked(runtime::EventId(7), runtime::Link::at(136), &[
+                    player.to_word(),
+                    weapon.to_word(),
+                ]),
+                Self::Particle { number, x, y, z } => context.emit_linked(runtime::EventId(8), runtime::Link::at(137), &[
                     number.to_word(),
                     x.to_word(),
                     y.to_word(),
                     z.to_word(),
                 ]),
-                Self::Damaged { target, amount } => context.emit_linked(runtime::EventId(8), runtime::Link::at(96), &[
+                Self::Damaged { target, amount } => context.emit_linked(runtime::EventId(9), runtime::Link::at(138), &[
                     target.to_word(),
                     amount.to_word(),
                 ]),
-                Self::NetworkDamage { player, amount } => context.emit_linked(runtime::EventId(9), runtime::Link::at(97), &[
+                Self::NetworkDamage { player, amount } => context.emit_linked(runtime::EventId(10), runtime::Link::at(139), &[
                     player.to_word(),
                     amount.to_word(),
                 ]),
@@ -1538,8 +1918,32 @@ mod generated {
         }
     }
 
+    /// The number of the export `enter_level`, for `Frame::defines`.
+    pub const ENTER_LEVEL_EXPORT: runtime::ExportId = runtime::ExportId::of_host(0);
+
+    /// Gives the players what they begin with. It runs before `start`.
+    pub fn enter_level(
+        game: &mut (impl runtime::Game + ?Sized),
+        frame: &mut runtime::Frame<'_, impl runtime::Observer>,
+    ) -> Result<(), runtime::Failure> {
+        frame.call(game, ENTER_LEVEL_EXPORT, &[])?;
+        Ok(())
+    }
+
+    /// The number of the export `finish_level`, for `Frame::defines`.
+    pub const FINISH_LEVEL_EXPORT: runtime::ExportId = runtime::ExportId::of_host(1);
+
+    /// Works out the bonuses, at the end of the frame in which a script asks for the exit.
+    pub fn finish_level(
+        game: &mut (impl runtime::Game + ?Sized),
+        frame: &mut runtime::Frame<'_, impl runtime::Observer>,
+    ) -> Result<(), runtime::Failure> {
+        frame.call(game, FINISH_LEVEL_EXPORT, &[])?;
+        Ok(())
+    }
+
     /// The number of the export `run_weapons`, for `Frame::defines`.
-    pub const RUN_WEAPONS_EXPORT: runtime::ExportId = runtime::ExportId::of_host(0);
+    pub const RUN_WEAPONS_EXPORT: runtime::ExportId = runtime::ExportId::of_host(2);
 
     /// The weapons' turn, after entities, movers and scripts. What it fires first moves in the next frame.
     pub fn run_weapons(
@@ -1587,46 +1991,73 @@ mod generated {
             Symbol::variable(Class::Field, 33, "heading", "u16", Type::U16, 1),
             Symbol::variable(Class::Field, 34, "armor_inner", "i16", Type::I16, 1),
             Symbol::variable(Class::Field, 35, "armor_outer", "i16", Type::I16, 1),
-            Symbol::variable(Class::Global, 16, "player_bodies", "[ref; 4]", Type::Ref, 4),
-            Symbol::variable(Class::Global, 20, "blocker", "ref", Type::Ref, 1),
-            Symbol::variable(Class::Global, 21, "sight_closed", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Global, 22, "weapons_owned", "u16", Type::U16, 1),
-            Symbol::variable(Class::Global, 23, "credited_player", "u8", Type::U8, 1),
-            Symbol::variable(Class::Global, 24, "credited_weapon", "u8", Type::U8, 1),
-            Symbol::variable(Class::Global, 25, "suppressed", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Global, 26, "hurt_flash", "u32", Type::U32, 1),
-            Symbol::variable(Class::Global, 27, "score", "u32", Type::U32, 1),
-            Symbol::variable(Class::Global, 28, "winner", "u8", Type::U8, 1),
-            Symbol::variable(Class::Global, 29, "kills", "[u8; 4]", Type::U8, 4),
-            Symbol::variable(Class::Global, 33, "on_floor", "[bool; 4]", Type::Bool, 4),
-            Symbol::variable(Class::Global, 37, "eye_offset", "[fixed; 4]", Type::Fixed, 4),
-            Symbol::variable(Class::Global, 41, "eye_velocity", "[fixed; 4]", Type::Fixed, 4),
-            Symbol::variable(Class::Global, 45, "hits_taken", "[u32; 12]", Type::U32, 12),
-            Symbol::variable(Class::Global, 57, "deaths", "[u32; 12]", Type::U32, 12),
-            Symbol::variable(Class::Global, 69, "weapon_hits", "[[u32; 10]; 4]", Type::U32, 40),
-            Symbol::variable(Class::Global, 109, "ammunition", "[u16; 10]", Type::U16, 10),
+            Symbol::variable(Class::Global, 33, "player_bodies", "[ref; 4]", Type::Ref, 4),
+            Symbol::variable(Class::Global, 37, "blocker", "ref", Type::Ref, 1),
+            Symbol::variable(Class::Global, 38, "sight_closed", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Global, 39, "shot_distance", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Global, 40, "credited_player", "u8", Type::U8, 1),
+            Symbol::variable(Class::Global, 41, "credited_weapon", "u8", Type::U8, 1),
+            Symbol::variable(Class::Global, 42, "suppressed", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Global, 43, "hurt_flash", "u32", Type::U32, 1),
+            Symbol::variable(Class::Global, 44, "score", "u32", Type::U32, 1),
+            Symbol::variable(Class::Global, 45, "winner", "u8", Type::U8, 1),
+            Symbol::variable(Class::Global, 46, "kills", "[u8; 4]", Type::U8, 4),
+            Symbol::variable(Class::Global, 50, "on_floor", "[bool; 4]", Type::Bool, 4),
+            Symbol::variable(Class::Global, 54, "eye_offset", "[fixed; 4]", Type::Fixed, 4),
+            Symbol::variable(Class::Global, 58, "eye_velocity", "[fixed; 4]", Type::Fixed, 4),
+            Symbol::variable(Class::Global, 62, "hits_taken", "[u32; 12]", Type::U32, 12),
+            Symbol::variable(Class::Global, 74, "deaths", "[u32; 12]", Type::U32, 12),
+            Symbol::variable(Class::Global, 86, "weapon_hits", "[[u32; 10]; 4]", Type::U32, 40),
+            Symbol::variable(Class::Global, 126, "weapons_owned", "[u16; 4]", Type::U16, 4),
+            Symbol::variable(Class::Global, 130, "ammunition", "[[u16; 10]; 4]", Type::U16, 40),
+            Symbol::variable(Class::Global, 170, "weapon_in_hand", "[u8; 4]", Type::U8, 4),
+            Symbol::variable(Class::Global, 174, "weapon_requested", "[u8; 4]", Type::U8, 4),
+            Symbol::variable(Class::Global, 178, "weapon_state", "[u8; 4]", Type::U8, 4),
+            Symbol::variable(Class::Global, 182, "weapon_drop", "[u8; 4]", Type::U8, 4),
+            Symbol::variable(Class::Global, 186, "previous_keys", "[u16; 4]", Type::U16, 4),
+            Symbol::variable(Class::Global, 190, "view_pitch", "[i16; 4]", Type::I16, 4),
+            Symbol::variable(Class::Global, 194, "lives", "u8", Type::U8, 1),
+            Symbol::variable(Class::Global, 195, "elapsed_ticks", "u32", Type::U32, 1),
+            Symbol::variable(Class::Global, 196, "pickups_taken", "u16", Type::U16, 1),
+            Symbol::variable(Class::Global, 197, "time_bonus", "i32", Type::I32, 1),
+            Symbol::variable(Class::Global, 198, "ammunition_bonus", "i32", Type::I32, 1),
+            Symbol::variable(Class::Global, 199, "shots_dropped", "u32", Type::U32, 1),
             Symbol::variable(Class::Input, 0, "ticks", "u8", Type::U8, 1),
-            Symbol::variable(Class::Option, 7, "god_mode", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Option, 8, "pooled_particles", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Option, 9, "boss_projectile_immunity", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Option, 10, "gunrilla_launch", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Option, 11, "ceiling_impacts", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Option, 12, "ballistic_player_rockets", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Option, 13, "ballistic_player_cannon", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Option, 14, "ballistic_player_prion", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Option, 15, "unlimited_player_range", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Option, 22, "god_mode", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Option, 23, "pooled_particles", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Option, 24, "boss_projectile_immunity", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Option, 25, "gunrilla_launch", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Option, 26, "ceiling_impacts", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Option, 27, "ballistic_player_rockets", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Option, 28, "ballistic_player_cannon", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Option, 29, "ballistic_player_prion", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Option, 30, "unlimited_player_range", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Option, 31, "jumping", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Option, 32, "vertical_aim", "bool", Type::Bool, 1),
             Symbol::variable(Class::Param, 1, "players", "u8", Type::U8, 1),
             Symbol::variable(Class::Param, 2, "local_player", "u8", Type::U8, 1),
             Symbol::variable(Class::Param, 3, "difficulty", "u8", Type::U8, 1),
             Symbol::variable(Class::Param, 4, "kill_limit", "u8", Type::U8, 1),
             Symbol::variable(Class::Param, 5, "particle_animation", "u16", Type::U16, 1),
             Symbol::variable(Class::Param, 6, "particle_period", "u8", Type::U8, 1),
-            Symbol::variable(Class::Param, 119, "speed_factor", "[fixed; 12]", Type::Fixed, 12),
-            Symbol::variable(Class::Param, 131, "attack_period", "[u16; 12]", Type::U16, 12),
-            Symbol::variable(Class::Param, 143, "wave_scripts", "[[u8; 2]; 2]", Type::U8, 4),
-            Symbol::variable(Class::Param, 147, "wave_counters", "[[u8; 2]; 2]", Type::U8, 4),
-            Symbol::variable(Class::Param, 151, "weapon_range", "[u16; 10]", Type::U16, 10),
-            Symbol::variable(Class::Param, 161, "weapon_capacity", "[u16; 10]", Type::U16, 10),
+            Symbol::variable(Class::Param, 7, "level_number", "u8", Type::U8, 1),
+            Symbol::variable(Class::Param, 8, "carried_weapon", "u8", Type::U8, 1),
+            Symbol::variable(Class::Param, 9, "carried_weapons_owned", "u16", Type::U16, 1),
+            Symbol::variable(Class::Param, 10, "carried_ammunition", "[u16; 10]", Type::U16, 10),
+            Symbol::variable(Class::Param, 20, "carried_score", "u32", Type::U32, 1),
+            Symbol::variable(Class::Param, 21, "carried_lives", "u8", Type::U8, 1),
+            Symbol::variable(Class::Param, 200, "speed_factor", "[fixed; 12]", Type::Fixed, 12),
+            Symbol::variable(Class::Param, 212, "attack_period", "[u16; 12]", Type::U16, 12),
+            Symbol::variable(Class::Param, 224, "wave_scripts", "[[u8; 2]; 2]", Type::U8, 4),
+            Symbol::variable(Class::Param, 228, "wave_counters", "[[u8; 2]; 2]", Type::U8, 4),
+            Symbol::variable(Class::Param, 232, "weapon_range", "[u16; 10]", Type::U16, 10),
+            Symbol::variable(Class::Param, 242, "weapon_capacity", "[u16; 10]", Type::U16, 10),
+            Symbol::variable(Class::Param, 252, "weapon_is_continuous", "[bool; 10]", Type::Bool, 10),
+            Symbol::variable(Class::Param, 262, "loadout", "[[i16; 9]; 3]", Type::I16, 27),
+            Symbol::variable(Class::Param, 289, "par_seconds", "[u16; 12]", Type::U16, 12),
+            Symbol::variable(Class::Param, 301, "particle_types", "[u16; 16]", Type::U16, 16),
+            Symbol::variable(Class::Param, 317, "particle_animations", "[u16; 16]", Type::U16, 16),
+            Symbol::variable(Class::Param, 333, "particle_periods", "[u8; 16]", Type::U8, 16),
             Symbol::item(Class::Event, 0, "sound", "(id: u16)"),
             Symbol::item(Class::Event, 1, "stop_sound", "(id: u16)"),
             Symbol::item(Class::Event, 2, "music", "(id: u8)"),
@@ -1634,9 +2065,10 @@ mod generated {
             Symbol::item(Class::Event, 4, "script_requested", "(id: u8)"),
             Symbol::item(Class::Event, 5, "knock_back", "(strength: fixed, heading: u16)"),
             Symbol::item(Class::Event, 6, "picked_up", "(item: u16)"),
-            Symbol::item(Class::Event, 7, "particle", "(number: u8, x: fixed, y: fixed, z: fixed)"),
-            Symbol::item(Class::Event, 8, "damaged", "(target: ref, amount: u32)"),
-            Symbol::item(Class::Event, 9, "network_damage", "(player: u8, amount: u16)"),
+            Symbol::item(Class::Event, 7, "shot_dropped", "(player: u8, weapon: u8)"),
+            Symbol::item(Class::Event, 8, "particle", "(number: u8, x: fixed, y: fixed, z: fixed)"),
+            Symbol::item(Class::Event, 9, "damaged", "(target: ref, amount: u32)"),
+            Symbol::item(Class::Event, 10, "network_damage", "(player: u8, amount: u16)"),
             Symbol::item(Class::Intrinsic, 0, "sincos", "(heading: u16) -> (fixed, fixed)"),
             Symbol::item(Class::Intrinsic, 1, "direction", "(x: i16, y: i16) -> (u16)"),
             Symbol::item(Class::Intrinsic, 2, "length", "(x: i16, y: i16) -> (i32)"),
@@ -1647,25 +2079,28 @@ mod generated {
             Symbol::item(Class::Intrinsic, 7, "try_move_ignoring", "(body: ref, x: fixed, y: fixed, other: ref) -> (bool)"),
             Symbol::item(Class::Intrinsic, 8, "is_blocked_by", "(body: ref, other: ref) -> (bool)"),
             Symbol::item(Class::Intrinsic, 9, "horizontal_step", "(body: ref)"),
-            Symbol::item(Class::Intrinsic, 10, "vertical_step", "(body: ref) -> (bool)"),
-            Symbol::item(Class::Intrinsic, 11, "bounce", "(body: ref) -> (bool)"),
-            Symbol::item(Class::Intrinsic, 12, "drift_to", "(body: ref, x: fixed, y: fixed, z: fixed)"),
-            Symbol::item(Class::Intrinsic, 13, "walk_ray", "(from_x: fixed, from_y: fixed, to_x: fixed, to_y: fixed) -> (bool)"),
-            Symbol::item(Class::Intrinsic, 14, "aim", "(source: ref, heading: u16, eye: fixed, range: fixed) -> (ref, fixed, bool, fixed)"),
-            Symbol::item(Class::Intrinsic, 15, "trace_shot", "(source: ref, heading: u16, eye: fixed, range: fixed, slope: fixed) -> (ref)"),
-            Symbol::item(Class::Intrinsic, 16, "is_hidden_from", "(viewer: ref, body: ref) -> (bool)"),
-            Symbol::item(Class::Intrinsic, 17, "is_on_hazard", "(body: ref) -> (bool)"),
-            Symbol::item(Class::Intrinsic, 18, "nearest_enemy", "(seeker: ref) -> (ref)"),
-            Symbol::item(Class::Intrinsic, 19, "use_lines", "(player: ref, throws_switches: bool) -> (bool)"),
-            Symbol::item(Class::Intrinsic, 20, "damage", "(target: ref, amount: u32, attacker: ref, credit: u8)"),
-            Symbol::item(Class::Intrinsic, 21, "blast", "(origin: ref, radius_squared: u32, amount: u32, hurts_players: bool, credit: u8)"),
-            Symbol::item(Class::Intrinsic, 22, "play", "(body: ref, animation: u16, period: u8)"),
-            Symbol::item(Class::Intrinsic, 23, "show_particle", "(number: u8, x: fixed, y: fixed, z: fixed)"),
-            Symbol::item(Class::Intrinsic, 24, "start_script", "(id: u8) -> (bool)"),
-            Symbol::item(Class::Intrinsic, 25, "enter_sector", "(player: ref)"),
-            Symbol::item(Class::Intrinsic, 26, "defeat", "(tag: u16)"),
-            Symbol::item(Class::Intrinsic, 27, "group_count", "(group: u16) -> (u8)"),
-            Symbol::item(Class::Export, 0, "run_weapons", "()"),
+            Symbol::item(Class::Intrinsic, 10, "next_touched", "() -> (ref)"),
+            Symbol::item(Class::Intrinsic, 11, "vertical_step", "(body: ref) -> (bool)"),
+            Symbol::item(Class::Intrinsic, 12, "bounce", "(body: ref) -> (bool)"),
+            Symbol::item(Class::Intrinsic, 13, "drift_to", "(body: ref, x: fixed, y: fixed, z: fixed)"),
+            Symbol::item(Class::Intrinsic, 14, "walk_ray", "(from_x: fixed, from_y: fixed, to_x: fixed, to_y: fixed) -> (bool)"),
+            Symbol::item(Class::Intrinsic, 15, "aim", "(source: ref, heading: u16, eye: fixed, range: fixed) -> (ref, fixed, bool, fixed)"),
+            Symbol::item(Class::Intrinsic, 16, "trace_shot", "(source: ref, heading: u16, eye: fixed, range: fixed, slope: fixed) -> (ref)"),
+            Symbol::item(Class::Intrinsic, 17, "is_hidden_from", "(viewer: ref, body: ref) -> (bool)"),
+            Symbol::item(Class::Intrinsic, 18, "is_on_hazard", "(body: ref) -> (bool)"),
+            Symbol::item(Class::Intrinsic, 19, "nearest_enemy", "(seeker: ref) -> (ref)"),
+            Symbol::item(Class::Intrinsic, 20, "use_lines", "(player: ref, throws_switches: bool) -> (bool)"),
+            Symbol::item(Class::Intrinsic, 21, "damage", "(target: ref, amount: u32, attacker: ref, credit: u8)"),
+            Symbol::item(Class::Intrinsic, 22, "blast", "(origin: ref, radius_squared: u32, amount: u32, hurts_players: bool, credit: u8)"),
+            Symbol::item(Class::Intrinsic, 23, "play", "(body: ref, animation: u16, period: u8)"),
+            Symbol::item(Class::Intrinsic, 24, "show_particle", "(number: u8, x: fixed, y: fixed, z: fixed)"),
+            Symbol::item(Class::Intrinsic, 25, "start_script", "(id: u8) -> (bool)"),
+            Symbol::item(Class::Intrinsic, 26, "enter_sector", "(player: ref)"),
+            Symbol::item(Class::Intrinsic, 27, "defeat", "(tag: u16)"),
+            Symbol::item(Class::Intrinsic, 28, "group_count", "(group: u16) -> (u8)"),
+            Symbol::item(Class::Export, 0, "enter_level", "()"),
+            Symbol::item(Class::Export, 1, "finish_level", "()"),
+            Symbol::item(Class::Export, 2, "run_weapons", "()"),
             runtime::Interface::BY_NAME,
         ])
     };
@@ -1746,8 +2181,8 @@ mod generated {
         pub const BLOCKER: runtime::Link = runtime::Link::at(35);
         /// The global `sight_closed`.
         pub const SIGHT_CLOSED: runtime::Link = runtime::Link::at(36);
-        /// The global `weapons_owned`.
-        pub const WEAPONS_OWNED: runtime::Link = runtime::Link::at(37);
+        /// The global `shot_distance`.
+        pub const SHOT_DISTANCE: runtime::Link = runtime::Link::at(37);
         /// The global `credited_player`.
         pub const CREDITED_PLAYER: runtime::Link = runtime::Link::at(38);
         /// The global `credited_weapon`.
@@ -1774,73 +2209,133 @@ mod generated {
         pub const DEATHS: runtime::Link = runtime::Link::at(54);
         /// The global `weapon_hits`.
         pub const WEAPON_HITS: runtime::Link = runtime::Link::at(56);
+        /// The global `weapons_owned`.
+        pub const WEAPONS_OWNED: runtime::Link = runtime::Link::at(58);
         /// The global `ammunition`.
-        pub const AMMUNITION: runtime::Link = runtime::Link::at(58);
+        pub const AMMUNITION: runtime::Link = runtime::Link::at(60);
+        /// The global `weapon_in_hand`.
+        pub const WEAPON_IN_HAND: runtime::Link = runtime::Link::at(62);
+        /// The global `weapon_requested`.
+        pub const WEAPON_REQUESTED: runtime::Link = runtime::Link::at(64);
+        /// The global `weapon_state`.
+        pub const WEAPON_STATE: runtime::Link = runtime::Link::at(66);
+        /// The global `weapon_drop`.
+        pub const WEAPON_DROP: runtime::Link = runtime::Link::at(68);
+        /// The global `previous_keys`.
+        pub const PREVIOUS_KEYS: runtime::Link = runtime::Link::at(70);
+        /// The global `view_pitch`.
+        pub const VIEW_PITCH: runtime::Link = runtime::Link::at(72);
+        /// The global `lives`.
+        pub const LIVES: runtime::Link = runtime::Link::at(74);
+        /// The global `elapsed_ticks`.
+        pub const ELAPSED_TICKS: runtime::Link = runtime::Link::at(75);
+        /// The global `pickups_taken`.
+        pub const PICKUPS_TAKEN: runtime::Link = runtime::Link::at(76);
+        /// The global `time_bonus`.
+        pub const TIME_BONUS: runtime::Link = runtime::Link::at(77);
+        /// The global `ammunition_bonus`.
+        pub const AMMUNITION_BONUS: runtime::Link = runtime::Link::at(78);
+        /// The global `shots_dropped`.
+        pub const SHOTS_DROPPED: runtime::Link = runtime::Link::at(79);
         /// The input `ticks`.
-        pub const TICKS: runtime::Link = runtime::Link::at(60);
+        pub const TICKS: runtime::Link = runtime::Link::at(80);
         /// The option `god_mode`.
-        pub const GOD_MODE: runtime::Link = runtime::Link::at(61);
+        pub const GOD_MODE: runtime::Link = runtime::Link::at(81);
         /// The option `pooled_particles`.
-        pub const POOLED_PARTICLES: runtime::Link = runtime::Link::at(62);
+        pub const POOLED_PARTICLES: runtime::Link = runtime::Link::at(82);
         /// The option `boss_projectile_immunity`.
-        pub const BOSS_PROJECTILE_IMMUNITY: runtime::Link = runtime::Link::at(63);
+        pub const BOSS_PROJECTILE_IMMUNITY: runtime::Link = runtime::Link::at(83);
         /// The option `gunrilla_launch`.
-        pub const GUNRILLA_LAUNCH: runtime::Link = runtime::Link::at(64);
+        pub const GUNRILLA_LAUNCH: runtime::Link = runtime::Link::at(84);
         /// The option `ceiling_impacts`.
-        pub const CEILING_IMPACTS: runtime::Link = runtime::Link::at(65);
+        pub const CEILING_IMPACTS: runtime::Link = runtime::Link::at(85);
         /// The option `ballistic_player_rockets`.
-        pub const BALLISTIC_PLAYER_ROCKETS: runtime::Link = runtime::Link::at(66);
+        pub const BALLISTIC_PLAYER_ROCKETS: runtime::Link = runtime::Link::at(86);
         /// The option `ballistic_player_cannon`.
-        pub const BALLISTIC_PLAYER_CANNON: runtime::Link = runtime::Link::at(67);
+        pub const BALLISTIC_PLAYER_CANNON: runtime::Link = runtime::Link::at(87);
         /// The option `ballistic_player_prion`.
-        pub const BALLISTIC_PLAYER_PRION: runtime::Link = runtime::Link::at(68);
+        pub const BALLISTIC_PLAYER_PRION: runtime::Link = runtime::Link::at(88);
         /// The option `unlimited_player_range`.
-        pub const UNLIMITED_PLAYER_RANGE: runtime::Link = runtime::Link::at(69);
+        pub const UNLIMITED_PLAYER_RANGE: runtime::Link = runtime::Link::at(89);
+        /// The option `jumping`.
+        pub const JUMPING: runtime::Link = runtime::Link::at(90);
+        /// The option `vertical_aim`.
+        pub const VERTICAL_AIM: runtime::Link = runtime::Link::at(91);
         /// The param `players`.
-        pub const PLAYERS: runtime::Link = runtime::Link::at(70);
+        pub const PLAYERS: runtime::Link = runtime::Link::at(92);
         /// The param `local_player`.
-        pub const LOCAL_PLAYER: runtime::Link = runtime::Link::at(71);
+        pub const LOCAL_PLAYER: runtime::Link = runtime::Link::at(93);
         /// The param `difficulty`.
-        pub const DIFFICULTY: runtime::Link = runtime::Link::at(72);
+        pub const DIFFICULTY: runtime::Link = runtime::Link::at(94);
         /// The param `kill_limit`.
-        pub const KILL_LIMIT: runtime::Link = runtime::Link::at(73);
+        pub const KILL_LIMIT: runtime::Link = runtime::Link::at(95);
         /// The param `particle_animation`.
-        pub const PARTICLE_ANIMATION: runtime::Link = runtime::Link::at(74);
+        pub const PARTICLE_ANIMATION: runtime::Link = runtime::Link::at(96);
         /// The param `particle_period`.
-        pub const PARTICLE_PERIOD: runtime::Link = runtime::Link::at(75);
+        pub const PARTICLE_PERIOD: runtime::Link = runtime::Link::at(97);
+        /// The param `level_number`.
+        pub const LEVEL_NUMBER: runtime::Link = runtime::Link::at(98);
+        /// The param `carried_weapon`.
+        pub const CARRIED_WEAPON: runtime::Link = runtime::Link::at(99);
+        /// The param `carried_weapons_owned`.
+        pub const CARRIED_WEAPONS_OWNED: runtime::Link = runtime::Link::at(100);
+        /// The param `carried_ammunition`.
+        pub const CARRIED_AMMUNITION: runtime::Link = runtime::Link::at(101);
+        /// The param `carried_score`.
+        pub const CARRIED_SCORE: runtime::Link = runtime::Link::at(103);
+        /// The param `carried_lives`.
+        pub const CARRIED_LIVES: runtime::Link = runtime::Link::at(104);
         /// The param `speed_factor`.
-        pub const SPEED_FACTOR: runtime::Link = runtime::Link::at(76);
+        pub const SPEED_FACTOR: runtime::Link = runtime::Link::at(105);
         /// The param `attack_period`.
-        pub const ATTACK_PERIOD: runtime::Link = runtime::Link::at(78);
+        pub const ATTACK_PERIOD: runtime::Link = runtime::Link::at(107);
         /// The param `wave_scripts`.
-        pub const WAVE_SCRIPTS: runtime::Link = runtime::Link::at(80);
+        pub const WAVE_SCRIPTS: runtime::Link = runtime::Link::at(109);
         /// The param `wave_counters`.
-        pub const WAVE_COUNTERS: runtime::Link = runtime::Link::at(82);
+        pub const WAVE_COUNTERS: runtime::Link = runtime::Link::at(111);
         /// The param `weapon_range`.
-        pub const WEAPON_RANGE: runtime::Link = runtime::Link::at(84);
+        pub const WEAPON_RANGE: runtime::Link = runtime::Link::at(113);
         /// The param `weapon_capacity`.
-        pub const WEAPON_CAPACITY: runtime::Link = runtime::Link::at(86);
+        pub const WEAPON_CAPACITY: runtime::Link = runtime::Link::at(115);
+        /// The param `weapon_is_continuous`.
+        pub const WEAPON_IS_CONTINUOUS: runtime::Link = runtime::Link::at(117);
+        /// The param `loadout`.
+        pub const LOADOUT: runtime::Link = runtime::Link::at(119);
+        /// The param `par_seconds`.
+        pub const PAR_SECONDS: runtime::Link = runtime::Link::at(121);
+        /// The param `particle_types`.
+        pub const PARTICLE_TYPES: runtime::Link = runtime::Link::at(123);
+        /// The param `particle_animations`.
+        pub const PARTICLE_ANIMATIONS: runtime::Link = runtime::Link::at(125);
+        /// The param `particle_periods`.
+        pub const PARTICLE_PERIODS: runtime::Link = runtime::Link::at(127);
         /// The event `sound`.
-        pub const SOUND: runtime::Link = runtime::Link::at(88);
+        pub const SOUND: runtime::Link = runtime::Link::at(129);
         /// The event `stop_sound`.
-        pub const STOP_SOUND: runtime::Link = runtime::Link::at(89);
+        pub const STOP_SOUND: runtime::Link = runtime::Link::at(130);
         /// The event `music`.
-        pub const MUSIC: runtime::Link = runtime::Link::at(90);
+        pub const MUSIC: runtime::Link = runtime::Link::at(131);
         /// The event `notice`.
-        pub const NOTICE: runtime::Link = runtime::Link::at(91);
+        pub const NOTICE: runtime::Link = runtime::Link::at(132);
         /// The event `script_requested`.
-        pub const SCRIPT_REQUESTED: runtime::Link = runtime::Link::at(92);
+        pub const SCRIPT_REQUESTED: runtime::Link = runtime::Link::at(133);
         /// The event `knock_back`.
-        pub const KNOCK_BACK: runtime::Link = runtime::Link::at(93);
+        pub const KNOCK_BACK: runtime::Link = runtime::Link::at(134);
         /// The event `picked_up`.
-        pub const PICKED_UP: runtime::Link = runtime::Link::at(94);
+        pub const PICKED_UP: runtime::Link = runtime::Link::at(135);
+        /// The event `shot_dropped`.
+        pub const SHOT_DROPPED: runtime::Link = runtime::Link::at(136);
         /// The event `particle`.
-        pub const PARTICLE: runtime::Link = runtime::Link::at(95);
+        pub const PARTICLE: runtime::Link = runtime::Link::at(137);
         /// The event `damaged`.
-        pub const DAMAGED: runtime::Link = runtime::Link::at(96);
+        pub const DAMAGED: runtime::Link = runtime::Link::at(138);
         /// The event `network_damage`.
-        pub const NETWORK_DAMAGE: runtime::Link = runtime::Link::at(97);
+        pub const NETWORK_DAMAGE: runtime::Link = runtime::Link::at(139);
+        /// The export `enter_level`.
+        pub const ENTER_LEVEL: runtime::Link = runtime::Link::at(169);
+        /// The export `finish_level`.
+        pub const FINISH_LEVEL: runtime::Link = runtime::Link::at(170);
         /// The export `run_weapons`.
-        pub const RUN_WEAPONS: runtime::Link = runtime::Link::at(126);
+        pub const RUN_WEAPONS: runtime::Link = runtime::Link::at(171);
     }
 }

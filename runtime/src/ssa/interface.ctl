@@ -71,15 +71,77 @@ flags Body: u16 {
     ATTACHED = 0x4000,
 }
 
-/// The weapons that we have, by the game's numbers.
-enum Weapon: u8 { CHAINSAW = 1, PISTOL = 2, ROCKET_LAUNCHER = 6, PRION_GUN = 7, CANNON = 10 }
+/// The weapons, by the game's numbers. A table has each at its number less one.
+enum Weapon: u8 {
+    CHAINSAW = 1,
+    PISTOL,
+    SHOTGUN,
+    TOMMYGUN,
+    MINIGUN,
+    ROCKET_LAUNCHER,
+    PRION_GUN,
+    UMT,
+    TIMESTRIKE,
+    CANNON,
+}
+
+/// What a player's weapon is doing.
+flags Hand: u8 {
+    /// It is on its way down.
+    LOWERING,
+    /// An attack has begun.
+    FIRING,
+    /// The attack has fired its one shot, and waits for its animation.
+    SPENT,
+    /// Another weapon has been asked for, and is not yet fully raised.
+    CHANGING,
+    /// One of its three looks has found a target.
+    SIGHTED,
+    /// A switch is within reach.
+    AT_SWITCH,
+    /// The B key has asked for the next weapon.
+    WANTS_NEXT,
+    /// The B key has asked for the previous weapon.
+    WANTS_PREVIOUS,
+}
+
+/// A player's keys.
+flags Key: u16 {
+    /// Up.
+    FORWARD,
+    /// Down.
+    BACK,
+    /// Left.
+    TURN_LEFT,
+    /// Right.
+    TURN_RIGHT,
+    /// L.
+    STRAFE_LEFT,
+    /// R.
+    STRAFE_RIGHT,
+    /// A.
+    FIRE,
+    /// B.
+    SELECT,
+    /// Only with `jumping`.
+    JUMP,
+    /// Only with `vertical_aim`.
+    LOOK_UP,
+    /// Only with `vertical_aim`.
+    LOOK_DOWN,
+}
 
 /// What a pickup is, which is also its animation.
 enum Item: u16 {
     PISTOL = 0x20,
-    ROCKET_LAUNCHER = 0x23,
-    CANNON = 0x26,
-    PRION_GUN = 0x29,
+    SHOTGUN,
+    TOMMYGUN,
+    ROCKET_LAUNCHER,
+    MINIGUN = 0x25,
+    CANNON,
+    UMT,
+    TIMESTRIKE,
+    PRION_GUN,
     OUTER_ARMOR_25,
     OUTER_ARMOR_50,
     OUTER_ARMOR_100,
@@ -90,9 +152,16 @@ enum Item: u16 {
     HEALTH_50,
     HEALTH_100,
     BACKPACK,
-    ROCKETS = 0x38,
+    PISTOL_ROUNDS,
+    SHELLS,
+    UMT_CHARGE,
+    SERIOUS_PACK,
+    ROCKETS,
     CANNON_BALLS,
-    PRION_CELL = 0x3D,
+    TOMMYGUN_ROUNDS,
+    MINIGUN_ROUNDS,
+    TIMESTRIKE_CHARGES,
+    PRION_CELL,
     ANKH = 0x3F,
 }
 
@@ -187,12 +256,25 @@ param local_player: u8 = 0;
 param difficulty: u8 = 1;
 /// The kills that win a multiplayer game.
 param kill_limit: u8 = 0;
-/// What a pooled particle plays, and so how long it holds its slot. A stand-in: the original's is not known.
+/// What a pooled particle plays, and so how long it holds its slot, if `particle_types` lacks it. A stand-in.
 param particle_animation: u16 = 0x1C;
 /// Also a stand-in.
 param particle_period: u8 = 2;
 
-/// The player takes no damage.
+/// The level, from 1, which gives the loadout and the par. Level 1 is a new game.
+param level_number: u8 = 1;
+/// The `weapon_in_hand` that the last level left. 0 means that no weapons are carried over, and the loadout is given.
+param carried_weapon: u8 = 0;
+/// Its `weapons_owned`.
+param carried_weapons_owned: u16 = 0;
+/// Its `ammunition`.
+param carried_ammunition: [u16; 10] = [0; 10];
+/// Its `score`.
+param carried_score: u32 = 0;
+/// Its `lives`. 0 gives those of a new game.
+param carried_lives: u8 = 0;
+
+/// The player takes no damage, and enters a level with every weapon.
 option god_mode;
 /// Particles take slots, as in the original, and are not only events.
 option pooled_particles;
@@ -210,6 +292,10 @@ option ballistic_player_cannon;
 option ballistic_player_prion;
 /// Correction: a player's shots never expire.
 option unlimited_player_range;
+/// Modelled: the input `jump` jumps.
+option jumping;
+/// Modelled: the input `look` tilts the view, and a weapon that finds no target shoots along it.
+option vertical_aim;
 
 /// The players' bodies, by index.
 global player_bodies: [ref; 4];
@@ -217,15 +303,15 @@ global player_bodies: [ref; 4];
 global blocker: ref;
 /// Whether the latest `aim` by anyone ended with no slope left to see along.
 global sight_closed: bool;
-/// A bit for each weapon that the player has found, by its number. The chainsaw needs none.
-global weapons_owned: u16;
+/// How far the latest `trace_shot` went before a body or the map stopped it, or 0 if nothing did.
+global shot_distance: fixed;
 /// The standing credit's player, from 1, or 0 for nobody.
 global credited_player: u8;
 /// The standing credit's weapon, from 1, or 0 for none.
 global credited_weapon: u8;
 /// Whether the local player's controls are suppressed.
 global suppressed: bool;
-/// Frames left of the flash that shows the local player being hurt.
+/// The low byte is the frames left of a flash on the local player's screen. The top bits tell a weapon's from a hurt.
 global hurt_flash: u32;
 /// The single player's score.
 global score: u32;
@@ -245,10 +331,42 @@ global hits_taken: [u32; 12];
 global deaths: [u32; 12];
 /// Hits dealt, by player and weapon.
 global weapon_hits: [[u32; 10]; 4];
-/// Rounds held, by weapon number less one.
-global ammunition: [u16; 10];
 
-// A cartridge has the real values of these. The defaults are stand-ins.
+// What each player holds, by index.
+
+/// Bit `n` for weapon `n`.
+global weapons_owned: [u16; 4];
+/// Rounds held, by weapon number less one.
+global ammunition: [[u16; 10]; 4];
+/// The weapon that fires.
+global weapon_in_hand: [Weapon; 4];
+/// The weapon that comes up once the one in hand is down.
+global weapon_requested: [Weapon; 4];
+/// What the weapon is doing.
+global weapon_state: [Hand; 4];
+/// How far the weapon is lowered, in ticks: 0 is ready, and 18 is down.
+global weapon_drop: [u8; 4];
+/// The keys that were held in the last frame.
+global previous_keys: [Key; 4];
+/// How far the view is tilted up, with 65536 to the turn.
+global view_pitch: [i16; 4];
+
+// The level's results, with `score` and what the first player holds.
+
+/// Lives left, with the present one. A run that has ended as `dead` has already lost it.
+global lives: u8;
+/// Ticks since the level began.
+global elapsed_ticks: u32;
+/// Pickups that the single player has taken.
+global pickups_taken: u16;
+/// Set at the exit, and negative past the par. It is not added to `score`.
+global time_bonus: i32;
+/// Set at the exit. It is not added to `score`.
+global ammunition_bonus: i32;
+/// Players' shots that found no slot.
+global shots_dropped: u32;
+
+// A cartridge has the real values of these. The defaults are stand-ins, unless they are said to be recovered.
 
 /// By enemy type. Top speed is four times this, in units for each tick.
 param speed_factor: [fixed; 12] = [1.25, 1.5, 0.5, 0.75, 0.5, 0.4, 0.5, 0.5, 1.0, 0.5, 0, 0];
@@ -259,9 +377,22 @@ param wave_scripts: [[u8; 2]; 2] = [[11, 12], [9, 10]];
 /// The group that the boss then waits on, less one.
 param wave_counters: [[u8; 2]; 2] = [[18, 19], [18, 19]];
 /// In whole units, by weapon number less one. The chainsaw's is recovered.
-param weapon_range: [u16; 10] = [96, 1536, 0, 0, 0, 2048, 2048, 0, 0, 2048];
-/// The most rounds that can be held, by weapon number less one.
-param weapon_capacity: [u16; 10] = [0, 0, 0, 0, 0, 50, 20, 0, 0, 30];
+param weapon_range: [u16; 10] = [96, 1536, 1024, 1536, 1536, 2048, 2048, 2048, 2048, 2048];
+/// The most rounds that can be held, by weapon number less one. Recovered.
+param weapon_capacity: [u16; 10] = [999, 999, 100, 300, 300, 25, 10, 3, 10, 10];
+/// Whether it fires in every frame that the key is held, by weapon number less one. Recovered.
+param weapon_is_continuous: [bool; 10] = [true, false, false, true, true, false, false, false, false, false];
+/// The rounds for weapons 2 to 10 on entering this level, by difficulty. 0 withholds the weapon, and -1 takes the
+/// stand-in: half its capacity if it lies in an earlier level.
+param loadout: [[i16; 9]; 3] = [[-1; 9]; 3];
+/// In seconds, by level. Recovered.
+param par_seconds: [u16; 12] = [120, 300, 300, 420, 360, 360, 300, 360, 360, 360, 360, 360];
+/// The type of each pooled particle. 0 takes the stand-ins `particle_animation` and `particle_period`.
+param particle_types: [u16; 16] = [0; 16];
+/// What each plays.
+param particle_animations: [u16; 16] = [0; 16];
+/// And at how many ticks a step.
+param particle_periods: [u8; 16] = [0; 16];
 
 /// A sound begins.
 event sound(id: u16);
@@ -277,6 +408,8 @@ event script_requested(id: u8);
 event knock_back(strength: fixed, heading: u16);
 /// The player has taken a pickup.
 event picked_up(item: Item);
+/// A player's shot has found the pool full, and is lost.
+event shot_dropped(player: u8, weapon: Weapon);
 /// A particle appears.
 event particle(number: u8, x: fixed, y: fixed, z: fixed);
 /// The damage routine has been entered, before any scaling or refusal.
@@ -297,7 +430,7 @@ extern fn fdiv(dividend: fixed, divisor: fixed) -> fixed;
 extern fn insert(body: ref);
 /// Unlinks a body from the map.
 extern fn remove(body: ref);
-/// Moves a body unless a wall, a step or another body is in the way. Sets `blocker`. A player takes the pickups nearby.
+/// Moves a body unless a wall, a step or another body is in the way. Sets `blocker`. A player touches the pickups nearby.
 extern fn try_move(body: ref, x: fixed, y: fixed) -> bool;
 /// As `try_move`, but passing through one other body.
 extern fn try_move_ignoring(body: ref, x: fixed, y: fixed, other: ref) -> bool;
@@ -305,6 +438,9 @@ extern fn try_move_ignoring(body: ref, x: fixed, y: fixed, other: ref) -> bool;
 extern fn is_blocked_by(body: ref, other: ref) -> bool;
 /// Moves a body by its velocity for this frame's ticks, sliding if it `SLIDES`.
 extern fn horizontal_step(body: ref);
+/// The next pickup that a player's latest move in this frame has touched, or none. The original's search of a grid cell
+/// ends at a pickup that is taken, so destroying one can put those behind it out of this move's reach.
+extern fn next_touched() -> ref;
 /// Applies vertical velocity and gravity for this frame's ticks. True if it has landed.
 extern fn vertical_step(body: ref) -> bool;
 /// Reflects a body's velocity off the wall ahead. False if there is none.
@@ -316,7 +452,8 @@ extern fn walk_ray(from_x: fixed, from_y: fixed, to_x: fixed, to_y: fixed) -> bo
 /// Looks along a heading. Gives the first body in sight or none, the slope to shoot at, whether the map stopped the
 /// look, and at what fraction of the range.
 extern fn aim(source: ref, heading: u16, eye: fixed, range: fixed) -> (ref, fixed, bool, fixed);
-/// The first targetable body on a line of this slope, or none if the map is in the way. It reads `sight_closed`.
+/// The first targetable body on a line of this slope, or none if the map is in the way. It reads `sight_closed`,
+/// and sets `shot_distance`.
 extern fn trace_shot(source: ref, heading: u16, eye: fixed, range: fixed, slope: fixed) -> ref;
 /// Whether the map's table says that a body's sector cannot be seen from a viewer's.
 extern fn is_hidden_from(viewer: ref, body: ref) -> bool;
@@ -345,5 +482,9 @@ extern fn defeat(tag: u16);
 /// How many are left in a script group, numbered from 1.
 extern fn group_count(group: u16) -> u8;
 
+/// Gives the players what they begin with. It runs before `start`.
+export fn enter_level();
+/// Works out the bonuses, at the end of the frame in which a script asks for the exit.
+export fn finish_level();
 /// The weapons' turn, after entities, movers and scripts. What it fires first moves in the next frame.
 export fn run_weapons();

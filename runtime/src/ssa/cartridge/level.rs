@@ -23,12 +23,14 @@ impl<'a> Cartridge<'a> {
     pub const MAX_MAP_SIZE: usize = 4 * u16::MAX as usize;
 
     /// A level, ready to play, with its map decompressed into `buffer`. [Blank tables](Self::blank_tables) take
-    /// stand-ins. The program needs the cartridge's [`params`](Self::params) too.
+    /// stand-ins. The program needs the cartridge's [`params`](Self::params) and
+    /// [`level_params`](Self::level_params) too.
     pub fn stage(&self, level: Level, buffer: &'a mut [u8]) -> Result<Stage<'a>, LevelError> {
         let map = self.map(level, buffer)?;
         if !map.things().any(|thing| thing.kind == Thing::PLAYER_START) {
             return Err(LevelError::NoPlayerStart);
         }
+        self.check_weapon_animations()?;
         Ok(Stage {
             trigonometry: self.trigonometry(),
             movers: self.movers(level)?,
@@ -88,6 +90,8 @@ pub enum LevelError {
     SwitchNameOutside { pointer: Address },
     /// The `pointer` of an `animation` is not that of one of the animation words.
     AnimationOutside { animation: usize, pointer: Address },
+    /// The same, for an `animation` of a weapon.
+    WeaponAnimationOutside { animation: usize, pointer: Address },
 }
 
 impl fmt::Display for LevelError {
@@ -111,6 +115,11 @@ impl fmt::Display for LevelError {
             Self::SwitchNameOutside { pointer } => {
                 write!(out, "corrupt switch names: one is at {pointer}, outside the file")
             }
+            Self::WeaponAnimationOutside { animation, pointer } => write!(
+                out,
+                "corrupt weapon animation table: animation {animation} starts at {pointer}, which is not one of \
+                 the weapons' animation words"
+            ),
             Self::AnimationOutside { animation, pointer } => write!(
                 out,
                 "corrupt animation table: animation {animation} starts at {pointer}, which is not one of the \

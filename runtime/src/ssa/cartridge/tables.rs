@@ -4,6 +4,9 @@ use core::fmt;
 
 use camwheel_vm::level_script::Address;
 
+use super::arsenal::{
+    CAMPAIGN_LEVELS, DIFFICULTIES, LOADOUT_SIZE, PARTICLES, WEAPON_ANIMATIONS, WEAPON_SIZE, WEAPONS,
+};
 use super::{Cartridge, LevelError, POINTER_SIZE, pointer};
 use crate::ssa::{Animations, map::layout::word, math::Trigonometry, movers::Switches};
 
@@ -21,12 +24,8 @@ const ATTACK_PERIOD: usize = 4;
 const BOSS_SIZE: usize = 4;
 const PHASES: usize = 2;
 
-const WEAPONS: usize = 10;
-const WEAPON_SIZE: usize = 12;
-const CAPACITY: usize = 6;
-const RANGE: usize = 8;
-/// Recovered from the code, which does not read the chainsaw's record for it.
-const CHAINSAW_RANGE: i32 = 96;
+/// The longest is a level's loadouts.
+const MAX_PARAM_WORDS: usize = DIFFICULTIES * (WEAPONS - 1);
 
 /// Each of the two pairs points to an "off" name and then an "on" name.
 const SWITCH_PAIR_SIZE: usize = 2 * POINTER_SIZE;
@@ -46,14 +45,22 @@ pub enum Table {
     Enemies,
     /// The scripts and groups of the bosses' waves.
     Waves,
-    /// Each weapon's range and capacity.
+    /// Each weapon's range, capacity and period, and whether it is continuous.
     Weapons,
     /// The names of the switches' textures.
     SwitchNames,
+    /// Where each animation of a weapon starts.
+    WeaponAnimations,
+    /// The weapons with which each level is entered.
+    Loadouts,
+    /// The time that each level should take.
+    Par,
+    /// The particles' types, animations and periods.
+    Particles,
 }
 
 impl Table {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 11] = [
         Self::Sines,
         Self::Directions,
         Self::Animations,
@@ -61,6 +68,10 @@ impl Table {
         Self::Waves,
         Self::Weapons,
         Self::SwitchNames,
+        Self::WeaponAnimations,
+        Self::Loadouts,
+        Self::Par,
+        Self::Particles,
     ];
 
     /// Its address, and its size in bytes.
@@ -73,6 +84,11 @@ impl Table {
             Self::Waves => (Address(0x0844_C074), 2 * BOSS_SIZE),
             Self::Weapons => (Address(0x0844_BC8C), WEAPONS * WEAPON_SIZE),
             Self::SwitchNames => (Address(0x0844_DD8C), 2 * SWITCH_PAIR_SIZE),
+            Self::WeaponAnimations => (Address(0x0844_B36C), WEAPON_ANIMATIONS * POINTER_SIZE),
+            // From setting 1: the place of setting 0 is within the weapon records.
+            Self::Loadouts => (Address(0x0844_BD04), DIFFICULTIES * CAMPAIGN_LEVELS * LOADOUT_SIZE),
+            Self::Par => (Address(0x0844_A610), CAMPAIGN_LEVELS * 4),
+            Self::Particles => (Address(0x0844_C07C), 3 * PARTICLES * 4),
         }
     }
 }
@@ -87,20 +103,24 @@ impl fmt::Display for Table {
             Self::Waves => "boss waves",
             Self::Weapons => "weapon records",
             Self::SwitchNames => "switch names",
+            Self::WeaponAnimations => "weapon animations",
+            Self::Loadouts => "loadouts",
+            Self::Par => "par times",
+            Self::Particles => "particles",
         })
     }
 }
 
-/// A cartridge's value for a `param` of the module `ssa`.
+/// A cartridge's value for a `param` of the module `ssa_game`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Param {
     name: &'static str,
-    words: heapless::Vec<i32, ENEMIES>,
+    words: heapless::Vec<i32, MAX_PARAM_WORDS>,
 }
 
 impl Param {
-    fn new(name: &'static str, words: impl Iterator<Item = i32>) -> Self {
-        Self { name, words: words.take(ENEMIES).collect() }
+    pub(super) fn new(name: &'static str, words: impl Iterator<Item = i32>) -> Self {
+        Self { name, words: words.take(MAX_PARAM_WORDS).collect() }
     }
 
     /// As the module declares it.
@@ -120,13 +140,12 @@ impl<'a> Cartridge<'a> {
         Table::ALL.into_iter().filter(|&table| self.filled(table).is_none())
     }
 
-    /// The enemies' speeds and attack periods, the bosses' waves, and the weapons' ranges and capacities. Those of a
+    /// The enemies' speeds and attack periods, the bosses' waves, the weapons, par and particles. Those of a
     /// blank table are left out, so that the module's defaults stand in.
     pub fn params(&self) -> impl Iterator<Item = Param> {
         let enemies = self.filled(Table::Enemies).map(enemy_params);
         let waves = self.filled(Table::Waves).map(wave_params);
-        let weapons = self.filled(Table::Weapons).map(weapon_params);
-        [enemies, waves, weapons].into_iter().flatten().flatten()
+        [enemies, waves].into_iter().flatten().flatten().chain(self.arsenal_params())
     }
 
     /// Its sines and directions, or the formula's in place of a blank table.
@@ -167,7 +186,7 @@ impl<'a> Cartridge<'a> {
         Ok(names)
     }
 
-    fn filled(&self, table: Table) -> Option<&'a [u8]> {
+    pub(super) fn filled(&self, table: Table) -> Option<&'a [u8]> {
         let (start, size) = table.extent();
         let bytes = self.bytes(start, size);
         let is_blank = [0x00, 0xFF].iter().any(|padding| bytes.iter().all(|byte| byte == padding));
@@ -175,7 +194,7 @@ impl<'a> Cartridge<'a> {
     }
 
     /// Fewer than `size` where the file ends.
-    fn bytes(&self, start: Address, size: usize) -> &'a [u8] {
+    pub(super) fn bytes(&self, start: Address, size: usize) -> &'a [u8] {
         let rest = self.memory.bytes_from(start).unwrap_or_default();
         rest.get(..size).unwrap_or(rest)
     }
@@ -199,13 +218,10 @@ fn wave_params(table: &[u8]) -> [Param; 2] {
     [Param::new("wave_counters", by_phase(0)), Param::new("wave_scripts", by_phase(PHASES))]
 }
 
-fn weapon_params(table: &[u8]) -> [Param; 2] {
-    let records = table.as_chunks::<WEAPON_SIZE>().0;
-    let ranges = [CHAINSAW_RANGE].into_iter().chain(column(records, RANGE).skip(1));
-    [Param::new("weapon_range", ranges), Param::new("weapon_capacity", column(records, CAPACITY))]
-}
-
 /// The `u16` at one offset of every record.
-fn column<const SIZE: usize>(records: &[[u8; SIZE]], offset: usize) -> impl Iterator<Item = i32> {
+pub(super) fn column<const SIZE: usize>(
+    records: &[[u8; SIZE]],
+    offset: usize,
+) -> impl Iterator<Item = i32> {
     records.iter().map(move |record| word(record, offset).into())
 }

@@ -7,7 +7,7 @@ const NO_ANIMATION: u16 = 0xFFFF;
 /// Markers among an animation's frame numbers. Each raises its low byte as the cue.
 const LOOP: u16 = 0xFFFF;
 const HOLD: u16 = 0xFFFE;
-const FIRST_EVENT: u16 = 0xFFFA;
+pub const FIRST_EVENT: u16 = 0xFFFA;
 
 /// The game's animations: each is a run of frame numbers and markers within one array of words.
 #[derive(Clone, Copy, Debug)]

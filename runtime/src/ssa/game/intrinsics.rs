@@ -78,8 +78,8 @@ impl Intrinsics for Ssa<'_> {
     ) -> Result<bool> {
         let body = context.entity(body)?;
         let other = context.pool().slot_of(other);
-        let (mut space, mut collector) = self.for_a_move(context);
-        let outcome = space.try_move(body, x, y, other, &mut collector);
+        let (mut space, touched) = self.for_a_move(context.world());
+        let outcome = space.try_move(body, x, y, other, touched.by(body));
         if is_self_hit(&self.space(context.world()), body, outcome.blocker) {
             context.quirk(
                 "self-hit: a Gunrilla's cannonball strikes it before it has got clear",
@@ -95,9 +95,14 @@ impl Intrinsics for Ssa<'_> {
 
     fn horizontal_step(&mut self, context: &mut Context<'_>, body: Ref) -> Result {
         let (body, ticks) = (context.entity(body)?, context.world().ticks());
-        let (mut space, mut collector) = self.for_a_move(context);
-        space.horizontal_step(body, ticks, &mut collector);
+        let (mut space, touched) = self.for_a_move(context.world());
+        space.horizontal_step(body, ticks, touched.by(body));
         Ok(())
+    }
+
+    fn next_touched(&mut self, context: &mut Context<'_>) -> Result<Ref> {
+        let (space, touched) = self.for_a_move(context.world());
+        Ok(touched.next(&space))
     }
 
     fn vertical_step(&mut self, context: &mut Context<'_>, body: Ref) -> Result<bool> {
@@ -163,7 +168,14 @@ impl Intrinsics for Ssa<'_> {
     ) -> Result<Ref> {
         let (world, look) =
             (context.world(), Look { heading: Heading(heading), eye, range, start: Point::ZERO });
-        Ok(self.space(world).trace_shot(context.entity(source)?, look, slope, world.sight_closed()))
+        let (victim, fraction) = self.space(world).trace_shot(
+            context.entity(source)?,
+            look,
+            slope,
+            world.sight_closed(),
+        );
+        world.set_shot_distance(math::fmul(range, fraction));
+        Ok(victim)
     }
 
     fn is_hidden_from(

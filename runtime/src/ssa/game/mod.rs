@@ -13,6 +13,7 @@ mod state;
 mod things;
 
 pub use animation::Animations;
+pub(super) use animation::FIRST_EVENT;
 pub use state::State;
 
 use super::bindings::{self, Fields, Globals};
@@ -25,6 +26,7 @@ use crate::{
     Context, Entity, Failure, Fault, Frame, Game, Interface, IntrinsicId, Observer, Role, World,
 };
 use camwheel_vm::level_script::{Address, Memory, Scripts};
+use pickups::Touched;
 
 /// Everything about a level that never changes. All of it is borrowed, so it can stay in flash.
 #[derive(Clone, Copy, Debug)]
@@ -73,12 +75,13 @@ impl<'a> Stage<'a> {
 pub struct Ssa<'a> {
     stage: Stage<'a>,
     state: State,
+    touched: Touched,
 }
 
 impl<'a> Ssa<'a> {
     /// A level with its doors, lifts and switches as they begin, and nothing in it yet.
     pub fn new(stage: Stage<'a>) -> Result<Self, MoverError> {
-        Ok(Self { state: State::of(&stage)?, stage })
+        Ok(Self { state: State::of(&stage)?, stage, touched: Touched::default() })
     }
 
     /// Its data.
@@ -99,14 +102,14 @@ impl<'a> Ssa<'a> {
     /// The map, with the bodies that are in it.
     #[doc(hidden)]
     pub fn space<'s>(&'s mut self, world: &'s World<'s>) -> Space<'s> {
-        let Stage { map, trigonometry, .. } = self.stage;
-        Space {
-            map,
-            trigonometry,
-            heights: &self.state.heights,
-            cells: &mut self.state.cells,
-            world,
-        }
+        self.for_a_move(world).0
+    }
+
+    /// The map, and the list of what a move in it touches.
+    fn for_a_move<'s>(&'s mut self, world: &'s World<'s>) -> (Space<'s>, &'s mut Touched) {
+        let (Stage { map, trigonometry, .. }, State { heights, cells, .. }) =
+            (self.stage, &mut self.state);
+        (Space { map, trigonometry, heights, cells, world }, &mut self.touched)
     }
 
     /// Puts a body that the host has spawned and filled in into the map. A player takes the index that its type gives.
@@ -148,12 +151,16 @@ impl Game for Ssa<'_> {
         if self.stage.places_things {
             self.place_things(&mut frame.context())?;
         }
+        if frame.defines(bindings::ENTER_LEVEL_EXPORT) {
+            bindings::enter_level(self, frame)?;
+        }
         frame.run_start(self)
     }
 
     /// The original's order (recovered). So a script started by an entity runs in this frame, while what a script or a
     /// weapon spawns first runs in the next.
     fn play(&mut self, frame: &mut Frame<'_, impl Observer>) -> Result<(), Failure> {
+        self.touched.clear();
         frame.run_entities(self)?;
         self.step_movers(&mut frame.context());
         self.run_scripts(&mut frame.context())?;
@@ -161,6 +168,9 @@ impl Game for Ssa<'_> {
         world.pool().live().for_each(|body| self.stage.animations.advance(body, world.ticks()));
         if frame.defines(bindings::RUN_WEAPONS_EXPORT) {
             bindings::run_weapons(self, frame)?;
+        }
+        if self.state.scripts.exit_requested() && frame.defines(bindings::FINISH_LEVEL_EXPORT) {
+            bindings::finish_level(self, frame)?;
         }
         Ok(())
     }

@@ -18,16 +18,21 @@ pub(super) fn show(
 ) -> Result<(), Fault> {
     Event::Particle { number, x, y, z }.emit(context);
     let world = context.world();
-    let Some(particle) = world.pooled_particles().then(|| context.spawn(Type::PARTICLE)).flatten()
-    else {
+    let index = usize::from(number);
+    let listed = world.particle_types().get(index).filter(|&kind| kind != 0).and_then(|kind| {
+        Some((kind, world.particle_animations().get(index)?, world.particle_periods().get(index)?))
+    });
+    let (kind, animation, period) =
+        listed.unwrap_or((Type::PARTICLE, world.particle_animation(), world.particle_period()));
+    let Some(particle) = world.pooled_particles().then(|| context.spawn(kind)).flatten() else {
         return Ok(());
     };
     particle.set_x(x);
     particle.set_y(y);
     particle.set_z(z);
-    play(particle, world.particle_animation(), world.particle_period());
+    play(particle, animation, period);
     space.insert(particle)?;
-    if let Some(&id) = SOUNDS.get(usize::from(number)) {
+    if let Some(&id) = SOUNDS.get(index) {
         Event::Sound { id }.emit(context);
     }
     particle.set_flags(if MUZZLE_FLASHES.contains(&number) {

@@ -95,7 +95,7 @@ impl Host for ScriptHost<'_, '_, '_> {
     }
 
     fn command_mover(&mut self, command: MoverCommand, mover: MoverId) {
-        let (Ssa { stage, state }, context) = (&mut *self.game, &mut *self.context);
+        let (Ssa { stage, state, .. }, context) = (&mut *self.game, &mut *self.context);
         let obeyed = state
             .movers
             .command(stage.movers, command, mover, |id| Event::Sound { id }.emit(context));

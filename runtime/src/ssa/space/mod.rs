@@ -70,6 +70,11 @@ impl<'s> Space<'s> {
         self.cells.unlink(body.slot());
     }
 
+    /// The column and row of the grid cell that a body is over.
+    pub fn cell_of(&self, body: Entity<'_>) -> Option<(u8, u8)> {
+        self.cell_at(Point::of(body)).map(|cell| (cell.column, cell.row))
+    }
+
     /// Records where a body now is. Nothing else refreshes its floor and ceiling, not even a moving sector.
     fn settle(&mut self, body: Entity<'_>, sector: SectorId, clearance: Clearance) {
         body.set_sector(sector.0);

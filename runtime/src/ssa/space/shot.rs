@@ -5,7 +5,8 @@ use crate::ssa::bindings::{Body, Fields};
 use crate::{Entity, Fixed, Ref};
 
 impl Space<'_> {
-    /// The first targetable body on a line of this slope, or none if the map is in the way.
+    /// The first targetable body on a line of this slope, or none if the map is in the way; and the fraction of
+    /// the range at which either stopped the shot, or 0.
     ///
     /// Quirk: if the look that chose the slope ended with its window closed, every line stops the shot.
     pub fn trace_shot(
@@ -14,7 +15,7 @@ impl Space<'_> {
         look: Look,
         slope: Fixed,
         window_closed: bool,
-    ) -> Ref {
+    ) -> (Ref, Fixed) {
         for crossing in self.sight(source, look) {
             let slope_to = |height: Fixed| look.slope_to(source, height, crossing.fraction);
             match crossing.what {
@@ -29,7 +30,7 @@ impl Space<'_> {
                             },
                         );
                     if !passes {
-                        break;
+                        return (Ref::NONE, crossing.fraction);
                     }
                 }
                 Crossed::Body(slot) => {
@@ -39,11 +40,11 @@ impl Space<'_> {
                         && (slope_to(body.z())..=slope_to(body.z().wrapping_add(body.height())))
                             .contains(&slope)
                     {
-                        return body.id();
+                        return (body.id(), crossing.fraction);
                     }
                 }
             }
         }
-        Ref::NONE
+        (Ref::NONE, Fixed::ZERO)
     }
 }

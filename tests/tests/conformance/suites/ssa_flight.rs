@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use camwheel_runtime::ssa::INTERFACE_SHAPE;
 use camwheel_runtime::ssa::bindings::{self, Body, Fields, Globals, Type};
 use camwheel_runtime::ssa::{Animations, Ssa, Stage, has_handler, map::Map};
-use camwheel_runtime::{Engine, Entity, Event, Observer, Program, Ref, Slot, World};
+use camwheel_runtime::{Engine, Entity, Event, Fixed, Observer, Program, Ref, Slot, World};
 use camwheel_tests::ssa::{self, call, field, set_field, set_global};
 use camwheel_tests::{Result, maps};
 use serde::Deserialize;
@@ -60,6 +60,8 @@ pub fn describe(event: Event<'_>) -> Option<Value> {
             json!(["knock_back", strength.to_bits(), heading])
         }
         bindings::Event::PickedUp { item } => json!(["picked_up", item]),
+        // The vectors show this as a `slot` of null.
+        bindings::Event::ShotDropped { .. } => return None,
     })
 }
 
@@ -150,8 +152,10 @@ impl<'a> Flight<'a> {
         let mut made = None;
         match op["op"].as_str().unwrap_or_default() {
             "fire" => {
-                set_global(&self.engine, "view_pitch", word("pitch").into())?;
-                set_global(&self.engine, "eye_height", word("eye_height").into())?;
+                world.view_pitch().set(word("player") as usize, word("pitch") as i16);
+                world
+                    .eye_offset()
+                    .set(word("player") as usize, Fixed::from_bits(word("eye_height")));
                 let player =
                     world.player_bodies().get(word("player") as usize).ok_or("no such player")?;
                 let (probe, is_stopped) =

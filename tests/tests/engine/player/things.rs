@@ -79,7 +79,10 @@ fn a_second_pistol_is_left_and_a_backpack_fills_only_what_is_owned() -> Result {
     // A pickup that is taken ends the search of its cell, so each takes a move.
     assert!(touch(&mut play, Item::PISTOL)?);
     play.step(2)?;
-    assert_eq!(play.engine.world().weapons_owned(), 1 << Weapon::PISTOL | 1 << Weapon::CANNON);
+    assert_eq!(
+        play.engine.world().weapons_owned().get(0).unwrap(),
+        1 << Weapon::PISTOL | 1 << Weapon::CANNON
+    );
     assert_eq!(
         Vec::from_iter(play.all(Type::PICKUP).iter().map(|left| left.animation())),
         [Item::PISTOL]

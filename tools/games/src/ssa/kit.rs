@@ -183,7 +183,9 @@ impl Kit for SsaKit {
 
     fn params(&self, data: &GameData) -> Result<Vec<(&'static str, Vec<i32>)>> {
         if let Some(level) = data.get::<ExportLevel>() {
-            return Ok(waves::params(&level.export().stage()?));
+            let stage = level.export().stage()?;
+            let number = ("level_number", vec![i32::from(stage.map_index) + 1]);
+            return Ok(waves::params(&stage).into_iter().chain([number]).collect());
         }
         data.get::<CartridgeLevel>().map_or(Ok(Vec::new()), CartridgeLevel::params)
     }

@@ -88,8 +88,13 @@ impl CartridgeLevel {
     /// The cartridge's params. If its table of boss waves is blank, the level's scripts imply them.
     pub(super) fn params(&self) -> Result<Vec<(&'static str, Vec<i32>)>> {
         let cartridge = self.cartridge()?;
-        let mut params: Vec<_> =
-            cartridge.params().map(|param| (param.name(), param.words().to_vec())).collect();
+        let of_level =
+            ssa::Level::new(self.level).into_iter().flat_map(|level| cartridge.level_params(level));
+        let mut params: Vec<_> = cartridge
+            .params()
+            .chain(of_level)
+            .map(|param| (param.name(), param.words().to_vec()))
+            .collect();
         if cartridge.blank_tables().any(|table| table == Table::Waves) {
             params.extend(waves::params(&self.stage(&mut Vec::new())?));
         }

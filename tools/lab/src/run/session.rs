@@ -14,6 +14,7 @@ use crate::{
     error::{Error, Result},
     kit::{Autopilot, Kit, NO_GAME, Scenery, Setting, Stall, Table},
     program::Legend,
+    program::Variable,
 };
 
 /// What is played next.
@@ -121,7 +122,9 @@ fn set_up(
 ) -> Result {
     world.set_seed(plan.seed);
     let options = plan.options.iter().map(|name| (SymbolClass::Option, &**name, &[1][..]));
-    let games = games_params.iter().map(|(name, words)| (*name, words));
+    // A game's data may hold more than a program reads, as when the image is older than the host.
+    let games = (games_params.iter().map(|(name, words)| (*name, words)))
+        .filter(|(name, _)| Variable::find(program, SymbolClass::Param, name).is_ok());
     let params = games.chain(plan.params.iter().map(|(name, words)| (&**name, words)));
     let params = params.map(|(name, words)| (SymbolClass::Param, name, &words[..]));
     for (class, name, words) in options.chain(params) {

@@ -108,7 +108,7 @@ pub fn is_boss(body: Entity<'_>) -> bool {
 }
 
 pub fn owns(view: &View<'_>, weapon: u8) -> bool {
-    view.world.weapons_owned() >> weapon & 1 != 0
+    view.world.weapons_owned().get(0).unwrap_or(0) >> weapon & 1 != 0
 }
 
 pub fn rounds(view: &View<'_>, weapon: u8) -> u16 {

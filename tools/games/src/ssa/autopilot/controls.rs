@@ -1,6 +1,6 @@
 //! The player's inputs, and the globals of its controllers that the autopilot reads.
 
-use camwheel_runtime::{Array, Fixed, Program, SymbolClass, World};
+use camwheel_runtime::{Array, Fixed, Program, SymbolClass, World, ssa::bindings::Key};
 
 use camwheel_lab::{
     error::{Error, Result},
@@ -8,7 +8,7 @@ use camwheel_lab::{
 };
 
 const INPUTS: [&str; 5] = ["move", "strafe", "turn", "fire", "weapon"];
-const GAUGES: [&str; 4] = ["turn_speed", "weapon_in_hand", "weapon_drop", "fire_was_held"];
+const GAUGES: [&str; 4] = ["turn_speed", "weapon_in_hand", "weapon_drop", "previous_keys"];
 /// The `weapon_drop` of a weapon that is all the way down.
 const LOWERED: i32 = 18;
 
@@ -61,16 +61,18 @@ impl<'a> Controls<'a> {
     }
 
     pub fn read(&self) -> Gauges {
-        let [turn_speed, weapon_in_hand, weapon_drop, fire_was_held] =
+        let [turn_speed, weapon_in_hand, weapon_drop, previous_keys] =
             std::array::from_fn(|index| self.gauges[index].get(self.player).unwrap_or(0));
         Gauges {
             turn_speed: turn_speed >> Fixed::FRAC_NBITS,
             weapon_in_hand: weapon_in_hand as u8,
-            can_throw: weapon_drop == LOWERED && fire_was_held == 0,
+            can_throw: weapon_drop == LOWERED && previous_keys & i32::from(Key::FIRE.bits()) == 0,
         }
     }
 
     pub fn press(&self, Keys { stride, turn, fire, weapon }: Keys) {
+        // An attack bars a change of weapon.
+        let fire = fire && (weapon == 0 || weapon == self.read().weapon_in_hand);
         let values = [stride.0, stride.1, turn, fire.into(), weapon.into()];
         for (input, value) in self.inputs.iter().zip(values) {
             input.fill_from([value]);
