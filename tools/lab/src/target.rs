@@ -10,7 +10,7 @@ use crate::{
     console::Console,
     error::{Error, Result, Status},
     files::{self, Kind, OutputFile, has_extension},
-    kit::GameFile,
+    kit::{Campaign, GameFile},
     program::Legend,
     replay::{is_recording, is_replay},
     run::Plan,
@@ -65,6 +65,12 @@ impl Target {
                 if let Some(plan) = kits.find_map(|kit| kit.open_file(&file, console)) {
                     return Ok(Self { plan: plan?, files: vec![name.to_owned()] });
                 }
+                if name.is_dir() {
+                    return Err(Error::file(
+                        name,
+                        "cannot read it: it is a folder, with no game's levels in it",
+                    ));
+                }
                 Self::of_program(lab, name, bytes, console)?
             }
         };
@@ -117,8 +123,27 @@ impl From<Scenario> for Target {
     }
 }
 
+/// Opens a game's own file or folder as a campaign, from a level or else from its start.
+pub fn open_campaign(
+    lab: &Lab,
+    name: &Path,
+    level: Option<u32>,
+    console: &mut dyn Console,
+) -> Result<Campaign> {
+    let is_bundled = lab.bundle().scenarios.iter().any(|scenario| name == Path::new(scenario));
+    let bytes = if is_bundled && !name.exists() { Vec::new() } else { read(name)? };
+    let file = GameFile { path: name, bytes: &bytes, level, lab };
+    lab.kits().find_map(|kit| kit.open_campaign(&file, console)).unwrap_or_else(|| {
+        let cause =
+            "it holds no game's levels: `--campaign` needs a cartridge, or a folder of level files";
+        Err(Error::file(name, cause))
+    })
+}
+
 fn read(path: &Path) -> Result<Vec<u8>> {
-    if has_extension(path, "ctl") {
+    if path.is_dir() {
+        Ok(Vec::new())
+    } else if has_extension(path, "ctl") {
         files::read_decoded(path, MAX_FILE_BYTES)
     } else {
         files::read(path, MAX_IMAGE_BYTES)

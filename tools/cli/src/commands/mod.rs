@@ -3,6 +3,7 @@
 mod asm;
 mod bindings;
 mod build;
+mod campaign;
 mod check;
 mod comparison;
 mod completions;
@@ -13,6 +14,7 @@ mod fuzz;
 mod list;
 mod new;
 mod played;
+mod playing;
 mod replay;
 mod resume;
 mod run;

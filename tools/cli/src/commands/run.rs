@@ -9,12 +9,13 @@ use camwheel_lab::{
     files::{Kind, OutputFile},
     program::Legend,
     replay::Recorder,
-    run::{Checker, Class, Ending, Run, Storage, Summary, Tally, Trace},
+    run::{Checker, Ending, Run, Storage, Summary, Tally, Trace},
     target::Target,
 };
-use camwheel_runtime::LogMessage;
 
 use super::{
+    campaign,
+    playing::play,
     resume::Resume,
     setup::{Setup, parse_count},
     summary,
@@ -26,13 +27,14 @@ Examples:
   camwheel run fountain --frames 300 --input pressure=255@60 --json
   camwheel run arena.toml --ticks 3 --option hard
   camwheel run game.ctl --param PERIOD=60,90 --trace game.jsonl
-  camwheel run game.ctl --check --record game.replay";
+  camwheel run game.ctl --check --record game.replay
+  camwheel run levels --campaign";
 
 /// Play a scenario, a .ctl file, an image or a cartridge's level, and sum up the run
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A name from `camwheel list`, a scenario .toml, a .ctl file, an image or a cartridge [default: the host's program, or the bundled demo]
+    /// A name from `camwheel list`, a scenario .toml, a .ctl file, an image, a cartridge or a level file [default: the host's program, or the bundled demo]
     target: Option<PathBuf>,
     /// End after this frame, if not before [default: 600, 30000 for a cartridge, or the scenario's own]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
@@ -42,6 +44,9 @@ pub struct Arguments {
     seed: Option<u32>,
     #[command(flatten)]
     setup: Setup,
+    /// Play every level of a cartridge or a folder in order, from --level, with what each carries over; a row a level
+    #[arg(long, requires = "target", conflicts_with_all = ["trace", "record", "snapshot", "resume"])]
+    campaign: bool,
     /// Also look for stale refs, and check the pool and the game after every frame
     #[arg(long)]
     check: bool,
@@ -64,6 +69,10 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
+        if let Some(name) = self.target.as_ref().filter(|_| self.campaign) {
+            let Self { ref setup, frames, seed, check, json, .. } = self;
+            return campaign::Flags { setup, frames, seed, check, json }.run(lab, name, console);
+        }
         let Target { mut plan, mut files } =
             self.setup.open(lab, self.target.as_deref(), console)?;
         plan.frames = self.frames.unwrap_or(plan.frames);
@@ -89,30 +98,16 @@ impl Arguments {
         let legend = Legend::of(&program)?;
         let mut observers =
             (Tally::new(&legend), trace_file.is_some().then(|| Trace::new(&legend)));
-        let mut checker = self.check.then(|| Checker::new(&legend, program));
+        let checker = self.check.then(|| Checker::new(&legend, program));
         let mut recorder = replay_file.is_some().then(|| Recorder::new(&plan)).transpose()?;
-        let progress = crate::terminal::progress(run.last_frame().into(), "frames")?;
-        let ending = loop {
-            progress.set_position(run.world().frame().into());
-            if let Some(ending) = run.ending() {
-                break ending;
-            }
-            let print = |message: LogMessage<'_>| progress.suspend(|| console.log(message));
-            if let Some(checker) = &mut checker {
-                run.advance_aloud(&mut (&mut observers, &mut *checker), print);
-                checker.end_frame(&run);
-            } else {
-                run.advance_aloud(&mut observers, print);
-            }
-            run.check_limit()?;
-            if let Some((trace, file)) = observers.1.as_mut().zip(trace_file.as_mut()) {
-                trace.write_frame(&run, file)?;
-            }
-            recorder.iter_mut().for_each(|recorder| recorder.end_frame(&run));
-        };
-        progress.finish_and_clear();
-        let mut findings = checker.map(|checker| checker.findings().to_vec()).unwrap_or_default();
-        findings.retain(|finding| finding.signature.class != Class::Quirk);
+        let (ending, findings) =
+            play(&mut run, &mut observers, checker, console, |run, (_, trace)| {
+                if let Some((trace, file)) = trace.as_mut().zip(trace_file.as_mut()) {
+                    trace.write_frame(run, file)?;
+                }
+                recorder.iter_mut().for_each(|recorder| recorder.end_frame(run));
+                Ok(())
+            })?;
 
         trace_file.map(OutputFile::commit).transpose()?;
         if let Some((file, recorder)) = replay_file.zip(recorder) {

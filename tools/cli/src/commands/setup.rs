@@ -17,9 +17,9 @@ use super::played::{Companions, Played};
 
 #[derive(clap::Args)]
 pub struct Setup {
-    /// The level of a game's own file, such as a cartridge [default: 1]
+    /// The level of a game's own file, such as a cartridge [default: its first]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
-    level: Option<u32>,
+    pub level: Option<u32>,
     /// The length of every frame, in the game's own unit [default: as `camwheel list` shows, or the scenario's own]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     ticks: Option<String>,
@@ -50,7 +50,7 @@ pub struct Limit {
 /// A target or a replay, to be looked into.
 #[derive(clap::Args)]
 pub struct Subject {
-    /// A replay, a host's recording, a name from `camwheel list`, a scenario .toml, a .ctl file, an image or a cartridge [default: the host's program, or the bundled demo]
+    /// A replay, a host's recording, a name from `camwheel list`, a scenario .toml, a .ctl file, an image, a cartridge or a level file [default: the host's program, or the bundled demo]
     pub target: Option<PathBuf>,
     /// End after this frame, if not before [default: as for `run`, or the replay's last]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
@@ -188,7 +188,8 @@ impl Setup {
         Ok(())
     }
 
-    fn amend(&self, plan: &mut Plan) -> Result {
+    /// Applies the flags.
+    pub fn amend(&self, plan: &mut Plan) -> Result {
         plan.max_instructions = self.limit.max_instructions;
         if let Some(ticks) = &self.ticks {
             plan.set_ticks(ticks)?;

@@ -21,7 +21,7 @@ fn edited(edits: &[(&str, Value)]) -> Value {
 }
 
 /// Gives the marker's id.
-pub fn add_marker(
+fn add_marker(
     export: &mut Value,
     origin: &str,
     (x, y): (i16, i16),
@@ -49,7 +49,7 @@ fn an_export_plays_to_its_exit_with_one_note() {
     let played = run(&two_rooms(), "--option god_mode --check --json").succeeds();
     assert_eq!(played.json()["outcome"], "exit");
     assert_eq!(played.stderr.lines().count(), 1, "{played:?}");
-    assert!(played.stderr.contains("Stand-ins are used for: sines"), "{played:?}");
+    assert!(played.stderr.contains("stand-ins are used: sines"), "{played:?}");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod autopilot;
 mod battletech;
 mod bundled;
+mod campaign;
 mod cartridge;
 mod cartridge_levels;
 mod check;

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use camwheel_runtime::ssa::{Cartridge, Level};
 use sha2::{Digest, Sha256};
 
-use crate::ssa::CartridgeLevel;
 use camwheel_lab::{
     console::Console,
     error::{Error, Result},
@@ -54,25 +53,17 @@ impl CartridgeFile {
     }
 }
 
-/// Checks that a level of the bytes read from `path` can be played, and leaves a note if any table takes a stand-in.
-pub fn open_level(
-    path: &Path,
-    bytes: Vec<u8>,
-    level: Level,
-    console: &mut dyn Console,
-) -> Result<CartridgeLevel> {
-    let size = bytes.len();
-    let opened = CartridgeLevel { file: Original::new(path, bytes), level: level.number() };
-    opened.game(&mut Vec::new()).map_err(|error| Error::file(path, error))?;
-    note_unless_released(path, size, &opened.file.sha256(), console);
-    let blank: Vec<String> =
-        opened.cartridge()?.blank_tables().map(|table| table.to_string()).collect();
+/// Leaves a note if the file read from `path` is not the released cartridge, and one if any table takes a stand-in.
+pub(super) fn note_stand_ins(path: &Path, file: &Original, console: &mut dyn Console) -> Result {
+    let cartridge = Cartridge::new(file.bytes()).map_err(|error| Error::file(path, error))?;
+    note_unless_released(path, file.bytes().len(), &file.sha256(), console);
+    let blank: Vec<String> = cartridge.blank_tables().map(|table| table.to_string()).collect();
     if !blank.is_empty() {
         let (path, blank) = (path.display(), blank.join(", "));
         console
             .note(format_args!("{path} has blank tables, for which stand-ins are used: {blank}"));
     }
-    Ok(opened)
+    Ok(())
 }
 
 fn note_unless_released(path: &Path, size: usize, sha256: &str, console: &mut dyn Console) {

@@ -2,19 +2,17 @@
 
 use std::path::Path;
 
-use camwheel_compiler::Source;
 use camwheel_lab::{
     Error, Kit, Result,
     console::Console,
-    files::has_extension,
-    kit::{self, Clock, GameData, GameFile, Original, Originals, Profile, Scenery, Setting},
+    kit::{self, Campaign, Clock, GameData, GameFile, Originals, Profile, Scenery, Setting},
     run::Plan,
     scenario::{Item, Kinds, Reader},
 };
 use camwheel_runtime::{
     Failure, Fault, Frame, Game, Observer, Program, Ref, World,
     ssa::{
-        self, Cartridge, Ssa,
+        self, Ssa,
         bindings::{Fields, Intrinsics},
     },
 };
@@ -22,11 +20,8 @@ use camwheel_vm::image::Checksum;
 use clap::{ArgMatches, FromArgMatches, Subcommand};
 
 use super::{
-    CartridgeLevel, Export, ExportLevel, Level,
-    autopilot::Autopilot,
-    cartridge, commands,
-    export::{self, StoredExport},
-    scenario, scenery, threads, waves,
+    CartridgeLevel, ExportLevel, Level, autopilot::Autopilot, commands, export::StoredExport,
+    files, scenario, scenery, threads, waves,
 };
 
 const PROFILE: Profile = Profile::new("ssa")
@@ -48,22 +43,20 @@ const PROFILE: Profile = Profile::new("ssa")
 const HELP: &str = "\
 Cartridges (Serious Sam Advance, European release):
   camwheel run SSA.gba --level 1 --option god_mode
+  camwheel run SSA.gba --campaign
+  camwheel run level-01.json      a level export, from ZynChroMaTiK/ss-advance-decomp's site/data
   Recovered   The enemies, shots, damage, collision, level scripts, doors, lifts, switches and pickups
               match a reconstruction of the game's code.
   Read        Maps, movers, scripts, spawn types, trigonometry, animations, enemy speeds and attack
               periods, boss waves, and weapon ranges and capacities come from the cartridge.
   Stand-ins   With no cartridge, or where its table is blank, those figures are ours; a note lists the
               blank tables. Parts of the player and its weapons are modelled, and the autopilot is ours.
-  No real cartridge has been tried: the loader has met only synthetic files.";
+  No real cartridge has been tried: the loader has met only synthetic files, and only rebuilt exports.";
 
 /// The tag of a [`CartridgeLevel`]. That of a [`Level`] is the game's name.
 const CARTRIDGE_TAG: &str = "cartridge";
 /// The tag of an [`ExportLevel`].
 const EXPORT_TAG: &str = "ssa_export";
-/// The program that plays a cartridge or an export.
-const CARTRIDGE_PROGRAM: &str = "use ssa_game;\n";
-/// About an hour of play, at a cartridge's usual ticks.
-const CARTRIDGE_FRAMES: u32 = 30_000;
 
 /// Its data is a [`Level`], a [`CartridgeLevel`] or an [`ExportLevel`].
 pub struct SsaKit;
@@ -84,25 +77,6 @@ impl From<ExportLevel> for GameData {
     fn from(level: ExportLevel) -> Self {
         Self::new(EXPORT_TAG, level)
     }
-}
-
-/// The run of a whole level, which the autopilot plays.
-fn plan(file: &GameFile<'_>, level: GameData, console: &mut dyn Console) -> Result<Plan> {
-    let image = file.lab.compile(Source::new("cartridge", CARTRIDGE_PROGRAM), console)?;
-    Ok(Plan { autopilot: true, frames: CARTRIDGE_FRAMES, ..Plan::in_game(image, &SsaKit, level) })
-}
-
-fn open_cartridge(file: &GameFile<'_>, console: &mut dyn Console) -> Result<Plan> {
-    let number = cartridge::level_numbered(file.level.unwrap_or(1)).map_err(Error::unable)?;
-    let level = cartridge::open_level(file.path, file.bytes.to_vec(), number, console)?;
-    plan(file, level.into(), console)
-}
-
-fn open_export(file: &GameFile<'_>, console: &mut dyn Console) -> Result<Plan> {
-    let level = ExportLevel::new(file.path, Original::new(file.path, file.bytes.to_vec()))?;
-    level.export().check_level(file.level).map_err(|cause| Error::file(file.path, cause))?;
-    export::note_stand_ins(file.path, console);
-    plan(file, level.into(), console)
 }
 
 impl Kit for SsaKit {
@@ -158,10 +132,15 @@ impl Kit for SsaKit {
     }
 
     fn open_file(&self, file: &GameFile<'_>, console: &mut dyn Console) -> Option<Result<Plan>> {
-        if has_extension(file.path, "gba") || Cartridge::has_header(file.bytes) {
-            return Some(open_cartridge(file, console));
-        }
-        Export::is_meant(file.path, file.bytes).then(|| open_export(file, console))
+        files::open_level(file, console)
+    }
+
+    fn open_campaign(
+        &self,
+        file: &GameFile<'_>,
+        console: &mut dyn Console,
+    ) -> Option<Result<Campaign>> {
+        files::open_campaign(file, console)
     }
 
     fn restore(&self, stored: &GameData, originals: &mut Originals) -> Option<Result<GameData>> {

@@ -2,10 +2,12 @@
 
 mod autopilot;
 mod builder;
+mod campaign;
 pub mod cartridge;
 mod commands;
 mod compressor;
 mod export;
+mod files;
 mod kit;
 mod level;
 pub mod level_text;

@@ -6,7 +6,7 @@ use camwheel_lab::{Error, Result, console::Console, files};
 use camwheel_runtime::ssa::{Cartridge, Level, map::Map};
 use camwheel_vm::level_script::Scripts;
 
-use super::{Export, cartridge::CartridgeFile, scripts::lint::known_movers};
+use super::{Export, cartridge::CartridgeFile, files::other_level, scripts::lint::known_movers};
 
 /// A checked file that has level scripts.
 pub struct ScriptSource {
@@ -41,11 +41,10 @@ impl ScriptSource {
                 let levels = Level::all().filter(|&level| wanted.is_none_or(|it| it == level));
                 Ok(levels.map(|level| (level, cartridge.scripts(level))).collect())
             }
-            Contents::Export(export) => {
-                let wanted = wanted.map(|level| level.number().into());
-                export.check_level(wanted).map_err(|cause| Error::file(&self.path, cause))?;
-                Ok(vec![(export.number, export.level.scripts.view())])
-            }
+            Contents::Export(Export { number, level }) => match wanted.filter(|it| it != number) {
+                Some(wanted) => Err(other_level(&self.path, &[*number], wanted)),
+                None => Ok(vec![(*number, level.scripts.view())]),
+            },
         }
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use camwheel_runtime::{Program, World};
 
-use super::{GameData, GameFile, Kit, Originals, Profile};
+use super::{Campaign, GameData, GameFile, Kit, Originals, Profile};
 use crate::{
     console::Console,
     error::Result,
@@ -51,6 +51,7 @@ erase! {
     fn read_scenario(reader: &mut Reader<'_, '_>, root: &Item<'_>, kinds: Option<&Kinds>) -> Option<GameData>;
     fn kind_names() -> Vec<(String, u16)>;
     fn open_file(file: &GameFile<'_>, console: &mut dyn Console) -> Option<Result<Plan>>;
+    fn open_campaign(file: &GameFile<'_>, console: &mut dyn Console) -> Option<Result<Campaign>>;
     fn restore(stored: &GameData, originals: &mut Originals) -> Option<Result<GameData>>;
     fn commands() -> Vec<clap::Command>;
     fn run_command(name: &str, arguments: &clap::ArgMatches, console: &mut dyn Console) -> Result;

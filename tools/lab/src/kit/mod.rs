@@ -1,5 +1,6 @@
 //! What the tools need of a game, bundled or not.
 
+mod campaign;
 mod data;
 mod erased;
 mod original;
@@ -13,6 +14,7 @@ use std::path::Path;
 use camwheel_runtime::{Failure, Frame, Game, Observer, Program, Ref, World};
 use serde_json::Value;
 
+pub use campaign::{Campaign, CampaignRules, Verdict};
 pub use data::GameData;
 pub use erased::AnyKit;
 pub use original::{Original, Originals};
@@ -89,6 +91,15 @@ pub trait Kit: Sync + 'static {
 
     /// The run of one of the game's own files, such as a cartridge. `None` if the file is not this game's.
     fn open_file(&self, file: &GameFile<'_>, console: &mut dyn Console) -> Option<Result<Plan>> {
+        None
+    }
+
+    /// The levels of such a file or folder, for `run --campaign`. `None` if it is not this game's.
+    fn open_campaign(
+        &self,
+        file: &GameFile<'_>,
+        console: &mut dyn Console,
+    ) -> Option<Result<Campaign>> {
         None
     }
 

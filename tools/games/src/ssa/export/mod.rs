@@ -1,5 +1,6 @@
 //! A level as ZynChroMaTiK/ss-advance-decomp publishes it, in `site/data/level-NN.json`.
 
+pub(super) mod folder;
 mod format;
 mod map;
 mod scripts;
@@ -35,13 +36,12 @@ pub struct Export {
 impl Export {
     /// The most text in a file. The largest that is published has less than 1 MiB.
     pub const MAX_BYTES: usize = 16 << 20;
+    /// The same in UTF-16.
+    const MAX_FILE_BYTES: usize = 2 * Self::MAX_BYTES;
 
     /// Whether a file is meant as an export, be it sound or not.
     pub fn is_meant(path: &Path, bytes: &[u8]) -> bool {
-        let start = decoded(bytes, START_BYTES).unwrap_or_default();
-        let start = String::from_utf8_lossy(start.trim_ascii_start());
-        let has_key = ["\"rom_sha256\"", "\"exit_scripts\""].iter().any(|key| start.contains(key));
-        has_extension(path, "json") || start.starts_with('{') && has_key
+        has_extension(path, "json") || decoded(bytes, START_BYTES).is_ok_and(|it| has_mark(&it))
     }
 
     /// Reads a file's bytes, or says what is wrong with them.
@@ -65,17 +65,6 @@ impl Export {
         Ok(Self { number, level })
     }
 
-    /// Refuses a `--level` that is not this one.
-    pub fn check_level(&self, wanted: Option<u32>) -> Result {
-        match wanted.filter(|&wanted| wanted != u32::from(self.number.number())) {
-            Some(wanted) => Err(format!(
-                "this export holds only level {}, and `--level` asks for level {wanted}",
-                self.number
-            )),
-            None => Ok(()),
-        }
-    }
-
     /// The level, ready to play.
     pub fn stage(&self) -> camwheel_lab::Result<Stage<'_>> {
         let mut stage = self.level.stage()?;
@@ -88,6 +77,13 @@ impl fmt::Debug for Export {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "Export(level {})", self.number)
     }
+}
+
+/// Whether text starts as an export does, with its keys as published or sorted.
+fn has_mark(start: &[u8]) -> bool {
+    let start = String::from_utf8_lossy(start.trim_ascii_start());
+    let has_key = ["\"rom_sha256\"", "\"exit_scripts\""].iter().any(|key| start.contains(key));
+    start.starts_with('{') && has_key
 }
 
 fn decoded(bytes: &[u8], most: u64) -> Result<Vec<u8>> {
@@ -131,10 +127,9 @@ impl ExportLevel {
 /// The one note on what is not the original's in a run of the exports at `path`.
 pub(super) fn note_stand_ins(path: &Path, console: &mut dyn Console) {
     console.note(format_args!(
-        "{}: a level export lacks some of the cartridge's tables. Derived from the level: the map's tree, grid and \
-         line angles, and any boss's wave scripts and groups. Stand-ins are used for: sines, directions, animations, \
-         enemy speeds and attack periods, spawn types' first states and periods, and the reject table (no sector is \
-         hidden). Weapon records are the published values",
+        "{}: an export lacks the cartridge's tables, so stand-ins are used: sines, directions, animations, enemy \
+         speeds and attack periods, weapon ranges and periods, loadouts, particles, spawn states and periods, and the \
+         reject table. The map's tree and grid, and any boss waves, are derived from the level",
         path.display()
     ));
 }
