@@ -1,102 +1,111 @@
-//! Whom to fight, with what, and where to stand.
+//! Whom to fight.
 
 use camwheel_runtime::{
-    Entity,
+    Entity, Ref,
     ssa::{
-        bindings::{Body, Fields, Globals, Type, Weapon},
+        bindings::{Body, Fields, Type},
         is_enemy,
         math::{Heading, whole},
     },
 };
 
-use super::{View, place::Place, terrain::Terrain};
+use super::{
+    View,
+    place::{Place, angle_between},
+    weapons,
+};
 
-const EYE: i32 = 96;
-const GUN_RANGE: i32 = 1100;
 /// From here the player turns to meet an enemy with the chainsaw.
 const CHAINSAW_RANGE: i32 = 256;
-/// Nearer than this, a rocket would hurt the player too.
-const POINT_BLANK: i32 = 320;
-const KEPT_DISTANCE: i32 = 448;
-/// A shot that is this near is dodged.
-const DODGE_DISTANCE: i32 = 448;
-/// An enemy with no more health than this is not worth ammunition.
-const WEAK: i16 = 30;
 /// Headings in a radian.
 const RADIAN: i32 = 10430;
+/// The state in which an enemy walks.
+const ACTIVE: u8 = 1;
 
-/// The enemy to fight.
+// In choosing a foe, each of these counts as so many units of distance.
+const HEADINGS_FOR_A_UNIT: i32 = 48;
+const ALREADY_CHOSEN: i32 = -96;
+const CHARGING: i32 = -256;
+const FLINCHING: i32 = 320;
+const CONVERTED: i32 = 4096;
+
+/// The body to fight.
 #[derive(Clone, Copy)]
 pub struct Foe<'v> {
     pub body: Entity<'v>,
     pub distance: i32,
     pub bearing: Heading,
-    has_company: bool,
+    /// If not, only a blast can reach it.
+    pub is_in_sight: bool,
 }
 
 impl<'v> Foe<'v> {
-    /// The nearest in sight and range. A converted enemy is left for last.
-    pub fn choose(view: &View<'v>, terrain: &Terrain) -> Option<Self> {
-        let range = if has_gun(view) { GUN_RANGE } else { CHAINSAW_RANGE };
-        let mut near: Vec<_> = (view.world.pool().live())
-            .filter(|&body| is_target(body))
-            .map(|body| (body, view.place.distance(Place::of(body))))
-            .filter(|&(_, distance)| distance <= range)
+    pub fn new(view: &View<'_>, body: Entity<'v>, is_in_sight: bool) -> Self {
+        let place = Place::of(body);
+        let (distance, bearing) = (view.place.distance(place), view.place.bearing(place));
+        Self { body, distance, bearing, is_in_sight }
+    }
+
+    /// The most pressing enemy that is in sight, and that some weapon can hurt from here.
+    pub fn choose(view: &View<'v>, last: Ref) -> Option<Self> {
+        let range = weapons::longest_range(view).max(CHAINSAW_RANGE);
+        let targets = view.world.pool().live().filter(|&body| is_target(body));
+        let mut near: Vec<_> = (targets.map(|body| Self::new(view, body, true)))
+            .filter(|foe| foe.distance <= range)
             .collect();
-        near.sort_by_key(|&(body, distance)| (!is_hostile(body), distance));
-        let has_company = near.len() > 1 && near.iter().all(|&(body, _)| is_hostile(body));
-        let feet = (view.place, whole(view.player.z()).into());
-        let (body, distance) =
-            near.into_iter().find(|&(body, _)| can_see(view, terrain, feet, body))?;
-        Some(Self { body, distance, bearing: view.place.bearing(Place::of(body)), has_company })
+        near.sort_by_cached_key(|foe| foe.remoteness(view, last));
+        near.into_iter().find(|&foe| {
+            view.sees(foe.body) && (foe.body.health() > 0 || weapons::has_explosives(view))
+        })
+    }
+
+    fn remoteness(self, view: &View<'_>, last: Ref) -> i32 {
+        let (kind, flags) = (self.body.kind(), self.body.flags());
+        let terms = [
+            (self.body.id() == last, ALREADY_CHOSEN),
+            (is_charger(kind), CHARGING),
+            (flags.contains(Body::HIT) && !is_boss(self.body), FLINCHING),
+            (flags.contains(Body::CONVERTED), CONVERTED),
+        ];
+        self.distance
+            + angle_between(view.spin.heading, self.bearing) / HEADINGS_FOR_A_UNIT
+            + terms.iter().filter(|term| term.0).map(|term| term.1).sum::<i32>()
+    }
+
+    pub fn feet(self) -> i32 {
+        whole(self.body.z()).into()
+    }
+
+    pub fn radius(self) -> i32 {
+        whole(self.body.radius()).into()
     }
 
     /// How far off its bearing a shot still hits.
     pub fn half_width(self) -> i32 {
-        i32::from(whole(self.body.radius())) * RADIAN / self.distance.max(1)
+        self.radius() * RADIAN / self.distance.max(1)
     }
 
-    pub fn best_weapon(self, view: &View<'_>) -> u8 {
-        let is_worth_a_round = self.body.health() > WEAK;
-        let choices = [
-            (Weapon::PRION_GUN, self.has_company && is_worth_a_round && !is_boss(self.body)),
-            (Weapon::CANNON, is_worth_a_round),
-            (Weapon::ROCKET_LAUNCHER, is_worth_a_round && !self.is_point_blank()),
-            (Weapon::PISTOL, true),
-        ];
-        let chosen = choices.into_iter().find(|&(weapon, suits)| suits && is_loaded(view, weapon));
-        chosen.map_or(Weapon::CHAINSAW, |(weapon, _)| weapon)
-    }
-
-    pub fn is_point_blank(self) -> bool {
-        self.distance < POINT_BLANK
-    }
-
-    /// The ways to move while shooting, the best first. Standing still aims best, so it needs a reason.
-    pub fn evasions(self, view: &View<'_>, side: Heading, is_restless: bool) -> Vec<Heading> {
-        let is_shot_at = view.world.pool().live().any(|body| {
-            matches!(body.kind(), Type::DRIFTER..=Type::HEAVY_BOLT)
-                && body.owner() == 0
-                && Place::of(body).is_near(view.place, DODGE_DISTANCE)
-        });
-        let (back, aside, other) =
-            (self.bearing + Heading::HALF, self.bearing + side, self.bearing - side);
-        match (is_shot_at || is_restless, self.distance < KEPT_DISTANCE) {
-            (true, _) => vec![aside, other, back],
-            (false, true) => vec![back, aside, other],
-            (false, false) => Vec::new(),
-        }
+    /// Where it will be if it keeps on as it is.
+    pub fn place_after(self, ticks: i32) -> Place {
+        let body = self.body;
+        let way = if body.flags().contains(Body::PLAYER) {
+            Place::velocity_of(body, ticks)
+        } else if body.state() == ACTIVE {
+            // An enemy's `facing` points backwards.
+            let heading = Heading(u16::from(body.facing()) << 8) + Heading::HALF;
+            Place::along(heading, whole(body.speed().saturating_mul_int(ticks)).into())
+        } else {
+            Place::new(0, 0)
+        };
+        Place::of(body) + way
     }
 }
 
-/// Whether a player with its feet at a place and height could shoot a body.
-pub fn can_see(view: &View<'_>, terrain: &Terrain, feet: (Place, i32), body: Entity<'_>) -> bool {
-    let chest = i32::from(whole(body.z())) + i32::from(whole(body.height())) * 3 / 4;
-    terrain.is_in_sight(view.game, (feet.0, feet.1 + EYE), (Place::of(body), chest))
-}
-
+/// An enemy that a hazard has left with no health counts, since it lives until its next hit.
 pub fn is_target(body: Entity<'_>) -> bool {
-    is_enemy(body.kind()) && body.health() > 0 && body.flags().contains(Body::TARGETABLE)
+    is_enemy(body.kind())
+        && body.flags().contains(Body::TARGETABLE)
+        && (body.health() > 0 || !body.flags().contains(Body::HIT))
 }
 
 pub fn is_hostile(body: Entity<'_>) -> bool {
@@ -107,20 +116,10 @@ pub fn is_boss(body: Entity<'_>) -> bool {
     matches!(body.kind(), Type::SIRIAN_SPHINX | Type::WOLFIATOR)
 }
 
-pub fn owns(view: &View<'_>, weapon: u8) -> bool {
-    view.world.weapons_owned().get(0).unwrap_or(0) >> weapon & 1 != 0
-}
-
-pub fn rounds(view: &View<'_>, weapon: u8) -> u16 {
-    view.world.ammunition().get(usize::from(weapon - 1)).unwrap_or(0)
-}
-
-pub fn has_gun(view: &View<'_>) -> bool {
-    [Weapon::PISTOL, Weapon::ROCKET_LAUNCHER, Weapon::CANNON]
-        .into_iter()
-        .any(|weapon| is_loaded(view, weapon))
-}
-
-fn is_loaded(view: &View<'_>, weapon: u8) -> bool {
-    owns(view, weapon) && (weapon == Weapon::PISTOL || rounds(view, weapon) > 0)
+/// Whether a type of enemy does its harm by running at the player.
+pub fn is_charger(kind: u16) -> bool {
+    matches!(
+        kind,
+        Type::KAMIKAZE | Type::WEREBULL | Type::METHUG_COMMANDER | Type::HERMIT_CRABULOID
+    )
 }

@@ -1,91 +1,112 @@
 //! Plays a level unattended (modelled: the original has no such thing).
 //!
 //! It reads the state and sets only the player's inputs, so those inputs replay without it. It uses only integers.
+//!
+//! With a foe in sight ([`combat`]) it takes up a weapon ([`weapons`]) and steps ([`footwork`]) clear of [`dangers`].
+//! Otherwise the [`navigator`] picks one of the level's [`goals`], and it follows a [`route`] there ([`travel`]).
 
+mod attempts;
 mod combat;
 mod controls;
+mod dangers;
+mod footwork;
 mod goals;
+mod navigator;
 mod place;
 mod progress;
 mod route;
+mod sight;
 mod stall;
 mod steering;
 mod terrain;
+mod travel;
+mod weapons;
 
 use camwheel_runtime::{
-    Entity, Program, World,
+    Entity, Program, Ref, World,
     ssa::{
         Ssa,
-        bindings::{Body, Fields, Globals, Weapon},
-        is_enemy,
-        map::SectorId,
+        bindings::{Fields, Globals},
         math::{Heading, whole},
-        movers::{Mover, MoverFlags},
+        movers::MoverFlags,
     },
 };
 
 use camwheel_lab::{Result, kit, program::Legend};
 use combat::Foe;
 use controls::{Controls, Gauges, Keys};
-use goals::{Errand, Goal, LAST, Triggers};
-use place::{Place, angle_between};
+use footwork::{CAUTIOUS, Footwork, Intent};
+use goals::{Goal, Triggers};
+use navigator::{Navigator, Outlook};
+use place::Place;
 use progress::Progress;
-use route::Route;
+use sight::Sight;
 use stall::Stall;
-use steering::Spin;
-use terrain::{Node, RADIUS, Terrain};
+use steering::{Gait, Spin};
+use terrain::{Node, Terrain};
+use weapons::Armory;
 
 const SECOND: i32 = 60;
 /// With nothing to do for this long, the level has stalled.
 const IDLE_LIMIT: i32 = 10 * SECOND;
 /// So it has after this long with no progress.
 const PATIENCE: i32 = 90 * SECOND;
-/// An errand that gets no nearer for this long is set aside, until nothing else is left.
-const ERRAND_PATIENCE: i32 = 8 * SECOND;
-/// After this long with no hit the player sidesteps, and after the next it stops keeping its distance.
-const RESTLESS: i32 = SECOND;
+/// After this long with no hit, the player stops standing its ground.
 const FRUSTRATED: i32 = 5 * SECOND;
-/// A weapon is kept at least this long, since changing takes time.
-const WEAPON_TICKS: i32 = SECOND;
-/// The player's top speed, in units for each tick.
-const SPEED: i32 = 8;
-/// How far the player goes on after letting go.
-const BRAKING_DISTANCE: i32 = 32;
-const WALKING_SLACK: i32 = 0x500;
-/// From this near its place, the player turns to a switch.
-const SWITCH_APPROACH: i32 = 48;
-/// Between one way of shaking loose and the next: about three eighths of a turn.
-const SHAKE_ANGLE: i32 = 0x61C8;
+/// Caution wears away between these times with no progress.
+const WARY: i32 = 10 * SECOND;
+const RECKLESS: i32 = 26 * SECOND;
+/// A foe that is further off than this is fought only from a place that was chosen for it.
+const ENGAGING_DISTANCE: i32 = 1100;
+/// The harm that the player puts up with before it leaves its route.
+const TOLERATED_HARM: i32 = 300;
+/// For each tick of a frame: half of the least turn that a key makes. Stepping aside does the finer aiming.
+const AIMING_SLACK: i32 = 200;
 
 /// The game as it stands before a frame.
 struct View<'v> {
     game: &'v Ssa<'v>,
     world: &'v World<'v>,
+    sight: &'v Sight,
     player: Entity<'v>,
     place: Place,
     foothold: Option<Node>,
     spin: Spin,
+    gait: Gait,
     gauges: Gauges,
 }
 
-/// The player's stand-in. Its clocks are in ticks.
+impl View<'_> {
+    /// The height of the player's feet.
+    fn feet(&self) -> i32 {
+        whole(self.player.z()).into()
+    }
+
+    fn sees(&self, body: Entity<'_>) -> bool {
+        self.sight.shows(self.game, (self.place, self.feet()), body)
+    }
+}
+
+/// The player's stand-in.
 #[derive(Debug)]
 pub(crate) struct Autopilot<'a> {
     /// Whom it plays, from 0.
     player: usize,
     controls: Controls<'a>,
+    sight: Sight,
+    gait: Gait,
+    tactics: Tactics,
+}
+
+/// What the player knows of the level, and what it is about.
+#[derive(Debug)]
+struct Tactics {
     terrain: Terrain,
     triggers: Triggers,
     progress: Progress,
-    route: Option<Route>,
-    set_aside: Vec<Goal>,
-    since_planning: i32,
-    since_getting_nearer: i32,
-    since_changing_weapon: i32,
-    idle: i32,
-    weapon: u8,
-    /// Which way it dodges: a quarter turn to one side.
-    side: Heading,
+    navigator: Navigator,
+    armory: Armory,
+    last_foe: Ref,
 }
 
 impl<'a> Autopilot<'a> {
@@ -96,20 +117,20 @@ impl<'a> Autopilot<'a> {
         game: &Ssa<'_>,
         player: usize,
     ) -> Result<Self> {
+        let map = &game.stage().map;
         Ok(Self {
             player,
             controls: Controls::find(program, world, player)?,
-            terrain: Terrain::new(&game.stage().map),
-            triggers: Triggers::new(game.stage()),
-            progress: Progress::default(),
-            route: None,
-            set_aside: Vec::new(),
-            since_planning: SECOND,
-            since_getting_nearer: 0,
-            since_changing_weapon: WEAPON_TICKS,
-            idle: 0,
-            weapon: 0,
-            side: Heading::QUARTER,
+            sight: Sight::new(game),
+            gait: Gait::default(),
+            tactics: Tactics {
+                terrain: Terrain::new(map),
+                triggers: Triggers::new(game.stage()),
+                progress: Progress::default(),
+                navigator: Navigator::new(map.sector_count()),
+                armory: Armory::new(),
+                last_foe: Ref::NONE,
+            },
         })
     }
 }
@@ -121,8 +142,9 @@ impl<'a> kit::Autopilot<Ssa<'a>> for Autopilot<'a> {
     }
 
     fn has_stalled(&self) -> bool {
-        self.idle.min(self.progress.since_anything) > IDLE_LIMIT
-            || self.progress.since_anything > PATIENCE
+        let Tactics { navigator, progress, .. } = &self.tactics;
+        navigator.idle.min(progress.since_anything) > IDLE_LIMIT
+            || progress.since_anything > PATIENCE
     }
 
     fn steer(&mut self, game: &Ssa<'a>, world: &World<'_>) {
@@ -131,205 +153,147 @@ impl<'a> kit::Autopilot<Ssa<'a>> for Autopilot<'a> {
         let ticks = i32::from(world.ticks()).max(1);
         let keys = match body {
             Some(player) if player.health() > 0 => {
-                self.terrain.refresh(game);
+                let terrain = &mut self.tactics.terrain;
+                terrain.refresh(game);
                 let (place, gauges) = (Place::of(player), self.controls.read());
-                let foothold =
-                    self.terrain.foothold(&game.stage().map, place, whole(player.z()).into());
+                let foothold = terrain.foothold(&game.stage().map, place, whole(player.z()).into());
                 let spin =
                     Spin { heading: Heading(player.heading()), speed: gauges.turn_speed, ticks };
-                let view = View { game, world, player, place, foothold, spin, gauges };
-                let mut keys = self.decide(&view);
-                if keys.stride == (0, 0)
-                    && lift_underfoot(&view).is_some_and(|lift| {
-                        self.progress.is_script_busy || lift.contains(MoverFlags::MOVING)
-                    })
-                {
-                    keys.stride = pace(&view);
-                }
-                keys
+                let (sight, gait) = (&self.sight, self.gait);
+                self.tactics.decide(&View {
+                    game,
+                    world,
+                    sight,
+                    player,
+                    place,
+                    foothold,
+                    spin,
+                    gait,
+                    gauges,
+                })
             }
             // A dead player's controller ends the run.
             Some(_) => Keys::default(),
             None => {
-                self.progress.since_anything += ticks;
+                self.tactics.progress.since_anything += ticks;
                 Keys::default()
             }
         };
+        self.gait = self.gait.after(keys.stride, ticks);
         self.controls.press(keys);
     }
 }
 
-impl Autopilot<'_> {
+impl Tactics {
     fn decide(&mut self, view: &View<'_>) -> Keys {
         let errands = self.triggers.errands(view);
         self.progress.observe(view, &errands);
-        self.since_planning = (self.since_planning + view.spin.ticks).min(SECOND);
-        self.since_changing_weapon =
-            (self.since_changing_weapon + view.spin.ticks).min(WEAPON_TICKS);
+        let foe = Foe::choose(view, self.last_foe).or_else(|| self.besieged(view));
+        self.last_foe = foe.map_or(Ref::NONE, |foe| foe.body.id());
+        let is_fighting = weapons::has_gun(view)
+            && self.progress.since_engaging <= FRUSTRATED
+            && foe.is_some_and(|foe| foe.is_in_sight && foe.distance <= ENGAGING_DISTANCE);
 
-        let is_frustrated = self.progress.since_a_hit > FRUSTRATED;
-        let foe = Foe::choose(view, &self.terrain);
-        let mut keys = Keys::default();
-        if let Some(foe) = foe.filter(|_| combat::has_gun(view) && !is_frustrated) {
-            (self.route, self.idle) = (None, 0);
-            keys.stride = self.evade(view, foe);
-            self.attack(view, foe, &mut keys);
-            return keys;
+        let (triggers, progress) = (&self.triggers, &self.progress);
+        let outlook = Outlook { errands: &errands, triggers, progress, is_fighting };
+        let waypoint = self.navigator.waypoint(view, &mut self.terrain, &outlook);
+        if foe.is_some() {
+            self.progress.since_engaging += view.spin.ticks;
         }
-        let waypoint = self.waypoint(view, &errands);
-        let goal = self.route.as_ref().map(|route| route.errand.goal);
-        self.idle = if waypoint.is_some() { 0 } else { self.idle.saturating_add(view.spin.ticks) };
-        if let Some(waypoint) = waypoint {
-            self.travel(view, waypoint, &mut keys);
-        }
-        // Facing an enemy that it cannot hurt would keep the player from doors and switches, so it tries by turns.
-        let is_hunting = matches!(goal, None | Some(Goal::Enemy(_) | Goal::Vantage(_)));
-        let is_time_to_try = self.progress.since_a_hit / FRUSTRATED % 2 == 0;
-        if let Some(foe) = foe.filter(|_| is_hunting || is_time_to_try) {
-            self.attack(view, foe, &mut keys);
+        let weapon = self.armory.choose(view, foe);
+        let mut keys = match (foe, waypoint) {
+            (Some(foe), _) if is_fighting => self.fight(view, foe, waypoint, weapon),
+            (Some(foe), None) => self.fight(view, foe, None, weapon),
+            (Some(foe), Some(_)) if self.is_at_vantage() => self.fight(view, foe, None, weapon),
+            (_, Some(waypoint)) => self.walk(view, foe, waypoint, weapon),
+            (None, None) => {
+                let stride =
+                    Footwork::new(view, self.intent(None, None), 0).best(&mut self.terrain);
+                Keys { stride, weapon, ..Keys::default() }
+            }
+        };
+        let may_rise =
+            |lift: MoverFlags| self.progress.is_script_busy || lift.contains(MoverFlags::MOVING);
+        if keys.stride == (0, 0) && travel::lift_underfoot(view).is_some_and(may_rise) {
+            keys.stride = travel::pace(view);
         }
         keys
     }
 
-    /// The point to make for, planning again if need be.
-    fn waypoint(&mut self, view: &View<'_>, errands: &[Errand]) -> Option<Place> {
-        let is_due = self.since_planning >= SECOND;
-        if let Some(mut route) = self.route.take() {
-            let (Errand { goal, place, .. }, length) = (route.errand, route.length());
-            let current = errands.iter().find(|errand| errand.goal == goal);
-            let has_moved = matches!(goal, Goal::Enemy(_) | Goal::Vantage(_))
-                && current.is_some_and(|errand| is_due && errand.place != place);
-            let is_overtaken = is_due && self.progress.since_a_hit == 0;
-            let waypoint = route.follow(view, &mut self.terrain);
-            let is_nearer = route.length() < length || self.progress.since_anything == 0;
-            self.since_getting_nearer =
-                if is_nearer { 0 } else { self.since_getting_nearer + view.spin.ticks };
-            if self.since_getting_nearer > ERRAND_PATIENCE {
-                self.set_aside.push(goal);
-                self.since_getting_nearer = 0;
-            } else if current.is_some()
-                && waypoint.is_some()
-                && !(has_moved || is_overtaken || self.progress.movers_changed)
+    fn is_at_vantage(&self) -> bool {
+        let goal = self.navigator.errand().map(|errand| errand.goal);
+        self.navigator.has_arrived() && matches!(goal, Some(Goal::Vantage(..) | Goal::Siege(_)))
+    }
+
+    /// The enemy out of sight that the player has come to blast.
+    fn besieged<'v>(&self, view: &View<'v>) -> Option<Foe<'v>> {
+        let Goal::Siege(enemy) = self.navigator.errand()?.goal else { return None };
+        let body = view.world.pool().entity(enemy).ok().filter(|_| self.navigator.has_arrived())?;
+        Some(Foe::new(view, body, false))
+    }
+
+    fn intent<'v>(&self, foe: Option<Foe<'v>>, waypoint: Option<Place>) -> Intent<'v> {
+        let left = (RECKLESS - self.progress.since_anything).clamp(0, RECKLESS - WARY);
+        Intent { foe, waypoint, caution: CAUTIOUS * left / (RECKLESS - WARY) }
+    }
+
+    /// Faces a foe and shoots, while it steps to safety, and toward a waypoint if there is one.
+    fn fight<'v>(
+        &mut self,
+        view: &View<'v>,
+        foe: Foe<'v>,
+        waypoint: Option<Place>,
+        weapon: u8,
+    ) -> Keys {
+        let mut keys = Keys { turn: self.aim(view, foe), weapon, ..Keys::default() };
+        let footwork = Footwork::new(view, self.intent(Some(foe), waypoint), keys.turn);
+        keys.stride = footwork.best(&mut self.terrain);
+        keys.fire = weapons::should_fire(view, foe, &keys);
+        keys
+    }
+
+    /// Follows the route unless that is dangerous, and shoots on the way.
+    fn walk<'v>(
+        &mut self,
+        view: &View<'v>,
+        foe: Option<Foe<'v>>,
+        waypoint: Place,
+        weapon: u8,
+    ) -> Keys {
+        let mut keys =
+            Keys { weapon, ..travel::keys(view, &self.terrain, &self.navigator, waypoint) };
+        // Facing an enemy that it cannot hurt would keep the player from doors and switches, so it tries by turns.
+        let is_hunting = self.navigator.errand().is_some_and(|errand| errand.goal.is_a_hunt());
+        let is_time_to_try = self.progress.since_engaging / FRUSTRATED % 2 == 0;
+        let foe =
+            foe.filter(|foe| foe.distance <= ENGAGING_DISTANCE && (is_hunting || is_time_to_try));
+        if let Some(foe) = foe {
+            keys.turn = self.aim(view, foe);
+        }
+        // With only the chainsaw, there is no fighting from a distance.
+        if weapons::has_gun(view) || !is_hunting {
+            let intent = self.intent(foe, Some(waypoint));
+            let footwork = Footwork::new(view, intent, keys.turn);
+            if footwork.harm_of(&mut self.terrain, keys.stride) * intent.caution
+                > TOLERATED_HARM * CAUTIOUS
             {
-                self.route = Some(route);
-                return waypoint;
-            }
-        } else if self.idle > 0 && !is_due && !self.progress.movers_changed {
-            return None;
-        }
-        self.plan(view, errands);
-        self.route.as_mut()?.follow(view, &mut self.terrain)
-    }
-
-    fn plan(&mut self, view: &View<'_>, errands: &[Errand]) {
-        self.since_planning = 0;
-        let is_busy = self.progress.is_script_busy;
-        // A script may be about to raise it.
-        if is_busy && lift_underfoot(view).is_some_and(|lift| !lift.contains(MoverFlags::OPENING)) {
-            return;
-        }
-        let open = errands.iter().filter(|errand| !self.set_aside.contains(&errand.goal));
-        let route = Route::find(view, &mut self.terrain, &open.copied().collect::<Vec<_>>());
-        if route.is_none() {
-            self.set_aside.clear();
-        }
-        // A script that is still running may have more in store.
-        self.route = route.filter(|route| !is_busy || route.errand.delay != LAST);
-    }
-
-    fn travel(&mut self, view: &View<'_>, waypoint: Place, keys: &mut Keys) {
-        let mut facing = view.place.bearing(waypoint);
-        let mut way = facing;
-        if let Some(Errand { goal: Goal::Switch(line), place, .. }) =
-            self.route.as_ref().map(|route| route.errand)
-            && place.is_near(view.place, SWITCH_APPROACH)
-            && let Some(line) = view.game.stage().map.line(line)
-        {
-            let (middle, inward) = goals::face_of(&line);
-            (facing, way) = (inward, view.place.bearing(middle));
-            keys.fire = view.gauges.can_throw;
-        }
-        // Held up for long, it spends a quarter of each second going some other way.
-        let held_up = self.since_getting_nearer;
-        if held_up > 2 * SECOND && held_up % SECOND < SECOND / 4 {
-            way = way + Heading((held_up / SECOND * SHAKE_ANGLE) as u16);
-        }
-        keys.turn = view.spin.key_toward(facing, WALKING_SLACK);
-        let strides = steering::strides(view.spin.after(0).heading, way);
-        let mut forward = strides.into_iter().take(5);
-        let chosen = forward.find(|&(heading, _)| self.is_safe(view, heading, waypoint));
-        keys.stride = chosen.map_or((0, 0), |(_, stride)| stride);
-    }
-
-    /// Whether a frame's walk along a heading meets no hazard, and no body but the one at the waypoint.
-    fn is_safe(&self, view: &View<'_>, heading: Heading, waypoint: Place) -> bool {
-        let reach = SPEED * view.spin.ticks + BRAKING_DISTANCE;
-        let ahead = |length| view.place + Place::along(heading, length);
-        let is_deadly =
-            |length| self.terrain.is_deadly(ahead(length).sector(&view.game.stage().map));
-        let next = ahead(BRAKING_DISTANCE);
-        let is_in_the_way = |body: Entity<'_>| {
-            let (place, width) = (Place::of(body), RADIUS + i32::from(whole(body.radius())));
-            is_enemy(body.kind())
-                && !body.flags().contains(Body::GONE)
-                && place.is_near(next, width - 1)
-                && !place.is_near(waypoint, width)
-        };
-        !is_deadly(reach) && !is_deadly(reach / 2) && !view.world.pool().live().any(is_in_the_way)
-    }
-
-    /// The stride that keeps clear of a foe, on ground from which there is a way back.
-    fn evade(&mut self, view: &View<'_>, foe: Foe<'_>) -> (i32, i32) {
-        let (facing, map) = (view.spin.after(0).heading, &view.game.stage().map);
-        let reach = SPEED * view.spin.ticks + 2 * BRAKING_DISTANCE;
-        for way in foe.evasions(view, self.side, self.progress.since_a_hit > RESTLESS) {
-            let [(heading, stride), ..] = steering::strides(facing, way);
-            let to = view.place + Place::along(heading, reach);
-            if view.foothold.is_some_and(|from| self.terrain.is_level_walk(map, from, to)) {
-                if way == foe.bearing - self.side {
-                    self.side = self.side + Heading::HALF;
-                }
-                return stride;
+                keys.stride = footwork.best(&mut self.terrain);
             }
         }
-        (0, 0)
-    }
-
-    fn attack(&mut self, view: &View<'_>, foe: Foe<'_>, keys: &mut Keys) {
-        let best = foe.best_weapon(view);
-        if best != self.weapon && self.since_changing_weapon >= WEAPON_TICKS {
-            (self.weapon, self.since_changing_weapon) = (best, 0);
+        if let Some(foe) = foe {
+            keys.fire = weapons::should_fire(view, foe, &keys);
         }
-        keys.weapon = self.weapon;
-        keys.turn = view.spin.key_toward(foe.bearing, foe.half_width() * 3 / 4);
-        // The shot leaves a frame after the press.
-        let miss = angle_between(view.spin.after(keys.turn).after(0).heading, foe.bearing);
-        keys.fire = match view.gauges.weapon_in_hand {
-            Weapon::CHAINSAW => true,
-            Weapon::PISTOL => miss <= 2 * foe.half_width(),
-            Weapon::ROCKET_LAUNCHER if foe.is_point_blank() => false,
-            weapon => weapon == best && miss <= 2 * foe.half_width(),
-        };
+        keys
     }
-}
 
-/// The flags of the lift that the player stands on.
-fn lift_underfoot(view: &View<'_>) -> Option<MoverFlags> {
-    let movers = view.game.stage().movers.iter().map(Mover::from_bytes);
-    let mut flagged = movers.zip(view.game.state().movers.flags().iter().copied());
-    let found = flagged.find(|(mover, flags)| {
-        mover.sector.0 == view.player.sector() && flags.contains(MoverFlags::LIFT)
-    });
-    found.map(|(_, flags)| flags)
-}
-
-/// A body learns its floor only by moving, so a lift would rise around one that stood still. This paces about the middle.
-fn pace(view: &View<'_>) -> (i32, i32) {
-    let edges = view.game.stage().map.boundary(SectorId(view.player.sector()));
-    let (sum, count) = edges.fold((Place::new(0, 0), 0), |(sum, count), (line, _)| {
-        (sum + line.v1.into() + line.v2.into(), count + 2)
-    });
-    let way = view.place.bearing(sum.scaled(1, count.max(1)));
-    let [(_, stride), ..] = steering::strides(view.spin.after(0).heading, way);
-    stride
+    /// The `turn` that brings a foe into the line of fire.
+    fn aim(&self, view: &View<'_>, foe: Foe<'_>) -> i32 {
+        let ticks = view.spin.ticks;
+        // There may be no room to step aside, so after a second with no hit it tries turning alone, by turns.
+        let is_stepping = self.progress.since_engaging / SECOND % 2 == 0;
+        let slack = if is_stepping { AIMING_SLACK * ticks } else { 0 };
+        let from = view.place + view.gait.way(view.spin.heading, ticks);
+        let bearing = from.bearing(foe.place_after(ticks));
+        view.spin.key_toward(bearing, slack.max(foe.half_width() * 3 / 4))
+    }
 }

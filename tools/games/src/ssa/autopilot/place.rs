@@ -27,6 +27,12 @@ impl Place {
         Self::new(whole(body.x()).into(), whole(body.y()).into())
     }
 
+    /// The way that a body's velocity takes it in some ticks.
+    pub fn velocity_of(body: Entity<'_>, ticks: i32) -> Self {
+        let [x, y] = [body.vx(), body.vy()].map(|speed| whole(speed.saturating_mul_int(ticks)));
+        Self::new(x.into(), y.into())
+    }
+
     pub fn along(heading: Heading, length: i32) -> Self {
         let (sine, cosine) = Trigonometry::FORMULA.sincos(heading);
         Self::new(whole(sine * length).into(), whole(cosine * length).into())
@@ -53,6 +59,11 @@ impl Place {
     /// Above zero if `other` points to the left of this.
     pub fn cross(self, other: Self) -> i64 {
         i64::from(self.x) * i64::from(other.y) - i64::from(self.y) * i64::from(other.x)
+    }
+
+    /// Above zero if `other` points less than a quarter turn away from this.
+    pub fn dot(self, other: Self) -> i64 {
+        i64::from(self.x) * i64::from(other.x) + i64::from(self.y) * i64::from(other.y)
     }
 
     pub fn sector(self, map: &Map<'_>) -> SectorId {

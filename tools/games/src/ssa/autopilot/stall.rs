@@ -4,7 +4,11 @@ use std::fmt;
 
 use camwheel_runtime::{
     Entity, World,
-    ssa::{Ssa, bindings::Fields, is_enemy},
+    ssa::{
+        Ssa,
+        bindings::{Body, Fields},
+        is_enemy,
+    },
 };
 use camwheel_vm::level_script::{Address, Group, Opcode, Tag};
 use serde::Serialize;
@@ -126,5 +130,9 @@ pub(super) fn waits(game: &Ssa<'_>) -> impl Iterator<Item = (usize, Address, Gro
 }
 
 pub(super) fn is_undefeated(enemy: Entity<'_>) -> bool {
-    enemy.health() > 0 || enemy.state() == DORMANT
+    enemy.health() > 0 || is_dormant(enemy) || enemy.flags().contains(Body::TARGETABLE)
+}
+
+pub(super) fn is_dormant(enemy: Entity<'_>) -> bool {
+    enemy.state() == DORMANT
 }

@@ -2,8 +2,10 @@
 
 use camwheel_runtime::ssa::math::Heading;
 
-use super::place::angle_between;
+use super::place::{Place, angle_between};
 
+/// The player's top speed, in units for each tick, both ahead and to the side.
+pub const SPEED: i32 = 8;
 const THRUST: i32 = 64;
 const TOP_SPEED: i32 = 400;
 /// How many changes of key are looked ahead. One tap turns too far, but a few in turn can nearly cancel.
@@ -15,9 +17,33 @@ const MISS_COST: i32 = 1024;
 /// Where a turn comes to rest counts as this many holds.
 const REST_WEIGHT: i32 = 8;
 const EIGHTH: u16 = 0x2000;
-/// `move` and `strafe` for each eighth of a turn, clockwise from straight ahead.
-const STRIDES: [(i32, i32); 8] =
+/// For each eighth of a turn, clockwise from straight ahead.
+pub const STRIDES: [Stride; 8] =
     [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
+
+/// The keys `move` and `strafe`.
+pub type Stride = (i32, i32);
+
+/// The player's speeds, which follow from its keys alone.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Gait {
+    ahead: i32,
+    rightward: i32,
+}
+
+impl Gait {
+    /// With or without a key, a speed changes by one in each tick.
+    pub fn after(self, stride: Stride, ticks: i32) -> Self {
+        let toward = |speed: i32, key: i32| speed + (key * SPEED - speed).clamp(-ticks, ticks);
+        Self { ahead: toward(self.ahead, stride.0), rightward: toward(self.rightward, stride.1) }
+    }
+
+    /// The way that the player goes in some ticks.
+    pub fn way(self, facing: Heading, ticks: i32) -> Place {
+        Place::along(facing, self.ahead * ticks)
+            + Place::along(facing + Heading::QUARTER, self.rightward * ticks)
+    }
+}
 
 /// The player's turning.
 #[derive(Clone, Copy, Debug)]
@@ -83,7 +109,7 @@ impl Spin {
 }
 
 /// The eight ways to move while facing one way, as a heading with its `move` and `strafe`, the nearest to `wanted` first.
-pub fn strides(facing: Heading, wanted: Heading) -> [(Heading, (i32, i32)); 8] {
+pub fn strides(facing: Heading, wanted: Heading) -> [(Heading, Stride); 8] {
     let mut strides: [_; 8] =
         std::array::from_fn(|index| (facing + Heading(EIGHTH * index as u16), STRIDES[index]));
     strides.sort_by_key(|&(heading, _)| angle_between(heading, wanted));

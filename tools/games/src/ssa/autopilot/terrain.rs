@@ -5,8 +5,9 @@ use camwheel_runtime::ssa::{
     map::{Grid, Line, Map, SectorId},
     movers::{Mover, MoverFlags, Movers},
 };
+use camwheel_vm::level_script::Tag;
 
-use super::place::Place;
+use super::{place::Place, sight::may_meet};
 
 /// Half the player's width, so the squares at neighbouring nodes leave no gap for a wall to hide in.
 pub const SPACING: i32 = 32;
@@ -35,6 +36,10 @@ struct Footing {
     /// It is a door that has yet to be opened.
     is_shut: bool,
     is_deadly: bool,
+    /// It is no place to fight: a door, a lift, a brink, or a sector with a script still to run.
+    is_risky: bool,
+    /// The lowest floor.
+    depth: i32,
 }
 
 #[derive(Debug)]
@@ -90,6 +95,12 @@ impl Terrain {
                 is_shut: false,
                 is_deadly: stage.is_deadly(SectorId(id))
                     || state.movers.closing().contains(&SectorId(id)),
+                is_risky: stage
+                    .map
+                    .sector(SectorId(id))
+                    .is_some_and(|sector| Tag(sector.flags).script().is_some())
+                    && !state.scripts.has_visited(id),
+                depth: floor.into(),
             });
         self.by_sector = sectors.collect();
         for (mover, flags) in stage.movers.iter().map(Mover::from_bytes).zip(state.movers.flags()) {
@@ -98,6 +109,7 @@ impl Terrain {
             let can_open =
                 is_opening || self.has_door_line[index] && !flags.contains(MoverFlags::LOCKED);
             let footing = &mut self.by_sector[index];
+            footing.is_risky = true;
             if flags.contains(MoverFlags::LIFT) {
                 footing.arriving = if is_opening { footing.arriving } else { mover.lower.into() };
                 footing.leaving = if can_open { mover.upper.into() } else { footing.leaving };
@@ -169,6 +181,48 @@ impl Terrain {
         walked.is_some()
     }
 
+    /// Whether a step goes down too far to be walked back.
+    pub fn is_drop(&mut self, map: &Map<'_>, from: Node, to: Node) -> bool {
+        let footings = self.footing(map, from).zip(self.footing(map, to));
+        footings.is_some_and(|(here, there)| here.arriving - there.leaving > MAX_STEP)
+    }
+
+    /// Where a short way leads from a place at a node, if it is open now and could be walked back.
+    pub fn reach(
+        &mut self,
+        map: &Map<'_>,
+        from: Node,
+        place: Place,
+        way: Place,
+    ) -> Option<(Place, Node)> {
+        let steps = way.x.abs().max(way.y.abs()) / SPACING + 1;
+        let end = (1..=steps).try_fold(from, |last, step| {
+            let next = self.node(place + way.scaled(step, steps))?;
+            let (here, there) = (self.footing(map, last)?, self.footing(map, next)?);
+            (!there.is_shut && (there.arriving - here.arriving).abs() <= MAX_STEP).then_some(next)
+        });
+        Some((place + way, end?))
+    }
+
+    /// Whether a place near a node is deadly or far below it, so that nothing would stop a player who made for it.
+    pub fn is_pitfall(&mut self, map: &Map<'_>, from: Node, place: Place) -> bool {
+        let (Some(here), Some(to)) = (self.footing(map, from), self.node(place)) else {
+            return false;
+        };
+        let index = self.survey(map, to);
+        self.footprints[index].sectors.iter().any(|sector| {
+            let there = self.by_sector[usize::from(sector.0)];
+            there.is_deadly || here.arriving - there.depth > MAX_STEP
+        })
+    }
+
+    /// Whether a node is no place to fight.
+    pub fn is_risky(&mut self, map: &Map<'_>, node: Node) -> bool {
+        self.footing(map, node).is_none_or(|footing| {
+            footing.is_risky || footing.arriving - footing.depth > 2 * MAX_STEP
+        })
+    }
+
     pub fn is_deadly(&self, sector: SectorId) -> bool {
         self.by_sector[usize::from(sector.0)].is_deadly
     }
@@ -176,31 +230,6 @@ impl Terrain {
     /// The floor that the player would have at a node.
     pub fn floor(&mut self, map: &Map<'_>, node: Node) -> Option<i32> {
         self.footing(map, node).map(|footing| footing.arriving)
-    }
-
-    /// Whether no wall, floor or ceiling comes between two points, each with its height.
-    pub fn is_in_sight(&self, game: &Ssa<'_>, eye: (Place, i32), target: (Place, i32)) -> bool {
-        let ((from, from_z), (to, to_z), heights) = (eye, target, &game.state().heights);
-        let (ray, low, high) = (
-            to - from,
-            Place::new(from.x.min(to.x), from.y.min(to.y)),
-            Place::new(from.x.max(to.x), from.y.max(to.y)),
-        );
-        self.lines.iter().filter(|line| may_meet(line, low, high)).all(|line| {
-            let (first, second) = (Place::from(line.v1), Place::from(line.v2));
-            let (before, after) =
-                ((second - first).cross(from - first), (second - first).cross(to - first));
-            let is_crossed = (before > 0) != (after > 0)
-                && (ray.cross(first - from) > 0) != (ray.cross(second - from) > 0);
-            !is_crossed
-                || line.back.is_some_and(|back| {
-                    let z =
-                        i64::from(from_z) + i64::from(to_z - from_z) * before / (before - after);
-                    [line.front, back].into_iter().all(|side| {
-                        z > i64::from(heights.floor(side)) && z < i64::from(heights.ceiling(side))
-                    })
-                })
-        })
     }
 
     fn footing(&mut self, map: &Map<'_>, node: Node) -> Option<Footing> {
@@ -216,6 +245,8 @@ impl Terrain {
             ceiling: first.ceiling.min(second.ceiling),
             is_shut: first.is_shut || second.is_shut,
             is_deadly: first.is_deadly || second.is_deadly,
+            is_risky: first.is_risky || second.is_risky,
+            depth: first.depth.min(second.depth),
         })?;
         (!footprint.has_wall && !all.is_deadly && all.ceiling - all.arriving >= HEIGHT)
             .then_some(all)
@@ -260,12 +291,4 @@ impl Terrain {
         footprint.sectors.dedup();
         footprint
     }
-}
-
-/// Whether a line's bounds reach inside a rectangle.
-fn may_meet(line: &Line, low: Place, high: Place) -> bool {
-    high.x > i32::from(line.left)
-        && low.x < i32::from(line.right)
-        && high.y > i32::from(line.bottom)
-        && low.y < i32::from(line.top)
 }
