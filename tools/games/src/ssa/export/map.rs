@@ -1,6 +1,6 @@
 //! An export's geometry, things and movers, as a map for the builder.
 
-use camwheel_runtime::ssa::map::{self, layout::line::TWO_SIDED};
+use camwheel_runtime::ssa::{bindings::Type, map::layout::line::TWO_SIDED};
 
 use super::{
     Result,
@@ -17,15 +17,16 @@ pub(super) fn build(file: &File) -> Result<BuiltMap> {
     check_order("movers", 0, file.movers.iter().map(|mover| mover.id))?;
     check_references(file)?;
     let placed = file.markers.iter().filter(|marker| marker.origin == Origin::Map);
+    let players = Type::PLAYER_1..=Type::PLAYER_4;
+    if !placed.clone().any(|marker| players.contains(&marker.entity_type)) {
+        return Err("no marker is the player's start".to_owned());
+    }
     let mut map = AuthoredMap::default();
     map.vertices.clone_from(&file.vertices);
     map.lines = file.lines.iter().map(line).collect::<Result<_>>()?;
     map.sectors = file.sectors.iter().map(sector).collect();
     map.movers = file.movers.iter().map(mover).collect();
     map.things = placed.map(thing).collect();
-    if !map.things.iter().any(|thing| thing.kind == map::Thing::PLAYER_START) {
-        return Err("no marker is the player's start".to_owned());
-    }
     build_as_found(&map).map_err(|error| error.to_string())
 }
 
