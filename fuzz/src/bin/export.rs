@@ -6,6 +6,8 @@ use camwheel_games::ssa::Export;
 use camwheel_runtime::ssa::Ssa;
 use camwheel_vm::level_script::{Opcode, SpawnEntry};
 
+const SEED: &[u8] = include_bytes!("../../seeds/export/two-rooms.json");
+
 fn examine(export: &Export) {
     let stage = export.stage().expect("the map loads");
     let (scripts, memory) = (stage.scripts, stage.scripts.memory());
@@ -24,9 +26,25 @@ fn examine(export: &Export) {
     Ssa::new(stage).expect("the level starts");
 }
 
+/// Few changes of bytes leave JSON sound, so each four also say which of the seed's numbers to move, and how far.
+fn edited(edits: &[u8]) -> Vec<u8> {
+    let is_digit = u8::is_ascii_digit;
+    let mut runs: Vec<Vec<u8>> =
+        SEED.chunk_by(|one, other| is_digit(one) == is_digit(other)).map(Vec::from).collect();
+    // The text starts with a brace, so every second run is digits.
+    let count = runs.len() / 2;
+    for &[low, high, step, shift] in edits.as_chunks().0 {
+        let run = &mut runs[usize::from(u16::from_le_bytes([low, high])) % count * 2 + 1];
+        let old: i64 = String::from_utf8_lossy(run).parse().unwrap_or(0);
+        *run = (old + (i64::from(step.cast_signed()) << (shift % 24))).to_string().into_bytes();
+    }
+    runs.concat()
+}
+
 libfuzzer_sys::fuzz_target!(
-    init: examine(
-        &Export::parse(include_bytes!("../../seeds/export/two-rooms.json")).expect("the seed loads")
-    ),
-    |bytes: &[u8]| Export::parse(bytes).iter().for_each(examine)
+    init: examine(&Export::parse(SEED).expect("the seed loads")),
+    |bytes: &[u8]| {
+        let text = if bytes.starts_with(b"{") { bytes.to_vec() } else { edited(bytes) };
+        Export::parse(&text).iter().for_each(examine);
+    }
 );
