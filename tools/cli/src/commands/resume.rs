@@ -46,7 +46,7 @@ impl Resume<'_> {
             ));
             run.extend_to(last);
         }
-        if plan.autopilot {
+        if run.session().has_autopilot() {
             console.note(
                 "a snapshot does not hold the autopilot's plans, so it may now play differently",
             );

@@ -32,7 +32,7 @@ pub struct Setup {
     /// Set an input from a frame (1 unless given) until it is set again
     #[arg(long = "input", value_name = "NAME=VALUE[@FRAME]", value_parser = parse_input)]
     inputs: Vec<(Assignment, u32)>,
-    /// Leave the player's inputs alone, as any --input other than ticks also does
+    /// Leave every player's inputs alone; an --input does so only for the player that it belongs to
     #[arg(long)]
     no_autopilot: bool,
     #[command(flatten)]
@@ -194,9 +194,7 @@ impl Setup {
         if let Some(ticks) = &self.ticks {
             plan.set_ticks(ticks)?;
         }
-        let clock = plan.kit.profile().clock_input();
-        let is_steered = self.inputs.iter().any(|(input, _)| input.name != clock);
-        plan.autopilot &= !self.no_autopilot && !is_steered;
+        plan.autopilot &= !self.no_autopilot;
         plan.options.extend(self.options.iter().cloned());
         for Assignment { name, value } in &self.params {
             plan.set_param(name, value)?;
@@ -210,13 +208,16 @@ impl Setup {
 
 #[cfg(all(test, feature = "games"))]
 mod tests {
-    use camwheel_lab::console::Transcript;
+    use camwheel_lab::{
+        console::Transcript,
+        run::{Run, Storage},
+    };
     use clap::{Args, Command, FromArgMatches};
 
     use super::*;
 
     #[test]
-    fn the_autopilot_gives_way_to_its_flag_and_to_any_input_but_ticks() {
+    fn the_autopilot_gives_way_to_its_flag_and_to_its_players_input() {
         let demo = Target::bundled(camwheel_games::lab(), "demo", &mut Transcript::default())
             .unwrap()
             .plan;
@@ -226,7 +227,7 @@ mod tests {
                     Setup::augment_args(Command::new("run")).get_matches_from(line.split(' '));
                 let mut plan = demo.clone();
                 Setup::from_arg_matches(&matches).unwrap().amend(&mut plan).unwrap();
-                plan.autopilot
+                Run::new(&plan, &mut Storage::default()).unwrap().session().has_autopilot()
             });
         assert_eq!(is_on, [true, true, false, false]);
     }

@@ -43,7 +43,7 @@ impl Kit for BattleTechKit {
         report(world)
     }
 
-    fn check_params(&self, world: &World<'_>) -> Result {
+    fn check_params(&self, _: &Self::Game<'_>, world: &World<'_>) -> Result {
         check_params(world).map_err(Error::unable)
     }
 }

@@ -114,7 +114,7 @@ pub trait Kit: Sync + 'static {
     }
 
     /// Refuses params that the game cannot be played with, wherever they came from.
-    fn check_params(&self, world: &World<'_>) -> Result {
+    fn check_params(&self, game: &Self::Game<'_>, world: &World<'_>) -> Result {
         Ok(())
     }
 
@@ -185,6 +185,12 @@ pub struct GameFile<'a> {
 pub trait Autopilot<G> {
     /// Sets the inputs for the next frame.
     fn steer(&mut self, game: &G, world: &World<'_>);
+
+    /// The run itself sets this input, so the player that it belongs to is no longer the autopilot's. False if that
+    /// leaves nobody to play, which turns the autopilot off. It is asked before `start`, and never about the clock.
+    fn give_way(&mut self, _input: &str) -> bool {
+        false
+    }
 
     /// Whether it can get no further, which ends the run.
     fn has_stalled(&self) -> bool;

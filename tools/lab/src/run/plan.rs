@@ -42,7 +42,7 @@ pub struct Plan {
     /// What else the host does between frames, in order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub deeds: Vec<Deed>,
-    /// Whether the game's autopilot sets the player's inputs, from frame 1.
+    /// Whether the game's autopilot plays, from frame 1, each player for whom `inputs` has nothing.
     pub autopilot: bool,
     /// The run ends after this frame, if not before.
     pub frames: u32,

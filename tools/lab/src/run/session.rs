@@ -46,6 +46,8 @@ pub trait Session {
     fn check(&self) -> std::result::Result<(), &'static str>;
     fn snapshot(&self) -> std::result::Result<Vec<u8>, SnapshotError>;
     fn restore(&mut self, snapshot: &[u8]) -> std::result::Result<(), SnapshotError>;
+    /// Whether an autopilot plays anybody.
+    fn has_autopilot(&self) -> bool;
     fn has_stalled(&self) -> bool;
     fn stall(&self, legend: &Legend<'_>) -> Option<Stall>;
     fn tables(&self) -> Vec<Table>;
@@ -77,12 +79,15 @@ impl<'a, K: Kit> Hosted<'a, K> {
         let engine = Engine::new(program, state, game).map_err(|error| refusal(error, plan))?;
         let world = engine.world();
         set_up(plan, &program, world, kit.params(&plan.game)?)?;
-        kit.check_params(world)?;
+        kit.check_params(engine.game(), world)?;
         let mut autopilot = None;
         if plan.autopilot {
             let name = kit.profile().name;
             let lacking = || Error::unable(format_args!("the game `{name}` has no autopilot"));
-            autopilot = Some(kit.autopilot(engine.game(), &program, world)?.ok_or_else(lacking)?);
+            let mut pilot = kit.autopilot(engine.game(), &program, world)?.ok_or_else(lacking)?;
+            let clock = kit.profile().clock_input();
+            let mut steered = plan.inputs.iter().filter(|input| input.name != clock);
+            autopilot = steered.all(|input| pilot.give_way(&input.name)).then_some(pilot);
         }
         Ok(Self { kit, plan, engine, scene: Scene::new(plan, &program)?, autopilot })
     }
@@ -194,6 +199,10 @@ impl<K: Kit> Session for Hosted<'_, K> {
 
     fn restore(&mut self, snapshot: &[u8]) -> std::result::Result<(), SnapshotError> {
         self.engine.restore(snapshot)
+    }
+
+    fn has_autopilot(&self) -> bool {
+        self.autopilot.is_some()
     }
 
     fn has_stalled(&self) -> bool {
