@@ -304,6 +304,16 @@ mod generated {
         pub const STANDING: u8 = 1;
     }
 
+    /// A kind of place that a map marks, with a thing that takes no slot.
+    pub enum Marker {}
+
+    impl Marker {
+        /// Where a player starts, and may come back.
+        pub const START: u8 = 0;
+        /// Where a pickup comes back in a match.
+        pub const PICKUP: u8 = 1;
+    }
+
     /// The fields of an entity.
     pub trait Fields<'a>: Into<Entity<'a>> {
         /// 00.
@@ -722,283 +732,283 @@ mod generated {
         /// How many sixtieths of a second this frame stands for.
         #[inline(always)]
         fn ticks(self) -> u8 {
-            self.into().get(runtime::Global::linked(0, runtime::Link::at(80), &[]))
+            self.into().get(runtime::Global::linked(0, runtime::Link::at(82), &[]))
         }
 
         /// Sets the input `ticks`, before a frame.
         #[inline(always)]
         fn set_ticks(self, value: u8) {
-            self.into().set(runtime::Global::linked(0, runtime::Link::at(80), &[]), value);
+            self.into().set(runtime::Global::linked(0, runtime::Link::at(82), &[]), value);
         }
 
         /// More than one is multiplayer.
         #[inline(always)]
         fn players(self) -> u8 {
-            self.into().get(runtime::Global::linked(1, runtime::Link::at(92), &[1]))
+            self.into().get(runtime::Global::linked(1, runtime::Link::at(94), &[1]))
         }
 
         /// Sets the param `players`, before `start`.
         #[inline(always)]
         fn set_players(self, value: u8) {
-            self.into().set(runtime::Global::linked(1, runtime::Link::at(92), &[1]), value);
+            self.into().set(runtime::Global::linked(1, runtime::Link::at(94), &[1]), value);
         }
 
         /// The index of this console's player.
         #[inline(always)]
         fn local_player(self) -> u8 {
-            self.into().get(runtime::Global::linked(2, runtime::Link::at(93), &[]))
+            self.into().get(runtime::Global::linked(2, runtime::Link::at(95), &[]))
         }
 
         /// Sets the param `local_player`, before `start`.
         #[inline(always)]
         fn set_local_player(self, value: u8) {
-            self.into().set(runtime::Global::linked(2, runtime::Link::at(93), &[]), value);
+            self.into().set(runtime::Global::linked(2, runtime::Link::at(95), &[]), value);
         }
 
         /// 0 to 2.
         #[inline(always)]
         fn difficulty(self) -> u8 {
-            self.into().get(runtime::Global::linked(3, runtime::Link::at(94), &[1]))
+            self.into().get(runtime::Global::linked(3, runtime::Link::at(96), &[1]))
         }
 
         /// Sets the param `difficulty`, before `start`.
         #[inline(always)]
         fn set_difficulty(self, value: u8) {
-            self.into().set(runtime::Global::linked(3, runtime::Link::at(94), &[1]), value);
+            self.into().set(runtime::Global::linked(3, runtime::Link::at(96), &[1]), value);
         }
 
         /// The kills that win a multiplayer game.
         #[inline(always)]
         fn kill_limit(self) -> u8 {
-            self.into().get(runtime::Global::linked(4, runtime::Link::at(95), &[]))
+            self.into().get(runtime::Global::linked(4, runtime::Link::at(97), &[]))
         }
 
         /// Sets the param `kill_limit`, before `start`.
         #[inline(always)]
         fn set_kill_limit(self, value: u8) {
-            self.into().set(runtime::Global::linked(4, runtime::Link::at(95), &[]), value);
+            self.into().set(runtime::Global::linked(4, runtime::Link::at(97), &[]), value);
         }
 
         /// What a pooled particle plays, and so how long it holds its slot, if `particle_types` lacks it. A stand-in.
         #[inline(always)]
         fn particle_animation(self) -> u16 {
-            self.into().get(runtime::Global::linked(5, runtime::Link::at(96), &[28]))
+            self.into().get(runtime::Global::linked(5, runtime::Link::at(98), &[28]))
         }
 
         /// Sets the param `particle_animation`, before `start`.
         #[inline(always)]
         fn set_particle_animation(self, value: u16) {
-            self.into().set(runtime::Global::linked(5, runtime::Link::at(96), &[28]), value);
+            self.into().set(runtime::Global::linked(5, runtime::Link::at(98), &[28]), value);
         }
 
         /// Also a stand-in.
         #[inline(always)]
         fn particle_period(self) -> u8 {
-            self.into().get(runtime::Global::linked(6, runtime::Link::at(97), &[2]))
+            self.into().get(runtime::Global::linked(6, runtime::Link::at(99), &[2]))
         }
 
         /// Sets the param `particle_period`, before `start`.
         #[inline(always)]
         fn set_particle_period(self, value: u8) {
-            self.into().set(runtime::Global::linked(6, runtime::Link::at(97), &[2]), value);
+            self.into().set(runtime::Global::linked(6, runtime::Link::at(99), &[2]), value);
         }
 
         /// The level, from 1, which gives the loadout and the par. Level 1 is a new game.
         #[inline(always)]
         fn level_number(self) -> u8 {
-            self.into().get(runtime::Global::linked(7, runtime::Link::at(98), &[1]))
+            self.into().get(runtime::Global::linked(7, runtime::Link::at(100), &[1]))
         }
 
         /// Sets the param `level_number`, before `start`.
         #[inline(always)]
         fn set_level_number(self, value: u8) {
-            self.into().set(runtime::Global::linked(7, runtime::Link::at(98), &[1]), value);
+            self.into().set(runtime::Global::linked(7, runtime::Link::at(100), &[1]), value);
         }
 
         /// The `weapon_in_hand` that the last level left. 0 means that no weapons are carried over, and the loadout is given.
         #[inline(always)]
         fn carried_weapon(self) -> u8 {
-            self.into().get(runtime::Global::linked(8, runtime::Link::at(99), &[]))
+            self.into().get(runtime::Global::linked(8, runtime::Link::at(101), &[]))
         }
 
         /// Sets the param `carried_weapon`, before `start`.
         #[inline(always)]
         fn set_carried_weapon(self, value: u8) {
-            self.into().set(runtime::Global::linked(8, runtime::Link::at(99), &[]), value);
+            self.into().set(runtime::Global::linked(8, runtime::Link::at(101), &[]), value);
         }
 
         /// Its `weapons_owned`.
         #[inline(always)]
         fn carried_weapons_owned(self) -> u16 {
-            self.into().get(runtime::Global::linked(9, runtime::Link::at(100), &[]))
+            self.into().get(runtime::Global::linked(9, runtime::Link::at(102), &[]))
         }
 
         /// Sets the param `carried_weapons_owned`, before `start`.
         #[inline(always)]
         fn set_carried_weapons_owned(self, value: u16) {
-            self.into().set(runtime::Global::linked(9, runtime::Link::at(100), &[]), value);
+            self.into().set(runtime::Global::linked(9, runtime::Link::at(102), &[]), value);
         }
 
         /// Its `ammunition`.
         #[inline(always)]
         fn carried_ammunition(self) -> runtime::Array<'a, u16> {
-            self.into().array(runtime::Global::linked(10, runtime::Link::at(101), &[]), 10)
+            self.into().array(runtime::Global::linked(10, runtime::Link::at(103), &[]), 10)
         }
 
         /// Its `score`.
         #[inline(always)]
         fn carried_score(self) -> u32 {
-            self.into().get(runtime::Global::linked(20, runtime::Link::at(103), &[]))
+            self.into().get(runtime::Global::linked(20, runtime::Link::at(105), &[]))
         }
 
         /// Sets the param `carried_score`, before `start`.
         #[inline(always)]
         fn set_carried_score(self, value: u32) {
-            self.into().set(runtime::Global::linked(20, runtime::Link::at(103), &[]), value);
+            self.into().set(runtime::Global::linked(20, runtime::Link::at(105), &[]), value);
         }
 
         /// Its `lives`. 0 gives those of a new game.
         #[inline(always)]
         fn carried_lives(self) -> u8 {
-            self.into().get(runtime::Global::linked(21, runtime::Link::at(104), &[]))
+            self.into().get(runtime::Global::linked(21, runtime::Link::at(106), &[]))
         }
 
         /// Sets the param `carried_lives`, before `start`.
         #[inline(always)]
         fn set_carried_lives(self, value: u8) {
-            self.into().set(runtime::Global::linked(21, runtime::Link::at(104), &[]), value);
+            self.into().set(runtime::Global::linked(21, runtime::Link::at(106), &[]), value);
         }
 
         /// The player takes no damage, and enters a level with every weapon.
         #[inline(always)]
         fn god_mode(self) -> bool {
-            self.into().get(runtime::Global::linked(22, runtime::Link::at(81), &[]))
+            self.into().get(runtime::Global::linked(22, runtime::Link::at(83), &[]))
         }
 
         /// Sets the option `god_mode`, before `start`.
         #[inline(always)]
         fn set_god_mode(self, value: bool) {
-            self.into().set(runtime::Global::linked(22, runtime::Link::at(81), &[]), value);
+            self.into().set(runtime::Global::linked(22, runtime::Link::at(83), &[]), value);
         }
 
         /// Particles take slots, as in the original, and are not only events.
         #[inline(always)]
         fn pooled_particles(self) -> bool {
-            self.into().get(runtime::Global::linked(23, runtime::Link::at(82), &[]))
+            self.into().get(runtime::Global::linked(23, runtime::Link::at(84), &[]))
         }
 
         /// Sets the option `pooled_particles`, before `start`.
         #[inline(always)]
         fn set_pooled_particles(self, value: bool) {
-            self.into().set(runtime::Global::linked(23, runtime::Link::at(82), &[]), value);
+            self.into().set(runtime::Global::linked(23, runtime::Link::at(84), &[]), value);
         }
 
         /// Correction: a boss's shots and their offspring neither strike nor damage it.
         #[inline(always)]
         fn boss_projectile_immunity(self) -> bool {
-            self.into().get(runtime::Global::linked(24, runtime::Link::at(83), &[]))
+            self.into().get(runtime::Global::linked(24, runtime::Link::at(85), &[]))
         }
 
         /// Sets the option `boss_projectile_immunity`, before `start`.
         #[inline(always)]
         fn set_boss_projectile_immunity(self, value: bool) {
-            self.into().set(runtime::Global::linked(24, runtime::Link::at(83), &[]), value);
+            self.into().set(runtime::Global::linked(24, runtime::Link::at(85), &[]), value);
         }
 
         /// Correction: a Gunrilla's cannonball passes through its shooter while they overlap.
         #[inline(always)]
         fn gunrilla_launch(self) -> bool {
-            self.into().get(runtime::Global::linked(25, runtime::Link::at(84), &[]))
+            self.into().get(runtime::Global::linked(25, runtime::Link::at(86), &[]))
         }
 
         /// Sets the option `gunrilla_launch`, before `start`.
         #[inline(always)]
         fn set_gunrilla_launch(self, value: bool) {
-            self.into().set(runtime::Global::linked(25, runtime::Link::at(84), &[]), value);
+            self.into().set(runtime::Global::linked(25, runtime::Link::at(86), &[]), value);
         }
 
         /// Correction: rockets and prions strike a ceiling instead of sliding along it.
         #[inline(always)]
         fn ceiling_impacts(self) -> bool {
-            self.into().get(runtime::Global::linked(26, runtime::Link::at(85), &[]))
+            self.into().get(runtime::Global::linked(26, runtime::Link::at(87), &[]))
         }
 
         /// Sets the option `ceiling_impacts`, before `start`.
         #[inline(always)]
         fn set_ceiling_impacts(self, value: bool) {
-            self.into().set(runtime::Global::linked(26, runtime::Link::at(85), &[]), value);
+            self.into().set(runtime::Global::linked(26, runtime::Link::at(87), &[]), value);
         }
 
         /// Correction: a player's rocket stops following the player's aim at launch.
         #[inline(always)]
         fn ballistic_player_rockets(self) -> bool {
-            self.into().get(runtime::Global::linked(27, runtime::Link::at(86), &[]))
+            self.into().get(runtime::Global::linked(27, runtime::Link::at(88), &[]))
         }
 
         /// Sets the option `ballistic_player_rockets`, before `start`.
         #[inline(always)]
         fn set_ballistic_player_rockets(self, value: bool) {
-            self.into().set(runtime::Global::linked(27, runtime::Link::at(86), &[]), value);
+            self.into().set(runtime::Global::linked(27, runtime::Link::at(88), &[]), value);
         }
 
         /// Correction: a player's cannonball stops following the player's aim at launch.
         #[inline(always)]
         fn ballistic_player_cannon(self) -> bool {
-            self.into().get(runtime::Global::linked(28, runtime::Link::at(87), &[]))
+            self.into().get(runtime::Global::linked(28, runtime::Link::at(89), &[]))
         }
 
         /// Sets the option `ballistic_player_cannon`, before `start`.
         #[inline(always)]
         fn set_ballistic_player_cannon(self, value: bool) {
-            self.into().set(runtime::Global::linked(28, runtime::Link::at(87), &[]), value);
+            self.into().set(runtime::Global::linked(28, runtime::Link::at(89), &[]), value);
         }
 
         /// Correction: a player's prion starts on the line of sight and flies straight.
         #[inline(always)]
         fn ballistic_player_prion(self) -> bool {
-            self.into().get(runtime::Global::linked(29, runtime::Link::at(88), &[]))
+            self.into().get(runtime::Global::linked(29, runtime::Link::at(90), &[]))
         }
 
         /// Sets the option `ballistic_player_prion`, before `start`.
         #[inline(always)]
         fn set_ballistic_player_prion(self, value: bool) {
-            self.into().set(runtime::Global::linked(29, runtime::Link::at(88), &[]), value);
+            self.into().set(runtime::Global::linked(29, runtime::Link::at(90), &[]), value);
         }
 
         /// Correction: a player's shots never expire.
         #[inline(always)]
         fn unlimited_player_range(self) -> bool {
-            self.into().get(runtime::Global::linked(30, runtime::Link::at(89), &[]))
+            self.into().get(runtime::Global::linked(30, runtime::Link::at(91), &[]))
         }
 
         /// Sets the option `unlimited_player_range`, before `start`.
         #[inline(always)]
         fn set_unlimited_player_range(self, value: bool) {
-            self.into().set(runtime::Global::linked(30, runtime::Link::at(89), &[]), value);
+            self.into().set(runtime::Global::linked(30, runtime::Link::at(91), &[]), value);
         }
 
         /// Modelled: the input `jump` jumps.
         #[inline(always)]
         fn jumping(self) -> bool {
-            self.into().get(runtime::Global::linked(31, runtime::Link::at(90), &[]))
+            self.into().get(runtime::Global::linked(31, runtime::Link::at(92), &[]))
         }
 
         /// Sets the option `jumping`, before `start`.
         #[inline(always)]
         fn set_jumping(self, value: bool) {
-            self.into().set(runtime::Global::linked(31, runtime::Link::at(90), &[]), value);
+            self.into().set(runtime::Global::linked(31, runtime::Link::at(92), &[]), value);
         }
 
         /// Modelled: the input `look` tilts the view, and a weapon that finds no target shoots along it.
         #[inline(always)]
         fn vertical_aim(self) -> bool {
-            self.into().get(runtime::Global::linked(32, runtime::Link::at(91), &[]))
+            self.into().get(runtime::Global::linked(32, runtime::Link::at(93), &[]))
         }
 
         /// Sets the option `vertical_aim`, before `start`.
         #[inline(always)]
         fn set_vertical_aim(self, value: bool) {
-            self.into().set(runtime::Global::linked(32, runtime::Link::at(91), &[]), value);
+            self.into().set(runtime::Global::linked(32, runtime::Link::at(93), &[]), value);
         }
 
         /// The players' bodies, by index.
@@ -1280,74 +1290,88 @@ mod generated {
         /// By enemy type. Top speed is four times this, in units for each tick.
         #[inline(always)]
         fn speed_factor(self) -> runtime::Array<'a, Fixed> {
-            self.into().array(runtime::Global::linked(200, runtime::Link::at(105), &[81920, 98304, 32768, 49152, 32768, 26214, 32768, 32768, 65536, 32768]), 12)
+            self.into().array(runtime::Global::linked(200, runtime::Link::at(107), &[81920, 98304, 32768, 49152, 32768, 26214, 32768, 32768, 65536, 32768]), 12)
         }
 
         /// Ticks between attacks, by enemy type.
         #[inline(always)]
         fn attack_period(self) -> runtime::Array<'a, u16> {
-            self.into().array(runtime::Global::linked(212, runtime::Link::at(107), &[0, 0, 120, 0, 150, 180, 120, 150, 0, 200]), 12)
+            self.into().array(runtime::Global::linked(212, runtime::Link::at(109), &[0, 0, 120, 0, 150, 180, 120, 150, 0, 200]), 12)
         }
 
         /// The script that each boss starts in each of its phases, the Sphinx first.
         #[inline(always)]
         fn wave_scripts(self) -> runtime::Array<'a, u8> {
-            self.into().array(runtime::Global::linked(224, runtime::Link::at(109), &[11, 12, 9, 10]), 4)
+            self.into().array(runtime::Global::linked(224, runtime::Link::at(111), &[11, 12, 9, 10]), 4)
         }
 
         /// The group that the boss then waits on, less one.
         #[inline(always)]
         fn wave_counters(self) -> runtime::Array<'a, u8> {
-            self.into().array(runtime::Global::linked(228, runtime::Link::at(111), &[18, 19, 18, 19]), 4)
+            self.into().array(runtime::Global::linked(228, runtime::Link::at(113), &[18, 19, 18, 19]), 4)
         }
 
         /// In whole units, by weapon number less one. The chainsaw's is recovered.
         #[inline(always)]
         fn weapon_range(self) -> runtime::Array<'a, u16> {
-            self.into().array(runtime::Global::linked(232, runtime::Link::at(113), &[96, 1536, 1024, 1536, 1536, 2048, 2048, 2048, 2048, 2048]), 10)
+            self.into().array(runtime::Global::linked(232, runtime::Link::at(115), &[96, 1536, 1024, 1536, 1536, 2048, 2048, 2048, 2048, 2048]), 10)
         }
 
         /// The most rounds that can be held, by weapon number less one. Recovered.
         #[inline(always)]
         fn weapon_capacity(self) -> runtime::Array<'a, u16> {
-            self.into().array(runtime::Global::linked(242, runtime::Link::at(115), &[999, 999, 100, 300, 300, 25, 10, 3, 10, 10]), 10)
+            self.into().array(runtime::Global::linked(242, runtime::Link::at(117), &[999, 999, 100, 300, 300, 25, 10, 3, 10, 10]), 10)
         }
 
         /// Whether it fires in every frame that the key is held, by weapon number less one. Recovered.
         #[inline(always)]
         fn weapon_is_continuous(self) -> runtime::Array<'a, bool> {
-            self.into().array(runtime::Global::linked(252, runtime::Link::at(117), &[1, 0, 0, 1, 1]), 10)
+            self.into().array(runtime::Global::linked(252, runtime::Link::at(119), &[1, 0, 0, 1, 1]), 10)
         }
 
         /// The rounds for weapons 2 to 10 on entering this level, by difficulty. 0 withholds the weapon, and -1 takes the
         /// stand-in: half its capacity if it lies in an earlier level.
         #[inline(always)]
         fn loadout(self) -> runtime::Array<'a, i16> {
-            self.into().array(runtime::Global::linked(262, runtime::Link::at(119), &[-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1]), 27)
+            self.into().array(runtime::Global::linked(262, runtime::Link::at(121), &[-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1]), 27)
         }
 
         /// In seconds, by level. Recovered.
         #[inline(always)]
         fn par_seconds(self) -> runtime::Array<'a, u16> {
-            self.into().array(runtime::Global::linked(289, runtime::Link::at(121), &[120, 300, 300, 420, 360, 360, 300, 360, 360, 360, 360, 360]), 12)
+            self.into().array(runtime::Global::linked(289, runtime::Link::at(123), &[120, 300, 300, 420, 360, 360, 300, 360, 360, 360, 360, 360]), 12)
         }
 
         /// The type of each pooled particle. 0 takes the stand-ins `particle_animation` and `particle_period`.
         #[inline(always)]
         fn particle_types(self) -> runtime::Array<'a, u16> {
-            self.into().array(runtime::Global::linked(301, runtime::Link::at(123), &[]), 16)
+            self.into().array(runtime::Global::linked(301, runtime::Link::at(125), &[]), 16)
         }
 
         /// What each plays.
         #[inline(always)]
         fn particle_animations(self) -> runtime::Array<'a, u16> {
-            self.into().array(runtime::Global::linked(317, runtime::Link::at(125), &[]), 16)
+            self.into().array(runtime::Global::linked(317, runtime::Link::at(127), &[]), 16)
         }
 
         /// And at how many ticks a step.
         #[inline(always)]
         fn particle_periods(self) -> runtime::Array<'a, u8> {
-            self.into().array(runtime::Global::linked(333, runtime::Link::at(127), &[]), 16)
+            self.into().array(runtime::Global::linked(333, runtime::Link::at(129), &[]), 16)
+        }
+
+        /// Pairs of a delay in ticks and an item, for a match's pickups. A delay of 0 ends them. A cartridge has each arena's
+        /// own; these are the published ones, which all four share.
+        #[inline(always)]
+        fn pickup_schedule(self) -> runtime::Array<'a, u16> {
+            self.into().array(runtime::Global::linked(349, runtime::Link::at(131), &[300, 32, 300, 32, 300, 33, 300, 53, 300, 53, 300, 49, 300, 48, 300, 34, 300, 58, 300, 58, 300, 37, 300, 59, 300, 59, 300, 53, 300, 53, 300, 58]), 34)
+        }
+
+        /// The requests that each player's console has yet to send, oldest first, and then zeros. The low half of one is a
+        /// player's index. The high half is damage, or above 0xFF an item times 256. The queue's length is modelled.
+        #[inline(always)]
+        fn link_queue(self) -> runtime::Array<'a, u32> {
+            self.into().array(runtime::Global::linked(383, runtime::Link::at(80), &[]), 32)
         }
     }
 
@@ -1486,6 +1510,26 @@ mod generated {
             player: Ref,
             throws_switches: bool,
         ) -> Result<bool, Fault>;
+
+        /// How many of these the map has, up to 255.
+        fn marker_count(&mut self, context: &mut Context<'_>, kind: u8) -> Result<u8, Fault>;
+
+        /// The x, y and heading of one, by its order of placement from 0.
+        fn marker_place(
+            &mut self,
+            context: &mut Context<'_>,
+            kind: u8,
+            index: u8,
+        ) -> Result<(Fixed, Fixed, u16), Fault>;
+
+        /// Adds to a player's `link_queue`, unless it is full.
+        fn send_request(
+            &mut self,
+            context: &mut Context<'_>,
+            sender: u8,
+            player: u8,
+            what: u16,
+        ) -> Result<(), Fault>;
 
         /// Hurts a body (37F4). The attacker may be none only in multiplayer.
         fn damage(
@@ -1713,7 +1757,31 @@ mod generated {
                 context.set_result(0, result);
                 Ok(())
             }
-            21 => Intrinsics::damage(
+            21 => {
+                let result = Intrinsics::marker_count(host, context, context.argument(0))?;
+                context.set_result(0, result);
+                Ok(())
+            }
+            22 => {
+                let result = Intrinsics::marker_place(
+                    host,
+                    context,
+                    context.argument(0),
+                    context.argument(1),
+                )?;
+                context.set_result(0, result.0);
+                context.set_result(1, result.1);
+                context.set_result(2, result.2);
+                Ok(())
+            }
+            23 => Intrinsics::send_request(
+                host,
+                context,
+                context.argument(0),
+                context.argument(1),
+                context.argument(2),
+            ),
+            24 => Intrinsics::damage(
                 host,
                 context,
                 context.argument(0),
@@ -1721,7 +1789,7 @@ mod generated {
                 context.argument(2),
                 context.argument(3),
             ),
-            22 => Intrinsics::blast(
+            25 => Intrinsics::blast(
                 host,
                 context,
                 context.argument(0),
@@ -1730,14 +1798,14 @@ mod generated {
                 context.argument(3),
                 context.argument(4),
             ),
-            23 => Intrinsics::play(
+            26 => Intrinsics::play(
                 host,
                 context,
                 context.argument(0),
                 context.argument(1),
                 context.argument(2),
             ),
-            24 => Intrinsics::show_particle(
+            27 => Intrinsics::show_particle(
                 host,
                 context,
                 context.argument(0),
@@ -1745,14 +1813,14 @@ mod generated {
                 context.argument(2),
                 context.argument(3),
             ),
-            25 => {
+            28 => {
                 let result = Intrinsics::start_script(host, context, context.argument(0))?;
                 context.set_result(0, result);
                 Ok(())
             }
-            26 => Intrinsics::enter_sector(host, context, context.argument(0)),
-            27 => Intrinsics::defeat(host, context, context.argument(0)),
-            28 => {
+            29 => Intrinsics::enter_sector(host, context, context.argument(0)),
+            30 => Intrinsics::defeat(host, context, context.argument(0)),
+            31 => {
                 let result = Intrinsics::group_count(host, context, context.argument(0))?;
                 context.set_result(0, result);
                 Ok(())
@@ -1874,43 +1942,43 @@ mod generated {
         /// Emits it, as a program would. Nobody hears of one that the program lacks.
         pub fn emit(self, context: &mut Context<'_>) {
             match self {
-                Self::Sound { id } => context.emit_linked(runtime::EventId(0), runtime::Link::at(129), &[
+                Self::Sound { id } => context.emit_linked(runtime::EventId(0), runtime::Link::at(133), &[
                     id.to_word(),
                 ]),
-                Self::StopSound { id } => context.emit_linked(runtime::EventId(1), runtime::Link::at(130), &[
+                Self::StopSound { id } => context.emit_linked(runtime::EventId(1), runtime::Link::at(134), &[
                     id.to_word(),
                 ]),
-                Self::Music { id } => context.emit_linked(runtime::EventId(2), runtime::Link::at(131), &[
+                Self::Music { id } => context.emit_linked(runtime::EventId(2), runtime::Link::at(135), &[
                     id.to_word(),
                 ]),
-                Self::Notice { id } => context.emit_linked(runtime::EventId(3), runtime::Link::at(132), &[
+                Self::Notice { id } => context.emit_linked(runtime::EventId(3), runtime::Link::at(136), &[
                     id.to_word(),
                 ]),
-                Self::ScriptRequested { id } => context.emit_linked(runtime::EventId(4), runtime::Link::at(133), &[
+                Self::ScriptRequested { id } => context.emit_linked(runtime::EventId(4), runtime::Link::at(137), &[
                     id.to_word(),
                 ]),
-                Self::KnockBack { strength, heading } => context.emit_linked(runtime::EventId(5), runtime::Link::at(134), &[
+                Self::KnockBack { strength, heading } => context.emit_linked(runtime::EventId(5), runtime::Link::at(138), &[
                     strength.to_word(),
                     heading.to_word(),
                 ]),
-                Self::PickedUp { item } => context.emit_linked(runtime::EventId(6), runtime::Link::at(135), &[
+                Self::PickedUp { item } => context.emit_linked(runtime::EventId(6), runtime::Link::at(139), &[
                     item.to_word(),
                 ]),
-                Self::ShotDropped { player, weapon } => context.emit_linked(runtime::EventId(7), runtime::Link::at(136), &[
+                Self::ShotDropped { player, weapon } => context.emit_linked(runtime::EventId(7), runtime::Link::at(140), &[
                     player.to_word(),
                     weapon.to_word(),
                 ]),
-                Self::Particle { number, x, y, z } => context.emit_linked(runtime::EventId(8), runtime::Link::at(137), &[
+                Self::Particle { number, x, y, z } => context.emit_linked(runtime::EventId(8), runtime::Link::at(141), &[
                     number.to_word(),
                     x.to_word(),
                     y.to_word(),
                     z.to_word(),
                 ]),
-                Self::Damaged { target, amount } => context.emit_linked(runtime::EventId(9), runtime::Link::at(138), &[
+                Self::Damaged { target, amount } => context.emit_linked(runtime::EventId(9), runtime::Link::at(142), &[
                     target.to_word(),
                     amount.to_word(),
                 ]),
-                Self::NetworkDamage { player, amount } => context.emit_linked(runtime::EventId(10), runtime::Link::at(139), &[
+                Self::NetworkDamage { player, amount } => context.emit_linked(runtime::EventId(10), runtime::Link::at(143), &[
                     player.to_word(),
                     amount.to_word(),
                 ]),
@@ -1918,8 +1986,32 @@ mod generated {
         }
     }
 
+    /// The number of the export `respawn_pickups`, for `Frame::defines`.
+    pub const RESPAWN_PICKUPS_EXPORT: runtime::ExportId = runtime::ExportId::of_host(0);
+
+    /// With several players, the pickups' turn to come back, after the scripts.
+    pub fn respawn_pickups(
+        game: &mut (impl runtime::Game + ?Sized),
+        frame: &mut runtime::Frame<'_, impl runtime::Observer>,
+    ) -> Result<(), runtime::Failure> {
+        frame.call(game, RESPAWN_PICKUPS_EXPORT, &[])?;
+        Ok(())
+    }
+
+    /// The number of the export `run_link`, for `Frame::defines`.
+    pub const RUN_LINK_EXPORT: runtime::ExportId = runtime::ExportId::of_host(1);
+
+    /// With several players, the end of a frame: the consoles hear from one another.
+    pub fn run_link(
+        game: &mut (impl runtime::Game + ?Sized),
+        frame: &mut runtime::Frame<'_, impl runtime::Observer>,
+    ) -> Result<(), runtime::Failure> {
+        frame.call(game, RUN_LINK_EXPORT, &[])?;
+        Ok(())
+    }
+
     /// The number of the export `enter_level`, for `Frame::defines`.
-    pub const ENTER_LEVEL_EXPORT: runtime::ExportId = runtime::ExportId::of_host(0);
+    pub const ENTER_LEVEL_EXPORT: runtime::ExportId = runtime::ExportId::of_host(2);
 
     /// Gives the players what they begin with. It runs before `start`.
     pub fn enter_level(
@@ -1931,7 +2023,7 @@ mod generated {
     }
 
     /// The number of the export `finish_level`, for `Frame::defines`.
-    pub const FINISH_LEVEL_EXPORT: runtime::ExportId = runtime::ExportId::of_host(1);
+    pub const FINISH_LEVEL_EXPORT: runtime::ExportId = runtime::ExportId::of_host(3);
 
     /// Works out the bonuses, at the end of the frame in which a script asks for the exit.
     pub fn finish_level(
@@ -1943,7 +2035,7 @@ mod generated {
     }
 
     /// The number of the export `run_weapons`, for `Frame::defines`.
-    pub const RUN_WEAPONS_EXPORT: runtime::ExportId = runtime::ExportId::of_host(2);
+    pub const RUN_WEAPONS_EXPORT: runtime::ExportId = runtime::ExportId::of_host(4);
 
     /// The weapons' turn, after entities, movers and scripts. What it fires first moves in the next frame.
     pub fn run_weapons(
@@ -2022,6 +2114,7 @@ mod generated {
             Symbol::variable(Class::Global, 197, "time_bonus", "i32", Type::I32, 1),
             Symbol::variable(Class::Global, 198, "ammunition_bonus", "i32", Type::I32, 1),
             Symbol::variable(Class::Global, 199, "shots_dropped", "u32", Type::U32, 1),
+            Symbol::variable(Class::Global, 383, "link_queue", "[[u32; 8]; 4]", Type::U32, 32),
             Symbol::variable(Class::Input, 0, "ticks", "u8", Type::U8, 1),
             Symbol::variable(Class::Option, 22, "god_mode", "bool", Type::Bool, 1),
             Symbol::variable(Class::Option, 23, "pooled_particles", "bool", Type::Bool, 1),
@@ -2058,6 +2151,7 @@ mod generated {
             Symbol::variable(Class::Param, 301, "particle_types", "[u16; 16]", Type::U16, 16),
             Symbol::variable(Class::Param, 317, "particle_animations", "[u16; 16]", Type::U16, 16),
             Symbol::variable(Class::Param, 333, "particle_periods", "[u8; 16]", Type::U8, 16),
+            Symbol::variable(Class::Param, 349, "pickup_schedule", "[[u16; 2]; 17]", Type::U16, 34),
             Symbol::item(Class::Event, 0, "sound", "(id: u16)"),
             Symbol::item(Class::Event, 1, "stop_sound", "(id: u16)"),
             Symbol::item(Class::Event, 2, "music", "(id: u8)"),
@@ -2090,17 +2184,22 @@ mod generated {
             Symbol::item(Class::Intrinsic, 18, "is_on_hazard", "(body: ref) -> (bool)"),
             Symbol::item(Class::Intrinsic, 19, "nearest_enemy", "(seeker: ref) -> (ref)"),
             Symbol::item(Class::Intrinsic, 20, "use_lines", "(player: ref, throws_switches: bool) -> (bool)"),
-            Symbol::item(Class::Intrinsic, 21, "damage", "(target: ref, amount: u32, attacker: ref, credit: u8)"),
-            Symbol::item(Class::Intrinsic, 22, "blast", "(origin: ref, radius_squared: u32, amount: u32, hurts_players: bool, credit: u8)"),
-            Symbol::item(Class::Intrinsic, 23, "play", "(body: ref, animation: u16, period: u8)"),
-            Symbol::item(Class::Intrinsic, 24, "show_particle", "(number: u8, x: fixed, y: fixed, z: fixed)"),
-            Symbol::item(Class::Intrinsic, 25, "start_script", "(id: u8) -> (bool)"),
-            Symbol::item(Class::Intrinsic, 26, "enter_sector", "(player: ref)"),
-            Symbol::item(Class::Intrinsic, 27, "defeat", "(tag: u16)"),
-            Symbol::item(Class::Intrinsic, 28, "group_count", "(group: u16) -> (u8)"),
-            Symbol::item(Class::Export, 0, "enter_level", "()"),
-            Symbol::item(Class::Export, 1, "finish_level", "()"),
-            Symbol::item(Class::Export, 2, "run_weapons", "()"),
+            Symbol::item(Class::Intrinsic, 21, "marker_count", "(kind: u8) -> (u8)"),
+            Symbol::item(Class::Intrinsic, 22, "marker_place", "(kind: u8, index: u8) -> (fixed, fixed, u16)"),
+            Symbol::item(Class::Intrinsic, 23, "send_request", "(sender: u8, player: u8, what: u16)"),
+            Symbol::item(Class::Intrinsic, 24, "damage", "(target: ref, amount: u32, attacker: ref, credit: u8)"),
+            Symbol::item(Class::Intrinsic, 25, "blast", "(origin: ref, radius_squared: u32, amount: u32, hurts_players: bool, credit: u8)"),
+            Symbol::item(Class::Intrinsic, 26, "play", "(body: ref, animation: u16, period: u8)"),
+            Symbol::item(Class::Intrinsic, 27, "show_particle", "(number: u8, x: fixed, y: fixed, z: fixed)"),
+            Symbol::item(Class::Intrinsic, 28, "start_script", "(id: u8) -> (bool)"),
+            Symbol::item(Class::Intrinsic, 29, "enter_sector", "(player: ref)"),
+            Symbol::item(Class::Intrinsic, 30, "defeat", "(tag: u16)"),
+            Symbol::item(Class::Intrinsic, 31, "group_count", "(group: u16) -> (u8)"),
+            Symbol::item(Class::Export, 0, "respawn_pickups", "()"),
+            Symbol::item(Class::Export, 1, "run_link", "()"),
+            Symbol::item(Class::Export, 2, "enter_level", "()"),
+            Symbol::item(Class::Export, 3, "finish_level", "()"),
+            Symbol::item(Class::Export, 4, "run_weapons", "()"),
             runtime::Interface::BY_NAME,
         ])
     };
@@ -2237,105 +2336,113 @@ mod generated {
         pub const AMMUNITION_BONUS: runtime::Link = runtime::Link::at(78);
         /// The global `shots_dropped`.
         pub const SHOTS_DROPPED: runtime::Link = runtime::Link::at(79);
+        /// The global `link_queue`.
+        pub const LINK_QUEUE: runtime::Link = runtime::Link::at(80);
         /// The input `ticks`.
-        pub const TICKS: runtime::Link = runtime::Link::at(80);
+        pub const TICKS: runtime::Link = runtime::Link::at(82);
         /// The option `god_mode`.
-        pub const GOD_MODE: runtime::Link = runtime::Link::at(81);
+        pub const GOD_MODE: runtime::Link = runtime::Link::at(83);
         /// The option `pooled_particles`.
-        pub const POOLED_PARTICLES: runtime::Link = runtime::Link::at(82);
+        pub const POOLED_PARTICLES: runtime::Link = runtime::Link::at(84);
         /// The option `boss_projectile_immunity`.
-        pub const BOSS_PROJECTILE_IMMUNITY: runtime::Link = runtime::Link::at(83);
+        pub const BOSS_PROJECTILE_IMMUNITY: runtime::Link = runtime::Link::at(85);
         /// The option `gunrilla_launch`.
-        pub const GUNRILLA_LAUNCH: runtime::Link = runtime::Link::at(84);
+        pub const GUNRILLA_LAUNCH: runtime::Link = runtime::Link::at(86);
         /// The option `ceiling_impacts`.
-        pub const CEILING_IMPACTS: runtime::Link = runtime::Link::at(85);
+        pub const CEILING_IMPACTS: runtime::Link = runtime::Link::at(87);
         /// The option `ballistic_player_rockets`.
-        pub const BALLISTIC_PLAYER_ROCKETS: runtime::Link = runtime::Link::at(86);
+        pub const BALLISTIC_PLAYER_ROCKETS: runtime::Link = runtime::Link::at(88);
         /// The option `ballistic_player_cannon`.
-        pub const BALLISTIC_PLAYER_CANNON: runtime::Link = runtime::Link::at(87);
+        pub const BALLISTIC_PLAYER_CANNON: runtime::Link = runtime::Link::at(89);
         /// The option `ballistic_player_prion`.
-        pub const BALLISTIC_PLAYER_PRION: runtime::Link = runtime::Link::at(88);
+        pub const BALLISTIC_PLAYER_PRION: runtime::Link = runtime::Link::at(90);
         /// The option `unlimited_player_range`.
-        pub const UNLIMITED_PLAYER_RANGE: runtime::Link = runtime::Link::at(89);
+        pub const UNLIMITED_PLAYER_RANGE: runtime::Link = runtime::Link::at(91);
         /// The option `jumping`.
-        pub const JUMPING: runtime::Link = runtime::Link::at(90);
+        pub const JUMPING: runtime::Link = runtime::Link::at(92);
         /// The option `vertical_aim`.
-        pub const VERTICAL_AIM: runtime::Link = runtime::Link::at(91);
+        pub const VERTICAL_AIM: runtime::Link = runtime::Link::at(93);
         /// The param `players`.
-        pub const PLAYERS: runtime::Link = runtime::Link::at(92);
+        pub const PLAYERS: runtime::Link = runtime::Link::at(94);
         /// The param `local_player`.
-        pub const LOCAL_PLAYER: runtime::Link = runtime::Link::at(93);
+        pub const LOCAL_PLAYER: runtime::Link = runtime::Link::at(95);
         /// The param `difficulty`.
-        pub const DIFFICULTY: runtime::Link = runtime::Link::at(94);
+        pub const DIFFICULTY: runtime::Link = runtime::Link::at(96);
         /// The param `kill_limit`.
-        pub const KILL_LIMIT: runtime::Link = runtime::Link::at(95);
+        pub const KILL_LIMIT: runtime::Link = runtime::Link::at(97);
         /// The param `particle_animation`.
-        pub const PARTICLE_ANIMATION: runtime::Link = runtime::Link::at(96);
+        pub const PARTICLE_ANIMATION: runtime::Link = runtime::Link::at(98);
         /// The param `particle_period`.
-        pub const PARTICLE_PERIOD: runtime::Link = runtime::Link::at(97);
+        pub const PARTICLE_PERIOD: runtime::Link = runtime::Link::at(99);
         /// The param `level_number`.
-        pub const LEVEL_NUMBER: runtime::Link = runtime::Link::at(98);
+        pub const LEVEL_NUMBER: runtime::Link = runtime::Link::at(100);
         /// The param `carried_weapon`.
-        pub const CARRIED_WEAPON: runtime::Link = runtime::Link::at(99);
+        pub const CARRIED_WEAPON: runtime::Link = runtime::Link::at(101);
         /// The param `carried_weapons_owned`.
-        pub const CARRIED_WEAPONS_OWNED: runtime::Link = runtime::Link::at(100);
+        pub const CARRIED_WEAPONS_OWNED: runtime::Link = runtime::Link::at(102);
         /// The param `carried_ammunition`.
-        pub const CARRIED_AMMUNITION: runtime::Link = runtime::Link::at(101);
+        pub const CARRIED_AMMUNITION: runtime::Link = runtime::Link::at(103);
         /// The param `carried_score`.
-        pub const CARRIED_SCORE: runtime::Link = runtime::Link::at(103);
+        pub const CARRIED_SCORE: runtime::Link = runtime::Link::at(105);
         /// The param `carried_lives`.
-        pub const CARRIED_LIVES: runtime::Link = runtime::Link::at(104);
+        pub const CARRIED_LIVES: runtime::Link = runtime::Link::at(106);
         /// The param `speed_factor`.
-        pub const SPEED_FACTOR: runtime::Link = runtime::Link::at(105);
+        pub const SPEED_FACTOR: runtime::Link = runtime::Link::at(107);
         /// The param `attack_period`.
-        pub const ATTACK_PERIOD: runtime::Link = runtime::Link::at(107);
+        pub const ATTACK_PERIOD: runtime::Link = runtime::Link::at(109);
         /// The param `wave_scripts`.
-        pub const WAVE_SCRIPTS: runtime::Link = runtime::Link::at(109);
+        pub const WAVE_SCRIPTS: runtime::Link = runtime::Link::at(111);
         /// The param `wave_counters`.
-        pub const WAVE_COUNTERS: runtime::Link = runtime::Link::at(111);
+        pub const WAVE_COUNTERS: runtime::Link = runtime::Link::at(113);
         /// The param `weapon_range`.
-        pub const WEAPON_RANGE: runtime::Link = runtime::Link::at(113);
+        pub const WEAPON_RANGE: runtime::Link = runtime::Link::at(115);
         /// The param `weapon_capacity`.
-        pub const WEAPON_CAPACITY: runtime::Link = runtime::Link::at(115);
+        pub const WEAPON_CAPACITY: runtime::Link = runtime::Link::at(117);
         /// The param `weapon_is_continuous`.
-        pub const WEAPON_IS_CONTINUOUS: runtime::Link = runtime::Link::at(117);
+        pub const WEAPON_IS_CONTINUOUS: runtime::Link = runtime::Link::at(119);
         /// The param `loadout`.
-        pub const LOADOUT: runtime::Link = runtime::Link::at(119);
+        pub const LOADOUT: runtime::Link = runtime::Link::at(121);
         /// The param `par_seconds`.
-        pub const PAR_SECONDS: runtime::Link = runtime::Link::at(121);
+        pub const PAR_SECONDS: runtime::Link = runtime::Link::at(123);
         /// The param `particle_types`.
-        pub const PARTICLE_TYPES: runtime::Link = runtime::Link::at(123);
+        pub const PARTICLE_TYPES: runtime::Link = runtime::Link::at(125);
         /// The param `particle_animations`.
-        pub const PARTICLE_ANIMATIONS: runtime::Link = runtime::Link::at(125);
+        pub const PARTICLE_ANIMATIONS: runtime::Link = runtime::Link::at(127);
         /// The param `particle_periods`.
-        pub const PARTICLE_PERIODS: runtime::Link = runtime::Link::at(127);
+        pub const PARTICLE_PERIODS: runtime::Link = runtime::Link::at(129);
+        /// The param `pickup_schedule`.
+        pub const PICKUP_SCHEDULE: runtime::Link = runtime::Link::at(131);
         /// The event `sound`.
-        pub const SOUND: runtime::Link = runtime::Link::at(129);
+        pub const SOUND: runtime::Link = runtime::Link::at(133);
         /// The event `stop_sound`.
-        pub const STOP_SOUND: runtime::Link = runtime::Link::at(130);
+        pub const STOP_SOUND: runtime::Link = runtime::Link::at(134);
         /// The event `music`.
-        pub const MUSIC: runtime::Link = runtime::Link::at(131);
+        pub const MUSIC: runtime::Link = runtime::Link::at(135);
         /// The event `notice`.
-        pub const NOTICE: runtime::Link = runtime::Link::at(132);
+        pub const NOTICE: runtime::Link = runtime::Link::at(136);
         /// The event `script_requested`.
-        pub const SCRIPT_REQUESTED: runtime::Link = runtime::Link::at(133);
+        pub const SCRIPT_REQUESTED: runtime::Link = runtime::Link::at(137);
         /// The event `knock_back`.
-        pub const KNOCK_BACK: runtime::Link = runtime::Link::at(134);
+        pub const KNOCK_BACK: runtime::Link = runtime::Link::at(138);
         /// The event `picked_up`.
-        pub const PICKED_UP: runtime::Link = runtime::Link::at(135);
+        pub const PICKED_UP: runtime::Link = runtime::Link::at(139);
         /// The event `shot_dropped`.
-        pub const SHOT_DROPPED: runtime::Link = runtime::Link::at(136);
+        pub const SHOT_DROPPED: runtime::Link = runtime::Link::at(140);
         /// The event `particle`.
-        pub const PARTICLE: runtime::Link = runtime::Link::at(137);
+        pub const PARTICLE: runtime::Link = runtime::Link::at(141);
         /// The event `damaged`.
-        pub const DAMAGED: runtime::Link = runtime::Link::at(138);
+        pub const DAMAGED: runtime::Link = runtime::Link::at(142);
         /// The event `network_damage`.
-        pub const NETWORK_DAMAGE: runtime::Link = runtime::Link::at(139);
+        pub const NETWORK_DAMAGE: runtime::Link = runtime::Link::at(143);
+        /// The export `respawn_pickups`.
+        pub const RESPAWN_PICKUPS: runtime::Link = runtime::Link::at(176);
+        /// The export `run_link`.
+        pub const RUN_LINK: runtime::Link = runtime::Link::at(177);
         /// The export `enter_level`.
-        pub const ENTER_LEVEL: runtime::Link = runtime::Link::at(169);
+        pub const ENTER_LEVEL: runtime::Link = runtime::Link::at(178);
         /// The export `finish_level`.
-        pub const FINISH_LEVEL: runtime::Link = runtime::Link::at(170);
+        pub const FINISH_LEVEL: runtime::Link = runtime::Link::at(179);
         /// The export `run_weapons`.
-        pub const RUN_WEAPONS: runtime::Link = runtime::Link::at(171);
+        pub const RUN_WEAPONS: runtime::Link = runtime::Link::at(180);
     }
 }

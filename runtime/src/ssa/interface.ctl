@@ -464,6 +464,36 @@ extern fn nearest_enemy(seeker: ref) -> ref;
 /// Opens the doors just ahead of a player, and if asked throws the switches. True if a switch is there.
 extern fn use_lines(player: ref, throws_switches: bool) -> bool;
 
+/// A kind of place that a map marks, with a thing that takes no slot.
+enum Marker: u8 {
+    /// Where a player starts, and may come back.
+    START,
+    /// Where a pickup comes back in a match.
+    PICKUP,
+}
+/// How many of these the map has, up to 255.
+extern fn marker_count(kind: Marker) -> u8;
+/// The x, y and heading of one, by its order of placement from 0.
+extern fn marker_place(kind: Marker, index: u8) -> (fixed, fixed, u16);
+
+/// Pairs of a delay in ticks and an item, for a match's pickups. A delay of 0 ends them. A cartridge has each arena's
+/// own; these are the published ones, which all four share.
+param pickup_schedule: [[u16; 2]; 17] = [
+    [300, 0x20], [300, 0x20], [300, 0x21], [300, 0x35], [300, 0x35], [300, 0x31], [300, 0x30], [300, 0x22],
+    [300, 0x3A], [300, 0x3A], [300, 0x25], [300, 0x3B], [300, 0x3B], [300, 0x35], [300, 0x35], [300, 0x3A],
+    [0, 0],
+];
+/// The requests that each player's console has yet to send, oldest first, and then zeros. The low half of one is a
+/// player's index. The high half is damage, or above 0xFF an item times 256. The queue's length is modelled.
+global link_queue: [[u32; 8]; 4];
+/// Adds to a player's `link_queue`, unless it is full.
+extern fn send_request(sender: u8, player: u8, what: u16);
+
+/// With several players, the pickups' turn to come back, after the scripts.
+export fn respawn_pickups();
+/// With several players, the end of a frame: the consoles hear from one another.
+export fn run_link();
+
 /// Hurts a body (37F4). The attacker may be none only in multiplayer.
 extern fn damage(target: ref, amount: u32, attacker: ref, credit: Credit);
 /// Hurts the enemies around a body, and the players if asked, less with distance (35A8).

@@ -30,7 +30,7 @@ pub const INTERFACE_TEXT: &str = include_str!("interface.ctl");
 /// The shape of a [`World`](crate::World) that has just the interface, for using the native code with no program.
 #[doc(hidden)]
 pub const INTERFACE_SHAPE: Shape = {
-    let mut shape = Shape::new(100, 36, 349);
+    let mut shape = Shape::new(100, 36, 415);
     shape.schedule = Schedule::SwapLast;
     shape
 };

@@ -8,7 +8,7 @@ use super::{Cartridge, Level, POINTER_SIZE, pointer, table};
 use crate::ssa::{
     Stage,
     map::{
-        Map, MapError, Thing,
+        Map, MapError,
         lz77::{self, Lz77Error},
     },
     movers::Mover,
@@ -27,11 +27,8 @@ impl<'a> Cartridge<'a> {
     /// [`level_params`](Self::level_params) too.
     pub fn stage(&self, level: Level, buffer: &'a mut [u8]) -> Result<Stage<'a>, LevelError> {
         let map = self.map(level, buffer)?;
-        if !map.things().any(|thing| thing.kind == Thing::PLAYER_START) {
-            return Err(LevelError::NoPlayerStart);
-        }
         self.check_weapon_animations()?;
-        Ok(Stage {
+        let stage = Stage {
             trigonometry: self.trigonometry(),
             movers: self.movers(level)?,
             switch_on_textures: self.switch_on_textures()?,
@@ -40,7 +37,9 @@ impl<'a> Cartridge<'a> {
             map_index: level.index() as u8,
             places_things: true,
             ..Stage::new(map)
-        })
+        };
+        let has_start = stage.starts().next().is_some();
+        if has_start { Ok(stage) } else { Err(LevelError::NoPlayerStart) }
     }
 
     /// A level's map, decompressed into `buffer` and checked.

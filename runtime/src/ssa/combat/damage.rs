@@ -1,5 +1,6 @@
 //! How harm is scaled, absorbed, dealt and credited (37F4, recovered).
 
+use super::send_request;
 use crate::ssa::bindings::{Body, Event, Fields, Globals};
 use crate::ssa::kinds::{enemy_index, is_boss, is_ordinary_enemy, is_shot};
 use crate::{Array, Context, Entity, Fault, World};
@@ -154,8 +155,11 @@ fn request_over_network(
     let is_player = |entity: &Entity<'_>| entity.flags().contains(Body::PLAYER);
     let culprit =
         Some(attacker).filter(is_player).or_else(|| source(world, attacker).filter(is_player));
-    if culprit.is_some_and(|culprit| culprit.player_index() == world.local_player()) {
-        Event::NetworkDamage { player: target.player_index(), amount: amount as u16 }.emit(context);
+    let Some(sender) = culprit.map(|culprit| culprit.player_index()) else { return };
+    let (player, amount) = (target.player_index(), amount as u16);
+    send_request(world, sender, player, amount);
+    if sender == world.local_player() {
+        Event::NetworkDamage { player, amount }.emit(context);
     }
 }
 

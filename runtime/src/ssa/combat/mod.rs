@@ -2,6 +2,8 @@
 
 mod blast;
 mod damage;
+mod requests;
 
 pub use blast::Blast;
 pub use damage::{Beneficiary, damage};
+pub(super) use requests::send_request;

@@ -208,6 +208,32 @@ impl Intrinsics for Ssa<'_> {
         Ok(Ssa::use_lines(self, context, player, throws_switches))
     }
 
+    fn marker_count(&mut self, _: &mut Context<'_>, kind: u8) -> Result<u8> {
+        Ok(self.stage.markers(kind).take(u8::MAX.into()).count() as u8)
+    }
+
+    fn marker_place(
+        &mut self,
+        _: &mut Context<'_>,
+        kind: u8,
+        index: u8,
+    ) -> Result<(Fixed, Fixed, u16)> {
+        let found = self.stage.markers(kind).nth(index.into());
+        let thing = found.ok_or(Fault::host_value("the map has no such marker", index.into()))?;
+        Ok((thing.x.into(), thing.y.into(), thing.heading.0))
+    }
+
+    fn send_request(
+        &mut self,
+        context: &mut Context<'_>,
+        sender: u8,
+        player: u8,
+        what: u16,
+    ) -> Result {
+        combat::send_request(context.world(), sender, player, what);
+        Ok(())
+    }
+
     fn damage(
         &mut self,
         context: &mut Context<'_>,

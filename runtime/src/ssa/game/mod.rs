@@ -5,6 +5,7 @@ mod checks;
 mod intrinsics;
 mod ledger;
 mod lines;
+mod markers;
 mod particles;
 mod pickups;
 mod scripts;
@@ -46,7 +47,7 @@ pub struct Stage<'a> {
     pub animations: Animations<'a>,
     /// The map's place among the cartridge's, from 0. A hazard and the place of two objects depend on it.
     pub map_index: u8,
-    /// Whether the map's things and the player are placed before the program's `start`, as in a real level.
+    /// Whether the map's things and the players are placed before the program's `start`, as in a real level.
     pub places_things: bool,
     /// Types that the scheduler passes over, although the original has a handler for them.
     pub passive: &'a [u16],
@@ -164,10 +165,17 @@ impl Game for Ssa<'_> {
         frame.run_entities(self)?;
         self.step_movers(&mut frame.context());
         self.run_scripts(&mut frame.context())?;
+        let is_match = frame.world().players() > 1;
+        if is_match && frame.defines(bindings::RESPAWN_PICKUPS_EXPORT) {
+            bindings::respawn_pickups(self, frame)?;
+        }
         let world = frame.world();
         world.pool().live().for_each(|body| self.stage.animations.advance(body, world.ticks()));
         if frame.defines(bindings::RUN_WEAPONS_EXPORT) {
             bindings::run_weapons(self, frame)?;
+        }
+        if is_match && frame.defines(bindings::RUN_LINK_EXPORT) {
+            bindings::run_link(self, frame)?;
         }
         if self.state.scripts.exit_requested() && frame.defines(bindings::FINISH_LEVEL_EXPORT) {
             bindings::finish_level(self, frame)?;

@@ -21,7 +21,7 @@ use clap::{ArgMatches, FromArgMatches, Subcommand};
 
 use super::{
     CartridgeLevel, ExportLevel, Level, autopilot::Autopilot, commands, export::StoredExport,
-    files, scenario, scenery, threads, waves,
+    files, scenario, scenery, scoreboard, threads, waves,
 };
 
 const PROFILE: Profile = Profile::new("ssa")
@@ -96,6 +96,10 @@ impl Kit for SsaKit {
         }
     }
 
+    fn tables(&self, _: &Ssa<'_>, world: &World<'_>) -> Vec<kit::Table> {
+        Vec::from_iter(scoreboard::table(world))
+    }
+
     fn scenery(&self, game: &Ssa<'_>, _: &World<'_>, scenery: &mut Scenery) {
         scenery::moving(game, scenery);
     }
@@ -167,6 +171,10 @@ impl Kit for SsaKit {
             return Ok(waves::params(&stage).into_iter().chain([number]).collect());
         }
         data.get::<CartridgeLevel>().map_or(Ok(Vec::new()), CartridgeLevel::params)
+    }
+
+    fn check_params(&self, game: &Ssa<'_>, world: &World<'_>) -> Result {
+        game.check_params(world).map_err(Error::unable)
     }
 
     /// Puts the bodies on the map, runs `start`, then starts the level's first scripts.

@@ -14,6 +14,7 @@ pub mod level_text;
 mod map_source;
 mod scenario;
 mod scenery;
+mod scoreboard;
 mod script_source;
 pub mod scripts;
 mod threads;

@@ -9,6 +9,9 @@ const PICKUP: u16 = 225;
 pub fn type_name(spawn_type: SpawnType) -> Option<&'static str> {
     Some(match (spawn_type.kind, spawn_type.animation) {
         (201, _) => "player_start",
+        (202, _) => "player_2_start",
+        (203, _) => "player_3_start",
+        (204, _) => "player_4_start",
         (205, _) => "kamikaze",
         (206, _) => "werebull",
         (207, _) => "soldier",
@@ -21,6 +24,7 @@ pub fn type_name(spawn_type: SpawnType) -> Option<&'static str> {
         (214, _) => "gunrilla",
         (215, _) => "sphinx",
         (216, _) => "wolfiator",
+        (217, _) => "pickup_marker",
         (PICKUP, 32) => "pistol",
         (PICKUP, 33) => "shotgun",
         (PICKUP, 34) => "tommygun",

@@ -9,9 +9,14 @@ use camwheel_vm::level_script::SpawnType;
 
 use camwheel_lab::scenario::{self, Item, Kinds, Reader};
 
-/// Index and type (recovered). In a map, these are the players' starts.
-const PLAYERS: [(usize, u16); 4] =
-    [(1, Type::PLAYER_1), (2, Type::PLAYER_2), (3, Type::PLAYER_3), (4, Type::PLAYER_4)];
+/// Index and type (recovered). In a map, these are the players' starts, and where a match's pickups come back.
+const MARKERS: [(usize, u16); 5] = [
+    (1, Type::PLAYER_1),
+    (2, Type::PLAYER_2),
+    (3, Type::PLAYER_3),
+    (4, Type::PLAYER_4),
+    (17, 0xD9),
+];
 
 /// Index, type and animation (recovered).
 const ENEMIES: &[(usize, u16, u16)] = &[
@@ -44,8 +49,8 @@ const PERIOD: u16 = 6;
 pub fn stand_ins() -> [SpawnType; SpawnType::COUNT] {
     let mut table = [SpawnType::default(); SpawnType::COUNT];
     let pickups = PICKUPS.iter().map(|&(index, item)| (index, Type::PICKUP, item));
-    let players = PLAYERS.map(|(index, kind)| (index, kind, 0));
-    for (index, kind, animation) in ENEMIES.iter().copied().chain(pickups).chain(players) {
+    let markers = MARKERS.map(|(index, kind)| (index, kind, 0));
+    for (index, kind, animation) in ENEMIES.iter().copied().chain(pickups).chain(markers) {
         table[index] = SpawnType { kind, state: 0, animation, period: PERIOD };
     }
     table
