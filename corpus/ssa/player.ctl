@@ -1,5 +1,6 @@
 // A player's body: its update, and its death. Recovered unless marked.
 
+use ssa_multiplayer;
 use ssa_pickups;
 use ssa_walking;
 use ssa_weapons;
@@ -20,6 +21,12 @@ const GAME_OVER_TICKS = 590;
 
 /// 05CCC.
 controller Player = Type.PLAYER_1 | Type.PLAYER_2 | Type.PLAYER_3 | Type.PLAYER_4 {
+    before {
+        if players > 1 {
+            count_down_arrival();
+            keep_apart();
+        }
+    }
     state Alive {
         if self.health == 0 {
             fall_dead();
@@ -35,12 +42,18 @@ controller Player = Type.PLAYER_1 | Type.PLAYER_2 | Type.PLAYER_3 | Type.PLAYER_
         ticks_dead[me()] += ticks;
         if players == 1 {
             await_restart();
+        } else if ticks_dead[me()] > RESTART_TICKS {
+            if winner == 0 {
+                respawn_player();
+                goto Alive;
+            }
+            stop "match_over";
         }
     }
     after {
         let keys = held_keys();
         move_by_keys(keys);
-        collect_pickups();
+        if players == 1 { collect_pickups(); } else { request_pickups(); }
         move_eye();
         reach_for_lines(keys);
         if is_on_hazard(self) {

@@ -35,7 +35,8 @@ pub(super) const LOADOUT_SIZE: usize = 20;
 pub(super) const PARTICLES: usize = 16;
 
 impl Cartridge<'_> {
-    /// What depends on the level: its number, and the loadout for entering at it. Level 1 is a new game.
+    /// What depends on the level: its number, the loadout for entering at it, and an arena's schedule of pickups.
+    /// Level 1 is a new game.
     pub fn level_params(&self, level: Level) -> impl Iterator<Item = Param> {
         let has_row = (1..CAMPAIGN_LEVELS).contains(&level.index());
         let loadout = self.filled(Table::Loadouts).filter(|_| has_row).map(|table| {
@@ -43,7 +44,10 @@ impl Cartridge<'_> {
             let entries = rows.flat_map(|row| row.as_chunks().0.iter().take(WEAPONS - 1));
             Param::new("loadout", entries.map(|&entry| i16::from_le_bytes(entry).into()))
         });
-        [Param::new("level_number", [level.number().into()].into_iter())].into_iter().chain(loadout)
+        [Param::new("level_number", [level.number().into()].into_iter())]
+            .into_iter()
+            .chain(loadout)
+            .chain(self.pickup_schedule(level))
     }
 
     pub(super) fn arsenal_params(&self) -> impl Iterator<Item = Param> {

@@ -1,5 +1,6 @@
 //! A checked view of a cartridge's bytes. It has met only synthetic files.
 
+mod arena;
 mod arsenal;
 mod level;
 mod moved_array;

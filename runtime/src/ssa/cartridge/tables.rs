@@ -24,8 +24,8 @@ const ATTACK_PERIOD: usize = 4;
 const BOSS_SIZE: usize = 4;
 const PHASES: usize = 2;
 
-/// The longest is a level's loadouts.
-const MAX_PARAM_WORDS: usize = DIFFICULTIES * (WEAPONS - 1);
+/// The longest is an arena's schedule of pickups.
+const MAX_PARAM_WORDS: usize = super::arena::SCHEDULE_WORDS;
 
 /// Each of the two pairs points to an "off" name and then an "on" name.
 const SWITCH_PAIR_SIZE: usize = 2 * POINTER_SIZE;
@@ -188,6 +188,10 @@ impl<'a> Cartridge<'a> {
 
     pub(super) fn filled(&self, table: Table) -> Option<&'a [u8]> {
         let (start, size) = table.extent();
+        self.filled_at(start, size)
+    }
+
+    pub(super) fn filled_at(&self, start: Address, size: usize) -> Option<&'a [u8]> {
         let bytes = self.bytes(start, size);
         let is_blank = [0x00, 0xFF].iter().any(|padding| bytes.iter().all(|byte| byte == padding));
         (!is_blank).then_some(bytes)

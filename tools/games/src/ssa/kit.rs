@@ -20,7 +20,7 @@ use camwheel_vm::image::Checksum;
 use clap::{ArgMatches, FromArgMatches, Subcommand};
 
 use super::{
-    CartridgeLevel, ExportLevel, Level, autopilot::Autopilot, commands, export::StoredExport,
+    CartridgeLevel, ExportLevel, Level, autopilot::Crew, commands, export::StoredExport,
     files, scenario, scenery, scoreboard, threads, waves,
 };
 
@@ -208,7 +208,7 @@ impl Kit for SsaKit {
         program: &Program<'a>,
         world: &World<'a>,
     ) -> Result<Option<Box<dyn kit::Autopilot<Ssa<'a>> + 'a>>> {
-        Ok(Some(Box::new(Autopilot::new(program, world, game, 0)?)))
+        Ok(Some(Box::new(Crew::new(program, world, game)?)))
     }
 
     fn commands(&self) -> Vec<clap::Command> {

@@ -8,6 +8,7 @@
 mod attempts;
 mod combat;
 mod controls;
+mod crew;
 mod dangers;
 mod footwork;
 mod goals;
@@ -35,6 +36,7 @@ use camwheel_runtime::{
 use camwheel_lab::{Result, kit, program::Legend};
 use combat::Foe;
 use controls::{Controls, Gauges, Keys};
+pub(crate) use crew::Crew;
 use footwork::{CAUTIOUS, Footwork, Intent};
 use goals::{Goal, Triggers};
 use navigator::{Navigator, Outlook};
