@@ -7,7 +7,7 @@ use ssa_pickups;
 
 const LINK_QUEUE_LENGTH = 8;
 /// A request for more damage than this is one for an item.
-const MOST_LINK_DAMAGE = 0xFF;
+const MOST_LINK_DAMAGE: u32 = 0xFF;
 
 /// The player `self` asks for what its move has touched, and nothing else changes yet.
 fn request_pickups() {

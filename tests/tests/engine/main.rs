@@ -8,6 +8,7 @@ mod explanations;
 mod firmware;
 mod logs;
 mod maps;
+mod multiplayer;
 mod player;
 mod recorder;
 mod red_planet;

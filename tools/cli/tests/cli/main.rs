@@ -22,6 +22,7 @@ mod images;
 mod limits;
 mod lint;
 mod logs;
+mod multiplayer;
 mod names;
 mod new;
 mod outputs;
