@@ -20,8 +20,8 @@ use camwheel_vm::image::Checksum;
 use clap::{ArgMatches, FromArgMatches, Subcommand};
 
 use super::{
-    CartridgeLevel, ExportLevel, Level, autopilot::Crew, commands, export::StoredExport,
-    files, scenario, scenery, scoreboard, threads, waves,
+    CartridgeLevel, ExportLevel, Level, autopilot::Crew, commands, export::StoredExport, files,
+    scenario, scenery, scoreboard, threads, waves,
 };
 
 const PROFILE: Profile = Profile::new("ssa")

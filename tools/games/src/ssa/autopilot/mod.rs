@@ -5,6 +5,7 @@
 //! With a foe in sight ([`combat`]) it takes up a weapon ([`weapons`]) and steps ([`footwork`]) clear of [`dangers`].
 //! Otherwise the [`navigator`] picks one of the level's [`goals`], and it follows a [`route`] there ([`travel`]).
 
+mod arena;
 mod attempts;
 mod combat;
 mod controls;
@@ -174,7 +175,7 @@ impl<'a> kit::Autopilot<Ssa<'a>> for Autopilot<'a> {
                     gauges,
                 })
             }
-            // A dead player's controller ends the run.
+            // A dead player's controller ends the run, or in a match brings it back.
             Some(_) => Keys::default(),
             None => {
                 self.tactics.progress.since_anything += ticks;
@@ -188,9 +189,12 @@ impl<'a> kit::Autopilot<Ssa<'a>> for Autopilot<'a> {
 
 impl Tactics {
     fn decide(&mut self, view: &View<'_>) -> Keys {
-        let errands = self.triggers.errands(view);
+        let mut errands = self.triggers.errands(view);
+        errands.extend(arena::errands(view));
         self.progress.observe(view, &errands);
-        let foe = Foe::choose(view, self.last_foe).or_else(|| self.besieged(view));
+        let foe = Foe::choose(view, self.last_foe)
+            .or_else(|| arena::foe(view, self.last_foe))
+            .or_else(|| self.besieged(view));
         self.last_foe = foe.map_or(Ref::NONE, |foe| foe.body.id());
         let is_fighting = weapons::has_gun(view)
             && self.progress.since_engaging <= FRUSTRATED

@@ -2,7 +2,7 @@
 
 use camwheel_runtime::ssa::{bindings::Fields, is_enemy, movers::MoverFlags};
 
-use super::{SECOND, View, combat, goals::Errand, goals::Goal, stall};
+use super::{SECOND, View, arena, combat, goals::Errand, goals::Goal, stall};
 
 /// The longest that the player waits for a wave.
 const WAVE_PATIENCE: i32 = 20 * SECOND;
@@ -33,7 +33,11 @@ pub struct Progress {
 impl Progress {
     pub fn observe(&mut self, view: &View<'_>, errands: &[Errand]) {
         let (state, ticks) = (view.game.state(), view.spin.ticks);
-        let enemies = view.world.pool().live().filter(|&body| combat::is_target(body));
+        let enemies = view
+            .world
+            .pool()
+            .live()
+            .filter(|&body| combat::is_target(body) || arena::is_rival(view, body));
         let enemy_health = enemies.map(|enemy| i32::from(enemy.health())).sum();
         let sectors = 0..view.game.stage().map.sector_count() as u16;
         let is_fixed = |errand: &&Errand| {
