@@ -22,6 +22,8 @@ use serde_json::Value;
 
 /// The campaign's levels whose maps are among the data.
 pub const CAMPAIGN: [u8; 6] = [1, 2, 3, 4, 8, 10];
+/// The same of the arenas.
+pub const ARENAS: [u8; 3] = [13, 14, 15];
 
 fn open(path: &Path, level: u8) -> Result<Plan> {
     let console = &mut Transcript::default();
@@ -36,11 +38,25 @@ pub fn exits_from_a_cartridge(files: &GameFiles, level: u8) -> Result {
     exits(open(&files.cartridge(), level)?)
 }
 
-/// As `run --option god_mode --check`.
 fn exits(mut plan: Plan) -> Result {
     plan.options.insert("god_mode".to_owned());
+    ends_cleanly(&plan, "exit")
+}
+
+pub fn a_match_of_four_ends(files: &GameFiles, level: u8) -> Result {
+    for path in [files.export(level), files.cartridge()] {
+        let mut plan = open(&path, level)?;
+        plan.set_param("players", "4")?;
+        plan.set_param("kill_limit", "5")?;
+        ends_cleanly(&plan, "match_over")?;
+    }
+    Ok(())
+}
+
+/// As `run --check`.
+fn ends_cleanly(plan: &Plan, outcome: &str) -> Result {
     let mut storage = Storage::default();
-    let mut run = Run::new(&plan, &mut storage)?;
+    let mut run = Run::new(plan, &mut storage)?;
     let program = *run.program();
     let legend = Legend::of(&program)?;
     let mut checker = Checker::new(&legend, program);
@@ -50,7 +66,7 @@ fn exits(mut plan: Plan) -> Result {
     }
     let found = checker.findings().iter().filter(|found| found.signature.class != Class::Quirk);
     assert_eq!(Vec::from_iter(found.map(ToString::to_string)), [""; 0]);
-    assert_eq!(run.finish().outcome(), "exit", "in frame {}", run.world().frame());
+    assert_eq!(run.finish().outcome(), outcome, "in frame {}", run.world().frame());
     Ok(())
 }
 

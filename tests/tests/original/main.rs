@@ -61,6 +61,11 @@ fn main() -> ExitCode {
             }),
         ]);
     }
+    trials.extend(levels::ARENAS.map(|level| {
+        files.trial(&format!("level_{level}_ends_a_match_of_four"), move |files| {
+            levels::a_match_of_four_ends(files, level)
+        })
+    }));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
