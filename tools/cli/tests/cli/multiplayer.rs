@@ -23,8 +23,9 @@ fn the_bundled_match_ends_with_a_winner_and_replays() {
 #[test]
 fn an_input_takes_only_its_own_player_from_the_autopilot() {
     let sandbox = Sandbox::new();
-    sandbox
-        .write("idle.toml", "base = 'arena'\ninputs = [{ frame = 500, look_3 = 0, fire = false }]");
+    let arena = camwheel_corpus::file("scenarios/arena.toml").unwrap().replace("maps/", "");
+    sandbox.write("cloister.toml", camwheel_corpus::file("scenarios/maps/cloister.toml").unwrap());
+    sandbox.write("idle.toml", arena + "[[inputs]]\nframe = 500\nlook_3 = 0\nfire = false");
     let have_keys = |arguments: &str| {
         let played = sandbox.run(&format!("run {arguments} --frames 2 --json")).succeeds().json();
         [0, 1, 2, 3].map(|player| played["globals"]["previous_keys"][player] != 0)
