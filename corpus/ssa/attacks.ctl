@@ -37,7 +37,7 @@ fn take_aim(number: Weapon) {
     }
     weapon_state[me()].clear(Hand.SIGHTED);
     if vertical_aim {
-        let (sin, cos) = sincos(view_pitch[me()]);
+        let (sin, cos) = sincos(look_pitch[me()]);
         aim_slope = fdiv(sin, cos);
     }
 }

@@ -169,7 +169,7 @@ fn is_ballistic(kind: u16) -> bool {
 
 /// The forward and upward offsets of the point this far along the player's view.
 fn on_line_of_sight(reach: fixed, slope: fixed) -> (fixed, fixed) {
-    let (_, cos) = sincos(view_pitch[me()]);
+    let (_, cos) = sincos(look_pitch[me()]);
     let forward = reach * cos;
     // The correction rounds toward zero, where `*` rounds down.
     let rise = abs(forward) * abs(slope);

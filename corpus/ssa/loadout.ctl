@@ -40,7 +40,7 @@ fn hand_out_chainsaw(index: i32) {
     (weapons_owned[index], pending_count[index]) = (0, 0);
     grant_weapon(index, Weapon.CHAINSAW, ENDLESS_ROUNDS);
     (weapon_state[index], weapon_drop[index]) = (0, ENTRY_DROP);
-    (eye_offset[index], eye_velocity[index], view_pitch[index]) = (EYE, 0, 0);
+    (eye_offset[index], eye_velocity[index], look_pitch[index]) = (EYE, 0, 0);
 }
 
 /// 1240C.

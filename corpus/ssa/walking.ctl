@@ -43,7 +43,7 @@ fn move_by_keys(keys: Key) {
     }
     if vertical_aim {
         let tilt = key_axis(keys, Key.LOOK_UP, Key.LOOK_DOWN) * LOOK_SPEED * ticks;
-        view_pitch[me()] = clamp(view_pitch[me()] + tilt, -TOP_PITCH, TOP_PITCH);
+        look_pitch[me()] = clamp(look_pitch[me()] + tilt, -TOP_PITCH, TOP_PITCH);
     }
 
     self.facing = self.heading >> 8;

@@ -121,13 +121,17 @@ fn are_namesakes(host: &Symbol<'_>, found: &Symbol<'_>) -> bool {
         && host.name == found.name
 }
 
-/// Whether two symbols have one type, but for rows that the host's array has gained at its end.
+/// Whether two symbols have one type, but for rows that the host's array has gained at its end. A whole variable
+/// may have become the first of those rows.
 fn admits(host: &Symbol<'_>, found: &Symbol<'_>) -> bool {
     fn without_length<'a>(symbol: &Symbol<'a>) -> (SymbolClass, ValueType, &'a [u8]) {
         let row = symbol.signature.rsplitn(2, |&byte| byte == b';').last();
         (symbol.class, symbol.value_type, row.unwrap_or_default())
     }
-    without_length(host) == without_length(found) && found.words <= host.words
+    let (class, value_type, row) = without_length(host);
+    let is_first_row = (class, value_type, row.strip_prefix(b"["))
+        == (found.class, found.value_type, Some(found.signature));
+    (is_first_row || without_length(host) == without_length(found)) && found.words <= host.words
 }
 
 /// The text of one of a program's declarations. It is a copy, cut short if need be, so that an error can outlive the

@@ -1211,7 +1211,7 @@ mod generated {
 
         /// How far the view is tilted up, with 65536 to the turn.
         #[inline(always)]
-        fn view_pitch(self) -> runtime::Array<'a, i16> {
+        fn look_pitch(self) -> runtime::Array<'a, i16> {
             self.into().array(runtime::Global::linked(190, runtime::Link::at(72), &[]), 4)
         }
 
@@ -2107,7 +2107,7 @@ mod generated {
             Symbol::variable(Class::Global, 178, "weapon_state", "[u8; 4]", Type::U8, 4),
             Symbol::variable(Class::Global, 182, "weapon_drop", "[u8; 4]", Type::U8, 4),
             Symbol::variable(Class::Global, 186, "previous_keys", "[u16; 4]", Type::U16, 4),
-            Symbol::variable(Class::Global, 190, "view_pitch", "[i16; 4]", Type::I16, 4),
+            Symbol::variable(Class::Global, 190, "look_pitch", "[i16; 4]", Type::I16, 4),
             Symbol::variable(Class::Global, 194, "lives", "u8", Type::U8, 1),
             Symbol::variable(Class::Global, 195, "elapsed_ticks", "u32", Type::U32, 1),
             Symbol::variable(Class::Global, 196, "pickups_taken", "u16", Type::U16, 1),
@@ -2322,8 +2322,8 @@ mod generated {
         pub const WEAPON_DROP: runtime::Link = runtime::Link::at(68);
         /// The global `previous_keys`.
         pub const PREVIOUS_KEYS: runtime::Link = runtime::Link::at(70);
-        /// The global `view_pitch`.
-        pub const VIEW_PITCH: runtime::Link = runtime::Link::at(72);
+        /// The global `look_pitch`.
+        pub const LOOK_PITCH: runtime::Link = runtime::Link::at(72);
         /// The global `lives`.
         pub const LIVES: runtime::Link = runtime::Link::at(74);
         /// The global `elapsed_ticks`.

@@ -349,7 +349,7 @@ global weapon_drop: [u8; 4];
 /// The keys that were held in the last frame.
 global previous_keys: [Key; 4];
 /// How far the view is tilted up, with 65536 to the turn.
-global view_pitch: [i16; 4];
+global look_pitch: [i16; 4];
 
 // The level's results, with `score` and what the first player holds.
 

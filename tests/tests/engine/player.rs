@@ -1,13 +1,15 @@
 //! Serious Sam Advance's player, which no vector covers. The numbers are worked by hand from its rules.
 
+mod levels;
 mod movement;
+mod selection;
 mod things;
 mod weapons;
 
 use camwheel_lab::{console::Transcript, scenario::Scenario};
 use camwheel_runtime::ssa::Ssa;
-use camwheel_runtime::ssa::bindings::{Fields, Globals, Type};
-use camwheel_runtime::{Engine, Entity, Fixed};
+use camwheel_runtime::ssa::bindings::{Event, Fields, Globals, Type};
+use camwheel_runtime::{Engine, Entity, Fixed, Observer, Ref, World};
 use camwheel_tests::{Result, ssa};
 
 const START: &str = "{ type = 'player_start', x = 0, y = 0 }";
@@ -15,11 +17,26 @@ const START: &str = "{ type = 'player_start', x = 0, y = 0 }";
 /// A run of `player/level.toml`.
 struct Play {
     engine: Engine<'static, Ssa<'static>>,
+    events: Events,
+}
+
+#[derive(Default)]
+struct Events(Vec<Event>);
+
+impl Observer for Events {
+    fn event(&mut self, _: &World<'_>, event: camwheel_runtime::Event<'_>) {
+        self.0.extend(Event::decode(event));
+    }
 }
 
 impl Play {
     /// With these things in the map.
     fn new(ticks: i64, things: &[&str]) -> Result<Self> {
+        Self::with(ticks, things, &[])
+    }
+
+    /// With these params and options too.
+    fn with(ticks: i64, things: &[&str], settings: &[(&str, &[i32])]) -> Result<Self> {
         let folder = tempfile::tempdir()?;
         let path = folder.path().join("level.toml");
         let level = include_str!("player/level.toml");
@@ -32,8 +49,11 @@ impl Play {
         };
         let mut engine = ssa::engine(plan.program()?, *level.game()?.stage())?;
         ssa::set_global(&engine, "ticks", ticks)?;
+        for (name, words) in settings {
+            ssa::global(&engine, name)?.fill_from(words.iter().copied());
+        }
         engine.start(&mut ())?;
-        Ok(Self { engine })
+        Ok(Self { engine, events: Events::default() })
     }
 
     fn set(&self, name: &str, value: i64) -> Result {
@@ -49,7 +69,7 @@ impl Play {
     }
 
     fn step(&mut self, frames: usize) -> Result {
-        (0..frames).try_for_each(|_| Ok(self.engine.step(&mut ())?))
+        (0..frames).try_for_each(|_| Ok(self.engine.step(&mut self.events)?))
     }
 
     /// What `look` sees after each of the next frames.
@@ -67,6 +87,59 @@ impl Play {
 
     fn script_starts(&self) -> usize {
         self.all(Type::PICKUP).iter().filter(|pickup| pickup.x() == -960).count()
+    }
+
+    /// Puts another player at this x, beside the first.
+    fn add_player(&mut self, index: u8, x: i16) -> Result<Ref> {
+        let first = self.player();
+        let (radius, height, flags) = (first.radius(), first.height(), first.flags());
+        self.engine.act(&mut (), |game, frame| {
+            let mut context = frame.context();
+            let body =
+                context.spawn(Type::PLAYER_1 + u16::from(index)).ok_or("the pool is full")?;
+            body.set_x(x.into());
+            body.set_radius(radius);
+            body.set_height(height);
+            body.set_flags(flags);
+            body.set_health(100);
+            game.place(&mut context, body)?;
+            Ok(body.id())
+        })
+    }
+
+    /// Owns a weapon, with this many rounds.
+    fn give(&self, weapon: u8, rounds: u16) {
+        let world = self.engine.world();
+        world.weapons_owned().set(0, world.weapons_owned().get(0).unwrap() | 1 << weapon);
+        world.ammunition().set(usize::from(weapon - 1), rounds);
+    }
+
+    fn owned(&self) -> Vec<u8> {
+        let bits = self.engine.world().weapons_owned().get(0).unwrap();
+        (1..=10).filter(|weapon| bits >> weapon & 1 != 0).collect()
+    }
+
+    fn in_hand(&self) -> Result<u8> {
+        Ok(self.get("weapon_in_hand")? as u8)
+    }
+
+    /// What `pick` finds among the events so far.
+    fn heard<T>(&self, pick: impl Fn(&Event) -> Option<T>) -> Vec<T> {
+        self.events.0.iter().filter_map(pick).collect()
+    }
+
+    fn sounds(&self) -> Vec<u16> {
+        self.heard(|event| if let Event::Sound { id } = event { Some(*id) } else { None })
+    }
+
+    fn notices(&self) -> Vec<u8> {
+        self.heard(|event| if let Event::Notice { id } = event { Some(*id) } else { None })
+    }
+
+    fn particles(&self) -> Vec<u8> {
+        self.heard(
+            |event| if let Event::Particle { number, .. } = event { Some(*number) } else { None },
+        )
     }
 
     fn rounds(&self, weapon: u8) -> Option<u16> {

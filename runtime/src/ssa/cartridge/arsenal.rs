@@ -63,9 +63,15 @@ impl Cartridge<'_> {
             .then(|| Param::new("weapon_is_continuous", continuous));
         let par = self.filled(Table::Par).map(par_param);
         let particles = self.filled(Table::Particles).into_iter().flat_map(|tables| {
-            let names = ["particle_types", "particle_animations", "particle_periods"];
-            let tables = tables.chunks(4 * PARTICLES);
-            names.into_iter().zip(tables).map(|(name, table)| Param::new(name, words(table)))
+            // Each is stored in a narrower field.
+            let params = [
+                ("particle_types", 0xFFFF),
+                ("particle_animations", 0xFFFF),
+                ("particle_periods", 0xFF),
+            ];
+            params.into_iter().zip(tables.chunks(4 * PARTICLES)).map(|((name, mask), table)| {
+                Param::new(name, table.chunks(4).map(|entry| i32::from(word(entry, 0)) & mask))
+            })
         });
         let cadences = self.cadence_params().into_iter().flatten();
         records.into_iter().flatten().chain(continuous).chain(cadences).chain(par).chain(particles)
@@ -128,8 +134,4 @@ fn par_param(table: &[u8]) -> Param {
 /// The byte at one offset of every record.
 fn bytes_at(records: &[[u8; WEAPON_SIZE]], offset: usize) -> impl Iterator<Item = i32> + Clone {
     records.iter().filter_map(move |record| record.get(offset)).map(|&byte| byte.into())
-}
-
-fn words(table: &[u8]) -> impl Iterator<Item = i32> {
-    table.as_chunks().0.iter().map(|&bytes| i32::from_le_bytes(bytes))
 }

@@ -152,7 +152,7 @@ impl<'a> Flight<'a> {
         let mut made = None;
         match op["op"].as_str().unwrap_or_default() {
             "fire" => {
-                world.view_pitch().set(word("player") as usize, word("pitch") as i16);
+                world.look_pitch().set(word("player") as usize, word("pitch") as i16);
                 world
                     .eye_offset()
                     .set(word("player") as usize, Fixed::from_bits(word("eye_height")));

@@ -163,11 +163,13 @@ fn a_program_may_declare_only_the_intrinsics_that_it_calls() {
 
 #[test]
 fn an_array_may_only_gain_rows() {
-    for marks in ["[u8; 5]", "[i8; 2]", "[[u8; 2]; 2]", "u8"] {
+    for marks in ["[u8; 5]", "[i8; 2]", "[[u8; 2]; 2]", "i8"] {
         let refusal = try_engine(&format!("entity {{ marks: {marks} }}"), after::Host).unwrap_err();
         let message = format!("`field marks: {marks}` where the host has `field marks: [u8; 4]`");
         assert!(refusal.contains(&message), "{refusal}");
     }
+    // A whole variable may have become the first row.
+    try_engine("entity { marks: u8 }", after::Host).unwrap();
 }
 
 #[test]

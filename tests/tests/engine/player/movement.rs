@@ -1,6 +1,6 @@
 //! Keys, knockback, lines, hazards and death.
 
-use camwheel_runtime::ssa::bindings::{Body, Fields};
+use camwheel_runtime::ssa::bindings::{Body, Fields, Globals};
 use camwheel_runtime::ssa::map::SectorId;
 use camwheel_tests::Result;
 
@@ -79,7 +79,7 @@ fn a_door_opens_without_a_key_and_the_sector_beyond_starts_its_script_once() -> 
 fn a_switch_needs_a_fresh_press_with_the_weapon_lowered() -> Result {
     let mut play = Play::new(6, &["{ type = 1, x = 0, y = -980, heading = 0x8000 }"])?;
     play.set("fire", 1)?;
-    assert_eq!(play.watch(4, |play| play.get("weapon_drop"))?, [6, 12, 18, 18]);
+    assert_eq!(play.watch(4, |play| play.get("weapon_drop"))?, [16, 18, 18, 18]);
     for starts in [0, 1, 1] {
         play.step(6)?;
         assert_eq!(play.script_starts(), starts);
@@ -120,5 +120,55 @@ fn the_shield_after_a_hit_runs_out() -> Result {
     let shield =
         |play: &Play| Ok((play.player().timer(), play.player().flags().contains(Body::HIT)));
     assert_eq!(play.watch(3, shield)?, [(8, true), (1, true), (0, false)]);
+    Ok(())
+}
+
+#[test]
+fn the_b_key_stops_the_strafe_and_makes_walking_a_creep_and_turning_fine() -> Result {
+    let mut play = Play::new(4, &[START])?;
+    for input in ["select", "move", "turn"] {
+        play.set(input, 1)?;
+    }
+    play.set("strafe_speed", 0x8_0000)?;
+    play.set("turn_speed", -400 << 16)?;
+    let speeds = |play: &Play| {
+        Ok([play.speed("forward_speed")?, play.speed("strafe_speed")?, play.speed("turn_speed")?])
+    };
+    // The count passes 8 in the third frame.
+    assert_eq!(
+        play.watch(3, speeds)?,
+        [[0.125, 0.0, -144.0], [0.25, 0.0, 112.0], [0.375, 0.0, 144.0]]
+    );
+    play.set("forward_speed", 0x7_E000)?;
+    assert_eq!(play.watch(2, |play| play.speed("forward_speed"))?, [8.0, 1.0]);
+    Ok(())
+}
+
+#[test]
+fn only_with_its_option_does_a_press_of_jump_leave_the_floor_once() -> Result {
+    for (option, peak) in [(0, 0), (1, 52)] {
+        let mut play = Play::with(1, &[START], &[("jumping", &[option])])?;
+        play.set("jump", 1)?;
+        let heights = play.watch(80, |play| Ok(play.player().z().to_num::<i32>()))?;
+        assert_eq!(heights.iter().max(), Some(&peak));
+        assert_eq!(heights[45..], [0; 35]);
+    }
+    Ok(())
+}
+
+#[test]
+fn each_player_has_keys_and_weapons_of_its_own() -> Result {
+    let mut play = Play::with(6, &[START], &[("players", &[4]), ("god_mode", &[1])])?;
+    for (index, suffix) in (1..).zip(["_2", "_3", "_4"]) {
+        let body = play.add_player(index, 200 * i16::from(index))?;
+        play.set(&format!("weapon{suffix}"), (index + 2).into())?;
+        play.set(&format!("move{suffix}"), 1)?;
+        play.step(1)?;
+        play.set(&format!("move{suffix}"), 0)?;
+        play.step(8)?;
+        assert_eq!(play.engine.world().pool().entity(body)?.y(), 36);
+    }
+    assert_eq!(place(&play)?, (0.0, 0.0));
+    assert_eq!(Vec::from_iter(play.engine.world().weapon_in_hand().iter()), [10, 3, 4, 5]);
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! What a map places, and picking it up.
 
-use camwheel_runtime::ssa::bindings::{Fields, Globals, Item, Type, Weapon};
+use camwheel_runtime::ssa::bindings::{Fields, Item, Type, Weapon};
 use camwheel_tests::{Result, ssa};
 
 use super::{Play, START};
@@ -53,8 +53,8 @@ fn health_and_armour_are_taken_below_their_limits_and_only_the_largest_go_past_1
     for (field, item, amounts) in cases {
         for (before, after) in amounts {
             ssa::set_field(&play.engine, play.player(), field, before.into())?;
-            // The others are an item that has no effect, and stay.
-            play.all(Type::PICKUP).iter().for_each(|pickup| pickup.set_animation(0));
+            // The others are for a weapon that is not owned, and stay.
+            play.all(Type::PICKUP).iter().for_each(|pickup| pickup.set_animation(Item::SHELLS));
             // So that the player barely moves, and stays in reach.
             play.set("forward_speed", -0xFFFF)?;
             assert_eq!(touch(&mut play, item)?, after != before, "{item:#X} at {before}");
@@ -64,34 +64,111 @@ fn health_and_armour_are_taken_below_their_limits_and_only_the_largest_go_past_1
     Ok(())
 }
 
+/// With one pickup in reach, once `prepare` has run. Gives whether it was taken.
+fn meet(item: u16, prepare: impl Fn(&Play)) -> Result<(Play, bool)> {
+    let mut play = Play::new(1, &[START, PICKUP])?;
+    prepare(&play);
+    let is_taken = touch(&mut play, item)?;
+    assert_eq!(play.get("pickups_taken")?, i32::from(is_taken));
+    Ok((play, is_taken))
+}
+
+/// Each weapon's number, capacity, item, box and rounds in a box.
+const ARSENAL: [(u8, u16, u16, u16, u16); 9] = [
+    (2, 999, 0x20, 0x34, 10),
+    (3, 100, 0x21, 0x35, 10),
+    (4, 300, 0x22, 0x3A, 50),
+    (5, 300, 0x25, 0x3B, 50),
+    (6, 25, 0x23, 0x38, 5),
+    (7, 10, 0x29, 0x3D, 5),
+    (8, 3, 0x27, 0x36, 1),
+    (9, 10, 0x28, 0x3C, 5),
+    (10, 10, 0x26, 0x39, 5),
+];
+
 #[test]
-fn a_second_pistol_is_left_and_a_backpack_fills_only_what_is_owned() -> Result {
-    let mut play = Play::new(
-        1,
-        &[
-            START,
-            PICKUP,
-            "{ type = 'pistol', x = 40, y = 40 }",
-            "{ type = 'pistol', x = 40, y = 40 }",
-        ],
-    )?;
-    play.set("weapons_owned", 1 << Weapon::CANNON)?;
-    // A pickup that is taken ends the search of its cell, so each takes a move.
-    assert!(touch(&mut play, Item::PISTOL)?);
-    play.step(2)?;
-    assert_eq!(
-        play.engine.world().weapons_owned().get(0).unwrap(),
-        1 << Weapon::PISTOL | 1 << Weapon::CANNON
-    );
-    assert_eq!(
-        Vec::from_iter(play.all(Type::PICKUP).iter().map(|left| left.animation())),
-        [Item::PISTOL]
-    );
-    assert!(touch(&mut play, Item::BACKPACK)?);
-    assert_eq!(
-        [Weapon::CANNON, Weapon::PRION_GUN].map(|weapon| play.rounds(weapon)),
-        [Some(30), Some(0)]
-    );
+fn a_weapon_comes_half_full_and_one_that_is_owned_is_left() -> Result {
+    for (weapon, capacity, item, ..) in ARSENAL {
+        let (play, is_taken) = meet(item, |_| ())?;
+        assert_eq!(
+            (is_taken, play.owned(), play.rounds(weapon)),
+            (true, vec![1, weapon], Some(capacity / 2))
+        );
+        assert_eq!(play.sounds(), [if weapon == Weapon::UMT { 0x1D } else { 0x35 }]);
+        assert_eq!(play.notices(), [0x8B + weapon]);
+
+        let (play, is_taken) = meet(item, |play| play.give(weapon, 1))?;
+        assert_eq!((is_taken, play.rounds(weapon), play.sounds()), (false, Some(1), vec![]));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_box_needs_its_weapon_and_room_and_fills_up_to_the_capacity() -> Result {
+    for (weapon, capacity, _, item, rounds) in ARSENAL {
+        assert!(!meet(item, |_| ())?.1);
+        for (before, after) in [(0, rounds), (capacity - 1, capacity), (capacity, capacity)] {
+            let (play, is_taken) = meet(item, |play| play.give(weapon, before))?;
+            assert_eq!(
+                (is_taken, play.rounds(weapon)),
+                (before != after, Some(after)),
+                "{item:#X}"
+            );
+            if is_taken {
+                assert_eq!(play.sounds(), [if weapon <= 3 { 0x2A } else { 0x35 }]);
+                assert_eq!(play.notices(), [0xA1 + (item - 0x34) as u8]);
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_backpack_fills_what_is_owned_and_the_serious_pack_adds_health_without_a_cap() -> Result {
+    for (item, health) in [(Item::BACKPACK, 250), (Item::SERIOUS_PACK, 350)] {
+        let (play, is_taken) = meet(item, |play| {
+            play.give(Weapon::CANNON, 1);
+            play.player().set_health(250);
+        })?;
+        let rounds = [Weapon::CANNON, Weapon::PRION_GUN].map(|weapon| play.rounds(weapon));
+        assert_eq!((is_taken, rounds, play.player().health()), (true, [Some(10), Some(0)], health));
+    }
+    Ok(())
+}
+
+#[test]
+fn every_other_item_is_taken_with_its_sound_and_message() -> Result {
+    for (item, sound, notice) in [
+        (0x2A, 0x35, Some(0x97)),
+        (0x2F, 0x35, Some(0x9C)),
+        (0x30, 0x32, Some(0x9D)),
+        (0x31, 0x33, Some(0x9E)),
+        (0x32, 0x34, Some(0xA0)),
+        (0x33, 0x35, Some(0x96)),
+        (0x37, 0x35, Some(0xA4)),
+        (0x3F, 0x35, None),
+        (0x24, 0x06, Some(0xAB)),
+        (0x3E, 0x06, Some(0xAB)),
+        (0x01, 0x06, Some(0xAB)),
+    ] {
+        let (play, is_taken) = meet(item, |play| play.player().set_health(1))?;
+        assert_eq!(
+            (is_taken, play.sounds(), play.notices()),
+            (true, vec![sound], Vec::from_iter(notice)),
+            "{item:#X}"
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn each_tick_of_a_move_takes_one_pickup_of_a_cell() -> Result {
+    let next_cell = "{ type = 'ankh', x = -40, y = 40 }";
+    for (ticks, left) in [(1, [4, 3]), (2, [3, 1]), (7, [0, 0])] {
+        let mut play = Play::new(ticks, &[&[START, next_cell][..], &[PICKUP; 5]].concat())?;
+        play.set("move", 1)?;
+        assert_eq!(play.watch(2, |play| Ok(play.all(Type::PICKUP).len()))?, left);
+    }
     Ok(())
 }
 

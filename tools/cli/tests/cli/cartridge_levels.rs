@@ -13,6 +13,9 @@ use crate::sandbox::{Outcome, Sandbox};
 
 const OUTSIDE: [u8; 4] = 0x0900_0000_u32.to_le_bytes();
 
+/// The tables that the cartridge of a scenario leaves blank.
+const UNFILLED: &str = "weapon animations, loadouts, par times, particles";
+
 /// A room with a kamikaze and a switch that is on, and a door.
 fn room(start_x: usize) -> (Vec<u8>, Vec<[u8; Mover::SIZE]>) {
     let source = json!({
@@ -64,7 +67,11 @@ fn the_demo_plays_the_same_from_its_sources_and_from_a_cartridge() {
     let plan = demo();
     let flags = format!("--ticks 3 --frames {} --seed {}", plan.frames, plan.seed);
     let from_cartridge = run(&CartridgeImage::of_plan(&plan).unwrap().bytes, &flags).succeeds();
-    assert!(!from_cartridge.stderr.contains("blank"), "{from_cartridge:?}");
+    assert!(
+        from_cartridge.stderr.ends_with(&format!("used: {UNFILLED}\n")),
+        "{}",
+        from_cartridge.stderr
+    );
     assert_eq!(
         from_cartridge.json(),
         Sandbox::new().run("run demo --ticks 3 --json").succeeds().json()
@@ -123,7 +130,7 @@ fn a_speed_comes_from_the_cartridge_and_a_param_overrides_it() {
 }
 
 #[test]
-fn params_are_read_from_their_places_but_for_the_chainsaws_range() {
+fn params_are_read_from_their_places() {
     let mut image = CartridgeImage::new(&[[]]);
     image.put(ENEMIES.plus(8 * 11), &[0, 0x80, 1, 0, 44, 1, 9, 9]);
     image.put(WAVES, &[1, 2, 3, 4, 5, 6, 7, 8]);
@@ -137,7 +144,11 @@ fn params_are_read_from_their_places_but_for_the_chainsaws_range() {
             "attack_period": [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 300],
             "wave_counters": [5, 6, 1, 2],
             "wave_scripts": [7, 8, 3, 4],
-            "weapon_range": [96, 0, 0, 0, 0, 0, 0, 0, 0, 2048],
+            "weapon_is_continuous": [1, 0, 0, 0, 0, 0, 0, 0, 0, 1],
+            "weapon_cadence": [0, 27, 51, 0, 0, 45, 40, 54, 45, 126],
+            "last_shell_cadence": [18],
+            "weapon_idle_ticks": [3, 3, 3, 3, 3, 3, 3, 3, 3, 3],
+            "weapon_range": [0x909, 0, 0, 0, 0, 0, 0, 0, 0, 2048],
             "weapon_capacity": [0x909, 0, 0, 0, 0, 0, 0, 0, 0, 30],
         })
     );
@@ -148,7 +159,7 @@ fn blank_tables_take_stand_ins_and_one_note_lists_them() {
     let full = room_cartridge();
     let mut image = edited(&full, WAVES, &[0xFF; 8]);
     let stderr = run(&image.bytes, "--frames 0").succeeds().stderr;
-    assert!(stderr.ends_with("stand-ins are used: boss waves\n"), "{stderr}");
+    assert!(stderr.ends_with(&format!("stand-ins are used: boss waves, {UNFILLED}\n")), "{stderr}");
 
     let rest = [
         (SINES, 0x1_8002),
@@ -162,8 +173,12 @@ fn blank_tables_take_stand_ins_and_one_note_lists_them() {
     }
     let stderr = run(&image.bytes, "--frames 0").succeeds().stderr;
     let all = "used: sines, directions, animations, enemy speeds and attack periods, boss waves, weapon records, \
-               switch names\n";
-    assert!(stderr.ends_with(all) && stderr.matches("stand-ins").count() == 1, "{stderr}");
+               switch names";
+    assert!(
+        stderr.ends_with(&format!("{all}, {UNFILLED}\n"))
+            && stderr.matches("stand-ins").count() == 1,
+        "{stderr}"
+    );
     // Blank waves are derived from the level's scripts, and are not the module's defaults.
     let waves = "--param wave_scripts=1,2,3,4 --param wave_counters=1,2,3,4";
     assert_eq!(hash(&image, waves), hash(&full, waves));

@@ -68,7 +68,23 @@ fn scenarios_source_and_script_text_behave_as_their_trace_and_replay() {
         "exit"
     );
     sandbox.run("replay level.replay --trace then").succeeds();
-    sandbox.run("diff then now --ignore hash").succeeds();
+    // The player's own state is now kept for each of four players, and has all ten weapons.
+    let of_players = "ammunition eye_height eye_offset fire_was_held forward_speed is_at_switch is_attacking knockback \
+        knockback_heading recoil strafe_speed ticks_dead turn_speed view_pitch weapon_drop weapon_in_hand weapons_owned";
+    let ignored = String::from_iter(of_players.split(' ').map(|name| format!(" --ignore {name}")));
+    sandbox.run(&format!("diff then now --ignore hash{ignored}")).succeeds();
+}
+
+/// The first release recorded it, with `run demo --frames 12`. It took the pistol in frame 10.
+#[test]
+fn a_replay_that_a_corrected_rule_changes_says_where_and_why() {
+    let sandbox = Sandbox::new();
+    let stored = fs::read(workspace_path("tests/stored/corrected/pickup.replay")).unwrap();
+    let outcome = sandbox
+        .write("pickup.replay", stored)
+        .run("replay pickup.replay")
+        .fails(1, "diverges from the replay in frame 10");
+    assert!(outcome.stderr.contains("before the rules of pickups and weapons were corrected"));
 }
 
 #[test]

@@ -6,11 +6,12 @@ use camwheel_lab::{
     Error, Kit, Result,
     console::Console,
     kit::{self, Campaign, Clock, GameData, GameFile, Originals, Profile, Scenery, Setting},
+    program::Variable,
     run::Plan,
     scenario::{Item, Kinds, Reader},
 };
 use camwheel_runtime::{
-    Failure, Fault, Frame, Game, Observer, Program, Ref, World,
+    Failure, Fault, Frame, Game, Observer, Program, Ref, SymbolClass, World,
     ssa::{
         self, Ssa,
         bindings::{Fields, Intrinsics},
@@ -45,13 +46,19 @@ Cartridges (Serious Sam Advance, European release):
   camwheel run SSA.gba --level 1 --option god_mode
   camwheel run SSA.gba --campaign
   camwheel run level-01.json      a level export, from ZynChroMaTiK/ss-advance-decomp's site/data
-  Recovered   The enemies, shots, damage, collision, level scripts, doors, lifts, switches and pickups
-              match a reconstruction of the game's code.
+  Recovered   The enemies, shots, damage, collision, level scripts, doors, lifts, switches, weapons
+              and pickups match a reconstruction of the game's code.
   Read        Maps, movers, scripts, spawn types, trigonometry, animations, enemy speeds and attack
-              periods, boss waves, and weapon ranges and capacities come from the cartridge.
+              periods, boss waves, weapons, loadouts, particles and par come from the cartridge.
   Stand-ins   With no cartridge, or where its table is blank, those figures are ours; a note lists the
-              blank tables. Parts of the player and its weapons are modelled, and the autopilot is ours.
+              blank tables. The autopilot is ours.
   No real cartridge has been tried: the loader has met only synthetic files, and only rebuilt exports.";
+
+/// Why the replay of an image from before the ten weapons diverges.
+const OLDER_RULES: &str = "\
+It was recorded before the rules of pickups and weapons were corrected. Pickups are now taken by the controllers, \
+and the program in this replay has no rule for them, so it takes none. A cartridge now also gives the chainsaw's range \
+and the weapons' cadence. The replay's inputs are intact.";
 
 /// The tag of a [`CartridgeLevel`]. That of a [`Level`] is the game's name.
 const CARTRIDGE_TAG: &str = "cartridge";
@@ -175,6 +182,11 @@ impl Kit for SsaKit {
 
     fn check_params(&self, game: &Ssa<'_>, world: &World<'_>) -> Result {
         game.check_params(world).map_err(Error::unable)
+    }
+
+    fn explain_divergence(&self, program: &Program<'_>) -> Option<String> {
+        let is_older = Variable::find(program, SymbolClass::Param, "level_number").is_err();
+        is_older.then(|| OLDER_RULES.to_owned())
     }
 
     /// Puts the bodies on the map, runs `start`, then starts the level's first scripts.

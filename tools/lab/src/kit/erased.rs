@@ -53,6 +53,7 @@ erase! {
     fn open_file(file: &GameFile<'_>, console: &mut dyn Console) -> Option<Result<Plan>>;
     fn open_campaign(file: &GameFile<'_>, console: &mut dyn Console) -> Option<Result<Campaign>>;
     fn restore(stored: &GameData, originals: &mut Originals) -> Option<Result<GameData>>;
+    fn explain_divergence(program: &Program<'_>) -> Option<String>;
     fn commands() -> Vec<clap::Command>;
     fn run_command(name: &str, arguments: &clap::ArgMatches, console: &mut dyn Console) -> Result;
 }

@@ -113,6 +113,11 @@ pub trait Kit: Sync + 'static {
         Ok(Vec::new())
     }
 
+    /// Why a replay of this program may no longer play as it was recorded, such as a rule that has since been corrected.
+    fn explain_divergence(&self, program: &Program<'_>) -> Option<String> {
+        None
+    }
+
     /// Refuses params that the game cannot be played with, wherever they came from.
     fn check_params(&self, game: &Self::Game<'_>, world: &World<'_>) -> Result {
         Ok(())

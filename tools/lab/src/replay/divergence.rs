@@ -15,15 +15,18 @@ pub struct Divergence {
     pub frame: u32,
     hash: String,
     recorded: String,
+    /// The game's, if it knows one.
+    reason: Option<String>,
 }
 
 impl fmt::Display for Divergence {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { frame, hash, recorded } = self;
+        let Self { frame, hash, recorded, reason } = self;
         write!(
             out,
             "the run diverges from the replay in frame {frame}: its hash is {hash}, and was {recorded}"
-        )
+        )?;
+        reason.iter().try_for_each(|reason| write!(out, "\n  {reason}"))
     }
 }
 
@@ -39,7 +42,8 @@ impl Replay {
         let (frame, hash) = (run.world().frame(), run.hash().to_string());
         match self.hashes.get(frame as usize) {
             Some(recorded) if *recorded != hash => {
-                Err(Divergence { frame, hash, recorded: recorded.clone() })
+                let reason = self.plan.kit.explain_divergence(run.program());
+                Err(Divergence { frame, hash, recorded: recorded.clone(), reason })
             }
             _ => Ok(()),
         }
