@@ -21,7 +21,7 @@ use camwheel_tests::{
 use serde_json::Value;
 
 /// The campaign's levels whose maps are among the data.
-pub const CAMPAIGN: [u8; 6] = [1, 2, 3, 4, 8, 10];
+pub const CAMPAIGN: [u8; 9] = [1, 2, 3, 4, 6, 7, 8, 10, 12];
 /// The same of the arenas.
 pub const ARENAS: [u8; 3] = [13, 14, 15];
 
