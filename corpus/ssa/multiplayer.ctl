@@ -58,8 +58,8 @@ fn respawn_player() {
     (knockback[me()], select_ticks[me()]) = (0, 0);
     remove(self);
     // Modelled: on a map with no start, a player comes back where it fell.
-    if marker_count(Marker.START) > 0 {
-        (self.x, self.y, self.heading) = marker_place(Marker.START, loneliest_start());
+    if marker_count(MapMarker.START) > 0 {
+        (self.x, self.y, self.heading) = marker_place(MapMarker.START, loneliest_start());
     }
     // The floor is still that of the place where it died.
     (self.z, self.facing) = (self.floor as fixed, self.heading >> 8);
@@ -75,8 +75,8 @@ fn respawn_player() {
 /// 01B18. The start whose nearest player is furthest. The first wins a tie.
 fn loneliest_start() -> i32 {
     let (loneliest, most_room) = (0, -1);
-    for start in 0..marker_count(Marker.START) max 255 {
-        let (x, y, _) = marker_place(Marker.START, start);
+    for start in 0..marker_count(MapMarker.START) max 255 {
+        let (x, y, _) = marker_place(MapMarker.START, start);
         let room = room_around(x, y);
         if room > most_room {
             (loneliest, most_room) = (start, room);

@@ -19,11 +19,11 @@ export fn respawn_pickups() {
         return;
     }
     pickup_clock = 0;
-    let markers = marker_count(Marker.PICKUP);
+    let markers = marker_count(MapMarker.PICKUP);
     if markers == 0 {
         return;
     }
-    let (x, y, heading) = marker_place(Marker.PICKUP, next_pickup_marker);
+    let (x, y, heading) = marker_place(MapMarker.PICKUP, next_pickup_marker);
     next_pickup_marker = (next_pickup_marker + 1) % markers;
     next_scheduled_pickup += 1;
     if next_scheduled_pickup == SCHEDULE_LENGTH || pickup_schedule[next_scheduled_pickup][0] == 0 {

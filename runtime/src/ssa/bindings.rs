@@ -305,9 +305,9 @@ mod generated {
     }
 
     /// A kind of place that a map marks, with a thing that takes no slot.
-    pub enum Marker {}
+    pub enum MapMarker {}
 
-    impl Marker {
+    impl MapMarker {
         /// Where a player starts, and may come back.
         pub const START: u8 = 0;
         /// Where a pickup comes back in a match.

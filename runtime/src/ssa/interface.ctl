@@ -465,16 +465,16 @@ extern fn nearest_enemy(seeker: ref) -> ref;
 extern fn use_lines(player: ref, throws_switches: bool) -> bool;
 
 /// A kind of place that a map marks, with a thing that takes no slot.
-enum Marker: u8 {
+enum MapMarker: u8 {
     /// Where a player starts, and may come back.
     START,
     /// Where a pickup comes back in a match.
     PICKUP,
 }
 /// How many of these the map has, up to 255.
-extern fn marker_count(kind: Marker) -> u8;
+extern fn marker_count(kind: MapMarker) -> u8;
 /// The x, y and heading of one, by its order of placement from 0.
-extern fn marker_place(kind: Marker, index: u8) -> (fixed, fixed, u16);
+extern fn marker_place(kind: MapMarker, index: u8) -> (fixed, fixed, u16);
 
 /// Pairs of a delay in ticks and an item, for a match's pickups. A delay of 0 ends them. A cartridge has each arena's
 /// own; these are the published ones, which all four share.
