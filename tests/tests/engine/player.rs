@@ -9,7 +9,7 @@ mod weapons;
 use camwheel_lab::{console::Transcript, scenario::Scenario};
 use camwheel_runtime::ssa::Ssa;
 use camwheel_runtime::ssa::bindings::{Event, Fields, Globals, Type};
-use camwheel_runtime::{Engine, Entity, Fixed, Observer, Ref, World};
+use camwheel_runtime::{Engine, Entity, Fixed, Observer, World};
 use camwheel_tests::{Result, ssa};
 
 const START: &str = "{ type = 'player_start', x = 0, y = 0 }";
@@ -87,24 +87,6 @@ impl Play {
 
     fn script_starts(&self) -> usize {
         self.all(Type::PICKUP).iter().filter(|pickup| pickup.x() == -960).count()
-    }
-
-    /// Puts another player at this x, beside the first.
-    fn add_player(&mut self, index: u8, x: i16) -> Result<Ref> {
-        let first = self.player();
-        let (radius, height, flags) = (first.radius(), first.height(), first.flags());
-        self.engine.act(&mut (), |game, frame| {
-            let mut context = frame.context();
-            let body =
-                context.spawn(Type::PLAYER_1 + u16::from(index)).ok_or("the pool is full")?;
-            body.set_x(x.into());
-            body.set_radius(radius);
-            body.set_height(height);
-            body.set_flags(flags);
-            body.set_health(100);
-            game.place(&mut context, body)?;
-            Ok(body.id())
-        })
     }
 
     /// Owns a weapon, with this many rounds.

@@ -158,9 +158,11 @@ fn only_with_its_option_does_a_press_of_jump_leave_the_floor_once() -> Result {
 
 #[test]
 fn each_player_has_keys_and_weapons_of_its_own() -> Result {
-    let mut play = Play::with(6, &[START], &[("players", &[4]), ("god_mode", &[1])])?;
-    for (index, suffix) in (1..).zip(["_2", "_3", "_4"]) {
-        let body = play.add_player(index, 200 * i16::from(index))?;
+    let others =
+        "{ type = 2, x = 200, y = 0 }, { type = 3, x = 400, y = 0 }, { type = 4, x = 600, y = 0 }";
+    let mut play = Play::with(6, &[START, others], &[("players", &[4]), ("god_mode", &[1])])?;
+    for (index, suffix) in (1_u8..).zip(["_2", "_3", "_4"]) {
+        let body = play.engine.world().player_bodies().get(index.into()).ok_or("no such player")?;
         play.set(&format!("weapon{suffix}"), (index + 2).into())?;
         play.set(&format!("move{suffix}"), 1)?;
         play.step(1)?;

@@ -149,8 +149,9 @@ fn in_multiplayer_damage_is_flat_and_pellets_count_within_a_quarter_of_the_range
         (Weapon::SHOTGUN, 200, 60),
         (Weapon::SHOTGUN, 400, 40),
     ] {
+        let second = "{ type = 'player_2_start', x = 0, y = -512 }";
         let mut play =
-            armed_with(weapon, distance, &[], &[("players", &[2]), ("local_player", &[1])])?;
+            armed_with(weapon, distance, &[second], &[("players", &[2]), ("local_player", &[1])])?;
         target(&play).set_health(100);
         assert_eq!(play.watch(2, wounds)?, [100, 100 - damage]);
         assert_eq!((play.sounds(), play.particles()), (vec![], vec![]));
