@@ -54,3 +54,53 @@ fn it_fights_for_a_door_and_names_the_enemy_that_it_cannot_reach() {
     assert_eq!([&wait["script"], &wait["group"], &wait["count"]], [2, 4, 1]);
     assert_eq!(wait["alive"][0]["controller"], "HermitCrabuloid");
 }
+
+/// A hall with a ledge along its far side. The level ends once `enemies` are
+/// defeated. The level's number gives the loadout.
+fn fight(enemies: &str, ledge: &str, flags: &str) -> serde_json::Value {
+    let level = format!(
+        "game = 'ssa'\nplace_things = true\nautopilot = true\nframes = 3000\nstart_scripts = [1]\n\
+         script = '''\nscript 1 {{\nspawn group 1 {{\n{enemies}\n}}\nwait group 1\nexit\nend\n}}\n'''\n\
+         [map]\nthings = [{{ x = 0, y = 900, type = 'player_start' }}]\nsectors = [\n\
+         {{ ceiling = 768, outline = [[-1024, -1024], [-1024, 1024], [1024, 1024], [1024, -1024]] }},\n\
+         {{ {ledge}, ceiling = 768, outline = [[-1024, 1024], [-1024, 1400], [1024, 1400], [1024, 1024]] }},\n]"
+    );
+    let command = format!("run level.toml --json {flags}");
+    Sandbox::new().write("level.toml", level).run(&command).succeeds().json()
+}
+
+const LEDGE: &str = "floor = 256";
+const ARMED: &str = "--param level_number=3";
+
+#[test]
+fn it_backs_away_from_a_ledge_to_shoot_what_stands_on_it() {
+    assert_eq!(fight("reptiloid at 0, 1150", LEDGE, ARMED)["outcome"], "exit");
+    assert_ne!(
+        fight("reptiloid at 0, 1150", LEDGE, "")["outcome"],
+        "exit",
+        "with only the chainsaw"
+    );
+}
+
+#[test]
+fn it_blasts_an_enemy_that_it_cannot_see() {
+    let out_of_sight =
+        |flags| fight("reptiloid at 0, 1100", "floor = 768", flags)["outcome"].clone();
+    assert_eq!(out_of_sight("--param level_number=4"), "exit");
+    assert_eq!(out_of_sight(ARMED), "stalled");
+}
+
+#[test]
+fn it_keeps_clear_of_chargers() {
+    let chargers = "kamikaze at 600, -600\nkamikaze at -600, -600\nwerebull at 0, -800";
+    let summary = fight(chargers, LEDGE, ARMED);
+    assert_eq!(summary["outcome"], "exit");
+    assert_eq!(summary["globals"]["hits_taken"], serde_json::json!(vec![0; 12]));
+}
+
+#[test]
+fn it_kills_a_boss_with_heavy_weapons() {
+    let summary = fight("sphinx at 0, -800", LEDGE, "--param level_number=6 --param difficulty=0");
+    assert_eq!(summary["outcome"], "exit");
+    assert_ne!(summary["globals"]["shots_fired"][0][5], 0, "no rocket was fired");
+}

@@ -17,6 +17,8 @@ use super::{
 
 /// From here the player turns to meet an enemy with the chainsaw.
 const CHAINSAW_RANGE: i32 = 256;
+/// An enemy that is this near is dealt with before a boss, or it would drive the player into a corner.
+const CLOSE_RANGE: i32 = 600;
 /// Headings in a radian.
 const RADIAN: i32 = 10430;
 /// The state in which an enemy walks.
@@ -26,6 +28,7 @@ const ACTIVE: u8 = 1;
 const HEADINGS_FOR_A_UNIT: i32 = 48;
 const ALREADY_CHOSEN: i32 = -96;
 const CHARGING: i32 = -256;
+const CLOSE: i32 = -640;
 const FLINCHING: i32 = 320;
 const CONVERTED: i32 = 4096;
 
@@ -55,7 +58,7 @@ impl<'v> Foe<'v> {
             .collect();
         near.sort_by_cached_key(|foe| foe.remoteness(view, last));
         near.into_iter().find(|&foe| {
-            view.sees(foe.body) && (foe.body.health() > 0 || weapons::has_explosives(view))
+            view.sees(foe.body) && (foe.body.health() > 0 || weapons::can_finish_off(view))
         })
     }
 
@@ -64,6 +67,7 @@ impl<'v> Foe<'v> {
         let terms = [
             (self.body.id() == last, ALREADY_CHOSEN),
             (is_charger(kind), CHARGING),
+            (self.distance < CLOSE_RANGE && !is_boss(self.body), CLOSE),
             (flags.contains(Body::HIT) && !is_boss(self.body), FLINCHING),
             (flags.contains(Body::CONVERTED), CONVERTED),
         ];
@@ -103,9 +107,12 @@ impl<'v> Foe<'v> {
 
 /// An enemy that a hazard has left with no health counts, since it lives until its next hit.
 pub fn is_target(body: Entity<'_>) -> bool {
-    is_enemy(body.kind())
-        && body.flags().contains(Body::TARGETABLE)
-        && (body.health() > 0 || !body.flags().contains(Body::HIT))
+    is_enemy(body.kind()) && body.flags().contains(Body::TARGETABLE) && !is_dying(body)
+}
+
+/// Whether it has taken its last hit, and has yet to react.
+pub fn is_dying(body: Entity<'_>) -> bool {
+    body.health() <= 0 && body.flags().contains(Body::HIT)
 }
 
 pub fn is_hostile(body: Entity<'_>) -> bool {

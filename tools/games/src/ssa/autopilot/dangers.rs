@@ -10,9 +10,15 @@ use camwheel_runtime::{
         math::whole,
     },
 };
-use camwheel_vm::level_script::Tag;
 
-use super::{View, place::Place, stall, terrain::RADIUS};
+use super::{
+    View,
+    goals::{self, TOUCHING_DISTANCE},
+    place::Place,
+    stall,
+    terrain::RADIUS,
+    travel,
+};
 
 /// That of a rocket, a bolt, a cannonball or a kamikaze.
 pub const BLAST_RADIUS: i32 = 362;
@@ -27,15 +33,13 @@ const KEPT_DISTANCE: i32 = 560;
 const MARGIN: i32 = 24;
 /// The radius of an enemy that has yet to wake, and so has none.
 const USUAL_RADIUS: i32 = 48;
-/// A move touches pickups from as far as this.
-const TOUCHING_DISTANCE: i32 = 224;
 
 // The harm of one step of a forecast.
 const CONTACT: i32 = 1000;
 const KAMIKAZE_BLAST: i32 = 1200;
 const NEW_FIGHT: i32 = 600;
 
-/// An enemy, taken to run straight at the player.
+/// An enemy, taken to run straight at the player, or what the Timestrike drops.
 #[derive(Clone, Copy)]
 struct Chaser {
     place: Place,
@@ -62,7 +66,7 @@ struct Shot {
 pub struct Dangers {
     chasers: Vec<Chaser>,
     shots: Vec<Shot>,
-    /// Pickups that would start a script.
+    /// Pickups that would start a script, and the edges of lifts that would leave without the player.
     traps: Vec<Place>,
 }
 
@@ -82,15 +86,16 @@ impl Dangers {
             .collect();
         near.sort_by_cached_key(|&body| view.place.distance(Place::of(body)));
         let bodies = || near.iter().copied();
-        let traps = bodies()
-            .filter(|body| body.kind() == Type::PICKUP && Tag(body.tag()).script().is_some());
         Self {
             chasers: bodies().filter_map(|body| Chaser::of(view, body)).take(MAX_CHASERS).collect(),
             shots: bodies()
                 .filter_map(|body| Shot::of(view, body, horizon))
                 .take(MAX_SHOTS)
                 .collect(),
-            traps: traps.map(Place::of).collect(),
+            traps: goals::traps(view)
+                .chain(travel::lift_edges(view))
+                .filter(|trap| trap.is_near(view.place, NOTICED))
+                .collect(),
         }
     }
 
@@ -102,6 +107,13 @@ impl Dangers {
         let place =
             |index| self.chasers.get(index).map_or(Place::new(0, 0), |it: &Chaser| it.place);
         Forecast { ticks: 0, chasers: std::array::from_fn(place), is_spent: [false; MAX_SHOTS] }
+    }
+
+    /// Whether an enemy would stand in the way of a player who stepped from one place to another.
+    pub fn blocks(&self, forecast: &Forecast, from: Place, to: Place) -> bool {
+        self.chasers.iter().zip(forecast.chasers).any(|(chaser, place)| {
+            place.is_near(to, chaser.radius + RADIUS) && (to - from).dot(place - from) > 0
+        })
     }
 
     /// Moves a forecast on, with the player going to a place, and gives the harm done meanwhile.
@@ -127,6 +139,9 @@ impl Dangers {
 
 impl Chaser {
     fn of(view: &View<'_>, body: Entity<'_>) -> Option<Self> {
+        if body.kind() == Type::FALLING_OBJECT {
+            return Some(Self { place: Place::of(body), speed: 0, radius: 0, explodes: true });
+        }
         if !is_enemy(body.kind()) || !stall::is_undefeated(body) {
             return None;
         }

@@ -31,6 +31,9 @@ const SIDESTEP: i32 = 224;
 /// The nerve that takes danger at its full weight.
 pub const CAUTIOUS: i32 = 16;
 
+/// The harm of ending a plan with a wall on one side, where blasts land and from which there is no retreat.
+const HEMMED_IN: i32 = 50;
+
 // Costs for one step, as harm.
 const OFF_TARGET: i32 = 60;
 const MOVING: i32 = 2;
@@ -120,6 +123,10 @@ impl<'f, 'v> Footwork<'f, 'v> {
                 while walker.steps < STEPS && total(walker) < best.0 {
                     walker = self.step(terrain, walker, second);
                 }
+                if total(walker) < best.0 && !self.dangers.is_calm() {
+                    walker.harm +=
+                        HEMMED_IN * terrain.walls_around(&self.view.game.stage().map, walker.node);
+                }
                 if total(walker) < best.0 {
                     best = (total(walker), first);
                 }
@@ -156,7 +163,9 @@ impl<'f, 'v> Footwork<'f, 'v> {
                 let slide = slides[usize::from(way.y.abs() > way.x.abs())];
                 terrain.reach(map, walker.node, walker.place, slide)
             });
-            (walker.place, walker.node) = slid.unwrap_or((walker.place, walker.node));
+            let open =
+                slid.filter(|&(to, _)| !self.dangers.blocks(&walker.forecast, walker.place, to));
+            (walker.place, walker.node) = open.unwrap_or((walker.place, walker.node));
         }
         if terrain.is_risky(map, walker.node) && self.intent.waypoint.is_none() {
             cost += RISKY_GROUND;

@@ -42,6 +42,8 @@ const HURT: i16 = 50;
 const NEARBY: i32 = 640;
 /// How far in front of a switch the player stands.
 const SWITCH_DISTANCE: i32 = 56;
+/// A move touches pickups from as far as this, even through a wall.
+pub const TOUCHING_DISTANCE: i32 = 208;
 const FULL: i16 = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -204,6 +206,7 @@ impl Triggers {
             } else if is_enemy(body.kind())
                 && stall::is_undefeated(body)
                 && !stall::is_dormant(body)
+                && (stall::is_burrowed(body) || !combat::is_dying(body))
             {
                 if combat::is_boss(body) || tag.group().is_some_and(|own| awaited.contains(&own)) {
                     errands.extend(hunt(view, body));
@@ -245,6 +248,13 @@ fn hunt(view: &View<'_>, enemy: Entity<'_>) -> impl Iterator<Item = Errand> {
     ways.into_iter()
         .filter(|way| way.0)
         .map(move |(_, goal, delay)| Errand::new(goal, place, delay))
+}
+
+/// Where the pickups are that would start a script.
+pub fn traps(view: &View<'_>) -> impl Iterator<Item = Place> {
+    let is_trap =
+        |body: &Entity<'_>| body.kind() == Type::PICKUP && Tag(body.tag()).script().is_some();
+    view.world.pool().live().filter(is_trap).map(Place::of)
 }
 
 /// The middle of a line, and the heading of one who faces its front.

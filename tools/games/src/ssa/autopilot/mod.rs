@@ -218,6 +218,13 @@ impl Tactics {
                 Keys { stride, weapon, ..Keys::default() }
             }
         };
+        // Turning or walking away would swing the shot into whatever is near.
+        if weapons::is_guiding_a_shot(view) {
+            keys.turn = 0;
+            if !is_fighting {
+                keys.stride = (0, 0);
+            }
+        }
         let may_rise =
             |lift: MoverFlags| self.progress.is_script_busy || lift.contains(MoverFlags::MOVING);
         if keys.stride == (0, 0) && travel::lift_underfoot(view).is_some_and(may_rise) {

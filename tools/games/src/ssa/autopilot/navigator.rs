@@ -145,9 +145,11 @@ impl Navigator {
             self.idle > AT_A_LOSS || self.errand().is_some_and(Errand::is_last_resort);
         (self.route, self.since_planning) = (None, 0);
         let Outlook { errands, triggers, progress, is_fighting } = *outlook;
-        // A script may be about to raise it.
+        // A script may be about to raise the lift underfoot.
         let is_lift_down = |lift: MoverFlags| !lift.contains(MoverFlags::OPENING);
-        if progress.is_script_busy && travel::lift_underfoot(view).is_some_and(is_lift_down) {
+        if travel::is_a_lift_coming(view)
+            || progress.is_script_busy && travel::lift_underfoot(view).is_some_and(is_lift_down)
+        {
             return;
         }
         let is_timely = |errand: &Errand| match errand.delay {

@@ -7,15 +7,18 @@ use camwheel_runtime::ssa::map::{Grid, SectorId};
 use super::{
     View,
     dangers::BLAST_RADIUS,
-    goals::{Errand, Goal, POINT_OF_NO_RETURN},
+    goals::{self, Errand, Goal, POINT_OF_NO_RETURN, TOUCHING_DISTANCE},
     place::Place,
     sight::EYE,
+    stall,
     terrain::{Node, SPACING, Terrain},
 };
 
 const DIAGONAL_COST: i32 = 45;
 /// Added for leaving a node that is beside an obstacle, which keeps routes off walls and brinks.
 const EDGE_COST: i32 = 48;
+/// Added for leaving a node that is near a pickup with a script, which might lock the player out of its room.
+const TRAP_COST: i32 = 256;
 const SIDES: [Place; 4] = [
     Place::new(SPACING, 0),
     Place::new(0, SPACING),
@@ -30,6 +33,8 @@ const ASTRAY: i32 = 128;
 const PICKUP_REACH: i32 = 48;
 const SWITCH_REACH: i32 = 24;
 const ENEMY_REACH: i32 = 64;
+/// From here a crabuloid comes out of its burrow, whatever is between.
+const ROUSING_REACH: i32 = 320;
 /// A move touches every pickup in the cells of the map's grid that come within this.
 const GRAZING_REACH: i32 = 56;
 /// Places to shoot from are tried this many to the range.
@@ -66,6 +71,7 @@ impl Route {
     ) -> Option<Self> {
         let map = &view.game.stage().map;
         let start = view.foothold.filter(|_| !errands.is_empty())?;
+        let traps: Vec<_> = goals::traps(view).collect();
         let mut reached = vec![(i32::MAX, start); terrain.node_count()];
         reached[start].0 = 0;
         let mut frontier = BinaryHeap::from([Reverse((0, start))]);
@@ -96,7 +102,10 @@ impl Route {
                 terrain.node(place + by).filter(|&next| terrain.can_step(map, node, next))
             };
             let sides = SIDES.map(|side| step(terrain, side));
-            let cost = cost + if sides.contains(&None) { EDGE_COST } else { 0 };
+            let is_near_a_trap = traps.iter().any(|trap| trap.is_near(place, TOUCHING_DISTANCE));
+            let cost = cost
+                + if sides.contains(&None) { EDGE_COST } else { 0 }
+                + if is_near_a_trap { TRAP_COST } else { 0 };
             for (index, side) in sides.into_iter().enumerate() {
                 let other = (index + 1) % SIDES.len();
                 let corner =
@@ -181,7 +190,11 @@ fn end_at(
             (covers(place.x, x, grid.origin_x) && covers(place.y, y, grid.origin_y))
                 .then_some(errand.place)
         }
-        Goal::Enemy(_) => within(ENEMY_REACH),
+        Goal::Enemy(enemy) => {
+            within(ROUSING_REACH)?;
+            let is_burrowed = view.world.pool().entity(enemy).is_ok_and(stall::is_burrowed);
+            if is_burrowed { Some(place) } else { within(ENEMY_REACH) }
+        }
         Goal::Vantage(enemy, range) if is_worth_trying(range) => {
             let (enemy, floor) = (view.world.pool().entity(enemy).ok()?, terrain.floor(map, node)?);
             view.sight.shows(view.game, (place, floor), enemy).then_some(place)

@@ -34,6 +34,10 @@ impl Sight {
         Self { lines: game.stage().map.lines().collect() }
     }
 
+    pub fn lines(&self) -> &[Line] {
+        &self.lines
+    }
+
     /// Whether the game's aim would find a body, for a player with its feet at a place and height.
     pub fn shows(&self, game: &Ssa<'_>, (from, feet): (Place, i32), body: Entity<'_>) -> bool {
         let slope = |height: i32, distance: i32| (height - feet - EYE) * RUN / distance.max(1);

@@ -1,12 +1,12 @@
 //! What a level is waiting for.
 
-use std::fmt;
+use std::{fmt, ops::RangeInclusive};
 
 use camwheel_runtime::{
     Entity, World,
     ssa::{
         Ssa,
-        bindings::{Body, Fields},
+        bindings::{Body, Fields, Type},
         is_enemy,
     },
 };
@@ -19,6 +19,8 @@ use camwheel_lab::program::Legend;
 
 /// The state of an enemy that has yet to wake, and so has no health.
 const DORMANT: u8 = 0;
+/// The states of a crabuloid from burrowing to emerging.
+const BURROWED: RangeInclusive<u8> = 3..=5;
 
 /// Why the autopilot could not go on.
 #[derive(Clone, Debug, Serialize)]
@@ -56,7 +58,7 @@ pub struct Survivor {
     pub x: i32,
     /// In whole units.
     pub y: i32,
-    /// 0 if it has yet to wake.
+    /// 0 if it has yet to wake, or lives on until its next hit.
     pub health: i16,
 }
 
@@ -130,7 +132,15 @@ pub(super) fn waits(game: &Ssa<'_>) -> impl Iterator<Item = (usize, Address, Gro
 }
 
 pub(super) fn is_undefeated(enemy: Entity<'_>) -> bool {
-    enemy.health() > 0 || is_dormant(enemy) || enemy.flags().contains(Body::TARGETABLE)
+    enemy.health() > 0
+        || is_dormant(enemy)
+        || enemy.flags().contains(Body::TARGETABLE)
+        || is_burrowed(enemy)
+}
+
+/// A blast can take all the health of a crabuloid in its burrow, but it dies only once it has come out.
+pub(super) fn is_burrowed(enemy: Entity<'_>) -> bool {
+    enemy.kind() == Type::HERMIT_CRABULOID && BURROWED.contains(&enemy.state())
 }
 
 pub(super) fn is_dormant(enemy: Entity<'_>) -> bool {

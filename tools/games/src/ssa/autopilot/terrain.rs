@@ -14,6 +14,7 @@ pub const SPACING: i32 = 32;
 pub const RADIUS: i32 = 32;
 const HEIGHT: i32 = 100;
 const MAX_STEP: i32 = 48;
+const ELBOW_ROOM: i32 = 6 * SPACING;
 
 /// A point of the lattice, by its index.
 pub type Node = usize;
@@ -214,6 +215,18 @@ impl Terrain {
             let there = self.by_sector[usize::from(sector.0)];
             there.is_deadly || here.arriving - there.depth > MAX_STEP
         })
+    }
+
+    /// On how many of eight sides of a node the floor does not go on for a few strides.
+    pub fn walls_around(&mut self, map: &Map<'_>, node: Node) -> i32 {
+        let (centre, floor) = (self.place(node), self.floor(map, node).unwrap_or(0));
+        let offsets = [-ELBOW_ROOM, 0, ELBOW_ROOM];
+        let around = offsets.into_iter().flat_map(|x| offsets.map(|y| centre + Place::new(x, y)));
+        let walls = around.filter(|&place| {
+            let there = self.node(place).and_then(|node| self.floor(map, node));
+            there.is_none_or(|there| (there - floor).abs() > MAX_STEP)
+        });
+        walls.count() as i32
     }
 
     /// Whether a node is no place to fight.

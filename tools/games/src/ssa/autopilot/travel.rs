@@ -4,7 +4,7 @@ use camwheel_runtime::{
     Entity,
     ssa::{
         bindings::Fields,
-        map::SectorId,
+        map::{Line, SectorId},
         math::{Heading, whole},
         movers::{Mover, MoverFlags},
     },
@@ -67,14 +67,35 @@ fn is_safe(view: &View<'_>, terrain: &Terrain, heading: Heading, waypoint: Place
     !is_deadly(reach) && !is_deadly(reach / 2) && !view.world.pool().live().any(is_in_the_way)
 }
 
+/// Each lift's sector and flags.
+fn lifts(view: &View<'_>) -> impl Iterator<Item = (SectorId, MoverFlags)> {
+    let sectors = view.game.stage().movers.iter().map(|record| Mover::from_bytes(record).sector);
+    let flagged = sectors.zip(view.game.state().movers.flags().iter().copied());
+    flagged.filter(|(_, flags)| flags.contains(MoverFlags::LIFT))
+}
+
 /// The flags of the lift that the player stands on.
 pub fn lift_underfoot(view: &View<'_>) -> Option<MoverFlags> {
-    let movers = view.game.stage().movers.iter().map(Mover::from_bytes);
-    let mut flagged = movers.zip(view.game.state().movers.flags().iter().copied());
-    let found = flagged.find(|(mover, flags)| {
-        mover.sector.0 == view.player.sector() && flags.contains(MoverFlags::LIFT)
-    });
-    found.map(|(_, flags)| flags)
+    lifts(view).find(|(sector, _)| sector.0 == view.player.sector()).map(|(_, flags)| flags)
+}
+
+/// Whether a lift is on its way down. One who came up to it now would send it back, and nothing might lower it again.
+pub fn is_a_lift_coming(view: &View<'_>) -> bool {
+    lifts(view).any(|(_, flags)| {
+        flags.contains(MoverFlags::MOVING) && !flags.contains(MoverFlags::OPENING)
+    })
+}
+
+/// The ends and middles of the lines at which the player would raise a lift.
+pub fn lift_edges(view: &View<'_>) -> impl Iterator<Item = Place> {
+    let lines = lifts(view).filter(|(sector, _)| sector.0 != view.player.sector()).flat_map(
+        |(sector, _)| {
+            view.sight.lines().iter().filter(move |line| {
+                line.special == Line::DOOR && (line.front == sector || line.back == Some(sector))
+            })
+        },
+    );
+    lines.flat_map(|line| [line.v1.into(), goals::face_of(line).0, line.v2.into()])
 }
 
 /// A body learns its floor only by moving, so a lift would rise around one that stood still. This paces about the middle.

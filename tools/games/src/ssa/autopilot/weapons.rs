@@ -1,7 +1,7 @@
 //! Which weapon to hold, and when to fire it.
 
 use camwheel_runtime::ssa::{
-    bindings::{Body, Fields, Globals, Item, Type, Weapon},
+    bindings::{Body, Fields, Globals, Hand, Item, Type, Weapon},
     math::{Heading, whole},
 };
 
@@ -37,8 +37,8 @@ const CHARGING_DISTANCE: i32 = 640;
 const CROWD: usize = 3;
 const HORDE: usize = 7;
 const WOUNDED: i16 = 40;
-/// A new shot swings with the player's aim, so it needs this much room to each side.
-const SWING: Heading = Heading(0x0A00);
+/// A new shot moves with the player, so it needs this much room to each side.
+const SWAY: i32 = 128;
 /// A blast's radius, and a frame's walk.
 const SAFE_DISTANCE: i32 = BLAST_RADIUS + 80;
 const MUZZLE_HEIGHT: i32 = 80;
@@ -121,11 +121,15 @@ impl<'v> Fight<'v> {
             Weapon::UMT if self.hostiles >= CROWD && view.player.health() < WOUNDED => 200,
             Weapon::ROCKET_LAUNCHER | Weapon::CANNON if !self.has_room_for_a_blast => 0,
             Weapon::ROCKET_LAUNCHER if view.player.health() < WOUNDED && !needs_a_blast => 12,
-            Weapon::ROCKET_LAUNCHER => heavy(100),
+            Weapon::ROCKET_LAUNCHER if is_boss => heavy(100),
+            // It is the one weapon that can kill its user, so any automatic one is better.
+            Weapon::ROCKET_LAUNCHER => heavy(45),
             Weapon::CANNON => heavy(90),
             Weapon::CHAINSAW => i32::from(!needs_a_blast),
             _ if distance > range(view, weapon) + self.foe.radius() => 0,
             Weapon::TIMESTRIKE if is_in_sight && distance > STRIKE_DISTANCE => heavy(70),
+            // Its drain ends a body that has no health.
+            Weapon::PRION_GUN if is_in_sight && body.health() == 0 && !is_boss => 8,
             _ if needs_a_blast => 0,
             Weapon::PRION_GUN if is_boss || !combat::is_hostile(body) => 0,
             // A convert fights the others, which is better than a kill.
@@ -173,7 +177,9 @@ pub fn should_fire(view: &View<'_>, foe: Foe<'_>, keys: &Keys) -> bool {
         Weapon::PISTOL => is_on_target(1, 7),
         Weapon::TOMMYGUN | Weapon::MINIGUN => is_open && (is_on_target(0, 6) || is_on_target(1, 7)),
         Weapon::ROCKET_LAUNCHER | Weapon::CANNON => {
-            is_on_target(1, 8)
+            let is_steady = keys.turn == 0 && spin.speed == 0;
+            is_steady
+                && is_on_target(1, 8)
                 && has_room_for_a_blast(view, foe, headings[1])
                 && !would_meet_a_shot(view, headings[1])
         }
@@ -188,12 +194,15 @@ fn has_room_for_a_blast(view: &View<'_>, foe: Foe<'_>, heading: Heading) -> bool
     let rise =
         if foe.is_in_sight { (middle - muzzle) * SAFE_DISTANCE / foe.distance.max(1) } else { 0 };
     // If the game's aim misses the foe, the shot flies level.
-    let meets_a_wall = [heading - SWING, heading, heading + SWING].into_iter().any(|way| {
-        [muzzle, muzzle + rise].into_iter().any(|height| {
-            let end = (view.place + Place::along(way, SAFE_DISTANCE), height);
-            view.sight.impact(view.game, (view.place, muzzle), end).is_some()
-        })
-    });
+    let aside = Place::along(heading + Heading::QUARTER, SWAY);
+    let meets_a_wall =
+        [view.place - aside, view.place, view.place + aside].into_iter().any(|start| {
+            [muzzle, muzzle + rise].into_iter().any(|height| {
+                let from = (start + view.place).scaled(1, 2);
+                let end = (start + Place::along(heading, SAFE_DISTANCE), height);
+                view.sight.impact(view.game, (from, muzzle), end).is_some()
+            })
+        });
     let meets_a_body = view.world.pool().live().any(|body| {
         let (place, radius) = (Place::of(body), i32::from(whole(body.radius())));
         is_solid_enemy(body)
@@ -201,6 +210,22 @@ fn has_room_for_a_blast(view: &View<'_>, foe: Foe<'_>, heading: Heading) -> bool
             && angle_between(heading, view.place.bearing(place)) < i32::from(Heading::QUARTER.0)
     });
     !meets_a_wall && !meets_a_body
+}
+
+/// Whether a rocket or ball of the player's is about to leave, or still follows its aim, and is near enough to hurt it.
+pub fn is_guiding_a_shot(view: &View<'_>) -> bool {
+    let state = view.world.weapon_state().get(view.player.player_index().into());
+    let is_launching =
+        matches!(view.gauges.weapon_in_hand, Weapon::ROCKET_LAUNCHER | Weapon::CANNON)
+            && state
+                .is_some_and(|state| state.contains(Hand::FIRING) && !state.contains(Hand::SPENT));
+    is_launching
+        || view.world.pool().live().any(|body| {
+            matches!(body.kind(), Type::ROCKET | Type::CANNONBALL)
+                && body.flags().contains(Body::ATTACHED)
+                && body.source() == view.player.id()
+                && view.place.distance(Place::of(body)) < BLAST_RADIUS
+        })
 }
 
 /// Shots stop one another, and one that comes from twice the safe distance is met inside it.
@@ -213,7 +238,7 @@ fn would_meet_a_shot(view: &View<'_>, heading: Heading) -> bool {
             && body.owner() == 0
             && !body.flags().contains(Body::GONE)
             && (0..i64::from(SAFE_DISTANCE) * 5 / 2).contains(&forward)
-            && aside < forward / 4 + 128
+            && aside < i64::from(SAFE_DISTANCE)
     })
 }
 
@@ -247,6 +272,12 @@ pub fn has_explosives(view: &View<'_>) -> bool {
     [Weapon::ROCKET_LAUNCHER, Weapon::CANNON, Weapon::UMT]
         .into_iter()
         .any(|weapon| is_loaded(view, weapon))
+}
+
+/// Whether anything loaded could end a body that has no health.
+pub fn can_finish_off(view: &View<'_>) -> bool {
+    has_explosives(view)
+        || [Weapon::PRION_GUN, Weapon::TIMESTRIKE].into_iter().any(|weapon| is_loaded(view, weapon))
 }
 
 pub fn owns(view: &View<'_>, weapon: u8) -> bool {
