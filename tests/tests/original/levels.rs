@@ -43,6 +43,12 @@ fn exits(mut plan: Plan) -> Result {
     ends_cleanly(&plan, "exit")
 }
 
+pub fn is_survived(files: &GameFiles, level: u8) -> Result {
+    let mut plan = open(&files.export(level), level)?;
+    plan.set_param("difficulty", "0")?;
+    ends_cleanly(&plan, "exit")
+}
+
 pub fn a_match_of_four_ends(files: &GameFiles, level: u8) -> Result {
     for path in [files.export(level), files.cartridge()] {
         let mut plan = open(&path, level)?;

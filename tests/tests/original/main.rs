@@ -59,6 +59,9 @@ fn main() -> ExitCode {
             files.trial(&format!("level_{level:02}_exits_from_a_cartridge"), move |files| {
                 levels::exits_from_a_cartridge(files, level)
             }),
+            files.trial(&format!("level_{level:02}_is_survived"), move |files| {
+                levels::is_survived(files, level)
+            }),
         ]);
     }
     trials.extend(levels::ARENAS.map(|level| {

@@ -104,3 +104,10 @@ fn it_kills_a_boss_with_heavy_weapons() {
     assert_eq!(summary["outcome"], "exit");
     assert_ne!(summary["globals"]["shots_fired"][0][5], 0, "no rocket was fired");
 }
+
+#[test]
+fn it_rouses_a_crabuloid_that_a_blast_has_left_with_no_health_in_its_burrow() {
+    let enemies = "sphinx at 0, -800\ncrabuloid at 140, -800";
+    let summary = fight(enemies, LEDGE, "--param level_number=6 --param difficulty=0");
+    assert_eq!(summary["outcome"], "exit");
+}
