@@ -107,7 +107,8 @@ fn it_kills_a_boss_with_heavy_weapons() {
 
 #[test]
 fn it_rouses_a_crabuloid_that_a_blast_has_left_with_no_health_in_its_burrow() {
-    let enemies = "sphinx at 0, -800\ncrabuloid at 140, -800";
-    let summary = fight(enemies, LEDGE, "--param level_number=6 --param difficulty=0");
+    let horde: String = (-4..=4).map(|x| format!("soldier at {}, 100\n", x * 200)).collect();
+    let summary = fight(&(horde + "crabuloid at 900, -900"), LEDGE, "--option god_mode");
+    assert_eq!(summary["globals"]["shots_fired"][0][7], 1, "one charge of the U.M.T");
     assert_eq!(summary["outcome"], "exit");
 }

@@ -267,6 +267,7 @@ pub fn face_of(line: &Line) -> (Place, Heading) {
 fn supply(view: &View<'_>, pickup: Entity<'_>) -> Option<Errand> {
     let (player, item) = (view.player, pickup.animation());
     let is_hurt = player.health() < HURT;
+    let is_ill_armed = weapons::is_down_to_the_pistol(view);
     let is_low = |weapon| weapons::needs_rounds(view, weapon);
     let (is_useful, is_needed) = match item {
         Item::OUTER_ARMOR_25..=Item::OUTER_ARMOR_100 => (player.armor_outer() < FULL, is_hurt),
@@ -274,10 +275,10 @@ fn supply(view: &View<'_>, pickup: Entity<'_>) -> Option<Errand> {
         Item::HEALTH_25 | Item::HEALTH_50 => (player.health() < FULL, is_hurt),
         Item::HEALTH_100 => (player.health() < 2 * FULL, is_hurt),
         Item::SERIOUS_PACK => (true, is_hurt),
-        Item::BACKPACK => ((Weapon::PISTOL..=Weapon::CANNON).any(is_low), false),
+        Item::BACKPACK => ((Weapon::PISTOL..=Weapon::CANNON).any(is_low), is_ill_armed),
         _ => match weapons::served_by(item)? {
             (weapon, true) => (!weapons::owns(view, weapon), true),
-            (weapon, false) => (is_low(weapon), false),
+            (weapon, false) => (is_low(weapon), is_ill_armed),
         },
     };
     let delay = if is_needed { AT_ONCE } else { SOON };

@@ -268,6 +268,12 @@ pub fn has_gun(view: &View<'_>) -> bool {
     longest_range(view) > range(view, Weapon::CHAINSAW)
 }
 
+/// The prion gun and the U.M.T do not count, since they are of no use against a boss.
+pub fn is_down_to_the_pistol(view: &View<'_>) -> bool {
+    (Weapon::SHOTGUN..=Weapon::CANNON)
+        .all(|weapon| matches!(weapon, Weapon::PRION_GUN | Weapon::UMT) || !is_loaded(view, weapon))
+}
+
 pub fn has_explosives(view: &View<'_>) -> bool {
     [Weapon::ROCKET_LAUNCHER, Weapon::CANNON, Weapon::UMT]
         .into_iter()
