@@ -109,8 +109,7 @@ pub fn script_cartridge() -> Result<CartridgeImage> {
 pub fn whole_cartridge() -> Result<CartridgeImage> {
     let mut image = script_cartridge()?;
     for level in MAPS {
-        let map =
-            camwheel_games::ssa::build_as_found(&read(&format!("ssa/map-level-{level:02}.json"))?)?;
+        let map = camwheel_games::ssa::build(&read(&format!("ssa/map-level-{level:02}.json"))?)?;
         let movers = match level {
             ..=CAMPAIGN_LEVELS => {
                 read::<LevelFile>(&format!("ssa/scripts-level-{level:02}.json"))?.movers

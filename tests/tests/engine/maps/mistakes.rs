@@ -42,6 +42,15 @@ fn mistakes_in_lines_are_named() {
 }
 
 #[test]
+fn one_of_the_games_own_maps_may_have_an_unclosed_sector() {
+    let slipped = TRIANGLE
+        .replace("v2 = 0, front = 0", "v2 = 0, front = 1")
+        .replace("128 }", "128 }, { ceiling = 128 }");
+    assert_refused(&slipped, "is not closed");
+    assert!(build(&toml::from_str(&format!("level_index = 1{slipped}")).unwrap()).is_ok());
+}
+
+#[test]
 fn mistakes_in_outlines_are_named() {
     const HOLE: &str = "holes = [[[128, 128], [128, 256], [256, 256], [256, 128]]]";
     for (old, new, expected) in [

@@ -36,8 +36,8 @@ pub struct AuthoredMap {
     _name: IgnoredAny,
     #[serde(default, rename = "title")]
     _title: IgnoredAny,
-    #[serde(default, rename = "level_index")]
-    _level_index: IgnoredAny,
+    /// Only a copy of one of the game's own maps has this.
+    pub(super) level_index: Option<IgnoredAny>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]

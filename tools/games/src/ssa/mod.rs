@@ -20,7 +20,7 @@ pub mod scripts;
 mod threads;
 mod waves;
 
-pub use builder::{BuildError, BuiltMap, build, build_as_found, build_as_stored};
+pub use builder::{BuildError, BuiltMap, build, build_as_stored};
 pub use compressor::compress;
 pub use export::{Export, ExportLevel};
 pub use kit::SsaKit;

@@ -65,23 +65,17 @@ struct Derived {
 /// Builds a map. Any angles, tree and grid that it came with are ignored.
 pub fn build(source: &AuthoredMap) -> Result<BuiltMap> {
     let plan = Plan::new(source)?;
-    plan.check_sectors(source.sectors.len())?;
-    derive(source, &plan)
-}
-
-/// Builds one of the game's own maps, whose sectors need not be closed.
-pub fn build_as_found(source: &AuthoredMap) -> Result<BuiltMap> {
-    derive(source, &Plan::new(source)?)
-}
-
-fn derive(source: &AuthoredMap, plan: &Plan) -> Result<BuiltMap> {
+    // The game's own maps have slips, which it plays without harm.
+    if source.level_index.is_none() {
+        plan.check_sectors(source.sectors.len())?;
+    }
     let derived = Derived {
         angles: plan.segments().map(geometry::Segment::angle).collect(),
-        grid: grid::build(plan)?,
-        nodes: tree::build(plan)?,
+        grid: grid::build(&plan)?,
+        nodes: tree::build(&plan)?,
         leaves: (0..source.sectors.len() as u16).collect(),
     };
-    finish(source, plan, &derived)
+    finish(source, &plan, &derived)
 }
 
 /// Builds a map with the angles, tree and grid that it came with. One that lacks them is [built](build) as usual.

@@ -1,5 +1,7 @@
 //! An export's geometry, things and movers, as a map for the builder.
 
+use serde::de::IgnoredAny;
+
 use camwheel_runtime::ssa::{bindings::Type, map::layout::line::TWO_SIDED};
 
 use super::{
@@ -7,7 +9,7 @@ use super::{
     format::{self, File, Origin},
 };
 use crate::ssa::{
-    AuthoredMap, BuiltMap, build_as_found,
+    self, AuthoredMap, BuiltMap,
     map_source::{Line, Mover, Sector, Thing},
 };
 
@@ -27,7 +29,8 @@ pub(super) fn build(file: &File) -> Result<BuiltMap> {
     map.sectors = file.sectors.iter().map(sector).collect();
     map.movers = file.movers.iter().map(mover).collect();
     map.things = placed.map(thing).collect();
-    build_as_found(&map).map_err(|error| error.to_string())
+    map.level_index = Some(IgnoredAny);
+    ssa::build(&map).map_err(|error| error.to_string())
 }
 
 /// Everything else names these by their place, so a gap would shift the meaning of all that follows it.
