@@ -3,7 +3,7 @@
 //! Names are resolved, constants are folded and types are spent: every expression is one 32-bit word, and every
 //! operator says whether it is signed. Arrays and tuples are spread into words. Evaluation is left to right.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc};
 
 use camwheel_vm::ValueType;
 
@@ -50,7 +50,7 @@ pub struct Program {
     pub(crate) declared_constants: Vec<(Variable, Arc<[i32]>)>,
     /// The enum that each name is known to be of, by where it is declared, and each value of a `log`. To the
     /// types an enum is only its integer.
-    pub(crate) enums: HashMap<Span, GroupId>,
+    pub(crate) enums: BTreeMap<Span, GroupId>,
     /// Events, numbered by position.
     pub events: Vec<Signature>,
     /// Extern functions, numbered by position.

@@ -1,7 +1,7 @@
 //! One enum where another is wanted. To the types an enum is only its integer, so this follows them apart, and
 //! tells the tools what it has learnt.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::walk::Node;
 use crate::check::declarations::{Declared, Symbol};
@@ -27,7 +27,7 @@ struct Enums<'c, 'a> {
     bound: Vec<&'a str>,
     /// What `return` takes.
     results: Vec<Enum<'a>>,
-    found: HashMap<Span, GroupId>,
+    found: BTreeMap<Span, GroupId>,
 }
 
 /// Warns, and gives the enum of each name that has one, by where it is declared.
@@ -35,7 +35,7 @@ pub fn follow<'a>(
     declared: &Declared<'a>,
     declarations: &[&'a Declaration],
     report: &mut Report,
-) -> HashMap<Span, GroupId> {
+) -> BTreeMap<Span, GroupId> {
     let mut enums = Enums {
         declared,
         report,
@@ -43,7 +43,7 @@ pub fn follow<'a>(
         variables: HashMap::new(),
         bound: Vec::new(),
         results: Vec::new(),
-        found: HashMap::new(),
+        found: BTreeMap::new(),
     };
     // Twice, since a declaration may name a later one.
     declarations.iter().chain(declarations).for_each(|declaration| enums.declare(declaration));
