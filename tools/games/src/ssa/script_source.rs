@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use camwheel_lab::{Error, Result, console::Console, files};
-use camwheel_runtime::ssa::{Cartridge, Level, map::Map};
+use camwheel_runtime::ssa::{Cartridge, Level};
 use camwheel_vm::level_script::Scripts;
 
 use super::{Export, cartridge::CartridgeFile, files::other_level, scripts::lint::known_movers};
@@ -61,19 +61,6 @@ impl ScriptSource {
         match &self.contents {
             Contents::Cartridge(file) => known_movers(&file.cartridge().ok()?, level),
             Contents::Export(export) => Some(export.level.movers.len()),
-        }
-    }
-
-    /// A level's map, if the file has a sound one. `buffer` is for decompressing it.
-    pub fn map<'a>(&'a self, level: Level, buffer: &'a mut Vec<u8>) -> Option<Map<'a>> {
-        match &self.contents {
-            Contents::Cartridge(file) => {
-                buffer.resize(Cartridge::MAX_MAP_SIZE, 0);
-                file.cartridge().ok()?.map(level, buffer).ok()
-            }
-            Contents::Export(export) => {
-                Map::new(&export.level.map).ok().filter(|_| export.number == level)
-            }
         }
     }
 }
