@@ -7,6 +7,18 @@ use serde_json::{Value, json};
 use crate::engine::Entry;
 use crate::measure::Measurement;
 
+/// The pairs of engines for which the table says how many times as fast the first is.
+const COMPARISONS: [(&str, &str); 8] = [
+    ("native", "camwheel-native"),
+    ("camwheel-native", "luajit-on"),
+    ("camwheel-native", "camwheel"),
+    ("camwheel", "lua54"),
+    ("camwheel", "wasmi"),
+    ("camwheel", "luajit-off"),
+    ("camwheel", "luajit-on"),
+    ("camwheel", "rhai"),
+];
+
 /// Writes each engine's best figure for each workload.
 pub fn write_json(output: &mut impl Write, measurements: &[Measurement]) -> io::Result<()> {
     let row = |(best, _): (&Measurement, _)| {
@@ -25,36 +37,66 @@ pub fn write_json(output: &mut impl Write, measurements: &[Measurement]) -> io::
     writeln!(output, "{:#}", rows(measurements).map(row).collect::<Value>())
 }
 
-/// Writes every figure, and the first engine's speed-up over each engine's best.
+/// Writes every figure, and then the comparisons that these figures allow.
 pub fn write_table(output: &mut impl Write, measurements: &[Measurement]) -> io::Result<()> {
-    let Some(first) = measurements.first() else { return Ok(()) };
-    writeln!(output, "Times are ns a controller call; for loop, ns an iteration.")?;
-    writeln!(output, "Speed-up is that of {} over the row's best.\n", first.case.engine.name())?;
-    writeln!(
-        output,
-        "workload    engine           each   batched  speed-up  checksum  whole frames"
-    )?;
-    for workload in measurements.chunk_by(|a, b| a.case.workload == b.case.workload) {
-        let mut baseline = None;
+    writeln!(output, "Times are ns a controller call; for loop, ns an iteration.\n")?;
+    writeln!(output, "workload    engine               each   batched  checksum  whole frames")?;
+    for workload in by_workload(measurements) {
         for (best, entries) in rows(workload) {
             let [each, batched] = Entry::ALL.map(|entry| {
                 let found = entries.iter().find(|measurement| measurement.case.entry == entry);
-                found.map_or("-".into(), |measurement| format!("{:.2}", measurement.nanoseconds))
+                two_places(found.map(|measurement| measurement.nanoseconds))
             });
             let frames = best.mean_and_worst_frame().map_or(String::new(), |(mean, worst)| {
                 format!("  mean {mean:.2?}, worst {worst:.2?}")
             });
             writeln!(
                 output,
-                "{:<11} {:<11} {each:>9} {batched:>9} {:>8.2}x  {:08x}{frames}",
+                "{:<11} {:<15} {each:>9} {batched:>9}  {:08x}{frames}",
                 best.case.workload.name(),
                 best.case.engine.name(),
-                best.nanoseconds / *baseline.get_or_insert(best.nanoseconds),
                 best.checksum,
             )?;
         }
+        writeln!(output)?;
+    }
+    write_comparisons(output, measurements)
+}
+
+fn write_comparisons(output: &mut impl Write, measurements: &[Measurement]) -> io::Result<()> {
+    let line = |label: &str, cells: Vec<String>| {
+        cells.iter().fold(format!("{label:<32}"), |line, cell| format!("{line} {cell:>11}"))
+    };
+    let names = by_workload(measurements).map(|workload| workload[0].case.workload.name().into());
+    let mut heading = Some(line("times as fast", names.collect()));
+    for (subject, other) in COMPARISONS {
+        let speed_up = |workload: &[Measurement]| {
+            let best = |name: &str| {
+                let row = rows(workload).find(|(best, _)| best.case.engine.name() == name);
+                row.map(|(best, _)| best.nanoseconds)
+            };
+            Some(best(other)? / best(subject)?)
+        };
+        let ratios: Vec<_> = by_workload(measurements).map(speed_up).collect();
+        if ratios.iter().any(Option::is_some) {
+            let cells = ratios.into_iter().map(two_places).collect();
+            let ratios = line(&format!("{subject} over {other}"), cells);
+            heading
+                .take()
+                .into_iter()
+                .chain([ratios])
+                .try_for_each(|line| writeln!(output, "{line}"))?;
+        }
     }
     Ok(())
+}
+
+fn two_places(figure: Option<f64>) -> String {
+    figure.map_or("-".into(), |figure| format!("{figure:.2}"))
+}
+
+fn by_workload(measurements: &[Measurement]) -> impl Iterator<Item = &[Measurement]> {
+    measurements.chunk_by(|a, b| a.case.workload == b.case.workload)
 }
 
 /// For each workload on each engine: its fastest entry, and all its entries.
@@ -69,9 +111,41 @@ fn rows(measurements: &[Measurement]) -> impl Iterator<Item = (&Measurement, &[M
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::{Engine, Sample};
     use crate::engines;
     use crate::measure::Case;
     use crate::workload::Workload;
+
+    struct Named(&'static str);
+
+    impl Engine for Named {
+        fn name(&self) -> &'static str {
+            self.0
+        }
+
+        fn run(&self, _: Workload, _: Entry, _: u32) -> anyhow::Result<Sample> {
+            anyhow::bail!("it has only a name")
+        }
+    }
+
+    #[test]
+    fn a_comparison_takes_the_best_entry_and_needs_both_engines() {
+        let measurements = [
+            (&Named("camwheel"), Entry::Each, 4.0),
+            (&Named("lua54"), Entry::Each, 30.0),
+            (&Named("lua54"), Entry::Batched, 10.0),
+        ]
+        .map(|(engine, entry, nanoseconds)| Measurement {
+            case: Case { workload: Workload::Tick, engine, entry },
+            nanoseconds,
+            checksum: 0,
+            frame_times: Vec::new(),
+        });
+        let mut output = Vec::new();
+        write_comparisons(&mut output, &measurements).unwrap();
+        let words = Vec::from_iter(str::from_utf8(&output).unwrap().split_whitespace());
+        assert_eq!(words.join(" "), "times as fast tick camwheel over lua54 2.50");
+    }
 
     #[test]
     fn json_has_the_best_entry_and_eight_hex_digits() {

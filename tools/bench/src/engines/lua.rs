@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use mlua::ffi::{self, lua_State};
-use mlua::{Function, Lua, Table};
+use mlua::{Function, IntoLua, Lua, Value};
 
 use super::flavour;
 use crate::engine::{Engine, Entry, Sample, time_frames};
@@ -54,10 +54,10 @@ impl Engine for LinkedLua {
     }
 }
 
-fn run_frames(
+pub fn run_frames(
     lua: &Lua,
     update: &Function,
-    entities: &Table,
+    entities: impl IntoLua,
     entry: Entry,
     frames: u32,
 ) -> Result<Duration> {
@@ -65,7 +65,7 @@ fn run_frames(
     // SAFETY: `exec_raw` puts its arguments at `UPDATE_INDEX` and `ENTITIES_INDEX` of a fresh C
     // frame, which has 20 free slots; we use four. Only the protected call can raise an error,
     // so no jump crosses Rust code.
-    let (_, _, error): (Function, Table, Option<String>) = unsafe {
+    let (_, _, error): (Function, Value, Option<String>) = unsafe {
         lua.exec_raw((update, entities), |state| {
             time = time_frames(frames, |inputs| match entry {
                 Entry::Each => (1..=ENTITY_COUNT as c_int).try_for_each(|index| {
@@ -176,7 +176,7 @@ fn effect(action: impl FnOnce(&mut Host)) -> Option<i32> {
     None
 }
 
-fn with_host<T>(action: impl FnOnce(&mut Host) -> T) -> T {
+pub fn with_host<T>(action: impl FnOnce(&mut Host) -> T) -> T {
     let mut host = HOST.get();
     let result = action(&mut host);
     HOST.set(host);

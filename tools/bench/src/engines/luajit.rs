@@ -1,4 +1,4 @@
-//! LuaJIT with its JIT off. mlua links one Lua a binary, so it lives in the crate `luajit`, which the first sample
+//! LuaJIT, with its JIT off or on. mlua links one Lua a binary, so it lives in the crate `luajit`, which the first sample
 //! builds and starts. That process times its own frame loop, and ends when this one closes its input.
 
 use std::io::{BufRead, BufReader, Write};
@@ -13,15 +13,24 @@ use crate::workload::Workload;
 
 static RUNNER: Mutex<Option<Child>> = Mutex::new(None);
 
-pub struct LuaJit;
+pub enum LuaJit {
+    Off,
+    On,
+}
 
 impl Engine for LuaJit {
     fn name(&self) -> &'static str {
-        "luajit-off"
+        match self {
+            Self::Off => "luajit-off",
+            Self::On => "luajit-on",
+        }
     }
 
     fn entries(&self) -> &'static [Entry] {
-        &Entry::ALL
+        match self {
+            Self::Off => &Entry::ALL,
+            Self::On => &[Entry::Batched],
+        }
     }
 
     fn run(&self, workload: Workload, entry: Entry, frames: u32) -> Result<Sample> {
@@ -32,7 +41,8 @@ impl Engine for LuaJit {
             absent => absent.insert(start()?),
         };
         let (input, output) = runner.stdin.as_mut().zip(runner.stdout.as_mut()).context(STOPPED)?;
-        writeln!(input, "{} {} {frames}", workload.name(), entry.name()).context(STOPPED)?;
+        writeln!(input, "{} {} {} {frames}", self.name(), workload.name(), entry.name())
+            .context(STOPPED)?;
         let mut answer = String::new();
         BufReader::new(output).read_line(&mut answer)?;
         let (nanoseconds, checksum) = answer.trim_end().split_once(' ').context(STOPPED)?;

@@ -17,14 +17,16 @@ mod wasmi;
 use self::lua54 as flavour;
 use crate::engine::Engine;
 
-/// Every engine in this build. The table's speed-ups are those of the first.
+/// Every engine in this build.
 pub const ALL: &[&dyn Engine] = &[
     &camwheel::Camwheel,
     &native::Native,
     #[cfg(feature = "peers")]
     &lua::LinkedLua,
     #[cfg(feature = "peers")]
-    &luajit::LuaJit,
+    &luajit::LuaJit::Off,
+    #[cfg(feature = "peers")]
+    &luajit::LuaJit::On,
     #[cfg(feature = "peers")]
     &wasmi::Wasmi,
     #[cfg(feature = "peers")]
