@@ -147,6 +147,12 @@ impl<'a, G: Game> Engine<'a, G> {
         self.game.check(&self.world)
     }
 
+    /// After a snapshot or a checkpoint has replaced the state.
+    pub(crate) fn note_restored(&mut self) {
+        self.has_failed = false;
+        self.world.restorations = self.world.restorations.wrapping_add(1);
+    }
+
     /// The program.
     pub fn program(&self) -> &Program<'a> {
         &self.program

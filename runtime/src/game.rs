@@ -52,7 +52,8 @@ pub trait Game {
         words.next().is_none()
     }
 
-    /// Identifies the data that its state refers to, so that a snapshot is not restored into another level.
+    /// Identifies the data that its state refers to, so that a snapshot is not restored into another level. Every snapshot,
+    /// checkpoint and return to one asks for it, so work a costly one out once.
     fn fingerprint(&self) -> u32 {
         0
     }

@@ -49,6 +49,7 @@
 #[cfg(feature = "battletech")]
 pub mod battletech;
 mod bridge;
+mod checkpoint;
 mod context;
 #[cfg(feature = "earthsiege")]
 pub mod earthsiege;
@@ -84,6 +85,7 @@ pub use camwheel_vm::{
     Budget, CodeIndex, EventId, ExportId, Fault, IntrinsicId, LoadError, MessageId, Program, Ref,
     Slot, ValueType,
 };
+pub use checkpoint::{CheckpointError, checkpoint_words};
 pub use context::Context;
 pub use engine::{Engine, SetupError};
 pub use entity::Entity;

@@ -18,7 +18,7 @@ pub(crate) fn loaded(program: &Program<'_>) {
     info!(
         target: ENGINE,
         "loaded program {:08x}: {} instructions, {} slots, at most {} instructions a frame{}",
-        image.fingerprint().0,
+        program.fingerprint().0,
         image.code.len(),
         image.shape.capacity,
         program.frame_instructions(),

@@ -133,13 +133,13 @@ impl<G: Game> Engine<'_, G> {
         }
         let words = runs.into_iter().flatten().zip(stored.into_iter().flatten());
         words.for_each(|(word, &stored)| word.set(i32::from_le_bytes(stored)));
-        self.has_failed = false;
+        self.note_restored();
         self.world().pool().retake_notes();
         Ok(())
     }
 
-    fn fingerprints(&self) -> [i32; 2] {
-        [self.program().image().fingerprint().0, self.game().fingerprint()].map(u32::cast_signed)
+    pub(crate) fn fingerprints(&self) -> [i32; 2] {
+        [self.program().fingerprint().0, self.game().fingerprint()].map(u32::cast_signed)
     }
 
     fn encode(&self, write: &mut impl FnMut(i32)) {

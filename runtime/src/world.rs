@@ -74,6 +74,8 @@ pub struct World<'a> {
     pub(crate) addresses: &'a [Cell<i32>],
     pub(crate) globals: &'a [Cell<i32>],
     lists: &'a [Cell<i32>],
+    /// How often a snapshot or a checkpoint has replaced the state, so that a recorder can tell. It wraps.
+    pub(crate) restorations: u32,
 }
 
 impl<'a> World<'a> {
@@ -113,7 +115,7 @@ impl<'a> World<'a> {
         };
         pool.lay_out();
         let (spare_slot, registers) = (spare_slot.first_chunk()?, addresses.first_chunk()?);
-        Some(Self { pool, spare_slot, registers, addresses, globals, lists })
+        Some(Self { pool, spare_slot, registers, addresses, globals, lists, restorations: 0 })
     }
 
     /// The entities.
@@ -212,6 +214,13 @@ impl<'a> World<'a> {
             order,
             words.get(..order.len() * usize::from(slot_words)).unwrap_or_default(),
         ]
+    }
+
+    /// The same words unsorted, with the schedule's notes, which then stand for the order.
+    pub(crate) fn runs_as_they_lie(&self) -> [&'a [Cell<i32>]; 6] {
+        let Pool { words, order, slot_words, counters, notes, .. } = self.pool;
+        let slots = words.get(..order.len() * usize::from(slot_words)).unwrap_or_default();
+        [counters, self.globals, order, notes.marks, notes.table, slots]
     }
 
     pub(crate) fn stop(&self, outcome: MessageId) {

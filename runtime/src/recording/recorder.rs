@@ -37,7 +37,7 @@ pub enum Status {
     Recording,
     /// The sink has refused a write.
     Full,
-    /// It has lost the run: it was not given to a frame, a snapshot was restored, or the run was started again.
+    /// It has lost the run: it was not given to a frame, a snapshot was restored, or the run was rolled back or started again.
     Interrupted,
 }
 
@@ -53,6 +53,7 @@ pub struct Recorder<'a, S> {
     seed: u32,
     quota: u16,
     frame: u32,
+    restorations: u32,
     has_started: bool,
     /// How many stages have begun and not ended. An export that the game calls within a frame is part of that frame.
     depth: u32,
@@ -81,13 +82,14 @@ impl<'a, S: Sink> Recorder<'a, S> {
             seed: 0,
             quota: image.shape.capacity,
             frame: 0,
+            restorations: engine.world().restorations,
             has_started: false,
             depth: 0,
             is_calling: false,
             hash_interval: 1,
             frames_to_hash: 0,
         };
-        recorder.send(Packet::header(image.fingerprint(), engine.game().fingerprint()));
+        recorder.send(Packet::header(engine.program().fingerprint(), engine.game().fingerprint()));
         Ok(recorder)
     }
 
@@ -153,7 +155,8 @@ impl<S: Sink> Observer for Recorder<'_, S> {
         if self.depth > 1 || self.status != Status::Recording {
             return;
         }
-        if world.frame() != self.frame || self.has_started && stage == Stage::Start {
+        let is_elsewhere = (world.frame(), world.restorations) != (self.frame, self.restorations);
+        if is_elsewhere || self.has_started && stage == Stage::Start {
             self.status = Status::Interrupted;
             return;
         }

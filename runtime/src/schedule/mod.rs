@@ -59,9 +59,9 @@ impl Scheduler {
 /// A schedule's scratch words.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Notes<'a> {
-    marks: &'a [Cell<i32>; MARKS],
+    pub(crate) marks: &'a [Cell<i32>; MARKS],
     /// Each schedule says what its table holds.
-    table: &'a [Cell<i32>],
+    pub(crate) table: &'a [Cell<i32>],
 }
 
 /// A position that no live entity has.

@@ -1,6 +1,7 @@
 //! The compiler, the machine and the runtime, tested together.
 
 mod bindings;
+mod checkpoints;
 mod differential;
 mod earthsiege;
 mod embedding;

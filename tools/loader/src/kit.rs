@@ -90,7 +90,7 @@ impl CHost {
     }
 
     fn compare_numbers(&self, program: &Program<'_>) -> Result {
-        let (mut notes, fingerprint) = (self.notes(), program.image().fingerprint().0);
+        let (mut notes, fingerprint) = (self.notes(), program.fingerprint().0);
         if notes.compared.contains(&fingerprint) {
             return Ok(());
         }

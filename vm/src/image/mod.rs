@@ -22,6 +22,8 @@ pub const MAGIC: [u8; 4] = *b"CAMW";
 pub const VERSION: u8 = 2;
 /// Bytes before the shape: magic, version, length and checksum.
 const PREAMBLE_BYTES: usize = 16;
+/// A length of zero.
+const EMPTY_SECTION: [u8; 4] = [0; _];
 
 /// The sections of an image, in their stored order. Each is stored after its length in bytes.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +51,11 @@ pub struct Image<'a> {
 impl<'a> Image<'a> {
     /// Checks the magic, version, length and checksum, and finds the sections.
     pub fn parse(bytes: &'a [u8]) -> Result<Self, LoadError> {
+        Self::parse_with_fingerprint(bytes).map(|(image, _)| image)
+    }
+
+    /// The same, with the [`fingerprint`](Self::fingerprint) from the same pass over the bytes.
+    pub(crate) fn parse_with_fingerprint(bytes: &'a [u8]) -> Result<(Self, Checksum), LoadError> {
         if bytes.is_empty() || !bytes.iter().zip(MAGIC).all(|(&found, expected)| found == expected)
         {
             return Err(LoadError::NotAnImage);
@@ -66,10 +73,14 @@ impl<'a> Image<'a> {
             return Err(LoadError::WrongLength { expected: length as usize, found });
         }
         let body = bytes.get(PREAMBLE_BYTES..).unwrap_or_default();
-        if Checksum::of(body).0 != checksum {
+        let image = Self::sections(body, version as u8);
+        let debug_bytes = image.map_or(0, |image| EMPTY_SECTION.len() + image.debug.len());
+        let (program, debug) = body.split_at_checked(body.len() - debug_bytes).unwrap_or_default();
+        let so_far = Checksum::of(program);
+        if so_far.then(debug).0 != checksum {
             return Err(LoadError::WrongChecksum);
         }
-        Self::sections(body, version as u8).ok_or(LoadError::BadSections)
+        Ok((image.ok_or(LoadError::BadSections)?, so_far.then(&EMPTY_SECTION)))
     }
 
     fn sections(body: &'a [u8], version: u8) -> Option<Self> {

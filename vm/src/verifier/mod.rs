@@ -8,7 +8,7 @@ pub use cost::{Ledger, MAX_LOOP_DEPTH, measure};
 pub use error::{Flaw, LoadError};
 
 use crate::image::{
-    CostRecord, Entry, Image, Label, Occasion, Routine, Shape, Symbol, SymbolClass,
+    Checksum, CostRecord, Entry, Image, Label, Occasion, Routine, Shape, Symbol, SymbolClass,
 };
 use crate::instruction::{Encoded, Instruction};
 use crate::{CodeIndex, FIRST_FIELD, FIRST_FREE_REGISTER, FIRST_GLOBAL, MessageId, WINDOW_WORDS};
@@ -51,13 +51,14 @@ impl Budget {
 #[derive(Clone, Copy, Debug)]
 pub struct Program<'a> {
     image: Image<'a>,
+    fingerprint: Checksum,
     frame_instructions: u64,
 }
 
 impl<'a> Program<'a> {
     /// Verifies an image in place, and refuses it if it could exceed `budget`.
     pub fn load(bytes: &'a [u8], budget: &Budget) -> Result<Self, LoadError> {
-        let image = Image::parse(bytes)?;
+        let (image, fingerprint) = Image::parse_with_fingerprint(bytes)?;
         check_shape(&image)?;
         let extents = check_symbols(&image)?;
         for (at, &encoded) in image.code.iter().enumerate() {
@@ -67,7 +68,7 @@ impl<'a> Program<'a> {
         }
         check_routines(&image)?;
         let frame_instructions = check_entries(&image, &extents, budget)?;
-        Ok(Self { image, frame_instructions })
+        Ok(Self { image, fingerprint, frame_instructions })
     }
 
     /// Its sections.
@@ -75,6 +76,12 @@ impl<'a> Program<'a> {
     #[doc(hidden)]
     pub const fn image(&self) -> &Image<'a> {
         &self.image
+    }
+
+    /// What identifies it: the checksum that its image would have without debug data. It was worked out on loading.
+    #[inline]
+    pub const fn fingerprint(&self) -> Checksum {
+        self.fingerprint
     }
 
     /// The sizes of its state.

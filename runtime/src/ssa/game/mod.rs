@@ -77,12 +77,15 @@ pub struct Ssa<'a> {
     stage: Stage<'a>,
     state: State,
     touched: Touched,
+    /// The stage's, which reads the whole map.
+    fingerprint: u32,
 }
 
 impl<'a> Ssa<'a> {
     /// A level with its doors, lifts and switches as they begin, and nothing in it yet.
     pub fn new(stage: Stage<'a>) -> Result<Self, MoverError> {
-        Ok(Self { state: State::of(&stage)?, stage, touched: Touched::default() })
+        let (state, fingerprint) = (State::of(&stage)?, stage.fingerprint());
+        Ok(Self { state, stage, touched: Touched::default(), fingerprint })
     }
 
     /// Its data.
@@ -196,7 +199,7 @@ impl Game for Ssa<'_> {
     }
 
     fn fingerprint(&self) -> u32 {
-        self.stage.fingerprint()
+        self.fingerprint
     }
 
     fn check(&self, world: &World<'_>) -> Result<(), &'static str> {

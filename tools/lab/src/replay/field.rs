@@ -68,7 +68,7 @@ impl Replay {
 }
 
 fn check_origin(reader: &Reader<'_>, origin: &Plan, name: &Path) -> Result {
-    let (name, fingerprint) = (name.display(), origin.program()?.image().fingerprint());
+    let (name, fingerprint) = (name.display(), origin.program()?.fingerprint());
     if reader.program != fingerprint {
         return Err(Error::unable(format_args!(
             "wrong program: the recording was made by program {:08x}, and `{name}` is {:08x}\n  \
