@@ -22,13 +22,6 @@ impl<'a, G: Game + ?Sized, O: Observer> Bridge<'a, G, O> {
         Context::new(&self.world, self.observer)
     }
 
-    /// The live entities as they lie, last first.
-    #[inline]
-    fn live(&self) -> impl Iterator<Item = Entity<'a>> {
-        let pool = self.world.pool();
-        (0..pool.live_count()).rev().filter_map(|position| pool.entry(position))
-    }
-
     fn ref_in(&self, place: Place) -> Ref {
         let (window, index) = match place {
             Place::Register(index) => (self.world.registers, index),
@@ -101,28 +94,18 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
 
     #[inline(never)]
     fn count(&self, kind: Option<u16>) -> u16 {
-        let Some(kind) = kind else { return self.world.pool().live_count() };
-        self.live().filter(|entity| entity.kind() == kind).count() as u16
+        kind.map_or(self.world.pool().live_count(), |kind| self.world.count(kind))
     }
 
     #[inline(never)]
     fn fill_list(&mut self, list: u8, kinds: Kinds<'_>) -> u16 {
-        let (mut entries, mut count) = (self.world.list(list).iter(), 0);
         self.world.pool().arrange();
-        for entity in self.live() {
-            if kinds.contains(entity.kind())
-                && let Some(entry) = entries.next()
-            {
-                entry.set(entity.id().to_word());
-                count += 1;
-            }
-        }
-        count
+        self.world.fill_list(list, |kind| kinds.contains(kind))
     }
 
     #[inline]
     fn listed(&self, list: u8, position: usize) -> Ref {
-        self.world.list(list).get(position).map_or(Ref::NONE, |entry| Ref::from_word(entry.get()))
+        self.world.listed(list, position)
     }
 
     #[inline]
@@ -143,8 +126,7 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
 
     #[inline(never)]
     fn emit(&mut self, event: EventId, arguments: u8) {
-        let values = self.world.argument_values();
-        self.context().emit(event, values.get(..arguments.into()).unwrap_or_default());
+        self.context().emit_arguments(event, arguments);
     }
 
     #[inline]

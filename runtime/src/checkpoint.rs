@@ -5,7 +5,7 @@
 
 use crate::schedule::Notes;
 use crate::world::COUNTERS;
-use crate::{Engine, Game, Shape};
+use crate::{BackEnd, Engine, Game, Shape};
 use core::cell::Cell;
 use core::fmt;
 
@@ -54,7 +54,7 @@ impl fmt::Display for CheckpointError {
 
 impl core::error::Error for CheckpointError {}
 
-impl<G: Game> Engine<'_, G> {
+impl<G: Game, B: BackEnd> Engine<'_, G, B> {
     /// The words that a checkpoint would take now.
     pub fn checkpoint_words(&self) -> usize {
         let mut words = checkpoint_words(self.program().shape());

@@ -77,6 +77,13 @@ impl<'c> Context<'c> {
         self.listener.hear_event(self.world, Event { id, arguments, host_id });
     }
 
+    /// Emits an event whose arguments are in this many of the argument registers.
+    #[inline]
+    pub(crate) fn emit_arguments(&mut self, id: EventId, count: u8) {
+        let values = self.world.argument_values();
+        self.emit(id, values.get(..count.into()).unwrap_or_default());
+    }
+
     /// Emits one of the host's events, unless the program lacks it.
     #[doc(hidden)]
     pub fn emit_linked(&mut self, host_id: EventId, link: Link, arguments: &[i32]) {

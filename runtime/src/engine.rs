@@ -2,10 +2,12 @@
 
 use crate::world::Counter;
 use crate::{
-    Failure, Frame, Game, Mismatch, Observer, Scheduler, Stage, StateHash, World, state_words,
+    BackEnd, Failure, Frame, Game, Interpreted, Mismatch, Observer, Scheduler, Stage, StateHash,
+    Translation, World, state_words,
 };
 use camwheel_vm::{Program, Schedule};
 use core::fmt;
+use core::marker::PhantomData;
 
 /// Why a program cannot run with this state and this game.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,6 +22,8 @@ pub enum SetupError {
     },
     /// The program has this schedule, and the engine was given another's scheduler.
     OtherSchedule(Schedule),
+    /// The native code was translated from another image.
+    OtherImage,
 }
 
 impl fmt::Display for SetupError {
@@ -29,6 +33,7 @@ impl fmt::Display for SetupError {
             Self::TooFewWords { needed } => {
                 write!(out, "the program needs {needed} words of state")
             }
+            Self::OtherImage => out.write_str("the native code was translated from another image"),
             Self::OtherSchedule(schedule) => {
                 write!(out, "the program needs the scheduler for `{}`", schedule.name())
             }
@@ -46,14 +51,15 @@ impl fmt::Debug for SetupError {
 impl core::error::Error for SetupError {}
 
 /// One run of a program. Set its seed, options and params through [`world`](Self::world), [`start`](Self::start) it,
-/// then set its inputs and [`step`](Self::step) it once a frame.
+/// then set its inputs and [`step`](Self::step) it once a frame. `B` says whether it is interpreted or native.
 #[derive(Debug)]
-pub struct Engine<'a, G> {
+pub struct Engine<'a, G, B = Interpreted> {
     program: Program<'a>,
     world: World<'a>,
     game: G,
     /// Whether a failure has left the state as no whole frame would.
     pub(crate) has_failed: bool,
+    back_end: PhantomData<B>,
 }
 
 impl<'a, G: Game> Engine<'a, G> {
@@ -89,9 +95,20 @@ impl<'a, G: Game> Engine<'a, G> {
             .for_each(|(word, &initial)| word.set(i32::from_le_bytes(initial)));
         #[cfg(feature = "log")]
         crate::logging::loaded(&program);
-        Ok(Self { program, world, game, has_failed: false })
+        Ok(Self { program, world, game, has_failed: false, back_end: PhantomData })
     }
 
+    /// Runs the program as native code from now on. It refuses the translation of any other image.
+    pub fn with_native<T: Translation>(self, _: T) -> Result<Engine<'a, G, T>, SetupError> {
+        let Self { program, world, game, has_failed, .. } = self;
+        if program.image().fingerprint().0 != T::FINGERPRINT || program.shape() != T::SHAPE {
+            return Err(SetupError::OtherImage);
+        }
+        Ok(Engine { program, world, game, has_failed, back_end: PhantomData })
+    }
+}
+
+impl<'a, G: Game, B: BackEnd> Engine<'a, G, B> {
     /// Runs what comes before frame 1.
     pub fn start(&mut self, observer: &mut impl Observer) -> Result<(), Failure> {
         observer.beginning(&self.world, Stage::Start);
@@ -119,13 +136,15 @@ impl<'a, G: Game> Engine<'a, G> {
     }
 
     /// Does something between frames, such as calling an export or spawning an entity.
-    pub fn act<O: Observer, T>(
+    pub fn act<'o, O: Observer, T>(
         &mut self,
-        observer: &mut O,
-        action: impl FnOnce(&mut G, &mut Frame<'_, O>) -> T,
+        observer: &'o mut O,
+        action: impl FnOnce(&mut G, &mut Frame<'_, B::Observing<'o, O>>) -> T,
     ) -> T {
-        let Self { program, world, game, has_failed } = self;
-        action(game, &mut Frame { program, world, observer, has_failed })
+        let Self { program, world, game, has_failed, .. } = self;
+        B::observing(observer, |observer| {
+            action(game, &mut Frame { program, world, observer, has_failed })
+        })
     }
 
     /// How the program or the game has ended the run, if either has.

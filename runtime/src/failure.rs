@@ -1,7 +1,7 @@
 //! A fault, with where it happened.
 
 use crate::{Entity, World};
-use camwheel_vm::{CodeIndex, Fault, MessageId, Ref, Slot};
+use camwheel_vm::{CodeIndex, Fault, MessageId, Ref, Slot, Trap};
 use core::fmt;
 
 /// Why a frame did not finish, or broke an invariant. The state keeps what happened before, and can still be read.
@@ -44,6 +44,23 @@ impl Failure {
         let failure = Self { at, ..(*fault).into() };
         let culprit = if let Fault::Invariant(culprit) = *fault { culprit } else { this };
         world.pool().entity(culprit).map_or(failure, |entity| failure.of(entity))
+    }
+
+    /// A fault in the update of an entity that began it with this kind and state.
+    #[inline(always)]
+    pub(crate) fn of_update(
+        world: &World<'_>,
+        trap: &Trap,
+        updated: Ref,
+        kind: u16,
+        state: u8,
+    ) -> Self {
+        let mut failure = Self::new(world, &trap.fault, Some(trap.at), world.this());
+        // Its slot no longer says what an entity was, once it has released itself.
+        if world.this() == updated && !world.pool().is_alive(updated) {
+            (failure.kind, failure.state) = (kind, state);
+        }
+        failure
     }
 }
 

@@ -41,14 +41,14 @@ impl<'f, O: Observer> Frame<'f, O> {
     pub fn run_entities<G: Game + ?Sized>(&mut self, game: &mut G) -> Result<(), Failure> {
         #[cfg(feature = "log")]
         if self.is_logged() {
-            return self.logged(|frame| frame.run_pass(game));
+            return self.logged(|frame| frame.interpret_pass(game));
         }
-        self.run_pass(game)
+        O::run_pass(self, game)
     }
 
     // Out of line, so that its locals and those of the invariants are not on a small stack together.
     #[inline(never)]
-    fn run_pass<G: Game + ?Sized>(&mut self, game: &mut G) -> Result<(), Failure> {
+    pub(crate) fn interpret_pass<G: Game + ?Sized>(&mut self, game: &mut G) -> Result<(), Failure> {
         let (program, pool, whole) = (self.program, self.world.pool(), self.world);
         let mut interpreter = self.interpreter(game)?;
         let mut routes = Routes::EMPTY;
@@ -62,13 +62,7 @@ impl<'f, O: Observer> Frame<'f, O> {
                 return Err(Failure::new(world, &Fault::NoController(kind), None, entity.id()));
             };
             if let Err(trap) = interpreter.run(entry, entity.id(), entity.words) {
-                let this = whole.this();
-                let mut failure = Failure::new(whole, &trap.fault, Some(trap.at), this);
-                // Its slot no longer says what an entity was, once it has released itself.
-                if this == entity.id() && !pool.is_alive(this) {
-                    (failure.kind, failure.state) = (kind, state);
-                }
-                return Err(failure);
+                return Err(Failure::of_update(whole, &trap, entity.id(), kind, state));
             }
             let Bridge { world, observer, .. } = &mut interpreter.environment;
             observer.updated(world, entity, turns as u16);
@@ -141,27 +135,21 @@ impl<'f, O: Observer> Frame<'f, O> {
     ) -> Result<(), Failure> {
         #[cfg(feature = "log")]
         if self.is_logged() {
-            return self.logged(|frame| frame.run_entry(game, entry, arguments));
+            return self.logged(|frame| frame.interpret_entry(game, entry, arguments));
         }
-        self.run_entry(game, entry, arguments)
+        O::run_entry(self, game, entry, arguments)
     }
 
     #[inline(never)]
-    fn run_entry<G: Game + ?Sized>(
+    pub(crate) fn interpret_entry<G: Game + ?Sized>(
         &mut self,
         game: &mut G,
         entry: EntryPoint<'_>,
         arguments: &[i32],
     ) -> Result<(), Failure> {
         let world = self.world;
-        // Like the registers, the spare slot is not state.
-        world.spare_slot.iter().take(world.pool().slot_words.into()).for_each(|word| word.set(0));
         let mut interpreter = self.interpreter(game)?;
-        world
-            .arguments()
-            .iter()
-            .zip(arguments)
-            .for_each(|(register, &argument)| register.set(argument));
+        world.prepare_entry(arguments);
         interpreter
             .run(entry, Ref::NONE, world.spare_slot)
             .map_err(|trap| Failure::new(world, &trap.fault, Some(trap.at), world.this()))
@@ -172,9 +160,7 @@ impl<'f, O: Observer> Frame<'f, O> {
         &'i mut self,
         game: &'i mut G,
     ) -> Result<Interpreter<'i, Bridge<'i, G, O>>, Fault> {
-        // Registers are not state, so nothing may pass from one frame to the next in them.
-        let used = self.program.image().shape.registers;
-        self.world.registers.iter().take(used.into()).for_each(|register| register.set(0));
+        self.world.clear_registers(self.program.shape().registers);
         let bridge = Bridge {
             world: *self.world,
             game,

@@ -63,6 +63,8 @@ mod interface;
 mod link;
 #[cfg(feature = "log")]
 mod logging;
+#[doc(hidden)]
+pub mod native;
 mod observer;
 mod pool;
 pub mod recording;
@@ -76,6 +78,7 @@ pub mod ssa;
 #[cfg(any(feature = "battletech", feature = "red_planet"))]
 #[doc(hidden)]
 pub mod tesla;
+mod walk;
 mod word;
 mod world;
 
@@ -95,6 +98,7 @@ pub use game::{Game, Role};
 pub use hash::StateHash;
 pub use interface::{Declaration, Interface, Mismatch};
 pub use link::Link;
+pub use native::{BackEnd, Interpreted, Translation};
 pub use observer::{Event, Events, Observer, Quirk, Stage};
 pub use pool::Pool;
 pub use schedule::Scheduler;

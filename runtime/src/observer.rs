@@ -1,7 +1,8 @@
 //! The one place from which a run is heard and watched.
 
-use crate::{Entity, StateHash, World};
-use camwheel_vm::{CodeIndex, Dispatcher, EventId, ExportId, Fault, MessageId, Ref};
+use crate::native::{Natively, Translation};
+use crate::{Entity, Failure, Frame, Game, StateHash, World};
+use camwheel_vm::{CodeIndex, Dispatcher, EntryPoint, EventId, ExportId, Fault, MessageId, Ref};
 
 /// An event, as it is emitted. Generated bindings decode it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +76,31 @@ pub trait Observer {
     fn charge(&mut self, instructions: u32) -> Result<(), Fault> {
         Ok(())
     }
+
+    /// Runs a pass. A [`Frame`] has no other parameter, so this is how an engine's back end reaches it.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn run_pass<G: Game + ?Sized>(frame: &mut Frame<'_, Self>, game: &mut G) -> Result<(), Failure>
+    where
+        Self: Sized,
+    {
+        frame.interpret_pass(game)
+    }
+
+    /// Likewise runs an entry that has no `self`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn run_entry<G: Game + ?Sized>(
+        frame: &mut Frame<'_, Self>,
+        game: &mut G,
+        entry: EntryPoint<'_>,
+        arguments: &[i32],
+    ) -> Result<(), Failure>
+    where
+        Self: Sized,
+    {
+        frame.interpret_entry(game, entry, arguments)
+    }
 }
 
 impl Observer for () {}
@@ -145,6 +171,40 @@ impl<O: Observer> Observer for Option<O> {
     const METERS: bool = O::METERS;
     const DISPATCHER: Dispatcher = O::DISPATCHER;
     forward!(Some(observer) => observer);
+}
+
+impl<T: Translation, O: Observer> Observer for Natively<'_, T, O> {
+    const WATCHES_INSTRUCTIONS: bool = O::WATCHES_INSTRUCTIONS;
+    const METERS: bool = O::METERS;
+    const DISPATCHER: Dispatcher = O::DISPATCHER;
+    forward!(Self(observer, _) => observer);
+
+    #[inline(always)]
+    fn run_pass<G: Game + ?Sized>(
+        frame: &mut Frame<'_, Self>,
+        game: &mut G,
+    ) -> Result<(), Failure> {
+        if Self::NEEDS_INTERPRETER {
+            frame.interpret_pass(game)
+        } else {
+            crate::native::run_pass::<T, G, O>(frame.world, game, frame.observer.0)
+        }
+    }
+
+    #[inline(always)]
+    fn run_entry<G: Game + ?Sized>(
+        frame: &mut Frame<'_, Self>,
+        game: &mut G,
+        entry: EntryPoint<'_>,
+        arguments: &[i32],
+    ) -> Result<(), Failure> {
+        if Self::NEEDS_INTERPRETER {
+            frame.interpret_entry(game, entry, arguments)
+        } else {
+            let (world, start) = (frame.world, entry.start(frame.program));
+            crate::native::run_entry::<T, G, O>(world, game, frame.observer.0, start, arguments)
+        }
+    }
 }
 
 #[cfg(feature = "log")]

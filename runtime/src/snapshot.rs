@@ -4,7 +4,7 @@
 //! program and of the game's data; the counters, globals, order and slots; then the game's own words.
 
 use crate::world::Counter;
-use crate::{Engine, Game, Ref, ValueType};
+use crate::{BackEnd, Engine, Game, Ref, ValueType};
 use camwheel_vm::image::{Checksum, SymbolClass};
 use camwheel_vm::{KIND_FIELD, MessageId, POOL_FIELD, STATE_FIELD};
 use core::cell::Cell;
@@ -82,7 +82,7 @@ impl fmt::Display for SnapshotError {
 
 impl core::error::Error for SnapshotError {}
 
-impl<G: Game> Engine<'_, G> {
+impl<G: Game, B: BackEnd> Engine<'_, G, B> {
     /// The size that a snapshot would have now.
     pub fn snapshot_bytes(&self) -> usize {
         let mut size = PREAMBLE_BYTES + 2 * WORD_BYTES;

@@ -35,14 +35,23 @@ pub(crate) const COUNTERS: usize = Counter::PeakLive as usize + 1;
 
 /// How many words a program of this shape needs from its caller.
 pub const fn state_words(shape: Shape) -> usize {
-    let capacity = shape.capacity as usize;
-    let slots = (capacity + 1) * shape.slot_words as usize;
-    let rest = FIRST_GLOBAL as usize
+    (shape.capacity as usize + 1) * shape.slot_words as usize + address_span(shape)
+}
+
+/// The words from the first slot to the end of the last one's window.
+pub const fn slot_span(shape: Shape) -> usize {
+    ((shape.capacity as usize) * shape.slot_words as usize + WINDOW_WORDS)
+        .saturating_sub(shape.slot_words as usize)
+}
+
+/// The words from the first register to the end of the state.
+pub const fn address_span(shape: Shape) -> usize {
+    let words = FIRST_GLOBAL as usize
         + shape.global_words as usize
         + COUNTERS
         + Notes::words(shape)
-        + capacity * (1 + shape.lists as usize);
-    slots + if rest < WINDOW_WORDS { WINDOW_WORDS } else { rest }
+        + shape.capacity as usize * (1 + shape.lists as usize);
+    if words < WINDOW_WORDS { WINDOW_WORDS } else { words }
 }
 
 /// The bytes of state that each slot of the pool costs: its own words, and its entry in the order, in each loop's list and
@@ -73,7 +82,7 @@ pub struct World<'a> {
     /// The registers, the globals, and whatever follows them.
     pub(crate) addresses: &'a [Cell<i32>],
     pub(crate) globals: &'a [Cell<i32>],
-    lists: &'a [Cell<i32>],
+    pub(crate) lists: &'a [Cell<i32>],
     /// How often a snapshot or a checkpoint has replaced the state, so that a recorder can tell. It wraps.
     pub(crate) restorations: u32,
 }
@@ -94,17 +103,30 @@ impl<'a> World<'a> {
         let words = words.get_mut(..state_words(shape) + link_words)?;
         words.fill(0);
         let words = Cell::from_mut(words).as_slice_of_cells();
-        let (capacity, slot_words) = (usize::from(shape.capacity), usize::from(shape.slot_words));
-        let spare_slot = words.get(capacity * slot_words..)?;
-        let addresses = spare_slot.get(slot_words..)?;
+        let slot_words = usize::from(shape.slot_words);
+        let spare_slot = words.get(usize::from(shape.capacity) * slot_words..)?;
+        let (slots, addresses) = (words.get(..slot_span(shape))?, spare_slot.get(slot_words..)?);
+        let world = Self::over(shape, slots, spare_slot.first_chunk()?, addresses, scheduler)?;
+        world.pool.lay_out();
+        Some(world)
+    }
+
+    /// A view of words that are laid out already. With a constant shape, every place in it is a constant too.
+    #[inline(always)]
+    pub(crate) fn over(
+        shape: Shape,
+        slots: &'a [Cell<i32>],
+        spare_slot: &'a Window,
+        addresses: &'a [Cell<i32>],
+        scheduler: &'static Scheduler,
+    ) -> Option<Self> {
         let (globals, rest) =
             addresses.get(FIRST_GLOBAL.into()..)?.split_at_checked(shape.global_words.into())?;
         let (counters, rest) = rest.split_first_chunk::<COUNTERS>()?;
-        let (order, rest) = rest.split_at_checked(capacity)?;
+        let (order, rest) = rest.split_at_checked(shape.capacity.into())?;
         let (notes, lists) = rest.split_at_checked(Notes::words(shape))?;
-        let words = words.get(..(capacity * slot_words + WINDOW_WORDS).checked_sub(slot_words)?)?;
         let pool = Pool {
-            words,
+            words: slots,
             order,
             counters,
             scheduler,
@@ -113,8 +135,7 @@ impl<'a> World<'a> {
             slot_mask: shape.slot_mask(),
             links: None,
         };
-        pool.lay_out();
-        let (spare_slot, registers) = (spare_slot.first_chunk()?, addresses.first_chunk()?);
+        let registers = addresses.first_chunk()?;
         Some(Self { pool, spare_slot, registers, addresses, globals, lists, restorations: 0 })
     }
 
@@ -265,10 +286,18 @@ impl<'a> World<'a> {
         core::array::from_fn(|index| self.arguments().get(index).map_or(0, Cell::get))
     }
 
-    /// A list and those after it.
-    #[inline]
-    pub(crate) fn list(&self, list: u8) -> &'a [Cell<i32>] {
-        self.lists.get(usize::from(list) * self.pool.order.len()..).unwrap_or_default()
+    /// Registers are not state, so nothing may pass from one frame to the next in them.
+    #[inline(always)]
+    pub(crate) fn clear_registers(&self, used: u8) {
+        self.registers.iter().take(used.into()).for_each(|register| register.set(0));
+    }
+
+    /// Readies a run that has no `self`, once the registers are clear.
+    #[inline(always)]
+    pub(crate) fn prepare_entry(&self, arguments: &[i32]) {
+        // Like the registers, the spare slot is not state.
+        self.spare_slot.iter().take(self.pool.slot_words.into()).for_each(|word| word.set(0));
+        self.arguments().iter().zip(arguments).for_each(|(register, &value)| register.set(value));
     }
 }
 

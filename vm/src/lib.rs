@@ -22,6 +22,9 @@ mod macros;
 #[doc(hidden)]
 #[macro_use]
 pub mod instruction;
+#[doc(hidden)]
+#[macro_use]
+pub mod operations;
 
 #[doc(hidden)]
 pub mod arithmetic;

@@ -3,7 +3,7 @@
 use super::Sink;
 use super::format::{Packet, Record};
 use crate::world::Counter;
-use crate::{Engine, Game, Observer, Stage, StateHash, World};
+use crate::{BackEnd, Engine, Game, Observer, Stage, StateHash, World};
 use camwheel_vm::Shape;
 use camwheel_vm::image::Checksum;
 use core::fmt;
@@ -65,7 +65,7 @@ pub struct Recorder<'a, S> {
 impl<'a, S: Sink> Recorder<'a, S> {
     /// Writes the header for a run that has not started. Its seed, options and params may be set before or after this.
     pub fn new<G: Game>(
-        engine: &Engine<'_, G>,
+        engine: &Engine<'_, G, impl BackEnd>,
         memory: &'a mut [i32],
         sink: S,
     ) -> Result<Self, TooLittleMemory> {

@@ -9,9 +9,11 @@ use camwheel_vm::{Ref, Schedule, Slot};
 
 pub(super) const SWAP_LAST: Scheduler = Scheduler {
     schedule: Schedule::SwapLast,
-    begin: |_| i32::MAX,
-    next: |_, _| NOBODY,
-    releasing: |_, _, _, _| {},
+    begin: |pool| pool.live_counter().get(),
+    next: |pool, _| pool.advance(),
+    releasing: |pool, _, _, _| {
+        pool.notes.due().update(|due| due.min(pool.live_counter().get() - 1))
+    },
     own_order: None,
 };
 

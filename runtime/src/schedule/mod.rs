@@ -71,6 +71,7 @@ const BITS: usize = i32::BITS as usize;
 
 impl<'a> Notes<'a> {
     /// How many words a program of this shape needs for them.
+    #[inline(always)]
     pub(crate) const fn words(shape: Shape) -> usize {
         let slots = shape.capacity as usize;
         MARKS
@@ -82,6 +83,7 @@ impl<'a> Notes<'a> {
             }
     }
 
+    #[inline(always)]
     pub(crate) fn new(words: &'a [Cell<i32>]) -> Option<Self> {
         words.split_first_chunk().map(|(marks, table)| Self { marks, table })
     }
@@ -92,7 +94,7 @@ impl<'a> Notes<'a> {
         &self.marks[0]
     }
 
-    /// The end of the part of the live list that has its turns just as it lies.
+    /// The end of the part of the live list that has its turns just as it lies. It is never past the list's own.
     #[inline(always)]
     fn due(self) -> &'a Cell<i32> {
         &self.marks[1]
@@ -123,6 +125,7 @@ fn put_bit(words: &[Cell<i32>], index: usize, is_set: bool) {
 }
 
 impl<'a> Pool<'a> {
+    #[inline(always)]
     pub(crate) fn begin_pass(&self) {
         self.notes.cursor().set(0);
         self.notes.due().set((self.scheduler.begin)(self));
@@ -131,8 +134,22 @@ impl<'a> Pool<'a> {
     /// The entity whose turn it is, when the pass has given this many.
     #[inline(always)]
     pub(crate) fn next_turn(&self, turns: u32) -> Option<Entity<'a>> {
-        let is_due = self.notes.cursor().get() < self.notes.due().get();
-        self.listed(if is_due { self.advance() } else { (self.scheduler.next)(self, turns) })
+        self.next_turn_asking(self, turns)
+    }
+
+    /// The same, lending the schedule another view of this pool, so that this one need never be in memory.
+    #[inline(always)]
+    pub(crate) fn next_turn_asking(&self, lent: &Pool<'_>, turns: u32) -> Option<Entity<'a>> {
+        // The part that is due comes first and never grows, so within it the count of turns is the position.
+        let position = if turns < self.notes.due().get() as u32 {
+            self.notes.cursor().set(turns as i32 + 1);
+            turns as usize
+        } else {
+            Some((lent.scheduler.next)(lent, turns))
+                .filter(|&next| next < self.live_count())?
+                .into()
+        };
+        self.entity(Ref::from_word(self.order.get(position)?.get())).ok()
     }
 
     #[inline(always)]

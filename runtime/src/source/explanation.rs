@@ -1,7 +1,7 @@
 //! A failure, told in the source's terms.
 
 use super::{SourceLine, Text, state_name};
-use crate::{Engine, Failure, Game, Interface};
+use crate::{BackEnd, Engine, Failure, Game, Interface};
 use camwheel_vm::instruction::{Instruction, Opcode, Operand};
 use camwheel_vm::{ExportId, Fault, Program, SymbolClass};
 use core::fmt;
@@ -24,7 +24,7 @@ pub struct Explanation<'a> {
     interface: Interface<'a>,
 }
 
-impl<'a, G: Game> Engine<'a, G> {
+impl<'a, G: Game, B: BackEnd> Engine<'a, G, B> {
     /// Names what a failure of the last frame only numbers.
     pub fn explain(&self, failure: Failure) -> Explanation<'a> {
         let interface = self.game().interface();

@@ -47,7 +47,9 @@ impl Shape {
         Self { capacity, slot_words, global_words, registers, lists: 0, schedule, version }
     }
 
-    pub(crate) const fn decode(
+    /// The shape whose sizes are stored as these bytes.
+    #[doc(hidden)]
+    pub const fn decode(
         [c0, c1, s0, s1, g0, g1, registers, lists]: [u8; 8],
         schedule: Schedule,
         version: u8,
@@ -79,7 +81,8 @@ impl Shape {
     }
 
     /// The bytes of its sizes in an image.
-    pub(crate) const fn encode(self) -> [u8; 8] {
+    #[doc(hidden)]
+    pub const fn encode(self) -> [u8; 8] {
         let ([c0, c1], [s0, s1]) = (self.capacity.to_le_bytes(), self.slot_words.to_le_bytes());
         let [g0, g1] = self.global_words.to_le_bytes();
         [c0, c1, s0, s1, g0, g1, self.registers, self.lists]

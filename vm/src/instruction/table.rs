@@ -2,7 +2,7 @@
 //!
 //! The opcode enum, the verifier's operand checks, both dispatchers, the assembler and the reference page all expand
 //! from this list, and the optimiser, the stale check and the debugger go by its effects.
-//! Each row's behaviour is the method of the same name in `interpreter/behaviour.rs`.
+//! Each row's behaviour is the method of the same name in `interpreter/behaviour.rs`, or the function in `operations.rs`.
 
 /// Hands every row to the macro `$consumer`: meaning, opcode, number, mnemonic, operands, `Continues` or `Ends`, and
 /// each [`Effect`](super::Effect) that it may have.

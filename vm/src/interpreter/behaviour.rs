@@ -1,10 +1,11 @@
 //! What each instruction does: one method for each row of the instruction table.
 
 use super::{Environment, Flow, Interpreter, Kinds};
-use crate::instruction::{Encoded, Instruction, Opcode, Operand};
+use crate::instruction::{Encoded, Instruction, Operand};
+use crate::operations::{self, Checked};
 use crate::{
     EventId, FIRST_ARGUMENT, Fault, IntrinsicId, MessageId, POOL_FIELD, Ref, SELF_REGISTER,
-    STATE_FIELD, Window, arithmetic, word,
+    STATE_FIELD, Window, word,
 };
 use core::cell::Cell;
 
@@ -70,16 +71,6 @@ impl<'s, 'a, E: Environment<'a>> Step<'s, 'a, E> {
     }
 
     #[inline(always)]
-    fn give_half(&self, value: i32) -> Outcome {
-        self.give((value as i16).into())
-    }
-
-    #[inline(always)]
-    fn give_masked(&self, value: i32) -> Outcome {
-        self.give(value & self.value(Operand::Mask))
-    }
-
-    #[inline(always)]
     fn jump_if(&self, condition: bool) -> Outcome {
         Ok(if condition { Flow::Forward(self.size(Operand::Target)) } else { Flow::Next })
     }
@@ -133,47 +124,16 @@ macro_rules! behaviours {
     };
 }
 
-/// Instructions that set `out` from two operands.
-macro_rules! calculations {
-    ($($opcode:ident $name:ident($left:ident, $right:ident) = $result:expr;)*) => {
-        impl Opcode {
-            /// What it makes of two operands, if it is a calculation of two. This is how the compiler folds them.
-            pub fn calculate(self, left: i32, right: i32) -> Result<Option<i32>, Fault> {
-                Ok(match (self, left, right) {
-                    $((Self::$opcode, $left, $right) => Some($result),)*
-                    _ => None,
-                })
-            }
+/// The behaviour of each instruction that only works something out.
+macro_rules! define_operations {
+    (
+        tests { $($_tested:ident $test:ident($($tested:ident),*) = $_holds:expr;)* }
+        $($_group:ident { $($_opcode:ident $name:ident($($input:ident),*) = $_result:expr;)* })*
+    ) => {
+        behaviours! {
+            $(fn $test(self) { self.jump_if(operations::$test($(input!(self, $tested)),*)) })*
+            $($(fn $name(self) { self.give(operations::$name($(input!(self, $input)),*).checked()?) })*)*
         }
-
-        behaviours! {$(
-            fn $name(self) {
-                let ($left, $right) = (input!(self, $left), input!(self, $right));
-                self.give($result)
-            }
-        )*}
-    };
-}
-
-/// Instructions that jump on a test of two operands.
-macro_rules! branches {
-    ($($opcode:ident $name:ident($left:ident, $right:ident) if $test:expr;)*) => {
-        impl Opcode {
-            /// Whether it jumps on these operands, if it is a test of two.
-            pub fn test(self, left: i32, right: i32) -> Option<bool> {
-                match (self, left, right) {
-                    $((Self::$opcode, $left, $right) => Some($test),)*
-                    _ => None,
-                }
-            }
-        }
-
-        behaviours! {$(
-            fn $name(self) {
-                let ($left, $right) = (input!(self, $left), input!(self, $right));
-                self.jump_if($test)
-            }
-        )*}
     };
 }
 
@@ -185,73 +145,20 @@ macro_rules! input {
     ($step:ident, short) => {
         $step.value(Operand::Short)
     };
+    ($step:ident, addend) => {
+        $step.value(Operand::Addend)
+    };
+    ($step:ident, mask) => {
+        $step.value(Operand::Mask)
+    };
     ($step:ident, $place:ident) => {
         $step.$place.get()
     };
 }
 
-branches! {
-    IfEqual if_equal(a, b) if a == b;
-    IfNotEqual if_not_equal(a, b) if a != b;
-    IfLess if_less(a, b) if a < b;
-    IfNotLess if_not_less(a, b) if a >= b;
-    IfBelow if_below(a, b) if (a as u32) < b as u32;
-    IfNotBelow if_not_below(a, b) if a as u32 >= b as u32;
-    IfEqualConstant if_equal_constant(a, short) if a == short;
-    IfNotEqualConstant if_not_equal_constant(a, short) if a != short;
-    IfLessConstant if_less_constant(a, short) if a < short;
-    IfNotLessConstant if_not_less_constant(a, short) if a >= short;
-    IfAnyBits if_any_bits(a, short) if a & short != 0;
-    IfNoBits if_no_bits(a, short) if a & short == 0;
-}
-
-calculations! {
-    Add add(b, c) = b.wrapping_add(c);
-    Subtract subtract(b, c) = b.wrapping_sub(c);
-    Multiply multiply(b, c) = b.wrapping_mul(c);
-    MultiplyFixed multiply_fixed(b, c) = arithmetic::multiply_fixed(b, c);
-    Divide divide(b, c) = arithmetic::divide(b, c).ok_or(Fault::DivisionByZero)?;
-    DivideUnsigned divide_unsigned(b, c) = (b as u32).checked_div(c as u32).ok_or(Fault::DivisionByZero)? as i32;
-    DivideFixed divide_fixed(b, c) = arithmetic::divide_fixed(b, c).ok_or(Fault::DivisionByZero)?;
-    Remainder remainder(b, c) = arithmetic::remainder(b, c).ok_or(Fault::DivisionByZero)?;
-    RemainderUnsigned remainder_unsigned(b, c) = (b as u32).checked_rem(c as u32).ok_or(Fault::DivisionByZero)? as i32;
-    And and(b, c) = b & c;
-    Or or(b, c) = b | c;
-    Xor xor(b, c) = b ^ c;
-    ShiftLeft shift_left(b, c) = b.wrapping_shl(c as u32);
-    ShiftRight shift_right(b, c) = b.wrapping_shr(c as u32);
-    ShiftRightUnsigned shift_right_unsigned(b, c) = (b as u32).wrapping_shr(c as u32) as i32;
-    Minimum minimum(b, c) = b.min(c);
-    Maximum maximum(b, c) = b.max(c);
-    Angle angle(b, c) = arithmetic::angle(b, c);
-    Hypotenuse hypotenuse(b, c) = arithmetic::length(b, c);
-    AddConstant add_constant(b, word) = b.wrapping_add(word);
-    SubtractFromConstant subtract_from_constant(b, word) = word.wrapping_sub(b);
-    MultiplyConstant multiply_constant(b, word) = b.wrapping_mul(word);
-    MultiplyFixedConstant multiply_fixed_constant(b, word) = arithmetic::multiply_fixed(b, word);
-    DivideConstant divide_constant(b, word) = arithmetic::divide(b, word).ok_or(Fault::DivisionByZero)?;
-    AndConstant and_constant(b, word) = b & word;
-    OrConstant or_constant(b, word) = b | word;
-    XorConstant xor_constant(b, word) = b ^ word;
-    ShiftRightConstant shift_right_constant(b, word) = b.wrapping_shr(word as u32);
-    ShiftRightUnsignedConstant shift_right_unsigned_constant(b, word) = (b as u32).wrapping_shr(word as u32) as i32;
-    MinimumConstant minimum_constant(b, word) = b.min(word);
-    MaximumConstant maximum_constant(b, word) = b.max(word);
-}
+operation_table!(define_operations);
 
 behaviours! {
-    fn copy(self) { self.give(self.b.get()) }
-    fn constant(self) { self.give(self.value(Operand::Word)) }
-    fn absolute(self) { self.give(self.b.get().wrapping_abs()) }
-    fn wrap_byte(self) { self.give((self.b.get() as i8).into()) }
-    fn wrap_half(self) { self.give_half(self.b.get()) }
-    fn sine(self) { self.give(arithmetic::sine(self.b.get())) }
-    fn add_half(self) { self.give_half(self.b.get().wrapping_add(self.c.get())) }
-    fn subtract_half(self) { self.give_half(self.b.get().wrapping_sub(self.c.get())) }
-    fn add_constant_half(self) { self.give_half(self.b.get().wrapping_add(self.value(Operand::Word))) }
-    fn add_masked(self) { self.give_masked(self.b.get().wrapping_add(self.c.get())) }
-    fn add_constant_masked(self) { self.give_masked(self.b.get().wrapping_add(self.value(Operand::Addend))) }
-
     fn end(self) { Ok(Flow::End) }
     fn jump(self) { self.jump_if(true) }
     fn if_released(self) { self.jump_if(self.self_is_released()) }
