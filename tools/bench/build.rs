@@ -1,4 +1,4 @@
-//! Compiles the workloads and generates their bindings, as an embedder's build would.
+//! Compiles the workloads and generates their bindings and native code, as an embedder's build would.
 
 use std::{env, error::Error, fs, path::Path};
 
@@ -18,7 +18,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let read = |name: &str| Source::read(format!("workloads/{name}.ctl"));
     fs::write(Path::new(&out).join("interface.rs"), bindings(read("interface")?, &resolver)?)?;
     for name in ["tick", "swarm", "enemy", "loop", "projectiles"] {
-        fs::write(Path::new(&out).join(name), compile(read(name)?, &resolver)?.image)?;
+        let translation = camwheel_native::translate(&compile(read(name)?, &resolver)?.image)?;
+        fs::write(Path::new(&out).join(name).with_extension("rs"), translation)?;
     }
     Ok(())
 }

@@ -19,7 +19,8 @@ use crate::engine::Engine;
 
 /// Every engine in this build.
 pub const ALL: &[&dyn Engine] = &[
-    &camwheel::Camwheel,
+    &camwheel::Camwheel::Interpreted,
+    &camwheel::Camwheel::Native,
     &native::Native,
     #[cfg(feature = "peers")]
     &lua::LinkedLua,

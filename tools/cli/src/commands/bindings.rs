@@ -26,7 +26,7 @@ pub struct Arguments {
     output: Option<PathBuf>,
 }
 
-const RUST: Kind = Kind::Other("generated Rust", |path| is_generated(path, "//"));
+pub const RUST: Kind = Kind::Other("generated Rust", |path| is_generated(path, "//"));
 const HEADER: Kind = Kind::Other("a generated header", |path| is_generated(path, "/*"));
 
 fn is_generated(path: &Path, comment_mark: &str) -> bool {

@@ -5,15 +5,22 @@ mod synthetic;
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
-use camwheel_runtime::{Budget, Game, Program, World, state_words};
+use anyhow::Result;
+use camwheel_runtime::{
+    BackEnd, Budget, Engine as Run, Game, Program, SetupError, World, state_words,
+};
 
 use self::arena::Arena;
 use crate::engine::{Engine, Entry, Sample, time_frames};
 use crate::host::{Host, Inputs};
 use crate::workload::Workload;
 
-pub struct Camwheel;
+/// One of its two back ends.
+#[derive(Clone, Copy)]
+pub enum Camwheel {
+    Interpreted,
+    Native,
+}
 
 /// A workload's host.
 trait Scene: Game {
@@ -25,48 +32,75 @@ trait Scene: Game {
 
 impl Engine for Camwheel {
     fn name(&self) -> &'static str {
-        "camwheel"
+        match self {
+            Self::Interpreted => "camwheel",
+            Self::Native => "camwheel-native",
+        }
     }
 
     /// A run of its own, so that reading the clock adds nothing to the samples.
     fn frame_times(&self, workload: Workload) -> Result<Option<Vec<Duration>>> {
         let length = workload.timed_length();
         let mut times = Vec::with_capacity(length.frames as usize);
-        length.verify(play_workload(workload, length.frames, Some(&mut times))?.checksum)?;
+        length.verify(self.play(workload, length.frames, Some(&mut times))?.checksum)?;
         Ok(Some(times))
     }
 
     fn run(&self, workload: Workload, _: Entry, frames: u32) -> Result<Sample> {
-        play_workload(workload, frames, None)
+        self.play(workload, frames, None)
     }
 }
 
 /// Runs any image that was built against `workloads/interface.ctl`.
 pub fn run_image(image: &[u8], frames: u32) -> Result<Sample> {
-    play(image, Host::new(), frames, None)
+    play(image, Host::new(), |run| Ok(run), frames, None)
 }
 
-fn play_workload(
-    workload: Workload,
-    frames: u32,
-    times: Option<&mut Vec<Duration>>,
-) -> Result<Sample> {
-    match workload {
-        Workload::Projectiles => play(image(workload), Arena(Host::new()), frames, times),
-        _ => play(image(workload), Host::new(), frames, times),
+impl Camwheel {
+    fn play(
+        self,
+        workload: Workload,
+        frames: u32,
+        times: Option<&mut Vec<Duration>>,
+    ) -> Result<Sample> {
+        macro_rules! play {
+            ($file:literal, $scene:expr) => {{
+                mod built {
+                    include!(concat!(env!("OUT_DIR"), "/", $file));
+                }
+                match self {
+                    Self::Interpreted => play(built::IMAGE, $scene, |run| Ok(run), frames, times),
+                    Self::Native => play(
+                        built::IMAGE,
+                        $scene,
+                        |run| run.with_native(built::Native),
+                        frames,
+                        times,
+                    ),
+                }
+            }};
+        }
+        match workload {
+            Workload::Tick => play!("tick.rs", Host::new()),
+            Workload::Swarm => play!("swarm.rs", Host::new()),
+            Workload::Enemy => play!("enemy.rs", Host::new()),
+            Workload::Loop => play!("loop.rs", Host::new()),
+            Workload::Projectiles => play!("projectiles.rs", Arena(Host::new())),
+        }
     }
 }
 
-fn play<S: Scene>(
+/// `choose` gives the engine its back end.
+fn play<S: Scene, B: BackEnd>(
     image: &[u8],
     scene: S,
+    choose: impl for<'a> FnOnce(Run<'a, S>) -> Result<Run<'a, S, B>, SetupError>,
     frames: u32,
     mut times: Option<&mut Vec<Duration>>,
 ) -> Result<Sample> {
     let program = Program::load(image, &Budget::UNLIMITED)?;
     let mut words = vec![0; state_words(program.image().shape)];
-    let mut engine = camwheel_runtime::Engine::new(program, &mut words, scene)
-        .map_err(|error| anyhow!("{error}"))?;
+    let mut engine = choose(Run::new(program, &mut words, scene)?)?;
     engine.start(&mut ())?;
     let time = time_frames(frames, |inputs| {
         // The thread's CPU clock takes a system call to read, which is too slow for one frame.
@@ -79,14 +113,4 @@ fn play<S: Scene>(
         Ok(())
     })?;
     Ok(Sample { time, checksum: engine.game().checksum_of(engine.world()) })
-}
-
-fn image(workload: Workload) -> &'static [u8] {
-    match workload {
-        Workload::Tick => include_bytes!(concat!(env!("OUT_DIR"), "/tick")),
-        Workload::Swarm => include_bytes!(concat!(env!("OUT_DIR"), "/swarm")),
-        Workload::Enemy => include_bytes!(concat!(env!("OUT_DIR"), "/enemy")),
-        Workload::Loop => include_bytes!(concat!(env!("OUT_DIR"), "/loop")),
-        Workload::Projectiles => include_bytes!(concat!(env!("OUT_DIR"), "/projectiles")),
-    }
 }
