@@ -37,10 +37,10 @@ impl<'a, G: Game + ?Sized, O: Observer> Bridge<'a, G, O> {
         if entity == self.known_alive || entity.is_none() {
             return;
         }
-        if self.is_alive(entity) {
-            self.known_alive = entity;
-        } else {
+        if !self.is_alive(entity) {
             self.observer.stale_access(&self.world, at, entity);
+        } else if O::WATCHES_INSTRUCTIONS {
+            self.known_alive = entity;
         }
     }
 }
@@ -50,6 +50,7 @@ impl<'a, G: Game + ?Sized, O: Observer> Bridge<'a, G, O> {
 impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
     const DISPATCHER: Dispatcher = O::DISPATCHER;
     const WATCHED: bool = O::WATCHES_INSTRUCTIONS;
+    const PROBED: bool = O::WATCHES_PROBES;
     const METERED: bool = O::METERS;
 
     #[inline(always)]
@@ -70,6 +71,11 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
         if instruction.opcode().is_some_and(Opcode::may_release) {
             self.known_alive = Ref::NONE;
         }
+    }
+
+    #[inline(always)]
+    fn jumped(&mut self, from: CodeIndex, to: CodeIndex) {
+        self.observer.jumped(&self.world, from, to);
     }
 
     #[inline(always)]

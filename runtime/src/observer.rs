@@ -47,6 +47,9 @@ pub enum Stage<'a> {
 pub trait Observer {
     /// Whether [`instruction`](Self::instruction) and [`stale_access`](Self::stale_access) are called, at some cost.
     const WATCHES_INSTRUCTIONS: bool = false;
+    /// Whether they are called for the instructions that have a probe, and [`jumped`](Self::jumped) for their jumps.
+    #[doc(hidden)]
+    const WATCHES_PROBES: bool = false;
     /// Whether [`charge`](Self::charge) is called, at some cost.
     const METERS: bool = false;
     /// How instructions are dispatched when they are neither watched nor metered.
@@ -72,6 +75,9 @@ pub trait Observer {
     fn instruction(&mut self, world: &World<'_>, at: CodeIndex) {}
     /// That instruction reaches a slot through a ref whose entity has been released.
     fn stale_access(&mut self, world: &World<'_>, at: CodeIndex, stale: Ref) {}
+    /// An instruction with a jump probe has jumped, called or returned.
+    #[doc(hidden)]
+    fn jumped(&mut self, world: &World<'_>, from: CodeIndex, to: CodeIndex) {}
     /// Work is about to be done: one instruction, and one more for each entity that it walks. A fault prevents it.
     fn charge(&mut self, instructions: u32) -> Result<(), Fault> {
         Ok(())
@@ -129,6 +135,7 @@ macro_rules! forward {
             quirk(quirk: Quirk)
             instruction(at: CodeIndex)
             stale_access(at: CodeIndex, stale: Ref)
+            jumped(from: CodeIndex, to: CodeIndex)
         );
 
         #[inline(always)]
@@ -154,6 +161,7 @@ macro_rules! forward {
 
 impl<A: Observer, B: Observer> Observer for (A, B) {
     const WATCHES_INSTRUCTIONS: bool = A::WATCHES_INSTRUCTIONS || B::WATCHES_INSTRUCTIONS;
+    const WATCHES_PROBES: bool = A::WATCHES_PROBES || B::WATCHES_PROBES;
     const METERS: bool = A::METERS || B::METERS;
     const DISPATCHER: Dispatcher = A::DISPATCHER;
     forward!((first, second) => first, second);
@@ -161,6 +169,7 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
 
 impl<O: Observer> Observer for &mut O {
     const WATCHES_INSTRUCTIONS: bool = O::WATCHES_INSTRUCTIONS;
+    const WATCHES_PROBES: bool = O::WATCHES_PROBES;
     const METERS: bool = O::METERS;
     const DISPATCHER: Dispatcher = O::DISPATCHER;
     forward!(&mut &mut ref mut observer => observer);
@@ -168,6 +177,7 @@ impl<O: Observer> Observer for &mut O {
 
 impl<O: Observer> Observer for Option<O> {
     const WATCHES_INSTRUCTIONS: bool = O::WATCHES_INSTRUCTIONS;
+    const WATCHES_PROBES: bool = O::WATCHES_PROBES;
     const METERS: bool = O::METERS;
     const DISPATCHER: Dispatcher = O::DISPATCHER;
     forward!(Some(observer) => observer);
@@ -175,6 +185,7 @@ impl<O: Observer> Observer for Option<O> {
 
 impl<T: Translation, O: Observer> Observer for Natively<'_, T, O> {
     const WATCHES_INSTRUCTIONS: bool = O::WATCHES_INSTRUCTIONS;
+    const WATCHES_PROBES: bool = O::WATCHES_PROBES;
     const METERS: bool = O::METERS;
     const DISPATCHER: Dispatcher = O::DISPATCHER;
     forward!(Self(observer, _) => observer);
@@ -230,6 +241,7 @@ mod erasure {
         fn quirk(&mut self, world: &World<'_>, quirk: Quirk);
         fn instruction(&mut self, world: &World<'_>, at: CodeIndex);
         fn stale_access(&mut self, world: &World<'_>, at: CodeIndex, stale: Ref);
+        fn jumped(&mut self, world: &World<'_>, from: CodeIndex, to: CodeIndex);
         fn charge(&mut self, instructions: u32) -> Result<(), Fault>;
     }
 
@@ -238,6 +250,7 @@ mod erasure {
     }
 
     impl Observer for Erased<'_> {
+        const WATCHES_PROBES: bool = true;
         const METERS: bool = true;
         forward!(Self(watcher) => watcher);
     }

@@ -90,7 +90,8 @@ pub struct Natively<'o, T, O>(pub(crate) &'o mut O, pub(crate) PhantomData<T>);
 
 impl<T, O: Observer> Natively<'_, T, O> {
     /// Native code has no instructions to show.
-    pub(crate) const NEEDS_INTERPRETER: bool = O::WATCHES_INSTRUCTIONS || O::METERS;
+    pub(crate) const NEEDS_INTERPRETER: bool =
+        O::WATCHES_INSTRUCTIONS || O::WATCHES_PROBES || O::METERS;
 }
 
 const NO_TRAP: Trap = Trap { fault: Fault::Internal, at: CodeIndex(0) };

@@ -61,6 +61,7 @@ impl<'a> Explanation<'a> {
     /// The intrinsic that was being called, if one was.
     pub fn intrinsic(&self) -> Option<&'a str> {
         let call = Instruction(*self.program.image().code.get(usize::from(self.failure.at?.0))?);
+        let call = call.without_probes();
         call.opcode().filter(|&opcode| opcode == Opcode::Intrinsic)?;
         self.name(SymbolClass::Intrinsic, call.get(Operand::Intrinsic) as u16)
     }

@@ -4,6 +4,7 @@
 mod table;
 mod effect;
 mod operand;
+pub(crate) mod probe;
 
 pub use effect::{Destination, Effect};
 pub use operand::{Operand, Place};

@@ -2,7 +2,8 @@
 
 use super::behaviour::Step;
 use super::{Environment, Flow, Interpreter, Trap};
-use crate::instruction::{Instruction, Opcode};
+use crate::instruction::probe::{PROBE, has_jump_probe};
+use crate::instruction::{Encoded, Instruction, Opcode};
 use crate::{CodeIndex, Fault};
 
 macro_rules! define_execute {
@@ -19,6 +20,11 @@ macro_rules! define_execute {
 
 instruction_table!(define_execute);
 
+#[inline(always)]
+fn plain<'a, E: Environment<'a>>(encoded: &Encoded) -> Instruction {
+    if E::PROBED { Instruction(*encoded).without_probes() } else { Instruction(*encoded) }
+}
+
 #[inline(never)]
 pub(super) fn run<'a, E: Environment<'a>>(
     machine: &mut Interpreter<'a, E>,
@@ -30,18 +36,26 @@ pub(super) fn run<'a, E: Environment<'a>>(
         let Some(encoded) = code.get(at) else { break Fault::Internal };
         // Taken apart from the fetch, so that only the few instructions which use it pay for it.
         let rest = code.get(at..).unwrap_or_default();
-        if E::WATCHED {
-            machine.environment.watch(CodeIndex(at as u16), Instruction(*encoded));
+        if E::WATCHED || E::PROBED && Instruction(*encoded).has_probe() {
+            machine.environment.watch(CodeIndex(at as u16), plain::<E>(encoded));
         }
         if E::METERED
-            && let Err(fault) = machine.environment.charge(Instruction(*encoded))
+            && let Err(fault) = machine.environment.charge(plain::<E>(encoded))
         {
             break fault;
         }
         // Byte by byte: given the whole instruction, the optimiser would decode every operand before it knew the opcode.
         let &[opcode, field_bits, ..] = encoded;
         let step = Step::new(machine, encoded, rest, field_bits, registers, fields);
-        at = match execute(Opcode::from_byte(opcode), step) {
+        let flow =
+            execute(Opcode::from_byte(if E::PROBED { opcode & !PROBE } else { opcode }), step);
+        if E::PROBED
+            && has_jump_probe(field_bits)
+            && let Some(target) = flow.as_ref().ok().and_then(|flow| flow.target(at))
+        {
+            machine.environment.jumped(CodeIndex(at as u16), CodeIndex(target as u16));
+        }
+        at = match flow {
             Ok(Flow::Next | Flow::FromHost) => at + 1,
             Ok(Flow::Forward(distance)) => at + distance,
             Ok(Flow::Back(distance)) => at.wrapping_sub(distance),

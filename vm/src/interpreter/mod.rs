@@ -38,11 +38,15 @@ pub trait Environment<'a> {
     const DISPATCHER: Dispatcher = Dispatcher::PREFERRED;
     /// Whether [`watch`](Self::watch) is called.
     const WATCHED: bool = false;
+    /// Whether the code may have probes, which call [`watch`](Self::watch) and [`jumped`](Self::jumped).
+    const PROBED: bool = false;
     /// Whether [`charge`](Self::charge) is called.
     const METERED: bool = false;
 
     /// Sees each instruction before it runs.
     fn watch(&mut self, _at: CodeIndex, _instruction: Instruction) {}
+    /// Hears that an instruction with a jump probe has jumped.
+    fn jumped(&mut self, _from: CodeIndex, _to: CodeIndex) {}
     /// Pays for an instruction that is about to run, or faults in its place.
     fn charge(&mut self, _instruction: Instruction) -> Result<(), Fault> {
         Ok(())
@@ -198,4 +202,17 @@ enum Flow {
     /// To the next instruction, with another `self`.
     Selected,
     End,
+}
+
+impl Flow {
+    /// Where the instruction at `here` has jumped to, if it has.
+    #[inline(always)]
+    fn target(&self, here: usize) -> Option<usize> {
+        match *self {
+            Self::Forward(distance) => Some(here.wrapping_add(distance)),
+            Self::Back(distance) => Some(here.wrapping_sub(distance)),
+            Self::To(target) => Some(target),
+            _ => None,
+        }
+    }
 }

@@ -4,6 +4,8 @@
 //! one load and every handler has its own indirect jump to predict. Rust does not promise to make jumps of the calls,
 //! so every few leaps the handlers return to [`run_on`], which bounds the stack whatever the optimiser does.
 
+mod probes;
+
 use super::behaviour::Step;
 use super::{Environment, Flow, Interpreter, Trap};
 use crate::instruction::{Encoded, Opcode};
@@ -95,6 +97,9 @@ impl<'b, 'a, E: Environment<'a>> Baton<'b, 'a, E> {
     fn proceed(self, flow: Result<Flow, Fault>, code: &[Encoded]) -> Exit {
         let all = self.machine.code;
         let here = all.len().wrapping_sub(code.len());
+        if let Some(target) = probes::reported_target::<E>(&flow, code, here) {
+            return self.report_jump(code, target);
+        }
         match flow {
             Ok(Flow::Next) => self.dispatch(code, 1),
             Ok(Flow::Forward(distance)) => self.dispatch(code, distance),
@@ -127,6 +132,7 @@ macro_rules! define_handlers {
             const ALL: Self = {
                 let mut table = [(|_, _, _, machine, _| lost(machine)) as Handler<'a, E>; HANDLER_COUNT];
                 $(define_handlers!(@enter table, $variant, $behaviour, 0 1 2 3 4 5 6 7);)*
+                Self::enter_probes(&mut table);
                 Self(table)
             };
 

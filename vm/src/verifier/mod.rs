@@ -71,6 +71,15 @@ impl<'a> Program<'a> {
         Ok(Self { image, fingerprint, frame_instructions })
     }
 
+    /// The same program, running a copy of its code that has probes. `None` if the copy differs in anything else. To
+    /// an interpreter that does not look for probes, they are faults.
+    #[doc(hidden)]
+    pub fn with_probes(self, code: &'a [Encoded]) -> Option<Self> {
+        let plain = code.iter().map(|&encoded| Instruction(encoded).without_probes().0);
+        let is_same = plain.eq(self.image.code.iter().copied());
+        is_same.then_some(Self { image: Image { code, ..self.image }, ..self })
+    }
+
     /// Its sections.
     #[inline]
     #[doc(hidden)]
