@@ -14,9 +14,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(out.join("arena.rs"), interface + &image_constants(&image)?)?;
     fs::write(out.join("gallery.cwi"), image)?;
 
+    let image = compile(Source::read("embedding/gallery.ctl")?, &resolver)?.image;
+    fs::write(out.join("gallery.rs"), camwheel_native::translate(&image)?)?;
+
     let walkers = compile(Source::read("embedding/walkers.ctl")?, &resolver)?.image;
     let grown = bindings(Source::read("embedding/grown.ctl")?, &resolver)?;
     fs::write(out.join("grown.rs"), grown + &image_constants(&walkers)?)?;
+    fs::write(out.join("walkers.rs"), camwheel_native::translate(&walkers)?)?;
     fs::write(out.join("walkers.cwi"), walkers)?;
 
     let options = BindingOptions::new().with_runtime_path("crate::embedding::renamed_runtime");

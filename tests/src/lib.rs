@@ -4,6 +4,7 @@ pub mod cartridge;
 pub mod earthsiege;
 pub mod generated;
 pub mod maps;
+pub mod mutants;
 pub mod original_data;
 pub mod red_planet;
 pub mod space;

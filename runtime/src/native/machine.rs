@@ -11,6 +11,10 @@ use camwheel_vm::{
 };
 use core::cell::Cell;
 
+/// A world of constants spares an inlined intrinsic its bounds checks, but costs any other a copy, which is too dear on
+/// a small target.
+const HOST_GETS_CONSTANTS: bool = cfg!(target_pointer_width = "64");
+
 /// Why a routine did not come back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -240,15 +244,11 @@ impl<'a, T: Translation, G: Game + ?Sized, O: Observer> Machine<'a, T, G, O> {
         second: i32,
         at: u16,
     ) -> Result<i32, Exit> {
-        intrinsic::<NUMBER, G, O>(
-            self.world,
-            self.game,
-            self.observer,
-            self.trap,
-            first,
-            second,
-            at,
-        )
+        self.set(FIRST_ARGUMENT.into(), first);
+        self.set(usize::from(FIRST_ARGUMENT) + 1, second);
+        let Self { world, slots, addresses, trap, .. } = *self;
+        intrinsic::<NUMBER, T, G, O>(world, slots, addresses, self.game, self.observer, trap, at)?;
+        Ok(self.get(FIRST_ARGUMENT.into()))
     }
 
     /// `emit`.
@@ -286,35 +286,33 @@ fn shaped<'a, T: Translation>(
     let (spare_slot, scheduler) = (world.spare_slot, world.pool().scheduler);
     let mut shaped =
         World::over(T::SHAPE, slots.as_ref(), spare_slot, addresses.as_ref(), scheduler)?;
-    shaped.pool.links = world.pool().links;
+    (shaped.pool.links, shaped.restorations) = (world.pool().links, world.restorations);
     Some(shaped)
 }
 
 /// One copy for each intrinsic, in which the host's `match` has a constant. A small one is inlined in turn.
 #[inline]
-fn intrinsic<const NUMBER: u16, G: Game + ?Sized, O: Observer>(
-    world: &World<'_>,
+fn intrinsic<'a, const NUMBER: u16, T: Translation, G: Game + ?Sized, O: Observer>(
+    world: &World<'a>,
+    slots: &'a T::Slots,
+    addresses: &'a T::Addresses,
     game: &mut G,
     observer: &mut O,
     trap: &Cell<Trap>,
-    first: i32,
-    second: i32,
     at: u16,
-) -> Result<i32, Exit> {
-    word(world.registers, FIRST_ARGUMENT).set(first);
-    word(world.registers, FIRST_ARGUMENT + 1).set(second);
-    let called = if world.pool().links.is_none() {
-        game.call(IntrinsicId(NUMBER), &mut Context::new(world, observer))
-    } else {
+) -> Result<(), Exit> {
+    let called = if world.pool().links.is_some() {
         linked_intrinsic(world, game, observer, IntrinsicId(NUMBER))
+    } else if HOST_GETS_CONSTANTS && let Some(mut shaped) = shaped::<T>(world, slots, addresses) {
+        shaped.pool.links = None;
+        game.call(IntrinsicId(NUMBER), &mut Context::new(&shaped, observer))
+    } else {
+        game.call(IntrinsicId(NUMBER), &mut Context::new(world, observer))
     };
-    match called {
-        Ok(()) => Ok(world.register(FIRST_ARGUMENT)),
-        Err(fault) => {
-            raise(trap, &fault, at);
-            Err(Exit::Faulted)
-        }
-    }
+    called.map_err(|fault| {
+        raise(trap, &fault, at);
+        Exit::Faulted
+    })
 }
 
 #[cold]

@@ -2,34 +2,21 @@
 //!
 //! `CAMWHEEL_CASES` sets how many programs run, and `CAMWHEEL_SEED` the seed of the first.
 
-use std::env;
-
 use arbitrary::Unstructured;
-use camwheel_tests::generated::{Case, Coverage, check, shrink};
+use camwheel_tests::generated::{Case, Coverage, check, seeds, shrink};
 use camwheel_vm::instruction::Opcode;
 
 /// Enough to execute every opcode.
 const DEFAULT_CASES: u64 = 200;
-const BYTES_PER_CASE: usize = 32 << 10;
-
-fn setting(name: &str) -> Option<u64> {
-    env::var(name).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{name} is no number")))
-}
-
-fn case(seed: u64) -> Case {
-    let mut bytes = vec![0; BYTES_PER_CASE];
-    fastrand::Rng::with_seed(seed).fill(&mut bytes);
-    Unstructured::new(&bytes).arbitrary().unwrap()
-}
 
 #[test]
 fn generated_programs_do_what_the_reference_evaluator_does() {
-    let first = setting("CAMWHEEL_SEED").unwrap_or(0);
-    let cases = setting("CAMWHEEL_CASES").unwrap_or(DEFAULT_CASES);
+    let seeds = seeds(DEFAULT_CASES);
+    let cases = seeds.end - seeds.start;
     let mut coverage = Coverage::default();
-    for seed in first..first + cases {
-        if check(&case(seed), &mut coverage).is_err() {
-            let shrunk = shrink(case(seed));
+    for seed in seeds {
+        if check(&Case::of_seed(seed), &mut coverage).is_err() {
+            let shrunk = shrink(Case::of_seed(seed));
             let disagreement = check(&shrunk, &mut coverage).unwrap_err();
             panic!("{shrunk}\n{disagreement}\nto rerun: CAMWHEEL_SEED={seed} CAMWHEEL_CASES=1");
         }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::listing::{Listing, Routine};
+use crate::relays::{Relay, Relays};
 
 /// Instructions from `start` up to `end`. A jump to `end` is a `break` out of it.
 #[derive(Clone, Copy)]
@@ -14,12 +15,24 @@ pub struct Block {
     pub is_loop: bool,
 }
 
+/// The most blocks that are ever open at once.
+pub fn depth(blocks: &[Block]) -> usize {
+    let mut open: Vec<usize> = Vec::new();
+    let depths = blocks.iter().map(|block| {
+        while open.pop_if(|end| *end <= block.start).is_some() {}
+        open.push(block.end);
+        open.len()
+    });
+    depths.max().unwrap_or(0)
+}
+
 /// A routine's blocks in the order in which they open, so that each is within or after those before it.
-pub fn of(listing: &Listing, routine: &Routine) -> Vec<Block> {
+pub fn of(listing: &Listing, routine: &Routine, relays: &Relays) -> Vec<Block> {
     let mut first_jumps = BTreeMap::new();
     let mut blocks = Vec::new();
     for at in routine.span.clone() {
-        for target in listing.targets(at) {
+        let own = listing.targets(at).map(|target| relays.first_stop(at, target));
+        for target in own.chain(relays.at(at).into_iter().flat_map(Relay::targets)) {
             first_jumps.entry(target).or_insert(at);
         }
         blocks.extend(listing.head(at).map(|head| Block {

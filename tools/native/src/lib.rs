@@ -11,6 +11,7 @@ mod listing;
 mod liveness;
 mod module;
 mod registers;
+mod relays;
 mod routine;
 
 pub use camwheel_vm::LoadError;

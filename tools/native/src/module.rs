@@ -41,7 +41,7 @@ mod routines {{
     out += &implementation(program, &listing, &homes, &names);
     out += &tables(program, &listing);
     for index in 0..listing.routines.len() {
-        Function { listing: &listing, homes: &homes, names: &names, index }.write(&mut out);
+        Function::new(&listing, &homes, &names, index).write(&mut out);
     }
     out.truncate(out.trim_end().len());
     out + "\n}\n"

@@ -7,22 +7,34 @@ use crate::blocks::{self, Block};
 use crate::listing::Listing;
 use crate::liveness::{Homes, Signature};
 use crate::registers::{Registers, THIS};
+use crate::relays::{Relay, Relays};
 
 /// On a small target a longer routine stays a function, which keeps stack frames small and lets a linker place it.
 const MOST_INLINED_INSTRUCTIONS: usize = 48;
+/// rustc overflows its stack at some hundreds more.
+const DEEPEST_NEST: usize = 160;
 /// Deeper code is indented no further, so that the text grows only as the code does.
 const DEEPEST_INDENT: usize = 24;
 
 /// A routine and what its function needs to know of the others.
 pub struct Function<'a> {
-    pub listing: &'a Listing,
-    pub homes: &'a Homes,
-    pub names: &'a [String],
+    listing: &'a Listing,
+    homes: &'a Homes,
+    names: &'a [String],
     /// Its position among the routines.
-    pub index: usize,
+    index: usize,
+    relays: Relays,
 }
 
-impl Function<'_> {
+impl<'a> Function<'a> {
+    pub fn new(listing: &'a Listing, homes: &'a Homes, names: &'a [String], index: usize) -> Self {
+        let (routine, mut relays) = (&listing.routines[index], Relays::default());
+        if blocks::depth(&blocks::of(listing, routine, &relays)) > DEEPEST_NEST {
+            relays = Relays::of(listing, routine);
+        }
+        Self { listing, homes, names, index, relays }
+    }
+
     pub fn write(&self, out: &mut String) {
         let routine = &self.listing.routines[self.index];
         let Signature { parameters, results, locals } = self.homes.signatures[self.index];
@@ -45,7 +57,10 @@ impl Function<'_> {
         for register in locals.iter() {
             line(2, &format!("let mut {} = 0;", variable(register)));
         }
-        let mut unopened = blocks::of(self.listing, routine).into_iter().peekable();
+        if !self.relays.is_empty() {
+            line(2, "let mut bound_for = 0;");
+        }
+        let mut unopened = blocks::of(self.listing, routine, &self.relays).into_iter().peekable();
         let mut open: Vec<Block> = Vec::new();
         for at in routine.span.clone() {
             while open.pop_if(|block| block.end == at).is_some() {
@@ -54,6 +69,9 @@ impl Function<'_> {
             while let Some(block) = unopened.next_if(|block| block.start == at && !block.is_loop) {
                 line(2 + open.len(), &format!("'to_{}: {{", block.end));
                 open.push(block);
+            }
+            if let Some(relay) = self.relays.at(at) {
+                line(2 + open.len(), &pass_on(relay));
             }
             line(2 + open.len(), &format!("{} // {at}", self.statement(at)));
             open.extend(unopened.next_if(|block| block.start == at));
@@ -67,8 +85,8 @@ impl Function<'_> {
         let read = |operand| self.read(instruction.place(operand));
         let give = |value: &str| self.assign(instruction.place(Operand::Out), value);
         let [a, b, c] = [Operand::A, Operand::B, Operand::C].map(read);
-        let target = self.listing.targets(at).next().unwrap_or_default();
-        let jump_if = |condition: &str| format!("if {condition} {{ break 'to_{target}; }}");
+        let jump = self.listing.targets(at).next().map(|to| self.jump(at, to)).unwrap_or_default();
+        let jump_if = |condition: &str| format!("if {condition} {{ {jump} }}");
         let turns = format!("turns_{}", number(Operand::Control));
         let open_loop = |count: &str| format!("let mut {turns}: i32 = {count}; loop {{");
         let open_list = |kinds: &str| {
@@ -110,7 +128,7 @@ impl Function<'_> {
                 )
             }
             Opcode::Call => self.call(at),
-            Opcode::Jump => format!("break 'to_{target};"),
+            Opcode::Jump => jump,
             Opcode::Switch => self.switch(at, &a),
             Opcode::IfReleased => jump_if("machine.is_released(this)"),
 
@@ -201,10 +219,17 @@ impl Function<'_> {
         let mut targets = Vec::from_iter(self.listing.targets(at));
         let otherwise = targets.pop().unwrap_or_default();
         let cases = targets.iter().enumerate().filter(|&(_, &target)| target != otherwise);
-        let arms = String::from_iter(
-            cases.map(|(case, target)| format!("{case} => break 'to_{target}, ")),
-        );
-        format!("match {value} {{ {arms}_ => break 'to_{otherwise} }}")
+        let arms =
+            cases.map(|(case, &target)| format!("{case} => {{ {} }} ", self.jump(at, target)));
+        let (arms, otherwise) = (String::from_iter(arms), self.jump(at, otherwise));
+        format!("match {value} {{ {arms}_ => {{ {otherwise} }} }}")
+    }
+
+    fn jump(&self, at: usize, target: usize) -> String {
+        match self.relays.first_stop(at, target) {
+            stop if stop == target => format!("break 'to_{target};"),
+            relay => format!("bound_for = {target}; break 'to_{relay};"),
+        }
     }
 
     fn read(&self, place: Place) -> String {
@@ -240,6 +265,13 @@ impl Function<'_> {
 
 /// The type of every function's first parameter.
 const MACHINE: &str = "Machine<'a, super::Native, impl Game + ?Sized, impl Observer>";
+
+/// A relay's statement. `bound_for` is zero except while a jump is on its way.
+fn pass_on(Relay { serves, next }: &Relay) -> String {
+    let arms = serves.iter().map(|to| format!("{to} => {{ bound_for = 0; break 'to_{to}; }} "));
+    let onward = next.map(|next| format!("{next}.. => break 'to_{next}, ")).unwrap_or_default();
+    format!("match bound_for {{ {}{onward}_ => bound_for = 0 }}", String::from_iter(arms))
+}
 
 fn variable(register: u8) -> String {
     if register == THIS { "this".to_owned() } else { format!("r{register}") }

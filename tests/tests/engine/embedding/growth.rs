@@ -3,8 +3,8 @@
 use camwheel_compiler::{FileResolver, Source, compile, image_constants, strip};
 use camwheel_lab::replay::Replay;
 use camwheel_runtime::{
-    Budget, Context, Engine, Events, Fault, Game, Interface, IntrinsicId, Program, Ref, SetupError,
-    Symbol, SymbolClass, ValueType, state_words,
+    BackEnd, Budget, Context, Engine, Events, Fault, Game, Interface, IntrinsicId, Program, Ref,
+    SetupError, Symbol, SymbolClass, ValueType, state_words,
 };
 use camwheel_tests::workspace_path;
 use camwheel_vm::image::Image;
@@ -16,6 +16,9 @@ mod young {
 }
 mod grown {
     include!(concat!(env!("OUT_DIR"), "/grown.rs"));
+}
+mod translated {
+    include!(concat!(env!("OUT_DIR"), "/walkers.rs"));
 }
 use grown::Declared;
 
@@ -65,7 +68,10 @@ macro_rules! host {
 
             /// Each event as the program numbers it and as the host decodes it, each hash, and the last snapshot.
             pub fn play(program: Program<'_>, words: &mut [i32]) -> (Vec<String>, Vec<u64>, Vec<u8>) {
-                let mut engine = Engine::new(program, words, Host).unwrap();
+                play_on(Engine::new(program, words, Host).unwrap())
+            }
+
+            pub fn play_on(mut engine: Engine<'_, Host, impl BackEnd>) -> (Vec<String>, Vec<u64>, Vec<u8>) {
                 let (mut events, mut hashes) = (Vec::new(), Vec::new());
                 let mut observer = Events(|event: camwheel_runtime::Event<'_>| {
                     events.push(format!("{} {:?}", event.id.0, Event::decode(event)))
@@ -98,6 +104,9 @@ host!(
 fn an_old_image_has_the_same_events_hashes_and_snapshot_in_the_same_words() {
     let then = before::play(walkers(), &mut [0; grown::STATE_WORDS]);
     assert_eq!(after::play(walkers(), &mut [0; grown::STATE_WORDS]), then);
+    let mut words = [0; grown::STATE_WORDS];
+    let engine = Engine::new(walkers(), &mut words, after::Host).unwrap();
+    assert_eq!(after::play_on(engine.with_native(translated::Native).unwrap()), then);
     assert_eq!(then.0[..2], ["2 None", "0 Some(Moved { x: 102 })"]);
     assert_eq!(then.0.last().unwrap(), "1 Some(Marked { mark: 80 })");
 }

@@ -63,6 +63,24 @@ fn three_shots_destroy_a_target() {
 }
 
 #[test]
+fn native_code_takes_the_same_shots() -> camwheel_tests::Result {
+    mod gallery {
+        include!(concat!(env!("OUT_DIR"), "/gallery.rs"));
+    }
+    let program = Program::load(gallery::IMAGE, &Budget::UNLIMITED)?;
+    let mut state = [0; arena::STATE_WORDS];
+    let mut engine = Engine::new(program, &mut state, Arena)?.with_native(gallery::Native)?;
+
+    engine.act(&mut (), |game, frame| arena::place_target(game, frame, Fixed::ZERO))?;
+    for frame in 1..=10 {
+        engine.world().set_trigger(frame % 2 == 0);
+        engine.step(&mut ())?;
+    }
+    assert_eq!((engine.world().shots(), engine.world().pool().live_count()), (3, 0));
+    Ok(())
+}
+
+#[test]
 fn the_image_constants_are_the_programs_own() {
     let program = Program::load(IMAGE, &Budget::UNLIMITED).unwrap();
     assert_eq!(arena::SHAPE, program.image().shape);

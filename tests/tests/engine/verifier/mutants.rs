@@ -1,22 +1,16 @@
 //! Valid code, changed at random and given honest costs. Whatever still loads must behave.
 
-use std::collections::BTreeMap;
-
-use camwheel_compiler::{FileResolver, Source, compile, disassemble, strip};
+use camwheel_compiler::{disassemble, strip};
 use camwheel_runtime::{
     Context, Engine, Failure, Game, Interface, Observer, StateHash, Symbol, SymbolClass, World,
     state_words,
 };
-use camwheel_vm::image::{Cost, Image, Label, Routine};
-use camwheel_vm::instruction::{Encoded, Instruction, Opcode, Operand};
-use camwheel_vm::verifier::{Ledger, measure};
+use camwheel_tests::mutants::{ancestors, mutants};
+use camwheel_vm::image::{Cost, Image};
+use camwheel_vm::instruction::{Instruction, Opcode};
 use camwheel_vm::{Budget, CodeIndex, Dispatcher, Fault, IntrinsicId, Program, Slot};
-use proptest::prelude::*;
-use proptest::sample::Index;
-use proptest::strategy::ValueTree;
-use proptest::test_runner::TestRunner;
 
-use super::{SAMPLE, assembled, written};
+use super::assembled;
 
 const FRAMES: usize = 4;
 
@@ -120,95 +114,12 @@ pub fn check(program: Program<'_>) {
     );
 }
 
-/// Claims a label for every instruction.
-#[derive(Default)]
-struct Claims {
-    labels: BTreeMap<CodeIndex, Label>,
-    routines: BTreeMap<CodeIndex, Routine>,
-}
-
-impl Ledger for Claims {
-    fn label(&self, at: CodeIndex) -> Option<Label> {
-        self.labels.get(&at).copied()
-    }
-
-    fn routine(&self, start: CodeIndex) -> Option<Routine> {
-        self.routines.get(&start).copied()
-    }
-
-    fn settle(&mut self, found: Label) -> bool {
-        self.labels.insert(found.at, found).is_none()
-    }
-}
-
-fn relinked(image: &Image<'_>, code: &[Encoded]) -> Option<Vec<u8>> {
-    let mut claims = Claims::default();
-    let ends = image.routines().skip(1).map(|next| next.start.0.into()).chain([code.len()]);
-    for (routine, end) in image.routines().zip(ends) {
-        let cost = measure(&code[..end], image.tables, routine, image.shape, &mut claims).ok()?;
-        claims.routines.insert(routine.start, Routine { cost, ..routine });
-    }
-    let routines: Vec<_> = claims.routines.into_values().map(Routine::encode).collect();
-    let labels: Vec<_> = claims.labels.into_values().map(Label::encode).collect();
-    Some(written(&Image { code, routines: &routines, labels: &labels, ..*image }))
-}
-
-/// Makes one change at `at`. `choice` picks the other instruction, the opcode or the operand.
-fn mutate(code: &mut [Encoded], (manner, at, choice, amount): (u8, Index, Index, i32)) {
-    let (at, other) = (at.index(code.len()), choice.index(code.len()));
-    let old = Instruction(code[at]);
-    let operands = old.opcode().map_or(&[][..], Opcode::operands);
-    let set = |instruction: Instruction, operand, value| {
-        instruction.with(operand, value).unwrap_or(instruction)
-    };
-    match manner {
-        0 => code.swap(at, other),
-        1 => code[at] = code[other],
-        2 => code[at][1] ^= 1 << choice.index(3),
-        3 | 4 => {
-            let opcode = *choice.get(Opcode::ALL);
-            let keep = |new, &operand: &Operand| set(new, operand, old.get(operand));
-            code[at] = opcode.operands().iter().fold(Instruction::new(opcode), keep).0;
-        }
-        _ if operands.is_empty() => {}
-        _ => {
-            let operand = *choice.get(operands);
-            code[at] = set(old, operand, old.get(operand).wrapping_add(amount)).0;
-        }
-    }
-}
-
-const CONTROLLERS: &str = "
-    pool 6;
-    entity { x: i32, marks: [u8; 3], other: ref }
-    global total: i32;
-    extern fn twice(x: i32) -> i32;
-    fn digits(n: i32) -> i32 {
-        let count = 0;
-        while n > 0 max 10 { n /= 10; count += twice(1); }
-        return count;
-    }
-    start { for i in 0..4 { let e = spawn(Walker) else { break; }; e.x = i * 37; } }
-    controller Walker = 1 {
-        state Look {
-            for e in Walker { if e.x > self.x { self.other = e; total += digits(e.x); } }
-            become Walk;
-        }
-        state Walk {
-            for i in 0..3 { self.marks[i] = random(9); wait 1; }
-            match self.x & 3 { 0 => { release(self); } 1 | 2 => { goto Look; } _ => { } }
-        }
-    }
-    invariant \"walkers stay right\" for e in Walker { e.x >= 0 }
-";
-
 #[test]
 fn a_compiled_program_reassembles_with_and_without_its_debug_data() {
-    let compiled =
-        compile(Source::new("walk.ctl", CONTROLLERS), &FileResolver::new()).unwrap().image;
+    let [_, compiled] = ancestors();
     let program = Program::load(&compiled, &Budget::UNLIMITED).unwrap();
     let listing = disassemble(&program);
-    assert!(listing.contains("// walk.ctl:8: while n > 0 max 10"), "{listing}");
+    assert!(listing.contains("// walkers.ctl:8: while n > 0 max 10"), "{listing}");
     assert_eq!(assembled(&listing), compiled);
     let stripped = strip(&program);
     assert_eq!(
@@ -219,30 +130,10 @@ fn a_compiled_program_reassembles_with_and_without_its_debug_data() {
 
 #[test]
 fn mutants_that_load_keep_to_their_bounds_on_both_dispatchers() {
-    const GENERATIONS: usize = 3000;
-    const LIFETIME: usize = 100;
-    let budget =
-        Budget { call_instructions: 2000, frame_instructions: 10_000, ..Budget::UNLIMITED };
-    let compiled =
-        compile(Source::new("walk.ctl", CONTROLLERS), &FileResolver::new()).unwrap().image;
-    let changes = prop::collection::vec((0..9_u8, any::<Index>(), any::<Index>(), -4..=4), 1..3);
-    let mut runner = TestRunner::deterministic();
-    for bytes in [assembled(SAMPLE), compiled] {
-        let image = Image { debug: &[], ..Image::parse(&bytes).unwrap() };
-        let (mut parent, mut loaded) = (Vec::new(), 0);
-        // Changes pile up for a while, so that code wanders far from what a compiler writes.
-        for generation in 0..GENERATIONS {
-            if generation % LIFETIME == 0 {
-                parent = image.code.to_vec();
-            }
-            let mut code = parent.clone();
-            let changes = changes.new_tree(&mut runner).unwrap().current();
-            changes.into_iter().for_each(|change| mutate(&mut code, change));
-            let Some(mutant) = relinked(&image, &code) else { continue };
-            let Ok(program) = Program::load(&mutant, &budget) else { continue };
-            check(program);
-            (parent, loaded) = (code, loaded + 1);
-        }
-        assert!(loaded > GENERATIONS / 5, "only {loaded} mutants loaded");
+    const TRIES: usize = 3000;
+    for ancestor in ancestors() {
+        let mutants = mutants(&ancestor, TRIES);
+        assert!(mutants.len() > TRIES / 5, "only {} mutants loaded", mutants.len());
+        mutants.iter().for_each(|it| check(Program::load(it, &Budget::UNLIMITED).unwrap()));
     }
 }

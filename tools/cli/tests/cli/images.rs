@@ -26,6 +26,22 @@ fn an_image_runs_as_its_source_does_and_reassembles_to_the_same_bytes() {
 }
 
 #[test]
+fn build_emits_the_rust_that_a_build_script_would_and_replaces_no_other_rust() {
+    let sandbox = Sandbox::new();
+    let read = |name| std::fs::read(sandbox.path(name)).unwrap();
+    for strip in ["", "--strip"] {
+        sandbox.run(&format!("build fountain -o a.img {strip}")).succeeds();
+        for target in ["fountain", "a.img"] {
+            sandbox.run(&format!("build {target} --emit rust -o a.rs {strip}")).succeeds();
+            assert!(read("a.rs") == camwheel_native::translate(&read("a.img")).unwrap().as_bytes());
+        }
+    }
+    sandbox.write("main.rs", "fn main() {}\n");
+    sandbox.run("build fountain --emit rust -o main.rs").fails(2, "main.rs");
+    assert_eq!(read("main.rs"), b"fn main() {}\n");
+}
+
+#[test]
 fn asm_tells_a_mistake_from_a_file_that_it_cannot_read() {
     let sandbox = Sandbox::new();
     sandbox.write("a.asm", "nonsense 1\n").run("asm a.asm -o out").fails(1, "a.asm:1");
