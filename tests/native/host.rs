@@ -37,10 +37,10 @@ impl Game for Meddler {
         });
         match (context.world().random(60)?, context.this()) {
             (0, _) => return Err(Fault::host("the host refuses")),
-            (1..4, Ok(this)) => drop(context.release(this.id())),
+            (1..4, Ok(this)) => _ = context.release(this.id()),
             (4..8, Ok(this)) => this.set_state(digest as u8 & 1),
             (8..20, Ok(this)) if self.has_fields => this.set(Field::at(FIRST_FIELD), digest & 1),
-            (20..24, _) => drop(context.spawn(digest as u16 & 3)),
+            (20..24, _) => _ = context.spawn(digest as u16 & 3),
             _ => {}
         }
         (0..4).for_each(|index| context.set_result(index, digest >> index & 1));

@@ -71,7 +71,7 @@ pub fn perform<B: BackEnd>(
         Action::Start => engine.start(observer)?,
         Action::Frame => engine.step(observer)?,
         Action::Set(input, word) => engine.world().set(*input, *word),
-        Action::Spawn(kind) => engine.act(observer, |_, frame| drop(frame.context().spawn(*kind))),
+        Action::Spawn(kind) => engine.act(observer, |_, frame| _ = frame.context().spawn(*kind)),
         Action::Export(id, arguments, results) => {
             let words = engine.act(observer, |game, frame| frame.call(game, *id, arguments))?;
             return Ok(words[..*results].to_vec());
@@ -117,6 +117,7 @@ impl Subject {
             for symbol in &symbols {
                 match symbol.class {
                     _ if random.u8(..4) != 0 => {}
+                    SymbolClass::Option if is_tame(seed) => {}
                     SymbolClass::Input | SymbolClass::Option => {
                         script.push(Action::Set(
                             Global::at(symbol.index),
@@ -145,7 +146,7 @@ impl Subject {
     }
 }
 
-/// Whether a script gives only words that are valid for every type. The state of any other may not be restored.
+/// Whether a script leaves options alone, and gives only words that fit every type. The state of any other may not be restored.
 pub fn is_tame(seed: u32) -> bool {
     seed.is_multiple_of(2)
 }
