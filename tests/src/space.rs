@@ -34,7 +34,7 @@ impl Site {
     /// The map with that world's bodies in it.
     pub fn space<'s>(&'s mut self, world: &'s World<'s>) -> Space<'s> {
         let Self { map, heights, cells } = self;
-        Space { map: *map, trigonometry: Trigonometry::FORMULA, heights, cells, world }
+        Space { map, trigonometry: Trigonometry::FORMULA, heights, cells, world }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Animation (recovered). It is game logic: attacks, flinches and deaths last as long as their animations.
 
-use crate::Entity;
-use crate::ssa::bindings::{Body, Fields};
+use crate::ssa::bindings::{Body, Fields, Globals};
+use crate::{Entity, World};
 
 const NO_ANIMATION: u16 = 0xFFFF;
 /// Markers among an animation's frame numbers. Each raises its low byte as the cue.
@@ -73,8 +73,20 @@ impl Animations<'_> {
         Animations { words: &WORDS, starts }
     };
 
+    /// One frame of every body's animation.
+    #[inline(never)]
+    pub(super) fn advance_all(&self, world: &World<'_>) {
+        let (pool, ticks) = (world.pool(), world.ticks());
+        // No body's animation bears on another's, so the list need not be in order.
+        for position in 0..pool.live_count() {
+            if let Some(body) = pool.entry(position) {
+                self.advance(body, ticks);
+            }
+        }
+    }
+
     /// One frame of a body's animation. Its controller sees a cue in the next.
-    pub(super) fn advance(&self, body: Entity<'_>, ticks: u8) {
+    fn advance(&self, body: Entity<'_>, ticks: u8) {
         let start = self.starts.get(usize::from(body.animation()));
         let Some(words @ [_, ..]) = start.and_then(|&start| self.words.get(usize::from(start)..))
         else {

@@ -37,7 +37,7 @@ impl Ssa<'_> {
         let ahead = Point::of(player)
             + Point::new(sine.wrapping_mul_int(REACH), cosine.wrapping_mul_int(REACH));
         let space = Space {
-            map: stage.map,
+            map: &stage.map,
             trigonometry: stage.trigonometry,
             heights,
             cells,

@@ -111,8 +111,8 @@ impl<'a> Ssa<'a> {
 
     /// The map, and the list of what a move in it touches.
     fn for_a_move<'s>(&'s mut self, world: &'s World<'s>) -> (Space<'s>, &'s mut Touched) {
-        let (Stage { map, trigonometry, .. }, State { heights, cells, .. }) =
-            (self.stage, &mut self.state);
+        let (map, trigonometry) = (&self.stage.map, self.stage.trigonometry);
+        let State { heights, cells, .. } = &mut self.state;
         (Space { map, trigonometry, heights, cells, world }, &mut self.touched)
     }
 
@@ -172,8 +172,7 @@ impl Game for Ssa<'_> {
         if is_match && frame.defines(bindings::RESPAWN_PICKUPS_EXPORT) {
             bindings::respawn_pickups(self, frame)?;
         }
-        let world = frame.world();
-        world.pool().live().for_each(|body| self.stage.animations.advance(body, world.ticks()));
+        self.stage.animations.advance_all(frame.world());
         if frame.defines(bindings::RUN_WEAPONS_EXPORT) {
             bindings::run_weapons(self, frame)?;
         }

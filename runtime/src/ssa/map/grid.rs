@@ -68,7 +68,7 @@ impl<'a> Grid<'a> {
     }
 
     /// A cell's lines, in their stored order. A cell outside the grid has none.
-    #[inline]
+    #[inline(always)]
     pub fn lines_in(
         &self,
         column: i32,

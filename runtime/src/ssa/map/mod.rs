@@ -7,6 +7,7 @@ mod grid;
 mod guards;
 mod heights;
 pub mod layout;
+mod lookup;
 pub mod lz77;
 mod records;
 mod side;
@@ -18,7 +19,6 @@ pub(crate) use heights::decode_list;
 pub use records::{Line, LineId, Node, Sector, SectorId, SlopeClass, Thing, Vertex};
 pub use side::{Side, line_side, node_side, ray_side};
 
-use crate::Fixed;
 use layout::{node, word};
 use records::leaf_sector;
 
@@ -53,14 +53,6 @@ impl<'a> Map<'a> {
     /// How many lines there are.
     pub const fn line_count(&self) -> usize {
         self.lines.len()
-    }
-
-    /// A line, if the map has it.
-    #[inline]
-    pub fn line(&self, id: LineId) -> Option<Line> {
-        let record = self.lines.get(usize::from(id.0))?;
-        let vertex = |at| self.vertices.get(usize::from(word(record, at))).map(Vertex::read);
-        Some(Line::read(id, record, vertex(layout::line::V1)?, vertex(layout::line::V2)?))
     }
 
     /// Every line, in order.
@@ -105,20 +97,6 @@ impl<'a> Map<'a> {
             };
             Some((map.line(LineId(id))?, side))
         })
-    }
-
-    /// The sector that holds a point. Even a point outside the walls has one.
-    pub fn sector_at(&self, x: Fixed, y: Fixed) -> SectorId {
-        // A child comes before its parent and a leaf's number is past every node's, so this ends.
-        let mut child = self.nodes.len().checked_sub(1).map_or(node::LEAF, |root| root as u16);
-        while let Some(node) = self.nodes.get(usize::from(child)).map(Node::read) {
-            let [front, back] = node.children;
-            child = match node_side((x, y), (node.x, node.y), (node.dx, node.dy)) {
-                Side::Front => front,
-                Side::Back => back,
-            };
-        }
-        self.leaves.get(usize::from(child & !node::LEAF)).map_or(SectorId(0), leaf_sector)
     }
 
     /// The tree's nodes. The root is last.

@@ -1,7 +1,9 @@
 //! The original's 16.16 arithmetic (recovered) and its trigonometry. Nothing here traps.
 
+mod division;
 mod trigonometry;
 
+pub use division::fdiv;
 pub use trigonometry::{Heading, Trigonometry};
 
 use crate::Fixed;
@@ -24,31 +26,4 @@ pub const fn units(whole: i16) -> Fixed {
 #[inline]
 pub const fn fmul(left: Fixed, right: Fixed) -> Fixed {
     left.wrapping_mul(right)
-}
-
-/// The quotient, rounded toward zero. One that does not fit, or a zero divisor, gives what the original's loop leaves.
-#[inline]
-pub fn fdiv(dividend: Fixed, divisor: Fixed) -> Fixed {
-    let (above, below) = (dividend.to_bits().unsigned_abs(), divisor.to_bits().unsigned_abs());
-    let magnitude = if above >> FRACTION_BITS < below {
-        ((u64::from(above) << FRACTION_BITS) / u64::from(below)) as u32
-    } else {
-        long_division(above, below)
-    };
-    let quotient = Fixed::from_bits(magnitude.cast_signed());
-    if dividend.is_negative() == divisor.is_negative() { quotient } else { quotient.wrapping_neg() }
-}
-
-#[cold]
-fn long_division(dividend: u32, divisor: u32) -> u32 {
-    let mut remainder = dividend >> FRACTION_BITS;
-    let incoming = dividend << FRACTION_BITS;
-    (0..u32::BITS).rev().fold(0, |quotient, bit| {
-        remainder = remainder << 1 | incoming >> bit & 1;
-        let fits = remainder >= divisor;
-        if fits {
-            remainder -= divisor;
-        }
-        quotient << 1 | u32::from(fits)
-    })
 }

@@ -1,5 +1,6 @@
 //! Looking along a heading for a body to shoot at.
 
+use super::ray::Ray;
 use super::{Crossed, Crossings, Point, Space};
 use crate::ssa::bindings::{Body, Fields, Type};
 use crate::ssa::map::LineId;
@@ -72,7 +73,7 @@ impl<'s> Space<'s> {
     /// Finds the first targetable body that the source can see along a heading.
     pub fn aim(&self, source: Entity<'_>, look: Look) -> Aim {
         let mut window = Window { low: -MAX_SLOPE, high: MAX_SLOPE };
-        for crossing in self.sight(source, look) {
+        for crossing in &mut self.sight(source, look) {
             let slope_to = |height: Fixed| look.slope_to(source, height, crossing.fraction);
             let stopped = Aim { stopped_at: Some(crossing.fraction), ..Aim::default() };
             match crossing.what {
@@ -96,13 +97,17 @@ impl<'s> Space<'s> {
     }
 
     /// The lines and bodies along a look, at any height. The source may be among them.
+    #[inline(always)]
     pub fn sight(&self, source: Entity<'_>, look: Look) -> Crossings<'_, 's> {
+        Crossings::new(self, self.line_of_sight(source, look))
+    }
+
+    fn line_of_sight(&self, source: Entity<'_>, look: Look) -> Ray {
         let (sine, cosine) = self.trigonometry.sincos(look.heading);
         let reach = |unit: Fixed, distance: Fixed| unit.wrapping_mul_int(whole(distance).into());
         let at =
             |x: Fixed, y: Fixed| Point::of(source) + Point::new(reach(sine, x), reach(cosine, y));
-        let ray = self.ray(at(look.start.x, look.start.y), at(look.range, look.range));
-        Crossings::new(self, ray.meeting_bodies())
+        self.ray(at(look.start.x, look.start.y), at(look.range, look.range)).meeting_bodies()
     }
 
     /// Narrows the window to a line's opening. False if nothing is left.

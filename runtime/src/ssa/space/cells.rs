@@ -61,6 +61,7 @@ impl Cells {
     /// Whether the chains hold exactly the linked slots, each once, in its own cell's bucket and in order.
     ///
     /// No sequence of calls should make this false: it is for fuzzers.
+    #[cold]
     pub fn is_consistent(&self) -> bool {
         let mut reached = [false; Self::MAX_BODIES];
         for (index, &head) in self.heads.iter().enumerate() {
@@ -81,6 +82,7 @@ impl Cells {
     }
 
     /// Writes the number of linked bodies, then each one's ref and cell.
+    #[cold]
     pub fn encode(&self, write: &mut impl FnMut(i32)) {
         write(self.links.iter().filter(|link| link.linked).count() as i32);
         for (slot, Link { body, cell, .. }) in self.chains() {
@@ -93,6 +95,7 @@ impl Cells {
     }
 
     /// Reads what [`encode`](Self::encode) wrote. `None` for anything that it could not have written.
+    #[cold]
     pub fn decode(words: &mut impl Iterator<Item = i32>) -> Option<Self> {
         let mut cells = Self::new();
         let mut last: Option<(Slot, Cell)> = None;
@@ -116,6 +119,12 @@ impl Cells {
 
     /// Puts a body first in a cell, taking it from wherever it was.
     pub(super) fn link(&mut self, body: Entity<'_>, cell: Cell) {
+        // Most moves stay within a cell, and most bodies have their bucket to themselves.
+        if let Some((slot, first)) = self.chain_of(cell).next()
+            && (slot, first.body, first.cell) == (body.slot(), body.id(), cell)
+        {
+            return;
+        }
         self.unlink(body.slot());
         let earlier = self.chain_of(cell).take_while(|(_, other)| other.cell < cell).last();
         self.splice(body.slot(), body.id(), cell, earlier.map(|(slot, _)| slot));
@@ -135,6 +144,7 @@ impl Cells {
     }
 
     /// Newest first.
+    #[inline(always)]
     pub(super) fn bodies_in(&self, cell: Cell) -> impl Iterator<Item = Ref> {
         self.chain_of(cell).filter_map(move |(_, link)| (link.cell == cell).then_some(link.body))
     }

@@ -4,6 +4,7 @@ use super::{Crossed, Crossing, Opening, Point, Space};
 use crate::ssa::bindings::Fields;
 use crate::ssa::map::{Line, LineId, Side};
 use crate::{Entity, Fixed};
+use core::ops::ControlFlow;
 
 /// The first line that a body's corners would meet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +32,8 @@ impl Space<'_> {
         for corner in
             [leading, Point::new(trailing.x, leading.y), Point::new(leading.x, trailing.y)]
         {
-            self.scan(self.ray(corner, corner + displacement), |Crossing { what, fraction }| {
+            let ray = self.ray(corner, corner + displacement);
+            _ = self.scan(&ray, &mut |Crossing { what, fraction }| {
                 if nearest.is_none_or(|(wall, _)| fraction < wall.fraction)
                     && let Crossed::Line(id) = what
                     && let Some(line) = self.map.line(id)
@@ -42,6 +44,7 @@ impl Space<'_> {
                 {
                     nearest = Some((WallAhead { line: id, fraction }, line));
                 }
+                ControlFlow::Continue(())
             });
         }
         nearest

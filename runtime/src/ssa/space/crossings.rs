@@ -5,6 +5,7 @@
 use super::ray::Ray;
 use super::{Crossed, Crossing, Point, Space};
 use crate::{Fixed, Slot};
+use core::ops::ControlFlow;
 
 const BATCH: usize = 16;
 
@@ -43,35 +44,38 @@ impl<'s> Space<'s> {
 }
 
 impl<'c, 's> Crossings<'c, 's> {
+    /// It scans only when first asked, so that the batch is made where it will stay and is never copied.
+    #[inline(always)]
     pub(super) fn new(space: &'c Space<'s>, ray: Ray) -> Self {
-        let mut crossings = Self { space, ray, batch: [Found::FILLER; BATCH], length: 0, taken: 0 };
-        crossings.refill(None);
-        crossings
+        Self { space, ray, batch: [Found::FILLER; BATCH], length: 0, taken: BATCH }
     }
 
     fn refill(&mut self, after: Option<Found>) {
         (self.length, self.taken) = (0, 0);
-        let (space, mut place) = (self.space, 0);
-        space.scan(self.ray, |crossing| {
+        let (space, ray, mut place) = (self.space, self.ray, 0);
+        _ = space.scan(&ray, &mut |crossing| {
             let found = Found { crossing, place };
             place += 1;
             if after.is_none_or(|last| self.comes_after(found, last)) {
                 self.keep(found);
             }
+            ControlFlow::Continue(())
         });
     }
 
+    #[cold]
     fn comes_after(&self, found: Found, last: Found) -> bool {
         if found.crossing.fraction != last.crossing.fraction || found.place <= last.place {
             return found.rank() > last.rank();
         }
         // A later tie may be a second sight of something that an earlier batch gave.
-        let (mut place, mut was_given) = (0, false);
-        self.space.scan(self.ray, |crossing| {
-            was_given |= place <= last.place && crossing == found.crossing;
+        let mut place = 0;
+        let scanned = self.space.scan(&self.ray, &mut |crossing| {
+            let was_given = place <= last.place && crossing == found.crossing;
             place += 1;
+            if was_given { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        !was_given
+        scanned.is_continue()
     }
 
     /// Adds to the sorted batch, dropping its furthest if it is full.
@@ -92,7 +96,7 @@ impl Iterator for Crossings<'_, '_> {
 
     fn next(&mut self) -> Option<Crossing> {
         if self.taken == BATCH {
-            self.refill(self.batch.last().copied());
+            self.refill(self.batch.last().copied().filter(|_| self.length == BATCH));
         }
         let found = self.batch.get(..self.length)?.get(self.taken)?;
         self.taken += 1;

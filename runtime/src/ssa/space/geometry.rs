@@ -2,7 +2,7 @@
 
 use super::Space;
 use crate::ssa::bindings::Fields;
-use crate::ssa::map::{Grid, Line, LineId, Side, ray_side};
+use crate::ssa::map::{Grid, Line, LineId, Side, Vertex, ray_side};
 use crate::ssa::math::{fdiv, fmul};
 use crate::{Entity, Fixed};
 use core::ops::{Add, Sub};
@@ -82,7 +82,13 @@ impl Segment {
     const COARSE: u32 = 8;
 
     pub fn of(line: &Line) -> Self {
-        Self { start: Point::new(line.v1.x, line.v1.y), delta: Point::new(line.dx, line.dy) }
+        Self::between(line.v1, line.v2)
+    }
+
+    #[inline(always)]
+    pub fn between(start: Vertex, end: Vertex) -> Self {
+        let start = Point::from(start.point());
+        Self { start, delta: Point::from(end.point()) - start }
     }
 
     pub fn end(self) -> Point {
@@ -90,14 +96,14 @@ impl Segment {
     }
 
     /// Which side of this ray a point is on.
-    pub fn side(self, point: Point) -> Side {
+    pub fn side(&self, point: Point) -> Side {
         ray_side((point.x, point.y), (self.start.x, self.start.y), (self.delta.x, self.delta.y))
     }
 
     /// How far along this ray it meets the endless extension of `other`; 0 if they are parallel.
     ///
     /// Quirk: this wraps once the product of the two lengths nears 2²³ square units.
-    pub fn fraction_to(self, other: Self) -> Fixed {
+    pub fn fraction_to(&self, other: &Self) -> Fixed {
         let across = Self::coarse(other.delta);
         let divisor = fmul(across.y, self.delta.x).wrapping_sub(fmul(across.x, self.delta.y));
         if divisor.is_zero() {
@@ -149,6 +155,7 @@ impl Space<'_> {
         self.cell(cell_index(offset.x), cell_index(offset.y))
     }
 
+    #[inline(always)]
     pub(super) fn lines_in(&self, cell: Cell) -> impl Iterator<Item = LineId> {
         self.map.grid().lines_in(cell.column.into(), cell.row.into())
     }

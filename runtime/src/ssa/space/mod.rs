@@ -40,7 +40,7 @@ const MAX_STEP: i16 = 48;
 /// A map and the bodies in it, borrowed for a few calls.
 pub struct Space<'s> {
     /// The lines, the sectors and the grid.
-    pub map: Map<'s>,
+    pub map: &'s Map<'s>,
     /// The tables behind bounces, slides and looks.
     pub trigonometry: Trigonometry<'s>,
     /// The sectors' present floors and ceilings.
@@ -89,9 +89,19 @@ impl<'s> Space<'s> {
     }
 
     /// The bodies of a cell, newest first, but for any that was released without being removed.
+    #[inline(always)]
     fn bodies_in(&self, cell: Cell) -> impl Iterator<Item = Entity<'s>> {
-        let pool = self.world.pool();
-        self.cells.bodies_in(cell).filter(|&id| pool.is_alive(id)).flat_map(|id| pool.entity(id))
+        let (pool, mut linked) = (self.world.pool(), self.cells.bodies_in(cell));
+        // Not `filter`, whose closure a build for size leaves out of line, and so out of fast RAM.
+        core::iter::from_fn(
+            #[inline(always)]
+            move || loop {
+                let id = linked.next()?;
+                if pool.is_alive(id) {
+                    return pool.entity(id).ok();
+                }
+            },
+        )
     }
 
     fn clearance_of(&self, sector: SectorId) -> Clearance {

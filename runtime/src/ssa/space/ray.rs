@@ -3,9 +3,10 @@
 use super::geometry::{Segment, cell_index};
 use super::{Point, Space};
 use crate::ssa::bindings::Fields;
-use crate::ssa::map::{Grid, Line, LineId};
+use crate::ssa::map::{Grid, LineId, Vertex, line_side};
 use crate::ssa::math::{fdiv, fmul, whole};
 use crate::{Entity, Fixed, Slot};
+use core::ops::ControlFlow;
 
 /// The most cells that a ray visits.
 const MAX_VISITS: usize = 64;
@@ -35,6 +36,7 @@ pub struct Crossing {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Ray {
     path: Segment,
+    is_short: bool,
     meets_bodies: bool,
 }
 
@@ -43,32 +45,33 @@ impl Ray {
         Self { meets_bodies: true, ..self }
     }
 
-    fn cross_line(self, line: &Line) -> Option<Fixed> {
-        let Segment { start, delta } = self.path;
-        if [delta.x, delta.y].iter().any(|reach| !(-SHORT..=SHORT).contains(reach)) {
-            return self.cross_between_ends(Segment::of(line));
+    fn cross_line(&self, (v1, v2): (Vertex, Vertex)) -> Option<Fixed> {
+        let line = Segment::between(v1, v2);
+        if !self.is_short {
+            return self.cross_between_ends(&line);
         }
         // Quirk: a short ray also meets a listed line beyond that line's ends.
-        let end = self.path.end();
-        let crosses = line.side_from_end(start.x, start.y) != line.side_from_end(end.x, end.y);
-        crosses.then(|| self.fraction_to(Segment::of(line)))?
+        let delta = (whole(line.delta.x), whole(line.delta.y));
+        let side = |point: Point| line_side((point.x, point.y), v2.point(), delta);
+        let crosses = side(self.path.start) != side(self.path.end());
+        crosses.then(|| self.fraction_to(&line))?
     }
 
     /// A body stands for the diagonal of its square that lies more across the ray.
-    fn cross_body(self, body: Entity<'_>) -> Option<Fixed> {
+    fn cross_body(&self, body: Entity<'_>) -> Option<Fixed> {
         let Point { x, y } = self.path.delta;
         let radius = body.radius();
         let half =
             Point::new(radius, if (x ^ y).is_positive() { radius.wrapping_neg() } else { radius });
-        self.cross_between_ends(Segment { start: Point::of(body) - half, delta: half + half })
+        self.cross_between_ends(&Segment { start: Point::of(body) - half, delta: half + half })
     }
 
-    fn cross_between_ends(self, other: Segment) -> Option<Fixed> {
+    fn cross_between_ends(&self, other: &Segment) -> Option<Fixed> {
         let crosses = self.path.side(other.start) != self.path.side(other.end());
         crosses.then(|| self.fraction_to(other))?
     }
 
-    fn fraction_to(self, other: Segment) -> Option<Fixed> {
+    fn fraction_to(&self, other: &Segment) -> Option<Fixed> {
         Some(self.path.fraction_to(other))
             .filter(|fraction| (Fixed::ZERO..=Fixed::ONE).contains(fraction))
     }
@@ -77,14 +80,14 @@ impl Ray {
 impl Space<'_> {
     /// Whether a line between two points meets no wall and no step of more than 16. Ceilings play no part.
     pub fn walk_ray(&self, from: Point, to: Point) -> bool {
-        let mut walkable = true;
-        self.scan(self.ray(from, to), |crossing| {
-            if let Crossed::Line(id) = crossing.what {
-                let opening = self.map.line(id).and_then(|line| self.opening(&line));
-                walkable &= opening.is_some_and(|gap| gap.clearance.step() <= MAX_WALKING_STEP);
+        let scanned = self.scan(&self.ray(from, to), &mut |crossing| {
+            let Crossed::Line(id) = crossing.what else { return ControlFlow::Continue(()) };
+            match self.map.line(id).and_then(|line| self.opening(&line)) {
+                Some(gap) if gap.clearance.step() <= MAX_WALKING_STEP => ControlFlow::Continue(()),
+                _ => ControlFlow::Break(()),
             }
         });
-        walkable
+        scanned.is_continue()
     }
 
     /// A ray that meets only lines. Quirk: a start that is exactly on a cell's edge is nudged by a whole unit.
@@ -93,27 +96,34 @@ impl Space<'_> {
             |offset: Fixed| offset.trailing_zeros() >= Fixed::FRAC_NBITS + Grid::CELL_SHIFT;
         let nudge = self.on_grid(from).map(|offset| Fixed::from(is_on_edge(offset)));
         let start = from + nudge;
-        Ray { path: Segment { start, delta: to - start }, meets_bodies: false }
+        let delta = to - start;
+        let is_short = (-SHORT..=SHORT).contains(&delta.x) && (-SHORT..=SHORT).contains(&delta.y);
+        Ray { path: Segment { start, delta }, is_short, meets_bodies: false }
     }
 
     /// Visits a ray's crossings cell by cell, lines before bodies. A line comes again in each cell that lists it.
-    pub(super) fn scan(&self, ray: Ray, mut visit: impl FnMut(Crossing)) {
+    // One copy serves every visitor, since few of the lines that it tests are crossed.
+    #[inline(never)]
+    pub(super) fn scan(
+        &self,
+        ray: &Ray,
+        visit: &mut dyn FnMut(Crossing) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let mut walk = Walk::new(self.on_grid(ray.path.start), self.on_grid(ray.path.end()));
-        let mut offer = |what: Crossed, fraction: Option<Fixed>| {
-            if let Some(fraction) = fraction {
-                visit(Crossing { what, fraction });
-            }
-        };
         for _ in 0..MAX_VISITS {
             if let Some(cell) = self.cell(walk.columns.index, walk.rows.index) {
                 for id in self.lines_in(cell) {
-                    let line = self.map.line(id);
-                    offer(Crossed::Line(id), line.and_then(|line| ray.cross_line(&line)));
+                    if let Some(fraction) = self.map.ends(id).and_then(|ends| ray.cross_line(ends))
+                    {
+                        visit(Crossing { what: Crossed::Line(id), fraction })?;
+                    }
                 }
                 if ray.meets_bodies {
                     // Quirk: there is no padding, so a body is met only if its centre's cell is visited.
                     for body in self.bodies_in(cell) {
-                        offer(Crossed::Body(body.slot()), ray.cross_body(body));
+                        if let Some(fraction) = ray.cross_body(body) {
+                            visit(Crossing { what: Crossed::Body(body.slot()), fraction })?;
+                        }
                     }
                 }
             }
@@ -121,6 +131,7 @@ impl Space<'_> {
                 break;
             }
         }
+        ControlFlow::Continue(())
     }
 }
 

@@ -16,7 +16,7 @@ impl Space<'_> {
         slope: Fixed,
         window_closed: bool,
     ) -> (Ref, Fixed) {
-        for crossing in self.sight(source, look) {
+        for crossing in &mut self.sight(source, look) {
             let slope_to = |height: Fixed| look.slope_to(source, height, crossing.fraction);
             match crossing.what {
                 Crossed::Line(line) => {
