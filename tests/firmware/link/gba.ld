@@ -6,12 +6,10 @@ MEMORY {
 }
 SECTIONS {
   .header : { KEEP(*(.start)) } > ROM
-  /* The interpreter, the scheduler and the pool are copied to the fast RAM. These patterns must come before .text's. */
+  /* The start-up copies this to the fast RAM. It must come before .text, which would take everything. */
   .data : ALIGN(4) {
     __data_start = .;
-    *(.text.*camwheel_vm*interpreter* .rodata.*camwheel_vm*interpreter*)
-    *(.text.*camwheel_runtime5frame* .text.*camwheel_runtime8schedule* .text.*camwheel_runtime*bridge*)
-    *(.text.*camwheel_runtime4pool* .text.*camwheel_runtime7context*)
+    INCLUDE camwheel_fast_ram.ld
     *(.data .data.*)
     . = ALIGN(4);
     __data_end = .;

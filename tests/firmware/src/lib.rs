@@ -6,6 +6,7 @@ pub mod board;
 #[cfg(feature = "games")]
 pub mod games;
 
+use camwheel_runtime::native::{BackEnd, Translation};
 use camwheel_runtime::{Budget, Engine, Game, Global, Program, Scheduler, World};
 
 /// What `firmware_assets` has written for a scenario, as the module `assets`.
@@ -46,6 +47,25 @@ pub fn play(
     run(&verify(recording.image), recording, snapshot, state, game, show)
 }
 
+/// As [`play`], from the start, with the image's translation in place of the interpreter.
+#[inline(always)]
+pub fn play_natively(
+    recording: &Recording,
+    state: &mut [i32],
+    game: impl Game,
+    native: impl Translation,
+) -> ! {
+    board::paint_stack();
+    let program = verify(recording.image);
+    let Ok(engine) = Engine::with_scheduler(program, state, game, recording.scheduler) else {
+        fail(b"the program does not fit its host\n")
+    };
+    let Ok(mut engine) = engine.with_native(native) else {
+        fail(b"the translation is another image's\n")
+    };
+    play_frames(&mut engine, recording, None, |_| {})
+}
+
 // These two are kept apart, so that the stack holds the verifier's locals or the engine, and never both.
 #[inline(never)]
 fn verify(image: &[u8]) -> Program<'_> {
@@ -59,11 +79,21 @@ fn run(
     snapshot: Option<&[u8]>,
     state: &mut [i32],
     game: impl Game,
-    mut show: impl FnMut(&World<'_>),
+    show: impl FnMut(&World<'_>),
 ) -> ! {
     let Ok(mut engine) = Engine::with_scheduler(program, state, game, recording.scheduler) else {
         fail(b"the program does not fit its host\n")
     };
+    play_frames(&mut engine, recording, snapshot, show)
+}
+
+#[inline(always)]
+fn play_frames(
+    engine: &mut Engine<'_, impl Game, impl BackEnd>,
+    recording: &Recording,
+    snapshot: Option<&[u8]>,
+    mut show: impl FnMut(&World<'_>),
+) -> ! {
     let mut settings = recording.settings;
     let mut set_until = |world: &World<'_>, last: u32| {
         while let [(frame, word, value), later @ ..] = settings

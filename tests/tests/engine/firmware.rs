@@ -20,14 +20,16 @@ use camwheel_tests::folder_from_environment;
 fn each_recording_gives_one_hash_whole_and_from_half_way() {
     let temporary = tempfile::tempdir().unwrap();
     let root = folder_from_environment("CAMWHEEL_ASSETS").unwrap_or(temporary.path().to_owned());
-    for name in ["fountain-full", "demo", "duel", "football", "mech-fight"] {
-        let plan = Replay::record(
-            &Scenario::bundled(camwheel_games::lab(), name, &mut Transcript::default())
-                .unwrap()
-                .plan,
-        )
-        .unwrap()
-        .plan;
+    let (lab, console) = (camwheel_games::lab(), &mut Transcript::default());
+    // With longer frames the autopilot has other fights.
+    let demo = concat!(env!("CARGO_MANIFEST_DIR"), "/../corpus/scenarios/demo.toml");
+    let second = temporary.path().join("second.toml");
+    fs::write(&second, format!("base = {}\nticks = 4", toml::Value::from(demo))).unwrap();
+    let second = Scenario::read(lab, &second, console).unwrap();
+    let bundled = ["fountain-full", "demo", "duel", "football", "mech-fight"]
+        .map(|name| (name, Scenario::bundled(lab, name, console).unwrap()));
+    for (name, Scenario { plan, .. }) in bundled.into_iter().chain([("second/demo", second)]) {
+        let plan = Replay::record(&plan).unwrap().plan;
         let plan = Plan { image: camwheel_compiler::strip(&plan.program().unwrap()), ..plan };
         fs::create_dir_all(root.join(name)).unwrap();
         write_assets(&plan, &root.join(name));
@@ -70,6 +72,7 @@ fn write_assets(plan: &Plan, folder: &Path) {
         writeln!(source, "pub fn game() -> impl camwheel_runtime::Game {{ use camwheel_firmware::games::*; {game} }}").unwrap();
     }
     write("assets.rs", source.as_bytes());
+    write("native.rs", camwheel_native::translate(&plan.image).unwrap().as_bytes());
     let slots = slot_bytes(shape) * usize::from(shape.capacity);
     write(
         "host",
