@@ -45,6 +45,7 @@ pub use bindings::{BindingOptions, bindings, image_constants};
 pub use c_header::c_header;
 #[doc(hidden)]
 pub use c_header::constant_digest;
+pub use camwheel_vm::{Budget, Program};
 #[doc(hidden)]
 pub use check::{Analysis, analyse};
 pub use diagnostic::{Diagnostic, Diagnostics};

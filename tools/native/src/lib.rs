@@ -17,6 +17,10 @@ mod routine;
 pub use camwheel_vm::LoadError;
 use camwheel_vm::{Budget, Program};
 
+/// Where this crate was built from, for the dependency lines that `camwheel new` writes.
+#[doc(hidden)]
+pub const SOURCE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
+
 /// Verifies an image, and gives the text of a Rust module that runs it.
 pub fn translate(image: &[u8]) -> Result<String, LoadError> {
     TranslationOptions::new().translate(image)

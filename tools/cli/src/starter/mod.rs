@@ -1,6 +1,7 @@
 //! The projects that `camwheel new` makes.
 
 pub mod c;
+pub mod gba;
 pub mod rust;
 
 use std::{fs, io, path::Path};

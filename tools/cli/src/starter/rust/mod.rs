@@ -5,31 +5,51 @@ use std::path::{Path, PathBuf};
 use camwheel_lab::{Error, Result, files};
 use serde_json::json;
 
-const FILES: [(&str, &str); 12] = [
+/// What sets one kind of Rust project apart. Its files are paths and texts, with blanks such as `@NAME@`.
+pub struct Template {
+    /// The type that implements `Game`.
+    pub game: &'static str,
+    pub files: &'static [(&'static str, &'static str)],
+}
+
+/// A game whose front end prints its events.
+pub const TEMPLATE: Template = Template {
+    game: "Ground",
+    files: &[
+        (".gitignore", "/target\n"),
+        ("Cargo.toml", include_str!("Cargo.toml.txt")),
+        ("README.md", include_str!("README.md")),
+        ("build.rs", include_str!("build.rs.txt")),
+        ("controllers/game.ctl", include_str!("game.ctl")),
+        ("controllers/interface.ctl", include_str!("interface.ctl")),
+        ("src/lib.rs", include_str!("lib.rs.txt")),
+        ("src/main.rs", include_str!("main.rs.txt")),
+    ],
+};
+
+/// The command line, which every Rust project has.
+const TOOL_FILES: [(&str, &str); 4] = [
     (".cargo/config.toml", include_str!("config.toml.txt")),
-    (".gitignore", "/target\n"),
-    ("Cargo.toml", include_str!("Cargo.toml.txt")),
-    ("README.md", include_str!("README.md")),
-    ("build.rs", include_str!("build.rs.txt")),
-    ("controllers/game.ctl", include_str!("game.ctl")),
-    ("controllers/interface.ctl", include_str!("interface.ctl")),
     ("findings/.gitkeep", ""),
-    ("src/lib.rs", include_str!("lib.rs.txt")),
-    ("src/main.rs", include_str!("main.rs.txt")),
     ("tools/Cargo.toml", include_str!("tools.toml.txt")),
     ("tools/src/main.rs", include_str!("tools.rs.txt")),
 ];
 
 /// Names that Cargo keeps for itself, that a dependency has, or that mean no game.
-const TAKEN: [&str; 7] = ["build", "deps", "examples", "incremental", "camwheel", "test", "none"];
+const TAKEN: [&str; 8] =
+    ["build", "deps", "examples", "incremental", "camwheel", "agb", "test", "none"];
 
 /// Camwheel's other crates that the project needs, each as `camwheel-NAME`.
-const CRATES: [&str; 9] =
-    ["abi", "compiler", "corpus", "games", "lab", "loader", "runtime", "vm", "web"];
+const CRATES: [&str; 10] =
+    ["abi", "compiler", "corpus", "games", "lab", "loader", "native", "runtime", "vm", "web"];
 const OWN_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 
 /// The files of a project in `folder`. It depends on `git`, or else on this program's own sources.
-pub fn files(folder: &Path, git: Option<&str>) -> Result<Vec<(&'static str, String)>> {
+pub fn files(
+    template: &Template,
+    folder: &Path,
+    git: Option<&str>,
+) -> Result<Vec<(&'static str, String)>> {
     let whole_path =
         std::path::absolute(folder).map_err(|error| files::unwritable(folder, error))?;
     let mut patches = String::new();
@@ -42,15 +62,17 @@ pub fn files(folder: &Path, git: Option<&str>) -> Result<Vec<(&'static str, Stri
     }
     let blanks = [
         ("@NAME@", package_name(&whole_path)),
+        ("@GAME@", template.game.to_owned()),
         ("@RUNTIME@", source(Path::new(camwheel_runtime::SOURCE_FOLDER), git)?),
         ("@COMPILER@", source(Path::new(camwheel_compiler::SOURCE_FOLDER), git)?),
+        ("@NATIVE@", source(Path::new(camwheel_native::SOURCE_FOLDER), git)?),
         ("@TOOLS@", source(Path::new(OWN_FOLDER), git)?),
         ("@PATCHES@\n", patches),
     ];
     let filled = |text: &str| {
         blanks.iter().fold(text.to_owned(), |text, (blank, value)| text.replace(blank, value))
     };
-    Ok(FILES.map(|(name, text)| (name, filled(text))).into())
+    Ok(template.files.iter().chain(&TOOL_FILES).map(|&(name, text)| (name, filled(text))).collect())
 }
 
 fn unpacked(name: &str) -> PathBuf {
