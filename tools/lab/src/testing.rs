@@ -1,6 +1,6 @@
 //! `run`, `fuzz` and `replay`, for a host's own `#[test]`s. Each gives an error that says what went wrong, and where.
 
-use std::{fs, num::NonZeroU32, path::Path};
+use std::{fs, path::Path};
 
 use serde_json::Value;
 
@@ -38,8 +38,7 @@ impl Lab {
     pub fn fuzz(&self, target: impl AsRef<Path>, runs: u32, findings: impl AsRef<Path>) -> Result {
         let plan = self.plan(target.as_ref())?;
         let frames = plan.frames.min(fuzz::DEFAULT_FRAMES);
-        let settings =
-            Settings { seed: 0, runs, frames, shard: 0, shards: NonZeroU32::MIN, quirks: false };
+        let settings = Settings::new(runs, frames);
         let mut found = Found { folder: findings.as_ref(), reports: Vec::new() };
         fuzz::campaign(&plan, &settings, &mut found)?;
         unless_any(&found.reports)

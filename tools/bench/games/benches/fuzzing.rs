@@ -1,7 +1,5 @@
 //! How many frames a second the fuzzer plays on one core, with every check on.
 
-use std::num::NonZeroU32;
-
 use camwheel_lab::{
     console::Transcript,
     error::{Error, Result},
@@ -12,8 +10,7 @@ use camwheel_lab::{
 };
 use cpu_time::ProcessTime;
 
-const SETTINGS: Settings =
-    Settings { seed: 0, runs: 256, frames: 600, shard: 0, shards: NonZeroU32::MIN, quirks: false };
+const SETTINGS: Settings = Settings::new(256, 600);
 
 /// A finding would add its shrinking to the time.
 struct ExpectsNothing;
@@ -28,12 +25,14 @@ impl Witness for ExpectsNothing {
 
 fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
-    println!("scenario         frames a second");
+    println!("scenario         frames a second   runs a second");
     for name in ["fountain-full", "shooter", "demo"] {
         let plan = Target::bundled(camwheel_games::lab(), name, &mut Transcript::default())?.plan;
         let start = ProcessTime::now();
         let report = campaign(&plan, &SETTINGS, &mut ExpectsNothing)?;
-        println!("{name:16} {:15.0}", report.frames as f64 / start.elapsed().as_secs_f64());
+        let seconds = start.elapsed().as_secs_f64();
+        let (frames, runs) = (report.frames as f64 / seconds, f64::from(report.runs) / seconds);
+        println!("{name:16} {frames:15.0} {runs:15.0}");
     }
     Ok(())
 }

@@ -53,7 +53,7 @@ pub struct Arguments {
     quirks: bool,
     #[command(flatten)]
     setup: Setup,
-    /// Print one object with findings, runs, frames, quirks and unreached
+    /// Print one object with findings, runs, kept, frames, skipped_frames, quirks and unreached
     #[arg(long)]
     json: bool,
 }
@@ -77,11 +77,10 @@ impl Arguments {
         self.setup.check_inputs_by(frames, self.frames.is_some(), console)?;
         let settings = Settings {
             seed: self.seed,
-            runs: self.runs,
-            frames,
             shard: self.shard.0,
             shards: self.shard.1,
             quirks: self.quirks,
+            ..Settings::new(self.runs, frames)
         };
         let bar = crate::terminal::progress(settings.own_runs().len() as u64, "runs")?;
         let threads = rayon::ThreadPoolBuilder::new()
@@ -181,13 +180,12 @@ fn quoted(path: &Path) -> String {
 }
 
 fn print(report: &Report, findings: usize, console: &mut dyn Console) -> Result {
-    writeln!(
-        console,
-        "{} runs, {} frames, {}",
-        report.runs,
-        report.frames,
-        findings_phrase(findings)
-    )?;
+    let Report { runs, frames, skipped_frames, .. } = *report;
+    let skipped = match skipped_frames {
+        0 => String::new(),
+        _ => format!(" played and {skipped_frames} skipped"),
+    };
+    writeln!(console, "{runs} runs, {frames} frames{skipped}, {}", findings_phrase(findings))?;
     report.quirks.iter().try_for_each(|quirk| writeln!(console, "{quirk}"))?;
     if !report.unreached.states.is_empty() {
         writeln!(

@@ -6,6 +6,13 @@ use std::{
     process::Stdio,
 };
 
+use camwheel_lab::{
+    console::Transcript,
+    fuzz::{Report, Settings, Witness, campaign},
+    replay::Replay,
+    run::Finding,
+    target::Target,
+};
 use serde_json::Value;
 
 use crate::sandbox::Sandbox;
@@ -71,6 +78,29 @@ fn every_bundled_scenario_comes_out_clean() {
         assert_eq!(report["runs"], 12);
     }
     assert!(!sandbox.path("findings").exists());
+}
+
+#[test]
+fn every_bundled_game_comes_out_the_same_without_shortcuts() {
+    struct ExpectsNothing;
+    impl Witness for ExpectsNothing {
+        fn progress(&mut self, _: u32) {}
+        fn finding(&mut self, finding: &Finding, _: &Replay) -> camwheel_lab::Result {
+            panic!("{finding}")
+        }
+    }
+    for name in ["fountain", "crossroads", "mech-fight", "duel", "football"] {
+        let lab = camwheel_games::lab();
+        let plan = Target::bundled(lab, name, &mut Transcript::default()).unwrap().plan;
+        let [quick, slow] = [true, false].map(|shortcuts| {
+            let settings = Settings { shortcuts, ..Settings::new(56, 80) };
+            campaign(&plan, &settings, &mut ExpectsNothing).unwrap()
+        });
+        assert!(quick.skipped_frames > 0, "{name}");
+        let frames = quick.frames + quick.skipped_frames;
+        let unskipped = Report { frames, skipped_frames: 0, ..quick };
+        assert_eq!(format!("{unskipped:?}"), format!("{slow:?}"), "{name}");
+    }
 }
 
 #[test]

@@ -18,6 +18,7 @@ use camwheel_lab::{
 const PROFILE: Profile = Profile::new("battletech")
     .with_interface(INTERFACE_TEXT)
     .with_program("battletech_game")
+    .with_resumable(true)
     .with_panel(include_str!("panel.js"))
     .with_clock(Clock {
         input: "dt",

@@ -25,6 +25,7 @@ pub use report::report;
 const PROFILE: Profile = Profile::new("earthsiege")
     .with_interface(INTERFACE_TEXT)
     .with_program("earthsiege_game")
+    .with_resumable(true)
     .with_panel(include_str!("panel.js"))
     .with_clock(Clock {
         input: "ratio",

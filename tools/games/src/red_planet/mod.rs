@@ -20,6 +20,7 @@ use camwheel_lab::{
 const PROFILE: Profile = Profile::new("red_planet")
     .with_interface(INTERFACE_TEXT)
     .with_program("red_planet_game")
+    .with_resumable(true)
     .with_panel(include_str!("panel.js"));
 
 /// Its data is all params.

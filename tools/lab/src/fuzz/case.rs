@@ -1,13 +1,6 @@
-//! One run of a campaign: what the fuzzer has chosen, and playing it.
+//! One run of a campaign: what the fuzzer has chosen.
 
 use camwheel_runtime::{Global, World};
-
-use crate::{
-    error::Result,
-    program::Legend,
-    replay::Recorder,
-    run::{Checker, Coverage, Feature, Finding, Plan, Run, Storage},
-};
 
 /// Something that the fuzzer can set before a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,7 +20,7 @@ pub struct Change {
 }
 
 impl Change {
-    fn apply(self, world: &World<'_>) {
+    pub fn apply(self, world: &World<'_>) {
         match self.knob {
             Knob::Input(word) => world.set(Global::at(word), self.value),
             Knob::Quota => world.set_spawn_quota(self.value as u16),
@@ -43,46 +36,19 @@ pub struct Case {
     pub changes: Vec<Change>,
 }
 
-/// What came of a case.
-pub struct Played {
-    pub frames: u32,
-    pub features: Vec<(Feature, u32)>,
-    pub findings: Vec<Finding>,
-}
-
-/// What every case is played on: the target's plan, with no input after `start`.
-pub struct Table<'a> {
-    pub plan: &'a Plan,
-    pub legend: &'a Legend<'a>,
-}
-
-impl Table<'_> {
-    pub fn play(&self, case: &Case, mut recorder: Option<&mut Recorder>) -> Result<Played> {
-        let mut storage = Storage::default();
-        let mut run = Run::new(self.plan, &mut storage)?;
-        let (program, world) = (*run.program(), *run.world());
-        let mut observers = (Checker::new(self.legend, program), Coverage::new(&program));
-        let mut changes = case.changes.iter().peekable();
-        world.set_seed(case.seed);
-        loop {
-            let ending = run.advance_fuzzing(&mut observers);
-            run.check_limit()?;
-            observers.0.end_frame(&run);
-            observers.1.end_frame(&run);
-            if let Some(recorder) = &mut recorder {
-                recorder.end_frame(&run);
-            }
-            if ending.is_some() || world.frame() >= case.frames {
-                break;
-            }
-            while let Some(change) = changes.next_if(|change| change.frame <= world.frame() + 1) {
-                change.apply(&world);
-            }
-        }
-        Ok(Played {
-            frames: world.frame(),
-            features: observers.1.features,
-            findings: observers.0.findings().to_vec(),
-        })
+impl Case {
+    /// How many frames, after `start`, it is sure to play just as another does. `None` if `start` itself may differ.
+    pub fn frames_shared_with(&self, other: &Self) -> Option<u32> {
+        let alike = self
+            .changes
+            .iter()
+            .zip(&other.changes)
+            .take_while(|(ours, theirs)| ours == theirs)
+            .count();
+        let parting = [self, other].into_iter().filter_map(|case| case.changes.get(alike));
+        let shared = parting
+            .map(|change| change.frame.saturating_sub(1))
+            .fold(self.frames.min(other.frames), u32::min);
+        (self.seed == other.seed).then_some(shared)
     }
 }

@@ -4,15 +4,18 @@
 //! and results are taken in order. So the findings do not depend on how many threads play them.
 
 mod case;
+mod ledger;
 mod mutation;
 mod saving;
 mod shrink;
+mod table;
 mod unreached;
 mod values;
+mod waypoints;
 
-use std::{collections::HashSet, num::NonZeroU32};
+use std::num::NonZeroU32;
 
-use camwheel_runtime::{Program, SymbolClass};
+use camwheel_runtime::{Program, SymbolClass, checkpoint_words};
 use fastrand::Rng;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -21,13 +24,16 @@ use crate::{
     error::{Error, Result},
     program::{Legend, Variable},
     replay::{Recorder, Replay},
-    run::{Class, Feature, Finding, Plan, Signature},
+    run::{Finding, Plan, Probes},
 };
-use case::{Case, Change, Knob, Played, Table};
-use mutation::{Kept, Mutator};
+use case::{Case, Change, Knob};
+use ledger::Ledger;
+use mutation::Mutator;
 pub use saving::{path_of, save};
+use table::Table;
 pub use unreached::Unreached;
 use values::Dial;
+use waypoints::Atlas;
 
 /// The most frames in a run, unless that is set.
 pub const DEFAULT_FRAMES: u32 = 600;
@@ -49,9 +55,18 @@ pub struct Settings {
     pub shards: NonZeroU32,
     /// Whether known quirks are findings.
     pub quirks: bool,
+    /// Whether to leave unwatched what can show nothing new, and to resume runs from saved states. Only the time
+    /// and the count of skipped frames depend on it.
+    pub shortcuts: bool,
 }
 
 impl Settings {
+    /// For one shard, with seed 0.
+    pub const fn new(runs: u32, frames: u32) -> Self {
+        let shards = NonZeroU32::MIN;
+        Self { seed: 0, runs, frames, shard: 0, shards, quirks: false, shortcuts: true }
+    }
+
     /// The numbers of this shard's runs.
     pub fn own_runs(&self) -> impl ExactSizeIterator<Item = u32> + use<> {
         (self.shard % self.shards..self.runs).step_by(self.shards.get() as usize)
@@ -71,8 +86,12 @@ pub trait Witness {
 pub struct Report {
     /// Runs played, not counting those that shrank a finding.
     pub runs: u32,
-    /// Their frames.
+    /// Those that reached something new, and became parents.
+    pub kept: u32,
+    /// The frames that the runs played.
     pub frames: u64,
+    /// The frames that they did not play, because they resumed from a parent's saved state.
+    pub skipped_frames: u64,
     /// The known quirks that showed, unless they were findings.
     pub quirks: Vec<String>,
     /// What never ran.
@@ -96,25 +115,38 @@ pub fn campaign(
     let inputs = recorded.inputs.iter().filter(|input| input.frame == 0).cloned().collect();
     let plan = Plan { inputs, quotas: Vec::new(), frames: settings.frames, ..recorded };
     let (legend, dials) = (Legend::of(&program)?, Dial::all(&program, target.kit.profile()));
-    let table = Table { plan: &plan, legend: &legend };
+    let checks =
+        if settings.shortcuts { Probes::for_checks(&legend) } else { Probes::everywhere(&legend) };
+    let table = Table { plan: &plan, legend: &legend, checks };
+    let resumes = settings.shortcuts && target.kit.profile().resumable;
+    let atlas = Atlas::new(resumes, settings.frames, checkpoint_words(program.shape()));
 
-    let mut ledger = Ledger::default();
+    let mut ledger = Ledger::new(atlas, settings.quirks);
     let mut numbers = settings.own_runs().peekable();
     while numbers.peek().is_some() {
         let batch: Vec<u32> = numbers.by_ref().take(BATCH).collect();
-        let results = batch.into_par_iter().map(|number| {
-            let random = Rng::with_seed(u64::from(settings.seed) << 32 | u64::from(number)).fork();
-            let case = if number == 0 {
-                original.clone()
-            } else {
-                Mutator { dials: &dials, kept: &ledger.kept, random }.next(&original)
-            };
-            table.play(&case, None).map(|played| (case, played))
-        });
-        for (case, played) in results.collect::<Result<Vec<_>>>()? {
-            for finding in ledger.take(&case, played, settings.quirks) {
-                let (finding, replay) = shrunk(&table, case.clone(), &finding)?;
-                witness.finding(&finding, &replay)?;
+        let parents = ledger.kept.len();
+        // The very first run goes alone, so that the others need not watch all that it reaches.
+        let (first, others) = batch.split_at(usize::from(ledger.report.runs == 0));
+        for wave in [first, others].into_iter().filter(|wave| !wave.is_empty()) {
+            let probes = table.checks.and_for_coverage(&ledger.seen);
+            let kept = &ledger.kept[..parents];
+            let results = wave.par_iter().map(|&number| {
+                let random =
+                    Rng::with_seed(u64::from(settings.seed) << 32 | u64::from(number)).fork();
+                let (case, parent) = match number {
+                    0 => (original.clone(), None),
+                    _ => Mutator { dials: &dials, kept, random }.next(&original),
+                };
+                let parent = parent.map(|number| (number, &kept[number].case));
+                let mut trail = ledger.atlas.trail_for(&case, parent);
+                table.play(&case, &probes, &mut trail, |_| ()).map(|played| (case, played, trail))
+            });
+            for (case, played, trail) in results.collect::<Result<Vec<_>>>()? {
+                for finding in ledger.take(&case, played, trail) {
+                    let (finding, replay) = shrunk(&table, case.clone(), &finding)?;
+                    witness.finding(&finding, &replay)?;
+                }
             }
         }
         witness.progress(ledger.report.runs);
@@ -122,60 +154,29 @@ pub fn campaign(
     Ok(Report { unreached: Unreached::of(&program, &legend, &ledger.seen), ..ledger.report })
 }
 
-/// All that the runs so far have shown.
-#[derive(Default)]
-struct Ledger {
-    seen: HashSet<Feature>,
-    kept: Vec<Kept>,
-    found: HashSet<Signature>,
-    report: Report,
-}
-
-impl Ledger {
-    /// Gives the run's findings that are new.
-    fn take(&mut self, case: &Case, played: Played, wants_quirks: bool) -> Vec<Finding> {
-        self.report.runs += 1;
-        self.report.frames += u64::from(played.frames);
-        let new_features =
-            played.features.into_iter().filter(|&(feature, _)| self.seen.insert(feature));
-        self.kept.extend(
-            new_features
-                .map(|(_, frame)| frame)
-                .max()
-                .map(|discovery| Kept { case: case.clone(), discovery }),
-        );
-        let new = played
-            .findings
-            .into_iter()
-            .filter(|finding| self.found.insert(finding.signature.clone()));
-        let (findings, quirks): (Vec<_>, Vec<_>) =
-            new.partition(|finding| wants_quirks || finding.signature.class != Class::Quirk);
-        for quirk in quirks {
-            if !self.report.quirks.contains(&quirk.incident.message) {
-                self.report.quirks.push(quirk.incident.message);
-            }
-        }
-        findings
-    }
-}
-
+/// A finding at its plainest, as a run from the start shows it.
 fn shrunk(table: &Table<'_>, case: Case, finding: &Finding) -> Result<(Finding, Replay)> {
     let case =
         shrink::shrink(table, shrink::cut(case, finding.incident.frame), &finding.signature)?;
     let mut recorder = Recorder::new(&Plan { seed: case.seed, ..table.plan.clone() })?;
     let again = table
-        .play(&case, Some(&mut recorder))?
+        .check(&case, |run| recorder.end_frame(run))?
         .findings
         .into_iter()
         .find(|again| again.signature == finding.signature);
     let mut replay = recorder.finish();
     replay.finding = Some(finding.signature.clone());
-    Ok((
-        again.ok_or_else(|| {
-            Error::unable("a run did not repeat itself; please report this bug in Camwheel")
-        })?,
-        replay,
-    ))
+    Ok((again.ok_or_else(|| unrepeatable(table.plan))?, replay))
+}
+
+fn unrepeatable(plan: &Plan) -> Error {
+    Error::unable(if plan.kit.profile().resumable {
+        "a run did not repeat itself from the start\n  \
+         if the game is yours, its `encode` leaves out some of its state, so its profile must not say `with_resumable`; \
+         otherwise please report this bug in Camwheel"
+    } else {
+        "a run did not repeat itself; please report this bug in Camwheel"
+    })
 }
 
 /// A recorded plan's inputs and quotas from frame 1, word by word.

@@ -29,8 +29,8 @@ pub struct Mutator<'a> {
 }
 
 impl Mutator<'_> {
-    /// A variation of the target's own run or of a kept one.
-    pub fn next(&mut self, original: &Case) -> Case {
+    /// A variation of the target's own run or of a kept one, and that one's number.
+    pub fn next(&mut self, original: &Case) -> (Case, Option<usize>) {
         let parent = self.pick_parent().filter(|_| self.random.u32(..4) > 0);
         let (mut case, discovery) = match parent {
             Some(index) => (self.kept[index].case.clone(), self.kept[index].discovery),
@@ -47,7 +47,7 @@ impl Mutator<'_> {
             (_, 6) => self.rewrite(&mut case, anywhere, anywhere.saturating_add(20)),
             _ => case.seed = self.random.u32(..),
         }
-        case
+        (case, parent)
     }
 
     /// The later a case was kept, the likelier.

@@ -1,6 +1,6 @@
 //! Making a case as short and as plain as it can be while it still shows its finding.
 
-use super::case::{Case, Table};
+use super::{case::Case, table::Table};
 use crate::{error::Result, run::Signature};
 
 /// Limits that are counts and not times, so that a finding shrinks alike everywhere.
@@ -29,8 +29,8 @@ pub fn cut(mut case: Case, frame: u32) -> Case {
     case
 }
 
-struct Shrinker<'a> {
-    table: &'a Table<'a>,
+struct Shrinker<'a, 't> {
+    table: &'a Table<'t>,
     signature: &'a Signature,
     best: Case,
     plays: u32,
@@ -42,7 +42,7 @@ fn halves(length: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(length), |size| Some(size / 2)).take_while(|&size| size > 0)
 }
 
-impl Shrinker<'_> {
+impl Shrinker<'_, '_> {
     /// Keeps an edit if the finding survives it.
     fn attempt(&mut self, edit: impl FnOnce(&mut Case)) -> Result<bool> {
         if self.plays >= MOST_PLAYS || self.frames >= MOST_FRAMES {
@@ -53,7 +53,7 @@ impl Shrinker<'_> {
         if case == self.best {
             return Ok(false);
         }
-        let played = self.table.play(&case, None)?;
+        let played = self.table.check(&case, |_| ())?;
         (self.plays, self.frames) = (self.plays + 1, self.frames + u64::from(played.frames));
         let finding = played.findings.iter().find(|finding| finding.signature == *self.signature);
         Ok(finding.map(|finding| self.best = cut(case, finding.incident.frame)).is_some())

@@ -8,7 +8,8 @@ use super::{AnyKit, Kit, Profile, Setting};
 use crate::error::Result;
 
 /// Plays a program that has no intrinsics.
-pub(crate) const NO_GAME: &dyn AnyKit = &Plain::<()>::new(Profile::new("none"));
+pub(crate) const NO_GAME: &dyn AnyKit =
+    &Plain::<()>::new(Profile::new("none").with_resumable(true));
 
 /// The kit of a game that is made by `Default`, and has no data, scenery or tables.
 #[derive(Debug)]

@@ -28,6 +28,9 @@ pub struct Profile {
     pub help: Option<&'static str>,
     /// A JavaScript module that says how the viewer draws it.
     pub panel: Option<&'static str>,
+    /// Whether the game's `encode` leaves out nothing that a later frame, its `check` or its kit's `milestone` reads.
+    /// The fuzzer then resumes runs from saved states. Otherwise it plays each from the start.
+    pub resumable: bool,
     /// The C library that it is in, which a suggested command must name with `--host`.
     #[doc(hidden)]
     pub library: Option<&'static str>,
@@ -74,6 +77,7 @@ impl Profile {
             keys: &[],
             help: None,
             panel: None,
+            resumable: false,
             library: None,
         }
     }
@@ -85,6 +89,7 @@ impl Profile {
         with_keys(keys: &'static [&'static str]) = keys;
         with_help(help: &'static str) = Some(help);
         with_panel(panel: &'static str) = Some(panel);
+        with_resumable(resumable: bool) = resumable;
     }
 
     /// The input that `--ticks` and a scenario's `ticks` set.

@@ -3,11 +3,14 @@
 use std::{collections::HashSet, fmt};
 
 use camwheel_runtime::{CodeIndex, Entity, Failure, Fault, Observer, Program, Quirk, Ref, World};
-use camwheel_vm::instruction::{Instruction, Opcode};
+use camwheel_vm::{
+    image::Occasion,
+    instruction::{Instruction, Opcode},
+};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Ending, Incident, Run, panics,
+    Ending, Incident, Run, flow, panics,
     releases::{Release, Releases},
 };
 use crate::program::Legend;
@@ -76,7 +79,7 @@ pub struct Checker<'a> {
     code: &'a [[u8; 8]],
     /// Empty unless the program has `quirk` blocks, which need its calls followed.
     followed_code: &'a [[u8; 8]],
-    /// The latest instruction, once there has been one.
+    /// The latest instruction that was watched, unless its update is over.
     at: Option<CodeIndex>,
     /// The calls that are under way, since a `quirk` block covers the functions that it calls.
     calls: Vec<CodeIndex>,
@@ -103,6 +106,44 @@ impl<'a> Checker<'a> {
             stale_sites: HashSet::new(),
             quirks_seen: HashSet::new(),
             findings: Vec::new(),
+        }
+    }
+
+    /// For each instruction, whether a checker must hear of it. The others change nothing that it finds.
+    pub(super) fn needs(legend: &Legend<'_>) -> Vec<bool> {
+        let (image, follows_calls) = (legend.program.image(), !legend.debug.quirks.is_empty());
+        let controllers = image.entries().filter(|entry| entry.occasion == Occasion::Controller);
+        let mut only_updates: HashSet<CodeIndex> = controllers.map(|entry| entry.start).collect();
+        for entry in image.entries().filter(|entry| entry.occasion != Occasion::Controller) {
+            only_updates.remove(&entry.start);
+        }
+        let (mut routines, mut is_update) = (image.routines().peekable(), false);
+        let mut needs = flow::may_be_stale(&legend.program);
+        for (at, (need, &encoded)) in needs.iter_mut().zip(image.code).enumerate() {
+            if let Some(routine) = routines.next_if(|routine| usize::from(routine.start.0) == at) {
+                is_update = only_updates.contains(&routine.start);
+            }
+            *need |= match Instruction(encoded).opcode() {
+                // The end of an update is heard anyway.
+                Some(Opcode::End) => !is_update,
+                Some(Opcode::Call | Opcode::Return) => follows_calls,
+                // Each is the place of a quirk, a release or a panic.
+                Some(Opcode::FailInvariant) => true,
+                opcode => opcode.is_some_and(Opcode::may_release),
+            };
+        }
+        needs
+    }
+
+    /// For another run that goes on from this frame. It finds the same things, but cannot describe earlier releases.
+    pub(super) fn fork(&self) -> Self {
+        Self {
+            calls: self.calls.clone(),
+            releases: Releases::default(),
+            stale_sites: self.stale_sites.clone(),
+            quirks_seen: self.quirks_seen.clone(),
+            findings: self.findings.clone(),
+            ..*self
         }
     }
 
@@ -223,7 +264,7 @@ impl Observer for Checker<'_> {
 
     #[inline]
     fn updated(&mut self, _: &World<'_>, _: Entity<'_>, _: u16) {
-        self.updating = Ref::NONE;
+        (self.updating, self.at) = (Ref::NONE, None);
     }
 
     fn releasing(&mut self, world: &World<'_>, entity: Entity<'_>) {

@@ -7,7 +7,7 @@ use camwheel_runtime::{CodeIndex, Entity, Global, Observer, Program, SymbolClass
 use super::Run;
 
 /// Reaching something for the first, second and so on up to this time each counts as a feature.
-const COUNTED_HITS: u8 = 4;
+pub(super) const COUNTED_HITS: u8 = 4;
 /// A global that holds a number below this is probably a stage of something.
 const SMALL_VALUES: u32 = 16;
 /// Larger globals are tables or tallies.
@@ -29,15 +29,24 @@ pub enum Feature {
     Milestone(u32),
 }
 
-/// An observer that lists a run's features, each with the frame that first had it.
+impl Feature {
+    /// The bucket of a jump.
+    #[inline(always)]
+    pub(super) fn bucket(from: CodeIndex, to: CodeIndex) -> u16 {
+        ((usize::from(from.0) * 131 + usize::from(to.0)) % EDGE_BUCKETS) as u16
+    }
+}
+
+/// An observer that lists a run's features, each with the frame that first had it. It hears of the instructions and
+/// jumps that have probes.
+#[derive(Clone)]
 pub struct Coverage {
     /// In the order in which they were reached.
     pub features: Vec<(Feature, u32)>,
     hits: Vec<u8>,
     edges: Box<[u8; EDGE_BUCKETS]>,
-    expected: u16,
     /// The last kind and state of each slot's update, so that the set is seldom searched.
-    last_states: Vec<Option<(u16, u8)>>,
+    last_states: Vec<u32>,
     states: HashSet<(u16, u8)>,
     /// Each watched word, and a bit for each small value that it has had.
     globals: Vec<(u16, u16)>,
@@ -55,12 +64,21 @@ impl Coverage {
             features: Vec::new(),
             hits: vec![0; image.code.len()],
             edges: Box::new([0; EDGE_BUCKETS]),
-            expected: 0,
             milestone: None,
-            last_states: vec![None; image.shape.capacity.into()],
+            last_states: vec![u32::MAX; image.shape.capacity.into()],
             states: HashSet::new(),
             globals: scalars.take(MOST_WATCHED_GLOBALS).map(|symbol| (symbol.index, 0)).collect(),
         }
+    }
+
+    /// For another run that goes on from here. It counts on, and lists only what it reaches itself.
+    pub fn fork(&self) -> Self {
+        Self { features: Vec::new(), ..self.clone() }
+    }
+
+    /// Roughly the memory of a fork.
+    pub fn bytes(&self) -> usize {
+        self.hits.len() + EDGE_BUCKETS + size_of_val(&*self.last_states)
     }
 
     /// Takes the frame that has just been played.
@@ -81,6 +99,13 @@ impl Coverage {
     }
 
     #[cold]
+    fn note_state(&mut self, (kind, state): (u16, u8), world: &World<'_>) {
+        if self.states.insert((kind, state)) {
+            self.note(Feature::State(kind, state), world);
+        }
+    }
+
+    #[cold]
     fn note(&mut self, feature: Feature, world: &World<'_>) {
         self.features.push((feature, world.frame()));
     }
@@ -96,31 +121,31 @@ fn count(hits: &mut u8) -> Option<u8> {
 }
 
 impl Observer for Coverage {
-    const WATCHES_INSTRUCTIONS: bool = true;
+    const WATCHES_PROBES: bool = true;
 
     #[inline(always)]
     fn instruction(&mut self, world: &World<'_>, at: CodeIndex) {
         if let Some(nth) = count(&mut self.hits[usize::from(at.0)]) {
             self.note(Feature::Instruction(at, nth), world);
         }
-        if at.0 != self.expected {
-            let bucket = (usize::from(self.expected) * 131 + usize::from(at.0)) % EDGE_BUCKETS;
-            if let Some(nth) = count(&mut self.edges[bucket]) {
-                self.note(Feature::Edge(bucket as u16, nth), world);
-            }
-        }
-        self.expected = at.0.wrapping_add(1);
     }
 
-    #[inline]
+    #[inline(always)]
+    fn jumped(&mut self, world: &World<'_>, from: CodeIndex, to: CodeIndex) {
+        let bucket = Feature::bucket(from, to);
+        if let Some(nth) = count(&mut self.edges[usize::from(bucket)]) {
+            self.note(Feature::Edge(bucket, nth), world);
+        }
+    }
+
+    #[inline(always)]
     fn updating(&mut self, world: &World<'_>, entity: Entity<'_>) {
-        // Otherwise every pair of controllers that run one after the other would be an edge.
-        self.expected = 0;
-        let now = (entity.kind(), entity.state());
-        if self.last_states[usize::from(entity.slot().0)].replace(now) != Some(now)
-            && self.states.insert(now)
-        {
-            self.note(Feature::State(now.0, now.1), world);
+        let (kind, state) = (entity.kind(), entity.state());
+        let now = u32::from(kind) << 8 | u32::from(state);
+        let last = &mut self.last_states[usize::from(entity.slot().0)];
+        if *last != now {
+            *last = now;
+            self.note_state((kind, state), world);
         }
     }
 }

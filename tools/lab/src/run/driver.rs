@@ -8,7 +8,7 @@ use camwheel_runtime::{
 };
 
 use super::{
-    Checker, Coverage, Incident, Plan, Quota, Session,
+    Incident, Lookout, Plan, Probes, Quota, Session,
     deeds::Step,
     meter::{Meter, Meters, OVER_THE_LIMIT},
     session::{Stage, Watch},
@@ -94,7 +94,28 @@ impl<'a> Run<'a> {
     /// Joins the plan's program to its game, and sets its seed, options and params.
     pub fn new(plan: &'a Plan, storage: &'a mut Storage) -> Result<Self> {
         let program = plan.program()?;
-        let (world, session) = plan.kit.open(plan, program, storage)?;
+        Self::open(plan, program, program, storage)
+    }
+
+    /// The same for the fuzzer, which has verified the plan's program already. Play it only with
+    /// [`advance_fuzzing`](Self::advance_fuzzing).
+    pub(crate) fn probed(
+        plan: &'a Plan,
+        probes: &'a Probes<'_>,
+        storage: &'a mut Storage,
+    ) -> Result<Self> {
+        let (program, probed) = probes.programs();
+        Self::open(plan, program, probed, storage)
+    }
+
+    /// `executed` is `program`, or that with probes.
+    fn open(
+        plan: &'a Plan,
+        program: Program<'a>,
+        executed: Program<'a>,
+        storage: &'a mut Storage,
+    ) -> Result<Self> {
+        let (world, session) = plan.kit.open(plan, executed, storage)?;
         let mut pending = Vec::with_capacity(plan.inputs.len());
         for timed in plan.inputs.iter().rev() {
             let input =
@@ -140,15 +161,12 @@ impl<'a> Run<'a> {
         if logs.is_empty() { self.advance(observer) } else { self.advance(&mut (logs, observer)) }
     }
 
-    /// [`advance`](Self::advance), but faster, since every game has an interpreter for just these observers.
-    pub(crate) fn advance_fuzzing(
-        &mut self,
-        observers: &mut (Checker<'_>, Coverage),
-    ) -> Option<Ending<'a>> {
-        match self.meter() {
-            Some(_) => self.advance(observers),
-            None => self.play(Watch::Fuzzing(observers)),
-        }
+    /// [`advance`](Self::advance), but faster, since every game has an interpreter for just this observer.
+    pub(crate) fn advance_fuzzing(&mut self, lookout: &mut Lookout<'_>) -> Option<Ending<'a>> {
+        self.play(match self.meter() {
+            None => Watch::Fuzzing(lookout),
+            meter => Watch::Closely(Erased(lookout), meter),
+        })
     }
 
     fn meter(&self) -> Option<Meter> {
@@ -287,12 +305,24 @@ impl<'a> Run<'a> {
                 setting.map_or("", |symbol| symbol.name())
             ))
         })?;
+        self.catch_up();
+        Ok(())
+    }
+
+    /// Takes up a [checkpoint](Session::checkpoint) of a run of this plan, in place of `start`.
+    pub(crate) fn resume_checkpoint(&mut self, checkpoint: &[i32]) -> Result {
+        self.session.roll_back(checkpoint).map_err(Error::unable)?;
+        self.catch_up();
+        Ok(())
+    }
+
+    /// Passes over what the plan does up to the frame of a state that has been taken up.
+    fn catch_up(&mut self) {
         let frame = self.world.frame();
         self.pending.retain(|change| change.frame > frame);
         self.deeds.retain(|&(follows, _)| follows > Some(frame));
         self.quotas = &self.quotas[self.quotas.partition_point(|quota| quota.frame <= frame)..];
         self.settle(Ok(()));
-        Ok(())
     }
 
     /// The program.

@@ -1,13 +1,13 @@
 //! An engine and its kit, behind `dyn`, so that the tools are written once for every game.
 
 use camwheel_runtime::{
-    Engine, ExportId, Failure, Fault, Game, Mismatch, Observer, Program, SetupError, SnapshotError,
-    StateHash, SymbolClass, World, state_words,
+    CheckpointError, Engine, ExportId, Failure, Fault, Game, Mismatch, Observer, Program,
+    SetupError, SnapshotError, StateHash, SymbolClass, World, state_words,
 };
 use camwheel_vm::MAX_ARGUMENTS;
 
 use super::{
-    Checker, Coverage, Plan, Storage, driver::checked_words, meter::Meter, panics, scene::Scene,
+    Lookout, Plan, Storage, driver::checked_words, meter::Meter, panics, scene::Scene,
     watcher::Erased,
 };
 use crate::{
@@ -30,7 +30,7 @@ pub enum Watch<'w, 'a> {
     Freely(Erased<'w, false>, Option<Meter>),
     Closely(Erased<'w, true>, Option<Meter>),
     /// The fuzzer's observers, compiled into the interpreter.
-    Fuzzing(&'w mut (Checker<'a>, Coverage)),
+    Fuzzing(&'w mut Lookout<'a>),
 }
 
 /// A game that is being played. Each method is that of [`Engine`] or [`Kit`].
@@ -46,6 +46,8 @@ pub trait Session {
     fn check(&self) -> std::result::Result<(), &'static str>;
     fn snapshot(&self) -> std::result::Result<Vec<u8>, SnapshotError>;
     fn restore(&mut self, snapshot: &[u8]) -> std::result::Result<(), SnapshotError>;
+    fn checkpoint(&self) -> std::result::Result<Vec<i32>, CheckpointError>;
+    fn roll_back(&mut self, checkpoint: &[i32]) -> std::result::Result<(), CheckpointError>;
     /// Whether an autopilot plays anybody.
     fn has_autopilot(&self) -> bool;
     fn has_stalled(&self) -> bool;
@@ -167,7 +169,7 @@ impl<K: Kit> Session for Hosted<'_, K> {
             Watch::Freely(observer, Some(meter)) => self.play_under(stage, &mut (meter, observer)),
             Watch::Closely(observer, None) => self.play_under(stage, observer),
             Watch::Closely(observer, Some(meter)) => self.play_under(stage, &mut (meter, observer)),
-            Watch::Fuzzing(observers) => self.play_under(stage, *observers),
+            Watch::Fuzzing(lookout) => self.play_under(stage, *lookout),
         });
         played.unwrap_or_else(|message| {
             let (failure, world) = (Failure::from(Fault::host(message)), self.engine.world());
@@ -199,6 +201,16 @@ impl<K: Kit> Session for Hosted<'_, K> {
 
     fn restore(&mut self, snapshot: &[u8]) -> std::result::Result<(), SnapshotError> {
         self.engine.restore(snapshot)
+    }
+
+    fn checkpoint(&self) -> std::result::Result<Vec<i32>, CheckpointError> {
+        let mut words = vec![0; self.engine.checkpoint_words()];
+        self.engine.checkpoint(&mut words)?;
+        Ok(words)
+    }
+
+    fn roll_back(&mut self, checkpoint: &[i32]) -> std::result::Result<(), CheckpointError> {
+        self.engine.roll_back(checkpoint)
     }
 
     fn has_autopilot(&self) -> bool {

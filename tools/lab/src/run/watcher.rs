@@ -16,6 +16,7 @@ macro_rules! erase {
 
         impl<const CLOSELY: bool> Observer for Erased<'_, CLOSELY> {
             const WATCHES_INSTRUCTIONS: bool = CLOSELY;
+            const WATCHES_PROBES: bool = CLOSELY;
             $(fn $method(&mut self, world: &World<'_>, $($parameter: $type),*) {
                 self.0.$method(world, $($parameter),*);
             })*
@@ -35,4 +36,5 @@ erase! {
     quirk(quirk: Quirk)
     instruction(at: CodeIndex)
     stale_access(at: CodeIndex, stale: Ref)
+    jumped(from: CodeIndex, to: CodeIndex)
 }

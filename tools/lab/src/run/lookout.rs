@@ -1,0 +1,56 @@
+//! The fuzzer's observers, as one that hears only of the instructions that have [probes](super::Probes).
+
+use camwheel_runtime::{CodeIndex, Entity, Event, Observer, Quirk, Ref, World};
+
+use super::{Checker, Coverage, Run};
+use crate::program::Legend;
+
+pub struct Lookout<'a> {
+    pub checker: Checker<'a>,
+    pub coverage: Coverage,
+}
+
+impl<'a> Lookout<'a> {
+    /// For a run that has not started.
+    pub fn new(legend: &'a Legend<'a>) -> Self {
+        let program = legend.program;
+        Self { checker: Checker::new(legend, program), coverage: Coverage::new(&program) }
+    }
+
+    /// For another run that goes on from this frame.
+    pub fn fork(&self) -> Self {
+        Self { checker: self.checker.fork(), coverage: self.coverage.fork() }
+    }
+
+    /// Takes the frame that has just been played.
+    pub fn end_frame(&mut self, run: &Run<'_>) {
+        self.checker.end_frame(run);
+        self.coverage.end_frame(run);
+    }
+}
+
+macro_rules! tell_both {
+    ($($method:ident($($parameter:ident: $type:ty),*))*) => {$(
+        #[inline(always)]
+        fn $method(&mut self, world: &World<'_>, $($parameter: $type),*) {
+            self.checker.$method(world, $($parameter),*);
+            self.coverage.$method(world, $($parameter),*);
+        }
+    )*};
+}
+
+impl Observer for Lookout<'_> {
+    const WATCHES_PROBES: bool = true;
+
+    tell_both! {
+        event(event: Event<'_>)
+        spawned(entity: Entity<'_>)
+        releasing(entity: Entity<'_>)
+        updating(entity: Entity<'_>)
+        updated(entity: Entity<'_>, position: u16)
+        quirk(quirk: Quirk)
+        instruction(at: CodeIndex)
+        stale_access(at: CodeIndex, stale: Ref)
+        jumped(from: CodeIndex, to: CodeIndex)
+    }
+}
