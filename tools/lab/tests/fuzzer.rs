@@ -55,6 +55,11 @@ invariant "friends count" for e in Excused { e.friend.n >= 0 }
 quirk invariant "there is prey" { count(Prey) == 1 }
 "#;
 
+const SOUND: &str = "input key: u8;
+global total: i32;
+start { spawn(Adder) else { return; }; }
+controller Adder { state Add { if frame > 70 && key == 5 { total += 1; } } }";
+
 fn image(source: &str) -> Vec<u8> {
     compile(Source::new("a.ctl", source), &FileResolver::new()).unwrap().image
 }
@@ -124,11 +129,11 @@ fn shortcuts_and_threads_change_nothing_and_each_replay_shows_its_finding() {
 }
 
 #[test]
-fn a_metered_campaign_finds_the_same() {
-    let plan = Plan::new(image(LATE));
+fn a_metered_campaign_reaches_the_same() {
+    let plan = Plan::new(image(SOUND));
     let max_instructions = plan.program().unwrap().frame_instructions() - 1;
     let metered = Plan { max_instructions, ..plan.clone() };
-    assert_eq!(told(&fuzz(&metered, true, 1).unwrap()), told(&fuzz(&plan, true, 1).unwrap()));
+    assert_eq!(told(&fuzz(&metered, true, 1).unwrap()), told(&fuzz(&plan, false, 1).unwrap()));
 }
 
 /// It counts frames, and does not encode the count.
@@ -159,11 +164,11 @@ fn a_game_is_resumed_only_if_it_says_that_it_can_be() {
     static SILENT: Plain<Forgetful> = Plain::new(Profile::new("silent"));
     static MISTAKEN: Plain<Forgetful> = Plain::new(Profile::new("mistaken").with_resumable(true));
     let in_game = |kit: &'static dyn AnyKit| {
-        Plan::in_game(image(LATE), kit, GameData::empty(kit.profile().name))
+        Plan::in_game(image(SOUND), kit, GameData::empty(kit.profile().name))
     };
     let silent = fuzz(&in_game(&SILENT), true, 1).unwrap();
     assert_eq!(silent.0.skipped_frames, 0);
-    assert_eq!(told(&silent), told(&fuzz(&in_game(&SILENT), false, 1).unwrap()));
+    assert!(silent.1.0.is_empty() && silent.0.unreached.lines.is_empty());
 
     let refusal = fuzz(&in_game(&MISTAKEN), true, 1).err().unwrap().to_string();
     assert!(refusal.contains("`encode` leaves out"), "{refusal}");
