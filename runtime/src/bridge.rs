@@ -4,8 +4,8 @@ use crate::link::Table;
 use crate::{Context, Entity, Game, Observer, World};
 use camwheel_vm::instruction::{Instruction, Opcode, Place};
 use camwheel_vm::{
-    CodeIndex, Dispatcher, Environment, EventId, Fault, IntrinsicId, Kinds, MessageId, Ref, Window,
-    word,
+    CodeIndex, Dispatcher, Environment, EventId, FIRST_ARGUMENT, Fault, IntrinsicId, Kinds,
+    MessageId, Ref, Window, word,
 };
 
 pub(crate) struct Bridge<'a, G: ?Sized, O> {
@@ -125,9 +125,16 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
     }
 
     #[inline(always)]
-    fn intrinsic(&mut self, intrinsic: IntrinsicId) -> Result<(), Fault> {
+    fn is_linked(&self) -> bool {
+        self.world.pool().links.is_some()
+    }
+
+    #[inline(always)]
+    fn intrinsic(&mut self, intrinsic: IntrinsicId) -> Result<i32, Fault> {
         let linked = Table::of(&self.world).and_then(|table| table.host_intrinsic(intrinsic));
-        self.game.call(linked.unwrap_or(intrinsic), &mut Context::new(&self.world, self.observer))
+        self.game
+            .call(linked.unwrap_or(intrinsic), &mut Context::new(&self.world, self.observer))?;
+        Ok(word(self.world.registers, FIRST_ARGUMENT).get())
     }
 
     #[inline(never)]

@@ -2,7 +2,8 @@
 
 use crate::bridge::Bridge;
 use crate::link::Table;
-use crate::{Context, Failure, Game, Observer, Quirk, Role, Stage, StateHash, World};
+use crate::pass;
+use crate::{Context, Failure, Game, Observer, Quirk, Stage, StateHash, World};
 use camwheel_vm::image::Occasion;
 use camwheel_vm::{
     EntryPoint, ExportId, Fault, Interpreter, MAX_ARGUMENTS, MessageId, Program, Ref,
@@ -49,26 +50,8 @@ impl<'f, O: Observer> Frame<'f, O> {
     // Out of line, so that its locals and those of the invariants are not on a small stack together.
     #[inline(never)]
     pub(crate) fn interpret_pass<G: Game + ?Sized>(&mut self, game: &mut G) -> Result<(), Failure> {
-        let (program, pool, whole) = (self.program, self.world.pool(), self.world);
-        let mut interpreter = self.interpreter(game)?;
-        let mut routes = Routes::EMPTY;
-        let mut turns = 0;
-        pool.begin_pass();
-        while let Some(entity) = pool.next_turn(turns) {
-            let (kind, state) = (entity.kind(), entity.state());
-            let Bridge { world, game, observer, .. } = &mut interpreter.environment;
-            observer.updating(world, entity);
-            let Some(entry) = routes.find(program, *game, kind) else {
-                return Err(Failure::new(world, &Fault::NoController(kind), None, entity.id()));
-            };
-            if let Err(trap) = interpreter.run(entry, entity.id(), entity.words) {
-                return Err(Failure::of_update(whole, &trap, entity.id(), kind, state));
-            }
-            let Bridge { world, observer, .. } = &mut interpreter.environment;
-            observer.updated(world, entity, turns as u16);
-            turns += 1;
-        }
-        Ok(())
+        let (program, world) = (self.program, self.world);
+        pass::run(program, world, &mut self.interpreter(game)?)
     }
 
     /// Calls an `export fn` and gives its results, first to last. Generated bindings do this with types.
@@ -168,49 +151,5 @@ impl<'f, O: Observer> Frame<'f, O> {
             known_alive: Ref::NONE,
         };
         Interpreter::new(self.program, self.world.addresses, bridge).ok_or(Fault::Internal)
-    }
-}
-
-/// The controllers of the kinds met lately in this pass, so that few updates search the image.
-struct Routes<'a>([Route<'a>; Routes::SIZE]);
-
-#[derive(Clone, Copy)]
-struct Route<'a> {
-    kind: u16,
-    entry: EntryPoint<'a>,
-}
-
-impl<'a> Routes<'a> {
-    const SIZE: usize = 16;
-    /// Each route starts with a kind that is never looked for in its place.
-    const EMPTY: Self = {
-        let mut routes = [Route { kind: 0, entry: EntryPoint::NOWHERE }; Routes::SIZE];
-        routes[0].kind = 1;
-        Self(routes)
-    };
-
-    #[inline(always)]
-    fn find<G: Game + ?Sized>(
-        &mut self,
-        program: &Program<'a>,
-        game: &G,
-        kind: u16,
-    ) -> Option<EntryPoint<'a>> {
-        let remembered = self.0.get_mut(usize::from(kind) % Self::SIZE)?;
-        if remembered.kind != kind {
-            let entry = look_up(program, game.role(kind), kind)?;
-            *remembered = Route { kind, entry };
-        }
-        Some(remembered.entry)
-    }
-}
-
-/// `None` if the game needs a controller that the program lacks.
-#[cold]
-fn look_up<'a>(program: &Program<'a>, role: Role, kind: u16) -> Option<EntryPoint<'a>> {
-    match (role, program.entry(Occasion::Controller, kind)) {
-        (Role::Passive, _) => Some(EntryPoint::NOWHERE),
-        (Role::Required, entry) => entry,
-        (_, entry) => Some(entry.unwrap_or(EntryPoint::NOWHERE)),
     }
 }

@@ -66,6 +66,7 @@ mod logging;
 #[doc(hidden)]
 pub mod native;
 mod observer;
+mod pass;
 mod pool;
 pub mod recording;
 #[cfg(feature = "red_planet")]

@@ -142,7 +142,7 @@ impl<'a> Pool<'a> {
     pub(crate) fn next_turn_asking(&self, lent: &Pool<'_>, turns: u32) -> Option<Entity<'a>> {
         // The part that is due comes first and never grows, so within it the count of turns is the position.
         let position = if turns < self.notes.due().get() as u32 {
-            self.notes.cursor().set(turns as i32 + 1);
+            self.take_due_turn(turns);
             turns as usize
         } else {
             Some((lent.scheduler.next)(lent, turns))
@@ -150,6 +150,20 @@ impl<'a> Pool<'a> {
                 .into()
         };
         self.entity(Ref::from_word(self.order.get(position)?.get())).ok()
+    }
+
+    /// The entity whose turn it would be, if that is in the part of the live list that is due.
+    #[inline(always)]
+    pub(crate) fn due_turn(&self, turns: u32) -> Option<Entity<'a>> {
+        let id =
+            self.order.get(turns as usize).filter(|_| turns < self.notes.due().get() as u32)?;
+        self.entity(Ref::from_word(id.get())).ok()
+    }
+
+    /// Gives the turn that [`due_turn`](Self::due_turn) found.
+    #[inline(always)]
+    pub(crate) fn take_due_turn(&self, turns: u32) {
+        self.notes.cursor().set(turns as i32 + 1);
     }
 
     #[inline(always)]

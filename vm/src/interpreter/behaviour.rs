@@ -71,6 +71,11 @@ impl<'s, 'a, E: Environment<'a>> Step<'s, 'a, E> {
     }
 
     #[inline(always)]
+    pub(super) fn out(&self) -> &'a Cell<i32> {
+        self.a
+    }
+
+    #[inline(always)]
     fn jump_if(&self, condition: bool) -> Outcome {
         Ok(if condition { Flow::Forward(self.size(Operand::Target)) } else { Flow::Next })
     }
@@ -150,6 +155,12 @@ macro_rules! input {
     };
     ($step:ident, mask) => {
         $step.value(Operand::Mask)
+    };
+    ($step:ident, factor) => {
+        $step.value(Operand::Factor)
+    };
+    ($step:ident, shift) => {
+        $step.value(Operand::Shift)
     };
     ($step:ident, $place:ident) => {
         $step.$place.get()
@@ -240,9 +251,11 @@ behaviours! {
         let intrinsic = IntrinsicId(self.value(Operand::Intrinsic) as u16);
         word(self.registers, FIRST_ARGUMENT).set(first);
         word(self.registers, FIRST_ARGUMENT + 1).set(second);
+        if !Interpreter::<E>::MATCHES {
+            return Ok(Flow::ToHost(intrinsic));
+        }
         self.machine.call_host(intrinsic)?;
-        self.a.set(word(self.registers, FIRST_ARGUMENT).get());
-        Ok(Flow::FromHost)
+        self.give(word(self.registers, FIRST_ARGUMENT).get())
     }
     fn emit(self) {
         let (event, arguments) = (EventId(self.value(Operand::Event) as u16), self.value(Operand::Arguments) as u8);

@@ -56,7 +56,7 @@ pub(super) fn run<'a, E: Environment<'a>>(
             machine.environment.jumped(CodeIndex(at as u16), CodeIndex(target as u16));
         }
         at = match flow {
-            Ok(Flow::Next | Flow::FromHost) => at + 1,
+            Ok(Flow::Next | Flow::ToHost(_)) => at + 1,
             Ok(Flow::Forward(distance)) => at + distance,
             Ok(Flow::Back(distance)) => at.wrapping_sub(distance),
             Ok(Flow::To(target)) => target,

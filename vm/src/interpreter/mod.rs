@@ -4,11 +4,12 @@ mod behaviour;
 mod matching;
 mod sibling;
 
-use crate::instruction::{Encoded, Instruction};
+use crate::instruction::{Encoded, Instruction, Opcode, Operand, Place};
 use crate::{
     CodeIndex, EntryPoint, EventId, Fault, IntrinsicId, MessageId, Program, Ref, SELF_REGISTER,
-    SlotMask, Window, word,
+    STATE_FIELD, SlotMask, Window, word,
 };
+use behaviour::Step;
 use core::cell::Cell;
 
 /// How the interpreter gets from one instruction to the next. Both give the same results.
@@ -17,7 +18,8 @@ pub enum Dispatcher {
     /// One loop around a `match`: small, and its stack never grows.
     Match,
     /// A function for each opcode and choice of places, each of which ends by calling the next. Faster, but unless the
-    /// optimiser makes jumps of those calls, the stack grows for up to eight loop turns, calls or returns.
+    /// optimiser makes jumps of those calls, the stack grows for up to eight calls or returns, or 256 instructions of
+    /// loops.
     SiblingCalls,
 }
 
@@ -69,8 +71,10 @@ pub trait Environment<'a> {
     fn random(&mut self, count: i32) -> Result<i32, Fault>;
     /// The frame number.
     fn frame(&self) -> u32;
-    /// Calls the host, with arguments and results in the argument registers.
-    fn intrinsic(&mut self, intrinsic: IntrinsicId) -> Result<(), Fault>;
+    /// Whether the program and its host number things differently, so that intrinsics are looked up.
+    fn is_linked(&self) -> bool;
+    /// Calls the host, with arguments and results in the argument registers. Gives the first of those.
+    fn intrinsic(&mut self, intrinsic: IntrinsicId) -> Result<i32, Fault>;
     /// Sends the host an event with this many of the argument registers.
     fn emit(&mut self, event: EventId, arguments: u8);
     /// Ends the run after this frame.
@@ -119,20 +123,21 @@ pub struct Interpreter<'a, E> {
     /// The registers, then all the globals.
     addresses: &'a [Cell<i32>],
     registers: &'a Window,
-    /// The words of `self`.
+    /// The words of `self`. Sibling calls pass them on, and leave them here only to unwind.
     fields: &'a Window,
     slot_mask: SlotMask,
     /// Where a sibling-call handler leaves its fault, so that it can return a plain number.
     trap: Trap,
     /// Until the sibling-call handlers next unwind.
-    leaps_left: u8,
+    headroom: i32,
     /// What the code reaches.
     pub environment: E,
 }
 
 impl<'a, E: Environment<'a>> Interpreter<'a, E> {
     /// Whether the dispatcher is the `match`.
-    const MATCHES: bool = E::WATCHED || E::METERED || matches!(E::DISPATCHER, Dispatcher::Match);
+    pub const MATCHES: bool =
+        E::WATCHED || E::METERED || matches!(E::DISPATCHER, Dispatcher::Match);
 
     /// `addresses` holds the registers and then the globals. `None` if it is less than a window.
     #[inline]
@@ -147,7 +152,7 @@ impl<'a, E: Environment<'a>> Interpreter<'a, E> {
             fields: registers,
             slot_mask: image.shape.slot_mask(),
             trap,
-            leaps_left: 0,
+            headroom: 0,
             environment,
         })
     }
@@ -165,27 +170,46 @@ impl<'a, E: Environment<'a>> Interpreter<'a, E> {
             return Ok(());
         }
         word(self.registers, SELF_REGISTER).set(this.to_word());
-        self.fields = fields;
         if Self::MATCHES {
+            self.fields = fields;
             matching::run(self, self.code.len().wrapping_sub(entry.0.len()))
         } else {
-            sibling::run(self, entry.0)
+            sibling::run(self, entry.0, fields)
         }
     }
 
-    /// A small host is best compiled into its handler. In the `match`, it would cost every instruction registers.
-    #[inline(always)]
-    fn call_host(&mut self, intrinsic: IntrinsicId) -> Result<(), Fault> {
-        if Self::MATCHES {
-            self.call_host_out_of_line(intrinsic)
-        } else {
-            self.environment.intrinsic(intrinsic)
-        }
-    }
-
+    /// Where an entry has got to after the choice of a state with which it begins. That holds for any entity whose
+    /// state word is that in `fields`.
     #[inline(never)]
-    fn call_host_out_of_line(&mut self, intrinsic: IntrinsicId) -> Result<(), Fault> {
-        self.environment.intrinsic(intrinsic)
+    pub fn past_choice_of_state(
+        &mut self,
+        entry: EntryPoint<'a>,
+        fields: &'a Window,
+    ) -> EntryPoint<'a> {
+        let (mut code, registers) = (entry.0, self.registers);
+        // A probe on the way must be heard in every update.
+        while !E::PROBED
+            && let [encoded, ..] = code
+            && let instruction = Instruction(*encoded)
+            && instruction.place(Operand::A) == Place::Field(STATE_FIELD)
+        {
+            let step = Step::new(self, encoded, code, instruction.field_bits(), registers, fields);
+            let flow = match instruction.opcode() {
+                Some(Opcode::IfEqualConstant) => step.if_equal_constant(),
+                Some(Opcode::IfNotEqualConstant) => step.if_not_equal_constant(),
+                Some(Opcode::Switch) => step.switch(),
+                _ => break,
+            };
+            let distance = if let Ok(Flow::Forward(distance)) = flow { distance } else { 1 };
+            code = code.get(distance..).unwrap_or_default();
+        }
+        EntryPoint(code)
+    }
+
+    /// Out of line: in the `match`, the host would cost every instruction registers.
+    #[inline(never)]
+    fn call_host(&mut self, intrinsic: IntrinsicId) -> Result<(), Fault> {
+        self.environment.intrinsic(intrinsic).map(drop)
     }
 }
 
@@ -197,8 +221,8 @@ enum Flow {
     /// This many instructions back.
     Back(usize),
     To(usize),
-    /// To the next instruction, after a call of the host.
-    FromHost,
+    /// To the handler that calls the host, whose arguments are in place. Only for sibling calls.
+    ToHost(IntrinsicId),
     /// To the next instruction, with another `self`.
     Selected,
     End,

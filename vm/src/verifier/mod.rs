@@ -154,6 +154,12 @@ impl EntryPoint<'_> {
     /// Runs nothing.
     pub const NOWHERE: Self = Self(&[]);
 
+    /// Whether the two are one place.
+    #[inline]
+    pub const fn is(self, other: Self) -> bool {
+        self.0.len() == other.0.len()
+    }
+
     /// The first instruction of its routine.
     pub const fn start(self, program: &Program<'_>) -> CodeIndex {
         CodeIndex(program.image.code.len().wrapping_sub(self.0.len()) as u16)

@@ -70,7 +70,7 @@ impl<'a, E: Environment<'a>> Handlers<'a, E> {
             Instruction(encoded).without_probes();
         let at = CodeIndex(machine.code.len().wrapping_sub(code.len()) as u16);
         machine.environment.watch(at, instruction);
-        match handlers.0.get(usize::from(u16::from_le_bytes([opcode, field_bits]))) {
+        match handlers.instructions.get(usize::from(u16::from_le_bytes([opcode, field_bits]))) {
             Some(handler) => handler(code, registers, fields, machine, handlers),
             None => lost(machine),
         }
