@@ -70,6 +70,10 @@ macro_rules! operation_table {
                 AddConstantHalf add_constant_half(b, word) = wrap_half(add(b, word));
                 AddMasked add_masked(b, c, mask) = add(b, c) & mask;
                 AddConstantMasked add_constant_masked(b, addend, mask) = add(b, addend) & mask;
+                Distance distance(b, c) = absolute(subtract(b, c));
+                Scale scale(b, factor, shift) = shift_right(multiply(b, factor), shift);
+                AddShifted add_shifted(b, c, shift) = add(shift_right(b, shift), c);
+                MultiplyAdd multiply_add(b, c, factor, shift) = add(multiply(b, factor), c) & shift_right_unsigned(!0, shift);
             }
         }
     };

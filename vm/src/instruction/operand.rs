@@ -53,6 +53,10 @@ operands! {
     Addend = "addend", 4, 2;
     /// Which of a result's low 16 bits are kept.
     Mask = "mask", 6, 2;
+    /// An unsigned 16-bit multiplier.
+    Factor = "factor", 6, 2;
+    /// A number of bits, modulo 32.
+    Shift = "shift", 5, 1;
     /// A later instruction of the same routine, as a distance.
     Target = "target", 6, 2;
     /// The first instruction inside the loop, as a distance back.

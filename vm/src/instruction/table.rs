@@ -200,6 +200,14 @@ macro_rules! instruction_table {
             AddMasked = 0x5E add_masked(Out, B, C, Mask) Continues [];
             /// `out = (b + addend) & mask`.
             AddConstantMasked = 0x5F add_constant_masked(Out, B, Addend, Mask) Continues [];
+            /// `out = abs(b - c)`.
+            Distance = 0x60 distance(Out, B, C) Continues [];
+            /// `out = (b * factor) >> shift`.
+            Scale = 0x61 scale(Out, B, Factor, Shift) Continues [];
+            /// `out = (b >> shift) + c`.
+            AddShifted = 0x62 add_shifted(Out, B, C, Shift) Continues [];
+            /// `out = b * factor + c`, with its top `shift` bits cleared.
+            MultiplyAdd = 0x63 multiply_add(Out, B, C, Factor, Shift) Continues [];
         }
     };
 }

@@ -59,7 +59,7 @@ impl Extents {
             Operand::Word | Operand::Short | Operand::Kind | Operand::Length | Operand::Width => {
                 true
             }
-            Operand::Addend | Operand::Mask => true,
+            Operand::Addend | Operand::Mask | Operand::Factor | Operand::Shift => true,
             Operand::Target | Operand::Head | Operand::Routine | Operand::Cases => true,
         }
     }

@@ -115,7 +115,22 @@ impl Generator<'_, '_> {
             }),
             (1, &|it| Some(Expression::builtin(of, "abs", [it.typed(of, depth)]))),
             (5, &|it| it.library_call(of, depth)),
+            (3, &|it| (of == Type::I32).then(|| it.fusible(depth))),
         ])
+    }
+
+    /// Calculations of which the compiler makes one instruction, and their near misses.
+    fn fusible(&mut self, depth: usize) -> Expression {
+        let (one, other) = (self.typed(Type::I32, depth), self.leaf(Type::I32, 0));
+        let factor = self.pick(&[3, 250, 0xFFFF, 0x1_0000, -5]);
+        let (shift, mask) = (self.pick(&[1, 8, 31]), self.pick(&[0xFF, 0xFFFF, 0xF0, 1, 0]));
+        match self.between(0, 4) {
+            0 => Expression::builtin(Type::I32, "abs", [one.binary("-", other)]),
+            1 => one.with("*", factor).with(">>", shift),
+            2 => other.binary("+", one.with(">>", shift)),
+            3 => one.with("*", factor).binary("+", other),
+            _ => one.with("*", factor).binary("+", other).with("&", mask),
+        }
     }
 
     fn library_call(&mut self, of: Type, depth: usize) -> Option<Expression> {

@@ -1,23 +1,22 @@
 //! Goes backward knowing what is live, to drop unused results and make one instruction of two.
 
-use crate::generate::code::{Code, Kind, Operation, Value};
+use super::fusions::{self, Fusion};
+use crate::generate::code::{Code, Operation, Value};
 use crate::generate::liveness::Liveness;
 use crate::generate::temporary_set::TemporarySet;
-use camwheel_vm::instruction::{Effect, Opcode, Operand};
+use camwheel_vm::instruction::{Effect, Opcode};
 
 /// How far back to look for the instruction that computes a call's argument.
 const ARGUMENT_REACH: usize = 32;
 
-/// One instruction that does the work of two, given that the second reads the first's result and nothing else does.
-type Fusion = fn(&Operation, &Operation) -> Option<Operation>;
-
+/// Makes only instructions that the other passes know.
 pub fn combine(code: &mut Code) {
-    combine_by(code, fuse);
+    combine_by(code, fusions::simple);
 }
 
 /// Comes last, since the other passes know nothing of the instructions that it makes.
-pub fn fuse_narrowing(code: &mut Code) {
-    combine_by(code, narrow);
+pub fn fuse_calculations(code: &mut Code) {
+    combine_by(code, fusions::compound);
 }
 
 fn combine_by(code: &mut Code, fuse: Fusion) {
@@ -36,7 +35,7 @@ fn combine_by(code: &mut Code, fuse: Fusion) {
         }
         while let Some(feeder) = earlier.last()
             && feeder.out.is_some_and(|out| is_dead(out, &live) || operation.out == Some(out))
-            && operation.inputs.first() == feeder.out.as_ref()
+            && operation.inputs.iter().filter(|&&input| Some(input) == feeder.out).count() == 1
             && let Some(fused) = fuse(feeder, &operation)
         {
             operation = fused;
@@ -79,59 +78,4 @@ fn write_directly(earlier: &mut [Operation], copy: &Operation) -> bool {
         }
     }
     false
-}
-
-/// The second's place and result, with the first's inputs.
-fn joined(
-    first: &Operation,
-    second: &Operation,
-    opcode: Opcode,
-    settings: &[(Operand, i32)],
-) -> Operation {
-    Operation {
-        kind: Kind::Instruction(opcode),
-        inputs: first.inputs.clone(),
-        settings: settings.to_vec(),
-        ..second.clone()
-    }
-}
-
-/// A sum with the wrap that follows it, as in `+=` on a narrow field.
-fn narrow(sum: &Operation, wrap: &Operation) -> Option<Operation> {
-    use Opcode::*;
-    let fused = |opcode: Opcode, settings: &[(Operand, i32)]| joined(sum, wrap, opcode, settings);
-    let mask = || Some((Operand::Mask, u16::try_from(wrap.setting(Operand::Word)?).ok()?.into()));
-    let addend = || Some((Operand::Addend, (sum.setting(Operand::Word)? as u16).into()));
-    Some(match (sum.opcode()?, wrap.opcode()?) {
-        (Add, WrapHalf) => fused(AddHalf, &[]),
-        (Subtract, WrapHalf) => fused(SubtractHalf, &[]),
-        (AddConstant, WrapHalf) => fused(AddConstantHalf, &sum.settings),
-        (Add, AndConstant) => fused(AddMasked, &[mask()?]),
-        (AddConstant, AndConstant) => fused(AddConstantMasked, &[addend()?, mask()?]),
-        _ => return None,
-    })
-}
-
-fn fuse(first: &Operation, second: &Operation) -> Option<Operation> {
-    use Opcode::*;
-    let (word, short) = (first.setting(Operand::Word), second.setting(Operand::Short));
-    let fused =
-        |opcode: Opcode, settings: &[(Operand, i32)]| joined(first, second, opcode, settings);
-    match (first.opcode()?, second.opcode()?) {
-        (AndConstant, test @ (IfEqualConstant | IfNotEqualConstant)) => {
-            let (mask, compared) = (word.filter(|&mask| super::forms::fits_short(mask))?, short?);
-            let wants_bits = compared != 0;
-            let opcode = if wants_bits == (test == IfEqualConstant) { IfAnyBits } else { IfNoBits };
-            (!wants_bits || compared == mask && mask.count_ones() == 1)
-                .then(|| fused(opcode, &[(Operand::Short, mask)]))
-        }
-        (AndConstant, AndConstant) => {
-            Some(fused(AndConstant, &[(Operand::Word, word? & second.setting(Operand::Word)?)]))
-        }
-        (AddConstant, AddConstant) => Some(fused(
-            AddConstant,
-            &[(Operand::Word, word?.wrapping_add(second.setting(Operand::Word)?))],
-        )),
-        _ => None,
-    }
 }

@@ -3,6 +3,7 @@
 mod combine;
 mod flow;
 mod forms;
+mod fusions;
 mod propagate;
 mod verdicts;
 
@@ -49,7 +50,7 @@ fn is_hopeless(code: &mut Code) -> bool {
 pub fn choose_instructions(code: &mut Code) {
     forms::choose_forms(code);
     combine::combine(code);
-    combine::fuse_narrowing(code);
+    combine::fuse_calculations(code);
     flow::tidy(code);
 }
 
