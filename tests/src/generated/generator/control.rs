@@ -1,7 +1,9 @@
 //! Generates branches, loops and the statements that leave them.
 
 use super::{Generator, MAX_COST};
-use crate::generated::tree::{Block, Each, Expression, Header, Place, Promise, Statement, Type};
+use crate::generated::tree::{
+    Block, Each, Expression, Form, Header, Place, Promise, Statement, Type,
+};
 
 const MAX_NESTED_LOOPS: usize = 3;
 
@@ -23,6 +25,7 @@ impl Generator<'_, '_> {
                 let arms = patterns.into_iter().map(|arm| (arm, it.branch(depth.min(1)))).collect();
                 Some(Statement::Match(subject, arms, it.block(1, depth)))
             }),
+            (2, &|it| it.repeated_tests()),
             (4, &|it| it.binding()),
             (3, &|it| can_loop.then(|| it.scoped(|it| it.counted_loop(depth)))),
             (2, &|it| can_loop.then(|| it.scoped(|it| it.range_loop(depth)))),
@@ -38,6 +41,32 @@ impl Generator<'_, '_> {
             }),
             (1, &|it| Some(Statement::Scope { is_quirk: it.chance(50), body: it.block(3, depth) })),
         ])
+    }
+
+    /// Tests of one variable, of which the earlier may decide the later unless it changes between them.
+    fn repeated_tests(&mut self) -> Option<Statement> {
+        let is_plain = |place: &Place| {
+            place.variable.of == Type::I32 && place.indices.is_empty() && place.owner.is_none()
+        };
+        let tested = self.target(0, self.scope.is_pure).filter(is_plain)?;
+        let other = self.target(0, self.scope.is_pure).filter(is_plain).unwrap_or(tested.clone());
+        let subject = Expression::new(Type::I32, Form::Read(tested.clone()));
+        let change = |it: &mut Self| {
+            let place = if it.chance(25) { tested.clone() } else { other.clone() };
+            let value = Expression::literal(Type::I32, it.between(0, 2) as i32);
+            if it.chance(40) {
+                Statement::Assign(place, value)
+            } else {
+                Statement::Update(place, "^", value)
+            }
+        };
+        self.scope.cost += 4 * self.scope.turns;
+        let operators = self.pick(&[["==", "!="], ["<", ">="], ["==", ">"]]);
+        let body = self.several(2, 4, |it| {
+            let test = subject.clone().with(it.pick(&operators), it.pick(&[0, 0, 0, 1]));
+            Statement::If(vec![(test, it.several(1, 2, change))], it.several(0, 1, change))
+        });
+        Some(Statement::Scope { is_quirk: false, body })
     }
 
     fn branch(&mut self, depth: usize) -> Block {

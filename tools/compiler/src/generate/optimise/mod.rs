@@ -5,6 +5,7 @@ mod flow;
 mod forms;
 mod fusions;
 mod propagate;
+mod repeats;
 mod verdicts;
 
 use super::code::{Code, Kind};
@@ -48,6 +49,8 @@ fn is_hopeless(code: &mut Code) -> bool {
 
 /// Leaves only what the instruction table can say.
 pub fn choose_instructions(code: &mut Code) {
+    repeats::skip_repeated_tests(code);
+    flow::tidy(code);
     forms::choose_forms(code);
     combine::combine(code);
     combine::fuse_calculations(code);
