@@ -24,7 +24,7 @@ fn each_recording_gives_one_hash_whole_and_from_half_way() {
     // With longer frames the autopilot has other fights.
     let demo = concat!(env!("CARGO_MANIFEST_DIR"), "/../corpus/scenarios/demo.toml");
     let second = temporary.path().join("second.toml");
-    fs::write(&second, format!("base = {}\nticks = 4", toml::Value::from(demo))).unwrap();
+    fs::write(&second, format!("base = {}\nticks = 4", serde_json::json!(demo))).unwrap();
     let second = Scenario::read(lab, &second, console).unwrap();
     let bundled = ["fountain-full", "demo", "duel", "football", "mech-fight"]
         .map(|name| (name, Scenario::bundled(lab, name, console).unwrap()));
