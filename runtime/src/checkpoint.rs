@@ -127,5 +127,16 @@ fn copy_out(state: &[Cell<i32>], copy: &mut [i32]) {
 
 #[inline(never)]
 fn copy_in(copy: &[i32], state: &[Cell<i32>]) {
-    copy.iter().zip(state).for_each(|(&word, place)| place.set(word));
+    let ((blocks, rest), (places, last)) = (copy.as_chunks(), state.as_chunks::<BLOCK>());
+    for (&[a, b, c, d, e, f, g, h], place) in blocks.iter().zip(places) {
+        place[0].set(a);
+        place[1].set(b);
+        place[2].set(c);
+        place[3].set(d);
+        place[4].set(e);
+        place[5].set(f);
+        place[6].set(g);
+        place[7].set(h);
+    }
+    rest.iter().zip(last).for_each(|(&word, place)| place.set(word));
 }

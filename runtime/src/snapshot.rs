@@ -9,11 +9,13 @@ use camwheel_vm::image::{Checksum, SymbolClass};
 use camwheel_vm::{KIND_FIELD, MessageId, POOL_FIELD, STATE_FIELD};
 use core::cell::Cell;
 use core::fmt;
+use core::ops::RangeInclusive;
 
 const MAGIC: [u8; 4] = *b"CAMS";
 const VERSION: u32 = 1;
 const WORD_BYTES: usize = size_of::<i32>();
 const PREAMBLE_BYTES: usize = 4 * WORD_BYTES;
+const FINGERPRINTS: usize = 2;
 
 type Words<'a> = &'a [[u8; WORD_BYTES]];
 
@@ -85,9 +87,9 @@ impl core::error::Error for SnapshotError {}
 impl<G: Game, B: BackEnd> Engine<'_, G, B> {
     /// The size that a snapshot would have now.
     pub fn snapshot_bytes(&self) -> usize {
-        let mut size = PREAMBLE_BYTES + 2 * WORD_BYTES;
-        self.encode(&mut |_| size += WORD_BYTES);
-        size
+        let mut words = self.world().state_runs().iter().map(|run| run.len()).sum::<usize>();
+        self.game().encode(&mut |_| words += 1);
+        PREAMBLE_BYTES + (FINGERPRINTS + words) * WORD_BYTES
     }
 
     /// Writes the state between two frames to the start of `buffer`, and gives that part. After a [`Failure`](crate::Failure)
@@ -100,11 +102,16 @@ impl<G: Game, B: BackEnd> Engine<'_, G, B> {
         let too_small = SnapshotError::BufferTooSmall(size);
         let bytes = buffer.get_mut(..size).ok_or(too_small)?;
         let (preamble, body) = bytes.as_chunks_mut().0.split_first_chunk_mut().ok_or(too_small)?;
-        let mut unwritten = body.iter_mut();
-        let mut write =
-            |word: i32| unwritten.next().into_iter().for_each(|place| *place = word.to_le_bytes());
-        self.fingerprints().into_iter().for_each(&mut write);
-        self.encode(&mut write);
+        let (fingerprints, mut unwritten) = body.split_first_chunk_mut().ok_or(too_small)?;
+        *fingerprints = self.fingerprints().map(i32::to_le_bytes);
+        for run in self.world().state_runs() {
+            let places = unwritten.split_off_mut(..run.len()).ok_or(too_small)?;
+            places.iter_mut().zip(run).for_each(|(place, word)| *place = word.get().to_le_bytes());
+        }
+        let mut places = unwritten.iter_mut();
+        self.game().encode(&mut |word| {
+            places.next().into_iter().for_each(|place| *place = word.to_le_bytes());
+        });
         let checksum = Checksum::of(body.as_flattened()).0;
         *preamble =
             [MAGIC, VERSION.to_le_bytes(), (size as u32).to_le_bytes(), checksum.to_le_bytes()];
@@ -131,20 +138,16 @@ impl<G: Game, B: BackEnd> Engine<'_, G, B> {
         if !self.game_mut().decode(&mut unread.iter().copied().map(i32::from_le_bytes)) {
             return Err(SnapshotError::Impossible("the game refuses its part"));
         }
-        let words = runs.into_iter().flatten().zip(stored.into_iter().flatten());
-        words.for_each(|(word, &stored)| word.set(i32::from_le_bytes(stored)));
+        for (run, stored) in runs.into_iter().zip(stored) {
+            run.iter().zip(stored).for_each(|(word, &stored)| word.set(i32::from_le_bytes(stored)));
+        }
         self.note_restored();
         self.world().pool().retake_notes();
         Ok(())
     }
 
-    pub(crate) fn fingerprints(&self) -> [i32; 2] {
+    pub(crate) fn fingerprints(&self) -> [i32; FINGERPRINTS] {
         [self.program().fingerprint().0, self.game().fingerprint()].map(u32::cast_signed)
-    }
-
-    fn encode(&self, write: &mut impl FnMut(i32)) {
-        self.world().state_runs().into_iter().flatten().map(Cell::get).for_each(&mut *write);
-        self.game().encode(write);
     }
 
     fn validate(
@@ -172,25 +175,31 @@ impl<G: Game, B: BackEnd> Engine<'_, G, B> {
         pool.check_order(|position| word(order, position), pool_word)
             .map_err(SnapshotError::Impossible)?;
 
-        let is_of_type = |value_type: ValueType, value: i32| match (
-            value_type,
-            pool.slot_of(Ref::from_word(value)),
-        ) {
-            (ValueType::Ref, Some(slot)) => usize::from(slot.0) < order.len(),
-            (ValueType::Ref, None) => value == 0,
-            _ => value_type.wrap(value) == value,
+        // Whether one word of each slot, or of the globals, is of its type.
+        let fits = |words: Words<'_>, stride: usize, index: usize, value_type: ValueType| {
+            let (mask, values) = (pool.slot_mask(), words.get(index..).unwrap_or_default());
+            let mut values =
+                values.iter().step_by(stride.max(1)).map(|&word| i32::from_le_bytes(word));
+            match (value_type, narrow_range(value_type)) {
+                (ValueType::Ref, _) => values.all(|value| match mask.slot(Ref::from_word(value)) {
+                    Some(slot) => usize::from(slot.0) < order.len(),
+                    None => value == 0,
+                }),
+                (_, Some(range)) => values.all(|value| range.contains(&value)),
+                (_, None) => true,
+            }
         };
-        let entities = || slots.chunks(slot_words.max(1));
-        let has_kind_and_state = |entity: Words<'_>| {
-            is_of_type(ValueType::U16, word(entity, KIND_FIELD.into()))
-                && word(entity, STATE_FIELD.into()) >= 0
-        };
-        require(entities().all(has_kind_and_state), "an entity's kind or state is out of range")?;
+        let mut states = slots.iter().skip(STATE_FIELD.into()).step_by(slot_words.max(1));
+        require(
+            fits(slots, slot_words, KIND_FIELD.into(), ValueType::U16)
+                && states.all(|&state| i32::from_le_bytes(state) >= 0),
+            "an entity's kind or state is out of range",
+        )?;
         for symbol in program.image().symbols() {
             let indices =
                 usize::from(symbol.index)..usize::from(symbol.index) + usize::from(symbol.words);
-            let fits = |words: Words<'_>| {
-                indices.clone().all(|index| is_of_type(symbol.value_type, word(words, index)))
+            let fit = |words: Words<'_>, stride: usize| {
+                indices.clone().all(|index| fits(words, stride, index, symbol.value_type))
             };
             let is_as_set = || {
                 indices.clone().all(|index| {
@@ -199,10 +208,10 @@ impl<G: Game, B: BackEnd> Engine<'_, G, B> {
             };
             match symbol.class {
                 SymbolClass::Field => {
-                    require(entities().all(fits), "a field's value is outside its type")?
+                    require(fit(slots, slot_words), "a field's value is outside its type")?
                 }
                 SymbolClass::Global | SymbolClass::Input => {
-                    require(fits(globals), "a global's value is outside its type")?
+                    require(fit(globals, globals.len()), "a global's value is outside its type")?
                 }
                 SymbolClass::Option | SymbolClass::Param if !is_as_set() => {
                     return Err(SnapshotError::OtherSetting(symbol.index));
@@ -215,6 +224,18 @@ impl<G: Game, B: BackEnd> Engine<'_, G, B> {
 }
 
 const TOO_SHORT: SnapshotError = SnapshotError::Impossible("it has too few words for the program");
+
+/// The values of a type that does not fill its word.
+fn narrow_range(value_type: ValueType) -> Option<RangeInclusive<i32>> {
+    match value_type {
+        ValueType::Bool => Some(0..=1),
+        ValueType::I8 => Some(i8::MIN.into()..=i8::MAX.into()),
+        ValueType::U8 => Some(0..=u8::MAX.into()),
+        ValueType::I16 => Some(i16::MIN.into()..=i16::MAX.into()),
+        ValueType::U16 => Some(0..=u16::MAX.into()),
+        ValueType::I32 | ValueType::U32 | ValueType::Fixed | ValueType::Ref => None,
+    }
+}
 
 fn word(words: Words<'_>, index: usize) -> i32 {
     words.get(index).copied().map_or(0, i32::from_le_bytes)

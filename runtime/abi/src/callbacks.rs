@@ -250,10 +250,12 @@ impl Game for Host {
     }
 
     fn encode(&self, write: &mut impl FnMut(i32)) {
-        for bytes in self.state().chunks(size_of::<i32>()) {
-            write(i32::from_le_bytes(core::array::from_fn(|at| {
-                bytes.get(at).map_or(0, Cell::get)
-            })));
+        let (whole, rest) = self.state().as_chunks();
+        for [a, b, c, d] in whole {
+            write(i32::from_le_bytes([a.get(), b.get(), c.get(), d.get()]));
+        }
+        if !rest.is_empty() {
+            write(rest.iter().rfold(0, |word, byte| word << 8 | i32::from(byte.get())));
         }
     }
 
@@ -261,8 +263,16 @@ impl Game for Host {
         let count = self.state().len().div_ceil(size_of::<i32>());
         let fits = words.size_hint() == (count, Some(count));
         if fits {
-            let bytes = words.flat_map(i32::to_le_bytes);
-            self.state().iter().zip(bytes).for_each(|(place, byte)| place.set(byte));
+            let (whole, rest) = self.state().as_chunks();
+            for ([a, b, c, d], word) in whole.iter().zip(&mut *words) {
+                let bytes = word.to_le_bytes();
+                a.set(bytes[0]);
+                b.set(bytes[1]);
+                c.set(bytes[2]);
+                d.set(bytes[3]);
+            }
+            let last = words.next().unwrap_or(0).to_le_bytes();
+            rest.iter().zip(last).for_each(|(place, byte)| place.set(byte));
         }
         fits
     }
