@@ -101,7 +101,7 @@ impl<'a, G: Game> Engine<'a, G> {
     /// Runs the program as native code from now on. It refuses the translation of any other image.
     pub fn with_native<T: Translation>(self, _: T) -> Result<Engine<'a, G, T>, SetupError> {
         let Self { program, world, game, has_failed, .. } = self;
-        if program.image().fingerprint().0 != T::FINGERPRINT || program.shape() != T::SHAPE {
+        if program.fingerprint().0 != T::FINGERPRINT || program.shape() != T::SHAPE {
             return Err(SetupError::OtherImage);
         }
         Ok(Engine { program, world, game, has_failed, back_end: PhantomData })
