@@ -83,25 +83,49 @@ impl<'a> Image<'a> {
         Ok((image.ok_or(LoadError::BadSections)?, so_far.then(&EMPTY_SECTION)))
     }
 
-    fn sections(body: &'a [u8], version: u8) -> Option<Self> {
-        let (&sizes, mut unread) = body.split_first_chunk()?;
-        let mut schedule = Schedule::SwapLast;
-        if version > 1 {
-            let (&[stored, 0, 0, 0], rest) = unread.split_first_chunk()? else { return None };
-            (schedule, unread) = (Schedule::from_byte(stored)?, rest);
+    /// Finds the sections of an image whose length and checksum are known to be right.
+    pub(crate) const fn parse_unchecked(bytes: &'a [u8]) -> Option<Self> {
+        match bytes.split_first_chunk::<PREAMBLE_BYTES>() {
+            Some((&[_, _, _, _, version @ 1..=VERSION, ..], body)) => Self::sections(body, version),
+            _ => None,
         }
-        let image = Self {
-            shape: Shape::decode(sizes, schedule, version),
-            code: records(section(&mut unread)?)?,
-            routines: records(section(&mut unread)?)?,
-            labels: records(section(&mut unread)?)?,
-            entries: records(section(&mut unread)?)?,
-            tables: records(section(&mut unread)?)?,
-            initial_globals: records(section(&mut unread)?)?,
-            symbols: section(&mut unread)?,
-            debug: section(&mut unread)?,
+    }
+
+    const fn sections(body: &'a [u8], version: u8) -> Option<Self> {
+        let (sizes, schedule, mut unread) = match (version, body.split_first_chunk()) {
+            (1, Some((&sizes, rest))) => (sizes, Schedule::SwapLast as u8, rest),
+            (_, Some((&sizes, [schedule, 0, 0, 0, rest @ ..]))) => (sizes, *schedule, rest),
+            _ => return None,
         };
-        unread.is_empty().then_some(image)
+        let Some(schedule) = Schedule::from_byte(schedule) else { return None };
+        let mut sections: [&[u8]; 8] = [&[]; _];
+        let mut unfilled = sections.as_mut_slice();
+        while let [section, later @ ..] = unfilled {
+            let Some((&length, rest)) = unread.split_first_chunk() else { return None };
+            let length = u32::from_le_bytes(length) as usize;
+            let Some(parts) = rest.split_at_checked(length) else { return None };
+            ((*section, unread), unfilled) = (parts, later);
+        }
+        let [code, routines, labels, entries, tables, globals, symbols, debug] = sections;
+        let (code, []) = code.as_chunks() else { return None };
+        let (routines, []) = routines.as_chunks() else { return None };
+        let (labels, []) = labels.as_chunks() else { return None };
+        let (entries, []) = entries.as_chunks() else { return None };
+        let (tables, []) = tables.as_chunks() else { return None };
+        let (initial_globals, []) = globals.as_chunks() else { return None };
+        let [] = unread else { return None };
+        let shape = Shape::decode(sizes, schedule, version);
+        Some(Self {
+            shape,
+            code,
+            routines,
+            labels,
+            entries,
+            tables,
+            initial_globals,
+            symbols,
+            debug,
+        })
     }
 
     /// Hands `write` the stored form, piece by piece. The whole must be under 4 GiB.
@@ -155,10 +179,6 @@ impl<'a> Image<'a> {
         record_at(self.routines, start).map(Routine::decode)
     }
 
-    pub(crate) fn label(&self, at: CodeIndex) -> Option<Label> {
-        record_at(self.labels, at).map(Label::decode)
-    }
-
     /// Its entries, in order.
     pub fn entries(&self) -> impl Iterator<Item = Entry> + use<'a> {
         self.entries.iter().map_while(Entry::decode)
@@ -185,22 +205,12 @@ impl<'a> Image<'a> {
     }
 }
 
-fn section<'a>(unread: &mut &'a [u8]) -> Option<&'a [u8]> {
-    let (&length, rest) = unread.split_first_chunk()?;
-    let (section, rest) = rest.split_at_checked(u32::from_le_bytes(length) as usize)?;
-    *unread = rest;
-    Some(section)
+/// The instruction that a routine's or a label's record is about.
+#[inline(always)]
+pub(crate) fn position_of(&[low, high, ..]: &CostRecord) -> CodeIndex {
+    CodeIndex(u16::from_le_bytes([low, high]))
 }
 
-fn records<const SIZE: usize>(section: &[u8]) -> Option<&[[u8; SIZE]]> {
-    let (whole, left_over) = section.as_chunks();
-    left_over.is_empty().then_some(whole)
-}
-
-fn record_at(records: &[CostRecord], position: CodeIndex) -> Option<&CostRecord> {
-    records.get(
-        records
-            .binary_search_by_key(&position.0, |&[low, high, ..]| u16::from_le_bytes([low, high]))
-            .ok()?,
-    )
+pub(crate) fn record_at(records: &[CostRecord], position: CodeIndex) -> Option<&CostRecord> {
+    records.get(records.binary_search_by_key(&position, position_of).ok()?)
 }

@@ -101,6 +101,7 @@ pub struct Cost {
 /// The bytes of a [`Routine`] or a [`Label`]: a position, two bytes of their own, and a cost.
 pub type CostRecord = [u8; 12];
 
+#[cfg_attr(ample_flash, inline(always))]
 const fn decode_cost_record(
     [p0, p1, own0, own1, i0, i1, i2, i3, c0, c1, c2, c3]: CostRecord,
 ) -> (CodeIndex, [u8; 2], Cost) {
@@ -137,6 +138,11 @@ impl Routine {
         Self { start, link, is_function: is_function != 0, cost }
     }
 
+    /// Whether these are the bytes that [`encode`](Self::encode) gives for what they decode to.
+    pub(crate) const fn is_canonical(&[_, _, _, is_function, ..]: &CostRecord) -> bool {
+        is_function <= 1
+    }
+
     /// Its bytes in an image.
     pub const fn encode(self) -> CostRecord {
         encode_cost_record(self.start, [self.link, self.is_function as u8], self.cost)
@@ -160,6 +166,7 @@ pub struct Label {
 }
 
 impl Label {
+    #[cfg_attr(ample_flash, inline(always))]
     pub(crate) const fn decode(bytes: &CostRecord) -> Self {
         let (at, scope, cost) = decode_cost_record(*bytes);
         Self { at, scope: CodeIndex(u16::from_le_bytes(scope)), cost }

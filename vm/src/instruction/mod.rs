@@ -7,6 +7,7 @@ mod operand;
 pub(crate) mod probe;
 
 pub use effect::{Destination, Effect};
+pub(crate) use operand::Operands;
 pub use operand::{Operand, Place};
 
 macro_rules! define_opcodes {
@@ -45,11 +46,10 @@ macro_rules! define_opcodes {
                 match self { $(Self::$variant => &[$(Operand::$operand),*],)* }
             }
 
-            /// Whether it has this operand. A table of bits, which takes less flash than `operands`.
+            /// Whether it has this operand.
             #[inline]
             pub const fn has(self, operand: Operand) -> bool {
-                let bits: u32 = match self { $(Self::$variant => 0 $(| 1 << Operand::$operand as u32)*,)* };
-                bits >> operand as u32 & 1 != 0
+                match self { $(Self::$variant => const { Operands::of(Self::$variant.operands()) },)* }.has(operand)
             }
 
             /// The field bits that it may have.
@@ -73,9 +73,7 @@ macro_rules! define_opcodes {
             /// Whether it looks at every live entity, and so takes longer as the pool fills.
             #[inline]
             pub const fn walks_the_pool(self) -> bool {
-                // The verifier asks this in all firmware. Answered while compiling, it keeps the effects out of flash.
-                // A `match` would cost a table, where this folds to a few comparisons.
-                $((const { Self::$variant.may(Effect::WalksPool) } && matches!(self, Self::$variant)))||*
+                self.may(Effect::WalksPool)
             }
 
             #[inline(always)]
@@ -118,13 +116,13 @@ impl Instruction {
     }
 
     /// An operand's value. Only `Short` and the 32-bit operands can be negative.
-    #[inline]
+    #[inline(always)]
     pub const fn get(self, operand: Operand) -> i32 {
         operand.read(&self.0)
     }
 
     /// The place that `Out`, `A`, `B` or `C` names.
-    #[inline]
+    #[inline(always)]
     pub const fn place(self, operand: Operand) -> Place {
         let index = self.get(operand) as u8;
         if self.field_bits() & operand.field_bit() == 0 {

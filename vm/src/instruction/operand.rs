@@ -33,6 +33,16 @@ macro_rules! operands {
                 match self { $(Self::$variant => $width,)* }
             }
         }
+
+        impl Operands {
+            /// As [`find`](Self::find), for the set whose bits are `SET`. It is written out for each of them, so that its
+            /// place in the instruction is folded in.
+            #[inline(always)]
+            pub fn find_among<const SET: u32>(test: impl Fn(Operand) -> bool) -> Option<Operand> {
+                $(if const { Self(SET).has(Operand::$variant) } && test(Operand::$variant) { return Some(Operand::$variant); })*
+                None
+            }
+        }
     };
 }
 
@@ -114,6 +124,47 @@ impl Operand {
             (3, _) => word_at(encoded, 2) >> 8,
             _ => word_at(encoded, 4),
         }
+    }
+}
+
+/// Some kinds of operand, as a bit for each.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Operands(pub u32);
+
+impl Operands {
+    pub const fn of(mut listed: &[Operand]) -> Self {
+        let mut bits = 0;
+        while let [operand, rest @ ..] = listed {
+            (bits, listed) = (bits | 1 << *operand as u32, rest);
+        }
+        Self(bits)
+    }
+
+    /// Those that have a bit in this byte of an instruction, among `bits`.
+    pub const fn using(byte: u8, bits: u8) -> Self {
+        let (mut found, mut unseen) = (0, Operand::ALL);
+        while let [operand, rest @ ..] = unseen {
+            let is_own = operand.start() <= byte && byte < operand.start() + operand.width();
+            let uses_it = is_own || byte == 1 && operand.field_bit() & bits != 0;
+            (found, unseen) = (found | (uses_it as u32) << *operand as u32, rest);
+        }
+        Self(found)
+    }
+
+    #[inline(always)]
+    pub const fn has(self, operand: Operand) -> bool {
+        self.0 >> operand as u32 & 1 != 0
+    }
+
+    #[inline(always)]
+    pub const fn has_any(self, others: Self) -> bool {
+        self.0 & others.0 != 0
+    }
+
+    /// The first of them for which `test` holds.
+    #[inline(always)]
+    pub fn find(self, test: impl Fn(Operand) -> bool) -> Option<Operand> {
+        Operand::ALL.iter().copied().find(|&operand| self.has(operand) && test(operand))
     }
 }
 

@@ -5,9 +5,10 @@
 //! a control register that nothing inside the loop can write.
 
 use super::Flaw;
+use super::form::Form;
 use crate::CodeIndex;
 use crate::image::{Cost, Label, Routine, Shape};
-use crate::instruction::{Encoded, Instruction, Opcode, Operand};
+use crate::instruction::{Encoded, Opcode, Operand};
 
 /// How deep loops may nest within one routine.
 pub const MAX_LOOP_DEPTH: usize = 16;
@@ -28,6 +29,7 @@ pub trait Ledger {
 }
 
 /// The cost of `routine`, which ends where `code` does, in a program of this shape. Its stated cost is not read.
+#[inline(never)]
 pub fn measure(
     code: &[Encoded],
     tables: &[[u8; 4]],
@@ -44,12 +46,17 @@ pub fn measure(
         charged_slots: if shape.version > 1 { shape.capacity } else { 0 },
         loops: &mut [OpenLoop::default(); MAX_LOOP_DEPTH],
         depth: 0,
-        following: None,
     };
-    for at in (routine.start.0..code.len() as u16).rev() {
-        pass.step(at, ledger).map_err(|flaw| (CodeIndex(at), flaw))?;
+    // The cost from the next instruction on, if the routine has one.
+    let (mut following, mut scope) = (None, routine.start.0);
+    let own = code.get(routine.start.0.into()..).unwrap_or_default();
+    let mut at = code.len() as u16;
+    for encoded in own.iter().rev() {
+        at = at.wrapping_sub(1);
+        let cost = pass.step(at, encoded, following, &mut scope, ledger);
+        following = Some(cost.map_err(|flaw| (CodeIndex(at), flaw))?);
     }
-    pass.following.ok_or((routine.start, Flaw::RunsOn))
+    following.ok_or((routine.start, Flaw::RunsOn))
 }
 
 /// A loop whose end the pass has met, and whose opening it has not.
@@ -67,69 +74,87 @@ struct Pass<'a> {
     charged_slots: u16,
     loops: &'a mut [OpenLoop; MAX_LOOP_DEPTH],
     depth: usize,
-    /// The cost from the next instruction on, if the routine has one.
-    following: Option<Cost>,
 }
 
 impl Pass<'_> {
-    fn step(&mut self, at: u16, ledger: &mut impl Ledger) -> Result<(), Flaw> {
-        let instruction = self.instruction(at.into()).ok_or(Flaw::RunsOn)?;
-        let opcode = instruction.opcode().ok_or(Flaw::UnknownOpcode)?;
+    /// The cost from an instruction on. It keeps `scope` at the head of the innermost loop, or the routine's start.
+    #[inline(always)]
+    fn step(
+        &mut self,
+        at: u16,
+        encoded: &Encoded,
+        following: Option<Cost>,
+        scope: &mut u16,
+        ledger: &mut impl Ledger,
+    ) -> Result<Cost, Flaw> {
+        let form = Form::of(encoded).ok_or(Flaw::UnknownOpcode)?;
         let mut rest =
-            if opcode.continues() { self.following.ok_or(Flaw::RunsOn)? } else { Cost::default() };
-        if opcode.has(Operand::Target) {
-            rest = rest.max(self.target_cost(at.into(), instruction, ledger)?);
+            if form.continues() { following.ok_or(Flaw::RunsOn)? } else { Cost::default() };
+        if form.has(Operand::Target) {
+            rest = rest.max(self.target_cost(at.into(), encoded, ledger)?);
         }
-        if opcode.has(Operand::Head) {
+        if form.is_intricate() {
+            rest = self.intricate_cost(at, form, encoded, rest, ledger)?;
+            *scope = self.scope();
+        }
+        let intrinsic_calls = is(encoded, Opcode::Intrinsic).into();
+        let cost = rest.plus(Cost { instructions: 1, intrinsic_calls }, 1)?;
+        if at < *scope {
+            return Err(Flaw::BadLoop);
+        }
+        let found = Label { at: CodeIndex(at), scope: CodeIndex(*scope), cost };
+        if ledger.settle(found) { Ok(cost) } else { Err(Flaw::WrongClaim) }
+    }
+
+    /// `rest`, with whatever else the instruction runs.
+    // Kept apart, so that the loop over the other instructions has the machine's registers to itself.
+    #[cfg_attr(ample_flash, inline(never))]
+    fn intricate_cost(
+        &mut self,
+        at: u16,
+        form: Form,
+        instruction: &Encoded,
+        mut rest: Cost,
+        ledger: &impl Ledger,
+    ) -> Result<Cost, Flaw> {
+        if form.has(Operand::Head) {
             rest = rest.max(self.costliest_exit(at, instruction, ledger));
             self.close_loop(at, instruction, rest)?;
         }
-        let control = instruction.get(Operand::Control) as usize;
-        match opcode {
-            Opcode::Loop => {
-                rest = self.open_loop(at, control, instruction.get(Operand::Turns) as u32, rest)?
-            }
-            Opcode::Each | Opcode::EachOfKind | Opcode::EachOfKinds => {
-                rest = self.open_loop(at, control, self.capacity.into(), rest)?
-            }
-            Opcode::Visit => self.check_visit(instruction)?,
-            Opcode::Switch => rest = self.switch_cost(at.into(), instruction, ledger)?,
-            Opcode::Call => rest = rest.plus(self.call_cost(instruction, ledger)?, 1)?,
-            Opcode::Return if !self.routine.is_function || control != self.routine.link.into() => {
-                return Err(Flaw::BadCall);
-            }
-            _ => {}
+        let control = Operand::Control.read(instruction) as usize;
+        if is(instruction, Opcode::Visit) {
+            self.check_visit(instruction)?;
+        } else if form.has(Operand::Turns) || form.has(Operand::List) {
+            let stated = Operand::Turns.read(instruction) as u32;
+            let turns = if form.has(Operand::Turns) { stated } else { self.capacity.into() };
+            rest = self.open_loop(at, control, turns, rest)?;
+        } else if is(instruction, Opcode::Switch) {
+            rest = self.switch_cost(at.into(), instruction, ledger)?;
+        } else if is(instruction, Opcode::Call) {
+            rest = rest.plus(self.call_cost(instruction, ledger)?, 1)?;
+        } else if is(instruction, Opcode::Return)
+            && (!self.routine.is_function || control != self.routine.link.into())
+        {
+            return Err(Flaw::BadCall);
         }
-        let instructions = 1 + self.walks(opcode, instruction) * u32::from(self.charged_slots);
-        let intrinsic_calls = (opcode == Opcode::Intrinsic).into();
-        let cost = rest.plus(Cost { instructions, intrinsic_calls }, 1)?;
-        let scope = self.innermost().map_or(self.routine.start.0, |open| open.head);
-        if at < scope {
-            return Err(Flaw::BadLoop);
-        }
-        self.following = Some(cost);
-        if ledger.settle(Label { at: CodeIndex(at), scope: CodeIndex(scope), cost }) {
-            Ok(())
-        } else {
-            Err(Flaw::WrongClaim)
-        }
+        let walk = Cost { instructions: self.walks(form, instruction), intrinsic_calls: 0 };
+        rest.plus(walk, self.charged_slots.into())
     }
 
     /// How many instructions it is charged for each slot of the pool.
-    fn walks(&self, opcode: Opcode, instruction: Instruction) -> u32 {
-        match opcode {
-            Opcode::EachOfKinds => {
-                let listed = self.tables.iter().skip(instruction.get(Operand::Table) as usize);
-                let kinds = listed.take(MOST_KINDS_COUNTED).position(|&[.., top]| top >= 0x80);
-                1 + kinds.unwrap_or(self.tables.len()).min(u16::MAX.into()) as u32
-                    / KINDS_AN_INSTRUCTION
-            }
-            _ => opcode.walks_the_pool().into(),
+    fn walks(&self, form: Form, instruction: &Encoded) -> u32 {
+        if !is(instruction, Opcode::EachOfKinds) {
+            return form.walks_the_pool().into();
         }
+        let listed =
+            self.tables.get(Operand::Table.read(instruction) as usize..).unwrap_or_default();
+        let counted = listed.get(..MOST_KINDS_COUNTED).unwrap_or(listed);
+        let kinds = counted.iter().position(|&[.., top]| top >= 0x80);
+        1 + kinds.unwrap_or(self.tables.len()).min(u16::MAX.into()) as u32 / KINDS_AN_INSTRUCTION
     }
 
-    fn instruction(&self, at: usize) -> Option<Instruction> {
-        self.code.get(at).copied().map(Instruction)
+    fn scope(&self) -> u16 {
+        self.innermost().map_or(self.routine.start.0, |open| open.head)
     }
 
     fn innermost(&self) -> Option<&OpenLoop> {
@@ -141,13 +166,8 @@ impl Pass<'_> {
         usize::from(self.routine.link) + self.depth
     }
 
-    fn target_cost(
-        &self,
-        at: usize,
-        jump: Instruction,
-        ledger: &impl Ledger,
-    ) -> Result<Cost, Flaw> {
-        let target = at + jump.get(Operand::Target) as usize;
+    fn target_cost(&self, at: usize, jump: &Encoded, ledger: &impl Ledger) -> Result<Cost, Flaw> {
+        let target = at + Operand::Target.read(jump) as usize;
         let label = (at < target && target < self.code.len())
             .then(|| ledger.label(CodeIndex(target as u16)))
             .flatten();
@@ -158,29 +178,22 @@ impl Pass<'_> {
     }
 
     /// A switch goes straight to a case's target, so the jumps themselves cost nothing.
-    fn switch_cost(
-        &self,
-        at: usize,
-        switch: Instruction,
-        ledger: &impl Ledger,
-    ) -> Result<Cost, Flaw> {
+    fn switch_cost(&self, at: usize, switch: &Encoded, ledger: &impl Ledger) -> Result<Cost, Flaw> {
         let mut worst = Cost::default();
-        for case in at + 1..at + 2 + switch.get(Operand::Cases) as usize {
-            let jump = self
-                .instruction(case)
-                .filter(|jump| jump.opcode() == Some(Opcode::Jump))
-                .ok_or(Flaw::BadSwitch)?;
+        for case in at + 1..at + 2 + Operand::Cases.read(switch) as usize {
+            let jump =
+                self.code.get(case).filter(|jump| is(jump, Opcode::Jump)).ok_or(Flaw::BadSwitch)?;
             worst = worst.max(self.target_cost(case, jump, ledger)?);
         }
         Ok(worst)
     }
 
-    fn call_cost(&self, call: Instruction, ledger: &impl Ledger) -> Result<Cost, Flaw> {
-        let callee = ledger.routine(CodeIndex(call.get(Operand::Routine) as u16));
+    fn call_cost(&self, call: &Encoded, ledger: &impl Ledger) -> Result<Cost, Flaw> {
+        let callee = ledger.routine(CodeIndex(Operand::Routine.read(call) as u16));
         let callee = callee
             .filter(|callee| callee.is_function && callee.start < self.routine.start)
             .ok_or(Flaw::BadCall)?;
-        if call.get(Operand::Control) != callee.link.into()
+        if Operand::Control.read(call) != callee.link.into()
             || usize::from(callee.link) <= self.highest_control()
         {
             return Err(Flaw::BadOperand(Operand::Control));
@@ -189,37 +202,37 @@ impl Pass<'_> {
     }
 
     /// Lists and counters are not state, so a visit may read only those that its own loop has just filled.
-    fn check_visit(&self, visit: Instruction) -> Result<(), Flaw> {
+    fn check_visit(&self, visit: &Encoded) -> Result<(), Flaw> {
         let opening = self
             .innermost()
-            .and_then(|open| self.instruction(usize::from(open.head).wrapping_sub(1)))
-            .filter(|opening| opening.opcode().is_some_and(|opcode| opcode.has(Operand::List)))
+            .and_then(|open| self.code.get(usize::from(open.head).wrapping_sub(1)))
+            .filter(|&opening| Form::of(opening).is_some_and(|form| form.has(Operand::List)))
             .ok_or(Flaw::BadVisit)?;
-        let same = |operand| visit.get(operand) == opening.get(operand);
+        let same = |operand: Operand| operand.read(visit) == operand.read(opening);
         if same(Operand::Control) && same(Operand::List) { Ok(()) } else { Err(Flaw::BadVisit) }
     }
 
     /// The most that follows a jump out of a loop. Counting it as what follows the loop charges it once, not to each
     /// turn, which would multiply the bound by every loop in a row. A bad jump is reported when the pass reaches it.
-    fn costliest_exit(&self, end: u16, closing: Instruction, ledger: &impl Ledger) -> Cost {
+    fn costliest_exit(&self, end: u16, closing: &Encoded, ledger: &impl Ledger) -> Cost {
         let end = usize::from(end);
         let exits =
-            (end.saturating_sub(closing.get(Operand::Head) as usize)..end).filter_map(|at| {
-                let jump = self.instruction(at)?;
-                let leaves = jump.opcode()?.has(Operand::Target)
-                    && at + jump.get(Operand::Target) as usize > end;
+            (end.saturating_sub(Operand::Head.read(closing) as usize)..end).filter_map(|at| {
+                let jump = self.code.get(at)?;
+                let leaves = Form::of(jump)?.has(Operand::Target)
+                    && at + Operand::Target.read(jump) as usize > end;
                 leaves.then(|| self.target_cost(at, jump, ledger).ok())?
             });
         exits.fold(Cost::default(), Cost::max)
     }
 
-    fn close_loop(&mut self, at: u16, closing: Instruction, afterwards: Cost) -> Result<(), Flaw> {
-        let head = at.checked_sub(closing.get(Operand::Head) as u16);
-        let outer = self.innermost().map_or(self.routine.start.0, |open| open.head);
+    fn close_loop(&mut self, at: u16, closing: &Encoded, afterwards: Cost) -> Result<(), Flaw> {
+        let head = at.checked_sub(Operand::Head.read(closing) as u16);
+        let outer = self.scope();
         let head = head.filter(|&head| head > outer).ok_or(Flaw::BadLoop)?;
         *self.loops.get_mut(self.depth).ok_or(Flaw::LoopsTooDeep)? = OpenLoop { head, afterwards };
         self.depth += 1;
-        let has_own_counter = closing.get(Operand::Control) as usize == self.highest_control();
+        let has_own_counter = Operand::Control.read(closing) as usize == self.highest_control();
         if has_own_counter { Ok(()) } else { Err(Flaw::BadOperand(Operand::Control)) }
     }
 
@@ -240,6 +253,11 @@ impl Pass<'_> {
     }
 }
 
+#[inline(always)]
+fn is(&[first, ..]: &Encoded, opcode: Opcode) -> bool {
+    first == opcode as u8
+}
+
 impl Cost {
     fn max(self, other: Self) -> Self {
         Self {
@@ -255,6 +273,7 @@ impl Cost {
         }
     }
 
+    #[cfg_attr(ample_flash, inline(always))]
     fn plus(self, other: Self, times: u32) -> Result<Self, Flaw> {
         let sum = |own: u32, other: u32| {
             other.checked_mul(times).and_then(|all| own.checked_add(all)).ok_or(Flaw::TooCostly)

@@ -2,6 +2,7 @@
 
 mod cost;
 mod error;
+mod form;
 mod operands;
 
 pub use cost::{Ledger, MAX_LOOP_DEPTH, measure};
@@ -9,6 +10,7 @@ pub use error::{Flaw, LoadError};
 
 use crate::image::{
     Checksum, CostRecord, Entry, Image, Label, Occasion, Routine, Shape, Symbol, SymbolClass,
+    position_of, record_at,
 };
 use crate::instruction::{Encoded, Instruction};
 use crate::{CodeIndex, FIRST_FIELD, FIRST_FREE_REGISTER, FIRST_GLOBAL, MessageId, WINDOW_WORDS};
@@ -59,13 +61,11 @@ impl<'a> Program<'a> {
     /// Verifies an image in place, and refuses it if it could exceed `budget`.
     pub fn load(bytes: &'a [u8], budget: &Budget) -> Result<Self, LoadError> {
         let (image, fingerprint) = Image::parse_with_fingerprint(bytes)?;
-        check_shape(&image)?;
-        let extents = check_symbols(&image)?;
-        for (at, &encoded) in image.code.iter().enumerate() {
-            extents
-                .check(Instruction(encoded))
-                .map_err(|flaw| LoadError::BadCode(CodeIndex(at as u16), flaw))?;
+        if !has_sound_shape(&image) {
+            return Err(LoadError::BadShape);
         }
+        let extents = check_symbols(&image)?;
+        check_operands(image.code, &extents)?;
         check_routines(&image)?;
         let frame_instructions = check_entries(&image, &extents, budget)?;
         Ok(Self { image, fingerprint, frame_instructions })
@@ -78,6 +78,22 @@ impl<'a> Program<'a> {
         let plain = code.iter().map(|&encoded| Instruction(encoded).without_probes().0);
         let is_same = plain.eq(self.image.code.iter().copied());
         is_same.then_some(Self { image: Image { code, ..self.image }, ..self })
+    }
+
+    /// For the text that `verified_program` generates, which holds the bytes that it verified and what it found of them.
+    /// With any others a run may go wrong or never end, though it does not panic.
+    #[doc(hidden)]
+    pub const fn assume_verified(
+        bytes: &'a [u8],
+        fingerprint: u32,
+        frame_instructions: u64,
+    ) -> Option<Self> {
+        match Image::parse_unchecked(bytes) {
+            Some(image) if has_sound_shape(&image) => {
+                Some(Self { image, fingerprint: Checksum(fingerprint), frame_instructions })
+            }
+            _ => None,
+        }
     }
 
     /// Its sections.
@@ -166,15 +182,14 @@ impl EntryPoint<'_> {
     }
 }
 
-fn check_shape(image: &Image<'_>) -> Result<(), LoadError> {
+const fn has_sound_shape(image: &Image<'_>) -> bool {
     let shape = image.shape;
-    let fits = shape.capacity > 0
-        && (FIRST_FIELD.into()..=WINDOW_WORDS).contains(&shape.slot_words.into())
-        && (FIRST_FREE_REGISTER..FIRST_GLOBAL).contains(&shape.registers)
+    shape.capacity > 0
+        && (FIRST_FIELD as u16 <= shape.slot_words && shape.slot_words as usize <= WINDOW_WORDS)
+        && (FIRST_FREE_REGISTER <= shape.registers && shape.registers < FIRST_GLOBAL)
         && shape.lists < FIRST_GLOBAL - shape.registers
-        && image.initial_globals.len() <= shape.global_words.into()
-        && image.code.len() <= MAX_INSTRUCTIONS;
-    if fits { Ok(()) } else { Err(LoadError::BadShape) }
+        && image.initial_globals.len() <= shape.global_words as usize
+        && image.code.len() <= MAX_INSTRUCTIONS
 }
 
 fn check_symbols(image: &Image<'_>) -> Result<Extents, LoadError> {
@@ -207,6 +222,15 @@ fn check_symbols(image: &Image<'_>) -> Result<Extents, LoadError> {
     if symbols.unread.is_empty() { Ok(extents) } else { Err(LoadError::BadSymbol) }
 }
 
+// Kept apart from `load`, so that its loop has the machine's registers to itself.
+#[cfg_attr(ample_flash, inline(never))]
+fn check_operands(code: &[Encoded], extents: &Extents) -> Result<(), LoadError> {
+    code.iter().enumerate().try_for_each(|(at, encoded)| {
+        let checked = extents.check(encoded);
+        checked.map_err(|flaw| LoadError::BadCode(CodeIndex(at as u16), flaw))
+    })
+}
+
 /// The image's own labels, each of which must be just what the pass finds.
 struct Claims<'a> {
     image: &'a Image<'a>,
@@ -215,7 +239,13 @@ struct Claims<'a> {
 
 impl Ledger for Claims<'_> {
     fn label(&self, at: CodeIndex) -> Option<Label> {
-        self.image.label(at)
+        // Most jumps go to the next label. Labels are at different instructions, so a short jump passes few.
+        let checked = self.image.labels.get(self.unchecked.len()..)?;
+        let next = checked.first()?;
+        Some(Label::decode(match at.0.checked_sub(position_of(next).0)? {
+            0 => next,
+            distance => record_at(checked.get(..=distance.into()).unwrap_or(checked), at)?,
+        }))
     }
 
     fn routine(&self, start: CodeIndex) -> Option<Routine> {
@@ -224,7 +254,7 @@ impl Ledger for Claims<'_> {
 
     fn settle(&mut self, found: Label) -> bool {
         match self.unchecked.split_last() {
-            Some((claim, earlier)) if Label::decode(claim).at == found.at => {
+            Some((claim, earlier)) if position_of(claim) == found.at => {
                 self.unchecked = earlier;
                 Label::decode(claim) == found
             }
@@ -242,7 +272,7 @@ fn check_routines(image: &Image<'_>) -> Result<(), LoadError> {
         let before = code.get(..routine.start.0.into()).filter(|before| before.len() < code.len());
         let before = before
             .filter(|_| (image.shape.registers..FIRST_GLOBAL).contains(&routine.link))
-            .filter(|_| routine.encode() == *record)
+            .filter(|_| Routine::is_canonical(record))
             .ok_or(LoadError::BadRoutines)?;
         let cost = measure(code, image.tables, routine, image.shape, &mut claims)
             .map_err(|(at, flaw)| LoadError::BadCode(at, flaw))?;
