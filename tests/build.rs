@@ -2,7 +2,10 @@
 
 use std::{env, error::Error, fs, path::Path};
 
-use camwheel_compiler::{BindingOptions, FileResolver, Source, bindings, compile, image_constants};
+use camwheel_compiler::{
+    BindingOptions, Budget, FileResolver, Program, Source, bindings, compile, image_constants,
+    strip, verified_program,
+};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=embedding");
@@ -12,7 +15,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let interface = bindings(Source::read("embedding/arena.ctl")?, &resolver)?;
     let image = compile(Source::read("embedding/gallery.ctl")?, &resolver)?.image;
     fs::write(out.join("arena.rs"), interface + &image_constants(&image)?)?;
-    fs::write(out.join("gallery.cwi"), image)?;
+    fs::write(out.join("gallery.cwi"), &image)?;
+
+    let budget = Budget { update_instructions: 50, ..Budget::UNLIMITED };
+    let stripped = strip(&Program::load(&image, &budget)?);
+    fs::write(out.join("verified.rs"), verified_program(&stripped, &budget)?)?;
 
     let image = compile(Source::read("embedding/gallery.ctl")?, &resolver)?.image;
     fs::write(out.join("gallery.rs"), camwheel_native::translate(&image)?)?;

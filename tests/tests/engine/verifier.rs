@@ -4,6 +4,7 @@ mod bounds;
 mod code;
 mod images;
 mod mutants;
+mod trusted;
 
 use camwheel_compiler::{Source, assemble};
 use camwheel_tests::mutants::{SAMPLE, written};

@@ -41,7 +41,7 @@ pub mod vocabulary;
 #[doc(hidden)]
 pub use assembly::MAX_ASSEMBLY_BYTES;
 pub use assembly::{assemble, disassemble};
-pub use bindings::{BindingOptions, bindings, image_constants};
+pub use bindings::{BindingOptions, bindings, image_constants, verified_program};
 pub use c_header::c_header;
 #[doc(hidden)]
 pub use c_header::constant_digest;

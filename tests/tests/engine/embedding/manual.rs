@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use camwheel_runtime::{
     Budget, Context, Engine, Entity, Events, Failure, Fault, Fixed, Frame, Game, Interface,
-    IntrinsicId, Observer, Program, Ref, World,
+    IntrinsicId, Observer, Program, Ref, World, checkpoint_words,
 };
 
 mod arena {
@@ -144,4 +144,41 @@ fn a_game_sets_its_scene_and_the_host_watches_and_draws_it() {
         engine.step(&mut sprites).unwrap();
         assert_eq!((&draw(engine.world()), &sprites.0[..2]), (screen, &[is_shown; 2][..]));
     }
+}
+
+mod verified {
+    include!(concat!(env!("OUT_DIR"), "/verified.rs"));
+}
+
+#[test]
+fn a_program_that_was_verified_while_building_is_the_one_that_loading_gives() {
+    let loaded = Program::load(IMAGE, &Budget::UNLIMITED).unwrap();
+    assert_eq!(verified::PROGRAM.fingerprint(), loaded.fingerprint());
+    assert_eq!(verified::PROGRAM.frame_instructions(), loaded.frame_instructions());
+    assert_eq!(camwheel_compiler::strip(&verified::PROGRAM), camwheel_compiler::strip(&loaded));
+
+    let (state, game) = (&mut [0; arena::STATE_WORDS], Range { columns: [1, 6] });
+    let mut engine =
+        Engine::with_scheduler(verified::PROGRAM, state, game, arena::SCHEDULER).unwrap();
+    engine.start(&mut ()).unwrap();
+    engine.world().set_trigger(true);
+    engine.step(&mut ()).unwrap();
+    assert_eq!(engine.world().shots(), 2);
+}
+
+#[test]
+fn a_frame_is_taken_back() {
+    let program = Program::load(IMAGE, &Budget::UNLIMITED).unwrap();
+    let mut state = [0; arena::STATE_WORDS];
+    let mut engine = Engine::new(program, &mut state, Range { columns: [1, 6] }).unwrap();
+    engine.start(&mut ()).unwrap();
+
+    let mut earlier = [0; checkpoint_words(arena::SHAPE)];
+    engine.checkpoint(&mut earlier).unwrap();
+    engine.world().set_trigger(true);
+    engine.step(&mut ()).unwrap();
+    assert_eq!(engine.world().shots(), 2);
+
+    engine.roll_back(&earlier).unwrap();
+    assert_eq!((engine.world().shots(), engine.world().trigger()), (0, false));
 }

@@ -15,7 +15,24 @@ use super::assembled;
 const FRAMES: usize = 4;
 
 /// Provides whatever intrinsics a program asks for: each doubles its first argument.
-struct Doubler(&'static [Symbol<'static>]);
+#[derive(Clone, Copy)]
+pub struct Doubler(&'static [Symbol<'static>]);
+
+impl Doubler {
+    pub fn of(program: Program<'_>) -> Self {
+        let intrinsics =
+            program.image().symbols().filter(|symbol| symbol.class == SymbolClass::Intrinsic);
+        let owned = |symbol: Symbol<'_>| Symbol {
+            name: symbol.name.to_vec().leak(),
+            signature: symbol.signature.to_vec().leak(),
+            class: symbol.class,
+            index: symbol.index,
+            value_type: symbol.value_type,
+            words: symbol.words,
+        };
+        Self(intrinsics.map(owned).collect::<Vec<_>>().leak())
+    }
+}
 
 impl Game for Doubler {
     fn interface(&self) -> Interface<'static> {
@@ -28,7 +45,7 @@ impl Game for Doubler {
     }
 }
 
-struct Matching;
+pub struct Matching;
 
 impl Observer for Matching {
     const DISPATCHER: Dispatcher = Dispatcher::Match;
@@ -76,19 +93,8 @@ pub fn play(
     program: Program<'_>,
     observer: &mut impl Observer,
 ) -> Vec<(Result<(), Failure>, StateHash)> {
-    let intrinsics =
-        program.image().symbols().filter(|symbol| symbol.class == SymbolClass::Intrinsic);
-    let owned = |symbol: Symbol<'_>| Symbol {
-        name: symbol.name.to_vec().leak(),
-        signature: symbol.signature.to_vec().leak(),
-        class: symbol.class,
-        index: symbol.index,
-        value_type: symbol.value_type,
-        words: symbol.words,
-    };
-    let game = Doubler(intrinsics.map(owned).collect::<Vec<_>>().leak());
     let mut words = vec![0; state_words(program.image().shape)];
-    let mut engine = Engine::new(program, &mut words, game).unwrap();
+    let mut engine = Engine::new(program, &mut words, Doubler::of(program)).unwrap();
     let mut history = vec![(engine.start(observer), engine.hash())];
     history.extend((0..FRAMES).map(|_| (engine.step(observer), engine.hash())));
 

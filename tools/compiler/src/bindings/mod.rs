@@ -6,6 +6,7 @@ mod links;
 mod names;
 mod state;
 mod values;
+mod verified;
 mod writer;
 
 use camwheel_vm::{Budget, LoadError, ValueType};
@@ -26,6 +27,12 @@ pub fn bindings(source: Source, resolver: &dyn Resolver) -> Result<String, Diagn
 /// kinds and states in the module `program`.
 pub fn image_constants(image: &[u8]) -> Result<String, LoadError> {
     BindingOptions::new().image_constants(image)
+}
+
+/// Verifies an image against `budget`, and gives Rust that holds it as `static PROGRAM`. Firmware that runs that, in place
+/// of calling `Program::load`, has no verifier and no checksum.
+pub fn verified_program(image: &[u8], budget: &Budget) -> Result<String, LoadError> {
+    BindingOptions::new().verified_program(image, budget)
 }
 
 /// How Rust is generated.
@@ -87,6 +94,11 @@ pub use self::generated::*;
     /// As [`image_constants`], with these options.
     pub fn image_constants(&self, image: &[u8]) -> Result<String, LoadError> {
         Ok(image::constants(&camwheel_vm::Program::load(image, &Budget::UNLIMITED)?, &self.runtime))
+    }
+
+    /// As [`verified_program`], with these options.
+    pub fn verified_program(&self, image: &[u8], budget: &Budget) -> Result<String, LoadError> {
+        Ok(verified::program(image, &camwheel_vm::Program::load(image, budget)?, &self.runtime))
     }
 }
 
