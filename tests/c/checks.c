@@ -116,6 +116,34 @@ static uint64_t resumed_fountain(void) {
     return camwheel_hash(engine);
 }
 
+static void rollback(void) {
+    static const camwheel_host host = {.state_bytes = 7};
+    static int32_t checkpoint[1024], empty[1024];
+    char state[] = ".......!";
+    camwheel *engine = load(FOUNTAIN, sizeof FOUNTAIN);
+    CHECK(camwheel_attach(engine, &host, state) && camwheel_start(engine) && camwheel_step(engine));
+    memcpy(state, "earlier", 7);
+    size_t words = camwheel_checkpoint_words(engine);
+    REFUSED(camwheel_checkpoint(engine, NULL, words), "needs a buffer");
+    REFUSED(camwheel_checkpoint(engine, checkpoint, words - 1), "needs a buffer");
+    REFUSED(camwheel_checkpoint(engine, (int32_t *)((uintptr_t)checkpoint + 1), words), "not aligned");
+    CHECK(words <= 1024 && camwheel_checkpoint(engine, checkpoint, words) && camwheel_step(engine));
+    uint64_t hash = camwheel_hash(engine);
+
+    memcpy(state, "changed", 7);
+    REFUSED(camwheel_roll_back(engine, NULL, words), "holds no checkpoint");
+    REFUSED(camwheel_roll_back(engine, empty, 1024), "holds no checkpoint");
+    REFUSED(camwheel_roll_back(engine, checkpoint, words - 1), "needs a buffer");
+    CHECK(camwheel_frame(engine) == 2 && !strcmp(state, "changed!"));
+    CHECK(camwheel_roll_back(engine, checkpoint, 1024) && !strcmp(state, "earlier!"));
+    CHECK(camwheel_step(engine) && camwheel_hash(engine) == hash);
+
+    engine = load(FOUNTAIN, sizeof FOUNTAIN);
+    REFUSED(camwheel_roll_back(engine, checkpoint, words), "the game refuses");
+    engine = load(ENDING, sizeof ENDING);
+    REFUSED(camwheel_roll_back(engine, checkpoint, words), "another program");
+}
+
 static bool compare(const void *bytes, size_t count, void *user) {
     const unsigned char **expected = user;
     CHECK(!memcmp(bytes, *expected, count));
@@ -149,6 +177,7 @@ int main(void) {
     refusals_at_load();
     variables_and_callbacks();
     signatures();
+    rollback();
     recordings();
     endings();
     printf("%016" PRIx64 "\n", resumed_fountain());

@@ -86,7 +86,7 @@ void camwheel_listen(camwheel *engine, camwheel_listener *listener, void *user);
 bool camwheel_find(camwheel *engine, int what, const char *name, camwheel_item *item);
 void camwheel_set_seed(camwheel *engine, uint32_t seed);
 
-/* Playing. These five are refused inside a callback, except that a hook may call an export. The first three are refused
+/* Playing. These are refused inside a callback, except that a hook may call an export. The first three are refused
  * until every intrinsic has been provided. */
 
 bool camwheel_start(camwheel *engine);
@@ -99,6 +99,16 @@ bool camwheel_call(camwheel *engine, camwheel_item function, int32_t values[CAMW
 bool camwheel_snapshot(camwheel *engine, void *buffer, size_t buffer_bytes, size_t *bytes);
 /* In place of camwheel_start, or later. Set the options and params first. A refused snapshot changes nothing. */
 bool camwheel_restore(camwheel *engine, const void *snapshot, size_t bytes);
+
+/* Rollback. A checkpoint is a plain copy of the state, the host's included. It is far quicker than a snapshot, but has no
+ * checksum and may differ between releases, so do not store or send one. Sizes are in words. A refusal changes nothing. */
+
+/* The size of a checkpoint, which stays the same once the host is attached; 0 inside a callback. */
+size_t camwheel_checkpoint_words(const camwheel *engine);
+/* It is refused when a snapshot would be, and if the buffer is too small. */
+bool camwheel_checkpoint(camwheel *engine, int32_t *buffer, size_t buffer_words);
+/* Options, params and inputs go back too. It refuses a buffer that holds no whole checkpoint of this program. */
+bool camwheel_roll_back(camwheel *engine, const int32_t *buffer, size_t buffer_words);
 
 /* Recording a run, for `camwheel replay`, `view` and `debug`. It takes down the seed, the exports called and each global,
  * input, option and param that is set. Whatever else the game does to a run belongs in a hook. */

@@ -1,6 +1,7 @@
 //! Everything that runs bytecode or replaces the state.
 
 use core::ffi::{c_char, c_void};
+use core::ptr::NonNull;
 
 use camwheel_abi::{Host, Item, Values, call_from_hook, store, text};
 use camwheel_runtime::{
@@ -38,6 +39,15 @@ impl Run {
         self.has_played.set(true);
         let played = action(&mut engine, &mut { self });
         self.handle.accept(played.map_err(|failure| engine.explain(failure)))
+    }
+
+    /// NULL has no words. A byte array that has been cast may be out of line, and ARM would then copy the wrong bytes.
+    fn word_buffer(&self, first: Option<NonNull<i32>>, words: usize) -> Option<NonNull<[i32]>> {
+        match first {
+            None => Some(NonNull::from_ref(&[])),
+            Some(first) if first.is_aligned() => Some(NonNull::slice_from_raw_parts(first, words)),
+            Some(_) => self.handle.refuse("the buffer is not aligned as an int32_t is"),
+        }
     }
 }
 
@@ -119,6 +129,41 @@ pub unsafe extern "C" fn camwheel_restore(
     // SAFETY: the caller's promise.
     attempt(run, |run| {
         run.handle.accept(run.idle_engine()?.restore(unsafe { text::bytes(snapshot, bytes) }))?;
+        run.has_played.set(true);
+        Some(())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn camwheel_checkpoint_words(run: Option<&Run>) -> usize {
+    run.and_then(Run::idle_engine).map_or(0, |engine| engine.checkpoint_words())
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn camwheel_checkpoint(
+    run: Option<&Run>,
+    buffer: Option<NonNull<i32>>,
+    words: usize,
+) -> bool {
+    attempt(run, |run| {
+        let engine = run.idle_engine()?;
+        // SAFETY: the caller's promise.
+        let buffer = unsafe { run.word_buffer(buffer, words)?.as_mut() };
+        run.handle.accept(engine.checkpoint(buffer).map(drop))
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn camwheel_roll_back(
+    run: Option<&Run>,
+    buffer: Option<NonNull<i32>>,
+    words: usize,
+) -> bool {
+    attempt(run, |run| {
+        let mut engine = run.idle_engine()?;
+        // SAFETY: the caller's promise.
+        let buffer = unsafe { run.word_buffer(buffer, words)?.as_ref() };
+        run.handle.accept(engine.roll_back(buffer))?;
         run.has_played.set(true);
         Some(())
     })
