@@ -5,7 +5,7 @@ use std::{env, path::Path};
 use camwheel_lab::{Error, Result};
 
 const FILES: [(&str, &str); 7] = [
-    (".gitignore", "/build\n/findings\n/game\n/game.h\n/libgame.so\n"),
+    (".gitignore", "/build\n/findings\n/game\n/game-release\n/game.h\n/libgame.so\n"),
     ("README.md", include_str!("README.md")),
     ("game.ctl", include_str!("game.ctl")),
     ("game.c", include_str!("game.c")),
