@@ -5,6 +5,7 @@
 pub mod board;
 #[cfg(feature = "games")]
 pub mod games;
+pub mod rollback;
 
 use camwheel_runtime::native::{BackEnd, Translation};
 use camwheel_runtime::{Budget, Engine, Game, Global, Program, Scheduler, World};
@@ -44,7 +45,8 @@ pub fn play(
     show: impl FnMut(&World<'_>),
 ) -> ! {
     board::paint_stack();
-    run(&verify(recording.image), recording, snapshot, state, game, show)
+    let mut engine = set_up(verified(recording.image), recording, state, game);
+    play_frames(&mut engine, recording, snapshot, show)
 }
 
 /// As [`play`], from the start, with the image's translation in place of the interpreter.
@@ -56,38 +58,37 @@ pub fn play_natively(
     native: impl Translation,
 ) -> ! {
     board::paint_stack();
-    let program = verify(recording.image);
-    let Ok(engine) = Engine::with_scheduler(program, state, game, recording.scheduler) else {
-        fail(b"the program does not fit its host\n")
-    };
+    let engine = set_up(verified(recording.image), recording, state, game);
     let Ok(mut engine) = engine.with_native(native) else {
         fail(b"the translation is another image's\n")
     };
     play_frames(&mut engine, recording, None, |_| {})
 }
 
-// These two are kept apart, so that the stack holds the verifier's locals or the engine, and never both.
-#[inline(never)]
-fn verify(image: &[u8]) -> Program<'_> {
-    Program::load(image, &Budget::UNLIMITED).unwrap_or_else(|_| fail(b"the image was refused\n"))
-}
-
-#[inline(never)]
-fn run(
-    &program: &Program<'_>,
-    recording: &Recording,
-    snapshot: Option<&[u8]>,
-    state: &mut [i32],
-    game: impl Game,
-    show: impl FnMut(&World<'_>),
-) -> ! {
-    let Ok(mut engine) = Engine::with_scheduler(program, state, game, recording.scheduler) else {
-        fail(b"the program does not fit its host\n")
-    };
-    play_frames(&mut engine, recording, snapshot, show)
-}
-
+/// As [`play`], from the start, for a program that was verified while building.
 #[inline(always)]
+pub fn play_trusted(program: Program<'_>, recording: &Recording, state: &mut [i32]) -> ! {
+    board::paint_stack();
+    play_frames(&mut set_up(|| program, recording, state, ()), recording, None, |_| {})
+}
+
+fn verified<'a>(image: &'a [u8]) -> impl FnOnce() -> Program<'a> {
+    || Program::load(image, &Budget::UNLIMITED).unwrap_or_else(|_| fail(b"the image was refused\n"))
+}
+
+// These two are kept apart, so that the stack holds the verifier's locals or a frame's, and never both.
+#[inline(never)]
+fn set_up<'a, G: Game>(
+    program: impl FnOnce() -> Program<'a>,
+    recording: &Recording,
+    state: &'a mut [i32],
+    game: G,
+) -> Engine<'a, G> {
+    Engine::with_scheduler(program(), state, game, recording.scheduler)
+        .unwrap_or_else(|_| fail(b"the program does not fit its host\n"))
+}
+
+#[inline(never)]
 fn play_frames(
     engine: &mut Engine<'_, impl Game, impl BackEnd>,
     recording: &Recording,

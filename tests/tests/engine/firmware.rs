@@ -12,7 +12,7 @@ use camwheel_lab::{
     run::{Plan, Run, Storage},
     scenario::Scenario,
 };
-use camwheel_runtime::{SymbolClass, slot_bytes};
+use camwheel_runtime::{Budget, SymbolClass, slot_bytes};
 use camwheel_tests::folder_from_environment;
 
 /// With `CAMWHEEL_ASSETS`, it leaves them in that folder.
@@ -59,10 +59,11 @@ fn write_assets(plan: &Plan, folder: &Path) {
     let shape = plan.program().unwrap().image().shape;
     let (image, snapshot) = (write("image", &plan.image), write("snapshot", &half_way));
     let mut source = format!(
-        "{}pub const HALF_WAY: &[u8] = {snapshot};\n\
+        "{}{}pub const HALF_WAY: &[u8] = {snapshot};\n\
          pub const RECORDING: camwheel_firmware::Recording =\n\
          camwheel_firmware::Recording {{ image: {image}, scheduler: SCHEDULER, seed: {}, frames: {}, settings: &{:?} }};\n",
         camwheel_compiler::image_constants(&plan.image).unwrap(),
+        camwheel_compiler::verified_program(&plan.image, &Budget::UNLIMITED).unwrap(),
         plan.seed,
         plan.frames,
         settings(plan),

@@ -35,6 +35,24 @@ global_asm!(
     "   bx lr",
 );
 
+// The same goes for clearing, and `memset`.
+global_asm!(
+    ".section .text.__aeabi_memclr4, \"ax\"",
+    ".global __aeabi_memclr4",
+    ".thumb_func",
+    "__aeabi_memclr4: movs r2, #0",
+    "   b 2f",
+    "1: stmia r0!, {{r2}}",
+    "2: subs r1, #4",
+    "   bhs 1b",
+    "   adds r1, #4",
+    "   b 4f",
+    "3: strb r2, [r0, r1]",
+    "4: subs r1, #1",
+    "   bhs 3b",
+    "   bx lr",
+);
+
 extern "C" fn fault() -> ! {
     exit(false)
 }

@@ -1,0 +1,28 @@
+//! Rollback in the demo, whose slots are large and whose game has state of its own.
+
+#![no_std]
+#![no_main]
+
+use camwheel_runtime::checkpoint_words;
+
+camwheel_firmware::assets!("demo");
+
+const GAME_WORDS: usize = 1024;
+
+static mut LARGE_STATE: [i32; assets::STATE_WORDS] = [0; _];
+static mut LARGE_STATE_COPY: [i32; checkpoint_words(assets::SHAPE) + GAME_WORDS] = [0; _];
+
+#[unsafe(no_mangle)]
+extern "C" fn main() -> ! {
+    // SAFETY: `main` runs once, and nothing else names these.
+    let (state, copy) = unsafe {
+        ((&raw mut LARGE_STATE).as_mut_unchecked(), (&raw mut LARGE_STATE_COPY).as_mut_unchecked())
+    };
+    camwheel_firmware::rollback::play(
+        &assets::RECORDING,
+        assets::HALF_WAY,
+        state,
+        copy,
+        assets::game(),
+    )
+}
