@@ -89,7 +89,7 @@ fn the_embedding_examples_are_code_that_is_tested() {
     let sources = sources.map(|path| words(&page(&format!("tests/{path}"))));
     let page = page("docs/embedding.md") + &page("docs/c.md");
     let examples = [examples(&page, "rust"), examples(&page, "ctl"), examples(&page, "c")].concat();
-    assert_eq!(examples.len(), 13);
+    assert_eq!(examples.len(), 19);
     for example in examples {
         assert!(sources.iter().any(|source| source.contains(&words(example))), "{example}");
     }
