@@ -42,9 +42,11 @@ impl<'f, O: Observer> Frame<'f, O> {
     pub fn run_entities<G: Game + ?Sized>(&mut self, game: &mut G) -> Result<(), Failure> {
         #[cfg(feature = "log")]
         if self.is_logged() {
-            return self.logged(|frame| frame.interpret_pass(game));
+            return self
+                .logged(|frame| frame.interpret_pass(game))
+                .map(|()| self.world.leave_self());
         }
-        O::run_pass(self, game)
+        O::run_pass(self, game).map(|()| self.world.leave_self())
     }
 
     // Out of line, so that its locals and those of the invariants are not on a small stack together.

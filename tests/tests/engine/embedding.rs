@@ -176,6 +176,14 @@ fn fields_are_shared_and_a_passive_kind_does_not_run() {
 }
 
 #[test]
+fn between_frames_nobody_is_self() {
+    let mut engine = engine();
+    engine.act(&mut (), |_, frame| frame.context().spawn(1).map(drop)).unwrap();
+    engine.step(&mut ()).unwrap();
+    assert_eq!(engine.act(&mut (), |_, frame| frame.context().this().err()), Some(Fault::NoEntity));
+}
+
+#[test]
 fn a_required_kind_needs_a_controller() {
     let mut engine = engine();
     engine.act(&mut (), |_, frame| frame.context().spawn(wide::MONSTER).map(drop)).unwrap();
