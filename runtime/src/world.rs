@@ -270,7 +270,7 @@ impl<'a> World<'a> {
     /// After a pass nobody is `self`, just as after a snapshot is restored.
     #[inline(always)]
     pub(crate) fn leave_self(&self) {
-        camwheel_vm::word(self.registers, SELF_REGISTER).set(Ref::NONE.to_word());
+        word(self.registers, SELF_REGISTER).set(Ref::NONE.to_word());
     }
 
     /// A register of the running bytecode, for an observer of instructions. Registers are not state.
