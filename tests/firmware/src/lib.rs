@@ -45,8 +45,8 @@ pub fn play(
     show: impl FnMut(&World<'_>),
 ) -> ! {
     board::paint_stack();
-    let mut engine = set_up(verified(recording.image), recording, state, game);
-    play_frames(&mut engine, recording, snapshot, show)
+    let mut engine = set_up(|| load(recording.image), recording, state, game);
+    run(&mut engine, recording, snapshot, show)
 }
 
 /// As [`play`], from the start, with the image's translation in place of the interpreter.
@@ -58,7 +58,12 @@ pub fn play_natively(
     native: impl Translation,
 ) -> ! {
     board::paint_stack();
-    let engine = set_up(verified(recording.image), recording, state, game);
+    // All in one function, so that the stack holds no further copy of the engine.
+    let Ok(engine) =
+        Engine::with_scheduler(verify(recording.image), state, game, recording.scheduler)
+    else {
+        fail(b"the program does not fit its host\n")
+    };
     let Ok(mut engine) = engine.with_native(native) else {
         fail(b"the translation is another image's\n")
     };
@@ -69,11 +74,18 @@ pub fn play_natively(
 #[inline(always)]
 pub fn play_trusted(program: Program<'_>, recording: &Recording, state: &mut [i32]) -> ! {
     board::paint_stack();
-    play_frames(&mut set_up(|| program, recording, state, ()), recording, None, |_| {})
+    run(&mut set_up(|| program, recording, state, ()), recording, None, |_| {})
 }
 
-fn verified<'a>(image: &'a [u8]) -> impl FnOnce() -> Program<'a> {
-    || Program::load(image, &Budget::UNLIMITED).unwrap_or_else(|_| fail(b"the image was refused\n"))
+#[inline(always)]
+fn load(image: &[u8]) -> Program<'_> {
+    Program::load(image, &Budget::UNLIMITED).unwrap_or_else(|_| fail(b"the image was refused\n"))
+}
+
+/// Its locals leave the stack before the engine comes to it.
+#[inline(never)]
+fn verify(image: &[u8]) -> Program<'_> {
+    load(image)
 }
 
 // These two are kept apart, so that the stack holds the verifier's locals or a frame's, and never both.
@@ -89,6 +101,16 @@ fn set_up<'a, G: Game>(
 }
 
 #[inline(never)]
+fn run(
+    engine: &mut Engine<'_, impl Game>,
+    recording: &Recording,
+    snapshot: Option<&[u8]>,
+    show: impl FnMut(&World<'_>),
+) -> ! {
+    play_frames(engine, recording, snapshot, show)
+}
+
+#[inline(always)]
 fn play_frames(
     engine: &mut Engine<'_, impl Game, impl BackEnd>,
     recording: &Recording,
