@@ -11,7 +11,7 @@
 
 /* The scheduler and the pool. */
 *(.text._*camwheel_runtime5frame* .text._*camwheel_runtime8schedule* .text._*camwheel_runtime*bridge*)
-*(.text._*camwheel_runtime4pool* .text._*camwheel_runtime7context*)
+*(.text._*camwheel_runtime4pass* .text._*camwheel_runtime4pool* .text._*camwheel_runtime7context*)
 
 /* The compiler's division of 32 bits, and its copying and clearing of whole words. */
 *(.text._*compiler_builtins*u32_div_rem* .text._*compiler_builtins*divsi3* .text._*compiler_builtins*divmodsi4*)
