@@ -55,6 +55,23 @@ fn instructions() {
 }
 
 #[test]
+fn code_is_not_copied_for_speed_if_it_would_then_not_fit() {
+    let text = |count| {
+        let tests =
+            "let on = x; if on { a *= a; } b *= b; if on { b *= a; } a += b; if on { a *= 3; }";
+        format!(
+            "input x: bool; global a: i32; global b: i32; start {{ {tests} {} }}",
+            "a *= b;\n".repeat(count)
+        )
+    };
+    let length =
+        |image: &[u8]| Program::load(image, &Budget::UNLIMITED).unwrap().image().code.len();
+    let beside_the_filling = 9;
+    assert!(length(&build(&text(100)).unwrap()) > 100 + beside_the_filling);
+    assert_eq!(length(&build(&text(65_535 - beside_the_filling)).unwrap()), 65_535);
+}
+
+#[test]
 fn nested_loops() {
     holds_up_to(16, "more than 16 deep", |depth| {
         format!(

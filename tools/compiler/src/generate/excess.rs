@@ -31,6 +31,10 @@ impl Excess {
 }
 
 impl Refusal {
+    pub fn is_for_length(&self) -> bool {
+        matches!(self.0, Excess::Instructions)
+    }
+
     pub fn diagnose(self, files: &[Source]) -> Diagnostics {
         let (message, help) = match self.0 {
             Excess::Registers => (

@@ -38,7 +38,9 @@ const MAX_OPERATIONS: usize = 16 * MAX_INSTRUCTIONS;
 
 /// The image of a checked program.
 pub(crate) fn generate(program: &Program, files: &[Source]) -> Result<Vec<u8>, Diagnostics> {
-    let image = Unit::compile(program, None).and_then(|unit| unit.package(files));
+    let attempt = |aim| Unit::compile(program, aim, None).and_then(|unit| unit.package(files));
+    let image = attempt(Aim::Speed)
+        .or_else(|refusal| if refusal.is_for_length() { attempt(Aim::Size) } else { Err(refusal) });
     image.map(|(image, _)| image).map_err(|refusal| refusal.diagnose(files))
 }
 
@@ -47,9 +49,16 @@ pub(crate) fn generate_for_stepping(
     program: &Program,
     files: &[Source],
 ) -> Result<(Vec<u8>, Vec<Local>), Diagnostics> {
-    Unit::compile(program, Some(Vec::new()))
+    Unit::compile(program, Aim::Size, Some(Vec::new()))
         .and_then(|unit| unit.package(files))
         .map_err(|refusal| refusal.diagnose(files))
+}
+
+/// Whether code may grow in order to run fewer instructions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Aim {
+    Speed,
+    Size,
 }
 
 /// A variable that a debugger can see.
@@ -77,6 +86,7 @@ struct Entrance<'p> {
 /// What the routines of a program share while they are compiled.
 struct Unit<'p> {
     program: &'p Program,
+    aim: Aim,
     /// Whether any state word can hold more than a state.
     has_waits: bool,
     declared_words: u32,
@@ -97,7 +107,11 @@ struct Unit<'p> {
 }
 
 impl<'p> Unit<'p> {
-    fn compile(program: &'p Program, declared: Option<Vec<Declared<'p>>>) -> Result<Self, Refusal> {
+    fn compile(
+        program: &'p Program,
+        aim: Aim,
+        declared: Option<Vec<Declared<'p>>>,
+    ) -> Result<Self, Refusal> {
         let mut states = program.controllers.iter().flat_map(|controller| &controller.states);
         let declared_words = program
             .fields
@@ -106,6 +120,7 @@ impl<'p> Unit<'p> {
             .fold(FIRST_FIELD, u32::max);
         let mut unit = Self {
             program,
+            aim,
             has_waits: states.any(|state| lower::waits(&state.body.block)),
             declared_words,
             slot_words: declared_words,
@@ -185,7 +200,7 @@ impl<'p> Unit<'p> {
             && self.declared.is_none();
         let to_inline = (is_small && !code.operations.iter().any(Operation::opens_loop))
             .then(|| code.renumbered());
-        let routine = Routine::new(function.name.clone(), code, &self.functions)
+        let routine = Routine::new(function.name.clone(), code, self.aim, &self.functions)
             .map_err(|excess| excess.at(location))?;
         self.functions.push(CompiledFunction { routine, to_inline });
         Ok(())
@@ -217,7 +232,7 @@ impl<'p> Unit<'p> {
         occasion: Occasion,
         keys: Vec<u16>,
     ) -> Result<(), Refusal> {
-        let routine = Routine::new(name.to_owned(), code, &self.functions)
+        let routine = Routine::new(name.to_owned(), code, self.aim, &self.functions)
             .map_err(|excess| excess.at(location))?;
         self.entrances.push(Entrance { routine, occasion, keys, controller: None });
         Ok(())

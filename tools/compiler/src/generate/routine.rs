@@ -5,7 +5,7 @@
 
 use super::allocate::allocate;
 use super::code::{Code, Operation, Value};
-use super::{CompiledFunction, Excess, logs, optimise};
+use super::{Aim, CompiledFunction, Excess, logs, optimise};
 use camwheel_vm::instruction::{Opcode, Operand, Place};
 use camwheel_vm::verifier::MAX_LOOP_DEPTH;
 use camwheel_vm::{FIRST_FREE_REGISTER, FIRST_GLOBAL};
@@ -29,8 +29,12 @@ impl Routine {
     pub fn new(
         name: String,
         mut code: Code,
+        aim: Aim,
         functions: &[CompiledFunction],
     ) -> Result<Self, Excess> {
+        if aim == Aim::Speed {
+            optimise::skip_repeated_tests(&mut code);
+        }
         optimise::choose_instructions(&mut code);
         let registers = allocate(&code).ok_or(Excess::Registers)?;
         let register_of =

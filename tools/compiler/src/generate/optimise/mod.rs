@@ -49,7 +49,6 @@ fn is_hopeless(code: &mut Code) -> bool {
 
 /// Leaves only what the instruction table can say.
 pub fn choose_instructions(code: &mut Code) {
-    repeats::skip_repeated_tests(code);
     flow::tidy(code);
     forms::choose_forms(code);
     combine::combine(code);
@@ -58,3 +57,4 @@ pub fn choose_instructions(code: &mut Code) {
 }
 
 pub use flow::tidy;
+pub use repeats::skip_repeated_tests;
