@@ -244,7 +244,7 @@ impl<'a> Session<'a> {
         let is_listening = self.is_listening();
         let is_skipping = matches!(self.motion, Motion::Skip(_));
         let wanted = new.iter().filter(|finding| match finding.signature.class {
-            Class::Quirk => false,
+            Class::Quirk | Class::Leak | Class::Stuck | Class::Overflow => false,
             Class::Stale => is_listening,
             Class::Fault | Class::Invariant => is_listening || is_skipping,
         });

@@ -27,6 +27,12 @@ pub enum Class {
     Stale,
     /// Something that an original is known to do.
     Quirk,
+    /// Entities pile up, and nothing will release them.
+    Leak,
+    /// Something waits for what can no longer happen.
+    Stuck,
+    /// Arithmetic or a store has wrapped, and the source does not say that it may.
+    Overflow,
 }
 
 impl Class {
@@ -37,7 +43,15 @@ impl Class {
             Self::Invariant => "invariant",
             Self::Stale => "stale",
             Self::Quirk => "quirk",
+            Self::Leak => "leak",
+            Self::Stuck => "stuck",
+            Self::Overflow => "overflow",
         }
+    }
+
+    /// Whether it only looks wrong, and so fails nothing unless that is asked for.
+    pub fn is_suspicion(self) -> bool {
+        matches!(self, Self::Leak | Self::Stuck | Self::Overflow)
     }
 }
 
