@@ -9,6 +9,7 @@ use crate::{
     console::Console,
     error::{Error, Result},
     kit::{AnyKit, NO_GAME},
+    run::Class,
 };
 
 /// Controllers and scenarios that are built into a program, so that they need no file.
@@ -30,6 +31,7 @@ pub struct Lab {
     kits: Vec<&'static dyn AnyKit>,
     host: Option<&'static dyn AnyKit>,
     bundle: Bundle,
+    denied: Vec<Class>,
 }
 
 impl Lab {
@@ -55,6 +57,18 @@ impl Lab {
     #[must_use]
     pub fn with_bundle(self, bundle: Bundle) -> Self {
         Self { bundle, ..self }
+    }
+
+    /// Makes suspicions of these classes fail [`fuzz`](Self::fuzz) and [`replay`](Self::replay).
+    #[must_use]
+    pub fn with_denied(mut self, classes: &[Class]) -> Self {
+        self.denied.extend(classes);
+        self
+    }
+
+    /// Whether a finding of this class fails a test.
+    pub(crate) fn fails_on(&self, class: Class) -> bool {
+        !class.is_suspicion() || self.denied.contains(&class)
     }
 
     /// Every game, the host first. The last is `none`, which plays a program that has no intrinsics.

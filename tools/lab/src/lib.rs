@@ -36,4 +36,5 @@ pub mod view;
 pub use error::{Error, Result};
 pub use kit::Kit;
 pub use lab::{Bundle, Lab};
+pub use run::Class;
 pub use testing::Played;

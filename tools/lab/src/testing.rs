@@ -35,11 +35,12 @@ impl Lab {
     }
 
     /// Fuzzes it as `camwheel fuzz` does, saving any finding's replay in the folder `findings`.
+    /// A suspicion is saved and shown on stderr, and is an error only if it is [denied](Self::with_denied).
     pub fn fuzz(&self, target: impl AsRef<Path>, runs: u32, findings: impl AsRef<Path>) -> Result {
         let plan = self.plan(target.as_ref())?;
         let frames = plan.frames.min(fuzz::DEFAULT_FRAMES);
         let settings = Settings::new(runs, frames);
-        let mut found = Found { folder: findings.as_ref(), reports: Vec::new() };
+        let mut found = Found { lab: self, folder: findings.as_ref(), reports: Vec::new() };
         fuzz::campaign(&plan, &settings, &mut found)?;
         unless_any(&found.reports)
     }
@@ -81,7 +82,9 @@ fn checked(plan: &Plan) -> Result<Played> {
         }
     };
     let findings = observers.1.findings().iter();
-    let findings = findings.filter(|finding| finding.signature.class != Class::Quirk);
+    let findings = findings.filter(|Finding { signature, .. }| {
+        signature.class != Class::Quirk && !signature.class.is_suspicion()
+    });
     unless_any(&Vec::from_iter(findings.map(Finding::to_string)))?;
     let summary = Summary::new(&run, ending, observers.0);
     Ok(Played {
@@ -96,6 +99,7 @@ fn unless_any(reports: &[String]) -> Result {
 }
 
 struct Found<'a> {
+    lab: &'a Lab,
     folder: &'a Path,
     reports: Vec<String>,
 }
@@ -106,7 +110,11 @@ impl Witness for Found<'_> {
     fn finding(&mut self, finding: &Finding, replay: &Replay) -> Result {
         let path = fuzz::path_of(finding, self.folder);
         fuzz::save(replay, &path, &[])?;
-        self.reports.push(format!("{finding}\n  its replay is {}", path.display()));
+        let report = format!("{finding}\n  its replay is {}", path.display());
+        match finding.signature.class {
+            class if self.lab.fails_on(class) => self.reports.push(report),
+            class => eprintln!("suspected {}: {report}", class.name()),
+        }
         Ok(())
     }
 }

@@ -11,8 +11,9 @@ use camwheel_lab::{
     error::{Error, Result},
     fuzz::{DEFAULT_FRAMES, Report, Settings, Witness, campaign, path_of, save},
     replay::Replay,
-    run::Finding,
+    run::{Class, Finding},
 };
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
@@ -51,9 +52,12 @@ pub struct Arguments {
     /// Treat the originals' known quirks as findings
     #[arg(long)]
     quirks: bool,
+    /// Fail on suspicions of this class; repeat it, or use commas
+    #[arg(long, value_name = "CLASS", value_delimiter = ',', value_parser = suspicion_parser())]
+    deny: Vec<Class>,
     #[command(flatten)]
     setup: Setup,
-    /// Print one object with findings, runs, kept, frames, skipped_frames, quirks and unreached
+    /// Print one object with findings, suspicions, runs, kept, frames, skipped_frames, quirks and unreached
     #[arg(long)]
     json: bool,
 }
@@ -65,6 +69,12 @@ fn parse_shard(text: &str) -> std::result::Result<(u32, NonZeroU32), String> {
     parts
         .filter(|&(index, count): &(u32, NonZeroU32)| index <= count.get())
         .ok_or_else(|| "write I/N, with I at most N".to_owned())
+}
+
+fn suspicion_parser() -> impl TypedValueParser<Value = Class> {
+    PossibleValuesParser::new(Class::SUSPICIONS.map(Class::name)).try_map(|name| {
+        Class::SUSPICIONS.into_iter().find(|class| class.name() == name).ok_or("no such class")
+    })
 }
 
 impl Arguments {
@@ -94,32 +104,59 @@ impl Arguments {
             inputs: &target.files,
             console,
             bar,
-            findings: Vec::new(),
+            found: Found::default(),
         };
         let report = campaign(&target.plan, &settings, &mut scribe);
-        let Scribe { bar, findings, .. } = scribe;
+        let Scribe { bar, found, .. } = scribe;
         bar.finish_and_clear();
-        let (report, count) = (report?, findings.len());
+        let report = report?;
         let printed = if self.json {
             let mut object = serde_json::to_value(&report).map_err(Error::unable)?;
-            object["findings"] = findings.into();
+            object["findings"] = json!(found.findings);
+            object["suspicions"] = json!(found.suspicions);
             console.json(&object)
         } else {
-            print(&report, count, console)
+            print(&report, &found, console)
         };
-        match count {
-            0 => printed,
-            _ => Err(Error::wrong(format_args!(
-                "{} in {}",
-                findings_phrase(count),
-                self.out.display()
-            ))),
+        match found.failures() {
+            None => printed,
+            Some(failures) => {
+                Err(Error::wrong(format_args!("{failures} in {}", self.out.display())))
+            }
         }
     }
 }
 
-fn findings_phrase(count: usize) -> String {
-    if count == 1 { "1 finding".to_owned() } else { format!("{count} findings") }
+/// What a campaign has saved, as `--json` gives it.
+#[derive(Default)]
+struct Found {
+    findings: Vec<Value>,
+    suspicions: Vec<Value>,
+    /// How many of the suspicions `--deny` names.
+    denied: usize,
+}
+
+impl Found {
+    fn phrase(&self) -> String {
+        let findings = counted(self.findings.len(), "finding");
+        match self.suspicions.len() {
+            0 => findings,
+            count => format!("{findings}, {}", counted(count, "suspicion")),
+        }
+    }
+
+    /// What fails the campaign, if anything does.
+    fn failures(&self) -> Option<String> {
+        [(self.findings.len(), "finding"), (self.denied, "denied suspicion")]
+            .into_iter()
+            .filter(|&(count, _)| count > 0)
+            .map(|(count, noun)| counted(count, noun))
+            .reduce(|findings, denied| format!("{findings} and {denied}"))
+    }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Saves and shows each finding as it comes, so that an interrupted campaign keeps what it has.
@@ -129,7 +166,7 @@ struct Scribe<'a> {
     inputs: &'a [PathBuf],
     console: &'a mut dyn Console,
     bar: ProgressBar,
-    findings: Vec<Value>,
+    found: Found,
 }
 
 impl Witness for Scribe<'_> {
@@ -143,8 +180,15 @@ impl Witness for Scribe<'_> {
         let mut object = serde_json::to_value(finding).map_err(Error::unable)?;
         (object["class"], object["replay"]) =
             (signature.class.name().into(), json!(path.to_string_lossy()));
-        self.findings.push(object);
-        self.bar.set_message(format!("({})", findings_phrase(self.findings.len())));
+        if signature.class.is_suspicion() {
+            let is_denied = self.arguments.deny.contains(&signature.class);
+            object["denied"] = is_denied.into();
+            self.found.denied += usize::from(is_denied);
+            self.found.suspicions.push(object);
+        } else {
+            self.found.findings.push(object);
+        }
+        self.bar.set_message(format!("({})", self.found.phrase()));
         if saved.is_err() {
             self.console.message(finding);
         }
@@ -179,13 +223,16 @@ fn quoted(path: &Path) -> String {
     shlex::try_quote(&text).map_or_else(|_| format!("{text:?}"), Into::into)
 }
 
-fn print(report: &Report, findings: usize, console: &mut dyn Console) -> Result {
+fn print(report: &Report, found: &Found, console: &mut dyn Console) -> Result {
     let Report { runs, frames, skipped_frames, .. } = *report;
     let skipped = match skipped_frames {
         0 => String::new(),
         _ => format!(" played and {skipped_frames} skipped"),
     };
-    writeln!(console, "{runs} runs, {frames} frames{skipped}, {}", findings_phrase(findings))?;
+    writeln!(console, "{runs} runs, {frames} frames{skipped}, {}", found.phrase())?;
+    if found.denied < found.suspicions.len() {
+        writeln!(console, "a suspicion fails the campaign only with --deny CLASS")?;
+    }
     report.quirks.iter().try_for_each(|quirk| writeln!(console, "{quirk}"))?;
     if !report.unreached.states.is_empty() {
         writeln!(

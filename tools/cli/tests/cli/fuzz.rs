@@ -162,3 +162,13 @@ fn an_interrupted_campaign_keeps_its_findings() {
     campaign.wait().unwrap();
     sandbox.run(&command.unwrap()).fails(1, "the tally");
 }
+
+#[test]
+fn suspicions_have_their_own_list_and_only_their_classes_can_be_denied() {
+    let sandbox = with_faulty("reuse");
+    let flags = "--frames 60 --runs 64 --deny leak,stuck --deny overflow --json";
+    let report = sandbox.run(&format!("fuzz a.ctl {flags}")).fails(1, "in findings").json();
+    assert_eq!(report["findings"][0]["class"], "stale");
+    assert_eq!(report["suspicions"], serde_json::json!([]));
+    sandbox.run("fuzz a.ctl --deny leak,leek").fails(2, "leak, stuck, overflow");
+}

@@ -36,6 +36,9 @@ pub enum Class {
 }
 
 impl Class {
+    /// The classes that only look wrong.
+    pub const SUSPICIONS: [Self; 3] = [Self::Leak, Self::Stuck, Self::Overflow];
+
     /// Its name in reports.
     pub fn name(self) -> &'static str {
         match self {
@@ -51,7 +54,7 @@ impl Class {
 
     /// Whether it only looks wrong, and so fails nothing unless that is asked for.
     pub fn is_suspicion(self) -> bool {
-        matches!(self, Self::Leak | Self::Stuck | Self::Overflow)
+        Self::SUSPICIONS.contains(&self)
     }
 }
 
