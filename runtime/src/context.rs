@@ -46,7 +46,7 @@ impl<'c> Context<'c> {
 
     /// A new entity, zero but for its kind. `None` if the pool is full.
     pub fn spawn(&mut self, kind: u16) -> Option<Entity<'c>> {
-        if self.pool().live_count() >= self.world.spawn_quota() {
+        if self.pool().live_count() >= self.world.spawn_quota() || self.world.fails_this_spawn() {
             #[cfg(feature = "log")]
             crate::logging::spawn_refused(self.world, kind);
             return None;

@@ -110,7 +110,7 @@ pub use source::{Explanation, LogMessage, Logs, SourceLine, Text};
 #[doc(hidden)]
 pub use source::{LogPoints, Place};
 pub use word::{Array, Field, Fixed, Global, Word};
-pub use world::{Totals, World, slot_bytes, state_words};
+pub use world::{Totals, World, fail_spawn, slot_bytes, state_words};
 
 /// Where this crate was built from, for the dependency lines that `camwheel new` writes.
 #[doc(hidden)]

@@ -23,7 +23,7 @@ pub(crate) enum Counter {
     Random,
     /// A message's number plus one, or 0 while the run goes on.
     Outcome,
-    /// Slots that spawns may not take.
+    /// Slots that spawns may not take. The high half is the count of [`fail_spawn`], which is 0 between frames.
     Withheld,
     // From here on they only report, and are not hashed.
     Spawned,
@@ -196,6 +196,17 @@ impl<'a> World<'a> {
         self.pool.capacity().saturating_sub(self.counter(Counter::Withheld).get() as u16)
     }
 
+    /// Counts a spawn, and says whether it is the one that [`fail_spawn`] chose.
+    #[inline]
+    pub(crate) fn fails_this_spawn(&self) -> bool {
+        let counter = self.counter(Counter::Withheld);
+        let left = counter.get() >> 16;
+        if left != 0 {
+            counter.set(counter.get().wrapping_sub(1 << 16));
+        }
+        left == 1
+    }
+
     /// The language's `random(count)`.
     #[inline]
     pub fn random(&self, count: i32) -> Result<i32, Fault> {
@@ -305,6 +316,14 @@ impl<'a> World<'a> {
         self.spare_slot.iter().take(self.pool.slot_words.into()).for_each(|word| word.set(0));
         self.arguments().iter().zip(arguments).for_each(|(register, &value)| register.set(value));
     }
+}
+
+/// Makes the `nth` spawn from now fail, of those that would find a slot, or none if that is 0. Gives what was left of the
+/// last count. Setting the quota ends a count, and one must end before the state is hashed or saved.
+#[doc(hidden)]
+pub fn fail_spawn(world: &World<'_>, nth: u16) -> u16 {
+    let counter = world.counter(Counter::Withheld);
+    (counter.replace(i32::from(nth) << 16 | counter.get() & 0xFFFF) >> 16) as u16
 }
 
 #[inline(always)]

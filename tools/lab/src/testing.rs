@@ -110,7 +110,8 @@ impl Witness for Found<'_> {
     fn finding(&mut self, finding: &Finding, replay: &Replay) -> Result {
         let path = fuzz::path_of(finding, self.folder);
         fuzz::save(replay, &path, &[])?;
-        let report = format!("{finding}\n  its replay is {}", path.display());
+        let report =
+            format!("{finding}{}\n  its replay is {}", replay.needs_text(), path.display());
         match finding.signature.class {
             class if self.lab.fails_on(class) => self.reports.push(report),
             class => eprintln!("suspected {}: {report}", class.name()),

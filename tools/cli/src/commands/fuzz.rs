@@ -60,6 +60,8 @@ pub struct Arguments {
     /// Print one object with findings, suspicions, runs, kept, frames, skipped_frames, quirks and unreached
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    varied: super::variety::Flags,
 }
 
 fn parse_shard(text: &str) -> std::result::Result<(u32, NonZeroU32), String> {
@@ -79,7 +81,9 @@ fn suspicion_parser() -> impl TypedValueParser<Value = Class> {
 
 impl Arguments {
     pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
-        let target = self.setup.open(lab, Some(&lab.program_or(self.target.clone())?), console)?;
+        let mut target =
+            self.setup.open(lab, Some(&lab.program_or(self.target.clone())?), console)?;
+        target.plan.variety = self.varied.variety();
         if self.out.exists() && !self.out.is_dir() {
             return Err(Error::file(&self.out, "it is not a folder"));
         }
@@ -180,6 +184,7 @@ impl Witness for Scribe<'_> {
         let mut object = serde_json::to_value(finding).map_err(Error::unable)?;
         (object["class"], object["replay"]) =
             (signature.class.name().into(), json!(path.to_string_lossy()));
+        object["needs"] = json!(replay.needs);
         if signature.class.is_suspicion() {
             let is_denied = self.arguments.deny.contains(&signature.class);
             object["denied"] = is_denied.into();
@@ -204,7 +209,8 @@ impl Witness for Scribe<'_> {
         self.bar.suspend(|| {
             writeln!(
                 console,
-                "{HEADING}{class}{HEADING:#}: {finding}\n  {command} replay {}{host}\n",
+                "{HEADING}{class}{HEADING:#}: {finding}{}\n  {command} replay {}{host}\n",
+                replay.needs_text(),
                 quoted(&path)
             )?;
             console.flush()

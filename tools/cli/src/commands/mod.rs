@@ -20,6 +20,7 @@ mod resume;
 mod run;
 mod setup;
 mod summary;
+mod variety;
 mod view;
 
 use camwheel_lab::{Lab, console::Console, error::Result};

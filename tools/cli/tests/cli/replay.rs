@@ -42,7 +42,7 @@ fn a_replay_survives_reformatting_and_names_any_damage() {
         (&text[..text.len() / 2], "truncated"),
         (&text.replace("\"seed\":3", "\"seed\":4"), "checksum"),
         (&text.replace("\"seed\":3", "\"seed\"\u{1}3"), "corrupt"),
-        (&text.replace("\"version\":1", "\"version\":2"), "format version 2"),
+        (&text.replace("\"version\":2", "\"version\":3"), "format version 3"),
         (fountain(), "not a Camwheel replay"),
     ] {
         sandbox.write("b", damaged).run("replay b").fails(2, cause);

@@ -35,7 +35,7 @@ impl<'a> Ledger<'a> {
         let new_features =
             played.features.into_iter().filter(|&(feature, _)| self.seen.insert(feature));
         if let Some(discovery) = new_features.map(|(_, frame)| frame).max() {
-            self.kept.push(Kept { case: case.clone(), discovery });
+            self.kept.push(Kept { case: case.clone(), discovery, spawns: played.spawns });
             self.atlas.keep(trail);
             self.report.kept += 1;
         }

@@ -6,11 +6,14 @@
 mod case;
 mod ledger;
 mod mutation;
+mod needs;
+mod planning;
 mod saving;
 mod shrink;
 mod table;
 mod unreached;
 mod values;
+mod variety;
 mod waypoints;
 
 use std::num::NonZeroU32;
@@ -33,6 +36,7 @@ pub use saving::{path_of, save};
 use table::Table;
 pub use unreached::Unreached;
 use values::Dial;
+pub use variety::Variety;
 use waypoints::Atlas;
 
 /// The most frames in a run, unless that is set.
@@ -113,11 +117,17 @@ pub fn campaign(
         changes: changes_of(&recorded, &program)?,
     };
     let inputs = recorded.inputs.iter().filter(|input| input.frame == 0).cloned().collect();
-    let plan = Plan { inputs, quotas: Vec::new(), frames: settings.frames, ..recorded };
-    let (legend, dials) = (Legend::of(&program)?, Dial::all(&program, target.kit.profile()));
+    let plan = Plan {
+        inputs,
+        quotas: Vec::new(),
+        frames: settings.frames,
+        variety: target.variety.clone(),
+        ..recorded
+    };
+    let (legend, dials) = (Legend::of(&program)?, Dial::all(&plan)?);
     let checks =
         if settings.shortcuts { Probes::for_checks(&legend) } else { Probes::everywhere(&legend) };
-    let table = Table { plan: &plan, legend: &legend, checks };
+    let table = Table { plan: &plan, legend: &legend, dials: &dials, checks };
     let resumes = settings.shortcuts && target.kit.profile().resumable;
     let atlas = Atlas::new(resumes, settings.frames, checkpoint_words(program.shape()));
 
@@ -158,7 +168,7 @@ pub fn campaign(
 fn shrunk(table: &Table<'_>, case: Case, finding: &Finding) -> Result<(Finding, Replay)> {
     let case =
         shrink::shrink(table, shrink::cut(case, finding.incident.frame), &finding.signature)?;
-    let mut recorder = Recorder::new(&Plan { seed: case.seed, ..table.plan.clone() })?;
+    let mut recorder = Recorder::new(&table.plan_of(&case))?;
     let again = table
         .check(&case, |run| recorder.end_frame(run))?
         .findings
@@ -166,6 +176,7 @@ fn shrunk(table: &Table<'_>, case: Case, finding: &Finding) -> Result<(Finding, 
         .find(|again| again.signature == finding.signature);
     let mut replay = recorder.finish();
     replay.finding = Some(finding.signature.clone());
+    replay.needs = needs::of(&replay.plan, table.plan, table.legend)?;
     Ok((again.ok_or_else(|| unrepeatable(table.plan))?, replay))
 }
 

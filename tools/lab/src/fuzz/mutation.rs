@@ -8,6 +8,7 @@ use super::{
     case::{Case, Change, Knob},
     values::{Dial, Source},
 };
+use crate::run::FailedSpawn;
 
 /// How many frames a knob is held, at most, in the different mixes.
 const HOLDS: [u32; 6] = [1, 2, 6, 20, 100, u32::MAX];
@@ -20,6 +21,8 @@ const MOST_KNOBS: u32 = 16;
 pub struct Kept {
     pub case: Case,
     pub discovery: u32,
+    /// Some of its spawns.
+    pub spawns: Vec<FailedSpawn>,
 }
 
 pub struct Mutator<'a> {
@@ -36,6 +39,18 @@ impl Mutator<'_> {
             Some(index) => (self.kept[index].case.clone(), self.kept[index].discovery),
             None => (Case { seed: self.random.u32(..), ..original.clone() }, 0),
         };
+        let spawns = parent.map_or(&[][..], |index| &self.kept[index].spawns);
+        if !spawns.is_empty() && self.random.u32(..6) == 0 {
+            self.fail_spawn(&mut case, spawns);
+            return (case, parent);
+        }
+        let has_settings = matches!(self.dials.last(), Some(Dial { knob: Knob::Setting(_), .. }));
+        if has_settings && (parent.is_none() || self.random.u32(..4) == 0) {
+            self.change_settings(&mut case);
+            if parent.is_some() {
+                return (case, parent);
+            }
+        }
         let near =
             discovery.saturating_add(self.random.u32(..=2 * NEAR)).saturating_sub(NEAR).max(1);
         let anywhere = self.random.u32(1..=case.frames.max(1));
@@ -61,34 +76,75 @@ impl Mutator<'_> {
         self.random.u32(..bound)
     }
 
-    /// Replaces what some knobs do from one frame to another.
-    fn rewrite(&mut self, case: &mut Case, first: u32, last: u32) {
-        let last = last.min(case.frames);
-        let (dials, count) = (self.dials, self.dials.len() as u32);
+    /// Makes one of a case's spawns fail. Nothing before it changes, so it is sure to come.
+    fn fail_spawn(&mut self, case: &mut Case, spawns: &[FailedSpawn]) {
+        let FailedSpawn { frame, nth } = spawns[self.random.u32(..spawns.len() as u32) as usize];
+        case.changes.retain(|change| change.knob != Knob::FailedSpawn || change.frame < frame);
+        let at = case.changes.partition_point(|change| change.frame <= frame);
+        case.changes.insert(at, Change { frame, knob: Knob::FailedSpawn, value: nth.into() });
+    }
+
+    /// Draws some of the options and params again.
+    fn change_settings(&mut self, case: &mut Case) {
+        let first = self.dials.partition_point(|dial| dial.knob < Knob::Setting(0));
+        for dial in self.choose(&self.dials[first..]) {
+            let source = self.source();
+            let value = dial.draw(source, &mut self.random);
+            case.changes.retain(|change| change.knob != dial.knob);
+            case.changes.insert(0, Change { frame: 0, knob: dial.knob, value });
+        }
+    }
+
+    /// At least one of some dials, in order.
+    fn choose<'d>(&mut self, dials: &'d [Dial]) -> Vec<&'d Dial> {
+        let count = dials.len() as u32;
         let mut chosen: Vec<u32> = (0..self.random.u32(1..=MOST_KNOBS.min(2 * count)))
             .map(|_| self.random.u32(..count))
             .collect();
         chosen.sort_unstable();
         chosen.dedup();
-        for dial in chosen.into_iter().map(|index| &dials[index as usize]) {
+        chosen.into_iter().map(|index| &dials[index as usize]).collect()
+    }
+
+    /// Replaces what some knobs do from one frame to another.
+    fn rewrite(&mut self, case: &mut Case, first: u32, last: u32) {
+        let last = last.min(case.frames);
+        let dials = self.dials;
+        // Inputs, the quota and calls. An argument goes with its call.
+        let count = dials.partition_point(|dial| dial.knob < Knob::Argument(0, 0));
+        let has_inputs = matches!(dials[0].knob, Knob::Input(_));
+        let mut chosen = self.choose(&dials[..count]);
+        // Calls can end or undo what inputs are leading to, so half of the time there are none.
+        let is_call = |dial: &Dial| matches!(dial.knob, Knob::Call(_));
+        if has_inputs && chosen.iter().any(|dial| is_call(dial)) && self.random.bool() {
+            chosen = self.choose(&dials[..dials[..count].partition_point(|dial| !is_call(dial))]);
+        }
+        for dial in chosen {
             // A tight quota stops much from happening, so most runs go without, unless there is nothing else to turn.
             if dial.knob == Knob::Quota && count > 1 && self.random.u32(..3) > 0 {
                 continue;
             }
+            let (mut turned, mut first) = (vec![dial], first);
+            if let Knob::Call(export) = dial.knob {
+                turned.splice(..0, Dial::arguments(dials, export));
+                first -= u32::from(first == 1 && self.random.bool());
+            }
             case.changes.retain(|change| {
-                change.knob != dial.knob || !(first..=last).contains(&change.frame)
+                turned.iter().all(|dial| dial.knob != change.knob)
+                    || !(first..=last).contains(&change.frame)
             });
             let longest = HOLDS[self.random.u32(..HOLDS.len() as u32) as usize];
             let favourite = self.source();
             let mut frame = Some(first);
             while let Some(now) = frame.filter(|&now| now <= last) {
-                let source = if self.random.u32(..8) > 0 { favourite } else { self.source() };
-                case.changes.push(Change {
-                    frame: now,
-                    knob: dial.knob,
-                    value: dial.draw(source, &mut self.random),
-                });
-                frame = now.checked_add(self.random.u32(1..=longest));
+                for dial in &turned {
+                    let source = if self.random.u32(..8) > 0 { favourite } else { self.source() };
+                    let value = dial.draw(source, &mut self.random);
+                    case.changes.push(Change { frame: now, knob: dial.knob, value });
+                }
+                // A host may well call an export twice before the next frame.
+                let is_repeated = is_call(dial) && self.random.u32(..8) == 0;
+                frame = now.checked_add(if is_repeated { 0 } else { self.random.u32(1..=longest) });
             }
         }
         case.changes.sort_by_key(|change| change.frame);

@@ -1,6 +1,10 @@
 //! Making a case as short and as plain as it can be while it still shows its finding.
 
-use super::{case::Case, table::Table};
+use super::{
+    case::{Case, Knob},
+    table::Table,
+    values::Dial,
+};
 use crate::{error::Result, run::Signature};
 
 /// Limits that are counts and not times, so that a finding shrinks alike everywhere.
@@ -98,12 +102,27 @@ impl Shrinker<'_, '_> {
 
     fn lower_values(&mut self) -> Result {
         for index in 0..self.best.changes.len() {
-            self.attempt(|case| {
-                case.changes
-                    .get_mut(index)
-                    .into_iter()
-                    .for_each(|change| change.value = change.value.signum())
-            })?;
+            let Some(&change) = self.best.changes.get(index) else { break };
+            let Some(dial) = Dial::of(self.table.dials, change.knob) else { continue };
+            let mut try_value = |value: i64| {
+                self.attempt(|case| {
+                    case.changes
+                        .get_mut(index)
+                        .into_iter()
+                        .for_each(|kept| kept.value = value as i32)
+                })
+            };
+            let mut showing = dial.limit.number(change.value);
+            let mut lost = dial.limit.number(dial.fit(showing.signum() as i32));
+            let is_reported = matches!(change.knob, Knob::Argument(..) | Knob::Setting(_));
+            if try_value(lost)? || !is_reported {
+                continue;
+            }
+            // A value that the report gives is taken to the edge of where the finding shows.
+            while showing.abs_diff(lost) > 1 {
+                let middle = showing.midpoint(lost);
+                *if try_value(middle)? { &mut showing } else { &mut lost } = middle;
+            }
         }
         Ok(())
     }

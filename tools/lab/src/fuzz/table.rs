@@ -1,13 +1,20 @@
 //! Playing a case.
 
-use super::{case::Case, waypoints::Trail};
+use camwheel_runtime::Global;
+
+use super::{
+    case::{Case, Change, Knob},
+    values::Dial,
+    waypoints::Trail,
+};
 use crate::{
     error::Result,
     program::Legend,
-    run::{Feature, Finding, Lookout, Plan, Probes, Run, Storage},
+    run::{FailedSpawn, Feature, Finding, Lookout, Plan, Probes, Run, Storage},
 };
 
-/// What came of a case.
+/// What came of a case. Nothing does if the game refuses its options or params.
+#[derive(Default)]
 pub struct Played {
     /// The frames that it played itself.
     pub frames: u32,
@@ -16,6 +23,8 @@ pub struct Played {
     /// Only what its probes could tell.
     pub features: Vec<(Feature, u32)>,
     pub findings: Vec<Finding>,
+    /// Some of its spawns, for a variation to make one of them fail.
+    pub spawns: Vec<FailedSpawn>,
 }
 
 /// What every case is played on.
@@ -23,6 +32,8 @@ pub struct Table<'a> {
     /// The target's, with no input after `start`.
     pub plan: &'a Plan,
     pub legend: &'a Legend<'a>,
+    /// [All](Dial::all) of the target's.
+    pub dials: &'a [Dial],
     /// Those without which a finding could be missed.
     pub checks: Probes<'a>,
 }
@@ -41,8 +52,14 @@ impl<'a> Table<'a> {
         trail: &mut Trail<'a>,
         mut see: impl FnMut(&Run<'_>),
     ) -> Result<Played> {
-        let mut storage = Storage::default();
-        let mut run = Run::probed(self.plan, probes, &mut storage)?;
+        let (plan, mut storage) = (self.plan_to_play(case), Storage::default());
+        let has_own_settings =
+            || (&plan.options, &plan.params) != (&self.plan.options, &self.plan.params);
+        let mut run = match Run::probed(&plan, probes, &mut storage) {
+            Err(_) if has_own_settings() => return Ok(Played::default()),
+            opened => opened?,
+        };
+        run.extend_to(case.frames);
         let world = *run.world();
         world.set_seed(case.seed);
         let resumed = trail.resume(&mut run)?;
@@ -53,10 +70,16 @@ impl<'a> Table<'a> {
             case.changes.partition_point(|change| has_started && change.frame <= skipped_frames);
         let mut changes = case.changes[past..].iter().peekable();
         loop {
-            while let Some(change) =
+            while let Some(&Change { knob, value, .. }) =
                 changes.next_if(|change| has_started && change.frame <= world.frame() + 1)
             {
-                change.apply(&world);
+                match knob {
+                    Knob::Input(word) if self.is_set_directly(knob) => {
+                        world.set(Global::at(word), value)
+                    }
+                    Knob::Quota => world.set_spawn_quota(value as u16),
+                    _ => {}
+                }
             }
             let ending = run.advance_fuzzing(&mut lookout);
             has_started = true;
@@ -72,7 +95,19 @@ impl<'a> Table<'a> {
             frames: world.frame() - skipped_frames,
             skipped_frames,
             findings: lookout.checker.findings().to_vec(),
+            spawns: self.may_fail(lookout.coverage.spawns.listed),
             features: lookout.coverage.features,
         })
+    }
+
+    /// Those of a run's spawns that may be made to fail. In `start` the bodies come first, and are not counted.
+    fn may_fail(&self, spawns: Vec<FailedSpawn>) -> Vec<FailedSpawn> {
+        let bodies = self.plan.bodies.len() as u16;
+        let allowed = spawns.into_iter().filter_map(|spawn| match spawn.frame {
+            0 => (self.plan.variety.start_spawns && spawn.nth > bodies)
+                .then(|| FailedSpawn { nth: spawn.nth - bodies, ..spawn }),
+            _ => Some(spawn),
+        });
+        allowed.collect()
     }
 }

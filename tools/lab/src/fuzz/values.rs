@@ -1,13 +1,23 @@
 //! The values worth giving a knob: its boundaries, the program's own constants, and now and then anything.
 
-use std::{collections::BTreeSet, ops::RangeInclusive};
+use std::collections::BTreeSet;
 
-use camwheel_runtime::{Fixed, Program, SymbolClass, ValueType};
-use camwheel_vm::instruction::{Instruction, Operand};
+use camwheel_runtime::{Fixed, Program, Symbol, SymbolClass, ValueType};
+use camwheel_vm::{
+    MAX_ARGUMENTS,
+    instruction::{Instruction, Operand},
+};
 use fastrand::Rng;
 
-use super::case::Knob;
-use crate::kit::Profile;
+use super::{
+    case::Knob,
+    variety::{Limit, callable},
+};
+use crate::{
+    error::{Error, Result},
+    program::Variable,
+    run::{Plan, Run, Storage},
+};
 
 /// Where a value is drawn from.
 #[derive(Clone, Copy)]
@@ -27,58 +37,98 @@ impl Source {
 /// A knob, and what it can be set to.
 pub struct Dial {
     pub knob: Knob,
-    /// As signed words. That of a `u32` is the whole.
-    range: RangeInclusive<i32>,
+    /// That of its variable or its export.
+    pub(super) name: String,
+    /// Which of its variable's words it is.
+    pub(super) element: u16,
+    /// For an argument or a setting, its value until a case gives another.
+    pub(super) usual: i32,
+    pub(super) is_option: bool,
+    pub(super) limit: Limit,
     compared: Vec<i32>,
     constants: Vec<i32>,
     boundaries: Vec<i32>,
 }
 
+/// The constants that a program tests for or looks up, and then all that it has.
+type Constants = (BTreeSet<i32>, BTreeSet<i32>);
+
 impl Dial {
-    /// One for each word of each input that can vary, then the quota's.
-    pub fn all(program: &Program<'_>, game: &Profile) -> Vec<Self> {
-        let (compared, constants) = constants_of(program);
-        let dial = |knob: Knob, range: RangeInclusive<i32>, unit: i32| {
-            let within = |values: &BTreeSet<i32>| values.range(range.clone()).copied().collect();
-            let (least, most) = (*range.start(), *range.end());
-            let boundaries = [
-                least,
-                least.saturating_add(1),
-                -unit,
-                -1,
-                0,
-                1,
-                2,
-                unit,
-                most.saturating_sub(1),
-                most,
-            ]
-            .into();
-            Self {
-                knob,
-                compared: within(&compared),
-                constants: within(&constants),
-                boundaries: within(&boundaries),
-                range,
-            }
+    /// One for each knob that can be turned in a plan, in the order of their knobs.
+    pub fn all(plan: &Plan) -> Result<Vec<Self>> {
+        let mut storage = Storage::default();
+        let run = Run::new(plan, &mut storage)?;
+        let program = run.program();
+        let constants = constants_of(program);
+        let count = |least, most: u16| Limit::between(ValueType::U16, least..=most.into());
+        let mut dials = vec![
+            Self::new(Knob::Quota, "", count(0, program.shape().capacity), &constants),
+            Self::new(Knob::FailedSpawn, "", count(1, u16::MAX), &constants),
+        ];
+        for (export, limits) in callable(plan, program)? {
+            let (number, name) = (export.index, export.name());
+            dials.push(Self::new(Knob::Call(number), name, count(1, 1), &constants));
+            dials.extend(
+                (0..MAX_ARGUMENTS).zip(limits).map(|(at, limit)| {
+                    Self::new(Knob::Argument(number, at), name, limit, &constants)
+                }),
+            );
+        }
+        for (variable, limit) in varied_variables(plan, program)? {
+            let Symbol { class, index, .. } = variable.symbol;
+            let knob = if class == SymbolClass::Input { Knob::Input } else { Knob::Setting };
+            let words = variable.words(run.world());
+            dials.extend((0..=u16::MAX).zip(words.iter()).map(|(element, usual)| Self {
+                element,
+                usual,
+                is_option: class == SymbolClass::Option,
+                ..Self::new(
+                    knob(index + element),
+                    variable.symbol.name(),
+                    limit.clone(),
+                    &constants,
+                )
+            }));
+        }
+        dials.sort_by_key(|dial| dial.knob);
+        Ok(dials)
+    }
+
+    fn new(knob: Knob, name: &str, limit: Limit, (compared, constants): &Constants) -> Self {
+        let within = |values: &BTreeSet<i32>| {
+            let values = values.iter().copied();
+            values.filter(|&word| limit.range.contains(&limit.number(word))).collect()
         };
-        let inputs = program.image().symbols().filter(|symbol| {
-            symbol.class == SymbolClass::Input && symbol.value_type != ValueType::Ref
-        });
-        let words = inputs.flat_map(|input| {
-            (input.index..input.index + input.words).map(move |word| (input, word))
-        });
-        let dials = words.map(|(input, word)| {
-            let clock = game.clock.as_ref().filter(|clock| clock.input == input.name());
-            let range =
-                clock.map_or_else(|| range_of(input.value_type), |clock| clock.range.clone());
-            dial(
-                Knob::Input(word),
-                range,
-                if input.value_type == ValueType::Fixed { Fixed::ONE.to_bits() } else { 1 },
-            )
-        });
-        dials.chain([dial(Knob::Quota, 0..=program.image().shape.capacity.into(), 1)]).collect()
+        let (least, most) = (*limit.range.start(), *limit.range.end());
+        let unit = if limit.value_type == ValueType::Fixed { Fixed::ONE.to_bits() } else { 1 };
+        let ends = [least, least + 1, most - 1, most].map(|number| number as i32);
+        let middle = [-unit, -1, 0, 1, 2, unit, i32::MAX, i32::MIN];
+        Self {
+            knob,
+            name: name.to_owned(),
+            element: 0,
+            usual: 0.clamp(least, most) as i32,
+            is_option: false,
+            compared: within(compared),
+            constants: within(constants),
+            boundaries: within(&ends.into_iter().chain(middle).collect()),
+            limit,
+        }
+    }
+
+    /// The dial of a knob, among [all](Self::all).
+    pub fn of(dials: &[Self], knob: Knob) -> Option<&Self> {
+        dials.binary_search_by_key(&knob, |dial| dial.knob).ok().map(|at| &dials[at])
+    }
+
+    /// Those of an export's arguments, among [all](Self::all).
+    pub fn arguments(dials: &[Self], export: u16) -> impl Iterator<Item = &Self> {
+        (0..MAX_ARGUMENTS).map_while(move |at| Self::of(dials, Knob::Argument(export, at)))
+    }
+
+    /// The nearest value that it can be set to.
+    pub fn fit(&self, word: i32) -> i32 {
+        self.limit.number(word).clamp(*self.limit.range.start(), *self.limit.range.end()) as i32
     }
 
     pub fn draw(&self, source: Source, random: &mut Rng) -> i32 {
@@ -93,25 +143,54 @@ impl Dial {
             return values[random.u32(..values.len() as u32) as usize];
         }
         // Small magnitudes as often as large.
-        let scaled = random.i32(self.range.clone())
-            >> if random.bool() { 0 } else { random.u32(..=self.range.end().max(&1).ilog2()) };
-        scaled.max(*self.range.start())
+        let range = &self.limit.range;
+        let scaled = random.i64(range.clone())
+            >> if random.bool() { 0 } else { random.u32(..=range.end().max(&1).ilog2()) };
+        self.fit(scaled as i32)
     }
 }
 
-fn range_of(value_type: ValueType) -> RangeInclusive<i32> {
-    match value_type {
-        ValueType::Bool => 0..=1,
-        ValueType::I8 => i8::MIN.into()..=i8::MAX.into(),
-        ValueType::U8 => 0..=u8::MAX.into(),
-        ValueType::I16 => i16::MIN.into()..=i16::MAX.into(),
-        ValueType::U16 => 0..=u16::MAX.into(),
-        ValueType::I32 | ValueType::U32 | ValueType::Fixed | ValueType::Ref => i32::MIN..=i32::MAX,
+/// Every input, and the options and params that are asked for.
+fn varied_variables<'a>(plan: &Plan, program: &Program<'a>) -> Result<Vec<(Variable<'a>, Limit)>> {
+    let options = Variable::all(program, SymbolClass::Option).filter(|_| plan.variety.options);
+    let whole = Variable::all(program, SymbolClass::Input).chain(options).map(|variable| {
+        let (clock, symbol) = (plan.kit.profile().clock.as_ref(), variable.symbol);
+        let limit = match clock.filter(|clock| clock.input == symbol.name()) {
+            Some(clock) => {
+                let (least, most) = clock.range.clone().into_inner();
+                Limit::between(symbol.value_type, least.into()..=most.into())
+            }
+            None => Limit::of_type(symbol.value_type, program),
+        };
+        (variable, limit)
+    });
+    let mut varied: Vec<_> = whole.collect();
+    if plan.variety.options && Variable::all(program, SymbolClass::Option).next().is_none() {
+        return Err(Error::unable("--vary-options: the program has no options"));
     }
+    for text in &plan.variety.params {
+        let parse = || {
+            let (name, values) =
+                text.split_once('=').map_or((&**text, None), |(name, values)| (name, Some(values)));
+            let param = Variable::find(program, SymbolClass::Param, name.trim())?;
+            let limit = match (param.symbol.value_type, values) {
+                (ValueType::Ref, _) => Err(Error::unable("no entity lives before `start`")),
+                (value_type, Some(values)) => Limit::parse(value_type, values, program),
+                (value_type, None) => Ok(Limit::of_type(value_type, program)),
+            };
+            if varied.iter().any(|(earlier, _)| earlier.symbol == param.symbol) {
+                return Err(Error::unable("that param is named twice"));
+            }
+            Ok((param, limit?))
+        };
+        let refuse = |cause: Error| Error::unable(format_args!("--vary-param {text}: {cause}"));
+        varied.push(parse().map_err(refuse)?);
+    }
+    Ok(varied)
 }
 
-/// The constants that the program tests for or looks up, and then all that it has, with their neighbours.
-fn constants_of(program: &Program<'_>) -> (BTreeSet<i32>, BTreeSet<i32>) {
+/// The second set has the neighbours of each too.
+fn constants_of(program: &Program<'_>) -> Constants {
     use camwheel_vm::instruction::Opcode::{AddConstant, Constant, Switch};
     let image = program.image();
     let stored =

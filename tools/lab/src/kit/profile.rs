@@ -31,6 +31,9 @@ pub struct Profile {
     /// Whether the game's `encode` leaves out nothing that a later frame, its `check` or its kit's `milestone` reads.
     /// The fuzzer then resumes runs from saved states. Otherwise it plays each from the start.
     pub resumable: bool,
+    /// The only exports that the fuzzer calls between frames, each as `name` or `name(argument = LOW..HIGH, …)`. For a
+    /// ref, write `living` or a controller's name in place of the range. Unless this is set, it calls all with anything.
+    pub calls: Option<&'static [&'static str]>,
     /// The C library that it is in, which a suggested command must name with `--host`.
     #[doc(hidden)]
     pub library: Option<&'static str>,
@@ -78,6 +81,7 @@ impl Profile {
             help: None,
             panel: None,
             resumable: false,
+            calls: None,
             library: None,
         }
     }
@@ -90,6 +94,7 @@ impl Profile {
         with_help(help: &'static str) = Some(help);
         with_panel(panel: &'static str) = Some(panel);
         with_resumable(resumable: bool) = resumable;
+        with_calls(calls: &'static [&'static str]) = Some(calls);
     }
 
     /// The input that `--ticks` and a scenario's `ticks` set.

@@ -129,5 +129,5 @@ fn check_hashes(
     }
     plan.frames = last;
     plan.inputs.retain(|input| input.frame <= last);
-    Ok(Replay { finding: None, plan, hashes })
+    Ok(Replay { finding: None, needs: Vec::new(), plan, hashes })
 }

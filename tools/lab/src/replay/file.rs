@@ -13,7 +13,8 @@ use crate::{
 };
 
 const FORMAT: &str = "camwheel replay";
-const VERSION: u32 = 1;
+/// Version 1 is the same but for keys and classes that it lacks.
+const VERSION: u32 = 2;
 const MAX_BYTES: usize = 256 << 20;
 
 #[derive(Deserialize)]
@@ -70,8 +71,8 @@ impl Replay {
             })?;
         match envelope {
             Envelope { format, .. } if format != FORMAT => Err(FOREIGN.to_owned()),
-            Envelope { version, .. } if version != VERSION => Err(format!(
-                "the replay has format version {version}; this Camwheel reads version {VERSION}"
+            Envelope { version, .. } if !(1..=VERSION).contains(&version) => Err(format!(
+                "the replay has format version {version}; this Camwheel reads versions 1 to {VERSION}"
             )),
             Envelope { checksum: stated, replay, .. } if stated != checksum(&replay) => {
                 Err("the replay is corrupt: its checksum does not match".to_owned())

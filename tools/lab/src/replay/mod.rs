@@ -29,6 +29,9 @@ pub use recorder::Recorder;
 pub struct Replay {
     /// What the fuzzer found in it, if the fuzzer made it.
     pub finding: Option<Signature>,
+    /// What the fuzzer did to bring that about, besides setting inputs and the seed: a phrase for each thing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub needs: Vec<String>,
     /// It has no autopilot, and ends where the run did.
     pub plan: Plan,
     /// After `start`, and after each frame.
@@ -48,6 +51,12 @@ impl Replay {
                 return Ok(recorder.finish());
             }
         }
+    }
+
+    /// Its [needs](Self::needs), as lines to follow those of its finding.
+    pub fn needs_text(&self) -> String {
+        let printable = |need: &String| need.replace(char::is_control, " ");
+        self.needs.iter().map(|need| format!("\n  it needs {}", printable(need))).collect()
     }
 
     /// Reads a replay, and the games' own files that it names: from `given`, or else from beside it or the working

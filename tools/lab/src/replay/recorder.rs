@@ -5,6 +5,7 @@ use camwheel_runtime::{Global, SymbolClass};
 use super::Replay;
 use crate::{
     error::Result,
+    fuzz::Variety,
     program::Variable,
     run::{Plan, Quota, Run, TimedInput},
 };
@@ -22,8 +23,11 @@ impl Recorder {
     /// For a run of this plan that has not started.
     pub fn new(plan: &Plan) -> Result<Self> {
         let program = plan.program()?;
-        let inputs =
-            Variable::all(&program, SymbolClass::Input).map(|Variable { symbol, .. }| {
+        // The plan goes on choosing these for itself.
+        let is_picked = |name: &str| plan.ref_inputs.iter().any(|input| input.name == name);
+        let inputs = Variable::all(&program, SymbolClass::Input);
+        let inputs = inputs.filter(|input| !is_picked(input.symbol.name())).map(
+            |Variable { symbol, .. }| {
                 (
                     symbol.index,
                     TimedInput {
@@ -32,11 +36,17 @@ impl Recorder {
                         words: vec![0; symbol.words.into()],
                     },
                 )
-            });
-        let plan =
-            Plan { inputs: Vec::new(), quotas: Vec::new(), autopilot: false, ..plan.clone() };
+            },
+        );
+        let plan = Plan {
+            inputs: Vec::new(),
+            quotas: Vec::new(),
+            autopilot: false,
+            variety: Variety::default(),
+            ..plan.clone()
+        };
         Ok(Self {
-            replay: Replay { finding: None, plan, hashes: Vec::new() },
+            replay: Replay { finding: None, needs: Vec::new(), plan, hashes: Vec::new() },
             inputs: inputs.collect(),
             quota: program.image().shape.capacity,
         })

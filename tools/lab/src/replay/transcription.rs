@@ -129,7 +129,7 @@ impl<'a> Transcription<'a> {
         let export = self.program.symbols().find(is_it).ok_or_else(impossible)?;
         let arguments = Vec::from_iter(arguments.iter().copied().take(export.parameters().count()));
         self.size_words += ENTRY_WORDS + arguments.len();
-        self.push(Action::Call { name: export.name().to_owned(), arguments });
+        self.push(Action::Call { name: export.name().to_owned(), arguments, picks: Vec::new() });
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use camwheel_runtime::{CodeIndex, Entity, Global, Observer, Program, SymbolClass, World};
 
-use super::Run;
+use super::{Run, spawns::Spawns};
 
 /// Reaching something for the first, second and so on up to this time each counts as a feature.
 pub(super) const COUNTED_HITS: u8 = 4;
@@ -43,6 +43,8 @@ impl Feature {
 pub struct Coverage {
     /// In the order in which they were reached.
     pub features: Vec<(Feature, u32)>,
+    /// From `start` on, even in a fork.
+    pub spawns: Spawns,
     hits: Vec<u8>,
     edges: Box<[u8; EDGE_BUCKETS]>,
     /// The last kind and state of each slot's update, so that the set is seldom searched.
@@ -62,6 +64,7 @@ impl Coverage {
             .filter(|symbol| symbol.class == SymbolClass::Global && symbol.words == 1);
         Self {
             features: Vec::new(),
+            spawns: Spawns::new(),
             hits: vec![0; image.code.len()],
             edges: Box::new([0; EDGE_BUCKETS]),
             milestone: None,
@@ -136,6 +139,10 @@ impl Observer for Coverage {
         if let Some(nth) = count(&mut self.edges[usize::from(bucket)]) {
             self.note(Feature::Edge(bucket, nth), world);
         }
+    }
+
+    fn spawned(&mut self, world: &World<'_>, entity: Entity<'_>) {
+        self.spawns.note(world, entity);
     }
 
     #[inline(always)]

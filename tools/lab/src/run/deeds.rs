@@ -1,9 +1,10 @@
-//! What a host did between frames besides setting inputs, as a recording from the field has it.
+//! What a host does between frames besides setting inputs, as a recording from the field has it or the fuzzer makes it up.
 
-use camwheel_runtime::{Array, ExportId, Global, Program, SymbolClass, World};
+use camwheel_runtime::{Array, ExportId, Global, Program, SymbolClass, ValueType, World};
 use camwheel_vm::MAX_ARGUMENTS;
 use serde::{Deserialize, Serialize};
 
+use super::picks::{Pick, Picker};
 use crate::error::{Error, Result};
 
 /// One thing that the host does between frames.
@@ -27,6 +28,9 @@ pub enum Action {
         name: String,
         /// Its arguments.
         arguments: Vec<i32>,
+        /// The entities that replace some of those, by position. If one cannot be had, the call is not made.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        picks: Vec<(u8, Pick)>,
     },
     /// Writes one word of a global, input, option or param.
     Set {
@@ -43,10 +47,13 @@ pub enum Action {
     Quota(u16),
 }
 
+/// A call's arguments, and then zeros.
+pub(crate) type Arguments = [i32; MAX_ARGUMENTS as usize];
+
 /// A deed, with its names looked up.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Step<'a> {
-    Call(ExportId, [i32; MAX_ARGUMENTS as usize]),
+    Call(ExportId, Arguments, Vec<(u8, Picker)>),
     Set { place: Array<'a, i32>, word: i32, is_input: bool },
     Seed(u32),
     Quota(u16),
@@ -62,13 +69,20 @@ impl Deed {
         };
         let mut symbols = program.symbols();
         Ok(match &self.action {
-            Action::Call { name, arguments } => {
+            Action::Call { name, arguments, picks } => {
                 let export = symbols
                     .find(|symbol| symbol.class == SymbolClass::Export && symbol.name() == name)
                     .filter(|export| export.parameters().count() == arguments.len())
+                    .filter(|export| {
+                        picks.iter().all(|&(at, _)| {
+                            let parameter = export.parameters().nth(at.into());
+                            at < MAX_ARGUMENTS && matches!(parameter, Some((_, ValueType::Ref)))
+                        })
+                    })
                     .ok_or_else(|| lacking("export", name))?;
+                let pickers = picks.iter().map(|(at, pick)| Ok((*at, pick.picker(program)?)));
                 let padded = std::array::from_fn(|at| arguments.get(at).copied().unwrap_or(0));
-                Step::Call(ExportId(export.index), padded)
+                Step::Call(ExportId(export.index), padded, pickers.collect::<Result<_>>()?)
             }
             &Action::Set { ref name, element, word } => {
                 let variable = symbols

@@ -3,14 +3,15 @@
 use std::cmp::Reverse;
 
 use camwheel_runtime::{
-    Array, Failure, Fault, LogMessage, Logs, Observer, Program, SnapshotError, StateHash,
-    SymbolClass, World,
+    Array, ExportId, Failure, Fault, LogMessage, Logs, Observer, Program, SnapshotError, StateHash,
+    SymbolClass, World, fail_spawn,
 };
 
 use super::{
-    Incident, Lookout, Plan, Probes, Quota, Session,
-    deeds::Step,
+    FailedSpawn, Incident, Lookout, Plan, Probes, Quota, Session,
+    deeds::{Arguments, Step},
     meter::{Meter, Meters, OVER_THE_LIMIT},
+    picks::RefInputs,
     session::{Stage, Watch},
     watcher::Erased,
 };
@@ -63,8 +64,12 @@ pub struct Run<'a> {
     /// The inputs still to come, the soonest last.
     pending: Vec<Change<'a>>,
     quotas: &'a [Quota],
+    ref_inputs: RefInputs<'a>,
+    failed_spawns: &'a [FailedSpawn],
     /// The deeds still to come, the soonest last, each with the frame that it follows.
     deeds: Vec<(Option<u32>, Step<'a>)>,
+    /// The calls that followed the last frame.
+    calls: Vec<(ExportId, Arguments)>,
     /// Only if the last frame has been followed by deeds.
     hash_before_deeds: Option<StateHash>,
     has_started: bool,
@@ -136,6 +141,9 @@ impl<'a> Run<'a> {
             meters: Meters::new(&program, plan.max_instructions),
             pending,
             quotas: &plan.quotas,
+            ref_inputs: RefInputs::new(&plan.ref_inputs, &program, &world)?,
+            failed_spawns: &plan.failed_spawns,
+            calls: Vec::new(),
             has_started: false,
             ending: None,
         })
@@ -194,6 +202,7 @@ impl<'a> Run<'a> {
             return self.ending;
         }
         self.hash_before_deeds = None;
+        self.calls.clear();
         if let Err(failure) = self.do_deeds(None, &mut watch) {
             return self.settle(Err(failure));
         }
@@ -207,9 +216,14 @@ impl<'a> Run<'a> {
             self.world.set_spawn_quota(quota.most_alive);
             self.quotas = later;
         }
+        self.ref_inputs.set_for(frame, &self.program, &self.world);
+        if let Ok(at) = self.failed_spawns.binary_search_by_key(&frame, |failed| failed.frame) {
+            fail_spawn(&self.world, self.failed_spawns[at].nth);
+        }
         let stage = if self.has_started { Stage::Frame } else { Stage::Start };
         let played = self.session.play(stage, &mut watch);
         let played = played.and_then(|()| self.do_deeds(Some(frame), &mut watch));
+        fail_spawn(&self.world, 0);
         self.settle(played)
     }
 
@@ -228,8 +242,16 @@ impl<'a> Run<'a> {
             && let Some((_, step)) = self.deeds.pop_if(|(follows, _)| *follows == after)
         {
             match step {
-                Step::Call(export, arguments) => {
-                    done = self.session.play(Stage::Call(export, arguments), watch)
+                Step::Call(export, mut arguments, pickers) => {
+                    let has_all = pickers.into_iter().all(|(at, picker)| {
+                        let picked = picker.pick(&self.program, &self.world);
+                        picked.map(|entity| arguments[usize::from(at)] = entity.to_word()).is_some()
+                    });
+                    if has_all {
+                        self.ref_inputs.forget_released(&self.world);
+                        self.calls.push((export, arguments));
+                        done = self.session.play(Stage::Call(export, arguments), watch)
+                    }
                 }
                 Step::Set { place, word, is_input } => {
                     inputs.extend(place.iter().filter(|_| is_input).map(|old| (place, old)));
@@ -320,6 +342,7 @@ impl<'a> Run<'a> {
     fn catch_up(&mut self) {
         let frame = self.world.frame();
         self.pending.retain(|change| change.frame > frame);
+        self.ref_inputs.catch_up(frame);
         self.deeds.retain(|&(follows, _)| follows > Some(frame));
         self.quotas = &self.quotas[self.quotas.partition_point(|quota| quota.frame <= frame)..];
         self.settle(Ok(()));
@@ -343,6 +366,11 @@ impl<'a> Run<'a> {
     /// The hash that the host saw when the frame ended.
     pub(crate) fn hash_before_deeds(&self) -> StateHash {
         self.hash_before_deeds.unwrap_or_else(|| self.hash())
+    }
+
+    /// The exports that the plan had called in the last [`advance`](Self::advance).
+    pub(crate) fn calls(&self) -> &[(ExportId, Arguments)] {
+        &self.calls
     }
 
     /// The game.

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use camwheel_runtime::{Budget, Program, SymbolClass};
 use serde::{Deserialize, Serialize};
 
-use super::{DEFAULT_MAX_INSTRUCTIONS, Deed};
+use super::{DEFAULT_MAX_INSTRUCTIONS, Deed, RefInput};
 use crate::{
     error::{Error, Result},
+    fuzz::Variety,
     kit::{AnyKit, GameData, NO_GAME},
     program::{Legend, Variable},
 };
@@ -39,6 +40,12 @@ pub struct Plan {
     pub inputs: Vec<TimedInput>,
     /// The pool pressure, in order of frame.
     pub quotas: Vec<Quota>,
+    /// The inputs that name entities, in order of frame.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ref_inputs: Vec<RefInput>,
+    /// In order of frame, and at most one in each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failed_spawns: Vec<FailedSpawn>,
     /// What else the host does between frames, in order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub deeds: Vec<Deed>,
@@ -49,6 +56,9 @@ pub struct Plan {
     /// A frame or `start` that runs more is refused. It is not stored, so that only whoever plays a replay can raise it.
     #[serde(skip, default = "default_max_instructions")]
     pub max_instructions: u64,
+    /// What the fuzzer is asked to vary in it. That decides no run, and is not stored.
+    #[serde(skip)]
+    pub variety: Variety,
 }
 
 fn no_game() -> &'static dyn AnyKit {
@@ -79,6 +89,15 @@ pub struct Quota {
     pub most_alive: u16,
 }
 
+/// A spawn that fails though there is room for it, while the others succeed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FailedSpawn {
+    /// 0 for `start`. The calls that follow a frame are part of it.
+    pub frame: u32,
+    /// Which of that frame's spawns, from 1. The plan's bodies are not counted, nor are spawns that find no room.
+    pub nth: u16,
+}
+
 /// An entity that the host places.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Body {
@@ -103,10 +122,13 @@ impl Plan {
             params: BTreeMap::new(),
             inputs: Vec::new(),
             quotas: Vec::new(),
+            ref_inputs: Vec::new(),
+            failed_spawns: Vec::new(),
             deeds: Vec::new(),
             autopilot: false,
             frames: DEFAULT_FRAMES,
             max_instructions: DEFAULT_MAX_INSTRUCTIONS,
+            variety: Variety::default(),
         }
     }
 

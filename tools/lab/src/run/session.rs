@@ -2,7 +2,7 @@
 
 use camwheel_runtime::{
     CheckpointError, Engine, ExportId, Failure, Fault, Game, Mismatch, Observer, Program,
-    SetupError, SnapshotError, StateHash, SymbolClass, World, state_words,
+    SetupError, SnapshotError, StateHash, SymbolClass, World, fail_spawn, state_words,
 };
 use camwheel_vm::MAX_ARGUMENTS;
 
@@ -105,7 +105,10 @@ impl<'a, K: Kit> Hosted<'a, K> {
     ) -> std::result::Result<(), Failure> {
         if stage == Stage::Start {
             return self.engine.act(observer, |game, frame| {
+                // The bodies are the scene itself, so none of them is ever the spawn that fails.
+                let nth = fail_spawn(frame.world(), 0);
                 let bodies = self.scene.spawn(&mut frame.context())?;
+                fail_spawn(frame.world(), nth);
                 self.kit.start(game, frame, self.plan, &bodies)
             });
         }
