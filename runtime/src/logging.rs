@@ -55,8 +55,10 @@ pub(crate) fn quirk(program: Option<&Program<'_>>, world: &World<'_>, quirk: Qui
     let told = fmt::from_fn(|out| match quirk {
         Quirk::Game(description, entity) => out.write_str(description).and(blamed(entity, out)),
         Quirk::Invariant(name, entity) => {
+            let is_goal = program.is_some_and(|program| program.goal_frames(name).is_some());
+            let (noun, verb) = if is_goal { ("goal", "missed") } else { ("invariant", "broken") };
             let name = program.and_then(|program| program.message(name)).unwrap_or_default();
-            write!(out, "invariant \"{name}\" is broken").and(blamed(entity, out))
+            write!(out, "{noun} \"{name}\" is {verb}").and(blamed(entity, out))
         }
     });
     info!(target: ENGINE, "frame {}: known quirk: {told}", world.frame());

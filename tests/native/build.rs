@@ -32,6 +32,7 @@ fn main() -> Result {
 
     let mut awkward = vec![compiled("deep", deep())?, compiled("wide", wide())?];
     awkward.push(compiled("names", include_str!("programs/names.ctl").to_owned())?);
+    awkward.push(compiled("goals", include_str!("programs/goals.ctl").to_owned())?);
     awkward.push(("registers".to_owned(), assemble(Source::read("programs/registers.asm")?)?));
 
     let text = [

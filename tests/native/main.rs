@@ -69,7 +69,7 @@ fn so_does_code_that_no_compiler_would_write() {
 }
 
 #[test]
-fn so_do_deep_nests_wide_switches_rust_keywords_and_carried_registers() {
+fn so_do_deep_nests_wide_switches_rust_keywords_goals_and_carried_registers() {
     assert_agreement(AWKWARD);
 }
 

@@ -48,6 +48,16 @@ impl<'a> Explanation<'a> {
         fmt::from_fn(|out| self.write_place(out))
     }
 
+    /// For a missed goal, the frame in which its condition held.
+    pub fn pending_since(&self) -> Option<u32> {
+        let Fault::Invariant(_) = self.failure.fault else { return None };
+        Some(self.frame.wrapping_sub(self.goal_frames()?))
+    }
+
+    fn goal_frames(&self) -> Option<u32> {
+        self.program.goal_frames(self.failure.invariant?)
+    }
+
     /// The controller of the entity that is blamed, if there is one.
     pub fn controller(&self) -> Option<&'a str> {
         self.failure.slot.and_then(|_| self.name(SymbolClass::Controller, self.failure.kind))
@@ -90,7 +100,12 @@ impl<'a> Explanation<'a> {
         let (fault, invariant) = (self.failure.fault, self.failure.invariant.map(message));
         match (fault, invariant) {
             (Fault::Invariant(_), Some(name)) => {
-                return write!(out, "invariant \"{name}\" is broken");
+                let Some((frames, since)) = self.goal_frames().zip(self.pending_since()) else {
+                    return write!(out, "invariant \"{name}\" is broken");
+                };
+                let unit = if frames == 1 { "frame" } else { "frames" };
+                write!(out, "goal \"{name}\" is missed: ")?;
+                return write!(out, "it was due within {frames} {unit} of frame {since}");
             }
             (Fault::Assertion(text), _) => write!(out, "{fault}: {}", message(text))?,
             (Fault::UndefinedExport(export), _) => match self.export(export) {
@@ -99,7 +114,8 @@ impl<'a> Explanation<'a> {
             },
             _ => write!(out, "{fault}")?,
         }
-        invariant.map_or(Ok(()), |name| write!(out, ", while checking invariant \"{name}\""))
+        let noun = if self.goal_frames().is_some() { "goal" } else { "invariant" };
+        invariant.map_or(Ok(()), |name| write!(out, ", while checking {noun} \"{name}\""))
     }
 
     fn write_place(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

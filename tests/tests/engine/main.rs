@@ -7,6 +7,7 @@ mod earthsiege;
 mod embedding;
 mod explanations;
 mod firmware;
+mod goals;
 mod logs;
 mod maps;
 mod multiplayer;

@@ -40,6 +40,8 @@ pub const MAX_EXPORTS: usize = camwheel_vm::ExportId::LIMIT as usize;
 pub const MAX_KINDS: usize = 256;
 /// Turns of one loop.
 pub const MAX_TURNS: usize = i32::MAX as usize;
+/// Frames that a goal may allow.
+pub const MAX_GOAL_FRAMES: usize = i32::MAX as usize;
 /// Errors reported in one run, and warnings likewise.
 pub const MAX_DIAGNOSTICS: usize = 100;
 /// Words that one `log` shows, each element of an array among them.

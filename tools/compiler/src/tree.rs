@@ -65,11 +65,25 @@ pub struct Program {
     pub start: Option<Body>,
     /// In source order.
     pub controllers: Vec<Controller>,
-    /// In source order.
+    /// In source order, with the goals.
     pub invariants: Vec<Invariant>,
+    /// Words after the declared fields, in which goals count down for each entity. They have no names.
+    pub goal_fields: u32,
+    /// The same after the declared globals, for the goals of the whole world.
+    pub goal_globals: u32,
 }
 
 impl Program {
+    /// Words in an entity, without those that waits need.
+    pub(crate) fn entity_words(&self) -> u32 {
+        self.fields.last().map_or(FIRST_FIELD, Variable::end) + self.goal_fields
+    }
+
+    /// Words in the globals.
+    pub(crate) fn global_words(&self) -> u32 {
+        self.globals.last().map_or(0, |global| global.variable.end()) + self.goal_globals
+    }
+
     /// The enum or flag set that a variable's words are of.
     pub fn group(&self, variable: &Variable) -> Option<&ConstantGroup> {
         self.groups.get(self.group_of(variable.scalar, variable.span)?.0)
@@ -110,6 +124,10 @@ impl Variable {
     /// How many words it takes.
     pub fn words(&self) -> u32 {
         self.dimensions.iter().product()
+    }
+
+    fn end(&self) -> u32 {
+        self.offset + self.words()
     }
 }
 
@@ -260,6 +278,21 @@ pub struct Invariant {
     pub body: Body,
     /// Must be true. It sees the variables of the body's outermost block.
     pub condition: Expression,
+    /// For a `goal`, whose condition need only come true in time.
+    pub deadline: Option<Deadline>,
+}
+
+/// When a goal falls due.
+#[derive(Clone, Debug)]
+pub struct Deadline {
+    /// What follows `when`, or true.
+    pub trigger: Expression,
+    /// What follows `within`. At most `i32::MAX`.
+    pub frames: u32,
+    /// The checks that are left to meet it in, or 0 if it is not pending.
+    pub countdown: Place,
+    /// Whether the entity is of the goal's kinds; true if it names none.
+    pub applies: Expression,
 }
 
 /// Which entities a loop visits.

@@ -227,3 +227,15 @@ fn both_dispatchers_report_just_what_is_probed() {
     changed[0][2] ^= 1;
     assert!(program.with_probes(&changed).is_none() && program.with_probes(&[]).is_none());
 }
+
+#[test]
+fn a_goal_is_one_finding_whenever_it_is_missed() {
+    let source = "input key: u8; goal \"door 1\" when key == 9 within 5 { false }
+        goal \"door 2\" when key == 17 within 5 { key == 0 }";
+    let found = fuzz(&Plan::new(image(source)), true, 1).unwrap().1.0;
+    let mut told = Vec::from_iter(found.iter().map(|found| &found.0.incident.message));
+    told.sort();
+    let missed =
+        |door| format!("goal \"door {door}\" is missed: it was due within 5 frames of frame 1");
+    assert_eq!(told, [&missed(1), &missed(2)]);
+}

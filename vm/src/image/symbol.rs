@@ -51,7 +51,7 @@ pub struct Symbol<'a> {
     pub words: u16,
     /// UTF-8, kept as bytes so that a small target need not link a validator.
     pub name: &'a [u8],
-    /// Its type as source text: `[u16; 2]`, or `(x: fixed, y: fixed) -> (u16)`. Empty if it has none.
+    /// Its type as source text: `[u16; 2]`, or `(x: fixed, y: fixed) -> (u16)`. For a goal's name, `within 60`. Empty if it has none.
     pub signature: &'a [u8],
 }
 

@@ -160,6 +160,13 @@ impl<'a> Program<'a> {
             .find(|symbol| symbol.class == SymbolClass::Message && symbol.index == id.0);
         found.map(|symbol| symbol.name())
     }
+
+    /// If the invariant of this name is a goal, the frames that it allows.
+    pub fn goal_frames(&self, name: MessageId) -> Option<u32> {
+        let is_it =
+            |symbol: &Symbol<'_>| (symbol.class, symbol.index) == (SymbolClass::Message, name.0);
+        self.image.symbols().find(is_it)?.signature().strip_prefix("within ")?.parse().ok()
+    }
 }
 
 /// Where the interpreter may begin, in the program that gave it: the code from there to its end.

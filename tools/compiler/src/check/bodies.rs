@@ -1,4 +1,4 @@
-//! `start`, controllers and invariants.
+//! `start`, controllers, invariants and goals.
 
 use std::collections::HashMap;
 
@@ -116,11 +116,17 @@ impl<'a> Checker<'a> {
 
     fn invariant(&mut self, syntax: &'a ast::Invariant) -> Option<Invariant> {
         let location = self.locate(syntax.name.span);
-        self.context = Context::new(Role::Invariant, None, location);
+        let (role, noun) = match syntax.deadline {
+            Some(_) => (Role::Goal, "goal"),
+            None => (Role::Invariant, "invariant"),
+        };
+        self.context = Context::new(role, None, location);
         let each = syntax.each.as_ref().and_then(|(name, kinds)| {
             let kinds = self.kinds(kinds);
             Some((self.loop_variable(name, kinds.is_some().then_some(Type::REF))?, kinds?))
         });
+        let deadline =
+            syntax.deadline.as_ref().map(|it| self.deadline(it, each.as_ref(), syntax.name.span));
         let block = self.statements(&syntax.body.statements).block;
         let last = syntax.body.statements.last();
         let condition = match &syntax.body.tail {
@@ -131,12 +137,13 @@ impl<'a> Checker<'a> {
             None if last.is_some_and(|last| matches!(last.step, Step::Invalid)) => None,
             None => self.report.fail(
                 last.map_or(syntax.body.span, |last| last.span.after()),
-                "this invariant has no condition",
+                format!("this {noun} has no condition"),
                 "end it with a `bool` that has no `;` after it",
             ),
         };
         let (body, _) = self.context.finish(location, block);
         let (name, is_quirk) = (syntax.name.text.clone(), syntax.is_quirk);
-        Some(Invariant { name, is_quirk, each, body, condition: condition? })
+        let deadline = deadline.map_or(Some(None), |checked| checked.map(Some))?;
+        Some(Invariant { name, is_quirk, each, body, condition: condition?, deadline })
     }
 }

@@ -184,15 +184,16 @@ impl<'a> Checker<'a> {
                 return Some(Callee::Intrinsic(number));
             }
             RoutineKind::Function(_) => {
-                let lacks_this = !has_receiver && matches!(role, Role::Start | Role::Invariant);
+                let lacks_this = !has_receiver && (role == Role::Start || role.only_looks());
                 if let Some(this) = routine.this.filter(|_| lacks_this) {
                     let message = format!("`{text}` uses `self`, but {} has none", role.describe());
                     let help = format!("call it on an entity: `e.{text}(…)`");
                     self.report.conflict(*span, message, (this, "`self` is used here"), help);
                 }
-                if let Some(effect) = routine.effect.filter(|_| role == Role::Invariant) {
-                    let message = format!("an invariant cannot call `{text}`, which has an effect");
-                    let help = "an invariant only looks: call a function that changes nothing";
+                if let Some(effect) = routine.effect.filter(|_| role.only_looks()) {
+                    let role = role.describe();
+                    let message = format!("{role} cannot call `{text}`, which has an effect");
+                    let help = format!("{role} only looks: call a function that changes nothing");
                     self.report.conflict(*span, message, (effect, "the effect"), help);
                 }
                 self.context

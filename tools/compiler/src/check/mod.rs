@@ -12,6 +12,7 @@ mod constants;
 mod declarations;
 mod fold;
 mod functions;
+mod goals;
 mod graph;
 mod imports;
 mod layout;

@@ -23,6 +23,7 @@ pub enum Role {
     State,
     After,
     Invariant,
+    Goal,
 }
 
 impl Role {
@@ -35,7 +36,13 @@ impl Role {
             Self::State => "a state",
             Self::After => "`after`",
             Self::Invariant => "an invariant",
+            Self::Goal => "a goal",
         }
+    }
+
+    /// Whether it is checked after a frame, and so has no `self` and no effects.
+    pub fn only_looks(self) -> bool {
+        matches!(self, Self::Invariant | Self::Goal)
     }
 }
 
@@ -152,7 +159,7 @@ impl Checker<'_> {
     /// Notes a use of `self`.
     pub(super) fn use_this(&mut self, span: Span) -> Option<()> {
         let role = self.context.role;
-        if matches!(role, Role::Constant | Role::Start | Role::Invariant) {
+        if matches!(role, Role::Constant | Role::Start) || role.only_looks() {
             let help = "name an entity through a `ref`, or visit some with `for e in Kind`";
             return self.report.fail(span, format!("{} has no `self`", role.describe()), help);
         }
@@ -163,9 +170,10 @@ impl Checker<'_> {
     /// Notes an effect. `what` completes "an invariant cannot …".
     pub(super) fn use_effect(&mut self, span: Span, what: &str) {
         self.context.facts.effect.get_or_insert(span);
-        if self.context.role == Role::Invariant {
-            let help = "an invariant only looks: move this into a controller";
-            self.report.error(span, format!("an invariant cannot {what}"), help);
+        if self.context.role.only_looks() {
+            let role = self.context.role.describe();
+            let help = format!("{role} only looks: move this into a controller");
+            self.report.error(span, format!("{role} cannot {what}"), help);
         } else {
             self.refuse_in_log(span, what);
         }

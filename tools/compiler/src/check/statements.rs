@@ -177,9 +177,13 @@ impl<'a> Checker<'a> {
 
     fn leave_with(&mut self, value: Option<&'a Term>, span: Span, block: &mut Block) {
         let words = match value {
-            _ if self.context.role == Role::Invariant => {
+            _ if self.context.role.only_looks() => {
                 let help = "end it with its condition, or move the test into a function";
-                self.report.fail(span, "an invariant cannot `return`", help)
+                self.report.fail(
+                    span,
+                    format!("{} cannot `return`", self.context.role.describe()),
+                    help,
+                )
             }
             Some(value) => self.returned(value),
             None if self.context.results.is_empty() => Some(Default::default()),

@@ -93,7 +93,7 @@ impl<'a> Checker<'a> {
                 return self.use_this(span).map(|()| Operand::word(Expression::This, Type::REF));
             }
             Form::Text(_) => {
-                let help = "strings only label `assert`, `stop`, `quirk` and `invariant`";
+                let help = "strings only label `assert`, `stop`, `quirk`, `invariant` and `goal`";
                 return self.report.fail(span, "a string is not a value", help);
             }
             _ => {

@@ -17,7 +17,7 @@ mod waits;
 
 use crate::limits::MAX_TABLE_WORDS;
 use crate::stepping::Local;
-use crate::tree::{Controller, FIRST_FIELD, Function, Location, Message, Program, Variable};
+use crate::tree::{Controller, Function, Location, Message, Program, Variable};
 use crate::{Diagnostics, Source};
 use camwheel_vm::image::Occasion;
 use camwheel_vm::verifier::MAX_INSTRUCTIONS;
@@ -113,11 +113,7 @@ impl<'p> Unit<'p> {
         declared: Option<Vec<Declared<'p>>>,
     ) -> Result<Self, Refusal> {
         let mut states = program.controllers.iter().flat_map(|controller| &controller.states);
-        let declared_words = program
-            .fields
-            .iter()
-            .map(|field| field.offset + field.words())
-            .fold(FIRST_FIELD, u32::max);
+        let declared_words = program.entity_words();
         let mut unit = Self {
             program,
             aim,
@@ -159,7 +155,10 @@ impl<'p> Unit<'p> {
                 invariant.body.location,
                 if invariant.is_quirk { Occasion::Quirk } else { Occasion::Invariant },
             );
-            let code = unit.lower(location, |lowering| lowering.invariant(invariant))?;
+            let code = unit.lower(location, |lowering| match &invariant.deadline {
+                Some(deadline) => lowering.goal(invariant, deadline),
+                None => lowering.invariant(invariant),
+            })?;
             unit.entrance(&format!("invariant_{number}"), location, code, occasion, vec![number])?;
         }
         Ok(unit)

@@ -98,9 +98,8 @@ impl Unit<'_> {
         if let Some(deepest) = routines().find(|routine| routine.link < registers) {
             return Err(Excess::Registers.at(deepest.code.operations[0].origin.location));
         }
-        let globals = self.program.globals.iter().map(|global| global.variable.words());
-        let mut shape =
-            Shape::new(self.program.capacity, self.slot_words as u16, globals.sum::<u32>() as u16);
+        let global_words = self.program.global_words() as u16;
+        let mut shape = Shape::new(self.program.capacity, self.slot_words as u16, global_words);
         shape.registers = registers;
         shape.lists = routines().map(|routine| routine.end_list).max().unwrap_or(0);
         shape.schedule = self.program.schedule.unwrap_or(shape.schedule);
@@ -128,11 +127,13 @@ impl Unit<'_> {
             });
         let mut symbols = interface_symbols(self.program);
         symbols.extend(kinds.map(|named| plain(SymbolClass::Controller, named)));
-        symbols.extend(
-            (0..=u16::MAX)
-                .zip(self.messages.iter().copied())
-                .map(|named| plain(SymbolClass::Message, named)),
-        );
+        symbols.extend((0..=u16::MAX).zip(&self.messages).map(|(index, text)| {
+            // The first messages name the invariants. A goal's says how long it allows, for the report of a miss.
+            let invariant = self.program.invariants.get(usize::from(index));
+            let deadline = invariant.and_then(|invariant| invariant.deadline.as_ref());
+            let signature = deadline.map(|deadline| format!("within {}", deadline.frames));
+            OwnedSymbol::item(SymbolClass::Message, index, text, signature.unwrap_or_default())
+        }));
         symbols.extend(
             (0..=u16::MAX)
                 .zip(self.program.modules.iter().map(String::as_str))

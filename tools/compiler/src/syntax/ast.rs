@@ -100,12 +100,21 @@ pub struct State {
     pub body: Block,
 }
 
+/// An `invariant`, or with a deadline a `goal`.
 #[derive(Debug)]
 pub struct Invariant {
     pub name: Name,
     pub is_quirk: bool,
     pub each: Option<(Name, Term)>,
+    pub deadline: Option<Deadline>,
     pub body: Block,
+}
+
+/// `when trigger within frames`.
+#[derive(Debug)]
+pub struct Deadline {
+    pub trigger: Option<Term>,
+    pub frames: Term,
 }
 
 #[derive(Debug)]

@@ -1,17 +1,17 @@
 //! Parses what stands at the top of a file.
 
 use super::ast::{
-    Annotation, Controller, Declaration, File, Function, Group, Initialised, Invariant, Name,
-    Operator, Signature, State, Typed,
+    Annotation, Controller, Deadline, Declaration, File, Function, Group, Initialised, Invariant,
+    Name, Operator, Signature, State, Typed,
 };
 use super::parser::Parser;
 use super::token::Token;
 use crate::diagnostic::suggest;
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 19] = [
+const KEYWORDS: [&str; 20] = [
     "alias", "const", "controller", "entity", "enum", "event", "export", "extern", "flags", "fn",
-    "global", "input", "invariant", "option", "param", "pool", "schedule", "start", "use",
+    "global", "goal", "input", "invariant", "option", "param", "pool", "schedule", "start", "use",
 ];
 
 impl Parser<'_> {
@@ -37,6 +37,7 @@ impl Parser<'_> {
         match self.spelling() {
             "entity" | "start" => next == Token::OpenBrace,
             "quirk" => next == Token::Word,
+            "goal" => next == Token::Text,
             word => {
                 matches!(next, Token::Word | Token::Text | Token::Number | Token::Fn)
                     && KEYWORDS.contains(&word)
@@ -81,10 +82,8 @@ impl Parser<'_> {
         }
         let ends_in_brace = match &declaration {
             Declaration::Function(function) => function.body.is_some(),
-            _ => matches!(
-                keyword,
-                "entity" | "flags" | "enum" | "start" | "controller" | "invariant" | "quirk"
-            ),
+            Declaration::Invariant(_) => true,
+            _ => matches!(keyword, "entity" | "flags" | "enum" | "start" | "controller"),
         };
         file.declarations.push(declaration);
         if ends_in_brace {
@@ -130,7 +129,7 @@ impl Parser<'_> {
             "fn" => Declaration::Function(self.function(false)?),
             "start" => Declaration::Start(self.block()?),
             "controller" => Declaration::Controller(self.controller()?),
-            _ => Declaration::Invariant(self.invariant(keyword == "quirk")?),
+            _ => Declaration::Invariant(self.invariant(keyword)?),
         })
     }
 
@@ -279,16 +278,38 @@ impl Parser<'_> {
         Some(())
     }
 
-    fn invariant(&mut self, is_quirk: bool) -> Option<Invariant> {
-        if is_quirk && !self.eat_word("invariant") {
-            return self.expected("`invariant`", "a `quirk \"…\" { … }` block goes inside a body");
+    /// What follows `invariant`, `goal` or `quirk`.
+    fn invariant(&mut self, keyword: &str) -> Option<Invariant> {
+        let is_quirk = keyword == "quirk";
+        let is_goal = keyword == "goal" || is_quirk && self.eat_word("goal");
+        if is_quirk && !is_goal && !self.eat_word("invariant") {
+            let help = "a `quirk \"…\" { … }` block goes inside a body";
+            return self.expected("`invariant` or `goal`", help);
         }
-        let name = self.string("the invariant's description")?;
+        let name = self.string(if is_goal {
+            "the goal's description"
+        } else {
+            "the invariant's description"
+        })?;
         let mut each = None;
         if self.eat(Token::For) {
             each = Some((self.loop_variable()?, self.term()?));
         }
-        Some(Invariant { name, is_quirk, each, body: self.block()? })
+        if !is_goal && matches!(self.spelling(), "when" | "within") {
+            return self.expected("`{`", "an invariant holds in every frame: write `goal` instead");
+        }
+        let deadline = if is_goal { Some(self.deadline()?) } else { None };
+        Some(Invariant { name, is_quirk, each, deadline, body: self.block()? })
+    }
+
+    fn deadline(&mut self) -> Option<Deadline> {
+        let trigger = if self.eat_word("when") { Some(self.term()?) } else { None };
+        if !self.eat_word("within") {
+            let help =
+                "write `goal \"…\" when condition within 60 { … }`, with any `for` before `when`";
+            return self.expected("`within`", help);
+        }
+        Some(Deadline { trigger, frames: self.term()? })
     }
 }
 

@@ -174,7 +174,20 @@ fn declarations() {
         invariant "a" { total = 1; true } ⇒ cannot assign
         invariant "a" { random(2) == 0 } ⇒ cannot draw
         invariant "a" for e in Other { f(e) } fn f(e: ref) -> bool { e.heal(); true } ⇒ has an effect
-        invariant "a" { true; } ⇒ no condition"#;
+        invariant "a" { true; } ⇒ no condition
+        invariant "a" within 3 { true } ⇒ write `goal` instead
+        gaol "a" within 3 { true } ⇒ did you mean `goal`?
+        goal opens within 3 { true } ⇒ the goal's description
+        goal "a" when total == 0 { true } ⇒ expected `within`
+        goal "a" when true for e in Other within 3 { true } ⇒ any `for` before `when`
+        goal "a" when total within 3 { true } ⇒ bool
+        goal "a" when late within 3 { let late = true; late } ⇒ `late`
+        goal "a" when random(2) == 0 within 3 { true } ⇒ a goal cannot draw
+        goal "a" when self.life == 0 within 3 { true } ⇒ a goal has no `self`
+        goal "a" within 3 { total = 1; true } ⇒ a goal cannot assign
+        goal "a" within 3 { true; } ⇒ this goal has no condition
+        goal "a" within RATE { true } ⇒ must be constant
+        goal "a" within -1 { true } ⇒ cannot be due before"#;
     each_gives_one_error(table, str::to_owned);
 }
 

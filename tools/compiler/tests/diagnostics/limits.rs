@@ -189,3 +189,10 @@ fn a_hundred_errors_are_shown() {
         assert_eq!(errors.to_string().contains("only the first 100"), is_cut_short);
     }
 }
+
+#[test]
+fn goals() {
+    limit(i32::MAX as usize, |frames| format!("goal \"g\" within {frames} as u32 {{ true }}"));
+    limit(253, |goals| "goal \"g\" for e in entities within 1 { true }".repeat(goals));
+    limit(65_534, |words| format!("global a: [u8; {words}]; goal \"g\" within 1 {{ true }}"));
+}

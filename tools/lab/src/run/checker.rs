@@ -203,7 +203,9 @@ impl<'a> Checker<'a> {
             matches!(class, Class::Fault | Class::Stale)
                 && (character.is_ascii_digit() || character == '-')
         };
-        let signature = Signature { class, what: incident.message.replace(is_value, ""), place };
+        let since = incident.pending_since.map(|frame| frame.to_string()).unwrap_or_default();
+        let message = incident.message.strip_suffix(&since).unwrap_or(&incident.message);
+        let signature = Signature { class, what: message.replace(is_value, ""), place };
         if self.findings.iter().all(|known| known.signature != signature) {
             self.findings.push(Finding { signature, incident, release });
         }

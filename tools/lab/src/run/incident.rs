@@ -20,6 +20,9 @@ pub struct Incident {
     pub intrinsic: Option<String>,
     /// 0 for `start`.
     pub frame: u32,
+    /// For a missed goal, the frame in which its condition held. The message ends with it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pending_since: Option<u32>,
     /// The entity that was `self`, or that broke the invariant.
     #[serde(flatten)]
     pub culprit: Option<Culprit>,
@@ -77,7 +80,8 @@ impl Incident {
             line: line.number,
             text: line.text.trim().chars().take(EXCERPT_CHARACTERS).collect(),
         });
-        Self { message, intrinsic, frame, culprit, instruction: at.map(|at| at.0), line, failure }
+        let (pending_since, instruction) = (explanation.pending_since(), at.map(|at| at.0));
+        Self { message, intrinsic, frame, pending_since, culprit, instruction, line, failure }
     }
 }
 

@@ -137,6 +137,11 @@ impl<'a> Enums<'_, 'a> {
             Declaration::Start(body) => _ = self.block(body, &[]),
             Declaration::Invariant(invariant) => {
                 invariant.each.iter().for_each(|(name, _)| self.bind(name, None));
+                if let Some(trigger) =
+                    invariant.deadline.as_ref().and_then(|it| it.trigger.as_ref())
+                {
+                    self.term(trigger, &[]);
+                }
                 self.block(&invariant.body, &[]);
             }
             _ => {}

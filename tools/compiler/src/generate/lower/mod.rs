@@ -7,6 +7,7 @@ mod branches;
 mod calls;
 mod controllers;
 mod expressions;
+mod goals;
 mod loops;
 mod places;
 mod statements;
