@@ -31,6 +31,7 @@ fn main() -> Result {
         .map(|(image, number)| (format!("mutant_{number}"), image));
 
     let mut awkward = vec![compiled("deep", deep())?, compiled("wide", wide())?];
+    awkward.push(compiled("faults", include_str!("programs/faults.ctl").to_owned())?);
     awkward.push(compiled("names", include_str!("programs/names.ctl").to_owned())?);
     awkward.push(compiled("goals", include_str!("programs/goals.ctl").to_owned())?);
     awkward.push(("registers".to_owned(), assemble(Source::read("programs/registers.asm")?)?));

@@ -59,8 +59,7 @@ fn assert_agreement(subjects: &[Subject]) -> usize {
 
 #[test]
 fn generated_programs_have_the_same_hashes_events_faults_and_failing_instructions() {
-    let faults = assert_agreement(GENERATED);
-    assert!(faults >= 8, "only {faults} kinds of fault were met");
+    assert!(assert_agreement(GENERATED) > 0, "nothing faulted");
 }
 
 #[test]
@@ -69,8 +68,8 @@ fn so_does_code_that_no_compiler_would_write() {
 }
 
 #[test]
-fn so_do_deep_nests_wide_switches_rust_keywords_goals_and_carried_registers() {
-    assert_agreement(AWKWARD);
+fn so_do_every_fault_deep_nests_wide_switches_rust_keywords_goals_and_carried_registers() {
+    assert_eq!(assert_agreement(AWKWARD), 9);
 }
 
 #[test]
