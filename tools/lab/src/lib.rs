@@ -17,6 +17,7 @@ pub mod files;
 pub mod fuzz;
 pub mod kit;
 mod lab;
+mod outlook;
 #[doc(hidden)]
 pub mod program;
 #[doc(hidden)]

@@ -122,6 +122,10 @@ impl Kit for SsaKit {
         threads::describe_threads(game)
     }
 
+    fn stuck_scripts(&self, game: &Ssa<'_>, world: &World<'_>) -> Vec<(String, String)> {
+        threads::stuck_threads(game, world)
+    }
+
     /// The records that the threads of level scripts are at, in order, hashed.
     fn milestone(&self, game: &Ssa<'_>) -> Option<u32> {
         let records = game.state().scripts.threads().iter().map(|thread| thread.record.0);

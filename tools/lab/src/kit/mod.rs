@@ -64,6 +64,11 @@ pub trait Kit: Sync + 'static {
         Vec::new()
     }
 
+    /// The game's own scripts that wait for what can no longer happen: where each is, and why. The fuzzer reports them as `stuck`.
+    fn stuck_scripts(&self, game: &Self::Game<'_>, world: &World<'_>) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
     /// A number that says how far the game's own state has come. The fuzzer keeps a run that reaches a new one.
     fn milestone(&self, game: &Self::Game<'_>) -> Option<u32> {
         None

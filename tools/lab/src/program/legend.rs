@@ -89,6 +89,12 @@ impl<'a> Legend<'a> {
         variable.of_group(id.and_then(|id| Some((id, self.group(id)?.clone()))))
     }
 
+    /// The words of an entity that the source has names for. A wait's countdown comes next, and then what it keeps.
+    pub(crate) fn declared_words(&self) -> usize {
+        let ends = self.fields.iter().map(|field| field.symbol.index + field.symbol.words);
+        ends.fold(camwheel_vm::FIRST_FIELD.into(), u16::max).into()
+    }
+
     /// An enum or a flag set.
     pub fn group(&self, id: GroupId) -> Option<&Arc<Group>> {
         self.groups.get(id.0)

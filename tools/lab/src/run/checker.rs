@@ -11,7 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Ending, Incident, Run, flow, panics,
+    births::{Birth, Births},
     releases::{Release, Releases},
+    suspects::{Evidence, Inquiry, Suspect},
 };
 use crate::program::Legend;
 
@@ -50,6 +52,11 @@ impl Class {
             Self::Stuck => "stuck",
             Self::Overflow => "overflow",
         }
+    }
+
+    /// Whether it is judged from a run's last state, and not seen as it happens.
+    pub fn shows_at_the_end(self) -> bool {
+        matches!(self, Self::Leak | Self::Stuck)
     }
 
     /// Whether it only looks wrong, and so fails nothing unless that is asked for.
@@ -103,6 +110,7 @@ pub struct Checker<'a> {
     /// The entity that is being updated.
     updating: Ref,
     releases: Releases,
+    births: Births,
     /// So that an access that is stale in every frame is described only once.
     stale_sites: HashSet<(CodeIndex, Option<&'a str>)>,
     quirks_seen: HashSet<&'a str>,
@@ -120,6 +128,7 @@ impl<'a> Checker<'a> {
             calls: Vec::new(),
             updating: Ref::NONE,
             releases: Releases::default(),
+            births: Births::default(),
             stale_sites: HashSet::new(),
             quirks_seen: HashSet::new(),
             findings: Vec::new(),
@@ -144,8 +153,8 @@ impl<'a> Checker<'a> {
                 // The end of an update is heard anyway.
                 Some(Opcode::End) => !is_update,
                 Some(Opcode::Call | Opcode::Return) => follows_calls,
-                // Each is the place of a quirk, a release or a panic.
-                Some(Opcode::FailInvariant) => true,
+                // Each is the place of a quirk, a spawn, a release or a panic.
+                Some(Opcode::FailInvariant | Opcode::Spawn) => true,
                 opcode => opcode.is_some_and(Opcode::may_release),
             };
         }
@@ -157,6 +166,7 @@ impl<'a> Checker<'a> {
         Self {
             calls: self.calls.clone(),
             releases: Releases::default(),
+            births: self.births.clone(),
             stale_sites: self.stale_sites.clone(),
             quirks_seen: self.quirks_seen.clone(),
             findings: self.findings.clone(),
@@ -186,6 +196,25 @@ impl<'a> Checker<'a> {
                 None,
             );
         }
+    }
+
+    /// The leaks and stuck waits that the run's state shows, of those that `is_open` admits.
+    pub(crate) fn suspects(&self, run: &Run<'_>, is_open: &dyn Fn(&Signature) -> bool) -> Vec<Suspect> {
+        Inquiry { legend: self.legend, run, births: &self.births, is_open }.suspects()
+    }
+
+    /// Takes the end of a run that is meant to show something. A leak or a stuck wait is found only then, and only if it is
+    /// the one that is wanted, because it takes more than one run to be sure of a new one.
+    pub fn end_run(&mut self, run: &Run<'_>, wanted: Option<&Signature>) {
+        let Some(wanted) = wanted.filter(|wanted| wanted.class.shows_at_the_end()) else { return };
+        // An edit moves lines, so the place may differ.
+        let suspects = self.suspects(run, &|found| found.what == wanted.what).into_iter();
+        self.findings.extend(suspects.filter(|it| it.evidence > Evidence::Slight).map(|it| it.finding));
+    }
+
+    /// The opcode of the latest instruction that was watched.
+    fn opcode(&self) -> Option<Opcode> {
+        Instruction(self.code[usize::from(self.at?.0)]).opcode()
     }
 
     /// What has been found so far, in order.
@@ -286,20 +315,26 @@ impl Observer for Checker<'_> {
         (self.updating, self.at) = (Ref::NONE, None);
     }
 
+    fn spawned(&mut self, world: &World<'_>, entity: Entity<'_>) {
+        let opcode = self.opcode();
+        let at = self.at.filter(|_| matches!(opcode, Some(Opcode::Spawn | Opcode::Intrinsic)));
+        let birth = Birth { frame: world.frame(), at, is_in_update: !self.updating.is_none() };
+        self.births.add(entity, birth, opcode != Some(Opcode::Spawn));
+    }
+
     fn releasing(&mut self, world: &World<'_>, entity: Entity<'_>) {
+        let opcode = self.opcode();
+        if opcode != Some(Opcode::Release) {
+            self.births.released_by_host.insert(entity.kind());
+        }
         // Once bytecode has ended, its last instruction is not what the host is doing.
-        let has_ended = |at: &CodeIndex| {
-            matches!(
-                Instruction(self.code[usize::from(at.0)]).opcode(),
-                Some(Opcode::End | Opcode::FailInvariant)
-            )
-        };
+        let has_ended = matches!(opcode, Some(Opcode::End | Opcode::FailInvariant));
         self.releases.add(Release {
             entity: entity.id(),
             kind: entity.kind(),
             state: entity.state(),
             frame: world.frame(),
-            at: self.at.filter(|at| !has_ended(at)),
+            at: self.at.filter(|_| !has_ended),
         });
     }
 

@@ -85,6 +85,14 @@ impl Incident {
     }
 }
 
+impl Incident {
+    /// The same, with its entity in another state.
+    pub(super) fn in_state(mut self, state: u8, legend: &Legend<'_>) -> Self {
+        self.failure.state = state;
+        Self { culprit: Self::new(self.failure, self.frame, legend).culprit, ..self }
+    }
+}
+
 impl fmt::Display for Incident {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let culprit = self.culprit.as_ref();

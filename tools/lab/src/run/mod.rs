@@ -3,6 +3,7 @@
 //! A [`Plan`] is plain data that fixes a run. A [`Run`] joins it to its game, and advances it under any observer: a
 //! [`Tally`], a [`Trace`] or a [`Checker`].
 
+mod births;
 mod checker;
 mod coverage;
 mod deeds;
@@ -21,6 +22,7 @@ mod scene;
 mod session;
 mod spawns;
 mod summary;
+mod suspects;
 mod trace;
 mod watcher;
 
@@ -39,4 +41,5 @@ pub(crate) use session::Hosted;
 pub use session::Session;
 pub(crate) use summary::as_object;
 pub use summary::{Sightings, Summary, Tally};
+pub(crate) use suspects::{Evidence, Suspect};
 pub use trace::Trace;

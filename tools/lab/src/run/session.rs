@@ -1,7 +1,7 @@
 //! An engine and its kit, behind `dyn`, so that the tools are written once for every game.
 
 use camwheel_runtime::{
-    CheckpointError, Engine, ExportId, Failure, Fault, Game, Mismatch, Observer, Program,
+    CheckpointError, Engine, ExportId, Failure, Fault, Game, Interface, Mismatch, Observer, Program,
     SetupError, SnapshotError, StateHash, SymbolClass, World, fail_spawn, state_words,
 };
 use camwheel_vm::MAX_ARGUMENTS;
@@ -57,6 +57,8 @@ pub trait Session {
     fn backdrop(&self) -> Scenery;
     fn threads(&self) -> Vec<String>;
     fn milestone(&self) -> Option<u32>;
+    fn stuck_scripts(&self) -> Vec<(String, String)>;
+    fn interface(&self) -> Interface<'static>;
 }
 
 /// The one kind of [`Session`].
@@ -246,6 +248,14 @@ impl<K: Kit> Session for Hosted<'_, K> {
 
     fn threads(&self) -> Vec<String> {
         self.kit.threads(self.engine.game())
+    }
+
+    fn stuck_scripts(&self) -> Vec<(String, String)> {
+        self.kit.stuck_scripts(self.engine.game(), self.engine.world())
+    }
+
+    fn interface(&self) -> Interface<'static> {
+        self.engine.game().interface()
     }
 
     fn milestone(&self) -> Option<u32> {

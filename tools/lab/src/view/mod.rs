@@ -103,7 +103,8 @@ pub fn record(
         }
     };
 
-    let (camera, checker) = observers;
+    let (camera, mut checker) = observers;
+    checker.end_run(&run, wanted);
     let describe = |variable: &Variable<'_>, word: usize| {
         let symbol = variable.symbol;
         json!({ "name": symbol.name(), "type": symbol.value_type.name(), "group": variable.group_id(), "word": word, "words": symbol.words })
