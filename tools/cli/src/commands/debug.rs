@@ -29,7 +29,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
-        let Opened { target, divergence, .. } = self.subject.open(lab, console)?;
+        let Opened { target, divergence, finding } = self.subject.open(lab, console)?;
         if let Some(divergence) = &divergence {
             console.note(format_args!("{divergence}; `continue` stops there"));
         }
@@ -41,7 +41,7 @@ impl Arguments {
         } else {
             Box::new(Piped(BufReader::new(files::decoded(io::stdin())).lines()))
         };
-        match debug(&target.plan, divergence.as_ref(), &mut *keyboard, console)? {
+        match debug(&target.plan, divergence.as_ref(), finding.as_ref(), &mut *keyboard, console)? {
             refused @ 1.. if !is_interactive => {
                 Err(Error::unable(format_args!("commands refused: {refused}")))
             }

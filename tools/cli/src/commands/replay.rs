@@ -118,6 +118,7 @@ impl Arguments {
         progress.finish_and_clear();
         // The trace of a run that diverged is the one that is most wanted.
         trace_file.map(OutputFile::commit).transpose()?;
+        checker.end_run(&run, replay.finding.as_ref());
         let mut summary = Summary::new(&run, ending?, tally);
         for finding in checker.findings() {
             match finding.signature.class {

@@ -5,7 +5,7 @@ mod prompt;
 mod show;
 
 use camwheel_lab::{
-    console::Console, debug::Debugger, error::Result, replay::Divergence, run::Plan,
+    console::Console, debug::Debugger, error::Result, replay::Divergence, run::{Plan, Signature},
 };
 
 pub use command::is_step;
@@ -21,10 +21,16 @@ pub trait Keyboard {
 pub fn debug(
     plan: &Plan,
     divergence: Option<&Divergence>,
+    finding: Option<&Signature>,
     keyboard: &mut dyn Keyboard,
     console: &mut dyn Console,
 ) -> Result<usize> {
-    let debugger = Debugger::new(plan, divergence.cloned())?;
+    let mut debugger = Debugger::new(plan, divergence.cloned())?;
+    if let Some(suspicion) = finding.filter(|finding| finding.class.is_suspicion())
+        && let Some(found) = debugger.suspect(plan, suspicion)?
+    {
+        console.note(format_args!("{}; `continue` stops there", found.incident.message));
+    }
     if let Some(limitation) = debugger.limitation() {
         console.note(show::limitation(limitation));
     }

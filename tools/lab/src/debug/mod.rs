@@ -8,6 +8,7 @@
 
 mod answers;
 mod breakpoints;
+mod cause;
 mod expression;
 mod home;
 mod likeness;
@@ -34,7 +35,7 @@ use crate::{
     error::Result,
     program::Legend,
     replay::Divergence,
-    run::{Plan, Run, Storage},
+    run::{Finding, Plan, Run, Signature, Storage},
 };
 use session::Session;
 use subject::{Rebuilt, Subject};
@@ -57,12 +58,19 @@ pub trait FrontEnd {
 pub struct Debugger {
     rebuilt: Rebuilt,
     divergence: Option<Divergence>,
+    suspicion: Option<Finding>,
 }
 
 impl Debugger {
     /// Compiles the plan's program for stepping, if it can be. The run will stop at `divergence` too.
     pub fn new(plan: &Plan, divergence: Option<Divergence>) -> Result<Self> {
-        Ok(Self { rebuilt: Rebuilt::of(plan)?, divergence })
+        Ok(Self { rebuilt: Rebuilt::of(plan)?, divergence, suspicion: None })
+    }
+
+    /// Makes the run stop where a suspicion arises too, and gives it if the plan shows it.
+    pub fn suspect(&mut self, plan: &Plan, suspicion: &Signature) -> Result<Option<&Finding>> {
+        self.suspicion = cause::find(plan, suspicion)?;
+        Ok(self.suspicion.as_ref())
     }
 
     /// Why local variables cannot be shown, if they cannot.
@@ -75,7 +83,7 @@ impl Debugger {
         let program = self.rebuilt.plan.program()?;
         let legend = Legend::of(&program)?;
         let subject = Subject::new(&self.rebuilt, program, &legend);
-        let mut session = Session::new(&subject, self.divergence.as_ref(), front_end);
+        let mut session = Session::new(&subject, self.divergence.as_ref(), self.suspicion.as_ref(), front_end);
         let mut storage = Storage::default();
         while !session.has_quit() {
             let mut run = Run::new(&self.rebuilt.plan, &mut storage)?;

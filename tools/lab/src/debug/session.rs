@@ -2,7 +2,7 @@
 
 use camwheel_runtime::{CodeIndex, Entity, Event, LogPoints, Observer, Quirk, Ref, World};
 
-use super::{
+use super::{cause, 
     BreakpointId, Command, FrontEnd, Paused, Point, Reason, Stop,
     breakpoints::{Breakpoints, Trigger},
     expression::Scope,
@@ -14,7 +14,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     replay::Divergence,
-    run::{Checker, Class, Ending, Run},
+    run::{Checker, Finding, Class, Ending, Run},
 };
 
 /// How the run is going on.
@@ -51,6 +51,9 @@ pub struct Session<'a> {
     /// Why the run was cut short, if it ever passed a limit.
     limit: Option<Error>,
     divergence: Option<&'a Divergence>,
+    suspicion: Option<&'a Finding>,
+    /// Whether this playing has come to where that arises.
+    has_met_suspicion: bool,
     checker: Checker<'a>,
     logs: LogPoints<'a>,
     findings_seen: usize,
@@ -63,6 +66,7 @@ impl<'a> Session<'a> {
     pub fn new(
         subject: &'a Subject<'a>,
         divergence: Option<&'a Divergence>,
+        suspicion: Option<&'a Finding>,
         front_end: &'a mut dyn FrontEnd,
     ) -> Self {
         Self {
@@ -76,6 +80,8 @@ impl<'a> Session<'a> {
             failure: None,
             limit: None,
             divergence,
+            suspicion,
+            has_met_suspicion: false,
             checker: Checker::new(subject.legend, subject.program),
             logs: LogPoints::new(&subject.program),
             findings_seen: 0,
@@ -101,6 +107,7 @@ impl<'a> Session<'a> {
         (self.checker, self.findings_seen) =
             (Checker::new(self.subject.legend, self.subject.program), 0);
         (self.position, self.is_frame_new) = (Position::default(), true);
+        self.has_met_suspicion = false;
         self.threads.clear();
         self.look_at_watches(run.world());
         self.reasons.clear();
@@ -122,6 +129,8 @@ impl<'a> Session<'a> {
             self.checker.end_frame(run);
         }
         self.look_at_findings();
+        // A level script's has no instruction.
+        self.look_at_suspicion(|suspicion| suspicion.incident.frame == frame);
         let divergence =
             self.divergence.filter(|found| found.frame == frame && self.is_listening());
         self.reasons.extend(divergence.cloned().map(Reason::Divergence));
@@ -238,6 +247,15 @@ impl<'a> Session<'a> {
         }
     }
 
+    fn look_at_suspicion(&mut self, is_here: impl Fn(&Finding) -> bool) {
+        let Some(suspicion) = self.suspicion.filter(|_| !self.has_met_suspicion) else { return };
+        let is_found = |found: &Finding| found.signature == suspicion.signature;
+        self.has_met_suspicion = is_here(suspicion) || self.checker.findings().iter().any(is_found);
+        if self.has_met_suspicion && self.is_listening() {
+            self.reasons.push(Reason::Finding(Box::new(suspicion.clone())));
+        }
+    }
+
     fn look_at_findings(&mut self) {
         let new = &self.checker.findings()
             [std::mem::replace(&mut self.findings_seen, self.checker.findings().len())..];
@@ -258,6 +276,8 @@ impl Observer for Session<'_> {
     fn instruction(&mut self, world: &World<'_>, at: CodeIndex) {
         self.look_at_watches(world);
         self.checker.instruction(world, at);
+        let legend = self.subject.legend;
+        self.look_at_suspicion(|suspicion| cause::is_at(suspicion, legend, world, at));
         if self.is_listening() {
             self.logs.reach(world, at, |message| self.front_end.logged(message));
         }

@@ -49,6 +49,7 @@ impl Replay {
         // `start` has a line, but is not a frame.
         comparison.coverage.frames_compared = comparison.coverage.frames_compared.saturating_sub(1);
         new.try_for_each(|frame| frame.map(drop))?;
+        new.observers.1.end_run(&new.run, self.finding.as_ref());
         Ok(Trial { comparison, findings: new.observers.1.findings().to_vec() })
     }
 }

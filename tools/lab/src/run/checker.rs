@@ -203,13 +203,16 @@ impl<'a> Checker<'a> {
         Inquiry { legend: self.legend, run, births: &self.births, is_open }.suspects()
     }
 
-    /// Takes the end of a run that is meant to show something. A leak or a stuck wait is found only then, and only if it is
-    /// the one that is wanted, because it takes more than one run to be sure of a new one.
+    /// Takes the end of a run, and of all suspicions keeps only the one that the run is meant to show. A leak or a stuck wait
+    /// is found only now, and only if it is that one, because it takes more than one run to be sure of a new one.
     pub fn end_run(&mut self, run: &Run<'_>, wanted: Option<&Signature>) {
-        let Some(wanted) = wanted.filter(|wanted| wanted.class.shows_at_the_end()) else { return };
         // An edit moves lines, so the place may differ.
-        let suspects = self.suspects(run, &|found| found.what == wanted.what).into_iter();
-        self.findings.extend(suspects.filter(|it| it.evidence > Evidence::Slight).map(|it| it.finding));
+        let is_wanted = |found: &Signature| wanted.is_some_and(|wanted| found.what == wanted.what);
+        self.findings.retain(|it| !it.signature.class.is_suspicion() || is_wanted(&it.signature));
+        if wanted.is_some_and(|wanted| wanted.class.shows_at_the_end()) {
+            let suspects = self.suspects(run, &is_wanted).into_iter();
+            self.findings.extend(suspects.filter(|it| it.evidence > Evidence::Slight).map(|it| it.finding));
+        }
     }
 
     /// The opcode of the latest instruction that was watched.
