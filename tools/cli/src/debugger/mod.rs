@@ -5,7 +5,11 @@ mod prompt;
 mod show;
 
 use camwheel_lab::{
-    console::Console, debug::Debugger, error::Result, replay::Divergence, run::{Plan, Signature},
+    console::Console,
+    debug::Debugger,
+    error::Result,
+    replay::Divergence,
+    run::{Plan, Signature},
 };
 
 pub use command::is_step;

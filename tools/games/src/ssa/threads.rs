@@ -27,10 +27,14 @@ pub(crate) fn stuck_threads(game: &Ssa<'_>, world: &World<'_>) -> Vec<(String, S
                 // Only an enemy's defeat lowers a counter, and a later spawn raises it by as much first.
                 let group = Group::new(record.argument)?;
                 let bodies = world.pool().live();
-                let members = bodies.filter(|it| is_enemy(it.kind()) && Tag(it.tag()).group() == Some(group));
+                let members =
+                    bodies.filter(|it| is_enemy(it.kind()) && Tag(it.tag()).group() == Some(group));
                 let (counted, alive) = (machine.group(group), members.count());
                 (counted > 0 && alive == 0).then(|| {
-                    format!("group {} stays at {counted}, with no enemy left to defeat", record.argument)
+                    format!(
+                        "group {} stays at {counted}, with no enemy left to defeat",
+                        record.argument
+                    )
                 })?
             }
             Opcode::Unknown(_) => "its opcode is unknown, so it never finishes".to_owned(),

@@ -20,7 +20,12 @@ pub fn find(plan: &Plan, wanted: &Signature) -> Result<Option<Finding>> {
 }
 
 /// Whether an instruction is on a leak's or a stuck wait's line, in its frame. It may be of another compilation.
-pub fn is_at(Finding { signature, incident, .. }: &Finding, legend: &Legend<'_>, world: &World<'_>, at: CodeIndex) -> bool {
+pub fn is_at(
+    Finding { signature, incident, .. }: &Finding,
+    legend: &Legend<'_>,
+    world: &World<'_>,
+    at: CodeIndex,
+) -> bool {
     let is_on_line = || match incident.line.as_ref().zip(legend.debug.line(at)) {
         Some((wanted, line)) => (&*wanted.file, wanted.line) == (line.file, line.number),
         None => incident.instruction == Some(at.0),
@@ -28,7 +33,11 @@ pub fn is_at(Finding { signature, incident, .. }: &Finding, legend: &Legend<'_>,
     // A leak's culprit is the entity that is spawned, and not `self`.
     let is_by_culprit = || {
         let slot = world.pool().slot_of(world.this()).map(|slot| slot.0);
-        signature.class == Class::Leak || incident.culprit.as_ref().map(|culprit| culprit.slot) == slot
+        signature.class == Class::Leak
+            || incident.culprit.as_ref().map(|culprit| culprit.slot) == slot
     };
-    signature.class.shows_at_the_end() && world.frame() == incident.frame && is_on_line() && is_by_culprit()
+    signature.class.shows_at_the_end()
+        && world.frame() == incident.frame
+        && is_on_line()
+        && is_by_culprit()
 }

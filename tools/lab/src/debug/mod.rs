@@ -83,7 +83,8 @@ impl Debugger {
         let program = self.rebuilt.plan.program()?;
         let legend = Legend::of(&program)?;
         let subject = Subject::new(&self.rebuilt, program, &legend);
-        let mut session = Session::new(&subject, self.divergence.as_ref(), self.suspicion.as_ref(), front_end);
+        let mut session =
+            Session::new(&subject, self.divergence.as_ref(), self.suspicion.as_ref(), front_end);
         let mut storage = Storage::default();
         while !session.has_quit() {
             let mut run = Run::new(&self.rebuilt.plan, &mut storage)?;

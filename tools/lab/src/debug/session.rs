@@ -2,9 +2,10 @@
 
 use camwheel_runtime::{CodeIndex, Entity, Event, LogPoints, Observer, Quirk, Ref, World};
 
-use super::{cause, 
+use super::{
     BreakpointId, Command, FrontEnd, Paused, Point, Reason, Stop,
     breakpoints::{Breakpoints, Trigger},
+    cause,
     expression::Scope,
     home::Located,
     position::Position,
@@ -14,7 +15,7 @@ use super::{cause,
 use crate::{
     error::{Error, Result},
     replay::Divergence,
-    run::{Checker, Finding, Class, Ending, Run},
+    run::{Checker, Class, Ending, Finding, Run},
 };
 
 /// How the run is going on.

@@ -7,6 +7,7 @@ use super::{
     case::Case,
     mutation::Kept,
     table::Played,
+    trial::Docket,
     waypoints::{Atlas, Trail},
 };
 use crate::run::{Class, Feature, Finding, Signature};
@@ -17,18 +18,20 @@ pub struct Ledger<'a> {
     /// It has a trail for each of `kept`.
     pub atlas: Atlas<'a>,
     pub report: Report,
+    pub docket: Docket,
     found: HashSet<Signature>,
     wants_quirks: bool,
 }
 
 impl<'a> Ledger<'a> {
     pub fn new(atlas: Atlas<'a>, wants_quirks: bool) -> Self {
-        let (seen, kept, report, found) = Default::default();
-        Self { seen, kept, atlas, report, found, wants_quirks }
+        let (seen, kept, report, docket, found) = Default::default();
+        Self { seen, kept, atlas, report, docket, found, wants_quirks }
     }
 
     /// Gives the run's findings that are new.
-    pub fn take(&mut self, case: &Case, played: Played, trail: Trail<'a>) -> Vec<Finding> {
+    pub fn take(&mut self, case: &Case, mut played: Played, trail: Trail<'a>) -> Vec<Finding> {
+        self.docket.take(case, &mut played);
         self.report.runs += 1;
         self.report.frames += u64::from(played.frames);
         self.report.skipped_frames += u64::from(played.skipped_frames);

@@ -11,6 +11,7 @@ mod planning;
 mod saving;
 mod shrink;
 mod table;
+mod trial;
 mod unreached;
 mod values;
 mod variety;
@@ -150,13 +151,27 @@ pub fn campaign(
                 };
                 let parent = parent.map(|number| (number, &kept[number].case));
                 let mut trail = ledger.atlas.trail_for(&case, parent);
-                table.play(&case, &probes, &mut trail, |_| ()).map(|played| (case, played, trail))
+                table
+                    .play(
+                        &case,
+                        &probes,
+                        &mut trail,
+                        Some(&|found| ledger.docket.is_open(found)),
+                        |_| (),
+                    )
+                    .map(|played| (case, played, trail))
             });
             for (case, played, trail) in results.collect::<Result<Vec<_>>>()? {
                 for finding in ledger.take(&case, played, trail) {
                     let (finding, replay) = shrunk(&table, case.clone(), &finding)?;
                     witness.finding(&finding, &replay)?;
                 }
+            }
+        }
+        if ledger.report.runs >= trial::RUNS_BEFORE_TRIALS || numbers.peek().is_none() {
+            for (case, finding) in ledger.docket.try_all(&table, ledger.report.runs)? {
+                let (finding, replay) = shrunk(&table, case, &finding)?;
+                witness.finding(&finding, &replay)?;
             }
         }
         witness.progress(ledger.report.runs);
@@ -166,11 +181,15 @@ pub fn campaign(
 
 /// A finding at its plainest, as a run from the start shows it.
 fn shrunk(table: &Table<'_>, case: Case, finding: &Finding) -> Result<(Finding, Replay)> {
-    let case =
-        shrink::shrink(table, shrink::cut(case, finding.incident.frame), &finding.signature)?;
+    let end = if finding.signature.class.shows_at_the_end() {
+        case.frames
+    } else {
+        finding.incident.frame
+    };
+    let case = shrink::shrink(table, shrink::cut(case, end), &finding.signature)?;
     let mut recorder = Recorder::new(&table.plan_of(&case))?;
     let again = table
-        .check(&case, |run| recorder.end_frame(run))?
+        .check_for(&case, &finding.signature, |run| recorder.end_frame(run))?
         .findings
         .into_iter()
         .find(|again| again.signature == finding.signature);

@@ -16,6 +16,9 @@ pub fn shrink(table: &Table<'_>, case: Case, signature: &Signature) -> Result<Ca
     let mut shrinker = Shrinker { table, signature, best: case, plays: 0, frames: 0 };
     loop {
         let before = shrinker.best.clone();
+        if signature.class.shows_at_the_end() {
+            shrinker.drop_last_frames()?;
+        }
         shrinker.attempt(|case| case.seed = table.plan.seed)?;
         shrinker.drop_changes()?;
         shrinker.drop_frames()?;
@@ -57,10 +60,23 @@ impl Shrinker<'_, '_> {
         if case == self.best {
             return Ok(false);
         }
-        let played = self.table.check(&case, |_| ())?;
+        let played = self.table.check_for(&case, self.signature, |_| ())?;
         (self.plays, self.frames) = (self.plays + 1, self.frames + u64::from(played.frames));
         let finding = played.findings.iter().find(|finding| finding.signature == *self.signature);
-        Ok(finding.map(|finding| self.best = cut(case, finding.incident.frame)).is_some())
+        let is_at_end = self.signature.class.shows_at_the_end();
+        let end =
+            finding.map(|finding| if is_at_end { played.frames } else { finding.incident.frame });
+        Ok(end.map(|end| self.best = cut(case, end)).is_some())
+    }
+
+    /// What shows in a run's last state may show in an earlier one.
+    fn drop_last_frames(&mut self) -> Result {
+        for size in halves(self.best.frames as usize).map(|size| size as u32) {
+            while size < self.best.frames
+                && self.attempt(|case| *case = cut(case.clone(), case.frames - size))?
+            {}
+        }
+        Ok(())
     }
 
     fn drop_changes(&mut self) -> Result {

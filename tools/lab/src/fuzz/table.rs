@@ -1,5 +1,7 @@
 //! Playing a case.
 
+use std::collections::BTreeSet;
+
 use camwheel_runtime::Global;
 
 use super::{
@@ -10,7 +12,10 @@ use super::{
 use crate::{
     error::Result,
     program::Legend,
-    run::{FailedSpawn, Feature, Finding, Lookout, Plan, Probes, Run, Storage},
+    run::{
+        Evidence, FailedSpawn, Feature, Finding, Lookout, Plan, Probes, Run, Signature, Storage,
+        Suspect,
+    },
 };
 
 /// What came of a case. Nothing does if the game refuses its options or params.
@@ -23,9 +28,16 @@ pub struct Played {
     /// Only what its probes could tell.
     pub features: Vec<(Feature, u32)>,
     pub findings: Vec<Finding>,
+    /// The leaks and stuck waits that its last state shows, of those that were asked about.
+    pub suspects: Vec<Suspect>,
+    /// The kinds that native code released.
+    pub released_by_host: BTreeSet<u16>,
     /// Some of its spawns, for a variation to make one of them fail.
     pub spawns: Vec<FailedSpawn>,
 }
+
+/// Says which leaks and stuck waits to look for.
+type Filter<'f> = dyn Fn(&Signature) -> bool + 'f;
 
 /// What every case is played on.
 pub struct Table<'a> {
@@ -41,7 +53,24 @@ pub struct Table<'a> {
 impl<'a> Table<'a> {
     /// Plays a case from the start, for its findings alone. `see` has the run after `start` and after each frame.
     pub fn check(&self, case: &Case, see: impl FnMut(&Run<'_>)) -> Result<Played> {
-        self.play(case, &self.checks, &mut Trail::none(), see)
+        self.play(case, &self.checks, &mut Trail::none(), None, see)
+    }
+
+    /// The same for one finding. If that is a leak or a stuck wait, it is among the findings when the last state shows it.
+    pub fn check_for(
+        &self,
+        case: &Case,
+        wanted: &Signature,
+        see: impl FnMut(&Run<'_>),
+    ) -> Result<Played> {
+        if !wanted.class.shows_at_the_end() {
+            return self.check(case, see);
+        }
+        let is_open = |found: &Signature| found == wanted;
+        let mut played = self.play(case, &self.checks, &mut Trail::none(), Some(&is_open), see)?;
+        let shown = played.suspects.iter().filter(|suspect| suspect.evidence > Evidence::Slight);
+        played.findings.extend(shown.map(|suspect| suspect.finding.clone()));
+        Ok(played)
     }
 
     /// Plays a case from the trail's last waypoint, if it has one, and extends the trail.
@@ -50,6 +79,7 @@ impl<'a> Table<'a> {
         case: &Case,
         probes: &Probes<'_>,
         trail: &mut Trail<'a>,
+        is_open: Option<&Filter<'_>>,
         mut see: impl FnMut(&Run<'_>),
     ) -> Result<Played> {
         let (plan, mut storage) = (self.plan_to_play(case), Storage::default());
@@ -95,6 +125,10 @@ impl<'a> Table<'a> {
             frames: world.frame() - skipped_frames,
             skipped_frames,
             findings: lookout.checker.findings().to_vec(),
+            suspects: is_open
+                .map(|is_open| lookout.checker.suspects(&run, is_open))
+                .unwrap_or_default(),
+            released_by_host: lookout.checker.released_by_host().clone(),
             spawns: self.may_fail(lookout.coverage.spawns.listed),
             features: lookout.coverage.features,
         })

@@ -49,11 +49,15 @@ impl Docket {
         self.released_by_host.append(&mut played.released_by_host);
         let last_frame = played.frames + played.skipped_frames;
         let is_starved = case.changes.iter().any(starves);
-        for suspect in played.suspects.drain(..).filter(|it| is_starved || it.evidence != Evidence::IfStarved) {
+        for suspect in
+            played.suspects.drain(..).filter(|it| is_starved || it.evidence != Evidence::IfStarved)
+        {
             let Signature { what, place, .. } = suspect.finding.signature.clone();
             let weight = |suspect: &Suspect, frames: u32| (suspect.evidence, suspect.size, frames);
             let known = self.waiting.get(&(what.clone(), place.clone()));
-            if known.is_none_or(|(case, known)| weight(known, case.frames) < weight(&suspect, last_frame)) {
+            if known.is_none_or(|(case, known)| {
+                weight(known, case.frames) < weight(&suspect, last_frame)
+            }) {
                 self.waiting.insert((what, place), (cut(case.clone(), last_frame), suspect));
             }
         }
@@ -70,7 +74,9 @@ impl Docket {
         for (key, (case, suspect)) in std::mem::take(&mut self.waiting) {
             let kind = suspect.finding.incident.culprit.as_ref().map(|culprit| culprit.kind);
             let showing = match suspect.finding.signature.class {
-                Class::Leak if kind.is_some_and(|kind| self.released_by_host.contains(&kind)) => None,
+                Class::Leak if kind.is_some_and(|kind| self.released_by_host.contains(&kind)) => {
+                    None
+                }
                 Class::Leak => try_leak(table, &case, &suspect)?,
                 _ => try_wait(table, case, &suspect)?,
             };
@@ -94,7 +100,8 @@ fn starves(change: &Change) -> bool {
 /// The same suspect at the end of another case, and the frame in which that ended.
 fn again(table: &Table<'_>, case: &Case, suspect: &Suspect) -> Result<Option<(Suspect, u32)>> {
     let played = table.check_for(case, &suspect.finding.signature, |_| ())?;
-    let same = played.suspects.into_iter().find(|it| it.finding.signature == suspect.finding.signature);
+    let same =
+        played.suspects.into_iter().find(|it| it.finding.signature == suspect.finding.signature);
     Ok(same.map(|same| (same, played.frames)))
 }
 
@@ -102,7 +109,8 @@ fn try_leak(table: &Table<'_>, case: &Case, suspect: &Suspect) -> Result<Option<
     let (mut frames, mut size) = (case.frames.saturating_add(GRACE), suspect.size);
     loop {
         let longer = lengthened(table, case, frames);
-        let later = again(table, &longer, suspect)?.filter(|(later, _)| later.entity == suspect.entity);
+        let later =
+            again(table, &longer, suspect)?.filter(|(later, _)| later.entity == suspect.entity);
         let Some((later, end)) = later else { return Ok(None) };
         let is_over = end < frames || frames >= MOST_FRAMES;
         if later.evidence == Evidence::Plain || (later.evidence == Evidence::Growing && is_over) {
@@ -135,9 +143,12 @@ fn lengthened(table: &Table<'_>, case: &Case, frames: u32) -> Case {
     let (mut changes, period) = (case.changes.clone(), case.frames.max(1));
     let value = table.legend.program.shape().capacity.into();
     changes.push(Change { frame: period + 1, knob: Knob::Quota, value });
-    let repeated = case.changes.iter().filter(|change| change.frame > 0 && change.knob != Knob::Quota);
+    let repeated =
+        case.changes.iter().filter(|change| change.frame > 0 && change.knob != Knob::Quota);
     for offset in (period..frames).step_by(period as usize) {
-        changes.extend(repeated.clone().map(|&change| Change { frame: change.frame + offset, ..change }));
+        changes.extend(
+            repeated.clone().map(|&change| Change { frame: change.frame + offset, ..change }),
+        );
     }
     cut(Case { changes, ..case.clone() }, frames)
 }

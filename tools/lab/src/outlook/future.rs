@@ -54,7 +54,11 @@ pub fn choices(range: Range) -> Result<impl Iterator<Item = i32> + Clone, TooHar
 }
 
 impl<'a> Future<'a> {
-    pub fn new(legend: &'a Legend<'a>, world: &World<'a>, host: &Host<'_>) -> Result<Self, TooHard> {
+    pub fn new(
+        legend: &'a Legend<'a>,
+        world: &World<'a>,
+        host: &Host<'_>,
+    ) -> Result<Self, TooHard> {
         let (image, shape) = (legend.program.image(), legend.program.shape());
         let entries = |occasion| image.entries().filter(move |entry| entry.occasion == occasion);
         let mut future = Self {
@@ -70,7 +74,9 @@ impl<'a> Future<'a> {
             is_variable: vec![false; shape.global_words.into()],
             is_hosts: vec![false; shape.slot_words.into()],
             declared_words: legend.declared_words(),
-            controllers: entries(Occasion::Controller).map(|entry| (entry.key.into(), entry.start.0.into())).collect(),
+            controllers: entries(Occasion::Controller)
+                .map(|entry| (entry.key.into(), entry.start.0.into()))
+                .collect(),
             exports: entries(Occasion::Export).map(|entry| entry.start.0.into()).collect(),
             has_grown: false,
             work: 0,
@@ -97,7 +103,9 @@ impl<'a> Future<'a> {
         let mut is_ref = vec![true; self.is_hosts.len()];
         is_ref[..self.declared_words].fill(false);
         for symbol in self.legend.program.symbols() {
-            let is_hosts = || host.interface.iter().any(|it| (it.class, it.name) == (symbol.class, symbol.name));
+            let is_hosts = || {
+                host.interface.iter().any(|it| (it.class, it.name) == (symbol.class, symbol.name))
+            };
             let holds_refs = symbol.value_type == ValueType::Ref;
             if symbol.class == SymbolClass::Field {
                 is_ref[words_of(&symbol)].fill(holds_refs);
@@ -107,13 +115,18 @@ impl<'a> Future<'a> {
                 let is_open = symbol.class == SymbolClass::Input || (is_variable && is_hosts());
                 self.is_variable[words_of(&symbol)].fill(is_variable);
                 for word in words_of(&symbol).filter(|_| !is_open) {
-                    self.globals[word].value = self.known(world.get(Global::at(word as u16)), holds_refs);
+                    self.globals[word].value =
+                        self.known(world.get(Global::at(word as u16)), holds_refs);
                 }
             }
         }
         for entity in world.pool().live() {
             let words = Vec::from_iter(is_ref.iter().enumerate().map(|(word, &is_ref)| {
-                if self.is_hosts[word] { Value::ANY } else { self.known(entity.get(Field::at(word as u8)), is_ref) }
+                if self.is_hosts[word] {
+                    Value::ANY
+                } else {
+                    self.known(entity.get(Field::at(word as u8)), is_ref)
+                }
             }));
             let name = self.known(entity.id().to_word(), true);
             self.actors.push(Actor::new(entity.id(), name, &words));
@@ -122,7 +135,10 @@ impl<'a> Future<'a> {
 
     fn known(&mut self, word: i32, is_ref: bool) -> Value {
         let occupant = self.occupant(Ref::from_word(word)).filter(|_| is_ref);
-        Value { cast: occupant.map_or(Cast::NOBODY, |id| self.casts.of(vec![id])), ..Value::exactly(word) }
+        Value {
+            cast: occupant.map_or(Cast::NOBODY, |id| self.casts.of(vec![id])),
+            ..Value::exactly(word)
+        }
     }
 
     pub fn occupant(&self, entity: Ref) -> Option<ActorId> {
@@ -172,14 +188,16 @@ impl<'a> Future<'a> {
 
     /// Takes the words with which an update may leave an actor.
     pub fn settle(&mut self, id: ActorId, mut words: Vec<Value>) -> Result<(), TooHard> {
-        let [kinds, states] = [KIND_FIELD, STATE_FIELD].map(|field| words[usize::from(field)].range);
+        let [kinds, states] =
+            [KIND_FIELD, STATE_FIELD].map(|field| words[usize::from(field)].range);
         for kind in choices(kinds)? {
             for state_word in choices(states)? {
                 self.spend(self.actors[id.0].stances.len() / 8 + words.len() / 4)?;
                 words[usize::from(KIND_FIELD)] = Value::exactly(kind);
                 words[usize::from(STATE_FIELD)] = Value::exactly(state_word);
                 let Actor { stances, words: seen, .. } = &mut self.actors[id.0];
-                let found = stances.iter_mut().find(|it| (it.kind, it.state_word) == (kind, state_word));
+                let found =
+                    stances.iter_mut().find(|it| (it.kind, it.state_word) == (kind, state_word));
                 let is_new = found.is_none();
                 for all in found.map(|stance| &mut stance.words).into_iter().chain([seen]) {
                     for (word, value) in all.iter_mut().zip(&words) {
@@ -221,10 +239,13 @@ impl<'a> Future<'a> {
     pub fn census(&mut self, is_wanted: impl Fn(i32) -> bool) -> Result<(Range, Cast), TooHard> {
         self.spend(self.actors.len() / 2)?;
         let (mut count, mut members) = (Range::exactly(0), Vec::new());
-        for (actor, id) in self.actors.iter().zip(0..).filter(|(actor, _)| actor.may_have_kind(&is_wanted)) {
+        for (actor, id) in
+            self.actors.iter().zip(0..).filter(|(actor, _)| actor.may_have_kind(&is_wanted))
+        {
             let stays = actor.is_sure_to_live() && !actor.may_have_kind(|kind| !is_wanted(kind));
             count.low += i32::from(stays);
-            count.high = count.high.saturating_add(if actor.entity.is_none() { i32::MAX } else { 1 });
+            count.high =
+                count.high.saturating_add(if actor.entity.is_none() { i32::MAX } else { 1 });
             members.push(ActorId(id));
         }
         Ok((if self.has_host { Range::NATURAL } else { count }, self.casts.of(members)))
@@ -241,7 +262,7 @@ impl<'a> Future<'a> {
 
     /// Marks a value as read from a field, if the source has a name for that.
     pub fn as_field(&self, value: Value, field: u8) -> Value {
-        let is_declared = (FIRST_FIELD.into()..self.declared_words).contains(&field.into());
+        let is_declared = field >= FIRST_FIELD && usize::from(field) < self.declared_words;
         if is_declared { value.read_from(Source::Field(field)) } else { value }
     }
 
@@ -256,7 +277,8 @@ impl<'a> Future<'a> {
         if field >= FIRST_FIELD {
             let foreign = &mut actor.foreign[usize::from(field)];
             self.has_grown |= foreign.is_none();
-            self.has_grown |= foreign.get_or_insert(Growing::new(value)).admit(value, &mut self.casts);
+            self.has_grown |=
+                foreign.get_or_insert(Growing::new(value)).admit(value, &mut self.casts);
         } else if !actor.imposed.contains(&(field, value.range)) {
             actor.imposed.push((field, value.range));
             self.has_grown = true;

@@ -110,7 +110,12 @@ impl Range {
             Multiply | MultiplyConstant => self.times(other, 0),
             MultiplyFixed | MultiplyFixedConstant => self.times(other, 16),
             And | AndConstant => match positive {
-                Some(mask) if mask.leading_zeros() == mask.count_zeros() && self.is_within(Self::new(0, mask)) => Some(self),
+                Some(mask)
+                    if mask.leading_zeros() == mask.count_zeros()
+                        && self.is_within(Self::new(0, mask)) =>
+                {
+                    Some(self)
+                }
                 _ => naturals().map(|range| range.high).min().map(|high| Self::new(0, high)),
             },
             Or | OrConstant | Xor | XorConstant if naturals().count() == 2 => {
@@ -120,10 +125,18 @@ impl Range {
             ShiftRight | ShiftRightConstant => {
                 other.exact().map(|count| self.map_bounds(|bound| bound.wrapping_shr(count as u32)))
             }
-            Divide | DivideConstant => positive.map(|divisor| self.map_bounds(|bound| bound / divisor)),
-            Remainder => positive.map(|divisor| Self::new(self.low.clamp(1 - divisor, 0), divisor - 1)),
-            Minimum | MinimumConstant => Some(Self::new(self.low.min(other.low), self.high.min(other.high))),
-            Maximum | MaximumConstant => Some(Self::new(self.low.max(other.low), self.high.max(other.high))),
+            Divide | DivideConstant => {
+                positive.map(|divisor| self.map_bounds(|bound| bound / divisor))
+            }
+            Remainder => {
+                positive.map(|divisor| Self::new(self.low.clamp(1 - divisor, 0), divisor - 1))
+            }
+            Minimum | MinimumConstant => {
+                Some(Self::new(self.low.min(other.low), self.high.min(other.high)))
+            }
+            Maximum | MaximumConstant => {
+                Some(Self::new(self.low.max(other.low), self.high.max(other.high)))
+            }
             _ => None,
         };
         result.unwrap_or(Self::ANY)
@@ -135,7 +148,8 @@ impl Range {
         if let Some((left, right)) = self.exact().zip(other.exact()) {
             return opcode.test(left, right);
         }
-        let is_less = (self.high < other.low || self.low >= other.high).then_some(self.high < other.low);
+        let is_less =
+            (self.high < other.low || self.low >= other.high).then_some(self.high < other.low);
         let is_equal = (self.high < other.low || other.high < self.low).then_some(false);
         let is_below = match (self.low >= 0, other.low >= 0) {
             (true, true) => is_less,
@@ -172,11 +186,19 @@ mod tests {
             let holds = |word: i32, range: Range| Range::exactly(word).is_within(range);
             for &opcode in Opcode::ALL {
                 let result = opcode.calculate(b, c).ok().flatten();
-                assert!(result.is_none_or(|word| holds(word, left.calculate(opcode, right))), "{opcode:?} {b} {c}");
-                assert!(left.test(opcode, right).is_none_or(|jumps| opcode.test(b, c) == Some(jumps)));
+                assert!(
+                    result.is_none_or(|word| holds(word, left.calculate(opcode, right))),
+                    "{opcode:?} {b} {c}"
+                );
+                assert!(
+                    left.test(opcode, right).is_none_or(|jumps| opcode.test(b, c) == Some(jumps))
+                );
             }
             assert!(holds(b.abs(), left.absolute()));
-            assert!(holds((b as i16).into(), left.wrapped(16)) && holds((b as i8).into(), left.wrapped(8)));
+            assert!(
+                holds((b as i16).into(), left.wrapped(16))
+                    && holds((b as i8).into(), left.wrapped(8))
+            );
         }
     }
 }

@@ -55,7 +55,10 @@ impl Path {
         for (ours, &theirs) in ours.zip(other.registers.iter().chain(&other.words)) {
             if *ours != theirs {
                 let joined = casts.join(*ours, theirs);
-                *ours = Value { range: if widens { ours.range.widen(joined.range) } else { joined.range }, ..joined };
+                *ours = Value {
+                    range: if widens { ours.range.widen(joined.range) } else { joined.range },
+                    ..joined
+                };
             }
         }
         for (ours, &theirs) in self.lists.iter_mut().zip(&other.lists) {
@@ -67,13 +70,19 @@ impl Path {
 
 impl Paths {
     fn add(&mut self, at: usize, path: Path, casts: &mut Casts) {
-        let joined = self.0.entry(path.point(at)).and_modify(|known| known.join(&path, casts, false));
+        let joined =
+            self.0.entry(path.point(at)).and_modify(|known| known.join(&path, casts, false));
         joined.or_insert(path);
     }
 }
 
 impl<'f, 'a> Walk<'f, 'a> {
-    pub fn update(future: &'f mut Future<'a>, id: ActorId, words: Vec<Value>, start: usize) -> Result<(), TooHard> {
+    pub fn update(
+        future: &'f mut Future<'a>,
+        id: ActorId,
+        words: Vec<Value>,
+        start: usize,
+    ) -> Result<(), TooHard> {
         let (mut walk, mut path) = Self::new(future, Some(id), words);
         let actor = &mut walk.future.actors[id.0];
         (actor.wait, actor.poll) = (None, None);

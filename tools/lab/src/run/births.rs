@@ -33,7 +33,8 @@ impl Births {
         }
         self.slots[slot] = birth;
         if is_native {
-            let kinds = if birth.frame == 0 { &mut self.placed_by_host } else { &mut self.spawned_by_host };
+            let kinds =
+                if birth.frame == 0 { &mut self.placed_by_host } else { &mut self.spawned_by_host };
             kinds.insert(entity.kind());
         }
     }

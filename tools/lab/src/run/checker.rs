@@ -1,6 +1,9 @@
 //! A checked run: it looks for what an ordinary run lets pass.
 
-use std::{collections::HashSet, fmt};
+use std::{
+    collections::{BTreeSet, HashSet},
+    fmt,
+};
 
 use camwheel_runtime::{CodeIndex, Entity, Failure, Fault, Observer, Program, Quirk, Ref, World};
 use camwheel_vm::{
@@ -10,8 +13,9 @@ use camwheel_vm::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Ending, Incident, Run, flow, panics,
+    Ending, Incident, Run,
     births::{Birth, Births},
+    flow, panics,
     releases::{Release, Releases},
     suspects::{Evidence, Inquiry, Suspect},
 };
@@ -199,7 +203,11 @@ impl<'a> Checker<'a> {
     }
 
     /// The leaks and stuck waits that the run's state shows, of those that `is_open` admits.
-    pub(crate) fn suspects(&self, run: &Run<'_>, is_open: &dyn Fn(&Signature) -> bool) -> Vec<Suspect> {
+    pub(crate) fn suspects(
+        &self,
+        run: &Run<'_>,
+        is_open: &dyn Fn(&Signature) -> bool,
+    ) -> Vec<Suspect> {
         Inquiry { legend: self.legend, run, births: &self.births, is_open }.suspects()
     }
 
@@ -211,8 +219,14 @@ impl<'a> Checker<'a> {
         self.findings.retain(|it| !it.signature.class.is_suspicion() || is_wanted(&it.signature));
         if wanted.is_some_and(|wanted| wanted.class.shows_at_the_end()) {
             let suspects = self.suspects(run, &is_wanted).into_iter();
-            self.findings.extend(suspects.filter(|it| it.evidence > Evidence::Slight).map(|it| it.finding));
+            self.findings
+                .extend(suspects.filter(|it| it.evidence > Evidence::Slight).map(|it| it.finding));
         }
+    }
+
+    /// The kinds that native code has released.
+    pub(crate) fn released_by_host(&self) -> &BTreeSet<u16> {
+        &self.births.released_by_host
     }
 
     /// The opcode of the latest instruction that was watched.

@@ -1,8 +1,8 @@
 //! An engine and its kit, behind `dyn`, so that the tools are written once for every game.
 
 use camwheel_runtime::{
-    CheckpointError, Engine, ExportId, Failure, Fault, Game, Interface, Mismatch, Observer, Program,
-    SetupError, SnapshotError, StateHash, SymbolClass, World, fail_spawn, state_words,
+    CheckpointError, Engine, ExportId, Failure, Fault, Game, Interface, Mismatch, Observer,
+    Program, SetupError, SnapshotError, StateHash, SymbolClass, World, fail_spawn, state_words,
 };
 use camwheel_vm::MAX_ARGUMENTS;
 

@@ -63,7 +63,9 @@ impl Inquiry<'_, '_> {
                 || waiters.iter().any(|&waiter| self.stuck(waiter, outlook).is_some())
         };
         let first = waiters.iter().map(|waiter| waiter.id());
-        if let Some(outlook) = Outlook::of(self.legend, self.run.world(), &self.host(), first, is_wanted) {
+        if let Some(outlook) =
+            Outlook::of(self.legend, self.run.world(), &self.host(), first, is_wanted)
+        {
             suspects.extend(piles.iter().filter_map(|pile| self.leak(pile, &outlook)));
             suspects.extend(waiters.iter().filter_map(|&waiter| self.stuck(waiter, &outlook)));
         }
@@ -77,22 +79,36 @@ impl Inquiry<'_, '_> {
         let (interface, program) = (self.run.session().interface().0, &self.legend.program);
         let pairs = program.image().code.array_windows().map(|pair| pair.map(Instruction));
         let by_bytecode = Vec::from_iter(pairs.filter_map(|[kind, spawn]| {
-            let is_spawn = (kind.opcode(), spawn.opcode()) == (Some(Opcode::Constant), Some(Opcode::Spawn));
+            let is_spawn =
+                (kind.opcode(), spawn.opcode()) == (Some(Opcode::Constant), Some(Opcode::Spawn));
             is_spawn.then(|| kind.get(Operand::Word) as u16)
         }));
         let controllers = program.symbols().filter(|it| it.class == SymbolClass::Controller);
         let unexplained = controllers.map(|controller| controller.index).filter(|kind| {
-            !interface.is_empty() && !by_bytecode.contains(kind) && !self.births.placed_by_host.contains(kind)
+            !interface.is_empty()
+                && !by_bytecode.contains(kind)
+                && !self.births.placed_by_host.contains(kind)
         });
-        Host { interface, spawns: unexplained.chain(self.births.spawned_by_host.iter().copied()).collect() }
+        Host {
+            interface,
+            spawns: unexplained.chain(self.births.spawned_by_host.iter().copied()).collect(),
+        }
     }
 
     /// `what` has no values in it, and `details` follow it in the message.
-    fn finding(&self, signature: Signature, details: &str, frame: u32, at: CodeIndex, entity: Entity<'_>) -> Finding {
+    fn finding(
+        &self,
+        signature: Signature,
+        details: &str,
+        frame: u32,
+        at: CodeIndex,
+        entity: Entity<'_>,
+    ) -> Finding {
         let mut failure = Failure::from(Fault::Internal).of(entity);
         failure.at = Some(at);
         let message = format!("{}: {details}", signature.what);
-        let incident = Incident { message, intrinsic: None, ..Incident::new(failure, frame, self.legend) };
+        let incident =
+            Incident { message, intrinsic: None, ..Incident::new(failure, frame, self.legend) };
         Finding { signature, incident, release: None }
     }
 
@@ -106,6 +122,8 @@ impl Inquiry<'_, '_> {
     }
 
     fn name(&self, kind: u16) -> String {
-        self.legend.controller(kind).map_or_else(|| format!("kind {kind:#04X}"), |name| format!("`{name}`"))
+        self.legend
+            .controller(kind)
+            .map_or_else(|| format!("kind {kind:#04X}"), |name| format!("`{name}`"))
     }
 }

@@ -32,8 +32,10 @@ fn suspicions(folder: &str) -> Vec<(String, Vec<Finding>)> {
 /// Gives the message of each program's marked finding.
 fn marked(class: Class) -> Vec<String> {
     let messages = suspicions(class.name()).into_iter().map(|(name, findings)| {
-        let is_marked = |it: &&Finding| it.incident.line.as_ref().unwrap().text.ends_with("// HERE");
-        let finding = findings.iter().find(is_marked).unwrap_or_else(|| panic!("{name}: {findings:#?}"));
+        let is_marked =
+            |it: &&Finding| it.incident.line.as_ref().unwrap().text.ends_with("// HERE");
+        let finding =
+            findings.iter().find(is_marked).unwrap_or_else(|| panic!("{name}: {findings:#?}"));
         assert!(findings.iter().all(|it| it.signature.class == class), "{name}: {findings:#?}");
         finding.incident.message.clone()
     });
@@ -42,8 +44,13 @@ fn marked(class: Class) -> Vec<String> {
 
 #[test]
 fn each_leak_is_found_at_the_line_that_spawns() {
-    let piles = Vec::from_iter(marked(Class::Leak).iter().map(|it| it.split(':').next().unwrap().to_owned()));
-    assert_eq!(piles, ["Bug", "Mark", "Escort", "Shield", "Shot"].map(|it| format!("entities of `{it}` pile up")));
+    let piles = Vec::from_iter(
+        marked(Class::Leak).iter().map(|it| it.split(':').next().unwrap().to_owned()),
+    );
+    assert_eq!(
+        piles,
+        ["Bug", "Mark", "Escort", "Shield", "Shot"].map(|it| format!("entities of `{it}` pile up"))
+    );
 }
 
 #[test]
@@ -55,9 +62,13 @@ fn each_stuck_wait_is_found_with_what_it_waits_for() {
         ("Gate", "`left` stays 2"),
         ("Referee", "`kills` stays 6 or more"),
     ];
-    let expected = expected.map(|(who, why)| format!("`{who}` waits for what can no longer happen: {why}"));
+    let expected =
+        expected.map(|(who, why)| format!("`{who}` waits for what can no longer happen: {why}"));
     // How many guards are lost is the fuzzer's choice.
-    assert_eq!(Vec::from_iter(marked(Class::Stuck).iter().map(|it| it.replace("stays 1", "stays 2"))), expected);
+    assert_eq!(
+        Vec::from_iter(marked(Class::Stuck).iter().map(|it| it.replace("stays 1", "stays 2"))),
+        expected
+    );
 }
 
 #[test]

@@ -44,7 +44,8 @@ impl Walk<'_, '_> {
             Opcode::Switch => {
                 let cases = size(at, Operand::Cases);
                 let otherwise = (a.range.low < 0 || a.range.high >= cases as i32).then_some(cases);
-                let jumps = a.range.indices(cases as i32).chain(otherwise).map(|case| at + 1 + case);
+                let jumps =
+                    a.range.indices(cases as i32).chain(otherwise).map(|case| at + 1 + case);
                 return Flow::Branch { jumps: jumps.collect(), goes_on: false };
             }
             _ if opcode.has(Operand::Head) => {
@@ -65,7 +66,9 @@ impl Walk<'_, '_> {
             let hindrance = Hindrance { at: CodeIndex(at as u16), source, range };
             path.hindrance = Some(hindrance);
             if let Some(stops) = self.way_out(if is_taken { at + 1 } else { target }) {
-                self.note(|actor| actor.poll = actor.poll.filter(|poll| poll.1).or(Some((hindrance, stops))));
+                self.note(|actor| {
+                    actor.poll = actor.poll.filter(|poll| poll.1).or(Some((hindrance, stops)))
+                });
             }
         }
         let jumps = Vec::from_iter((is_taken != Some(false)).then_some(target));
@@ -77,11 +80,19 @@ impl Walk<'_, '_> {
         const REACH: usize = 16;
         let opcodes = self.code[start..].iter().filter_map(|&it| Instruction(it).opcode());
         let mut opcodes = opcodes.take(REACH).take_while(|opcode| opcode.continues());
-        opcodes.find(|opcode| matches!(opcode, Opcode::Stop | Opcode::SetState)).map(|opcode| opcode == Opcode::Stop)
+        opcodes
+            .find(|opcode| matches!(opcode, Opcode::Stop | Opcode::SetState))
+            .map(|opcode| opcode == Opcode::Stop)
     }
 
     /// Gives the value of `out`, if the instruction has one.
-    fn effect(&mut self, at: usize, path: &mut Path, opcode: Opcode, inputs: [Value; 4]) -> Result<Option<Value>, TooHard> {
+    fn effect(
+        &mut self,
+        at: usize,
+        path: &mut Path,
+        opcode: Opcode,
+        inputs: [Value; 4],
+    ) -> Result<Option<Value>, TooHard> {
         let instruction = Instruction(self.code[at]);
         let number = |operand| instruction.get(operand);
         let [first, second, third, _] = inputs;
@@ -89,7 +100,10 @@ impl Walk<'_, '_> {
             index.range.indices(number(length)).map(move |index| number(start) as usize + index)
         };
         let field = number(Operand::Field) as u8;
-        if [Effect::Spawns, Effect::Releases, Effect::Emits, Effect::CallsHost].iter().any(|&it| opcode.may(it)) {
+        if [Effect::Spawns, Effect::Releases, Effect::Emits, Effect::CallsHost]
+            .iter()
+            .any(|&it| opcode.may(it))
+        {
             self.note(|actor| actor.acts = true);
         }
         if opcode.may(Effect::Spawns) || opcode.may(Effect::CallsHost) {
@@ -111,21 +125,26 @@ impl Walk<'_, '_> {
             }
             Opcode::Load => self.load(path, number(Operand::Address) as usize),
             Opcode::LoadElement => {
-                let values = run(Operand::Address, first, Operand::Length).map(|it| self.load(path, it));
+                let values =
+                    run(Operand::Address, first, Operand::Length).map(|it| self.load(path, it));
                 self.any_of(values.collect())
             }
             Opcode::LoadTable => {
                 let tables = self.future.legend.program.image().tables;
-                let words = run(Operand::Table, first, Operand::Length).map(|it| i32::from_le_bytes(tables[it]));
+                let words = run(Operand::Table, first, Operand::Length)
+                    .map(|it| i32::from_le_bytes(tables[it]));
                 self.any_of(words.map(Value::exactly).collect())
             }
             Opcode::Get => self.get(path, first, field)?,
             Opcode::GetElement => {
-                let values = run(Operand::Field, second, Operand::Width).map(|it| self.get(path, first, it as u8));
+                let values = run(Operand::Field, second, Operand::Width)
+                    .map(|it| self.get(path, first, it as u8));
                 let values = values.collect::<Result<_, _>>()?;
                 self.any_of(values)
             }
-            Opcode::Visit => Value { cast: path.lists[number(Operand::List) as usize], ..Value::ANY },
+            Opcode::Visit => {
+                Value { cast: path.lists[number(Operand::List) as usize], ..Value::ANY }
+            }
             Opcode::Spawn => {
                 let ids = Vec::from_iter(choices(first.range)?.map(|kind| self.future.spawn(kind)));
                 self.any_of(ids.iter().map(|id| self.future.actors[id.0].name).collect())
@@ -135,12 +154,14 @@ impl Walk<'_, '_> {
                 let kind = first.range.exact().filter(|_| opcode == Opcode::Count);
                 let (count, _) = self.future.census(|it| kind.is_none_or(|kind| kind == it))?;
                 let is_known = kind.is_some() || opcode == Opcode::CountAll;
-                Value::number(if is_known { count } else { Range::NATURAL }).read_from(Source::Count)
+                Value::number(if is_known { count } else { Range::NATURAL })
+                    .read_from(Source::Count)
             }
             Opcode::Random => Value::number(Range::new(0, first.range.high.max(1) - 1)),
             Opcode::Frame => {
                 let now = i32::try_from(self.future.world.frame());
-                Value::number(now.map_or(Range::ANY, |now| Range::new(now, i32::MAX))).read_from(Source::Frame)
+                Value::number(now.map_or(Range::ANY, |now| Range::new(now, i32::MAX)))
+                    .read_from(Source::Frame)
             }
             Opcode::Intrinsic => {
                 path.forget_arguments();
@@ -167,10 +188,15 @@ impl Walk<'_, '_> {
                     }
                     Opcode::SetState => self.set(at, path, path.this(), STATE_FIELD, first)?,
                     Opcode::Select | Opcode::Deselect => self.write(at, path, this, first)?,
-                    Opcode::Release => self.future.members(first)?.into_iter().for_each(|id| self.future.release(id)),
+                    Opcode::Release => self
+                        .future
+                        .members(first)?
+                        .into_iter()
+                        .for_each(|id| self.future.release(id)),
                     Opcode::Stop => self.note(|actor| actor.may_stop = true),
                     _ if opcode.has(Operand::List) => {
-                        path.lists[number(Operand::List) as usize] = self.listed(instruction, opcode)?;
+                        path.lists[number(Operand::List) as usize] =
+                            self.listed(instruction, opcode)?;
                     }
                     _ => {}
                 }
@@ -196,7 +222,10 @@ impl Walk<'_, '_> {
             Opcode::EachOfKind => kind == instruction.get(Operand::Kind),
             Opcode::EachOfKinds => {
                 let words = tables[instruction.get(Operand::Table) as usize..].iter();
-                words.map(|&word| i32::from_le_bytes(word)).take_while(|&word| word >= 0).any(|word| word == kind)
+                words
+                    .map(|&word| i32::from_le_bytes(word))
+                    .take_while(|&word| word >= 0)
+                    .any(|word| word == kind)
             }
             _ => true,
         };

@@ -20,7 +20,13 @@ impl Walk<'_, '_> {
         }
     }
 
-    pub(super) fn write(&mut self, at: usize, path: &mut Path, place: Place, value: Value) -> Result<(), TooHard> {
+    pub(super) fn write(
+        &mut self,
+        at: usize,
+        path: &mut Path,
+        place: Place,
+        value: Value,
+    ) -> Result<(), TooHard> {
         match place {
             Place::Register(address) => self.store(path, address.into(), value),
             Place::Field(field) => self.set(at, path, path.this(), field, value)?,
@@ -64,11 +70,19 @@ impl Walk<'_, '_> {
         Ok(self.future.as_field(value, field))
     }
 
-    pub(super) fn set(&mut self, at: usize, path: &mut Path, entity: Value, field: u8, value: Value) -> Result<(), TooHard> {
+    pub(super) fn set(
+        &mut self,
+        at: usize,
+        path: &mut Path,
+        entity: Value,
+        field: u8,
+        value: Value,
+    ) -> Result<(), TooHard> {
         let word = usize::from(field);
         if entity.is_self && field == STATE_FIELD {
             // A wait tests its condition and then writes where it waits, on its own line.
-            let wait = path.hindrance.take().map(|test| Hindrance { at: CodeIndex(at as u16), ..test });
+            let wait =
+                path.hindrance.take().map(|test| Hindrance { at: CodeIndex(at as u16), ..test });
             self.note(|actor| actor.wait = wait);
         } else {
             self.note(|actor| actor.acts = true);

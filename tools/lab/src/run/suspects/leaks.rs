@@ -29,7 +29,8 @@ fn is_spread_out(members: &[(Birth, Entity<'_>)]) -> bool {
 
 impl<'a> Pile<'a> {
     fn doomed(&self, outlook: &Outlook<'_>) -> Vec<(Birth, Entity<'a>)> {
-        let stays = |entity: Entity<'_>| outlook.actor(entity.id()).is_some_and(|it| !it.may_be_released);
+        let stays =
+            |entity: Entity<'_>| outlook.actor(entity.id()).is_some_and(|it| !it.may_be_released);
         self.members.iter().copied().filter(|&(_, entity)| stays(entity)).collect()
     }
 
@@ -42,7 +43,9 @@ impl<'i> Inquiry<'i, '_> {
     pub(super) fn piles(&self) -> Vec<Pile<'i>> {
         let world = self.run.world();
         let mut by_site: BTreeMap<(CodeIndex, u16), Vec<_>> = BTreeMap::new();
-        for entity in world.pool().live().filter(|it| !self.births.released_by_host.contains(&it.kind())) {
+        for entity in
+            world.pool().live().filter(|it| !self.births.released_by_host.contains(&it.kind()))
+        {
             let birth = self.births.of(entity);
             if let Some(at) = birth.at.filter(|_| birth.frame > 0) {
                 by_site.entry((at, entity.kind())).or_default().push((birth, entity));
@@ -59,7 +62,8 @@ impl<'i> Inquiry<'i, '_> {
             let what = format!("entities of {} pile up", self.name(kind));
             let signature = Signature { class: Class::Leak, what, place };
             let is_old = age >= OLD_AGE.min(world.frame() / 2);
-            (is_old && is_spread_out(&members) && (self.is_open)(&signature)).then_some(Pile { signature, members })
+            (is_old && is_spread_out(&members) && (self.is_open)(&signature))
+                .then_some(Pile { signature, members })
         });
         piles.collect()
     }
@@ -75,7 +79,8 @@ impl<'i> Inquiry<'i, '_> {
         }
         let (size, capacity) = (doomed.len(), world.pool().capacity());
         let is_recent = world.frame() - last.frame <= world.frame() / 4;
-        let evidence = if world.totals().peak_live == capacity && size >= usize::from(capacity / 4) {
+        let evidence = if world.totals().peak_live == capacity && size >= usize::from(capacity / 4)
+        {
             Evidence::Plain
         } else if is_recent && size >= LARGE.min((capacity / 4).into()) {
             Evidence::Growing
@@ -86,7 +91,8 @@ impl<'i> Inquiry<'i, '_> {
             "by frame {} this line has spawned {size} that nothing will release, in a pool of {capacity}",
             world.frame()
         );
-        let mut finding = self.finding(pile.signature.clone(), &details, first.frame, first.at?, oldest);
+        let mut finding =
+            self.finding(pile.signature.clone(), &details, first.frame, first.at?, oldest);
         // The frame is that of its spawn, when it had no state yet.
         finding.incident = finding.incident.in_state(0, self.legend);
         Some(Suspect { finding, entity: oldest.id(), size, evidence })

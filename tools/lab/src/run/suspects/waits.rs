@@ -34,15 +34,25 @@ fn hindrance(entity: Entity<'_>, actor: &Actor) -> Option<(Hindrance, Evidence)>
 impl<'i> Inquiry<'i, '_> {
     /// Those that might be waiting: each in a `wait until`, and one in each state, in case that does nothing but test.
     pub(super) fn waiters(&self) -> Vec<Entity<'i>> {
-        let (countdown, mut states) = (Field::<i32>::at(self.legend.declared_words() as u8), HashSet::new());
-        let live = self.run.world().pool().live().filter(|it| self.legend.controller(it.kind()).is_some());
-        live.filter(|&it| if is_in_a_wait(it) { it.get(countdown) <= 1 } else { states.insert((it.kind(), it.state())) }).collect()
+        let (countdown, mut states) =
+            (Field::<i32>::at(self.legend.declared_words() as u8), HashSet::new());
+        let live =
+            self.run.world().pool().live().filter(|it| self.legend.controller(it.kind()).is_some());
+        live.filter(|&it| {
+            if is_in_a_wait(it) {
+                it.get(countdown) <= 1
+            } else {
+                states.insert((it.kind(), it.state()))
+            }
+        })
+        .collect()
     }
 
     pub(super) fn stuck(&self, entity: Entity<'_>, outlook: &Outlook<'_>) -> Option<Suspect> {
         let (test, evidence) = hindrance(entity, outlook.actor(entity.id())?)?;
         let what = format!("{} {WAITS}", self.name(entity.kind()));
-        let (signature, frame) = (self.signature(Class::Stuck, what, test.at), self.run.world().frame());
+        let (signature, frame) =
+            (self.signature(Class::Stuck, what, test.at), self.run.world().frame());
         let signature = Some(signature).filter(self.is_open)?;
         let finding = self.finding(signature, &self.reason(test), frame, test.at, entity);
         Some(Suspect { finding, entity: entity.id(), size: 1, evidence })
@@ -52,10 +62,13 @@ impl<'i> Inquiry<'i, '_> {
         let impasses = self.run.session().stuck_scripts().into_iter();
         let suspects = impasses.filter_map(|(place, reason)| {
             let message = format!("{place} {WAITS}: {reason}");
-            let signature = Signature { class: Class::Stuck, what: format!("a level script {WAITS}"), place };
+            let signature =
+                Signature { class: Class::Stuck, what: format!("a level script {WAITS}"), place };
             let bare = Incident::new(Fault::Internal.into(), self.run.world().frame(), self.legend);
-            let finding = Finding { signature, incident: Incident { message, ..bare }, release: None };
-            let suspect = Suspect { finding, entity: Ref::NONE, size: 1, evidence: Evidence::Plain };
+            let finding =
+                Finding { signature, incident: Incident { message, ..bare }, release: None };
+            let suspect =
+                Suspect { finding, entity: Ref::NONE, size: 1, evidence: Evidence::Plain };
             (self.is_open)(&suspect.finding.signature).then_some(suspect)
         });
         suspects.collect()
@@ -65,7 +78,8 @@ impl<'i> Inquiry<'i, '_> {
         let named = |variables: &[Variable<'_>], word: u16, prefix: &str| {
             let variable = variables.iter().rfind(|it| it.symbol.index <= word)?;
             let symbol = variable.symbol;
-            let show = |word| self.legend.named(symbol.value_type, variable.group_id(), word).to_string();
+            let show =
+                |word| self.legend.named(symbol.value_type, variable.group_id(), word).to_string();
             let part = if symbol.words > 1 { "an element of " } else { "" };
             Some(format!("{part}{prefix}`{}` stays {}", symbol.name(), values(range, show)))
         };
@@ -74,7 +88,9 @@ impl<'i> Inquiry<'i, '_> {
             Source::Global(word) => named(&self.legend.globals, word, ""),
             Source::Field(word) => named(&self.legend.fields, word.into(), "the field "),
             Source::Count => Some(format!("the count of entities stays {}", values(range, number))),
-            Source::Alive if range.low == 0 => Some("the entity that it asks after is gone".to_owned()),
+            Source::Alive if range.low == 0 => {
+                Some("the entity that it asks after is gone".to_owned())
+            }
             Source::Alive => Some("nothing will release the entity that it asks after".to_owned()),
             Source::Frame => Some("the frame has passed".to_owned()),
         };
