@@ -89,7 +89,7 @@ impl<'a> Legend<'a> {
         variable.of_group(id.and_then(|id| Some((id, self.group(id)?.clone()))))
     }
 
-    /// The words of an entity that the source has names for. A wait's countdown comes next, and then what it keeps.
+    /// The words of an entity that the source has names for. Those of goals and waits come next.
     pub(crate) fn declared_words(&self) -> usize {
         let ends = self.fields.iter().map(|field| field.symbol.index + field.symbol.words);
         ends.fold(camwheel_vm::FIRST_FIELD.into(), u16::max).into()

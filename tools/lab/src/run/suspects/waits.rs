@@ -34,16 +34,15 @@ fn hindrance(entity: Entity<'_>, actor: &Actor) -> Option<(Hindrance, Evidence)>
 impl<'i> Inquiry<'i, '_> {
     /// Those that might be waiting: each in a `wait until`, and one in each state, in case that does nothing but test.
     pub(super) fn waiters(&self) -> Vec<Entity<'i>> {
-        let (countdown, mut states) =
-            (Field::<i32>::at(self.legend.declared_words() as u8), HashSet::new());
+        let hidden = self.legend.declared_words()..self.legend.program.shape().slot_words.into();
+        // A wait's countdown is among the hidden words, and `wait until` keeps it at 1.
+        let is_due =
+            |it: Entity<'_>| hidden.clone().any(|word| it.get(Field::<i32>::at(word as u8)) == 1);
+        let mut states = HashSet::new();
         let live =
             self.run.world().pool().live().filter(|it| self.legend.controller(it.kind()).is_some());
         live.filter(|&it| {
-            if is_in_a_wait(it) {
-                it.get(countdown) <= 1
-            } else {
-                states.insert((it.kind(), it.state()))
-            }
+            if is_in_a_wait(it) { is_due(it) } else { states.insert((it.kind(), it.state())) }
         })
         .collect()
     }
