@@ -8,7 +8,7 @@ mod terminal;
 
 use std::process::ExitCode;
 
-pub use camwheel_lab::{Bundle, Error, Kit, Lab, Played, Result, console, kit};
+pub use camwheel_lab::{Bundle, Class, Error, Kit, Lab, Played, Result, console, kit};
 pub use camwheel_runtime as runtime;
 use clap::{CommandFactory, FromArgMatches, Parser};
 

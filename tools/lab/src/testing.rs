@@ -1,6 +1,6 @@
 //! `run`, `fuzz` and `replay`, for a host's own `#[test]`s. Each gives an error that says what went wrong, and where.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
 use serde_json::Value;
 
@@ -8,10 +8,9 @@ use crate::{
     Lab,
     console::Transcript,
     error::{Error, Result},
-    files,
     fuzz::{self, Settings, Witness},
     program::Legend,
-    replay::{Replay, is_replay},
+    replay::{Folder, Replay},
     run::{Checker, Class, Finding, Plan, Run, Storage, Summary, Tally},
     target::Target,
 };
@@ -46,18 +45,17 @@ impl Lab {
     }
 
     /// Plays the inputs of each replay in a folder on the program as it is now, and gives how many there were.
-    /// So a finding fails until it is mended, and again if it comes back.
+    /// So a finding fails until it is mended, and again if it comes back. A suspicion does so only if it is
+    /// [denied](Self::with_denied).
     pub fn replay(&self, folder: impl AsRef<Path>, program: impl AsRef<Path>) -> Result<usize> {
-        let (folder, image) = (folder.as_ref(), self.plan(program.as_ref())?.image);
-        let entries = fs::read_dir(folder).and_then(|entries| {
-            entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()
-        });
-        let mut paths = entries.map_err(|error| files::unreadable(folder, error))?;
-        paths.retain(|path| is_replay(path));
-        paths.sort();
+        let image = self.plan(program.as_ref())?.image;
+        let paths = Folder::read(folder.as_ref())?.replays;
         let failures = paths.iter().filter_map(|path| {
-            let played = Replay::open(self, path, &[])
-                .and_then(|(replay, _)| checked(&Plan { image: image.clone(), ..replay.plan }));
+            let played = Replay::open(self, path, &[]).and_then(|(replay, _)| {
+                let mut findings = replay.retry(self, Some(&image))?;
+                findings.retain(|finding| self.fails_on(finding.signature.class));
+                unless_any(&Vec::from_iter(findings.iter().map(Finding::to_string)))
+            });
             Some(format!("{}: {}", path.display(), played.err()?))
         });
         unless_any(&Vec::from_iter(failures)).map(|()| paths.len())

@@ -19,6 +19,7 @@ mod replay;
 mod resume;
 mod run;
 mod setup;
+mod suite;
 mod summary;
 mod variety;
 mod view;

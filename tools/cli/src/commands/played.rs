@@ -16,7 +16,7 @@ use camwheel_lab::{
 pub struct Companions {
     /// Your copy of a cartridge or game file that a replay names [default: one of that name, beside it or here]
     #[arg(long, value_name = "FILE")]
-    rom: Vec<PathBuf>,
+    pub rom: Vec<PathBuf>,
     /// The .ctl file, image, scenario or cartridge that a host's recording was made from [default: the host's program]
     #[arg(long, value_name = "TARGET")]
     program: Option<PathBuf>,

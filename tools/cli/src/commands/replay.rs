@@ -17,6 +17,7 @@ use super::{
     comparison::report,
     played::{Companions, Played},
     setup::{Limit, parse_count},
+    suite::Suite,
     summary,
 };
 
@@ -25,13 +26,14 @@ Examples:
   camwheel replay findings/stale-5d0c11aa.replay
   camwheel replay level-1.replay --rom game.rom --trace ours.jsonl
   camwheel replay game.replay --with edited.ctl
+  camwheel replay findings --with game.ctl
   camwheel replay crash.recording --program game.ctl --record crash.replay";
 
 /// Play a recorded run again, checking the hash of every frame
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A replay, from `run --record` or `fuzz`, or a host's recording
+    /// A replay, from `run --record` or `fuzz`; a folder of them, as a regression suite; or a host's recording
     file: PathBuf,
     /// Play its inputs on this program too, and show where behaviour first changes
     #[arg(long, value_name = "NEW.ctl", conflicts_with_all = ["trace", "record"])]
@@ -59,6 +61,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
+        if self.file.is_dir() {
+            return self.run_folder(lab, console);
+        }
         let limit = self.limit.max_instructions;
         let Played { replay, files, damage } =
             self.companions.open(lab, &self.file, self.level, limit, console)?;
@@ -69,6 +74,31 @@ impl Arguments {
                 played
             }
         }
+    }
+
+    fn run_folder(&self, lab: &Lab, console: &mut dyn Console) -> Result {
+        self.companions.refuse_unused(true, false)?;
+        let flags = [
+            ("--trace", self.trace.is_some()),
+            ("--record", self.record.is_some()),
+            ("--level", self.level.is_some()),
+        ];
+        if let Some((flag, _)) = flags.into_iter().find(|&(_, is_given)| is_given) {
+            return Err(Error::file(
+                &self.file,
+                format_args!("it is a folder, and `{flag}` is for one file"),
+            ));
+        }
+        let edited =
+            self.with.as_ref().map(|edited| Target::open(lab, edited, console)).transpose()?;
+        let suite = Suite {
+            lab,
+            edited: edited.map(|target| target.plan.image),
+            ignored: &self.ignore,
+            roms: &self.companions.rom,
+            max_instructions: self.limit.max_instructions,
+        };
+        suite.run(&self.file, self.json, console)
     }
 
     fn play(

@@ -2,6 +2,7 @@
 
 mod destination;
 mod input;
+mod interrupts;
 mod kind;
 mod output;
 mod pipe;
@@ -10,6 +11,7 @@ mod temporary;
 pub use camwheel_compiler::text::decoded;
 pub use input::unreadable;
 pub use input::{has_extension, peek, read, read_decoded, read_text, text};
+pub use interrupts::{defer_interrupt, is_interrupted};
 pub use kind::Kind;
 pub use output::OutputFile;
 pub use output::unwritable;

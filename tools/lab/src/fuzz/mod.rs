@@ -4,24 +4,26 @@
 //! and results are taken in order. So the findings do not depend on how many threads play them.
 
 mod case;
+mod corpus;
+mod lcov;
 mod ledger;
 mod mutation;
 mod needs;
 mod planning;
+mod reach;
+mod recall;
 mod saving;
+mod search;
 mod shrink;
 mod table;
 mod trial;
-mod unreached;
 mod values;
 mod variety;
 mod waypoints;
 
-use std::num::NonZeroU32;
+use std::{num::NonZeroU32, time::Duration};
 
 use camwheel_runtime::{Program, SymbolClass, checkpoint_words};
-use fastrand::Rng;
-use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{
@@ -31,19 +33,19 @@ use crate::{
     run::{Finding, Plan, Probes},
 };
 use case::{Case, Change, Knob};
+pub use corpus::{Account, Corpus};
+pub use lcov::Tracefile;
 use ledger::Ledger;
-use mutation::Mutator;
+pub use reach::{Reach, Share, Totals, Unreached};
 pub use saving::{path_of, save};
+use search::Search;
 use table::Table;
-pub use unreached::Unreached;
 use values::Dial;
 pub use variety::Variety;
 use waypoints::Atlas;
 
 /// The most frames in a run, unless that is set.
 pub const DEFAULT_FRAMES: u32 = 600;
-/// Runs in a batch, and so the most threads that can help.
-const BATCH: usize = 32;
 
 /// What decides a campaign.
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +54,8 @@ pub struct Settings {
     pub seed: u32,
     /// In all shards together.
     pub runs: u32,
+    /// No run begins after this long, even if some are left.
+    pub time: Option<Duration>,
     /// The most in a run.
     pub frames: u32,
     /// This shard plays the runs whose number leaves this remainder.
@@ -69,7 +73,7 @@ impl Settings {
     /// For one shard, with seed 0.
     pub const fn new(runs: u32, frames: u32) -> Self {
         let shards = NonZeroU32::MIN;
-        Self { seed: 0, runs, frames, shard: 0, shards, quirks: false, shortcuts: true }
+        Self { seed: 0, runs, time: None, frames, shard: 0, shards, quirks: false, shortcuts: true }
     }
 
     /// The numbers of this shard's runs.
@@ -84,12 +88,31 @@ pub trait Witness {
     fn progress(&mut self, runs: u32);
     /// A distinct finding has been shrunk to this replay.
     fn finding(&mut self, finding: &Finding, replay: &Replay) -> Result;
+    /// The runs so far have reached this much.
+    fn coverage(&mut self, _totals: Totals) {}
+    /// A file in the corpus is of no use, for this reason.
+    fn ignored(&mut self, _cause: &Error) {}
+}
+
+/// Why a campaign is over.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum End {
+    /// It has played them all.
+    #[default]
+    Runs,
+    /// Its time is up.
+    Time,
+    /// The user has pressed Ctrl-C.
+    Interrupt,
 }
 
 /// What a campaign came to, apart from its findings.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Report {
-    /// Runs played, not counting those that shrank a finding.
+    /// Why it is over.
+    pub ended_by: End,
+    /// Runs played, not counting a corpus's or those that shrank a finding.
     pub runs: u32,
     /// Those that reached something new, and became parents.
     pub kept: u32,
@@ -101,12 +124,29 @@ pub struct Report {
     pub quirks: Vec<String>,
     /// What never ran.
     pub unreached: Unreached,
+    /// How much did.
+    pub coverage: Totals,
+    /// The same, line by line.
+    #[serde(skip)]
+    pub reach: Reach,
+    /// What it read and wrote, if it had a corpus.
+    pub corpus: Option<Account>,
 }
 
 /// Fuzzes a plan, on the threads of the current rayon pool.
 pub fn campaign(
     target: &Plan,
     settings: &Settings,
+    witness: &mut (impl Witness + ?Sized),
+) -> Result<Report> {
+    campaign_with(target, settings, None, witness)
+}
+
+/// The same, beginning with a corpus's runs and adding to them.
+pub fn campaign_with(
+    target: &Plan,
+    settings: &Settings,
+    corpus: Option<Corpus>,
     witness: &mut (impl Witness + ?Sized),
 ) -> Result<Report> {
     // Whatever the target's own inputs and its autopilot do becomes the first case, and the rest vary it.
@@ -132,51 +172,8 @@ pub fn campaign(
     let resumes = settings.shortcuts && target.kit.profile().resumable;
     let atlas = Atlas::new(resumes, settings.frames, checkpoint_words(program.shape()));
 
-    let mut ledger = Ledger::new(atlas, settings.quirks);
-    let mut numbers = settings.own_runs().peekable();
-    while numbers.peek().is_some() {
-        let batch: Vec<u32> = numbers.by_ref().take(BATCH).collect();
-        let parents = ledger.kept.len();
-        // The very first run goes alone, so that the others need not watch all that it reaches.
-        let (first, others) = batch.split_at(usize::from(ledger.report.runs == 0));
-        for wave in [first, others].into_iter().filter(|wave| !wave.is_empty()) {
-            let probes = table.checks.and_for_coverage(&ledger.seen);
-            let kept = &ledger.kept[..parents];
-            let results = wave.par_iter().map(|&number| {
-                let random =
-                    Rng::with_seed(u64::from(settings.seed) << 32 | u64::from(number)).fork();
-                let (case, parent) = match number {
-                    0 => (original.clone(), None),
-                    _ => Mutator { dials: &dials, kept, random }.next(&original),
-                };
-                let parent = parent.map(|number| (number, &kept[number].case));
-                let mut trail = ledger.atlas.trail_for(&case, parent);
-                table
-                    .play(
-                        &case,
-                        &probes,
-                        &mut trail,
-                        Some(&|found| ledger.docket.is_open(found)),
-                        |_| (),
-                    )
-                    .map(|played| (case, played, trail))
-            });
-            for (case, played, trail) in results.collect::<Result<Vec<_>>>()? {
-                for finding in ledger.take(&case, played, trail) {
-                    let (finding, replay) = shrunk(&table, case.clone(), &finding)?;
-                    witness.finding(&finding, &replay)?;
-                }
-            }
-        }
-        if ledger.report.runs >= trial::RUNS_BEFORE_TRIALS || numbers.peek().is_none() {
-            for (case, finding) in ledger.docket.try_all(&table, ledger.report.runs)? {
-                let (finding, replay) = shrunk(&table, case, &finding)?;
-                witness.finding(&finding, &replay)?;
-            }
-        }
-        witness.progress(ledger.report.runs);
-    }
-    Ok(Report { unreached: Unreached::of(&program, &legend, &ledger.seen), ..ledger.report })
+    let ledger = Ledger::new(atlas, settings.quirks);
+    Search::new(&table, settings, ledger, corpus, witness).run(&original)
 }
 
 /// A finding at its plainest, as a run from the start shows it.

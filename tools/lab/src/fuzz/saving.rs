@@ -22,8 +22,11 @@ pub fn path_of(Finding { signature, .. }: &Finding, folder: &Path) -> PathBuf {
 
 /// Writes it, making its folder if need be. It replaces none of `inputs`.
 pub fn save(replay: &Replay, path: &Path, inputs: &[PathBuf]) -> Result {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)
-        .map_err(|error| Error::file(folder, format_args!("cannot make it: {error}")))?;
+    make_folder(path.parent().unwrap_or(path))?;
     OutputFile::create(path, Kind::Replay, inputs)?.commit_with(&replay.to_bytes()?)
+}
+
+pub(super) fn make_folder(folder: &Path) -> Result {
+    fs::create_dir_all(folder)
+        .map_err(|error| Error::file(folder, format_args!("cannot make it: {error}")))
 }

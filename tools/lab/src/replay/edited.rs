@@ -21,8 +21,8 @@ pub struct Trial {
 }
 
 impl Replay {
-    /// Plays the recorded program and `image` side by side. `ignored` is as for [`compare`].
-    pub fn try_with(&self, lab: &Lab, image: Vec<u8>, ignored: &[String]) -> Result<Trial> {
+    /// Its plan with another program, unless that cannot play it.
+    pub(super) fn plan_with(&self, lab: &Lab, image: Vec<u8>) -> Result<Plan> {
         let refuse =
             |cause: Error| Error::unable(format_args!("wrong program for this replay: {cause}"));
         let plan = Plan { image, ..self.plan.clone() };
@@ -34,11 +34,16 @@ impl Replay {
                 recorded_game.profile().name
             ))));
         }
+        Run::new(&plan, &mut Storage::default()).map_err(refuse)?;
+        Ok(plan)
+    }
+
+    /// Plays the recorded program and `image` side by side. `ignored` is as for [`compare`].
+    pub fn try_with(&self, lab: &Lab, image: Vec<u8>, ignored: &[String]) -> Result<Trial> {
+        let plan = self.plan_with(lab, image)?;
         let (mut old_storage, mut new_storage) = (Storage::default(), Storage::default());
-        let (old, new) = (
-            Run::new(&self.plan, &mut old_storage)?,
-            Run::new(&plan, &mut new_storage).map_err(refuse)?,
-        );
+        let (old, new) =
+            (Run::new(&self.plan, &mut old_storage)?, Run::new(&plan, &mut new_storage)?);
         let (old_legend, new_legend) = (Legend::of(old.program())?, Legend::of(new.program())?);
         let (mut old, mut new) = (Side::new(old, &old_legend), Side::new(new, &new_legend));
         // An edit may move a field or a wait, which changes every hash and no behaviour.

@@ -53,7 +53,7 @@ impl Replay {
         Ok(bytes)
     }
 
-    pub(super) fn read(path: &Path) -> Result<Self> {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
         Self::parse(&files::read_decoded(path, MAX_BYTES)?)
             .map_err(|problem| Error::file(path, problem))
     }

@@ -5,6 +5,7 @@ mod edited;
 mod field;
 mod file;
 mod recorder;
+mod suite;
 mod transcription;
 
 use std::path::{Path, PathBuf};
@@ -22,6 +23,7 @@ pub use edited::Trial;
 pub use field::{Converted, is_recording};
 pub use file::is_replay;
 pub use recorder::Recorder;
+pub use suite::Folder;
 
 /// A recorded run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,6 +64,22 @@ impl Replay {
     /// Reads a replay, and the games' own files that it names: from `given`, or else from beside it or the working
     /// folder. It also gives every path that was read.
     pub fn open(lab: &Lab, path: &Path, given: &[PathBuf]) -> Result<(Self, Vec<PathBuf>)> {
+        let (replay, files) = Self::open_among_others(lab, path, given)?;
+        if let ([unused, ..], [_]) = (given, &files[..]) {
+            return Err(Error::file(
+                unused,
+                "the replay names no cartridge or game file, so --rom has no use",
+            ));
+        }
+        Ok((replay, files))
+    }
+
+    /// The same, for a replay that may have no use for what is `given`.
+    pub fn open_among_others(
+        lab: &Lab,
+        path: &Path,
+        given: &[PathBuf],
+    ) -> Result<(Self, Vec<PathBuf>)> {
         let mut replay = Self::read(path)?;
         let folders = vec![path.parent().unwrap_or(Path::new("")).to_owned(), PathBuf::new()];
         let mut originals = Originals { given: given.to_vec(), folders, found: Vec::new() };
@@ -78,12 +96,6 @@ impl Replay {
             ));
         };
         (replay.plan.kit, replay.plan.game) = (kit, data?);
-        if let Some(unused) = given.first().filter(|_| originals.found.is_empty()) {
-            return Err(Error::file(
-                unused,
-                "the replay names no cartridge or game file, so --rom has no use",
-            ));
-        }
         let files = [vec![path.to_owned()], originals.found].concat();
         Run::new(&replay.plan, &mut Storage::default())
             .map_err(|error| Error::file(path, error))?;

@@ -1,0 +1,194 @@
+//! A campaign's loop: first its corpus, then batch after batch of variations.
+
+use std::{path::PathBuf, time::Instant};
+
+use fastrand::Rng;
+use rayon::prelude::*;
+
+use super::{
+    Corpus, End, Reach, Report, Settings, Witness,
+    case::Case,
+    corpus::{entry_of, fingerprint},
+    ledger::Ledger,
+    mutation::{Kept, Mutator},
+    recall::{Recalled, recall},
+    shrunk,
+    table::Table,
+    trial::RUNS_BEFORE_TRIALS,
+};
+use crate::{
+    error::{Error, Result},
+    files,
+    replay::Folder,
+    run::{Finding, Signature},
+};
+
+/// Runs in a batch, and so the most threads that can help.
+const BATCH: usize = 32;
+/// After this many runs, a timed campaign takes up what others have added to its corpus. One that only counts its runs
+/// does not, so that it can be repeated.
+const RUNS_BETWEEN_VISITS: u32 = 2048;
+
+pub struct Search<'a, Hearer: ?Sized> {
+    table: &'a Table<'a>,
+    settings: &'a Settings,
+    ledger: Ledger<'a>,
+    corpus: Option<Corpus>,
+    witness: &'a mut Hearer,
+    deadline: Deadline,
+}
+
+#[derive(Clone, Copy)]
+struct Deadline(Option<Instant>);
+
+impl Deadline {
+    /// Why no more runs may begin, if none may.
+    fn end(self) -> Option<End> {
+        if files::is_interrupted() {
+            return Some(End::Interrupt);
+        }
+        self.0.filter(|&deadline| Instant::now() >= deadline).map(|_| End::Time)
+    }
+}
+
+impl<'a, Hearer: Witness + ?Sized> Search<'a, Hearer> {
+    pub fn new(
+        table: &'a Table<'a>,
+        settings: &'a Settings,
+        ledger: Ledger<'a>,
+        corpus: Option<Corpus>,
+        witness: &'a mut Hearer,
+    ) -> Self {
+        let deadline = Deadline(settings.time.and_then(|time| Instant::now().checked_add(time)));
+        Self { table, settings, ledger, corpus, witness, deadline }
+    }
+
+    /// `original` is the target's own run.
+    pub fn run(mut self, original: &Case) -> Result<Report> {
+        // With the same seed, a campaign that follows another would otherwise begin with the same runs.
+        let seed = self.settings.seed ^ fingerprint(&self.visit_corpus()?);
+        let mut numbers = self.settings.own_runs().peekable();
+        while numbers.peek().is_some() && !self.is_cut_short() {
+            self.play_batch(&Vec::from_iter(numbers.by_ref().take(BATCH)), seed, original)?;
+            let runs = self.ledger.report.runs;
+            if runs >= RUNS_BEFORE_TRIALS {
+                self.try_suspects()?;
+            }
+            self.witness.progress(runs);
+            if self.settings.time.is_some() && runs.is_multiple_of(RUNS_BETWEEN_VISITS) {
+                self.visit_corpus()?;
+            }
+        }
+        self.try_suspects()?;
+        let reach = Reach::of(self.table.legend, &self.ledger.seen);
+        Ok(Report {
+            unreached: reach.unreached(&self.table.legend.debug),
+            coverage: reach.totals(),
+            reach,
+            corpus: self.corpus.map(|corpus| corpus.account),
+            ..self.ledger.report
+        })
+    }
+
+    fn is_cut_short(&self) -> bool {
+        self.ledger.report.ended_by != End::Runs
+    }
+
+    fn play_batch(&mut self, batch: &[u32], seed: u32, original: &Case) -> Result {
+        let (dials, parents) = (self.table.dials, self.ledger.kept.len());
+        // The very first run goes alone, so that the others need not watch all that it reaches.
+        let (first, others) = batch.split_at(usize::from(self.ledger.report.runs == 0));
+        for wave in [first, others].into_iter().filter(|wave| !wave.is_empty()) {
+            self.ledger.report.runs += self.play_wave(wave, |&number, kept| {
+                let random = Rng::with_seed(u64::from(seed) << 32 | u64::from(number)).fork();
+                match number {
+                    0 => (original.clone(), None),
+                    _ => Mutator { dials, kept: &kept[..parents], random }.next(original),
+                }
+            })?;
+        }
+        let Some(corpus) = &mut self.corpus else { return Ok(()) };
+        let table = self.table;
+        let entries =
+            self.ledger.kept[parents..].par_iter().map(|kept| entry_of(table, &kept.case));
+        entries.collect::<Result<Vec<_>>>()?.iter().try_for_each(|entry| corpus.add(entry))
+    }
+
+    /// Plays a case for each item, side by side, and says how many there was time for. `make` gives the case, and the
+    /// number of its parent.
+    fn play_wave<Item: Sync>(
+        &mut self,
+        items: &[Item],
+        make: impl Fn(&Item, &[Kept]) -> (Case, Option<usize>) + Sync,
+    ) -> Result<u32> {
+        let (table, ledger, deadline) = (self.table, &self.ledger, self.deadline);
+        let (probes, kept_before) =
+            (table.checks.and_for_coverage(&ledger.seen), ledger.kept.len());
+        let results = items.par_iter().filter(|_| deadline.end().is_none()).map(|item| {
+            let (case, parent) = make(item, &ledger.kept);
+            let parent = parent.map(|number| (number, &ledger.kept[number].case));
+            let mut trail = ledger.atlas.trail_for(&case, parent);
+            let is_open = |found: &Signature| ledger.docket.is_open(found);
+            table
+                .play(&case, &probes, &mut trail, Some(&is_open), |_| ())
+                .map(|played| (case, played, trail))
+        });
+        let results = results.collect::<Result<Vec<_>>>()?;
+        let count = results.len();
+        if let Some(end) = deadline.end().filter(|_| count < items.len()) {
+            self.ledger.report.ended_by = end;
+        }
+        for (case, played, trail) in results {
+            for finding in self.ledger.take(&case, played, trail) {
+                self.tell(case.clone(), &finding)?;
+            }
+        }
+        if self.ledger.kept.len() > kept_before {
+            self.witness.coverage(Reach::of(table.legend, &self.ledger.seen).totals());
+        }
+        Ok(count as u32)
+    }
+
+    fn try_suspects(&mut self) -> Result {
+        let proven = self.ledger.docket.try_all(self.table, self.ledger.report.runs)?;
+        proven.into_iter().try_for_each(|(case, finding)| self.tell(case, &finding))
+    }
+
+    fn tell(&mut self, case: Case, finding: &Finding) -> Result {
+        let (finding, replay) = shrunk(self.table, case, finding)?;
+        self.witness.finding(&finding, &replay)
+    }
+
+    /// Plays the entries that have come since the last visit, and gives their paths.
+    fn visit_corpus(&mut self) -> Result<Vec<PathBuf>> {
+        let Some(mut corpus) = self.corpus.take() else { return Ok(Vec::new()) };
+        let (Folder { replays, others }, table) = (corpus.arrivals()?, self.table);
+        for other in others {
+            self.ignore(&mut corpus, &Error::file(&other, "it is not a replay"));
+        }
+        for paths in replays.chunks(BATCH) {
+            let mut cases = Vec::new();
+            for entry in paths.par_iter().map(|path| recall(table, path)).collect::<Vec<_>>() {
+                match entry {
+                    Ok(Recalled { case, lost_names }) => {
+                        cases.push(case);
+                        corpus.account.lost_names.extend(lost_names);
+                    }
+                    Err(cause) => self.ignore(&mut corpus, &cause),
+                }
+            }
+            corpus.account.loaded += self.play_wave(&cases, |case, _| (case.clone(), None))?;
+            self.witness.progress(self.ledger.report.runs);
+            if self.is_cut_short() {
+                break;
+            }
+        }
+        self.corpus = Some(corpus);
+        Ok(replays)
+    }
+
+    fn ignore(&mut self, corpus: &mut Corpus, cause: &Error) {
+        self.witness.ignored(cause);
+        corpus.account.ignored.push(cause.to_string());
+    }
+}

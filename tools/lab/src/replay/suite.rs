@@ -1,0 +1,74 @@
+//! A folder of replays, as a regression suite.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use super::{Replay, is_replay};
+use crate::{
+    Lab,
+    error::Result,
+    files,
+    program::Legend,
+    run::{Checker, Class, Finding, Run, Signature, Storage},
+};
+
+/// What a folder holds, in order of name. Hidden files are left out, since unfinished outputs are among them.
+#[derive(Debug)]
+pub struct Folder {
+    /// All that is named or begins as a replay, even if it is damaged.
+    pub replays: Vec<PathBuf>,
+    /// The other files, and the folders.
+    pub others: Vec<PathBuf>,
+}
+
+impl Folder {
+    /// Lists it.
+    pub fn read(folder: &Path) -> Result<Self> {
+        let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+        let mut paths: Vec<PathBuf> = entries
+            .map_err(|error| files::unreadable(folder, error))?
+            .iter()
+            .filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
+            .map(fs::DirEntry::path)
+            .collect();
+        paths.sort();
+        // Reading a pipe may wait for ever. A broken link is a replay that cannot be read.
+        let (replays, others) = paths
+            .into_iter()
+            .partition(|path| (path.is_file() || !path.exists()) && is_replay(path));
+        Ok(Self { replays, others })
+    }
+}
+
+impl Replay {
+    /// Plays its inputs on `edited`, or else on its own program, whose hashes must then be the recorded ones.
+    /// Gives the findings that fail it: a quirk or a suspicion does so only if the replay was made for it.
+    pub fn retry(&self, lab: &Lab, edited: Option<&[u8]>) -> Result<Vec<Finding>> {
+        let plan = edited.map(|image| self.plan_with(lab, image.to_vec())).transpose()?;
+        let mut storage = Storage::default();
+        let mut run = Run::new(plan.as_ref().unwrap_or(&self.plan), &mut storage)?;
+        let legend = Legend::of(run.program())?;
+        let mut checker = Checker::new(&legend, *run.program());
+        while run.ending().is_none() {
+            run.advance(&mut checker);
+            run.check_limit()?;
+            checker.end_frame(&run);
+            if edited.is_none() {
+                self.check_frame(&run)?;
+            }
+        }
+        checker.end_run(&run, self.finding.as_ref());
+        let fails = |Finding { signature, .. }: &&Finding| {
+            let is_tolerated = signature.class == Class::Quirk || signature.class.is_suspicion();
+            !is_tolerated || self.was_made_for(signature)
+        };
+        Ok(checker.findings().iter().filter(fails).cloned().collect())
+    }
+
+    /// An edit moves lines, so here a finding is known by its message alone.
+    fn was_made_for(&self, found: &Signature) -> bool {
+        self.finding.as_ref().is_some_and(|own| own.class == found.class && own.what == found.what)
+    }
+}
