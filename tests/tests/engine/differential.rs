@@ -22,12 +22,14 @@ fn generated_programs_do_what_the_reference_evaluator_does() {
         }
     }
 
-    let Coverage { opcodes, frames, faults } = coverage;
+    let Coverage { opcodes, frames, faults, overflows } = coverage;
     println!("{cases} programs played {frames} frames, and {faults} ended in a fault");
+    println!("the reference evaluator confirmed {overflows} overflows");
     if cases >= DEFAULT_CASES {
         let missed: Vec<_> = Opcode::ALL.iter().filter(|it| !opcodes.contains(it)).collect();
         assert!(missed.is_empty(), "no generated program executed {missed:?}");
         assert!(frames as u64 >= 15 * cases, "the programs fault too soon to show much");
+        assert!(overflows as u64 >= cases, "too few overflows are seen");
     }
 }
 

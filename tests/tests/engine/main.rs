@@ -11,6 +11,7 @@ mod goals;
 mod logs;
 mod maps;
 mod multiplayer;
+mod overflows;
 mod player;
 mod recorder;
 mod red_planet;

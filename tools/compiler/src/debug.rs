@@ -4,6 +4,7 @@ use camwheel_vm::CodeIndex;
 use camwheel_vm::image::Image;
 use serde::{Deserialize, Serialize};
 
+use crate::overflow::OverflowPoint;
 use crate::vocabulary::{GroupId, Vocabulary};
 
 /// Everything that a tool needs to speak of a program in its source's terms.
@@ -26,6 +27,9 @@ pub struct DebugData {
     /// The names of values. A version 1 image has none.
     #[serde(default, skip_serializing_if = "Vocabulary::is_empty")]
     pub vocabulary: Vocabulary,
+    /// The calculations that can wrap and are not meant to, in code order. A version 1 image has none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub overflows: Vec<OverflowPoint>,
 }
 
 /// A source file.
@@ -133,6 +137,11 @@ impl DebugData {
     pub fn line(&self, at: CodeIndex) -> Option<SourceLine<'_>> {
         let &LineChange(_, file, number) =
             self.lines[..self.lines.partition_point(|change| change.0 <= at.0)].last()?;
+        self.line_of(file, number)
+    }
+
+    /// A line, by the index of its file and its number.
+    pub fn line_of(&self, file: u32, number: u32) -> Option<SourceLine<'_>> {
         let file = self.files.get(file as usize)?;
         Some(SourceLine {
             file: &file.name,

@@ -26,6 +26,8 @@ mod generate;
 #[doc(hidden)]
 pub mod limits;
 mod object;
+#[doc(hidden)]
+pub mod overflow;
 mod source;
 #[doc(hidden)]
 pub mod stepping;

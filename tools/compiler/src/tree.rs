@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use camwheel_vm::ValueType;
 
-use crate::{source::Span, vocabulary::GroupId};
+use crate::{overflow::Risk, source::Span, vocabulary::GroupId};
 
 /// Word of an entity that holds its kind. Word 0 belongs to the pool.
 pub const KIND_FIELD: u32 = camwheel_vm::KIND_FIELD as u32;
@@ -326,7 +326,7 @@ pub enum Action {
     /// Evaluates the place's entity and indices, then the value, then stores it.
     Assign(Place, Expression),
     /// `place op= value`: evaluates the place once, reads it, evaluates the value, and stores the wrapped result.
-    Update(Place, BinaryOperator, Expression, ValueType),
+    Update(Place, BinaryOperator, Expression, ValueType, Option<Box<Risk>>),
     /// Evaluates a word and drops it.
     Discard(Expression),
     /// A nested scope.
@@ -487,9 +487,9 @@ pub enum Expression {
     /// The word in a place.
     Read(Place),
     /// An operator of one operand.
-    Unary(UnaryOperator, Box<Expression>),
+    Unary(UnaryOperator, Box<Expression>, Option<Box<Risk>>),
     /// An operator of two operands.
-    Binary(BinaryOperator, Box<Expression>, Box<Expression>),
+    Binary(BinaryOperator, Box<Expression>, Box<Expression>, Option<Box<Risk>>),
     /// A comparison.
     Compare(Comparison, Box<Expression>, Box<Expression>),
     /// `!` on a `bool`.

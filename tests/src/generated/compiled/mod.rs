@@ -2,11 +2,13 @@
 
 mod host;
 mod meter;
+mod overflows;
 
 use std::collections::BTreeSet;
 use std::{fmt, panic};
 
 use camwheel_compiler::{FileResolver, Source, assemble, compile, disassemble};
+use camwheel_lab::program::Legend;
 use camwheel_runtime::{Budget, Observer, Program};
 use camwheel_vm::Dispatcher;
 use camwheel_vm::instruction::Opcode;
@@ -14,6 +16,7 @@ use camwheel_vm::instruction::Opcode;
 use super::reference::Reference;
 use super::tree::{Action, Case};
 use meter::Meter;
+use overflows::Overflows;
 
 /// What the cases so far have exercised.
 #[derive(Debug, Default)]
@@ -24,6 +27,8 @@ pub struct Coverage {
     pub frames: usize,
     /// Cases that ended in a fault.
     pub faults: usize,
+    /// Overflows that a checked run saw.
+    pub overflows: usize,
 }
 
 /// How a case failed.
@@ -39,6 +44,8 @@ pub enum Disagreement {
     Dispatch(&'static str),
     /// A run took more than the verifier said that it could.
     Bound(String),
+    /// A checked run saw an overflow where the reference evaluator had none.
+    Overflow(String),
     /// The image's disassembly does not assemble to the same bytes.
     Reassembly(String),
 }
@@ -51,6 +58,7 @@ impl fmt::Display for Disagreement {
             Self::Behaviour(how) => write!(out, "the compiled program went wrong {how}"),
             Self::Dispatch(name) => write!(out, "the {name} run differs from the `match` run"),
             Self::Bound(how) => write!(out, "a verified bound was passed: {how}"),
+            Self::Overflow(what) => write!(out, "an overflow is false: {what}"),
             Self::Reassembly(why) => write!(out, "the image does not reassemble: {why}"),
         }
     }
@@ -96,8 +104,18 @@ pub fn check(case: &Case, coverage: &mut Coverage) -> Result<(), Disagreement> {
         return Err(Disagreement::Dispatch("sibling-call"));
     }
     let mut meter = Meter::new(program);
-    if host::run(case, program, &mut meter, |meter, action| meter.end_action(action)) != history {
+    let legend = Legend::of(&program).map_err(|error| Disagreement::Refused(error.to_string()))?;
+    let mut overflows = Overflows { legend: &legend, found: Vec::new() };
+    let watchers = (&mut meter, &mut overflows);
+    if host::run(case, program, watchers, |(meter, _), action| meter.end_action(action)) != history
+    {
         return Err(Disagreement::Dispatch("watched"));
+    }
+    coverage.overflows += overflows.found.len();
+    if let Some((line, overflow)) =
+        overflows.found.iter().find(|(_, it)| !reference.wrapped.contains(&(it.exact as i32)))
+    {
+        return Err(Disagreement::Overflow(format!("in line {line}, {overflow}")));
     }
     coverage.opcodes.extend(meter.opcodes);
     if let Some(excess) = meter.excess {

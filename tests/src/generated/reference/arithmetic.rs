@@ -1,4 +1,4 @@
-//! The language's operators, worked out in 64 bits and then cut to 32.
+//! The language's operators, worked out exactly and then cut to 32 bits.
 
 use super::pool::slot_of;
 use crate::generated::snapshot::Fault;
@@ -7,15 +7,21 @@ use crate::generated::tree::Type;
 const ONE: i64 = 1 << 16;
 
 pub fn binary(operator: &str, types: [Type; 2], words: [i32; 2]) -> Result<i32, Fault> {
+    exact(operator, types, words).map(|exact| exact as i32)
+}
+
+/// The result before it is cut.
+pub fn exact(operator: &str, types: [Type; 2], words: [i32; 2]) -> Result<i128, Fault> {
     let [left, right] = [0, 1].map(|side| match types[side] {
         Type::Ref => slot_of(words[side]).map_or(-1, |slot| slot as i64),
         of => of.number(words[side]),
     });
-    let scale = if types[1] == Type::Fixed { ONE } else { 1 };
-    let exact = match operator {
+    let (left, right) = (i128::from(left), i128::from(right));
+    let scale = if types[1] == Type::Fixed { ONE.into() } else { 1 };
+    Ok(match operator {
         "+" => left + right,
         "-" => left - right,
-        "*" => left.wrapping_mul(right).div_euclid(scale),
+        "*" => (left * right).div_euclid(scale),
         "/" => (left * scale).checked_div(right).ok_or(Fault::DivisionByZero)?,
         "%" => left.checked_rem(right).ok_or(Fault::DivisionByZero)?,
         "&" => left & right,
@@ -34,8 +40,7 @@ pub fn binary(operator: &str, types: [Type; 2], words: [i32; 2]) -> Result<i32, 
         ">" => (left > right).into(),
         ">=" => (left >= right).into(),
         _ => unreachable!("no operator is spelt {operator}"),
-    };
-    Ok(exact as i32)
+    })
 }
 
 pub fn cast(word: i32, from: Type, to: Type) -> i32 {

@@ -66,9 +66,10 @@ impl Reference<'_> {
     }
 
     pub(super) fn bind(&mut self, local: &Variable, words: &[i32]) {
-        self.activation
-            .locals
-            .extend((local.offset..).zip(words.iter().map(|&word| local.of.wrap(word))));
+        for (offset, &word) in (local.offset..).zip(words) {
+            let word = self.narrowed(local.of, word);
+            self.activation.locals.insert(offset, word);
+        }
     }
 
     pub(super) fn all(&mut self, values: &[Expression]) -> Flow<Vec<i32>> {
@@ -100,16 +101,18 @@ impl Reference<'_> {
             Form::This => self.activation.this,
             Form::Frame => self.frame,
             Form::Read(_) | Form::Array(_) | Form::Repeat(..) => self.words(value)?[0],
-            Form::Unary("-", inner) => self.word(inner)?.wrapping_neg(),
+            Form::Unary("-", inner) => {
+                let number = inner.of.number(self.word(inner)?);
+                self.calculated(inner.of, (-number).into())
+            }
             Form::Unary(_, inner) => value.of.wrap(!self.word(inner)?),
             Form::Binary(operator, sides) => match (*operator, self.word(&sides[0])?) {
                 ("&&", decided @ 0) | ("||", decided @ 1) => decided,
                 ("&&" | "||", _) => self.word(&sides[1])?,
-                (_, left) => arithmetic::binary(
-                    operator,
-                    [sides[0].of, sides[1].of],
-                    [left, self.word(&sides[1])?],
-                )?,
+                (_, left) => {
+                    let words = [left, self.word(&sides[1])?];
+                    self.binary(operator, [sides[0].of, sides[1].of], words)?
+                }
             },
             Form::Cast(inner, to) => arithmetic::cast(self.word(inner)?, inner.of, *to),
             Form::Builtin(name, arguments) => {
@@ -136,7 +139,7 @@ impl Reference<'_> {
     fn builtin(&mut self, name: &str, of: Type, words: &[i32]) -> Result<i32, Fault> {
         let first = words[0];
         Ok(match name {
-            "abs" => of.number(first).abs() as i32,
+            "abs" => self.calculated(of, of.number(first).abs().into()),
             "clamp" => {
                 let raised = arithmetic::binary("max", [of; 2], [first, words[1]])?;
                 arithmetic::binary("min", [of; 2], [raised, words[2]])?
@@ -147,7 +150,10 @@ impl Reference<'_> {
             "atan2" => angle(first, words[1]),
             "hypot" => length(first, words[1]),
             "random" => arithmetic::random(&mut self.random, first)?,
-            "spawn" => self.pool.spawn(first as u16),
+            "spawn" => {
+                let kind = self.narrowed(Type::U16, first);
+                self.pool.spawn(kind as u16)
+            }
             "alive" => self.pool.is_alive(first).into(),
             _ => arithmetic::binary(name, [of; 2], [first, words[1]])?,
         })
@@ -181,13 +187,17 @@ impl Reference<'_> {
         }
         let words = results(self.block(&function.body))?;
         self.activation = caller;
-        Ok(function.results.iter().zip(words).map(|(of, word)| of.wrap(word)).collect())
+        Ok(function.results.iter().zip(words).map(|(&of, word)| self.narrowed(of, word)).collect())
     }
 
     fn host(&mut self, index: usize, words: &[i32]) -> Result<Vec<i32>, Fault> {
         let declared = &EXTERNS[index];
-        let arguments: Vec<i32> =
-            declared.parameters.iter().zip(words).map(|(of, &word)| of.wrap(word)).collect();
+        let arguments: Vec<i32> = declared
+            .parameters
+            .iter()
+            .zip(words)
+            .map(|(&of, &word)| self.narrowed(of, word))
+            .collect();
         let (digest, first) =
             (digest(self.extern_calls, &arguments), arguments.first().copied().unwrap_or(0));
         self.extern_calls += 1;

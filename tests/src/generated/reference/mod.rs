@@ -6,11 +6,11 @@ mod expressions;
 mod pool;
 mod statements;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 
 use super::snapshot::{Fault, Record, Snapshot};
-use super::tree::{Action, Block, Case, Home, Invariant, KIND, Program, STATE, words_of};
+use super::tree::{Action, Block, Case, Home, Invariant, KIND, Program, STATE, Type, words_of};
 use pool::Pool;
 use statements::Mark;
 
@@ -25,6 +25,8 @@ pub struct Reference<'p> {
     outcome: Option<&'static str>,
     /// The body that is running.
     activation: Activation,
+    /// The low word of each result that has not fitted its type, whether or not that was meant.
+    pub wrapped: BTreeSet<i32>,
 }
 
 #[derive(Clone, Default)]
@@ -91,7 +93,28 @@ impl<'p> Reference<'p> {
             records: Vec::new(),
             outcome: None,
             activation: Activation::default(),
+            wrapped: BTreeSet::new(),
         }
+    }
+
+    /// The word of a calculation whose left operand is of this type.
+    fn calculated(&mut self, of: Type, exact: i128) -> i32 {
+        let word = exact as i32;
+        self.wrapped.extend((exact != i128::from(of.number(word))).then_some(word));
+        word
+    }
+
+    fn binary(&mut self, operator: &str, types: [Type; 2], words: [i32; 2]) -> Result<i32, Fault> {
+        let exact = arithmetic::exact(operator, types, words)?;
+        let is_arithmetic = matches!(operator, "+" | "-" | "*" | "/");
+        Ok(if is_arithmetic { self.calculated(types[0], exact) } else { exact as i32 })
+    }
+
+    /// What a place of type `of` keeps of a word. One with its top bit set may have been a large `u32`.
+    fn narrowed(&mut self, of: Type, word: i32) -> i32 {
+        let may_be_unsigned = word < 0 && matches!(of, Type::I8 | Type::I16);
+        self.wrapped.extend((of.wrap(word) != word || may_be_unsigned).then_some(word));
+        of.wrap(word)
     }
 
     pub fn perform(&mut self, action: &Action) -> Snapshot {

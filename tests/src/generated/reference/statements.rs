@@ -1,7 +1,7 @@
 //! Runs statements. To wait, each one around the wait leaves a [`Mark`] of where it was; to go on, each takes it back.
 
 use super::expressions::arm_of;
-use super::{Exit, Flow, Reference, arithmetic};
+use super::{Exit, Flow, Reference};
 use crate::generated::snapshot::{Fault, Record};
 use crate::generated::tree::{Block, Each, Expression, Header, Statement};
 
@@ -63,13 +63,16 @@ impl Reference<'_> {
             Statement::Assign(place, value) => {
                 let address = self.address(place)?;
                 for (step, word) in self.words(value)?.into_iter().enumerate() {
-                    self.store(address.plus(step), place.variable.of.wrap(word));
+                    let word = self.narrowed(place.variable.of, word);
+                    self.store(address.plus(step), word);
                 }
             }
             Statement::Update(place, operator, value) => {
                 let (address, of) = (self.address(place)?, place.variable.of);
                 let words = [self.load(address), self.word(value)?];
-                self.store(address, of.wrap(arithmetic::binary(operator, [of, value.of], words)?));
+                let word = self.binary(operator, [of, value.of], words)?;
+                let word = self.narrowed(of, word);
+                self.store(address, word);
             }
             Statement::Scope { body, .. } => self.block(body)?,
             Statement::If(arms, last) => self.branch(arms, last, |it| {
@@ -105,7 +108,10 @@ impl Reference<'_> {
             }
             Statement::Emit(event, values) => {
                 let types = self.program.events[*event].iter();
-                let words = types.zip(self.all(values)?).map(|(of, word)| of.wrap(word)).collect();
+                let words = types
+                    .zip(self.all(values)?)
+                    .map(|(&of, word)| self.narrowed(of, word))
+                    .collect();
                 self.records.push(Record::Event(*event, words));
             }
             Statement::Assert(condition, message) => {

@@ -33,6 +33,8 @@ pub fn play<'a, O: Observer>(
     };
     progress.finish_and_clear();
     let mut findings = checker.map(|checker| checker.findings().to_vec()).unwrap_or_default();
-    findings.retain(|finding| finding.signature.class != Class::Quirk);
+    findings.retain(|Finding { signature, .. }| {
+        signature.class != Class::Quirk && !signature.class.is_suspicion()
+    });
     Ok((ending, findings))
 }

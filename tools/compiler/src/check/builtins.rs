@@ -2,7 +2,7 @@
 
 use super::types::Type;
 use super::values::{Operand, Value};
-use super::{Checker, fold};
+use super::{Checker, fold, risks};
 use crate::source::Span;
 use crate::syntax::ast::{Call, Form, Operator, Term};
 use crate::tree::{Action, BinaryOperator, Block, Comparison, Expression, Kinds, UnaryOperator};
@@ -81,7 +81,10 @@ impl<'a> Checker<'a> {
     }
 
     fn fixed_of_integer(&mut self, name: &str, term: &'a Term) -> Option<Operand> {
-        let word = self.integer(term, None)?.expression;
+        let mut word = self.integer(term, None)?.expression;
+        if name != "from_bits" {
+            risks::excuse(&mut word);
+        }
         // The sine reads only the low 16 bits, so the angle needs no wrapping.
         let expression = match name {
             "sin" => fold::unary(UnaryOperator::Sine, word),
@@ -105,9 +108,10 @@ impl<'a> Checker<'a> {
         let Value { expression, ty } = self.word(term, hint)?;
         match ty {
             Type::U32 => Some(Operand::word(expression, ty)),
-            _ if ty.is_number() => {
-                Some(Operand::word(fold::unary(UnaryOperator::Absolute, expression), ty.widened()))
-            }
+            _ if ty.is_number() => Some(Operand::word(
+                self.marked_unary(UnaryOperator::Absolute, Value { expression, ty }, term.span),
+                ty.widened(),
+            )),
             _ => self.mismatch(term.span, Type::I32, ty),
         }
     }
@@ -212,7 +216,7 @@ impl<'a> Checker<'a> {
             "set" => (BinaryOperator::Or, mask),
             _ => (BinaryOperator::And, fold::invert(mask)),
         };
-        Some(self.effect(Action::Update(place, operator, mask, ty.stored_as)))
+        Some(self.effect(Action::Update(place, operator, mask, ty.stored_as, None)))
     }
 }
 

@@ -97,6 +97,7 @@ impl<'a> Checker<'a> {
         }
         let otherwise = match Type::built_in(text) {
             Some(_) => format!("convert a value with `as {text}`"),
+            None if text == "wrapping" => "it marks a statement: write `wrapping { … }`".to_owned(),
             None => "declare it with `fn`, or with `extern fn` if the host provides it".to_owned(),
         };
         self.unknown("function", text, *span, &otherwise, |checker| {

@@ -13,7 +13,9 @@ pub fn constant(expression: &Expression) -> Option<i32> {
 }
 
 pub fn unary(operator: UnaryOperator, operand: Expression) -> Expression {
-    let Constant(word) = operand else { return Expression::Unary(operator, Box::new(operand)) };
+    let Constant(word) = operand else {
+        return Expression::Unary(operator, Box::new(operand), None);
+    };
     Constant(match operator {
         UnaryOperator::Negate => word.wrapping_neg(),
         UnaryOperator::Absolute => word.wrapping_abs(),
@@ -36,7 +38,7 @@ pub fn binary(operator: BinaryOperator, left: Expression, right: Expression) -> 
     let words = constant(&left).zip(constant(&right));
     match words.and_then(|(left, right)| calculate(operator, left, right)) {
         Some(word) => Constant(word),
-        None => Expression::Binary(operator, Box::new(left), Box::new(right)),
+        None => Expression::Binary(operator, Box::new(left), Box::new(right), None),
     }
 }
 

@@ -23,6 +23,7 @@ mod operators;
 mod patterns;
 mod places;
 mod renumber;
+mod risks;
 mod scope;
 mod statements;
 mod types;
@@ -79,6 +80,10 @@ struct Checker<'a> {
     compared_bytes: usize,
     /// Each routine that a value in a `log` calls, and where.
     logged_calls: Vec<(usize, Span)>,
+    /// The statements that are marked `wrapping`, in order.
+    wrapping: Vec<Span>,
+    /// The latest cast of a `fixed` to an integer.
+    last_scaling: Option<Span>,
     context: scope::Context<'a>,
 }
 
@@ -86,8 +91,13 @@ impl<'a> Checker<'a> {
     fn new(sources: &'a imports::Sources, report: &'a mut Report) -> Self {
         let newlines = |file: &Source| file.text.match_indices('\n').map(|(at, _)| at).collect();
         let doubtful = sources.parsed.iter().flat_map(|file| &file.doubtful);
+        let mut wrapping =
+            Vec::from_iter(sources.parsed.iter().flat_map(|it| &it.wrapping).copied());
+        wrapping.sort_by_key(|span| (span.file, span.start));
         Self {
             report,
+            wrapping,
+            last_scaling: None,
             program: Program { modules: sources.modules.clone(), ..Program::default() },
             newlines: sources.files.iter().map(newlines).collect(),
             doubtful: doubtful.map(String::as_str).collect(),

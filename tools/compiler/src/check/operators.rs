@@ -3,7 +3,7 @@
 use super::declarations::Symbol;
 use super::types::Type;
 use super::values::{FRACTION_BITS, Operand, Value};
-use super::{Checker, fold};
+use super::{Checker, fold, risks};
 use crate::source::Span;
 use crate::syntax::ast::{Annotation, COMPARISON, Operator, Term};
 use crate::tree::{BinaryOperator, Comparison, Expression, UnaryOperator};
@@ -73,7 +73,10 @@ impl<'a> Checker<'a> {
                 "only a number has a negative; `!` is the opposite",
             );
         }
-        Some(Operand::word(fold::unary(UnaryOperator::Negate, expression), ty.widened()))
+        Some(Operand::word(
+            self.marked_unary(UnaryOperator::Negate, Value { expression, ty }, span),
+            ty.widened(),
+        ))
     }
 
     pub(super) fn not(
@@ -155,10 +158,8 @@ impl<'a> Checker<'a> {
         }
         let operator =
             self.arithmetic(operator, (left.ty, terms[0].span), (&right, terms[1].span))?;
-        Some(Operand::word(
-            fold::binary(operator, left.expression, right.expression),
-            left.ty.widened(),
-        ))
+        let ty = left.ty.widened();
+        Some(Operand::word(self.marked_binary(operator, [left, right], terms[1].span), ty))
     }
 
     pub(super) fn arithmetic(
@@ -255,7 +256,12 @@ impl<'a> Checker<'a> {
     }
 
     fn converted(&mut self, value: Value, to: Type, span: Span) -> Option<Operand> {
-        let Value { expression, ty: from } = value;
+        let Value { mut expression, ty: from } = value;
+        if from == Type::FIXED {
+            self.last_scaling = Some(span);
+        } else if to != Type::FIXED {
+            risks::excuse(&mut expression);
+        }
         let shift =
             |operator, word| fold::binary(operator, word, Expression::Constant(FRACTION_BITS));
         let expression = match from {

@@ -221,6 +221,7 @@ impl<'a> Checker<'a> {
         let right = self.word(value, right_hint(operator, located.ty))?;
         let operator =
             self.arithmetic(operator, (located.ty, target.span), (&right, value.span))?;
-        Some(Action::Update(located.place, operator, right.expression, located.ty.stored_as))
+        let risk = self.update_risk(located.ty, operator, &right, target.span);
+        Some(Action::Update(located.place, operator, right.expression, located.ty.stored_as, risk))
     }
 }

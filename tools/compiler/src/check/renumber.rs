@@ -26,7 +26,7 @@ impl Renumbering<'_> {
             | Action::Emit(_, words)
             | Action::Log(_, words) => self.all(words),
             Action::Call(_, call) => self.call(call),
-            Action::Assign(place, value) | Action::Update(place, _, value, _) => {
+            Action::Assign(place, value) | Action::Update(place, _, value, ..) => {
                 self.place(place);
                 self.expression(value);
             }
@@ -66,13 +66,13 @@ impl Renumbering<'_> {
             E::Constant(_) | E::This | E::Frame | E::Count(None) => {}
             E::Read(place) => self.place(place),
             E::Call(call) => self.call(call),
-            E::Unary(_, operand)
+            E::Unary(_, operand, _)
             | E::Not(operand)
             | E::Spawn(operand)
             | E::Alive(operand)
             | E::Count(Some(operand))
             | E::Random(operand) => self.expression(operand),
-            E::Binary(_, left, right)
+            E::Binary(_, left, right, _)
             | E::Compare(_, left, right)
             | E::Both(left, right)
             | E::Either(left, right) => self.all([&mut **left, right]),

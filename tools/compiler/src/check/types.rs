@@ -121,14 +121,15 @@ impl Type {
             && (from.widened() == to || (from.is_integer() && to.widened() != to))
     }
 
+    /// Whether a place of that type holds every number of this one.
+    pub fn always_fits(self, place: Self) -> bool {
+        let (least, greatest) = self.bounds();
+        place.holds(least) && place.holds(greatest)
+    }
+
     /// Cuts a word of this type to fit `place`, unless it always does.
     pub fn wrap(self, word: Expression, place: Self) -> Expression {
-        let (least, greatest) = self.bounds();
-        if place.holds(least) && place.holds(greatest) {
-            word
-        } else {
-            fold::wrap(place.stored_as, word)
-        }
+        if self.always_fits(place) { word } else { fold::wrap(place.stored_as, word) }
     }
 
     pub fn scalar(self) -> Scalar {

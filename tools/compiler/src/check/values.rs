@@ -224,7 +224,11 @@ impl<'a> Checker<'a> {
         if from != to {
             words.holder = None;
             let each = mem::take(&mut words.words).into_iter();
-            words.words = each.map(|word| from.wrap(word, to)).collect();
+            words.words = each
+                .map(|expression| {
+                    self.marked_store(Value { expression, ty: from.word() }, to.word(), span)
+                })
+                .collect();
         }
         Some(words)
     }

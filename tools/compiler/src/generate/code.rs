@@ -2,6 +2,7 @@
 //!
 //! As in an image, a jump goes forward, unless it closes a loop or belongs to a `wait until`.
 
+use super::guards::Guard;
 use crate::tree::Location;
 use camwheel_vm::instruction::{Effect, Opcode, Operand};
 use camwheel_vm::{FIRST_GLOBAL, SELF_REGISTER};
@@ -82,6 +83,8 @@ pub struct Operation {
     pub settings: Vec<(Operand, i32)>,
     /// A switch has one for each case and then the default.
     pub targets: Vec<Label>,
+    /// The calculations in the source that it does, and that may wrap.
+    pub guards: Vec<Guard>,
     pub origin: Origin,
 }
 
@@ -93,6 +96,7 @@ impl Operation {
             inputs: Vec::new(),
             settings: Vec::new(),
             targets: Vec::new(),
+            guards: Vec::new(),
             origin,
         }
     }
@@ -185,7 +189,8 @@ impl Operation {
         mut temporary: impl FnMut(u32) -> u32,
         mut label: impl FnMut(u32) -> u32,
     ) {
-        for value in self.out.iter_mut().chain(&mut self.inputs) {
+        let guarded = self.guards.iter_mut().flat_map(Guard::values);
+        for value in self.out.iter_mut().chain(&mut self.inputs).chain(guarded) {
             if let Value::Temporary(Temporary(number)) = value {
                 *number = temporary(*number);
             }

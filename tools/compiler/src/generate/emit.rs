@@ -4,6 +4,7 @@ use super::code::{Kind, Label, Operation, Origin};
 use super::routine::{Nesting, Routine};
 use super::{Excess, logs};
 use crate::debug::LogPoint;
+use crate::overflow::OverflowPoint;
 use camwheel_vm::instruction::{Encoded, Instruction, Opcode, Operand};
 use camwheel_vm::verifier::MAX_INSTRUCTIONS;
 use camwheel_vm::{CodeIndex, FIRST_GLOBAL, image};
@@ -18,6 +19,7 @@ pub struct Emitter {
     pub routines: Vec<image::Routine>,
     pub names: Vec<String>,
     pub log_points: Vec<LogPoint>,
+    pub overflows: Vec<OverflowPoint>,
     /// The register of each routine's first array word.
     pub first_arrays: Vec<u8>,
     /// The routine of each function that has been written, by the function's index.
@@ -46,8 +48,9 @@ impl Emitter {
         let mut nesting = Nesting::default();
         for operation in &routine.code.operations {
             nesting.pass(operation);
+            let at = self.code.len() as u16;
+            self.overflows.extend(operation.guards.iter().filter_map(|it| it.point(routine, at)));
             if let Kind::Log(statement) = operation.kind {
-                let at = self.code.len() as u16;
                 self.log_points.push(logs::point(routine, operation, statement, at));
             } else if operation.is(Opcode::Switch) {
                 self.instruction(routine, operation, &nesting, &labels)?;

@@ -6,6 +6,7 @@ mod allocate;
 mod code;
 mod emit;
 mod excess;
+mod guards;
 mod liveness;
 mod logs;
 mod lower;

@@ -46,7 +46,7 @@ impl Unit<'_> {
             .collect();
         let (lines, quirks) = (line_changes(&emitter), self.quirk_blocks(&emitter)?);
         let locals = self.locals(&emitter);
-        let Emitter { code, origins, routines, names, .. } = emitter;
+        let Emitter { code, origins, routines, names, overflows, .. } = emitter;
         let object = Object {
             shape: self.shape()?,
             code,
@@ -63,6 +63,7 @@ impl Unit<'_> {
                 states,
                 quirks,
                 vocabulary: Vocabulary::of(self.program),
+                overflows,
             },
         };
         object.link().map(|image| (image, locals)).map_err(|error| match error {

@@ -9,6 +9,8 @@ pub struct File {
     pub declarations: Vec<Declaration>,
     /// The words of whatever could not be parsed, any of which it may have declared.
     pub doubtful: Vec<String>,
+    /// The outermost statements that are marked `wrapping`, in order.
+    pub wrapping: Vec<Span>,
 }
 
 /// A name, or the contents of a string.

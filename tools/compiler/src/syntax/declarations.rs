@@ -28,7 +28,7 @@ impl Parser<'_> {
                 self.eat(Token::CloseBrace);
             }
         }
-        File { doubtful: self.doubtful, ..file }
+        File { doubtful: self.doubtful, wrapping: self.wrapping, ..file }
     }
 
     /// True only where no statement, field or arm could begin this way.

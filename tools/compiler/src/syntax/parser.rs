@@ -14,6 +14,7 @@ pub struct Parser<'a> {
     pub position: usize,
     pub report: &'a mut Report,
     pub doubtful: Vec<String>,
+    pub wrapping: Vec<Span>,
     /// How many more `{` than `}` the file has, less those already reported.
     unclosed: isize,
     nesting: usize,
@@ -34,6 +35,7 @@ impl<'a> Parser<'a> {
             position: 0,
             report,
             doubtful,
+            wrapping: Vec::new(),
             unclosed,
             nesting: 0,
             height: 0,

@@ -7,8 +7,11 @@ use super::token::Token;
 use crate::diagnostic::suggest;
 use crate::source::Span;
 
-const KEYWORDS: [&str; 11] =
-    ["become", "emit", "for", "goto", "let", "match", "quirk", "return", "stop", "wait", "while"];
+#[rustfmt::skip]
+const KEYWORDS: [&str; 12] = [
+    "become", "emit", "for", "goto", "let", "match", "quirk", "return", "stop", "wait", "while",
+    "wrapping",
+];
 
 impl Parser<'_> {
     pub fn block(&mut self) -> Option<Block> {
@@ -42,7 +45,8 @@ impl Parser<'_> {
 
     /// A statement without its `;`.
     fn statement(&mut self) -> Option<Statement> {
-        let start = self.span();
+        let (start, marked_before) = (self.span(), self.wrapping.len());
+        let is_wrapping = self.eat_wrapping();
         let step = match self.token() {
             Token::Let => self.binding(),
             Token::For | Token::While => self.repetition(),
@@ -51,7 +55,20 @@ impl Parser<'_> {
             }
             _ => self.term_or_assignment(),
         };
-        Some(Statement { step: step?, span: start.to(self.previous()) })
+        let span = start.to(self.previous());
+        if is_wrapping {
+            self.wrapping.truncate(marked_before);
+            self.wrapping.push(span);
+        }
+        Some(Statement { step: step?, span })
+    }
+
+    /// Takes `wrapping`, if what follows could not follow a variable of that name.
+    fn eat_wrapping(&mut self) -> bool {
+        use Token::{For, If, Let, Match, Number, OpenBrace, Return, This, While, Word};
+        let next = self.ahead(1).token;
+        matches!(next, For | If | Let | Match | Number | OpenBrace | Return | This | While | Word)
+            && self.eat_word("wrapping")
     }
 
     /// A statement that begins with a word, which is a keyword only if it could not be a variable.

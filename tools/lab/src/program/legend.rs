@@ -24,6 +24,7 @@ pub struct Legend<'a> {
     /// Empty for a stripped image.
     pub debug: DebugData,
     pub(crate) program: Program<'a>,
+    pub(super) overflow_index: Vec<u32>,
     groups: Vec<Arc<Group>>,
     slot_mask: SlotMask,
     messages: Vec<&'a str>,
@@ -65,6 +66,7 @@ impl<'a> Legend<'a> {
             globals: Vec::new(),
             events: events.collect(),
             groups: debug.vocabulary.groups.iter().cloned().map(Arc::new).collect(),
+            overflow_index: super::overflows::index(&debug.overflows, program.image().code.len()),
             debug,
             slot_mask: program.shape().slot_mask(),
             messages: symbols(SymbolClass::Message).map(|message| message.name()).collect(),

@@ -5,6 +5,7 @@ use std::{
     fmt,
 };
 
+use camwheel_compiler::overflow::OverflowPoint;
 use camwheel_runtime::{CodeIndex, Entity, Failure, Fault, Observer, Program, Quirk, Ref, World};
 use camwheel_vm::{
     image::Occasion,
@@ -13,13 +14,13 @@ use camwheel_vm::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Ending, Incident, Run,
+    Ending, Incident, Line, Run,
     births::{Birth, Births},
     flow, panics,
     releases::{Release, Releases},
     suspects::{Evidence, Inquiry, Suspect},
 };
-use crate::program::Legend;
+use crate::program::{Legend, Overflow};
 
 /// What sort of thing has been found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -118,6 +119,8 @@ pub struct Checker<'a> {
     /// So that an access that is stale in every frame is described only once.
     stale_sites: HashSet<(CodeIndex, Option<&'a str>)>,
     quirks_seen: HashSet<&'a str>,
+    /// The file and line of each overflow so far.
+    wrapped_lines: HashSet<(u32, u32)>,
     findings: Vec<Finding>,
 }
 
@@ -135,6 +138,7 @@ impl<'a> Checker<'a> {
             births: Births::default(),
             stale_sites: HashSet::new(),
             quirks_seen: HashSet::new(),
+            wrapped_lines: HashSet::new(),
             findings: Vec::new(),
         }
     }
@@ -153,6 +157,7 @@ impl<'a> Checker<'a> {
             if let Some(routine) = routines.next_if(|routine| usize::from(routine.start.0) == at) {
                 is_update = only_updates.contains(&routine.start);
             }
+            *need |= !legend.overflow_points(CodeIndex(at as u16)).is_empty();
             *need |= match Instruction(encoded).opcode() {
                 // The end of an update is heard anyway.
                 Some(Opcode::End) => !is_update,
@@ -173,6 +178,7 @@ impl<'a> Checker<'a> {
             births: self.births.clone(),
             stale_sites: self.stale_sites.clone(),
             quirks_seen: self.quirks_seen.clone(),
+            wrapped_lines: self.wrapped_lines.clone(),
             findings: self.findings.clone(),
             ..*self
         }
@@ -289,6 +295,41 @@ impl<'a> Checker<'a> {
             .map(|block| block.reason.as_str())
     }
 
+    #[inline(never)]
+    fn check_calculations(&mut self, world: &World<'_>, points: &[OverflowPoint]) {
+        for point in points {
+            if let Some(overflow) = Overflow::at(point, world) {
+                self.note_overflow(world, point, &overflow);
+            }
+        }
+    }
+
+    #[cold]
+    fn note_overflow(&mut self, world: &World<'_>, point: &OverflowPoint, overflow: &Overflow) {
+        let &OverflowPoint(at, file, number, ..) = point;
+        let at = CodeIndex(at);
+        if let Some(reason) = self.quirk_around(at) {
+            return self.note_quirk(world, reason, Some(at), world.this());
+        }
+        let is_new = self.wrapped_lines.insert((file, number));
+        // An instruction may do the work of several lines, so the point has its own.
+        let Some(line) = is_new.then(|| self.legend.debug.line_of(file, number)).flatten() else {
+            return;
+        };
+        let line = Line::from(line);
+        let signature = Signature {
+            class: Class::Overflow,
+            what: format!("overflow in `{}`", line.text),
+            place: format!("{}:{}", line.file, line.line),
+        };
+        let (message, culprit) = (overflow.to_string(), self.blame(world, world.this()));
+        let incident = Incident {
+            line: Some(line),
+            ..self.incident(message, world.frame(), Some(at), culprit)
+        };
+        self.findings.push(Finding { signature, incident, release: None });
+    }
+
     fn note_quirk(
         &mut self,
         world: &World<'_>,
@@ -311,8 +352,12 @@ impl Observer for Checker<'_> {
     const WATCHES_INSTRUCTIONS: bool = true;
 
     #[inline(always)]
-    fn instruction(&mut self, _: &World<'_>, at: CodeIndex) {
+    fn instruction(&mut self, world: &World<'_>, at: CodeIndex) {
         self.at = Some(at);
+        let points = self.legend.overflow_points(at);
+        if !points.is_empty() {
+            self.check_calculations(world, points);
+        }
         if let Some(&instruction) = self.followed_code.get(usize::from(at.0)) {
             match Instruction(instruction).opcode() {
                 Some(Opcode::Call) => self.calls.push(at),

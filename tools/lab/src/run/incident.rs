@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use camwheel_compiler::debug::SourceLine;
 use camwheel_runtime::{Explanation, Failure, Place};
 use serde::Serialize;
 
@@ -61,6 +62,13 @@ pub struct Line {
     pub text: String,
 }
 
+impl From<SourceLine<'_>> for Line {
+    fn from(line: SourceLine<'_>) -> Self {
+        let text = line.text.trim().chars().take(EXCERPT_CHARACTERS).collect();
+        Self { file: line.file.to_owned(), line: line.number, text }
+    }
+}
+
 impl Incident {
     /// Names what a failure only numbers.
     pub fn new(failure: Failure, frame: u32, legend: &Legend<'_>) -> Self {
@@ -75,11 +83,7 @@ impl Incident {
             let controller = controller.map(str::to_owned);
             Culprit { slot: slot.0, kind, controller, state, state_name }
         });
-        let line = at.and_then(|at| legend.debug.line(at)).map(|line| Line {
-            file: line.file.to_owned(),
-            line: line.number,
-            text: line.text.trim().chars().take(EXCERPT_CHARACTERS).collect(),
-        });
+        let line = at.and_then(|at| legend.debug.line(at)).map(Line::from);
         let (pending_since, instruction) = (explanation.pending_since(), at.map(|at| at.0));
         Self { message, intrinsic, frame, pending_since, culprit, instruction, line, failure }
     }

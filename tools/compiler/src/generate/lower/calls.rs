@@ -92,7 +92,7 @@ impl Code {
             operation
                 .renumber(|temporary| first_temporary + temporary, |label| first_label + label);
             if operation.is(Opcode::Return) {
-                operation = Operation::jump(done, operation.origin);
+                operation.replace(Operation::jump(done, operation.origin));
             }
             let Origin { location, quirk, .. } = operation.origin;
             operation.origin =

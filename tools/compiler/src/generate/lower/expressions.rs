@@ -18,13 +18,17 @@ impl<'p> Lowering<'_, 'p> {
                 let address = self.address(place);
                 self.read(&address)
             }
-            Expression::Unary(operator, operand) => {
+            Expression::Unary(operator, operand, risk) => {
                 let operand = self.value(operand);
-                self.unary(*operator, operand)
+                let result = self.unary(*operator, operand);
+                self.code.guard(risk.as_deref(), &[operand]);
+                result
             }
-            Expression::Binary(operator, left, right) => {
+            Expression::Binary(operator, left, right, risk) => {
                 let (left, right) = (self.value(left), self.value(right));
-                self.binary(*operator, left, right)
+                let result = self.binary(*operator, left, right);
+                self.code.guard(risk.as_deref(), &[left, right]);
+                result
             }
             Expression::Compare(..)
             | Expression::Not(_)

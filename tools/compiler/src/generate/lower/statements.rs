@@ -64,10 +64,11 @@ impl<'p> Lowering<'_, 'p> {
                 let (address, value) = (self.address(place), self.value(value));
                 self.write(&address, value);
             }
-            Action::Update(place, operator, operand, value_type) => {
+            Action::Update(place, operator, operand, value_type, risk) => {
                 let address = self.address(place);
                 let (old, operand) = (self.read(&address), self.value(operand));
                 let new = self.binary(*operator, old, operand);
+                self.code.guard(risk.as_deref(), &[old, operand]);
                 // Bitwise operators keep a word within its type if both operands are.
                 let is_bitwise = matches!(
                     operator,
@@ -76,8 +77,11 @@ impl<'p> Lowering<'_, 'p> {
                 let fits = operand
                     .constant()
                     .is_some_and(|constant| value_type.wrap(constant) == constant);
-                let new = if is_bitwise && fits { new } else { self.wrap(*value_type, new) };
-                self.write(&address, new);
+                let stored = if is_bitwise && fits { new } else { self.wrap(*value_type, new) };
+                if stored != new {
+                    self.code.guard_store(risk.as_deref(), new);
+                }
+                self.write(&address, stored);
             }
             Action::Discard(value) => _ = self.value(value),
             Action::Break => self.code.jump(self.loops.last().expect("checked").exit),

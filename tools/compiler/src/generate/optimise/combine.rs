@@ -24,13 +24,23 @@ fn combine_by(code: &mut Code, fuse: Fusion) {
     let (mut earlier, mut live) = (std::mem::take(&mut code.operations), TemporarySet::default());
     while let Some(mut operation) = earlier.pop() {
         liveness.step_to_after(&operation, &mut live);
-        if operation.is_pure() && operation.out.is_some_and(|out| is_dead(out, &live)) {
-            continue;
-        }
-        if operation.is(Opcode::Copy)
-            && is_dead(operation.inputs[0], &live)
-            && write_directly(&mut earlier, &operation)
-        {
+        let is_needless = operation.is_pure()
+            && operation.out.is_some_and(|out| is_dead(out, &live))
+            || operation.is(Opcode::Copy)
+                && is_dead(operation.inputs[0], &live)
+                && write_directly(&mut earlier, &operation);
+        if is_needless {
+            // An instruction with no label or jump between runs whenever this would have.
+            let next = code
+                .operations
+                .last_mut()
+                .filter(|next| next.opcode().is_some_and(|it| it != Opcode::Jump));
+            let previous = earlier
+                .last_mut()
+                .filter(|it| it.opcode().is_some() && it.targets.is_empty() && it.continues());
+            if let Some(heir) = next.or(previous) {
+                heir.inherit(operation.take_sure_guards());
+            }
             continue;
         }
         while let Some(feeder) = earlier.last()
@@ -39,7 +49,7 @@ fn combine_by(code: &mut Code, fuse: Fusion) {
             && let Some(fused) = fuse(feeder, &operation)
         {
             operation = fused;
-            earlier.pop();
+            operation.absorb_guards(earlier.pop().expect("the feeder"));
         }
         liveness.step_to_before(&operation, &mut live);
         code.operations.push(operation);

@@ -1,6 +1,7 @@
 //! Goes forward knowing what each temporary holds, to read through copies, fold constants and reuse results.
 
 use crate::generate::code::{Code, Kind, Label, Operation, Value};
+use crate::generate::guards::Guard;
 use camwheel_vm::instruction::{Opcode, Operand};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -103,7 +104,8 @@ fn learn(operation: &Operation, facts: &mut Vec<Fact>) {
 
 /// Rewrites an operation in the light of the facts. False if it does nothing.
 fn simplify(operation: &mut Operation, facts: &[Fact]) -> bool {
-    for input in &mut operation.inputs {
+    let guarded = operation.guards.iter_mut().flat_map(Guard::values);
+    for input in operation.inputs.iter_mut().chain(guarded) {
         let copied = facts.iter().find(|fact| fact.holder == *input && fact.opcode == Opcode::Copy);
         *input = copied.and_then(|fact| fact.inputs[0]).unwrap_or(*input);
     }
@@ -112,10 +114,10 @@ fn simplify(operation: &mut Operation, facts: &[Fact]) -> bool {
         || Value::Field(operation.setting(Operand::Field).expect("a field operand") as u8);
     match (opcode, operation.out, operation.inputs.as_slice()) {
         (Opcode::Get, Some(out), [Value::THIS]) => {
-            *operation = Operation::copy(out, own_field(), origin)
+            operation.replace(Operation::copy(out, own_field(), origin))
         }
         (Opcode::Set, _, &[value, Value::THIS]) => {
-            *operation = Operation::copy(own_field(), value, origin)
+            operation.replace(Operation::copy(own_field(), value, origin))
         }
         (Opcode::Switch, _, &[Value::Constant(case)]) => {
             *operation = Operation::jump(
@@ -125,7 +127,7 @@ fn simplify(operation: &mut Operation, facts: &[Fact]) -> bool {
         }
         (_, None, &[Value::Constant(left), Value::Constant(right)]) => {
             match opcode.test(left, right) {
-                Some(true) => *operation = Operation::jump(operation.targets[0], origin),
+                Some(true) => operation.replace(Operation::jump(operation.targets[0], origin)),
                 Some(false) => return false,
                 None => {}
             }
@@ -134,7 +136,7 @@ fn simplify(operation: &mut Operation, facts: &[Fact]) -> bool {
             let wanted = Fact::of(operation).filter(|_| opcode != Opcode::Copy);
             let earlier = facts.iter().find(|fact| Some(Fact { holder: out, ..**fact }) == wanted);
             if let Some(value) = fold(opcode, inputs).or(earlier.map(|fact| fact.holder)) {
-                *operation = Operation::copy(out, value, origin);
+                operation.replace(Operation::copy(out, value, origin));
             }
         }
         _ => {}
