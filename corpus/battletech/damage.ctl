@@ -8,7 +8,7 @@ const SECTOR = TURN / SECTORS;
 fn take_hit(attacker: ref, aimed_zone: Zone, damage: Damage, amount: fixed) {
     if self.destroyed { return; }
     let zone = aimed_zone;
-    if zone == Zone.NONE { zone = zone_at(random(BANDS), bearing_to(attacker) - self.heading); }
+    wrapping if zone == Zone.NONE { zone = zone_at(random(BANDS), bearing_to(attacker) - self.heading); }
     if !damage_zone(self, zone, damage, amount) { return; }
     emit zone_hit(self, attacker, zone, damage, amount);
 

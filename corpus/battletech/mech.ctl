@@ -62,7 +62,7 @@ fn time_is_up() -> bool {
 }
 
 fn walk() {
-    self.heading += this_tick(axis(self.controls.turn_axis) * TURN_RATE) as i32;
+    wrapping self.heading += this_tick(axis(self.controls.turn_axis) * TURN_RATE) as i32;
     let speed = axis(self.controls.throttle) * top_speed * self.speed_effect;
     let was_in_contact = self.in_contact;
     self.in_contact = has_target() && range_to(self.target) < CONTACT_RANGE

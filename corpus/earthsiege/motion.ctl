@@ -49,7 +49,7 @@ fn turn_to(heading: u16) -> i32 {
 
 fn travel(speed: i32) {
     let sharpest = this_frame(turning_speed);
-    self.heading += clamp(turn_to(self.course), -sharpest, sharpest);
+    wrapping self.heading += clamp(turn_to(self.course), -sharpest, sharpest);
     let (dx, dy) = stride(self.heading, this_frame(speed));
     self.x += dx;
     self.y += dy;

@@ -89,7 +89,7 @@ fn fight() -> bool {
     approach(target);
     if self.kind == Type.FLYER { return false; }
     if is_sidestepping() {
-        self.course += QUARTER_TURN;
+        wrapping self.course += QUARTER_TURN;
         self.throttle = walking_speed;
     }
     aim_at(target);
@@ -99,7 +99,7 @@ fn fight() -> bool {
 /// Finished once it is out of range.
 fn flee() -> bool {
     let threat = quarry() else { return true; };
-    self.course = heading_to(threat) + HALF_TURN;
+    wrapping self.course = heading_to(threat) + HALF_TURN;
     self.throttle = walking_speed;
     distance_to(threat) > sensor_range
 }
@@ -141,7 +141,7 @@ fn charge() {
 
 fn obey_controls() {
     self.throttle = walking_speed * drive / 127;
-    self.course = self.heading - this_frame(turning_speed) * steer / 127;
+    wrapping self.course = self.heading - this_frame(turning_speed) * steer / 127;
     if trigger && can_fire() {
         let (dx, dy) = stride(self.heading, fighting_range);
         fire(self.x + dx, self.y + dy, self.z + self.shield_height);

@@ -345,7 +345,7 @@ fn advance(speed: fixed) {
 fn turn_toward(e: ref, most: i32) {
     // As an i16, the difference of two headings is the shorter way round.
     let error = (bearing_of(e) - self.heading) as i16;
-    self.heading += clamp(error, -most, most);
+    wrapping self.heading += clamp(error, -most, most);
 }
 
 fn bearing_of(e: ref) -> u16 {

@@ -131,7 +131,7 @@ fn drop_in() {
 
 /// Drag takes the whole of the velocity in a second, and a spring holds the hull at its height.
 fn fly() {
-    self.heading += (clamp(self.rudder, -1, 1) * TURN_RATE) as i32;
+    wrapping self.heading += (clamp(self.rudder, -1, 1) * TURN_RATE) as i32;
     let thrust = THRUST * clamp(self.throttle, -1, 1);
     let lift = LIFT * clamp(self.lift, -1, 1) + (HOVER_HEIGHT - self.y) / 2;
     self.vx += (thrust * sin(self.heading) - self.vx) / FRAME_RATE;
@@ -140,6 +140,6 @@ fn fly() {
 }
 
 fn tumble() {
-    self.heading += ((self.tumble[0] + self.tumble[1] + self.tumble[2]) * 64) as i32;
+    wrapping self.heading += ((self.tumble[0] + self.tumble[1] + self.tumble[2]) * 64) as i32;
     self.vy -= GRAVITY / FRAME_RATE;
 }

@@ -37,14 +37,14 @@ fn take_aim(number: Weapon) {
     }
     weapon_state[me()].clear(Hand.SIGHTED);
     if vertical_aim {
-        let (sin, cos) = sincos(look_pitch[me()]);
+        wrapping let (sin, cos) = sincos(look_pitch[me()]);
         aim_slope = fdiv(sin, cos);
     }
 }
 
 fn probe_finds(probe: Probe, angle: i32, reach: fixed) -> bool {
     (aim_probe, aim_reach) = (probe, reach);
-    (aim_target, aim_slope, aim_is_stopped, aim_stopped_at) = aim(self, self.heading + angle, EYE, reach);
+    (aim_target, aim_slope, aim_is_stopped, aim_stopped_at) = aim(self, (self.heading + angle) as u16, EYE, reach);
     aim_target != none
 }
 
@@ -104,7 +104,7 @@ fn show_impact(victim: ref) {
     if victim == none {
         show_particle(Particle.WALL_HIT, x, y, z);
     } else if weapon_in_hand[me()] == Weapon.CHAINSAW {
-        spark_seed = spark_seed * 0x41C6_4E6D + 0x3039;
+        wrapping spark_seed = spark_seed * 0x41C6_4E6D + 0x3039;
         show_particle(Particle.CHAINSAW_HIT, x, y, z + (spark_seed >> 16 & 31) as fixed - 16.0);
     } else {
         show_particle(Particle.BODY_HIT, x, y, z);

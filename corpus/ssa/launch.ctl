@@ -132,7 +132,7 @@ fn launch(weapon: Weapon, probe: Probe, range: fixed, slope: fixed, is_stopped: 
         (forward, up) = on_line_of_sight(forward, slope);
     }
 
-    let shot = shoot(kind, heading, forward, side, up) else {
+    wrapping let shot = shoot(kind, heading, forward, side, up) else {
         report_dropped_shot(weapon);
         return none;
     };
@@ -169,7 +169,7 @@ fn is_ballistic(kind: u16) -> bool {
 
 /// The forward and upward offsets of the point this far along the player's view.
 fn on_line_of_sight(reach: fixed, slope: fixed) -> (fixed, fixed) {
-    let (_, cos) = sincos(look_pitch[me()]);
+    wrapping let (_, cos) = sincos(look_pitch[me()]);
     let forward = reach * cos;
     // The correction rounds toward zero, where `*` rounds down.
     let rise = abs(forward) * abs(slope);

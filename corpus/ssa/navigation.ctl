@@ -68,7 +68,7 @@ fn veer() -> i32 {
     } else if error < -HALF_TURN {
         error += 2 * HALF_TURN;
     }
-    self.facing += if error > 0 { ticks } else { -ticks };
+    wrapping self.facing += if error > 0 { ticks } else { -ticks };
     abs(error)
 }
 
@@ -87,7 +87,7 @@ fn walk() -> bool {
 
 /// Casts a ray from each shoulder, in parallel or closing in on the far end. Also gives the offset of the right one.
 fn corridor(from_x: fixed, from_y: fixed, to_x: fixed, to_y: fixed, tapers: bool) -> (Rays, fixed, fixed) {
-    let (sin, cos) = sincos(direction(whole(to_x - from_x), whole(to_y - from_y)) + QUARTER_TURN);
+    wrapping let (sin, cos) = sincos(direction(whole(to_x - from_x), whole(to_y - from_y)) + QUARTER_TURN);
     let width = self.radius + (self.radius >> 1);
     let (side_x, side_y) = (sin * width, cos * width);
     let end_width = if tapers { 4.0 } else { width };
@@ -195,7 +195,7 @@ fn make_for(x: fixed, y: fixed, phase: Phase) {
 /// Tries the next of sixteen directions, and after the last a wider circle.
 fn give_up() {
     self.nav_phase = Phase.SEARCH;
-    self.search_angle += 0x1000;
+    wrapping self.search_angle += 0x1000;
     if self.search_angle == 0 {
         self.nav_distance += 64;
         if self.nav_distance >= 768 {

@@ -14,7 +14,8 @@ global next_pickup_marker: u8;
 export fn respawn_pickups() {
     let scheduled = pickup_schedule[next_scheduled_pickup];
     let (delay, item) = (scheduled[0], scheduled[1]);
-    pickup_clock += ticks;
+    // With an empty schedule nothing resets it, and nothing reads it.
+    wrapping pickup_clock += ticks;
     if delay == 0 || pickup_clock <= delay {
         return;
     }

@@ -85,7 +85,7 @@ controller HeavyBolt = Type.HEAVY_BOLT {
 
 /// A shot like `self`, from the same place, turned by an angle. Its source is `self`, not the boss that fired.
 fn offspring(turn: u16) -> ref {
-    let child = shoot(self.kind, (self.facing << 8) + turn, 0, 0, 0) else { return none; };
+    wrapping let child = shoot(self.kind, (self.facing << 8) + turn, 0, 0, 0) else { return none; };
     if is_shielded_from_its_boss() {
         child.source = self.source;
     }

@@ -26,14 +26,14 @@ const TOP_PITCH = 5824;
 
 /// Pickups are touched on the way.
 fn move_by_keys(keys: Key) {
-    self.heading += whole(turn_speed[me()] * ticks);
+    wrapping self.heading += whole(turn_speed[me()] * ticks);
     read_select_key(keys);
     update_speeds(keys);
 
     // Being thrown replaces the strafe.
     let is_thrown = knockback[me()] != 0;
     let side_speed = if is_thrown { knockback[me()] + 1.0 } else { strafe_speed[me()] };
-    let (side_sin, side_cos) = sincos(if is_thrown { knockback_heading[me()] } else { self.heading + LEFTWARD });
+    wrapping let (side_sin, side_cos) = sincos(if is_thrown { knockback_heading[me()] } else { self.heading + LEFTWARD });
     let (sin, cos) = sincos(self.heading);
     self.vx = sin * forward_speed[me()] + side_sin * side_speed;
     self.vy = cos * forward_speed[me()] + side_cos * side_speed;

@@ -24,7 +24,7 @@ controller Director = 1 {
         for shot in 0..VOLLEY {
             for boss in Type.SIRIAN_SPHINX {
                 let heading = (boss.facing << 8) + (shot - VOLLEY / 2) * FAN_STEP;
-                boss.shoot(Type.SPLITTER, heading, MUZZLE_FORWARD, 0, MUZZLE_UP) else { break; };
+                wrapping boss.shoot(Type.SPLITTER, heading, MUZZLE_FORWARD, 0, MUZZLE_UP) else { break; };
                 shots_fired += 1;
             }
             wait FRAMES_BETWEEN_SHOTS;
