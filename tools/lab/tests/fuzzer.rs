@@ -3,11 +3,11 @@
 use camwheel_compiler::{FileResolver, Source, compile};
 use camwheel_lab::{
     Result,
-    fuzz::{Report, Settings, Witness, campaign},
+    fuzz::{Report, Settings, Variety, Witness, campaign},
     kit::{AnyKit, GameData, Plain, Profile},
     program::Legend,
     replay::Replay,
-    run::{Checker, Class, Finding, Plan, Run, Storage},
+    run::{Checker, Class, FailedSpawn, Finding, Plan, Run, Storage},
 };
 use camwheel_runtime::{
     Budget, CodeIndex, Context, Engine, Failure, Fault, Frame, Game, Interface, IntrinsicId,
@@ -126,6 +126,71 @@ fn shortcuts_and_threads_change_nothing_and_each_replay_shows_its_finding() {
             "{finding}"
         );
     }
+}
+
+/// Late in a run, one fault needs a call, one a ref input, one a failed spawn, and one an option.
+const VARIED: &str = r#"entity { n: i32 }
+input target: ref;
+option hard;
+global armed: bool;
+export fn arm(code: u8, who: ref) { if frame > 70 && code == 9 && who != none { armed = true; } }
+start { spawn(Maker) else { return; }; }
+controller Spark { state Go { wait 3; release(self); } }
+controller Maker { state Go {
+    assert(!armed, "called");
+    if frame > 100 && target != none && target != self { assert(target.n == 1, "pointed"); }
+    assert(frame < 115 || !hard, "opted");
+    let (first, second) = pair();
+    assert(frame < 60 || first || !second, "failed");
+} }
+fn pair() -> (bool, bool) { let first = spawn(Spark); let second = spawn(Spark); (first != none, second != none) }"#;
+
+#[test]
+fn all_that_varies_is_safe_with_shortcuts_and_threads() {
+    let variety = Variety { options: true, ..Variety::default() };
+    let plan = Plan { variety, ..Plan::new(image(VARIED)) };
+    let [quick, threaded, slow] = [(true, 1), (true, 3), (false, 1)]
+        .map(|(shortcuts, threads)| fuzz(&plan, shortcuts, threads).unwrap());
+    assert_eq!(told(&quick), told(&slow));
+    assert_eq!(told(&quick), told(&threaded));
+    assert!(quick.0.skipped_frames > 0);
+    let mut messages = Vec::from_iter(quick.1.0.iter().map(|found| &*found.0.incident.message));
+    messages.sort_unstable();
+    let expected = ["called", "failed", "opted", "pointed"];
+    assert_eq!(messages, expected.map(|word| format!("assertion failed: {word}")));
+    for (_, replay) in &quick.1.0 {
+        assert_eq!(replay.divergence(u32::MAX).unwrap(), None);
+    }
+}
+
+#[test]
+fn a_profile_narrows_the_calls() {
+    const fn kit(calls: &'static [&'static str]) -> Plain<()> {
+        Plain::new(Profile::new("narrow").with_calls(calls))
+    }
+    static KITS: [Plain<()>; 3] =
+        [kit(&["hit(by = 0.5..3)"]), kit(&["hit(by = -1..1)"]), kit(&["hut"])];
+    let source = "global n: fixed; export fn hit(by: fixed) { n = 1 / by; }";
+    let [clean, faulty, misspelt] = KITS.each_ref().map(|kit| {
+        let plan = Plan::in_game(image(source), kit, GameData::empty("narrow"));
+        fuzz(&plan, true, 1).map(|(_, found)| found.0.len()).map_err(|error| error.to_string())
+    });
+    assert_eq!([clean, faulty], [Ok(0), Ok(1)]);
+    assert!(misspelt.unwrap_err().contains("the profile's call `hut`"));
+}
+
+#[test]
+fn a_spawn_that_never_comes_to_fail_leaves_no_mark_on_a_hash() {
+    let plan = Plan { frames: 3, ..Plan::new(image(VARIED)) };
+    let last_hash = |failed_spawns| {
+        let (plan, mut storage) = (Plan { failed_spawns, ..plan.clone() }, Storage::default());
+        let mut run = Run::new(&plan, &mut storage).unwrap();
+        run.finish();
+        run.hash()
+    };
+    let [second, third] = [2, 3].map(|nth| last_hash(vec![FailedSpawn { frame: 3, nth }]));
+    assert_eq!(third, last_hash(Vec::new()));
+    assert_ne!(second, third);
 }
 
 #[test]

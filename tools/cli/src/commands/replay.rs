@@ -123,6 +123,9 @@ impl Arguments {
         if let Some(file) = replay_file {
             file.commit_with(&replay.to_bytes()?)?;
         }
+        if !replay.needs.is_empty() {
+            console.note(format_args!("the fuzzer made this run{}", replay.needs_text()));
+        }
         let mut storage = Storage::default();
         let mut run = Run::new(&replay.plan, &mut storage)?;
         let program = *run.program();

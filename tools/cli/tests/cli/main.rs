@@ -19,6 +19,7 @@ mod faults;
 mod flags;
 mod fuzz;
 mod fuzz_campaigns;
+mod fuzz_variety;
 mod images;
 mod limits;
 mod lint;

@@ -30,6 +30,14 @@ fn an_image_its_snapshot_and_its_replay_give_the_stored_hash() {
 }
 
 #[test]
+fn a_replay_with_a_call_a_ref_input_and_a_failed_spawn_shows_its_finding() {
+    let sandbox = Sandbox::new();
+    fs::copy(workspace_path("tests/stored/2/varied.replay"), sandbox.path("a.replay")).unwrap();
+    let played = sandbox.run("replay a.replay").fails(1, "assertion failed: all three");
+    assert!(!played.stderr.contains("diverges"), "{played:#?}");
+}
+
+#[test]
 fn a_recording_gives_the_stored_hash() {
     let sandbox = version_1();
     fs::copy(workspace_path("tests/stored/2/pond.recording"), sandbox.path("pond.recording"))

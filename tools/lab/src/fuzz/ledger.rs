@@ -32,6 +32,7 @@ impl<'a> Ledger<'a> {
     /// Gives the run's findings that are new.
     pub fn take(&mut self, case: &Case, mut played: Played, trail: Trail<'a>) -> Vec<Finding> {
         self.docket.take(case, &mut played);
+        self.report.refused += u32::from(played.is_refused);
         self.report.frames += u64::from(played.frames);
         self.report.skipped_frames += u64::from(played.skipped_frames);
         let new_features =

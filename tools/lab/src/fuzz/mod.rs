@@ -114,6 +114,8 @@ pub struct Report {
     pub ended_by: End,
     /// Runs played, not counting a corpus's or those that shrank a finding.
     pub runs: u32,
+    /// Those whose options or params the game refused.
+    pub refused: u32,
     /// Those that reached something new, and became parents.
     pub kept: u32,
     /// The frames that the runs played.

@@ -34,16 +34,19 @@ pub struct Mutator<'a> {
 impl Mutator<'_> {
     /// A variation of the target's own run or of a kept one, and that one's number.
     pub fn next(&mut self, original: &Case) -> (Case, Option<usize>) {
+        // With nothing but the quota to turn, the other variations soon run dry.
+        let is_only_quota =
+            self.dials[0].knob == Knob::Quota && self.dials[1].knob == Knob::FailedSpawn;
+        if self.random.u32(..if is_only_quota { 3 } else { 8 }) == 0
+            && let Some(parent) = self.pick_spawner()
+        {
+            return (self.fail_spawn(&self.kept[parent]), Some(parent));
+        }
         let parent = self.pick_parent().filter(|_| self.random.u32(..4) > 0);
         let (mut case, discovery) = match parent {
             Some(index) => (self.kept[index].case.clone(), self.kept[index].discovery),
             None => (Case { seed: self.random.u32(..), ..original.clone() }, 0),
         };
-        let spawns = parent.map_or(&[][..], |index| &self.kept[index].spawns);
-        if !spawns.is_empty() && self.random.u32(..6) == 0 {
-            self.fail_spawn(&mut case, spawns);
-            return (case, parent);
-        }
         let has_settings = matches!(self.dials.last(), Some(Dial { knob: Knob::Setting(_), .. }));
         if has_settings && (parent.is_none() || self.random.u32(..4) == 0) {
             self.change_settings(&mut case);
@@ -76,12 +79,31 @@ impl Mutator<'_> {
         self.random.u32(..bound)
     }
 
-    /// Makes one of a case's spawns fail. Nothing before it changes, so it is sure to come.
-    fn fail_spawn(&mut self, case: &mut Case, spawns: &[FailedSpawn]) {
+    /// A kept case that spawns. Mostly it is one in which none fails yet, since one failure often hides another.
+    fn pick_spawner(&mut self) -> Option<usize> {
+        let mut spawners =
+            Vec::from_iter((0..self.kept.len()).filter(|&at| !self.kept[at].spawns.is_empty()));
+        let is_unhindered = |&at: &usize| {
+            let mut changes = self.kept[at].case.changes.iter();
+            !changes.any(|change| matches!(change.knob, Knob::Quota | Knob::FailedSpawn))
+        };
+        if self.random.u32(..4) > 0 && spawners.iter().any(is_unhindered) {
+            spawners.retain(is_unhindered);
+        }
+        let count = Some(spawners.len() as u32).filter(|&count| count > 0)?;
+        Some(spawners[self.random.u32(..count) as usize])
+    }
+
+    /// Makes one of a case's spawns fail: one that it is known to make, or now and then the like of that in any frame.
+    fn fail_spawn(&mut self, Kept { case, spawns, .. }: &Kept) -> Case {
         let FailedSpawn { frame, nth } = spawns[self.random.u32(..spawns.len() as u32) as usize];
+        let is_anywhere = self.random.u32(..4) == 0;
+        let frame = if is_anywhere { self.random.u32(1..=case.frames.max(1)) } else { frame };
+        let mut case = case.clone();
         case.changes.retain(|change| change.knob != Knob::FailedSpawn || change.frame < frame);
         let at = case.changes.partition_point(|change| change.frame <= frame);
         case.changes.insert(at, Change { frame, knob: Knob::FailedSpawn, value: nth.into() });
+        case
     }
 
     /// Draws some of the options and params again.

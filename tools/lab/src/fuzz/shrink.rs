@@ -1,7 +1,7 @@
 //! Making a case as short and as plain as it can be while it still shows its finding.
 
 use super::{
-    case::{Case, Knob},
+    case::{Case, Change, Knob},
     table::Table,
     values::Dial,
 };
@@ -22,6 +22,7 @@ pub fn shrink(table: &Table<'_>, case: Case, signature: &Signature) -> Result<Ca
         shrinker.attempt(|case| case.seed = table.plan.seed)?;
         shrinker.drop_changes()?;
         shrinker.drop_frames()?;
+        shrinker.join_start()?;
         shrinker.lower_values()?;
         if shrinker.best == before {
             return Ok(before);
@@ -112,6 +113,16 @@ impl Shrinker<'_, '_> {
                     })?
                 {}
             }
+        }
+        Ok(())
+    }
+
+    /// A fault in a call may need no frame before it.
+    fn join_start(&mut self) -> Result {
+        let is_of_call =
+            |change: &Change| matches!(change.knob, Knob::Call(_) | Knob::Argument(..));
+        if self.best.changes.iter().all(|change| is_of_call(change) || change.frame == 0) {
+            self.attempt(|case| case.changes.iter_mut().for_each(|change| change.frame = 0))?;
         }
         Ok(())
     }

@@ -18,9 +18,11 @@ use crate::{
     },
 };
 
-/// What came of a case. Nothing does if the game refuses its options or params.
+/// What came of a case.
 #[derive(Default)]
 pub struct Played {
+    /// Whether the game refused its options or params, so that nothing was played.
+    pub is_refused: bool,
     /// The frames that it played itself.
     pub frames: u32,
     /// Those before them, which it resumed over.
@@ -86,7 +88,9 @@ impl<'a> Table<'a> {
         let has_own_settings =
             || (&plan.options, &plan.params) != (&self.plan.options, &self.plan.params);
         let mut run = match Run::probed(&plan, probes, &mut storage) {
-            Err(_) if has_own_settings() => return Ok(Played::default()),
+            Err(_) if has_own_settings() => {
+                return Ok(Played { is_refused: true, ..Played::default() });
+            }
             opened => opened?,
         };
         run.extend_to(case.frames);
@@ -122,6 +126,7 @@ impl<'a> Table<'a> {
             trail.pass(&run, &lookout)?;
         }
         Ok(Played {
+            is_refused: false,
             frames: world.frame() - skipped_frames,
             skipped_frames,
             findings: lookout.checker.findings().to_vec(),

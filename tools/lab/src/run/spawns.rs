@@ -5,8 +5,10 @@ use camwheel_runtime::{Entity, World};
 use super::FailedSpawn;
 
 const BUCKETS: usize = 256;
-/// Of each sort of spawn, this many are listed, and after them only the 8th, the 16th and so on.
-const FIRST_FEW: u16 = 4;
+/// Of each sort of spawn, this many are listed, and after them only a row from each power of two.
+const FIRST_FEW: u16 = 16;
+/// One alone would always have the same place in a burst of two or four.
+const ROW: u16 = 4;
 
 /// Lists a few spawns of each sort, so that a rare one is tried as often as a common one.
 #[derive(Clone)]
@@ -32,7 +34,7 @@ impl Spawns {
             spawner.map_or(0, |this| usize::from(this.kind()) * 7 + usize::from(this.state()) + 1);
         let count = &mut self.counts[(spawner * 37 + usize::from(entity.kind())) % BUCKETS];
         *count = count.saturating_add(1);
-        if *count <= FIRST_FEW || count.is_power_of_two() {
+        if *count <= FIRST_FEW || *count - (1 << count.ilog2()) < ROW {
             self.listed.push(self.latest);
         }
     }

@@ -183,6 +183,10 @@ fn print(report: &Report, found: &Found, seed: u32, console: &mut dyn Console) -
             )?;
         }
     }
+    if report.refused > 0 {
+        let runs = scribe::counted(report.refused as usize, "run");
+        writeln!(console, "the game refused the options or params of {runs}")?;
+    }
     report.quirks.iter().try_for_each(|quirk| writeln!(console, "{quirk}"))?;
     if !report.unreached.states.is_empty() {
         writeln!(
