@@ -170,7 +170,7 @@ fn a_profile_narrows_the_calls() {
     }
     static KITS: [Plain<()>; 3] =
         [kit(&["hit(by = 0.5..3)"]), kit(&["hit(by = -1..1)"]), kit(&["hut"])];
-    let source = "global n: fixed; export fn hit(by: fixed) { n = 1 / by; }";
+    let source = r#"export fn hit(by: fixed) { assert(by >= 0.5 && by <= 3, "wild"); }"#;
     let [clean, faulty, misspelt] = KITS.each_ref().map(|kit| {
         let plan = Plan::in_game(image(source), kit, GameData::empty("narrow"));
         fuzz(&plan, true, 1).map(|(_, found)| found.0.len()).map_err(|error| error.to_string())
