@@ -4,13 +4,24 @@ use std::{fmt, sync::OnceLock};
 
 use arbitrary::{Arbitrary, Unstructured};
 use camwheel_corpus::SCENARIOS;
-use camwheel_lab::{console::Transcript, run::Plan, target::Target};
+use camwheel_lab::{console::Transcript, fuzzing::Fuzzer, run::Plan, target::Target};
 
 /// An index into [`SCENARIOS`].
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Scenario(usize);
 
 impl Scenario {
+    /// What plays its cases.
+    pub fn fuzzer(self) -> &'static Fuzzer {
+        static FUZZERS: [OnceLock<Fuzzer>; SCENARIOS.len()] =
+            [const { OnceLock::new() }; SCENARIOS.len()];
+        FUZZERS[self.0].get_or_init(|| {
+            Fuzzer::new(|| camwheel_games::lab().clone(), SCENARIOS[self.0])
+                .with_options_varied()
+                .with_findings(concat!(env!("CARGO_MANIFEST_DIR"), "/artifacts/frames"))
+        })
+    }
+
     /// Its plan, with no last frame. It is compiled once.
     pub fn plan(self) -> &'static Plan {
         static PLANS: [OnceLock<Plan>; SCENARIOS.len()] =

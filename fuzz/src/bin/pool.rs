@@ -3,24 +3,16 @@
 #![no_main]
 
 use arbitrary::Arbitrary;
+use camwheel_lab::fuzzing::{Handle, PoolOperation};
 use camwheel_runtime::{Context, Field, Ref, Shape, Slot, World, state_words};
 use camwheel_vm::{FIRST_FIELD, SlotMask};
 
 const MARK: Field<i32> = Field::at(FIRST_FIELD);
 
 #[derive(Arbitrary, Debug)]
-enum Operation {
-    Spawn { kind: u16 },
-    Release(Handle),
+enum Step {
+    Operation(PoolOperation),
     Write(Handle, i32),
-    Quota(u8),
-}
-
-#[derive(Arbitrary, Clone, Copy, Debug)]
-enum Handle {
-    /// One that a spawn has given, which may be stale by now.
-    Issued(u8),
-    Forged(i32),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -37,7 +29,6 @@ struct Model {
     free: Vec<u16>,
     quota: usize,
     mask: SlotMask,
-    issued: Vec<Ref>,
 }
 
 impl Model {
@@ -48,14 +39,6 @@ impl Model {
             free: (0..capacity).rev().collect(),
             quota: capacity.into(),
             mask: SlotMask::of(capacity),
-            issued: vec![Ref::NONE],
-        }
-    }
-
-    fn resolve(&self, handle: Handle) -> Ref {
-        match handle {
-            Handle::Issued(index) => self.issued[usize::from(index) % self.issued.len()],
-            Handle::Forged(word) => Ref::from_word(word),
         }
     }
 
@@ -73,19 +56,29 @@ impl Model {
         *self.contents(id)? =
             Contents { generation: self.slots[usize::from(slot)].generation, kind, mark: 0 };
         self.live.push(slot);
-        self.issued.push(id);
         Some(id)
     }
 
-    fn release(&mut self, id: Ref) -> Option<()> {
+    fn release(&mut self, id: Ref) -> Option<Ref> {
         let position = self.live.iter().position(|&slot| self.mask.slot(id) == Some(Slot(slot)))?;
         self.free.push(self.live.swap_remove(position));
         let contents = self.contents(id)?;
         *contents = Contents { generation: contents.generation + 1, ..Contents::default() };
-        Some(())
+        Some(id)
     }
 
-    fn compare(&self, world: &World<'_>) {
+    fn apply(&mut self, operation: PoolOperation, issued: &[Ref]) -> Option<Ref> {
+        match operation {
+            PoolOperation::Spawn(kind) => self.spawn(kind),
+            PoolOperation::Release(handle) => self.release(handle.resolve(issued)),
+            PoolOperation::Quota(most_alive) => {
+                self.quota = most_alive.into();
+                None
+            }
+        }
+    }
+
+    fn compare(&self, world: &World<'_>, issued: &[Ref]) {
         let pool = world.pool();
         let live: Vec<Ref> = self.live.iter().map(|&slot| self.id(slot)).collect();
         assert_eq!(pool.check(), Ok(()));
@@ -95,39 +88,33 @@ impl Model {
             let entity = pool.entity(self.id(slot)).unwrap();
             assert_eq!((entity.kind(), entity.get(MARK)), (contents.kind, contents.mark));
         }
-        assert!(self.issued.iter().all(|id| pool.is_alive(*id) == live.contains(id)));
+        assert!(issued.iter().all(|id| pool.is_alive(*id) == live.contains(id)));
     }
 }
 
-fn check(capacity: u16, operations: Vec<Operation>) {
+fn check(capacity: u16, steps: Vec<Step>) {
     let shape = Shape::new(capacity, (FIRST_FIELD + 1).into(), 0);
     let mut words = vec![0; state_words(shape)];
     let world = World::new(shape, &mut words).unwrap();
     let mut nobody = ();
     let (mut context, mut model) = (Context::new(&world, &mut nobody), Model::new(capacity));
-    for operation in operations {
-        match operation {
-            Operation::Spawn { kind } => {
-                assert_eq!(context.spawn(kind).map(|entity| entity.id()), model.spawn(kind));
+    let mut issued = Vec::new();
+    for step in steps {
+        match step {
+            Step::Operation(operation) => {
+                let expected = model.apply(operation, &issued);
+                assert_eq!(operation.apply(&mut context, &mut issued), expected);
             }
-            Operation::Release(handle) => {
-                let id = model.resolve(handle);
-                assert_eq!(context.release(id).ok(), model.release(id));
-            }
-            Operation::Write(handle, mark) => {
-                let id = model.resolve(handle);
+            Step::Write(handle, mark) => {
+                let id = handle.resolve(&issued);
                 assert_eq!(
                     context.entity(id).ok().map(|entity| entity.set(MARK, mark)),
                     model.contents(id).map(|contents| contents.mark = mark)
                 );
             }
-            Operation::Quota(most_alive) => {
-                world.set_spawn_quota(most_alive.into());
-                model.quota = most_alive.into();
-            }
         }
-        model.compare(&world);
+        model.compare(&world, &issued);
     }
 }
 
-libfuzzer_sys::fuzz_target!(|case: (u8, Vec<Operation>)| check(1 + u16::from(case.0 % 12), case.1));
+libfuzzer_sys::fuzz_target!(|case: (u8, Vec<Step>)| check(1 + u16::from(case.0 % 12), case.1));

@@ -8,6 +8,8 @@ mod terminal;
 
 use std::process::ExitCode;
 
+#[cfg(feature = "arbitrary")]
+pub use camwheel_lab::fuzzing;
 pub use camwheel_lab::{Bundle, Class, Error, Kit, Lab, Played, Result, console, kit};
 pub use camwheel_runtime as runtime;
 use clap::{CommandFactory, FromArgMatches, Parser};

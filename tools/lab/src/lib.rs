@@ -35,6 +35,9 @@ mod testing;
 pub mod view;
 
 pub use error::{Error, Result};
+#[cfg(feature = "arbitrary")]
+#[doc(inline)]
+pub use fuzz::external as fuzzing;
 pub use kit::Kit;
 pub use lab::{Bundle, Lab};
 pub use run::Class;

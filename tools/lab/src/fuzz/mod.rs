@@ -5,6 +5,8 @@
 
 mod case;
 mod corpus;
+#[cfg(feature = "arbitrary")]
+pub mod external;
 mod lcov;
 mod ledger;
 mod mutation;
@@ -151,22 +153,8 @@ pub fn campaign_with(
     corpus: Option<Corpus>,
     witness: &mut (impl Witness + ?Sized),
 ) -> Result<Report> {
-    // Whatever the target's own inputs and its autopilot do becomes the first case, and the rest vary it.
-    let recorded = Replay::record(&Plan { frames: settings.frames, ..target.clone() })?.plan;
+    let (plan, original) = first_case(target, settings.frames)?;
     let program = target.program()?;
-    let original = Case {
-        seed: target.seed,
-        frames: settings.frames,
-        changes: changes_of(&recorded, &program)?,
-    };
-    let inputs = recorded.inputs.iter().filter(|input| input.frame == 0).cloned().collect();
-    let plan = Plan {
-        inputs,
-        quotas: Vec::new(),
-        frames: settings.frames,
-        variety: target.variety.clone(),
-        ..recorded
-    };
     let (legend, dials) = (Legend::of(&program)?, Dial::all(&plan)?);
     let checks =
         if settings.shortcuts { Probes::for_checks(&legend) } else { Probes::everywhere(&legend) };
@@ -176,6 +164,17 @@ pub fn campaign_with(
 
     let ledger = Ledger::new(atlas, settings.quirks);
     Search::new(&table, settings, ledger, corpus, witness).run(&original)
+}
+
+/// The plan on which cases are played, and the case that the rest vary: what the target's own inputs and its autopilot do.
+fn first_case(target: &Plan, frames: u32) -> Result<(Plan, Case)> {
+    let recorded = Replay::record(&Plan { frames, ..target.clone() })?.plan;
+    let program = target.program()?;
+    let original = Case { seed: target.seed, frames, changes: changes_of(&recorded, &program)? };
+    let inputs = recorded.inputs.iter().filter(|input| input.frame == 0).cloned().collect();
+    let plan =
+        Plan { inputs, quotas: Vec::new(), frames, variety: target.variety.clone(), ..recorded };
+    Ok((plan, original))
 }
 
 /// A finding at its plainest, as a run from the start shows it.

@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// Where a value is drawn from.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Source {
     /// What the program compares with.
     Compared,

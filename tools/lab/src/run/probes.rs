@@ -54,6 +54,19 @@ impl<'a> Probes<'a> {
         Self { plain: self.plain, code }
     }
 
+    /// These, and one on each way out of a branch, for a fuzzer that must see all that every run reaches.
+    #[cfg(feature = "arbitrary")]
+    pub fn and_for_branches(&self) -> Self {
+        let (plain, mut code) = (self.plain.image().code, self.code.clone());
+        for at in (0..code.len()).filter(|&at| !flow::targets(plain, at).is_empty()) {
+            code[at] = Instruction(code[at]).with_jump_probe().0;
+            if let Some(next) = code.get_mut(at + 1) {
+                *next = Instruction(*next).with_probe().0;
+            }
+        }
+        Self { plain: self.plain, code }
+    }
+
     /// The program as it was verified, and as it is run.
     pub(super) fn programs(&self) -> (Program<'_>, Program<'_>) {
         let probed = self.plain.with_probes(&self.code);

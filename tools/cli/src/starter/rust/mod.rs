@@ -27,11 +27,15 @@ pub const TEMPLATE: Template = Template {
     ],
 };
 
-/// The command line, which every Rust project has.
-const TOOL_FILES: [(&str, &str); 4] = [
+/// The command line and the target for cargo-fuzz, which every Rust project has.
+const TOOL_FILES: [(&str, &str); 8] = [
     (".cargo/config.toml", include_str!("config.toml.txt")),
     ("findings/.gitkeep", ""),
+    ("fuzz/.gitignore", "/artifacts\n/corpus\n/coverage\n/target\n"),
+    ("fuzz/Cargo.toml", include_str!("fuzz.toml.txt")),
+    ("fuzz/play.rs", include_str!("fuzz.rs.txt")),
     ("tools/Cargo.toml", include_str!("tools.toml.txt")),
+    ("tools/src/lib.rs", include_str!("kit.rs.txt")),
     ("tools/src/main.rs", include_str!("tools.rs.txt")),
 ];
 
