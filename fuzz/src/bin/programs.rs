@@ -7,10 +7,37 @@
 #[path = "../../../tests/src/generated/mod.rs"]
 pub mod generated;
 
-use generated::{Case, Coverage, check, shrink};
+use arbitrary::Unstructured;
+use camwheel_vm::image::Checksum;
+use generated::{Case, Coverage, check, check_runs, shrink};
 
-libfuzzer_sys::fuzz_target!(|case: Case| {
-    if let Err(disagreement) = check(&case, &mut Coverage::default()) {
+/// One case in this many is also reassembled, which costs nearly as much as compiling it.
+const REASSEMBLED: u32 = 16;
+
+/// Nearly every case here has rare features, so libFuzzer's entropic schedule would take most of the time. Only its
+/// command line can turn that off.
+fn restart_without_entropic_schedule() {
+    #[cfg(unix)]
+    {
+        use std::{env, os::unix::process::CommandExt, process::Command};
+
+        let arguments = Vec::from_iter(env::args_os());
+        if let [program, rest @ ..] = &arguments[..]
+            && !rest.iter().any(|argument| argument.as_encoded_bytes().starts_with(b"-entropic="))
+        {
+            let error = Command::new(program).arg("-entropic=0").args(rest).exec();
+            panic!("cannot restart: {error}");
+        }
+    }
+}
+
+libfuzzer_sys::fuzz_target!(init: restart_without_entropic_schedule(), |bytes: &[u8]| {
+    let case: Case = Unstructured::new(bytes).arbitrary().expect("any bytes make a case");
+    let checked = match Checksum::of(bytes).0 % REASSEMBLED {
+        0 => check(&case, &mut Coverage::default()),
+        _ => check_runs(&case, &mut Coverage::default()).map(drop),
+    };
+    if let Err(disagreement) = checked {
         eprintln!("{disagreement}");
         let shrunk = shrink(case);
         panic!("{shrunk}\n{}", check(&shrunk, &mut Coverage::default()).unwrap_err());

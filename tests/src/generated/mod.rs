@@ -14,7 +14,7 @@ use std::{env, ops::Range};
 
 use arbitrary::Unstructured;
 
-pub use compiled::{BySiblingCalls, Coverage, Disagreement, check};
+pub use compiled::{BySiblingCalls, Coverage, Disagreement, check, check_runs};
 pub use shrink::shrink;
 pub use tree::Case;
 

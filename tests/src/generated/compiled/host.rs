@@ -97,7 +97,9 @@ pub fn run<O: Observer>(
     let mut words = vec![0; state_words(program.image().shape)];
     let engine =
         Engine::new(program, &mut words, Host::default()).expect("it declares the host's externs");
-    let mut run = Run { case, engine, observers: (observer, Recorder::default()) };
+    let stored = case.program.globals.iter().filter(|global| global.home != Home::Const);
+    let globals = stored.map(|it| (&**it, Global::at(symbol(&program, &it.name).index))).collect();
+    let mut run = Run { case, engine, globals, observers: (observer, Recorder::default()) };
     run.engine.world().set_seed(case.seed);
     case.options.iter().for_each(|(option, word)| run.set(option, *word));
     let mut history = Vec::new();
@@ -122,16 +124,15 @@ pub fn symbol<'a>(program: &Program<'a>, name: &str) -> Symbol<'a> {
 struct Run<'a, O> {
     case: &'a Case,
     engine: Engine<'a, Host>,
+    /// Every snapshot reads them all, and finding a symbol is slow.
+    globals: Vec<(&'a Variable, Global<i32>)>,
     observers: (O, Recorder),
 }
 
 impl<O: Observer> Run<'_, O> {
-    fn global(&self, variable: &Variable) -> Global<i32> {
-        Global::at(symbol(self.engine.program(), &variable.name).index)
-    }
-
     fn set(&self, variable: &Variable, word: i32) {
-        self.engine.world().set(self.global(variable), word);
+        let found = self.globals.iter().find(|(stored, _)| stored.name == variable.name);
+        self.engine.world().set(found.expect("the script sets only globals").1, word);
     }
 
     fn perform(&mut self, action: &Action) -> Result<Vec<i32>, Failure> {
@@ -163,8 +164,8 @@ impl<O: Observer> Run<'_, O> {
             let built_in = [entity.kind().into(), entity.state().into()];
             (entity.id().to_word(), built_in.into_iter().chain(fields).collect())
         });
-        let stored = program.globals.iter().filter(|global| global.home != Home::Const);
-        let globals = stored.flat_map(|it| world.array(self.global(it), it.words() as u16).iter());
+        let globals = self.globals.iter();
+        let globals = globals.flat_map(|&(it, first)| world.array(first, it.words() as u16).iter());
         Snapshot {
             result,
             entities: entities.collect(),

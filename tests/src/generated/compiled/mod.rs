@@ -76,8 +76,19 @@ impl Observer for BySiblingCalls {
     const DISPATCHER: Dispatcher = Dispatcher::SiblingCalls;
 }
 
-/// Runs a case in every way, and compares the runs after each action of the host.
+/// [`check_runs`], and that the image reassembles.
 pub fn check(case: &Case, coverage: &mut Coverage) -> Result<(), Disagreement> {
+    let image = check_runs(case, coverage)?;
+    let program = Program::load(&image, &Budget::UNLIMITED).expect("it has been run");
+    match assemble(Source::new("generated.asm", disassemble(&program))) {
+        Ok(again) if again == image => Ok(()),
+        Ok(_) => Err(Disagreement::Reassembly("its bytes change".to_owned())),
+        Err(errors) => Err(Disagreement::Reassembly(errors.to_string())),
+    }
+}
+
+/// Runs a case in every way, compares the runs after each action of the host, and gives its image.
+pub fn check_runs(case: &Case, coverage: &mut Coverage) -> Result<Vec<u8>, Disagreement> {
     let source = Source::new("generated.ctl", case.to_string());
     // Caught, so that the case can be shrunk.
     let compiled = panic::catch_unwind(|| compile(source, &FileResolver::new()))
@@ -118,13 +129,5 @@ pub fn check(case: &Case, coverage: &mut Coverage) -> Result<(), Disagreement> {
         return Err(Disagreement::Overflow(format!("in line {line}, {overflow}")));
     }
     coverage.opcodes.extend(meter.opcodes);
-    if let Some(excess) = meter.excess {
-        return Err(Disagreement::Bound(excess));
-    }
-
-    match assemble(Source::new("generated.asm", disassemble(&program))) {
-        Ok(again) if again == image => Ok(()),
-        Ok(_) => Err(Disagreement::Reassembly("its bytes change".to_owned())),
-        Err(errors) => Err(Disagreement::Reassembly(errors.to_string())),
-    }
+    meter.excess.map(Disagreement::Bound).map_or(Ok(image), Err)
 }

@@ -8,8 +8,6 @@ use crate::generated::tree::{
     Promise, Statement, Type, Variable, words_of,
 };
 
-const FRAMES: usize = 24;
-
 impl Generator<'_, '_> {
     pub(super) fn case(mut self) -> Case {
         self.program.capacity = self.pick(&[4, 1, 2, 3, 6, 9]);
@@ -19,8 +17,8 @@ impl Generator<'_, '_> {
         self.variables();
         self.program.events = self.several(1, 3, |it| it.several(0, 8, Self::host_type));
         self.program.controllers =
-            (0..self.between(1, 3)).map(|index| self.outline(index)).collect();
-        for _ in 0..self.between(0, 6) {
+            (0..self.between(1, self.size.controllers)).map(|index| self.outline(index)).collect();
+        for _ in 0..self.between(0, self.size.functions) {
             let function = self.function();
             self.program.functions.push(function);
         }
@@ -98,7 +96,7 @@ impl Generator<'_, '_> {
         let mut numbers = self
             .pick::<&[u8]>(&[&[0, 1, 2, 3, 4], &[2, 0, 1, 255, 3], &[0, 200, 3, 90, 1]])
             .to_vec();
-        numbers.truncate(self.between(1, 5));
+        numbers.truncate(self.between(1, self.size.states));
         let mut states: Vec<_> =
             numbers.iter().map(|&number| (Some(number), Block::new())).collect();
         if !numbers.contains(&0) || self.chance(40) {
@@ -113,7 +111,7 @@ impl Generator<'_, '_> {
 
     fn body(&mut self, scope: Scope, most_statements: usize) -> Block {
         self.enter(scope);
-        self.block(most_statements, 3)
+        self.block(most_statements, self.size.depth)
     }
 
     fn controller(&mut self, index: usize) -> Controller {
@@ -177,7 +175,7 @@ impl Generator<'_, '_> {
         let each = self.chance(60).then(|| self.each());
         let mut condition = self.expression(Type::Bool, 3);
         if !is_quirk {
-            let holds_until = self.between(FRAMES / 2, FRAMES * 2) as i32;
+            let holds_until = self.between(self.size.frames / 2, self.size.frames * 2) as i32;
             condition = condition
                 .binary("||", Expression::new(Type::I32, Form::Frame).with("<", holds_until));
         }
@@ -191,7 +189,7 @@ impl Generator<'_, '_> {
 
     fn script(&mut self) -> Vec<Action> {
         let mut script = vec![Action::Start];
-        for frame in 0..FRAMES {
+        for frame in 0..self.size.frames {
             let inputs = self.settings(Home::Input).into_iter();
             script.extend(inputs.map(|(input, word)| Action::Input(input, word)));
             if frame < 3 || self.chance(25) {

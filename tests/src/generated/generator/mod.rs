@@ -23,11 +23,37 @@ const TYPES: [Type; 14] = {
 /// Roughly the most statements that one body may run, its loops and calls included.
 const MAX_COST: usize = 200;
 
+/// The most bytes that make a small program. It is libFuzzer's own limit on an input, unless it is given another.
+const SMALL_BYTES: usize = 4096;
+
+/// The most that a program has of each thing.
+#[derive(Clone, Copy)]
+struct Size {
+    controllers: usize,
+    /// In a controller, apart from `else`.
+    states: usize,
+    functions: usize,
+    /// In a block.
+    statements: usize,
+    /// Of blocks within blocks.
+    depth: usize,
+    frames: usize,
+}
+
+impl Size {
+    const FULL: Self =
+        Self { controllers: 3, states: 5, functions: 6, statements: 7, depth: 3, frames: 24 };
+    /// A fuzzer changes one place at a time, and pays for compiling all the rest again.
+    const SMALL: Self =
+        Self { controllers: 1, states: 2, functions: 1, statements: 2, depth: 2, frames: 10 };
+}
+
 impl<'a> Arbitrary<'a> for Case {
     fn arbitrary(bytes: &mut Unstructured<'a>) -> arbitrary::Result<Self> {
         let (program, scope) = (Program::default(), Scope::default());
+        let size = if bytes.len() > SMALL_BYTES { Size::FULL } else { Size::SMALL };
         let mut generator =
-            Generator { bytes, program, scope, mix: Vec::new(), risk: 0, operators_left: 0 };
+            Generator { bytes, size, program, scope, mix: Vec::new(), risk: 0, operators_left: 0 };
         generator.mix = generator.several(61, 61, |it| it.pick(&[1, 1, 1, 2, 4, 0]));
         generator.risk = generator.pick(&[0, 0, 2, 5, 20]);
         Ok(generator.case())
@@ -36,6 +62,7 @@ impl<'a> Arbitrary<'a> for Case {
 
 struct Generator<'b, 'a> {
     bytes: &'b mut Unstructured<'a>,
+    size: Size,
     program: Program,
     scope: Scope,
     /// Factors on the weights of choices, which give each program a character of its own.

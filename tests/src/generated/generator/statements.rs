@@ -16,7 +16,7 @@ impl Generator<'_, '_> {
     /// Statements whose variables stay in scope.
     pub(super) fn statements(&mut self, most: usize, depth: usize) -> Block {
         let mut block = Block::new();
-        for _ in 0..self.between(1, most) {
+        for _ in 0..self.between(1, most.min(self.size.statements)) {
             self.operators_left = self.pick(&[1, 2, 3, 6, 12]);
             self.scope.cost += self.scope.turns;
             if self.scope.cost > MAX_COST {
