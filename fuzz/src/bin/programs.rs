@@ -32,8 +32,14 @@ fn restart_without_entropic_schedule() {
 }
 
 libfuzzer_sys::fuzz_target!(init: restart_without_entropic_schedule(), |bytes: &[u8]| {
-    let case: Case = Unstructured::new(bytes).arbitrary().expect("any bytes make a case");
-    let checked = match Checksum::of(bytes).0 % REASSEMBLED {
+    let mut random = fastrand::Rng::with_seed(Checksum::of(bytes).0.into());
+    let mut bytes = bytes.to_vec();
+    // Most mutations change a program little or not at all, so half of the inputs only seed a new one.
+    if random.bool() {
+        random.fill(&mut bytes);
+    }
+    let case: Case = Unstructured::new(&bytes).arbitrary().expect("any bytes make a case");
+    let checked = match random.u32(..REASSEMBLED) {
         0 => check(&case, &mut Coverage::default()),
         _ => check_runs(&case, &mut Coverage::default()).map(drop),
     };
