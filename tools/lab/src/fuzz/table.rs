@@ -1,7 +1,5 @@
 //! Playing a case.
 
-use std::collections::BTreeSet;
-
 use camwheel_runtime::Global;
 
 use super::{
@@ -13,8 +11,8 @@ use crate::{
     error::Result,
     program::Legend,
     run::{
-        Evidence, FailedSpawn, Feature, Finding, Lookout, Plan, Probes, Run, Signature, Storage,
-        Suspect,
+        Deaths, Evidence, FailedSpawn, Feature, Finding, Lookout, Plan, Probes, Run, Signature,
+        Storage, Suspect,
     },
 };
 
@@ -32,8 +30,7 @@ pub struct Played {
     pub findings: Vec<Finding>,
     /// The leaks and stuck waits that its last state shows, of those that were asked about.
     pub suspects: Vec<Suspect>,
-    /// The kinds that native code released.
-    pub released_by_host: BTreeSet<u16>,
+    pub deaths: Deaths,
     /// Some of its spawns, for a variation to make one of them fail.
     pub spawns: Vec<FailedSpawn>,
 }
@@ -133,7 +130,7 @@ impl<'a> Table<'a> {
             suspects: is_open
                 .map(|is_open| lookout.checker.suspects(&run, is_open))
                 .unwrap_or_default(),
-            released_by_host: lookout.checker.released_by_host().clone(),
+            deaths: lookout.checker.deaths().clone(),
             spawns: self.may_fail(lookout.coverage.spawns.listed),
             features: lookout.coverage.features,
         })

@@ -3,7 +3,7 @@
 //! That tells a leak from scenery that is still being laid, and catches what the analysis takes for granted: that nothing
 //! wraps, and that the host does nothing new.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use super::{
     case::{Case, Change, Knob},
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    run::{Class, Evidence, Finding, Signature, Suspect},
+    run::{Class, Deaths, Evidence, Finding, Signature, Suspect},
 };
 
 /// The runs that show what the host does, before any suspect is tried.
@@ -36,8 +36,7 @@ pub struct Docket {
     /// Those that have had their trials. They get more whenever the campaign's length doubles.
     dismissed: HashSet<Signature>,
     next_doubling: u32,
-    /// The kinds that native code has released in any run.
-    released_by_host: BTreeSet<u16>,
+    deaths: Deaths,
 }
 
 impl Docket {
@@ -46,7 +45,7 @@ impl Docket {
     }
 
     pub fn take(&mut self, case: &Case, played: &mut Played) {
-        self.released_by_host.append(&mut played.released_by_host);
+        self.deaths.merge(&played.deaths);
         let last_frame = played.frames + played.skipped_frames;
         let is_starved = case.changes.iter().any(starves);
         for suspect in
@@ -63,6 +62,21 @@ impl Docket {
         }
     }
 
+    /// Whether other runs, of this many frames, have shown that such entities may yet be released.
+    fn is_excused(&self, leak: &Suspect, frames: u32) -> bool {
+        let Some(kind) = leak.finding.incident.culprit.as_ref().map(|culprit| culprit.kind) else {
+            return true;
+        };
+        if leak.is_presumed {
+            return self
+                .deaths
+                .longest_lives
+                .get(&kind)
+                .is_none_or(|&life| life > frames / Suspect::OUTLIVING);
+        }
+        self.deaths.by_host.contains(&kind)
+    }
+
     /// Gives each suspect that is real, with a case that ends by showing it.
     pub fn try_all(&mut self, table: &Table<'_>, runs: u32) -> Result<Vec<(Case, Finding)>> {
         if runs >= self.next_doubling {
@@ -72,11 +86,8 @@ impl Docket {
         }
         let mut proven = Vec::new();
         for (key, (case, suspect)) in std::mem::take(&mut self.waiting) {
-            let kind = suspect.finding.incident.culprit.as_ref().map(|culprit| culprit.kind);
             let showing = match suspect.finding.signature.class {
-                Class::Leak if kind.is_some_and(|kind| self.released_by_host.contains(&kind)) => {
-                    None
-                }
+                Class::Leak if self.is_excused(&suspect, table.plan.frames) => None,
                 Class::Leak => try_leak(table, &case, &suspect)?,
                 _ => try_wait(table, case, &suspect)?,
             };
@@ -106,6 +117,7 @@ fn again(table: &Table<'_>, case: &Case, suspect: &Suspect) -> Result<Option<(Su
 }
 
 fn try_leak(table: &Table<'_>, case: &Case, suspect: &Suspect) -> Result<Option<Case>> {
+    let most_of_the_pool = usize::from(table.legend.program.shape().capacity) * 3 / 4;
     let (mut frames, mut size) = (case.frames.saturating_add(GRACE), suspect.size);
     loop {
         let longer = lengthened(table, case, frames);
@@ -113,10 +125,19 @@ fn try_leak(table: &Table<'_>, case: &Case, suspect: &Suspect) -> Result<Option<
             again(table, &longer, suspect)?.filter(|(later, _)| later.entity == suspect.entity);
         let Some((later, end)) = later else { return Ok(None) };
         let is_over = end < frames || frames >= MOST_FRAMES;
-        if later.evidence == Evidence::Plain || (later.evidence == Evidence::Growing && is_over) {
+        let is_full = later.evidence == Evidence::Plain;
+        let is_proven = match later.is_presumed {
+            true => suspect.is_presumed && is_full && end >= MOST_FRAMES,
+            // In a pool that others fill, scenery may still be on its way to a limit.
+            false => {
+                (is_full && later.size >= most_of_the_pool)
+                    || (is_over && later.evidence > Evidence::Slight)
+            }
+        };
+        if is_proven {
             return Ok(Some(cut(longer, end)));
         }
-        if is_over || later.size <= size {
+        if is_over || (later.size <= size && !is_full) {
             return Ok(None);
         }
         (frames, size) = (MOST_FRAMES.min(frames * 5), later.size);

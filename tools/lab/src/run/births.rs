@@ -1,6 +1,6 @@
-//! Where each living entity came from, and what the host has been seen to do to the pool.
+//! Where each living entity came from, how others have ended, and what the host has been seen to do to the pool.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use camwheel_runtime::{CodeIndex, Entity};
 
@@ -22,7 +22,28 @@ pub(super) struct Births {
     pub placed_by_host: BTreeSet<u16>,
     /// Those that it has spawned since.
     pub spawned_by_host: BTreeSet<u16>,
-    pub released_by_host: BTreeSet<u16>,
+    pub deaths: Deaths,
+}
+
+/// How entities have been seen to end, in a run or in a campaign.
+#[derive(Clone, Debug, Default)]
+pub struct Deaths {
+    /// The kinds that native code has released.
+    pub by_host: BTreeSet<u16>,
+    /// For each kind, the most frames that one has lived before its release.
+    pub longest_lives: BTreeMap<u16, u32>,
+}
+
+impl Deaths {
+    pub fn note_life(&mut self, kind: u16, frames: u32) {
+        let longest = self.longest_lives.entry(kind).or_default();
+        *longest = frames.max(*longest);
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.by_host.extend(&other.by_host);
+        other.longest_lives.iter().for_each(|(&kind, &frames)| self.note_life(kind, frames));
+    }
 }
 
 impl Births {

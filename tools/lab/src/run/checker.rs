@@ -1,9 +1,6 @@
 //! A checked run: it looks for what an ordinary run lets pass.
 
-use std::{
-    collections::{BTreeSet, HashSet},
-    fmt,
-};
+use std::{collections::HashSet, fmt};
 
 use camwheel_compiler::overflow::OverflowPoint;
 use camwheel_runtime::{CodeIndex, Entity, Failure, Fault, Observer, Program, Quirk, Ref, World};
@@ -15,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Ending, Incident, Line, Run,
-    births::{Birth, Births},
+    births::{Birth, Births, Deaths},
     flow, panics,
     releases::{Release, Releases},
     suspects::{Evidence, Inquiry, Suspect},
@@ -230,9 +227,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The kinds that native code has released.
-    pub(crate) fn released_by_host(&self) -> &BTreeSet<u16> {
-        &self.births.released_by_host
+    pub(crate) fn deaths(&self) -> &Deaths {
+        &self.births.deaths
     }
 
     /// The opcode of the latest instruction that was watched.
@@ -387,8 +383,10 @@ impl Observer for Checker<'_> {
     fn releasing(&mut self, world: &World<'_>, entity: Entity<'_>) {
         let opcode = self.opcode();
         if opcode != Some(Opcode::Release) {
-            self.births.released_by_host.insert(entity.kind());
+            self.births.deaths.by_host.insert(entity.kind());
         }
+        let life = world.frame().wrapping_sub(self.births.of(entity).frame);
+        self.births.deaths.note_life(entity.kind(), life);
         // Once bytecode has ended, its last instruction is not what the host is doing.
         let has_ended = matches!(opcode, Some(Opcode::End | Opcode::FailInvariant));
         self.releases.add(Release {

@@ -26,6 +26,7 @@ mod suspects;
 mod trace;
 mod watcher;
 
+pub(crate) use births::Deaths;
 pub use checker::{Checker, Class, Finding, Signature};
 pub(crate) use coverage::{Coverage, Feature};
 pub use deeds::{Action, Deed};

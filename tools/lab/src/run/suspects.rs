@@ -23,6 +23,13 @@ pub struct Suspect {
     /// How many entities it concerns.
     pub size: usize,
     pub evidence: Evidence,
+    /// For a pile that the code might release, but that has far outlived every entity of its kind that was.
+    pub is_presumed: bool,
+}
+
+impl Suspect {
+    /// How many times as long as those it has lived.
+    pub const OUTLIVING: u32 = 4;
 }
 
 /// How far a state shows it.
@@ -63,12 +70,14 @@ impl Inquiry<'_, '_> {
                 || waiters.iter().any(|&waiter| self.stuck(waiter, outlook).is_some())
         };
         let first = waiters.iter().map(|waiter| waiter.id());
-        if let Some(outlook) =
-            Outlook::of(self.legend, self.run.world(), &self.host(), first, is_wanted)
-        {
-            suspects.extend(piles.iter().filter_map(|pile| self.leak(pile, &outlook)));
-            suspects.extend(waiters.iter().filter_map(|&waiter| self.stuck(waiter, &outlook)));
-        }
+        let outlook = Outlook::of(self.legend, self.run.world(), &self.host(), first, is_wanted);
+        let outlook = outlook.as_ref();
+        let leaks = piles.iter().filter_map(|pile| match outlook.filter(|it| pile.may_leak(it)) {
+            Some(outlook) => self.proven_leak(pile, outlook),
+            None => self.presumed_leak(pile),
+        });
+        suspects
+            .extend(leaks.chain(waiters.iter().filter_map(|&waiter| self.stuck(waiter, outlook?))));
         let mut seen = HashSet::new();
         suspects.retain(|it| seen.insert(it.finding.signature.clone()));
         suspects

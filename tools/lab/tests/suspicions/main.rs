@@ -49,7 +49,8 @@ fn each_leak_is_found_at_the_line_that_spawns() {
     );
     assert_eq!(
         piles,
-        ["Bug", "Mark", "Escort", "Shield", "Shot"].map(|it| format!("entities of `{it}` pile up"))
+        ["Bug", "Bolt", "Mark", "Escort", "Shield", "Shot"]
+            .map(|it| format!("entities of `{it}` pile up"))
     );
 }
 

@@ -43,9 +43,7 @@ impl<'i> Inquiry<'i, '_> {
     pub(super) fn piles(&self) -> Vec<Pile<'i>> {
         let world = self.run.world();
         let mut by_site: BTreeMap<(CodeIndex, u16), Vec<_>> = BTreeMap::new();
-        for entity in
-            world.pool().live().filter(|it| !self.births.released_by_host.contains(&it.kind()))
-        {
+        for entity in world.pool().live() {
             let birth = self.births.of(entity);
             if let Some(at) = birth.at.filter(|_| birth.frame > 0) {
                 by_site.entry((at, entity.kind())).or_default().push((birth, entity));
@@ -68,33 +66,60 @@ impl<'i> Inquiry<'i, '_> {
         piles.collect()
     }
 
-    pub(super) fn leak(&self, pile: &Pile<'_>, outlook: &Outlook<'_>) -> Option<Suspect> {
-        let (world, doomed) = (self.run.world(), pile.doomed(outlook));
-        let (&(first, oldest), &(last, _)) = doomed.first().zip(doomed.last())?;
+    /// The part of a pile that no code can release.
+    pub(super) fn proven_leak(&self, pile: &Pile<'_>, outlook: &Outlook<'_>) -> Option<Suspect> {
+        let doomed = pile.doomed(outlook);
+        let &(first, oldest) = doomed.first()?;
+        if self.births.deaths.by_host.contains(&oldest.kind()) {
+            return self.presumed_leak(pile);
+        }
         let can_grow = outlook.spawners().any(|at| self.place(at) == pile.signature.place);
         // What a host places through an export is its own affair, unless such entities are meant to end.
         let is_placed = !first.is_in_update && !outlook.may_release_new(oldest.kind());
-        if !is_spread_out(&doomed) || !can_grow || is_placed {
-            return None;
-        }
-        let (size, capacity) = (doomed.len(), world.pool().capacity());
-        let is_recent = world.frame() - last.frame <= world.frame() / 4;
+        self.leak(pile, &doomed, false).filter(|_| can_grow && !is_placed)
+    }
+
+    /// The part that has far outlived all of its kind that were released: shots that missed, when only a hit removes one.
+    pub(super) fn presumed_leak(&self, pile: &Pile<'_>) -> Option<Suspect> {
+        let lives = &self.births.deaths.longest_lives;
+        let longest = lives.get(&pile.members.first()?.1.kind()).copied().unwrap_or(0);
+        let age = OLD_AGE.max(longest.saturating_mul(Suspect::OUTLIVING));
+        let latest = self.run.world().frame().checked_sub(age)?;
+        let old = pile.members.partition_point(|(birth, _)| birth.frame <= latest);
+        self.leak(pile, &pile.members[..old], true)
+    }
+
+    fn leak(
+        &self,
+        pile: &Pile<'_>,
+        leaked: &[(Birth, Entity<'_>)],
+        is_presumed: bool,
+    ) -> Option<Suspect> {
+        let (&(first, oldest), &(last, _)) =
+            leaked.first().zip(leaked.last()).filter(|_| is_spread_out(leaked))?;
+        let (world, size) = (self.run.world(), leaked.len());
+        let (frame, capacity) = (world.frame(), world.pool().capacity());
+        let is_growing = frame - last.frame <= frame / 4 && !is_presumed;
         let evidence = if world.totals().peak_live == capacity && size >= usize::from(capacity / 4)
         {
             Evidence::Plain
-        } else if is_recent && size >= LARGE.min((capacity / 4).into()) {
+        } else if is_growing && size >= LARGE.min((capacity / 4).into()) {
             Evidence::Growing
         } else {
             Evidence::Slight
         };
+        let fate = if is_presumed {
+            "have far outlived any that was released"
+        } else {
+            "nothing will release"
+        };
         let details = format!(
-            "by frame {} this line has spawned {size} that nothing will release, in a pool of {capacity}",
-            world.frame()
+            "by frame {frame} this line has spawned {size} that {fate}, in a pool of {capacity}"
         );
         let mut finding =
             self.finding(pile.signature.clone(), &details, first.frame, first.at?, oldest);
         // The frame is that of its spawn, when it had no state yet.
         finding.incident = finding.incident.in_state(0, self.legend);
-        Some(Suspect { finding, entity: oldest.id(), size, evidence })
+        Some(Suspect { finding, entity: oldest.id(), size, evidence, is_presumed })
     }
 }

@@ -54,7 +54,7 @@ impl<'i> Inquiry<'i, '_> {
             (self.signature(Class::Stuck, what, test.at), self.run.world().frame());
         let signature = Some(signature).filter(self.is_open)?;
         let finding = self.finding(signature, &self.reason(test), frame, test.at, entity);
-        Some(Suspect { finding, entity: entity.id(), size: 1, evidence })
+        Some(Suspect { finding, entity: entity.id(), size: 1, evidence, is_presumed: false })
     }
 
     pub(super) fn stuck_scripts(&self) -> Vec<Suspect> {
@@ -66,8 +66,13 @@ impl<'i> Inquiry<'i, '_> {
             let bare = Incident::new(Fault::Internal.into(), self.run.world().frame(), self.legend);
             let finding =
                 Finding { signature, incident: Incident { message, ..bare }, release: None };
-            let suspect =
-                Suspect { finding, entity: Ref::NONE, size: 1, evidence: Evidence::Plain };
+            let suspect = Suspect {
+                finding,
+                entity: Ref::NONE,
+                size: 1,
+                evidence: Evidence::Plain,
+                is_presumed: false,
+            };
             (self.is_open)(&suspect.finding.signature).then_some(suspect)
         });
         suspects.collect()
