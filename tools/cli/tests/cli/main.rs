@@ -42,6 +42,7 @@ mod script_properties;
 mod script_text;
 mod snapshots;
 mod stored;
+mod suspicions;
 mod targets;
 mod trace;
 mod view;
