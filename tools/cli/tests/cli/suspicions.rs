@@ -45,6 +45,9 @@ fn its_replay_fails_until_it_is_mended_and_the_debugger_stops_at_its_line() {
         let shown = sandbox.type_into(&format!("debug {replay}"), "continue\n").succeeds().stdout;
         assert!(shown.contains(phrase), "{shown}");
         assert!(shown.lines().last().unwrap().starts_with("  game.ctl:3: "), "{shown}");
+        sandbox.run(&format!("view {replay} -o page.html")).succeeds();
+        let opening = &crate::view::recording(&sandbox, "page.html")["findings"][0]["incident"];
+        assert_eq!((&opening["frame"], &opening["line"]), (&1.into(), &3.into()), "{opening}");
         assert!(sandbox.run("run game.ctl --check --frames 200").succeeds().stderr.is_empty());
     }
 }
