@@ -86,8 +86,9 @@ impl Inquiry<'_, '_> {
     /// A host is taken to spawn what it has spawned during play, and whatever nothing else has a way to.
     fn host(&self) -> Host<'_> {
         let (interface, program) = (self.run.session().interface().0, &self.legend.program);
-        let pairs = program.image().code.array_windows().map(|pair| pair.map(Instruction));
-        let by_bytecode = Vec::from_iter(pairs.filter_map(|[kind, spawn]| {
+        let code = program.image().code.iter().copied().map(Instruction);
+        let pairs = code.clone().zip(code.skip(1));
+        let by_bytecode = Vec::from_iter(pairs.filter_map(|(kind, spawn)| {
             let is_spawn =
                 (kind.opcode(), spawn.opcode()) == (Some(Opcode::Constant), Some(Opcode::Spawn));
             is_spawn.then(|| kind.get(Operand::Word) as u16)
