@@ -69,13 +69,25 @@ pub struct Settings {
     /// Whether to leave unwatched what can show nothing new, and to resume runs from saved states. Only the time
     /// and the count of skipped frames depend on it.
     pub shortcuts: bool,
+    /// Whether kept runs become parents. Without that every run is drawn afresh, which shows what guidance is worth.
+    pub guided: bool,
 }
 
 impl Settings {
     /// For one shard, with seed 0.
     pub const fn new(runs: u32, frames: u32) -> Self {
         let shards = NonZeroU32::MIN;
-        Self { seed: 0, runs, time: None, frames, shard: 0, shards, quirks: false, shortcuts: true }
+        Self {
+            seed: 0,
+            runs,
+            time: None,
+            frames,
+            shard: 0,
+            shards,
+            quirks: false,
+            shortcuts: true,
+            guided: true,
+        }
     }
 
     /// The numbers of this shard's runs.
@@ -88,6 +100,10 @@ impl Settings {
 pub trait Witness {
     /// A batch is done, and this many runs with it.
     fn progress(&mut self, runs: u32);
+    /// A distinct finding has been met after this many runs, and is about to be shrunk. An error ends the campaign.
+    fn met(&mut self, _finding: &Finding, _runs: u32) -> Result {
+        Ok(())
+    }
     /// A distinct finding has been shrunk to this replay.
     fn finding(&mut self, finding: &Finding, replay: &Replay) -> Result;
     /// The runs so far have reached this much.

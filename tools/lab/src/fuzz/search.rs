@@ -96,6 +96,7 @@ impl<'a, Hearer: Witness + ?Sized> Search<'a, Hearer> {
 
     fn play_batch(&mut self, batch: &[u32], seed: u32, original: &Case) -> Result {
         let (dials, parents) = (self.table.dials, self.ledger.kept.len());
+        let eligible = if self.settings.guided { parents } else { 0 };
         // The very first run goes alone, so that the others need not watch all that it reaches.
         let (first, others) = batch.split_at(usize::from(self.ledger.report.runs == 0));
         for wave in [first, others].into_iter().filter(|wave| !wave.is_empty()) {
@@ -103,7 +104,7 @@ impl<'a, Hearer: Witness + ?Sized> Search<'a, Hearer> {
                 let random = Rng::with_seed(u64::from(seed) << 32 | u64::from(number)).fork();
                 match number {
                     0 => (original.clone(), None),
-                    _ => Mutator { dials, kept: &kept[..parents], random }.next(original),
+                    _ => Mutator { dials, kept: &kept[..eligible], random }.next(original),
                 }
             })?;
         }
@@ -138,9 +139,9 @@ impl<'a, Hearer: Witness + ?Sized> Search<'a, Hearer> {
         if let Some(end) = deadline.end().filter(|_| count < items.len()) {
             self.ledger.report.ended_by = end;
         }
-        for (case, played, trail) in results {
+        for ((case, played, trail), played_here) in results.into_iter().zip(1..) {
             for finding in self.ledger.take(&case, played, trail) {
-                self.tell(case.clone(), &finding)?;
+                self.tell(case.clone(), &finding, self.ledger.report.runs + played_here)?;
             }
         }
         if self.ledger.kept.len() > kept_before {
@@ -150,11 +151,13 @@ impl<'a, Hearer: Witness + ?Sized> Search<'a, Hearer> {
     }
 
     fn try_suspects(&mut self) -> Result {
-        let proven = self.ledger.docket.try_all(self.table, self.ledger.report.runs)?;
-        proven.into_iter().try_for_each(|(case, finding)| self.tell(case, &finding))
+        let runs = self.ledger.report.runs;
+        let proven = self.ledger.docket.try_all(self.table, runs)?;
+        proven.into_iter().try_for_each(|(case, finding)| self.tell(case, &finding, runs))
     }
 
-    fn tell(&mut self, case: Case, finding: &Finding) -> Result {
+    fn tell(&mut self, case: Case, finding: &Finding, runs: u32) -> Result {
+        self.witness.met(finding, runs)?;
         let (finding, replay) = shrunk(self.table, case, finding)?;
         self.witness.finding(&finding, &replay)
     }
