@@ -63,3 +63,14 @@ fn a_level_script_that_waits_for_a_pickup_to_be_defeated_is_stuck() {
     let reason = "script 1, record 2 waits for what can no longer happen: group 1 stays at 1";
     sandbox.run(&format!("replay {replay}")).fails(1, reason);
 }
+
+#[test]
+fn an_overflow_in_a_calculation_that_every_entity_does_is_found() {
+    let source = "entity { health: i16 } input heal: u8;
+        start { for i in 0..20 { let _ = spawn(Hero); } }
+        controller Hero { state Live { self.health += heal; } }";
+    let sandbox = Sandbox::new();
+    sandbox.write("game.ctl", source);
+    let report = sandbox.run("fuzz game.ctl --runs 100 --json").succeeds().json();
+    assert_eq!(report["suspicions"][0]["class"], "overflow");
+}

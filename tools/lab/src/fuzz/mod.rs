@@ -17,6 +17,7 @@ mod recall;
 mod saving;
 mod search;
 mod shrink;
+mod sparing;
 mod table;
 mod trial;
 mod values;
@@ -66,8 +67,8 @@ pub struct Settings {
     pub shards: NonZeroU32,
     /// Whether known quirks are findings.
     pub quirks: bool,
-    /// Whether to leave unwatched what can show nothing new, and to resume runs from saved states. Only the time
-    /// and the count of skipped frames depend on it.
+    /// Whether to leave unwatched what can show nothing new, to watch the busiest calculations in only some runs, and
+    /// to resume runs from saved states.
     pub shortcuts: bool,
     /// Whether kept runs become parents. Without that every run is drawn afresh, which shows what guidance is worth.
     pub guided: bool,
@@ -174,12 +175,15 @@ pub fn campaign_with(
     let (legend, dials) = (Legend::of(&program)?, Dial::all(&plan)?);
     let checks =
         if settings.shortcuts { Probes::for_checks(&legend) } else { Probes::everywhere(&legend) };
+    let own_run = Plan { frames: settings.frames, ..target.clone() };
+    let spared =
+        if settings.shortcuts { sparing::probes(&own_run, &legend)? } else { checks.clone() };
     let table = Table { plan: &plan, legend: &legend, dials: &dials, checks };
     let resumes = settings.shortcuts && target.kit.profile().resumable;
     let atlas = Atlas::new(resumes, settings.frames, checkpoint_words(program.shape()));
 
     let ledger = Ledger::new(atlas, settings.quirks);
-    Search::new(&table, settings, ledger, corpus, witness).run(&original)
+    Search::new(&table, &spared, settings, ledger, corpus, witness).run(&original)
 }
 
 /// The plan on which cases are played, and the case that the rest vary: what the target's own inputs and its autopilot do.

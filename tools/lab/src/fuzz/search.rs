@@ -12,7 +12,7 @@ use super::{
     ledger::Ledger,
     mutation::{Kept, Mutator},
     recall::{Recalled, recall},
-    shrunk,
+    shrunk, sparing,
     table::Table,
     trial::RUNS_BEFORE_TRIALS,
 };
@@ -20,7 +20,7 @@ use crate::{
     error::{Error, Result},
     files,
     replay::Folder,
-    run::{Finding, Signature},
+    run::{Finding, Probes, Signature},
 };
 
 /// Runs in a batch, and so the most threads that can help.
@@ -31,6 +31,8 @@ const RUNS_BETWEEN_VISITS: u32 = 2048;
 
 pub struct Search<'a, Hearer: ?Sized> {
     table: &'a Table<'a>,
+    /// The table's checks, less those that most runs are [spared](sparing).
+    spared: &'a Probes<'a>,
     settings: &'a Settings,
     ledger: Ledger<'a>,
     corpus: Option<Corpus>,
@@ -54,13 +56,14 @@ impl Deadline {
 impl<'a, Hearer: Witness + ?Sized> Search<'a, Hearer> {
     pub fn new(
         table: &'a Table<'a>,
+        spared: &'a Probes<'a>,
         settings: &'a Settings,
         ledger: Ledger<'a>,
         corpus: Option<Corpus>,
         witness: &'a mut Hearer,
     ) -> Self {
         let deadline = Deadline(settings.time.and_then(|time| Instant::now().checked_add(time)));
-        Self { table, settings, ledger, corpus, witness, deadline }
+        Self { table, spared, settings, ledger, corpus, witness, deadline }
     }
 
     /// `original` is the target's own run.
@@ -100,7 +103,9 @@ impl<'a, Hearer: Witness + ?Sized> Search<'a, Hearer> {
         // The very first run goes alone, so that the others need not watch all that it reaches.
         let (first, others) = batch.split_at(usize::from(self.ledger.report.runs == 0));
         for wave in [first, others].into_iter().filter(|wave| !wave.is_empty()) {
-            self.ledger.report.runs += self.play_wave(wave, |&number, kept| {
+            let shards = self.settings.shards;
+            let is_thorough = |&number: &u32| sparing::is_thorough(number / shards);
+            self.ledger.report.runs += self.play_wave(wave, is_thorough, |&number, kept| {
                 let random = Rng::with_seed(u64::from(seed) << 32 | u64::from(number)).fork();
                 match number {
                     0 => (original.clone(), None),
@@ -120,18 +125,21 @@ impl<'a, Hearer: Witness + ?Sized> Search<'a, Hearer> {
     fn play_wave<Item: Sync>(
         &mut self,
         items: &[Item],
+        is_thorough: impl Fn(&Item) -> bool + Sync,
         make: impl Fn(&Item, &[Kept]) -> (Case, Option<usize>) + Sync,
     ) -> Result<u32> {
         let (table, ledger, deadline) = (self.table, &self.ledger, self.deadline);
-        let (probes, kept_before) =
-            (table.checks.and_for_coverage(&ledger.seen), ledger.kept.len());
+        let kept_before = ledger.kept.len();
+        let [all, spared] =
+            [&table.checks, self.spared].map(|it| it.and_for_coverage(&ledger.seen));
         let results = items.par_iter().filter(|_| deadline.end().is_none()).map(|item| {
             let (case, parent) = make(item, &ledger.kept);
             let parent = parent.map(|number| (number, &ledger.kept[number].case));
             let mut trail = ledger.atlas.trail_for(&case, parent);
+            let probes = if is_thorough(item) { &all } else { &spared };
             let is_open = |found: &Signature| ledger.docket.is_open(found);
             table
-                .play(&case, &probes, &mut trail, Some(&is_open), |_| ())
+                .play(&case, probes, &mut trail, Some(&is_open), |_| ())
                 .map(|played| (case, played, trail))
         });
         let results = results.collect::<Result<Vec<_>>>()?;
@@ -180,7 +188,8 @@ impl<'a, Hearer: Witness + ?Sized> Search<'a, Hearer> {
                     Err(cause) => self.ignore(&mut corpus, &cause),
                 }
             }
-            corpus.account.loaded += self.play_wave(&cases, |case, _| (case.clone(), None))?;
+            corpus.account.loaded +=
+                self.play_wave(&cases, |_| true, |case, _| (case.clone(), None))?;
             self.witness.progress(self.ledger.report.runs);
             if self.is_cut_short() {
                 break;

@@ -140,7 +140,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// For each instruction, whether a checker must hear of it. The others change nothing that it finds.
+    /// For each instruction, whether a checker must hear of it to find all but overflows.
     pub(super) fn needs(legend: &Legend<'_>) -> Vec<bool> {
         let (image, follows_calls) = (legend.program.image(), !legend.debug.quirks.is_empty());
         let controllers = image.entries().filter(|entry| entry.occasion == Occasion::Controller);
@@ -154,7 +154,6 @@ impl<'a> Checker<'a> {
             if let Some(routine) = routines.next_if(|routine| usize::from(routine.start.0) == at) {
                 is_update = only_updates.contains(&routine.start);
             }
-            *need |= !legend.overflow_points(CodeIndex(at as u16)).is_empty();
             *need |= match Instruction(encoded).opcode() {
                 // The end of an update is heard anyway.
                 Some(Opcode::End) => !is_update,

@@ -25,12 +25,17 @@ impl<'a> Probes<'a> {
 
     /// Wherever a [`Checker`] needs one, to find all that it would by watching everything.
     pub fn for_checks(legend: &Legend<'a>) -> Self {
-        let code = legend.program.image().code.iter().zip(Checker::needs(legend));
-        let code = code.map(
-            |(&encoded, is_needed)| {
-                if is_needed { Instruction(encoded).with_probe().0 } else { encoded }
-            },
-        );
+        Self::for_checks_sparing(legend, |_| false)
+    }
+
+    /// The same, but for the overflows of some instructions.
+    pub fn for_checks_sparing(legend: &Legend<'a>, is_spared: impl Fn(CodeIndex) -> bool) -> Self {
+        let code = legend.program.image().code.iter().zip(Checker::needs(legend)).zip(0..=u16::MAX);
+        let code = code.map(|((&encoded, is_needed), at)| {
+            let may_wrap =
+                !legend.overflow_points(CodeIndex(at)).is_empty() && !is_spared(CodeIndex(at));
+            if is_needed || may_wrap { Instruction(encoded).with_probe().0 } else { encoded }
+        });
         Self { plain: legend.program, code: code.collect() }
     }
 
