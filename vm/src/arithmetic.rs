@@ -96,12 +96,23 @@ pub fn angle(y: i32, x: i32) -> i32 {
 
 /// The distance of (`x`, `y`) from the origin, rounded down and held at `i32::MAX`.
 pub fn length(x: i32, y: i32) -> i32 {
-    let square = |side: i32| u64::from(side.unsigned_abs()) * u64::from(side.unsigned_abs());
-    let sum = square(x) + square(y);
-    // Bit by bit, because `u64::isqrt` brings half a kilobyte of table into flash.
+    square_root(square(x) + square(y))
+}
+
+/// The square root of an unsigned word that is first shifted left, rounded down and held at `i32::MAX`.
+pub fn root(word: i32, shift: i32) -> i32 {
+    square_root(u64::from(word as u32) << (shift as u32 % u32::BITS))
+}
+
+fn square(side: i32) -> u64 {
+    u64::from(side.unsigned_abs()) * u64::from(side.unsigned_abs())
+}
+
+/// Bit by bit, because `u64::isqrt` brings half a kilobyte of table into flash.
+fn square_root(area: u64) -> i32 {
     (0..i32::BITS - 1)
         .rev()
-        .fold(0, |root, bit| if square(root | 1 << bit) <= sum { root | 1 << bit } else { root })
+        .fold(0, |root, bit| if square(root | 1 << bit) <= area { root | 1 << bit } else { root })
 }
 
 #[cfg(test)]

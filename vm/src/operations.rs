@@ -38,6 +38,7 @@ macro_rules! operation_table {
                 Maximum maximum(b, c) = b.max(c);
                 Angle angle(b, c) = arithmetic::angle(b, c);
                 Hypotenuse hypotenuse(b, c) = arithmetic::length(b, c);
+                Root root(b, c) = arithmetic::root(b, c);
                 AddConstant add_constant(b, word) = b.wrapping_add(word);
                 SubtractFromConstant subtract_from_constant(b, word) = word.wrapping_sub(b);
                 MultiplyConstant multiply_constant(b, word) = b.wrapping_mul(word);

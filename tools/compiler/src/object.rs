@@ -16,6 +16,7 @@ pub(crate) struct OwnedSymbol {
     pub index: u16,
     pub value_type: ValueType,
     pub words: u16,
+    pub first_bit: Option<u8>,
     pub name: String,
     pub signature: String,
 }
@@ -28,20 +29,22 @@ impl OwnedSymbol {
             index,
             value_type: ValueType::Bool,
             words: 0,
+            first_bit: None,
             name: name.to_owned(),
             signature,
         }
     }
 
     fn borrowed(&self) -> Symbol<'_> {
-        Symbol::variable(
+        let symbol = Symbol::variable(
             self.class,
             self.index,
             &self.name,
             &self.signature,
             self.value_type,
             self.words,
-        )
+        );
+        Symbol { first_bit: self.first_bit, ..symbol }
     }
 }
 
@@ -64,7 +67,7 @@ impl Object {
         let tables = words(&self.tables);
         let costs = Costs::of(&self.code, &tables, &self.routines, self.shape)?;
         self.entries.sort();
-        self.symbols.sort_by_key(|symbol| (symbol.class, symbol.index));
+        self.symbols.sort_by_key(|symbol| (symbol.class, symbol.index, symbol.first_bit));
         let mut symbols = Vec::new();
         for symbol in self.symbols.iter().map(OwnedSymbol::borrowed) {
             symbols.extend(symbol.encode_header().ok_or(LoadError::BadSymbol)?);

@@ -56,7 +56,18 @@ pub(crate) fn function_signature(signature: &Signature) -> String {
 fn variable(class: SymbolClass, variable: &Variable) -> OwnedSymbol {
     let signature = variable_signature(variable);
     let item = OwnedSymbol::item(class, variable.offset as u16, &variable.name, signature);
-    OwnedSymbol { value_type: variable.scalar.stored_as, words: variable.words() as u16, ..item }
+    let (value_type, words) = (variable.scalar.stored_as, variable.words() as u16);
+    OwnedSymbol { value_type, words, first_bit: variable.first_bit, ..item }
+}
+
+/// The fields that controllers have of their own.
+pub(crate) fn own_field_symbols(program: &Program) -> impl Iterator<Item = OwnedSymbol> {
+    program.controllers.iter().flat_map(|controller| {
+        controller.fields.iter().map(|field| OwnedSymbol {
+            name: format!("{}.{}", controller.name, field.name),
+            ..variable(SymbolClass::OwnField, field)
+        })
+    })
 }
 
 fn numbered<'a>(

@@ -30,11 +30,11 @@ pub struct Location {
 pub struct Program {
     /// The names in `use name;`.
     pub modules: Vec<String>,
-    /// Slots in the pool.
-    pub capacity: u16,
+    /// In the order of their updates and of their slots. There is at least one.
+    pub pools: Vec<Pool>,
     /// The order of updates, if one is declared.
     pub schedule: Option<camwheel_vm::Schedule>,
-    /// Declared fields, from word [`FIRST_FIELD`] on, without aliases.
+    /// The fields of every entity, from word [`FIRST_FIELD`] on, without aliases.
     pub fields: Vec<Variable>,
     /// Second names for fields.
     pub aliases: Vec<Variable>,
@@ -42,6 +42,8 @@ pub struct Program {
     pub globals: Vec<Global>,
     /// The words of the constant arrays that are indexed at run time.
     pub tables: Vec<i32>,
+    /// The words that follow those when a test is compiled.
+    pub test_tables: Vec<i32>,
     /// Single-word constants and controller names, for the bindings.
     pub constants: Vec<Constant>,
     /// Flag sets and enums, for the bindings.
@@ -57,7 +59,8 @@ pub struct Program {
     pub intrinsics: Vec<Signature>,
     /// Exported functions, numbered by position of first declaration.
     pub exports: Vec<Export>,
-    /// Every function comes after those that it calls.
+    /// Every function comes after those that it calls, but one with [`Function::most_calls`] may also call itself and
+    /// the later ones that lead back to it. It comes after all else that those call.
     pub functions: Vec<Function>,
     /// How many calls of each function the source has, by its name.
     pub(crate) call_counts: std::collections::BTreeMap<String, u32>,
@@ -67,14 +70,30 @@ pub struct Program {
     pub controllers: Vec<Controller>,
     /// In source order, with the goals.
     pub invariants: Vec<Invariant>,
+    /// In source order. They are no part of the program's image.
+    pub tests: Vec<Test>,
     /// Words after the declared fields, in which goals count down for each entity. They have no names.
     pub goal_fields: u32,
     /// The same after the declared globals, for the goals of the whole world.
     pub goal_globals: u32,
 }
 
+/// A run of slots of one size.
+#[derive(Clone, Debug)]
+pub struct Pool {
+    /// As written; empty for the default pool.
+    pub name: String,
+    /// Its slots.
+    pub capacity: u16,
+}
+
 impl Program {
-    /// Words in an entity, without those that waits need.
+    /// The slots of all its pools.
+    pub fn capacity(&self) -> u16 {
+        self.pools.iter().map(|pool| pool.capacity).sum()
+    }
+
+    /// The words that every entity has: all but a controller's own fields and what its waits need.
     pub(crate) fn entity_words(&self) -> u32 {
         self.fields.last().map_or(FIRST_FIELD, Variable::end) + self.goal_fields
     }
@@ -90,7 +109,7 @@ impl Program {
     }
 
     pub(crate) fn group_of(&self, scalar: Scalar, declared: Span) -> Option<GroupId> {
-        scalar.flags.map(GroupId).or_else(|| self.enums.get(&declared).copied())
+        scalar.group.map(GroupId).or_else(|| self.enums.get(&declared).copied())
     }
 }
 
@@ -99,14 +118,14 @@ impl Program {
 pub struct Scalar {
     /// How it is stored.
     pub stored_as: ValueType,
-    /// For a flag set, its index in [`Program::groups`].
-    pub flags: Option<usize>,
+    /// For a flag set, or an enum that is a type of its own, its index in [`Program::groups`].
+    pub group: Option<usize>,
 }
 
 /// A named run of words.
 #[derive(Clone, Debug)]
 pub struct Variable {
-    /// As written.
+    /// As written. A struct is one variable for each of its fields, with a name such as `gun.speed`.
     pub name: String,
     /// Its `///` comment, without the slashes; empty if it has none.
     pub documentation: String,
@@ -116,18 +135,21 @@ pub struct Variable {
     pub dimensions: Vec<u32>,
     /// Its first word within the entity, the globals or the body's locals.
     pub offset: u32,
+    /// If it is packed, the bit of that word at which it begins. Each value then takes just its type's bits.
+    pub first_bit: Option<u8>,
     /// Its name in its declaration.
     pub(crate) span: Span,
 }
 
 impl Variable {
-    /// How many words it takes.
+    /// How many values it has. Each takes a word, unless it is packed.
     pub fn words(&self) -> u32 {
         self.dimensions.iter().product()
     }
 
-    fn end(&self) -> u32 {
-        self.offset + self.words()
+    /// The word after its last.
+    pub fn end(&self) -> u32 {
+        self.offset + self.scalar.stored_as.words_spanned(self.first_bit, self.words())
     }
 }
 
@@ -175,6 +197,8 @@ pub struct ConstantGroup {
     pub documentation: String,
     /// True for `flags`.
     pub is_flags: bool,
+    /// True for an enum that names no integer type, and so is a type of its own.
+    pub is_own_type: bool,
     /// The declared integer type.
     pub stored_as: ValueType,
     /// In source order.
@@ -222,6 +246,11 @@ pub struct Function {
     pub parameters: usize,
     /// How many words it returns.
     pub result_words: usize,
+    /// True for a task, which may wait. Only a state, a test or a task calls one, by [`Action::Call`] with no receiver.
+    pub is_task: bool,
+    /// Its `max`: the most calls of it that one call from outside may come to, that one included. One more is a fault.
+    /// Every cycle of calls passes through just one function that has this, and through no task.
+    pub most_calls: Option<u32>,
     /// Its code. If it has results, every path ends in a `Return`.
     pub body: Body,
 }
@@ -246,6 +275,14 @@ pub struct Controller {
     pub location: Location,
     /// At least one.
     pub kinds: Vec<u16>,
+    /// An index into [`Program::pools`].
+    pub pool: usize,
+    /// Its `max`: the most entities of its kinds that can be alive at once.
+    pub most: Option<u16>,
+    /// Its own fields and its behaviours', in order of position. They lie after the words that every entity has.
+    pub fields: Vec<Variable>,
+    /// The words of its entities, without those that waits need.
+    pub words: u32,
     /// Runs first in every update.
     pub before: Option<Body>,
     /// Ordered so that `become` only names a later state.
@@ -261,6 +298,15 @@ pub struct State {
     pub name: String,
     /// `None` for the catch-all.
     pub number: Option<u8>,
+    /// Its code.
+    pub body: Body,
+}
+
+/// A `test` block. It has no `self`, may assign inputs, and plays frames while it waits.
+#[derive(Clone, Debug)]
+pub struct Test {
+    /// Its description.
+    pub name: String,
     /// Its code.
     pub body: Body,
 }
@@ -406,15 +452,15 @@ pub enum Loop {
         inclusive: bool,
         /// True if the bounds are `u32`.
         unsigned: bool,
-        /// At most `i32::MAX`.
-        limit: u32,
+        /// At most `i32::MAX`. It may be left out if every turn waits.
+        limit: Option<u32>,
     },
     /// `while condition max limit`. Beginning turn `limit + 1` is a fault.
     While {
         /// Tested before each turn.
         condition: Expression,
-        /// At most `i32::MAX`.
-        limit: u32,
+        /// At most `i32::MAX`. It may be left out if every turn waits.
+        limit: Option<u32>,
     },
     /// `for e in …`. The body never waits.
     Entities(LocalId, Kinds),
@@ -429,6 +475,17 @@ pub struct Place {
     pub offset: u32,
     /// Indices known only at run time, outermost first.
     pub indices: Vec<Index>,
+    /// For a packed field or a narrow table. The indices' strides then count values, not words.
+    pub packing: Option<Packing>,
+}
+
+/// Where a value lies that shares its word with others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Packing {
+    /// A `bool` or a narrow integer, which takes [`ValueType::bits`].
+    pub stored_as: ValueType,
+    /// The bit of the place's word at which it lies when every index is 0. It is a multiple of the type's bits.
+    pub first_bit: u8,
 }
 
 /// What holds a place.
@@ -562,6 +619,8 @@ pub enum BinaryOperator {
     Angle,
     /// `hypot(x, y)`.
     Length,
+    /// The square root of an unsigned word that has been shifted left by the right operand, which is 0 or 16.
+    Root,
 }
 
 /// How two words are compared.

@@ -28,10 +28,19 @@ numbered_enum! {
         Message = 9 => "message",
         /// The name in a `use name;`, numbered from 0.
         Module = 10 => "module",
+        /// A field of one controller, named `Controller.field`; the index is its first word in an entity.
+        OwnField = 11 => "own_field",
+        /// One of several pools, numbered from 0. The default pool's name is empty.
+        Pool = 12 => "named_pool",
     }
 }
 
 impl SymbolClass {
+    /// Whether it names words of an entity.
+    pub const fn is_field(self) -> bool {
+        matches!(self, Self::Field | Self::OwnField)
+    }
+
     /// Whether it names words of the globals.
     pub const fn is_global(self) -> bool {
         matches!(self, Self::Global | Self::Input | Self::Option | Self::Param)
@@ -47,8 +56,10 @@ pub struct Symbol<'a> {
     pub index: u16,
     /// A variable's type, or that of its elements. `Bool` for anything else.
     pub value_type: ValueType,
-    /// A variable's size. 0 for anything else.
+    /// How many values a variable has, each of which takes a word unless it is packed. 0 for anything else.
     pub words: u16,
+    /// For a packed field, the bit of its first word at which it begins.
+    pub first_bit: Option<u8>,
     /// UTF-8, kept as bytes so that a small target need not link a validator.
     pub name: &'a [u8],
     /// Its type as source text: `[u16; 2]`, or `(x: fixed, y: fixed) -> (u16)`. For a goal's name, `within 60`. Empty if it has none.
@@ -70,6 +81,7 @@ impl<'a> Symbol<'a> {
             index,
             value_type,
             words,
+            first_bit: None,
             name: name.as_bytes(),
             signature: signature.as_bytes(),
         }
@@ -78,6 +90,11 @@ impl<'a> Symbol<'a> {
     /// Anything but a variable.
     pub const fn item(class: SymbolClass, index: u16, name: &'a str, signature: &'a str) -> Self {
         Self::variable(class, index, name, signature, ValueType::Bool, 0)
+    }
+
+    /// The words that a variable lies in.
+    pub const fn words_spanned(&self) -> u32 {
+        self.value_type.words_spanned(self.first_bit, self.words as u32)
     }
 
     /// Its name as text.
@@ -109,7 +126,11 @@ impl<'a> Symbol<'a> {
         let ([i0, i1], [w0, w1]) = (self.index.to_le_bytes(), self.words.to_le_bytes());
         let [n0, n1] = u16::try_from(self.name.len()).ok()?.to_le_bytes();
         let [s0, s1] = u16::try_from(self.signature.len()).ok()?.to_le_bytes();
-        Some([self.class as u8, self.value_type as u8, i0, i1, w0, w1, n0, n1, s0, s1])
+        // The high halves of the first two bytes hold the first bit plus one, or 0.
+        let packing = self.first_bit.map_or(0, |bit| bit.wrapping_add(1));
+        let (class, value_type) =
+            (self.class as u8 | packing << 4, self.value_type as u8 | packing & 0xF0);
+        Some([class, value_type, i0, i1, w0, w1, n0, n1, s0, s1])
     }
 }
 
@@ -136,8 +157,9 @@ impl<'a> Iterator for Symbols<'a> {
     fn next(&mut self) -> Option<Symbol<'a>> {
         let (&[class, value_type, i0, i1, w0, w1, n0, n1, s0, s1], rest) =
             self.unread.split_first_chunk()?;
+        let first_bit = (class >> 4 | value_type & 0xF0).checked_sub(1);
         let (class, value_type) =
-            (SymbolClass::from_byte(class)?, ValueType::from_byte(value_type)?);
+            (SymbolClass::from_byte(class & 0xF)?, ValueType::from_byte(value_type & 0xF)?);
         let (name, rest) = rest.split_at_checked(u16::from_le_bytes([n0, n1]).into())?;
         let (signature, rest) = rest.split_at_checked(u16::from_le_bytes([s0, s1]).into())?;
         self.unread = rest;
@@ -146,6 +168,7 @@ impl<'a> Iterator for Symbols<'a> {
             index: u16::from_le_bytes([i0, i1]),
             value_type,
             words: u16::from_le_bytes([w0, w1]),
+            first_bit,
             name,
             signature,
         })

@@ -133,6 +133,8 @@ macro_rules! instruction_table {
             Sine = 0x3B sine(Out, B) Continues [];
             /// `out = b / word`, truncated.
             DivideConstant = 0x3C divide_constant(Out, B, Word) Continues [Faults];
+            /// `out` = the square root of `b << c`, unsigned and in 64 bits, rounded down.
+            Root = 0x3D root(Out, B, C) Continues [];
 
             /// `out` = the word at an address.
             Load = 0x40 load(Out, Address) Continues [ReadsAddress];

@@ -208,23 +208,38 @@ fn check_symbols(image: &Image<'_>) -> Result<Extents, LoadError> {
         messages: 0,
     };
     let mut symbols = image.symbols();
-    // The least class and index that the next symbol may have.
+    // The least class and bit that the next symbol may have.
     let mut least = (SymbolClass::Field, 0);
     for symbol in &mut symbols {
-        let (index, words) = (u32::from(symbol.index), u32::from(symbol.words));
+        let (index, words) = (u32::from(symbol.index), symbol.words_spanned());
         let numbered = |count: &mut u32| core::mem::replace(count, index + 1) == index;
         let in_range = match symbol.class {
-            SymbolClass::Field => index >= FIRST_FIELD.into() && extents.has_fields(index, words),
+            SymbolClass::Field | SymbolClass::OwnField => {
+                index >= FIRST_FIELD.into() && extents.has_fields(index, words)
+            }
             SymbolClass::Event => numbered(&mut extents.events),
             SymbolClass::Intrinsic => numbered(&mut extents.intrinsics),
             SymbolClass::Message => numbered(&mut extents.messages),
             class => !class.is_global() || index + words <= image.shape.global_words.into(),
         };
-        let is_variable = symbol.class == SymbolClass::Field || symbol.class.is_global();
-        if !in_range || is_variable != (words > 0) || (symbol.class, index) < least {
+        let is_variable = symbol.class.is_field() || symbol.class.is_global();
+        let (skipped, width) = match symbol.first_bit {
+            Some(bit) => (u32::from(bit), u32::from(symbol.value_type.bits())),
+            None => (0, u32::BITS),
+        };
+        let is_aligned = skipped & !(u32::BITS - width) == 0
+            && (symbol.first_bit.is_none() || symbol.class.is_field());
+        let first = index * u32::BITS + skipped;
+        if !in_range
+            || !is_aligned
+            || is_variable != (symbol.words > 0)
+            || (symbol.class, first) < least
+        {
             return Err(LoadError::BadSymbol);
         }
-        least = (symbol.class, index + words.max(1));
+        // The fields of different controllers share words.
+        let values = if symbol.class == SymbolClass::OwnField { 0 } else { symbol.words.max(1) };
+        least = (symbol.class, first + u32::from(values) * width);
     }
     if symbols.unread.is_empty() { Ok(extents) } else { Err(LoadError::BadSymbol) }
 }

@@ -23,6 +23,7 @@ impl Doubler {
         let intrinsics =
             program.image().symbols().filter(|symbol| symbol.class == SymbolClass::Intrinsic);
         let owned = |symbol: Symbol<'_>| Symbol {
+            first_bit: symbol.first_bit,
             name: symbol.name.to_vec().leak(),
             signature: symbol.signature.to_vec().leak(),
             class: symbol.class,

@@ -42,7 +42,7 @@ impl Declarations {
 
     /// The directive for a symbol that is about to be added: the usual one if that reads back the same.
     pub fn spell(&self, symbol: &OwnedSymbol) -> String {
-        let OwnedSymbol { class, index, value_type, words, name, signature } = symbol;
+        let OwnedSymbol { class, index, value_type, words, name, signature, .. } = symbol;
         let name = if *class == SymbolClass::Message { json(&**name) } else { spell_name(name) };
         let mut usual = format!("{name}{}{signature}", if *words > 0 { ": " } else { "" });
         if *class == SymbolClass::Controller {
@@ -90,7 +90,8 @@ impl Declarations {
         let sizes = if is_variable(class) { 1..=u16::MAX.into() } else { 0..=0 };
         let words = line.expect(",", FORM).and_then(|()| line.number("its size", sizes))? as u16;
         let signature = line.expect(",", FORM).and_then(|()| line.name("a signature"))?;
-        let symbol = OwnedSymbol { class, index, value_type, words, name, signature };
+        let symbol =
+            OwnedSymbol { class, index, value_type, words, first_bit: None, name, signature };
         self.placed(symbol, index.into(), line)
     }
 

@@ -94,7 +94,12 @@ impl Listing<'_> {
         for symbol in symbols {
             let signature = symbol.signature().to_owned();
             let item = OwnedSymbol::item(symbol.class, symbol.index, symbol.name(), signature);
-            let symbol = OwnedSymbol { value_type: symbol.value_type, words: symbol.words, ..item };
+            let symbol = OwnedSymbol {
+                value_type: symbol.value_type,
+                words: symbol.words,
+                first_bit: symbol.first_bit,
+                ..item
+            };
             if space.replace(Space::of_class(symbol.class)) != space {
                 self.lines.push(String::new());
             }

@@ -130,7 +130,7 @@ impl<'a> Generator<'a> {
     }
 
     fn type_of(&self, scalar: Scalar) -> String {
-        match scalar.flags {
+        match scalar.group {
             Some(group) => self.group_names[group].clone(),
             None => plain_type(scalar.stored_as).to_owned(),
         }

@@ -17,7 +17,7 @@ impl Generator<'_> {
 
     fn constant(&mut self, name: &str, constant: &Constant) {
         let type_name = self.type_of(constant.scalar);
-        let value = match constant.scalar.flags {
+        let value = match constant.scalar.group {
             Some(_) => {
                 format!(
                     "{type_name}::from_bits_retain({})",

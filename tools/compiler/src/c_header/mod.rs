@@ -97,7 +97,7 @@ impl<'a> Generator<'a> {
 
     fn type_of(&self, scalar: Scalar) -> String {
         scalar
-            .flags
+            .group
             .map_or(plain_type(scalar.stored_as), |group| &self.group_types[group])
             .to_owned()
     }

@@ -17,7 +17,8 @@ impl Generator<'_> {
         let built_in = built_in.map(|(name, stored_as, offset)| Variable {
             name: name.to_owned(),
             documentation: String::new(),
-            scalar: Scalar { stored_as, flags: None },
+            scalar: Scalar { stored_as, group: None },
+            first_bit: None,
             dimensions: Vec::new(),
             offset,
             span: Default::default(),

@@ -106,7 +106,7 @@ impl Generator<'_> {
             ValueType::Fixed => {
                 format!("{} /* {} */", literal(ValueType::Fixed, word), f64::from(word) / 65536.0)
             }
-            _ if constant.scalar.flags.is_some() && word >= 0 => format!("{word:#04X}"),
+            _ if constant.scalar.group.is_some() && word >= 0 => format!("{word:#04X}"),
             value_type => literal(value_type, word),
         };
         self.item(&constant.documentation, &format!("#define {name} {value}"));

@@ -225,6 +225,7 @@ impl<'a> Checker<'a> {
             name: group.syntax.name.text.clone(),
             documentation: group.syntax.name.documentation.clone(),
             is_flags: group.syntax.is_flags,
+            is_own_type: false,
             stored_as: group.ty.stored_as,
             members: Vec::new(),
         });

@@ -69,6 +69,7 @@ pub fn calculate(operator: BinaryOperator, left: i32, right: i32) -> Option<i32>
         B::MaximumUnsigned => unsigned_left.max(unsigned_right) as i32,
         B::Angle => arithmetic::angle(left, right),
         B::Length => arithmetic::length(left, right),
+        B::Root => arithmetic::root(left, right),
     })
 }
 

@@ -247,6 +247,16 @@ impl<'a> Checker<'a> {
         let (body, facts) = self.context.finish(location, checked.block);
         let name = syntax.name.text.clone();
         let result_words = prototype.results.iter().flatten().map(|ty| ty.words()).sum();
-        (Function { name, parameters: syntax.parameters.len(), result_words, body }, facts)
+        (
+            Function {
+                name,
+                parameters: syntax.parameters.len(),
+                result_words,
+                is_task: false,
+                most_calls: None,
+                body,
+            },
+            facts,
+        )
     }
 }

@@ -76,5 +76,5 @@ fn field(entity: LocalId, offset: u32) -> Place {
 }
 
 fn word(base: Base, offset: u32) -> Place {
-    Place { base, offset, indices: Vec::new() }
+    Place { base, offset, indices: Vec::new(), packing: None }
 }

@@ -6,7 +6,7 @@ use crate::diagnostic::suggest;
 use crate::limits::{MAX_ENTITY_WORDS, MAX_GLOBAL_WORDS, MAX_POOL};
 use crate::source::Span;
 use crate::syntax::ast::{Declaration, Name, Term, Typed};
-use crate::tree::{FIRST_FIELD, Global, GlobalRole, KIND_FIELD, STATE_FIELD};
+use crate::tree::{FIRST_FIELD, Global, GlobalRole, KIND_FIELD, Pool, STATE_FIELD};
 use camwheel_vm::Schedule;
 
 const DEFAULT_POOL: u16 = 100;
@@ -35,7 +35,7 @@ impl<'a> Checker<'a> {
         self.lay_out_fields(declarations);
         self.add_aliases(declarations);
         self.lay_out_globals(declarations);
-        self.program.capacity = DEFAULT_POOL;
+        self.program.pools = vec![Pool { name: String::new(), capacity: DEFAULT_POOL }];
         let mut first = None;
         for declaration in declarations {
             let Declaration::Pool(size) = declaration else { continue };
@@ -76,7 +76,7 @@ impl<'a> Checker<'a> {
             return self.report.fail(size.span, "the pool needs at least one slot", help);
         }
         self.report.within(size.span, slots as usize, MAX_POOL, "slots in the pool", &help)?;
-        self.program.capacity = slots as u16;
+        self.program.pools[0].capacity = slots as u16;
         Some(())
     }
 

@@ -57,7 +57,7 @@ impl<'a> Checker<'a> {
             (None, None) => {
                 let condition = self.stored_word(first, Type::BOOL);
                 let limit = self.limit(syntax, first.span);
-                Some(Loop::While { condition: condition?, limit: limit? })
+                Some(Loop::While { condition: condition?, limit: Some(limit?) })
             }
         }
     }
@@ -124,7 +124,7 @@ impl<'a> Checker<'a> {
                 return Some(Loop::Counted { variable, first, turns: self.turns(turns, span)? });
             }
         }
-        let limit = limit.unwrap_or_else(|| self.limit(syntax, span))?;
+        let limit = Some(limit.unwrap_or_else(|| self.limit(syntax, span))?);
         Some(Loop::Range { variable, first, last, inclusive, unsigned: ty == Type::U32, limit })
     }
 }

@@ -26,7 +26,7 @@ pub struct Located {
 
 impl Located {
     pub fn new(base: Base, offset: u32, ty: Type, read_only: Option<&'static str>) -> Self {
-        let place = Place { base, offset, indices: Vec::new() };
+        let place = Place { base, offset, indices: Vec::new(), packing: None };
         Self { setup: Block::new(), place, ty, read_only, table: None }
     }
 
@@ -44,7 +44,7 @@ impl From<Located> for Operand {
 }
 
 pub fn local_place(local: LocalId) -> Place {
-    Place { base: Base::Local(local), offset: 0, indices: Vec::new() }
+    Place { base: Base::Local(local), offset: 0, indices: Vec::new(), packing: None }
 }
 
 impl<'a> Checker<'a> {

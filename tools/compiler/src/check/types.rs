@@ -133,7 +133,7 @@ impl Type {
     }
 
     pub fn scalar(self) -> Scalar {
-        Scalar { stored_as: self.stored_as, flags: self.flags.map(|group| group as usize) }
+        Scalar { stored_as: self.stored_as, group: self.flags.map(|group| group as usize) }
     }
 
     pub fn variable(self, name: Option<&Name>, offset: u32) -> Variable {
@@ -143,6 +143,7 @@ impl Type {
             scalar: self.scalar(),
             dimensions: self.dimensions().collect(),
             offset,
+            first_bit: None,
             span: name.map(|name| name.span).unwrap_or_default(),
         }
     }

@@ -90,7 +90,6 @@ struct Unit<'p> {
     aim: Aim,
     /// Whether any state word can hold more than a state.
     has_waits: bool,
-    declared_words: u32,
     /// With the hidden fields of waits.
     slot_words: u32,
     operations: usize,
@@ -114,13 +113,11 @@ impl<'p> Unit<'p> {
         declared: Option<Vec<Declared<'p>>>,
     ) -> Result<Self, Refusal> {
         let mut states = program.controllers.iter().flat_map(|controller| &controller.states);
-        let declared_words = program.entity_words();
         let mut unit = Self {
             program,
             aim,
             has_waits: states.any(|state| lower::waits(&state.body.block)),
-            declared_words,
-            slot_words: declared_words,
+            slot_words: program.entity_words(),
             operations: 0,
             tables: program.tables.clone(),
             kind_tables: HashMap::new(),
@@ -209,7 +206,7 @@ impl<'p> Unit<'p> {
     fn controller(&mut self, controller: &'p Controller) -> Result<(), Refusal> {
         let mut code =
             self.lower(controller.location, |lowering| lowering.controller(controller))?;
-        let slot_words = waits::expand(&mut code, &controller.kinds, self.declared_words)
+        let slot_words = waits::expand(&mut code, &controller.kinds, controller.words)
             .map_err(|excess| excess.at(controller.location))?;
         self.slot_words = self.slot_words.max(slot_words);
         optimise::improve(&mut code);

@@ -8,7 +8,7 @@ use crate::debug::{DebugData, DebugFile, DebugState, LineChange, QuirkBlock};
 use crate::limits::MAX_REASON_BYTES;
 use crate::object::{Object, OwnedSymbol};
 use crate::stepping::Local;
-use crate::symbols::interface_symbols;
+use crate::symbols::{interface_symbols, own_field_symbols};
 use crate::tree::{Controller, GlobalRole, Location};
 use crate::vocabulary::Vocabulary;
 use camwheel_vm::image::{Entry, Shape, SymbolClass};
@@ -100,7 +100,7 @@ impl Unit<'_> {
             return Err(Excess::Registers.at(deepest.code.operations[0].origin.location));
         }
         let global_words = self.program.global_words() as u16;
-        let mut shape = Shape::new(self.program.capacity, self.slot_words as u16, global_words);
+        let mut shape = Shape::new(self.program.capacity(), self.slot_words as u16, global_words);
         shape.registers = registers;
         shape.lists = routines().map(|routine| routine.end_list).max().unwrap_or(0);
         shape.schedule = self.program.schedule.unwrap_or(shape.schedule);
@@ -127,6 +127,7 @@ impl Unit<'_> {
                 controller.kinds.iter().map(|&kind| (kind, &*controller.name))
             });
         let mut symbols = interface_symbols(self.program);
+        symbols.extend(own_field_symbols(self.program));
         symbols.extend(kinds.map(|named| plain(SymbolClass::Controller, named)));
         symbols.extend((0..=u16::MAX).zip(&self.messages).map(|(index, text)| {
             // The first messages name the invariants. A goal's says how long it allows, for the report of a miss.

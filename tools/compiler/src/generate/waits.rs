@@ -7,7 +7,7 @@
 use super::Excess;
 use super::code::{Code, Kind, Label, Operation, Value};
 use super::liveness::Liveness;
-use super::lower::{RESUME_SHIFT, STATE_BITS};
+use super::lower::{RESUME_SHIFT, STATE_BITS, TURNS_TOUCHED};
 use camwheel_vm::instruction::{Effect, Opcode, Operand};
 use camwheel_vm::verifier::MAX_INSTRUCTIONS;
 use camwheel_vm::{KIND_FIELD, STATE_FIELD, WINDOW_WORDS};
@@ -101,9 +101,8 @@ fn find_waits(code: &Code, first_hidden: u32, kinds_to_check: usize) -> Result<V
     Ok(waits)
 }
 
-/// If every turn of a loop waits, an update can only finish one turn and begin the next.
+/// Lowers the bound of a loop in which every turn waits.
 fn tighten_bound(code: &mut Code, opening: usize) {
-    const TURNS_TOUCHED: i32 = 2;
     let head = code.operations[opening + 1].label();
     let (mut is_reached, mut reached_labels) = (true, HashSet::<Label>::new());
     for operation in &code.operations[opening + 1..] {
@@ -119,7 +118,7 @@ fn tighten_bound(code: &mut Code, opening: usize) {
     if let (false, [(Operand::Turns, turns)]) =
         (is_reached, code.operations[opening].settings.as_mut_slice())
     {
-        *turns = TURNS_TOUCHED.min(*turns);
+        *turns = (TURNS_TOUCHED as i32).min(*turns);
     }
 }
 

@@ -49,9 +49,9 @@ impl Reader<'_, '_> {
         kinds: &Kinds,
     ) -> Vec<Body> {
         let tables = reader::elements(Some(item));
-        if let Some(excess) = tables.get(usize::from(program.capacity)) {
+        if let Some(excess) = tables.get(usize::from(program.capacity())) {
             let message =
-                format!("no slot is left for this body: the pool has {}", program.capacity);
+                format!("no slot is left for this body: the pool has {}", program.capacity());
             self.report(excess.span(), message, "");
         }
         let scope = Scope { program, bodies: tables.len() };

@@ -58,7 +58,7 @@ impl<'p> Lowering<'_, 'p> {
             Comparison::LessOrEqualUnsigned => (Opcode::IfNotBelow, [right, left]),
             Comparison::SameSlot | Comparison::OtherSlot => {
                 let difference = self.binary(BinaryOperator::Xor, left, right);
-                let mask = Value::Constant(SlotMask::of(self.unit.program.capacity).bits());
+                let mask = Value::Constant(SlotMask::of(self.unit.program.capacity()).bits());
                 let in_slot = self.binary(BinaryOperator::And, difference, mask);
                 let opcode = if comparison == Comparison::SameSlot {
                     Opcode::IfEqual

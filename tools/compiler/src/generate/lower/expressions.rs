@@ -148,6 +148,7 @@ impl<'p> Lowering<'_, 'p> {
             BinaryOperator::Maximum => Opcode::Maximum,
             BinaryOperator::Angle => Opcode::Angle,
             BinaryOperator::Length => Opcode::Hypotenuse,
+            BinaryOperator::Root => Opcode::Root,
             BinaryOperator::DivideByUnsigned => return self.divide_by_unsigned(left, right),
             BinaryOperator::MinimumUnsigned => {
                 return self.as_unsigned(BinaryOperator::Minimum, left, right);

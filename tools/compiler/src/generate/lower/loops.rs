@@ -8,6 +8,9 @@ use crate::generate::code::{Label, Value};
 use crate::tree::{BinaryOperator, Block, Comparison, Kinds, LocalId, Loop};
 use camwheel_vm::instruction::{Opcode, Operand};
 
+/// If every turn of a loop waits, an update can only finish one turn and begin the next.
+pub const TURNS_TOUCHED: u32 = 2;
+
 impl<'p> Lowering<'_, 'p> {
     pub(super) fn any_loop(&mut self, driver: &'p Loop, body: &'p Block) {
         let exit = self.code.label();
@@ -93,19 +96,21 @@ impl<'p> Lowering<'_, 'p> {
         self.locals[variable.0]
     }
 
-    /// A loop with a `max`, whose first turn is due. `leave_if_done` jumps to `exit` unless another is.
+    /// A loop with a `max`, or in which every turn waits, whose first turn is due. `leave_if_done` jumps to `exit` unless another is.
     fn limited_loop(
         &mut self,
-        limit: u32,
+        limit: Option<u32>,
         body: &'p Block,
         exit: Label,
         counter: Option<Value>,
         leave_if_done: impl FnOnce(&mut Self),
     ) {
         let too_many = self.code.label();
-        if limit > 0 {
-            let turns_left = waits(body).then(|| self.code.snapshot(Value::Constant(limit as i32)));
-            self.code.add(Opcode::Loop, &[]).with(Operand::Turns, limit as i32);
+        if limit != Some(0) {
+            let kept = limit.filter(|_| waits(body));
+            let turns_left = kept.map(|limit| self.code.snapshot(Value::Constant(limit as i32)));
+            let turns = limit.unwrap_or(TURNS_TOUCHED);
+            self.code.add(Opcode::Loop, &[]).with(Operand::Turns, turns as i32);
             let head = self.turn(exit, |this, _| this.block(body));
             leave_if_done(self);
             if let Some(turns_left) = turns_left {

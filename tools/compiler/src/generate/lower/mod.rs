@@ -13,6 +13,7 @@ mod places;
 mod statements;
 
 pub use controllers::{RESUME_SHIFT, STATE_BITS};
+pub use loops::TURNS_TOUCHED;
 pub use statements::waits;
 
 use super::code::{Code, Label, Origin, Temporary, Value};
