@@ -1,5 +1,6 @@
 //! The limits that only show once code has been generated.
 
+use super::MOST_DEPTH;
 use crate::limits::{MAX_REASON_BYTES, MAX_TABLE_WORDS};
 use crate::tree::Location;
 use crate::{Diagnostics, Source};
@@ -13,6 +14,7 @@ pub enum Excess {
     Registers,
     Instructions,
     LoopDepth,
+    TaskDepth,
     SlotWords,
     Tables,
     Reasons,
@@ -45,11 +47,15 @@ impl Refusal {
             ),
             Excess::Instructions => (
                 format!("the program has more than {MAX_INSTRUCTIONS} instructions"),
-                "move repeated code into functions",
+                "move repeated code into functions; each call of a task is a copy of it",
             ),
             Excess::LoopDepth => (
                 format!("loops are nested more than {MAX_LOOP_DEPTH} deep here"),
                 "move the inner loops into a function",
+            ),
+            Excess::TaskDepth => (
+                format!("this call lies inside more than {MOST_DEPTH} tasks and blocks"),
+                "call the tasks one after another, and not each from the last",
             ),
             Excess::SlotWords => (
                 format!(

@@ -24,7 +24,7 @@ use camwheel_vm::image::Occasion;
 use camwheel_vm::verifier::MAX_INSTRUCTIONS;
 use code::{Code, Operation};
 use excess::{Excess, Refusal};
-use lower::Lowering;
+use lower::{Lowering, Waiting};
 use routine::Routine;
 use std::collections::HashMap;
 
@@ -36,6 +36,8 @@ const INLINE_TOTAL_INSTRUCTIONS: usize = 128;
 const INLINE_SIZE: usize = 512;
 /// The most operations that a program may be lowered to. No more than that could shrink to fit an image.
 const MAX_OPERATIONS: usize = 16 * MAX_INSTRUCTIONS;
+/// The most blocks that may lie around a call of a task, counting those around its callers.
+const MOST_DEPTH: usize = 128;
 
 /// The image of a checked program.
 pub(crate) fn generate(program: &Program, files: &[Source]) -> Result<Vec<u8>, Diagnostics> {
@@ -90,6 +92,9 @@ struct Unit<'p> {
     aim: Aim,
     /// Whether any state word can hold more than a state.
     has_waits: bool,
+    waiting: Waiting,
+    /// The first reason that lowering found to give up.
+    refusal: Option<Refusal>,
     /// With the hidden fields of waits.
     slot_words: u32,
     operations: usize,
@@ -113,10 +118,13 @@ impl<'p> Unit<'p> {
         declared: Option<Vec<Declared<'p>>>,
     ) -> Result<Self, Refusal> {
         let mut states = program.controllers.iter().flat_map(|controller| &controller.states);
+        let waiting = Waiting::of(program);
         let mut unit = Self {
             program,
             aim,
-            has_waits: states.any(|state| lower::waits(&state.body.block)),
+            has_waits: states.any(|state| waiting.waits(&state.body.block)),
+            waiting,
+            refusal: None,
             slot_words: program.entity_words(),
             operations: 0,
             tables: program.tables.clone(),
@@ -168,6 +176,7 @@ impl<'p> Unit<'p> {
         lower: impl FnOnce(Lowering<'_, 'p>) -> Code,
     ) -> Result<Code, Refusal> {
         let mut code = lower(Lowering::new(self, location));
+        self.refusal.take().map_or(Ok(()), Err)?;
         self.operations += code.size();
         if self.operations > MAX_OPERATIONS {
             return Err(Excess::Instructions.at(location));
@@ -185,7 +194,9 @@ impl<'p> Unit<'p> {
 
     fn function(&mut self, function: &'p Function) -> Result<(), Refusal> {
         let location = function.body.location;
-        let code = self.lower(location, |lowering| lowering.function(function))?;
+        let code = self.lower(location, |lowering| {
+            if function.is_task { lowering.nothing() } else { lowering.function(function) }
+        })?;
         // Loops are left out so that inlining never deepens their nesting.
         let (length, calls) =
             (code.instruction_count(), self.program.call_counts.get(&function.name));

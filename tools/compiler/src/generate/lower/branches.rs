@@ -31,7 +31,12 @@ impl<'p> Lowering<'_, 'p> {
                 self.compare(*comparison, left, right, wanted, target);
             }
             _ => {
-                let value = self.value(condition);
+                let value = if let Expression::Read(place) = condition {
+                    let address = self.address(place);
+                    self.read_to_test(&address)
+                } else {
+                    self.value(condition)
+                };
                 self.compare(Comparison::NotEqual, value, Value::Constant(0), wanted, target);
             }
         }

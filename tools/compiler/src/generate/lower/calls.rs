@@ -34,6 +34,10 @@ impl<'p> Lowering<'_, 'p> {
         function: FunctionId,
         arguments: &[Value],
     ) -> Vec<Value> {
+        let source = &self.unit.program.functions[function.0];
+        if source.is_task {
+            return self.expand_task(source, arguments);
+        }
         let callee = &self.unit.functions[function.0];
         if let Some(body) = &callee.to_inline {
             return self.code.inline(body, arguments);

@@ -1,6 +1,6 @@
 //! A controller: `before`, the choice of a state, the states' bodies, then `after`.
 
-use super::{Lowering, waits};
+use super::Lowering;
 use crate::generate::code::{Code, Kind, Label, Operation, Value};
 use crate::tree::Controller;
 use camwheel_vm::STATE_FIELD;
@@ -20,7 +20,7 @@ impl<'p> Lowering<'_, 'p> {
             self.body(before);
         }
         self.code.origin.location = controller.location;
-        self.choose_state(controller.states.iter().any(|state| waits(&state.body.block)));
+        self.choose_state(controller.states.iter().any(|state| self.waits(&state.body.block)));
         for (index, state) in controller.states.iter().enumerate() {
             self.code.origin.state = Some(index);
             self.code.mark(self.states[index].0);

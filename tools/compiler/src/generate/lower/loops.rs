@@ -3,7 +3,7 @@
 //! A loop's control register lasts only for the update. So a loop that waits also counts its turns in a variable, which
 //! the wait keeps, and the control register is there only to bound the update.
 
-use super::{LoopExits, Lowering, waits};
+use super::{LoopExits, Lowering};
 use crate::generate::code::{Label, Value};
 use crate::tree::{BinaryOperator, Block, Comparison, Kinds, LocalId, Loop};
 use camwheel_vm::instruction::{Opcode, Operand};
@@ -20,7 +20,7 @@ impl<'p> Lowering<'_, 'p> {
                 let counter = self.loop_variable(variable, Value::Constant(first));
                 self.code.add(Opcode::Loop, &[]).with(Operand::Turns, turns as i32);
                 let head = self.turn(exit, |this, _| this.block(body));
-                if waits(body) {
+                if self.waits(body) {
                     self.code
                         .add(
                             Opcode::IfEqual,
@@ -107,7 +107,7 @@ impl<'p> Lowering<'_, 'p> {
     ) {
         let too_many = self.code.label();
         if limit != Some(0) {
-            let kept = limit.filter(|_| waits(body));
+            let kept = limit.filter(|_| self.waits(body));
             let turns_left = kept.map(|limit| self.code.snapshot(Value::Constant(limit as i32)));
             let turns = limit.unwrap_or(TURNS_TOUCHED);
             self.code.add(Opcode::Loop, &[]).with(Operand::Turns, turns as i32);

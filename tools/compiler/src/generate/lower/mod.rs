@@ -9,12 +9,14 @@ mod controllers;
 mod expressions;
 mod goals;
 mod loops;
+mod packing;
 mod places;
 mod statements;
+mod tasks;
 
 pub use controllers::{RESUME_SHIFT, STATE_BITS};
 pub use loops::TURNS_TOUCHED;
-pub use statements::waits;
+pub use tasks::Waiting;
 
 use super::code::{Code, Label, Origin, Temporary, Value};
 use super::{Declared, Unit};
@@ -29,6 +31,13 @@ struct LoopExits {
     exit: Label,
 }
 
+/// Where `return` leaves its words, and where it goes.
+#[derive(Clone)]
+struct Returning {
+    results: Vec<Value>,
+    to: Label,
+}
+
 /// The lowering of one routine.
 pub struct Lowering<'u, 'p> {
     unit: &'u mut Unit<'p>,
@@ -39,8 +48,12 @@ pub struct Lowering<'u, 'p> {
     /// Words of the local arrays that are in scope.
     array_words: u32,
     loops: Vec<LoopExits>,
-    /// Where `return` goes.
+    /// The blocks around the statement, in the callers of a task too.
+    depth: usize,
+    /// Where a wait goes on meanwhile, and where `return` goes in the routine's own body.
     exit: Label,
+    /// Only in a body that has been copied into the routine.
+    returning: Option<Returning>,
     /// Where `become` goes, and the number that it stores, for each state.
     states: Vec<(Label, Option<u8>)>,
 }
@@ -56,7 +69,9 @@ impl<'u, 'p> Lowering<'u, 'p> {
             locals: Vec::new(),
             array_words: 0,
             loops: Vec::new(),
+            depth: 0,
             exit,
+            returning: None,
             states: Vec::new(),
         }
     }
@@ -76,6 +91,11 @@ impl<'u, 'p> Lowering<'u, 'p> {
             .for_each(|parameter| self.declare(LocalId(parameter), &mut arguments));
         self.code.origin.location = function.body.location;
         self.block(&function.body.block);
+        self.finish(Opcode::Return)
+    }
+
+    /// Stands for a function that has no routine of its own.
+    pub fn nothing(self) -> Code {
         self.finish(Opcode::Return)
     }
 

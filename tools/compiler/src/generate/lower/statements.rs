@@ -1,30 +1,17 @@
 //! Statements.
 
-use super::Lowering;
+use super::{Lowering, Returning};
 use crate::generate::MAX_OPERATIONS;
 use crate::generate::code::{Kind, Label, Operation, Value};
 use crate::tree::{Action, BinaryOperator, Block, Expression, Location, Statement};
 use camwheel_vm::FIRST_ARGUMENT;
 use camwheel_vm::instruction::{Opcode, Operand};
 
-/// Whether a block can wait.
-pub fn waits(block: &Block) -> bool {
-    block.iter().any(|statement| match &statement.action {
-        Action::Wait { .. } | Action::WaitUntil(_) => true,
-        Action::Block(inner) | Action::Quirk(_, inner) | Action::Loop(_, inner) => waits(inner),
-        Action::If(arms, otherwise) => {
-            arms.iter().any(|(_, _, arm)| waits(arm)) || waits(otherwise)
-        }
-        Action::Match(_, arms, otherwise) => {
-            arms.iter().any(|(_, arm)| waits(arm)) || waits(otherwise)
-        }
-        _ => false,
-    })
-}
-
 impl<'p> Lowering<'_, 'p> {
     pub(super) fn block(&mut self, block: &'p Block) {
+        self.depth += 1;
         self.scope(|this| block.iter().for_each(|statement| this.statement(statement)));
+        self.depth -= 1;
     }
 
     pub(super) fn statement(&mut self, statement: &'p Statement) {
@@ -45,6 +32,10 @@ impl<'p> Lowering<'_, 'p> {
                 self.match_arms(subject, arms, otherwise, Self::block)
             }
             Action::Loop(driver, body) => self.scope(|this| this.any_loop(driver, body)),
+            Action::Call(locals, call) => {
+                let mut words = self.call(call).into_iter();
+                locals.iter().for_each(|local| self.declare(*local, &mut words));
+            }
             simple => self.simple_statement(simple),
         }
     }
@@ -55,10 +46,6 @@ impl<'p> Lowering<'_, 'p> {
             Action::Let(local, words) => {
                 let words = self.values(words);
                 self.declare(*local, &mut words.into_iter());
-            }
-            Action::Call(locals, call) => {
-                let mut words = self.call(call).into_iter();
-                locals.iter().for_each(|local| self.declare(*local, &mut words));
             }
             Action::Assign(place, value) => {
                 let (address, value) = (self.address(place), self.value(value));
@@ -77,8 +64,10 @@ impl<'p> Lowering<'_, 'p> {
                 let fits = operand
                     .constant()
                     .is_some_and(|constant| value_type.wrap(constant) == constant);
-                let stored = if is_bitwise && fits { new } else { self.wrap(*value_type, new) };
-                if stored != new {
+                let (address, stored_as) = address.for_rewriting(*value_type);
+                let is_within = is_bitwise && fits && stored_as == *value_type;
+                let stored = if is_within { new } else { self.wrap(stored_as, new) };
+                if stored != new && !(is_bitwise && fits) {
                     self.code.guard_store(risk.as_deref(), new);
                 }
                 self.write(&address, stored);
@@ -87,12 +76,14 @@ impl<'p> Lowering<'_, 'p> {
             Action::Break => self.code.jump(self.loops.last().expect("checked").exit),
             Action::Continue => self.code.jump(self.loops.last().expect("checked").next_turn),
             Action::Return(words) => {
-                for (word, result) in
-                    self.values(words).into_iter().zip(self.code.result_temporaries())
-                {
-                    self.code.copy(Value::Temporary(result), word);
+                let Returning { results, to } = self.returning.clone().unwrap_or_else(|| {
+                    let results = self.code.result_temporaries().map(Value::Temporary).collect();
+                    Returning { results, to: self.exit }
+                });
+                for (word, result) in self.values(words).into_iter().zip(results) {
+                    self.code.copy(result, word);
                 }
-                self.code.jump(self.exit);
+                self.code.jump(to);
             }
             Action::Goto(number) => self.change_state(Some(*number), self.exit),
             Action::Become(state) => {
@@ -146,6 +137,7 @@ impl<'p> Lowering<'_, 'p> {
                 self.code.add(Opcode::Stop, &[]).with(Operand::Message, outcome);
             }
             Action::Block(_)
+            | Action::Call(..)
             | Action::Quirk(..)
             | Action::If(..)
             | Action::Match(..)

@@ -29,6 +29,12 @@ pub fn simple(first: &Operation, second: &Operation) -> Option<Operation> {
     let fused =
         |opcode: Opcode, settings: &[(Operand, i32)]| joined(first, second, opcode, settings);
     match (first.opcode()?, second.opcode()?) {
+        (AndConstant, IfEqualConstant) if (word, short) == (Some(i32::MIN), Some(0)) => {
+            Some(fused(IfNotLessConstant, &[(Operand::Short, 0)]))
+        }
+        (AndConstant, IfNotEqualConstant) if (word, short) == (Some(i32::MIN), Some(0)) => {
+            Some(fused(IfLessConstant, &[(Operand::Short, 0)]))
+        }
         (AndConstant, test @ (IfEqualConstant | IfNotEqualConstant)) => {
             let (mask, compared) = (word.filter(|&mask| super::forms::fits_short(mask))?, short?);
             let wants_bits = compared != 0;
