@@ -9,17 +9,17 @@ use camwheel_runtime::{
 
 use crate::explanations::with_debug;
 
-fn image(source: &str) -> Vec<u8> {
+pub fn image(source: &str) -> Vec<u8> {
     let compiled = compile(Source::new("test.ctl", source), &FileResolver::new());
     compiled.unwrap_or_else(|errors| panic!("{errors}")).image
 }
 
-fn load(image: &[u8]) -> Program<'_> {
+pub fn load(image: &[u8]) -> Program<'_> {
     Program::load(image, &Budget::UNLIMITED).unwrap()
 }
 
 /// What `start` and some frames say, and the hash that they leave.
-fn play(image: &[u8], frames: u32) -> (Vec<String>, StateHash) {
+pub fn play(image: &[u8], frames: u32) -> (Vec<String>, StateHash) {
     let (program, mut said) = (load(image), Vec::new());
     let mut words = vec![0; state_words(program.shape())];
     let mut engine = Engine::new(program, &mut words, ()).unwrap();

@@ -8,6 +8,7 @@ mod embedding;
 mod explanations;
 mod firmware;
 mod goals;
+mod language;
 mod logs;
 mod maps;
 mod multiplayer;

@@ -16,8 +16,26 @@ pub const MAX_NESTING: usize = 128;
 pub const MAX_CHAIN: usize = 256;
 /// Functions in one chain of calls.
 pub const MAX_CALL_DEPTH: usize = 128;
-/// Slots in the pool.
+/// Functions that stand in constants as values.
+pub const MAX_FUNCTION_VALUES: usize = 4096;
+/// Functions with a `max`.
+pub const MAX_RECURSIVE_FUNCTIONS: usize = 64;
+/// The `max` of a function.
+pub const MAX_RECURSIVE_CALLS: usize = 4096;
+/// Slots in all the pools.
 pub const MAX_POOL: usize = 65_535;
+/// Pools, the default one included.
+pub const MAX_POOLS: usize = 8;
+/// Controllers with a `max`.
+pub const MAX_LIMITED_CONTROLLERS: usize = 200;
+/// Behaviours of one controller.
+pub const MAX_BEHAVIOURS: usize = 16;
+/// Bytes of behaviours, counted for each controller that has them.
+pub const MAX_BEHAVIOUR_BYTES: usize = 4 << 20;
+/// Fields in a struct, with those of the structs in it.
+pub const MAX_STRUCT_FIELDS: usize = 256;
+/// Structs inside one another.
+pub const MAX_STRUCT_DEPTH: usize = 8;
 /// Words in an entity, the three built-in ones included.
 pub const MAX_ENTITY_WORDS: usize = 256;
 /// Words of globals, inputs, options and params.

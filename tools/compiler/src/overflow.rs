@@ -99,12 +99,14 @@ impl Calculation {
     /// The result if nothing wrapped. A zero divisor, which is a fault instead, gives 0.
     #[inline]
     fn exact(self, left: i64, right: i64) -> i128 {
-        let Self(operator, [_, right_type], _) = self;
+        let Self(operator, [left_type, right_type], result) = self;
+        // An integer times a `fixed` is a `fixed` with nothing shifted away.
+        let is_scaling = left_type != Number::Fixed && result == Number::Fixed;
         let (left, right) = (i128::from(left), i128::from(right));
         match (operator, right_type) {
             (Operator::Add, _) => left + right,
             (Operator::Subtract, _) => left - right,
-            (Operator::Multiply, Number::Fixed) => (left * right) >> ONE.ilog2(),
+            (Operator::Multiply, Number::Fixed) if !is_scaling => (left * right) >> ONE.ilog2(),
             (Operator::Multiply, _) => left * right,
             (Operator::Divide, Number::Fixed) => (left * ONE).checked_div(right).unwrap_or(0),
             (Operator::Divide, _) => left.checked_div(right).unwrap_or(0),

@@ -479,6 +479,20 @@ pub struct Place {
     pub packing: Option<Packing>,
 }
 
+impl Place {
+    /// A whole word.
+    pub(crate) fn at(base: Base, offset: u32) -> Self {
+        Self { base, offset, indices: Vec::new(), packing: None }
+    }
+
+    /// Moves it on by this many values.
+    pub(crate) fn advance(&mut self, values: u32) {
+        let Some(packing) = &mut self.packing else { return self.offset += values };
+        let bit = u32::from(packing.first_bit) + values * u32::from(packing.stored_as.bits());
+        (self.offset, packing.first_bit) = (self.offset + bit / u32::BITS, (bit % u32::BITS) as u8);
+    }
+}
+
 /// Where a value lies that shares its word with others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Packing {

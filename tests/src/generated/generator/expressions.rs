@@ -134,7 +134,11 @@ impl Generator<'_, '_> {
     }
 
     fn library_call(&mut self, of: Type, depth: usize) -> Option<Expression> {
-        let (name, parameters): (_, &[Type]) = match (of, self.between(0, 4)) {
+        let (name, parameters): (_, &[Type]) = match (of, self.between(0, 5)) {
+            (Type::Fixed | Type::I32 | Type::U32, 5) => {
+                let name = self.pick(&["sqrt", "sign"]);
+                return Some(Expression::builtin(of, name, [self.typed(of, depth)]));
+            }
             (Type::Fixed, 0 | 1) => {
                 let integer = self.pick(&[Type::I32, Type::U32]);
                 return Some(Expression::builtin(of, "from_bits", [self.typed(integer, depth)]));

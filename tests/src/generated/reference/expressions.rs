@@ -149,6 +149,10 @@ impl Reference<'_> {
             "cos" => cosine(Type::U16.wrap(first)),
             "atan2" => angle(first, words[1]),
             "hypot" => length(first, words[1]),
+            "sqrt" => {
+                (of.number(first).max(0) << if of == Type::Fixed { 16 } else { 0 }).isqrt() as i32
+            }
+            "sign" => (of.number(first).signum() << if of == Type::Fixed { 16 } else { 0 }) as i32,
             "random" => arithmetic::random(&mut self.random, first)?,
             "spawn" => {
                 let kind = self.narrowed(Type::U16, first);

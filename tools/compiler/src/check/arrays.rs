@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::mem;
 
-use super::Checker;
 use super::places::{Located, local_place};
 use super::types::Type;
 use super::values::Operand;
+use super::{Checker, fold};
 use crate::limits::MAX_EXPANDED_WORDS;
 use crate::source::Span;
 use crate::syntax::ast::{Term, Typing};
@@ -25,22 +25,35 @@ pub struct Words {
 }
 
 impl Words {
+    pub fn into_operand(mut self, ty: Type) -> Operand {
+        match ty.is_compound() {
+            true => Operand::Compound(Box::new(self), ty),
+            false => Operand::word(fold::sequence(self.setup, self.words.swap_remove(0)), ty),
+        }
+    }
+
+    pub fn zeros(ty: Type) -> Self {
+        Self { words: vec![Expression::Constant(0); ty.words()], ..Self::default() }
+    }
+
     pub fn one(word: Expression) -> Self {
         Self { words: vec![word], ..Self::default() }
-    }
-
-    pub fn held(setup: Block, holder: LocalId, ty: Type) -> Self {
-        Self { holder: Some(holder), ..Self::copy(setup, &local_place(holder), ty) }
-    }
-
-    fn copy(setup: Block, place: &Place, ty: Type) -> Self {
-        let read = |offset| Expression::Read(Place { offset, ..place.clone() });
-        let words = (place.offset..).take(ty.words()).map(read).collect();
-        Self { setup, words, holder: None, is_copy: true }
     }
 }
 
 impl<'a> Checker<'a> {
+    pub(super) fn held(&self, setup: Block, holder: LocalId, ty: Type) -> Words {
+        Words {
+            holder: Some(holder),
+            ..self.words_in(Located { setup, ..self.local(holder, ty, None) })
+        }
+    }
+
+    pub(super) fn words_in(&self, located: Located) -> Words {
+        let words = self.word_places(located.ty, &located.places).into_iter().map(Expression::Read);
+        Words { setup: located.setup, words: words.collect(), holder: None, is_copy: true }
+    }
+
     /// Counts words that a short piece of source expands to.
     pub(super) fn expand(&mut self, words: usize, span: Span) -> Option<()> {
         self.expanded_words += words;
@@ -50,17 +63,17 @@ impl<'a> Checker<'a> {
 
     pub(super) fn spread(&mut self, operand: Operand, span: Span) -> Option<(Words, Type)> {
         let ty = self.type_of(&operand, span)?;
-        if !ty.is_array() {
+        if !ty.is_compound() {
             return Some((Words::one(self.as_word(operand, span)?.expression), ty));
         }
         self.expand(ty.words(), span)?;
         let words = match operand {
-            Operand::Array(words, _) => *words,
+            Operand::Compound(words, _) => *words,
             Operand::Place(located) => self.copy(*located, span)?,
             Operand::Call(call) => {
-                let (mut setup, holder) = (call.setup, self.context.temporary(ty));
-                self.context.push(&mut setup, Action::Call(vec![holder], call.call));
-                Words::held(setup, holder, ty)
+                let (mut setup, holder) = (call.setup, self.temporary(ty));
+                self.context.push(&mut setup, Action::Call(self.locals(holder, ty), call.call));
+                self.held(setup, holder, ty)
             }
             _ => return None,
         };
@@ -68,40 +81,65 @@ impl<'a> Checker<'a> {
     }
 
     fn copy(&mut self, mut located: Located, span: Span) -> Option<Words> {
-        if let Some(words) = located.constants() {
-            let words = words.iter().copied().map(Expression::Constant).collect();
+        if let Some(words) = self.constants(&located) {
+            let words = words.into_iter().map(Expression::Constant).collect();
             return Some(Words { words, ..Words::default() });
         }
         self.copyable(located.ty, span)?;
         self.place_table(&mut located, span)?;
-        self.pin_place(&mut located.place, &mut located.setup);
-        Some(Words::copy(located.setup, &located.place, located.ty))
+        self.pin_places(&mut located.places, &mut located.setup);
+        Some(self.words_in(located))
     }
 
     /// Evaluates a word now, into a temporary that stands for it from then on.
-    fn pin(&mut self, word: &mut Expression, block: &mut Block) {
+    pub(super) fn pin(&mut self, word: &mut Expression, block: &mut Block) {
         if !matches!(word, Expression::Constant(_) | Expression::This) {
-            let temporary = self.context.temporary(Type::I32);
+            let temporary = self.temporary(Type::I32);
             let value = mem::replace(word, Expression::Read(local_place(temporary)));
             self.context.push(block, Action::Let(temporary, vec![value]));
         }
     }
 
-    pub(super) fn pin_place(&mut self, place: &mut Place, block: &mut Block) {
-        if let Base::Entity(entity) = &mut place.base {
+    /// Evaluates every word now, so that they may then be read in any order and any number of times.
+    pub(super) fn pin_all(&mut self, words: &mut Words) {
+        if words.holder.is_none() {
+            words.words.iter_mut().for_each(|word| self.pin(word, &mut words.setup));
+        }
+    }
+
+    /// Evaluates the entity and the indices that these places share.
+    pub(super) fn pin_places(&mut self, places: &mut [Place], block: &mut Block) {
+        let [first, others @ ..] = places else { return };
+        if let Base::Entity(entity) = &mut first.base {
             self.pin(entity, block);
+            others.iter_mut().for_each(|other| other.base = Base::Entity(entity.clone()));
         }
-        for index in &mut place.indices {
+        for (position, index) in first.indices.iter_mut().enumerate() {
             self.pin(&mut index.value, block);
+            others.iter_mut().for_each(|other| other.indices[position].value = index.value.clone());
         }
+    }
+
+    /// The words at these positions, still evaluated in the order that they had.
+    pub(super) fn rearranged(&mut self, mut words: Words, order: &[usize]) -> Words {
+        let moved = order.iter().filter(|&&index| fold::constant(&words.words[index]).is_none());
+        if !moved.is_sorted_by(|one, next| one < next) {
+            self.pin_all(&mut words);
+        }
+        let chosen = order.iter().map(|&index| words.words[index].clone()).collect();
+        Words { setup: words.setup, words: chosen, ..Words::default() }
     }
 
     /// Puts a value in a new variable.
     pub(super) fn hold(&mut self, words: Words, ty: Type, block: &mut Block) -> LocalId {
         block.extend(words.setup);
         words.holder.unwrap_or_else(|| {
-            let local = self.context.temporary(ty);
-            self.context.push(block, Action::Let(local, words.words));
+            let local = self.temporary(ty);
+            let mut words = words.words.into_iter();
+            for (leaf, id) in self.leaves(ty).iter().zip(self.locals(local, ty)) {
+                self.context
+                    .push(block, Action::Let(id, words.by_ref().take(leaf.ty.words()).collect()));
+            }
             local
         })
     }
@@ -161,8 +199,17 @@ impl<'a> Checker<'a> {
     ) -> Option<Operand> {
         let mut ty = hint.and_then(Type::element).map(|(element, _)| element);
         let parts = self.of_one_type(terms, &mut ty, Self::element);
-        let ty = self.array_of(ty?, terms.len(), span)?;
-        Some(Operand::Array(Box::new(self.join(parts)?), ty))
+        let array = self.array_of(ty?, terms.len(), span)?;
+        let words = self.join(parts)?;
+        Some(self.array_operand(words, array))
+    }
+
+    /// `words` are those of each element in turn.
+    fn array_operand(&mut self, mut words: Words, ty: Type) -> Operand {
+        if let Some((element, _)) = ty.element().filter(|_| self.layout(ty).is_some()) {
+            words = self.leaf_by_leaf(words, element);
+        }
+        Operand::Compound(Box::new(words), ty)
     }
 
     pub(super) fn repeat(
@@ -180,7 +227,7 @@ impl<'a> Checker<'a> {
         // An array that is dropped unread is never spread, so it is counted here too.
         self.expand(ty.words(), span)?;
         let words = words.into_iter().cycle().take(ty.words()).collect();
-        Some(Operand::Array(Box::new(Words { setup, words, ..Words::default() }), ty))
+        Some(self.array_operand(Words { setup, words, ..Words::default() }, ty))
     }
 }
 

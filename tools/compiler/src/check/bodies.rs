@@ -1,16 +1,12 @@
-//! `start`, controllers, invariants and goals.
-
-use std::collections::HashMap;
+//! `start`, invariants, goals and tests.
 
 use super::Checker;
-use super::graph::{self, Cycle, Edge};
-use super::renumber::Renumbering;
-use super::scope::{Context, Facts, Role};
+use super::declarations::Namespace;
+use super::scope::{Context, Role};
 use super::statements::Ending;
 use super::types::Type;
-use crate::source::Span;
 use crate::syntax::ast::{self, Declaration, Step};
-use crate::tree::{Body, Controller, Invariant, State};
+use crate::tree::{Body, Invariant, Test};
 
 impl<'a> Checker<'a> {
     pub(super) fn check_bodies(&mut self, declarations: &[&'a Declaration]) {
@@ -23,7 +19,7 @@ impl<'a> Checker<'a> {
                             ("the program has a second `start`", "join them into one");
                         self.report.conflict(block.span, message, (first, "the first"), help);
                     }
-                    self.program.start = Some(self.body(block, Role::Start, None).0);
+                    self.program.start = Some(self.body(block, Role::Start));
                 }
                 Declaration::Invariant(syntax) => {
                     let invariant = self.invariant(syntax);
@@ -32,90 +28,29 @@ impl<'a> Checker<'a> {
                 _ => {}
             }
         }
-        let mut taken = HashMap::new();
-        for index in 0..self.declared.controllers.len() {
-            let controller = self.controller(index, &mut taken);
-            self.program.controllers.push(controller);
-        }
+        self.check_controllers();
     }
 
-    fn body(
-        &mut self,
-        block: &'a ast::Block,
-        role: Role,
-        controller: Option<usize>,
-    ) -> (Body, Facts) {
+    fn body(&mut self, block: &'a ast::Block, role: Role) -> Body {
         let location = self.locate(block.span);
-        self.context = Context::new(role, controller, location);
+        self.context = Context::new(role, location);
         let block = self.block(block, Ending::Drop).block;
-        self.context.finish(location, block)
+        self.context.finish(location, block).0
     }
 
-    /// The numbers of a controller or a state, which no other may share.
-    fn claim(&mut self, constant: usize, what: &str, taken: &mut HashMap<i32, Span>) -> Vec<i32> {
-        let span = self.declared.constants[constant].name.span;
-        let numbers =
-            self.known(constant, span).map(|known| known.words.to_vec()).unwrap_or_default();
-        for &number in &numbers {
-            if let Some(first) = taken.insert(number, span) {
-                let help = "give each its own number; one without `=` is one more than the last";
-                let message = format!("{what} {number} is used twice");
-                self.report.conflict(span, message, (first, "also used here"), help);
-            }
+    /// Comes after all other code, so that a test changes nothing in the program's image.
+    pub(super) fn check_tests(&mut self, declarations: &[&'a Declaration]) {
+        let (table_words, call_counts) =
+            (self.program.tables.len(), self.program.call_counts.clone());
+        let mut names = Namespace::new();
+        for declaration in declarations {
+            let Declaration::Test(name, block) = declaration else { continue };
+            self.define(&mut names, name, ());
+            let body = Body { location: self.locate(name.span), ..self.body(block, Role::Test) };
+            self.program.tests.push(Test { name: name.text.clone(), body });
         }
-        numbers
-    }
-
-    fn controller(&mut self, index: usize, taken_kinds: &mut HashMap<i32, Span>) -> Controller {
-        let declared = &self.declared.controllers[index];
-        let (syntax, numbers) = (declared.syntax, declared.numbers.clone());
-        let kinds = self.claim(declared.kinds, "kind", taken_kinds);
-        let (mut states, mut edges, mut taken) = (Vec::new(), Vec::new(), HashMap::new());
-        for (state, number) in syntax.states.iter().zip(numbers) {
-            let number = number.and_then(|number| self.claim(number, "state", &mut taken).pop());
-            let (body, facts) = self.body(&state.body, Role::State, Some(index));
-            states.push(State {
-                name: state.name.text.clone(),
-                number: number.map(|it| it as u8),
-                body,
-            });
-            edges.push(facts.becomes);
-        }
-        let mut part = |block: &'a Option<ast::Block>, role| {
-            block.as_ref().map(|block| self.body(block, role, Some(index)).0)
-        };
-        let (mut before, after) =
-            (part(&syntax.before, Role::Before), part(&syntax.after, Role::After));
-        let positions = self.order_states(&states, &edges);
-        for body in states.iter_mut().map(|state| &mut state.body).chain(&mut before) {
-            Renumbering::States(&positions).block(&mut body.block);
-        }
-        Controller {
-            name: syntax.name.text.clone(),
-            location: self.locate(syntax.name.span),
-            kinds: kinds.into_iter().map(|kind| kind as u16).collect(),
-            pool: 0,
-            most: None,
-            fields: Vec::new(),
-            words: self.program.entity_words(),
-            before,
-            states: graph::arrange(states, &positions),
-            after,
-        }
-    }
-
-    /// Each state's position, such that `become` only leads onward.
-    fn order_states(&mut self, states: &[State], edges: &[Vec<Edge>]) -> Vec<usize> {
-        let (mut order, cycles) = graph::targets_first(edges, (0..edges.len()).rev());
-        for Cycle { nodes, span } in cycles {
-            let (to, cycle) =
-                (&states[nodes[0]].name, graph::spell_cycle(&nodes, |node| &states[node].name));
-            let message = format!("`become` goes round in a circle: {cycle}");
-            let help = format!("an update must end: `goto {to};` goes there at the next one");
-            self.report.error(span, message, help);
-        }
-        order.reverse();
-        graph::positions(&order)
+        self.program.test_tables = self.program.tables.split_off(table_words);
+        self.program.call_counts = call_counts;
     }
 
     fn invariant(&mut self, syntax: &'a ast::Invariant) -> Option<Invariant> {
@@ -124,10 +59,11 @@ impl<'a> Checker<'a> {
             Some(_) => (Role::Goal, "goal"),
             None => (Role::Invariant, "invariant"),
         };
-        self.context = Context::new(role, None, location);
+        self.context = Context::new(role, location);
         let each = syntax.each.as_ref().and_then(|(name, kinds)| {
-            let kinds = self.kinds(kinds);
-            Some((self.loop_variable(name, kinds.is_some().then_some(Type::REF))?, kinds?))
+            let found = self.kinds(kinds);
+            let ty = found.as_ref().map(|found| self.ref_to_kinds(found, kinds));
+            Some((self.loop_variable(name, ty)?, found?))
         });
         let deadline =
             syntax.deadline.as_ref().map(|it| self.deadline(it, each.as_ref(), syntax.name.span));

@@ -1,13 +1,12 @@
 //! `if`, `match` and blocks, as statements and as values.
 
 use super::arrays::{Words, typed_first};
-use super::places::local_place;
 use super::statements::{Checked, Ending};
 use super::types::Type;
 use super::values::Operand;
 use super::{Checker, fold};
 use crate::syntax::ast::{self, Form, Step, Term, Typing};
-use crate::tree::{Action, Block, Cases, Expression, Location};
+use crate::tree::{Action, Block, Cases, Expression, LocalId, Location};
 
 /// Conditions that may nest as expressions. A longer chain assigns a temporary, to keep the tree shallow.
 const MAX_NESTED_CONDITIONS: usize = 3;
@@ -134,10 +133,10 @@ impl<'a> Checker<'a> {
         let blocks = arms.iter().map(|arm| &arm.body).collect();
         let mut branching = Branching { selector: None, blocks, is_complete: true };
         let Some(value) = self.word(subject, None) else { return branching };
-        if value.ty == Type::REF {
+        if value.ty.is_ref() {
             let help = "match on its `.kind`, or compare it with `none`";
             self.report.error(subject.span, "a `ref` cannot be matched", help);
-        } else if let Some((cases, is_complete)) = self.cases(arms, value.ty) {
+        } else if let Some((cases, is_complete)) = self.cases(arms, value.ty, subject.span) {
             branching.selector = Some(Selector::Cases(value.expression, cases));
             branching.is_complete = is_complete;
         }
@@ -153,11 +152,19 @@ impl<'a> Checker<'a> {
     ) -> bool {
         let branching = self.branching(term);
         let (mut blocks, mut leaves) = (Vec::new(), branching.is_complete);
+        let before = self.context.waiting.so_far;
+        let mut after = (!branching.is_complete).then_some(before);
         for branch in branching.blocks {
+            self.context.waiting.so_far = before;
             let checked = self.block(branch, ending);
             leaves &= checked.leaves;
+            after = after
+                .into_iter()
+                .chain((!checked.leaves).then_some(self.context.waiting.so_far))
+                .min();
             blocks.push(checked.block);
         }
+        self.context.waiting.so_far = after.unwrap_or(before);
         if let Some(selector) = branching.selector {
             self.context.push(block, selector.action(blocks));
         }
@@ -178,7 +185,7 @@ impl<'a> Checker<'a> {
             return self.report.fail(term.span, "this has no value in some cases", help);
         }
         let barrier = self.context.wait_barrier.replace("a value");
-        let mut ty = hint.filter(|hint| hint.is_array());
+        let mut ty = hint.filter(|hint| hint.is_compound() || hint.is_ref()).map(Type::widened);
         let mut branches: Vec<Option<Branch>> = blocks.iter().map(|_| None).collect();
         let mut has_failed = false;
         for index in typed_first(blocks.iter().map(|block| block.typing())) {
@@ -251,7 +258,7 @@ impl<'a> Checker<'a> {
         if let Some(index) = selector.constant_choice() {
             (selector, branches) = (Selector::Always, vec![branches.swap_remove(index)]);
         }
-        if !ty.is_array() && selector.suits_an_expression() {
+        if !ty.is_compound() && selector.suits_an_expression() {
             let values = branches.into_iter().map(|Branch { steps, value }| {
                 let word = value.and_then(|mut words| words.words.pop());
                 fold::sequence(steps, word.unwrap_or(Expression::Constant(0)))
@@ -261,21 +268,20 @@ impl<'a> Checker<'a> {
         if let (Selector::Always, [Branch { steps, value }]) = (&selector, &mut branches[..])
             && let Some(words) = value.take_if(|_| steps.is_empty())
         {
-            return Some(Operand::Array(Box::new(words), ty));
+            return Some(Operand::Compound(Box::new(words), ty));
         }
         self.copyable(ty, term.span)?;
-        let zeros = Words { words: vec![Expression::Constant(0); ty.words()], ..Words::default() };
-        let holder = self.hold(zeros, ty, &mut setup);
+        let holder = self.hold(Words::zeros(ty), ty, &mut setup);
         let blocks = branches.into_iter().map(|Branch { mut steps, value }| {
-            self.write_words(&local_place(holder), value.unwrap_or_default(), &mut steps);
+            self.write_words(&self.local(holder, ty, None), value.unwrap_or_default(), &mut steps);
             steps
         });
         self.context.push(&mut setup, selector.action(blocks.collect()));
-        Some(match ty.is_array() {
-            true => Operand::Array(Box::new(Words::held(setup, holder, ty)), ty),
-            false => {
-                Operand::word(fold::sequence(setup, Expression::Read(local_place(holder))), ty)
-            }
-        })
+        Some(self.held_operand(setup, holder, ty))
+    }
+
+    /// The value that `setup` leaves in a variable.
+    pub(super) fn held_operand(&self, setup: Block, holder: LocalId, ty: Type) -> Operand {
+        self.held(setup, holder, ty).into_operand(ty)
     }
 }

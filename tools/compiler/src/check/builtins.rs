@@ -1,5 +1,6 @@
 //! The built-in functions, and the methods of flag sets.
 
+use super::declarations::Symbol;
 use super::types::Type;
 use super::values::{Operand, Value};
 use super::{Checker, fold, risks};
@@ -8,12 +9,12 @@ use crate::syntax::ast::{Call, Form, Operator, Term};
 use crate::tree::{Action, BinaryOperator, Block, Comparison, Expression, Kinds, UnaryOperator};
 
 #[rustfmt::skip]
-pub const NAMES: [&str; 17] = [
-    "abs", "alive", "assert", "atan2", "bits", "clamp", "cos", "count", "from_bits", "hypot", "log",
-    "max", "min", "random", "release", "sin", "spawn",
+pub const NAMES: [&str; 23] = [
+    "abs", "alive", "assert", "atan2", "bits", "clamp", "cos", "count", "dot", "from_bits", "hypot",
+    "len", "length", "lerp", "log", "max", "min", "random", "release", "sign", "sin", "spawn", "sqrt",
 ];
 pub const FLAG_METHODS: [&str; 4] = ["any", "clear", "has", "set"];
-const MATH: [&str; 4] = ["atan2", "cos", "hypot", "sin"];
+const MATH: [&str; 6] = ["atan2", "cos", "dot", "hypot", "length", "sin"];
 
 fn parameters(name: &str) -> &'static [&'static str] {
     match name {
@@ -24,7 +25,10 @@ fn parameters(name: &str) -> &'static [&'static str] {
         "cos" | "sin" => &["angle"],
         "count" | "spawn" => &["kind"],
         "hypot" => &["x", "y"],
-        "max" | "min" => &["a", "b"],
+        "len" => &["array"],
+        "length" => &["vector"],
+        "lerp" => &["from", "to", "fraction"],
+        "dot" | "max" | "min" => &["a", "b"],
         "random" => &["bound"],
         _ => &["value"],
     }
@@ -52,6 +56,13 @@ impl<'a> Checker<'a> {
         match (name, &call.arguments[..], parameters(name)) {
             ("log", ..) => self.log(call, span),
             ("count", [kinds], _) => self.count(kinds, hint),
+            ("spawn", [kind], _) => self.spawn(kind, span),
+            ("len", [array], _) => self.length_of_array(array, hint),
+            ("sign", [term], _) => self.sign(term, hint),
+            ("sqrt", [term], _) => self.square_root(term, hint),
+            ("lerp", [from, to, fraction], _) => self.interpolate([from, to], fraction, hint),
+            ("length", [vector], _) => self.length_of_vector(vector),
+            ("dot", [left, right], _) => self.dot_product([left, right]),
             ("abs", [term], _) => self.absolute(term, hint),
             ("release", [entity], _) => self.release(entity, span),
             ("assert", [condition, message], _) => self.assert(condition, message),
@@ -69,7 +80,6 @@ impl<'a> Checker<'a> {
     fn simple(&mut self, name: &str, term: &'a Term, span: Span) -> Option<Operand> {
         type Build = fn(Box<Expression>) -> Expression;
         let (parameter, result, build, effect): (Type, Type, Build, _) = match name {
-            "spawn" => (Type::KIND, Type::REF, Expression::Spawn, Some("spawn")),
             "random" => (Type::I32, Type::I32, Expression::Random, Some("draw a random number")),
             "alive" => (Type::REF, Type::BOOL, Expression::Alive, None),
             _ => (Type::FIXED, Type::I32, |word| *word, None),
@@ -166,6 +176,29 @@ impl<'a> Checker<'a> {
         Some(Operand::word(total, hint.filter(|&hint| hint == Type::U32).unwrap_or(Type::I32)))
     }
 
+    /// `len(array)`, or `len(Enum)`. The array is not evaluated.
+    fn length_of_array(&mut self, term: &'a Term, hint: Option<Type>) -> Option<Operand> {
+        let ty = match self.symbol_of(term) {
+            Some(Symbol::Group(group)) => {
+                Type::I32.repeated(self.declared.groups[group].members.len() as u32)
+            }
+            _ => {
+                let operand = self.operand(term, None)?;
+                self.type_of(&operand, term.span)?
+            }
+        };
+        let Some((_, length)) = ty.element() else {
+            let message = format!("`{}` has no `len`", self.spell(ty.widened()));
+            return self.report.fail(
+                term.span,
+                message,
+                "give it an array or the name of an enum; `count(…)` counts entities",
+            );
+        };
+        let ty = hint.filter(|&hint| hint == Type::U32).unwrap_or(Type::I32);
+        Some(Operand::word(Expression::Constant(length as i32), ty))
+    }
+
     fn effect(&self, action: Action) -> Operand {
         let mut block = Block::new();
         self.context.push(&mut block, action);
@@ -211,7 +244,7 @@ impl<'a> Checker<'a> {
             let flags = self.as_word(flags, receiver.span)?.expression;
             return Some(Operand::word(test_bits(flags, mask, name == "has"), Type::BOOL));
         }
-        let place = self.writable(flags, receiver)?.place;
+        let place = self.writable(flags, receiver)?.into_place();
         let (operator, mask) = match name {
             "set" => (BinaryOperator::Or, mask),
             _ => (BinaryOperator::And, fold::invert(mask)),

@@ -1,7 +1,5 @@
 //! Calls of functions and externs, events, and what is done with several results.
 
-use std::rc::Rc;
-
 use super::Checker;
 use super::arrays::Words;
 use super::builtins::{FLAG_METHODS, NAMES};
@@ -9,8 +7,8 @@ use super::declarations::Symbol;
 use super::functions::RoutineKind;
 use super::graph::Edge;
 use super::scope::Role;
-use super::types::Type;
-use super::values::Operand;
+use super::types::{Nature, Type};
+use super::values::{Operand, Value};
 use crate::source::Span;
 use crate::syntax::ast::{self, Form, Name, Term};
 use crate::tree::{Action, Block, Call, Callee, FunctionId, LocalId};
@@ -34,54 +32,80 @@ impl<'a> Checker<'a> {
         hint: Option<Type>,
         span: Span,
     ) -> Option<Operand> {
-        let routine = self.routine(&call.name.text);
-        match (&call.receiver, routine) {
-            (Some(receiver), _) if FLAG_METHODS.contains(&call.name.text.as_str()) => {
-                self.flags_or_entity_call(receiver, call, routine)
-            }
-            (Some(receiver), Some(routine)) => {
-                let entity = self.entity(receiver).map(Words::one);
-                self.invoke(routine, call, vec![entity])
-            }
-            (None, Some(routine)) => self.invoke(routine, call, Vec::new()),
-            (None, None) if NAMES.contains(&call.name.text.as_str()) => {
-                self.built_in(call, hint, span)
-            }
-            _ => self.unknown_function(call),
+        if let Some(receiver) = &call.receiver {
+            let untested = self.untested_spawn(receiver);
+            let operand =
+                self.operand(receiver, None).or_else(|| self.check_loosely(&call.arguments))?;
+            return self.method_call(operand, untested, (receiver, call), span);
+        }
+        if let Some(function) = self.function_variable(&call.name) {
+            return self.apply(function, None, &call.arguments, call.name.span);
+        }
+        match self.routine(&call.name) {
+            Some(routine) => self.invoke(routine, call, None, span),
+            None if NAMES.contains(&call.name.text.as_str()) => self.built_in(call, hint, span),
+            None => self.unknown_function(call),
         }
     }
 
-    fn routine(&self, name: &str) -> Option<usize> {
-        match self.symbol(name) {
+    pub(super) fn routine(&self, name: &Name) -> Option<usize> {
+        match self.symbol(&name.text, name.span) {
             // An event is only named after `emit`, so it hides no built-in function.
             Some(Symbol::Routine(index)) => Some(index).filter(|&index| {
                 !(matches!(self.declared.routines[index].kind, RoutineKind::Event)
-                    && NAMES.contains(&name))
+                    && NAMES.contains(&name.text.as_str()))
             }),
             _ => None,
         }
     }
 
-    fn flags_or_entity_call(
+    /// The variable or the const of this name, if it holds a function.
+    fn function_variable(&mut self, name: &Name) -> Option<Operand> {
+        let local = self.context.binding(&name.text).and_then(|binding| binding.local);
+        let ty = match (local, self.symbol(&name.text, name.span)) {
+            (Some((_, ty)), _) => ty,
+            (None, Some(Symbol::Constant(constant))) => self.known(constant, name.span)?.ty,
+            _ => return None,
+        };
+        ty.is_function().then(|| self.name(&name.text, name.span, None))?
+    }
+
+    /// `receiver.name(…)`: a function on an entity, a function in a struct, or a method of a flag set.
+    fn method_call(
         &mut self,
-        receiver: &'a Term,
-        call: &'a ast::Call,
-        routine: Option<usize>,
+        operand: Operand,
+        untested: Option<Span>,
+        (receiver, call): (&'a Term, &'a ast::Call),
+        span: Span,
     ) -> Option<Operand> {
-        let operand = self.operand(receiver, None)?;
-        match (self.type_of(&operand, receiver.span)?, routine) {
-            (Type::REF, Some(routine)) => {
-                let entity = self.as_word(operand, receiver.span)?.expression;
-                self.invoke(routine, call, vec![Some(Words::one(entity))])
-            }
-            (ty, _) => self.flags_method(operand, ty, receiver, call),
+        let (ty, name) = (self.type_of(&operand, receiver.span)?, &call.name);
+        if ty.is_struct() && !NAMES.contains(&name.text.as_str()) || self.has_member(ty, &name.text)
+        {
+            let value = self.locate_compound(operand, receiver.span)?;
+            let function = self.member_of(value, name)?;
+            return self.apply(function, None, &call.arguments, name.span);
+        }
+        let (variable, routine) = (self.function_variable(name), self.routine(name));
+        let is_known = variable.is_some() || routine.is_some();
+        if FLAG_METHODS.contains(&name.text.as_str()) && !(ty.is_ref() && is_known) {
+            return self.flags_method(operand, ty, receiver, call);
+        }
+        if !is_known {
+            return self.unknown_function(call);
+        }
+        let entity = self
+            .entity(operand, untested, receiver)
+            .or_else(|| self.check_loosely(&call.arguments))?;
+        match variable {
+            Some(function) => self.apply(function, Some(entity), &call.arguments, name.span),
+            None => self.invoke(routine?, call, Some(entity), span),
         }
     }
 
     /// Checks arguments for which there is no signature.
     pub(super) fn check_loosely<T>(&mut self, arguments: &'a [Term]) -> Option<T> {
-        for argument in arguments.iter().filter(|argument| !matches!(argument.form, Form::Text(_)))
-        {
+        let values = arguments.iter().map(|argument| argument.labelled().1);
+        for argument in values.filter(|argument| !matches!(argument.form, Form::Text(_))) {
             self.stored_if_known(argument, None);
         }
         None
@@ -89,7 +113,6 @@ impl<'a> Checker<'a> {
 
     fn unknown_function(&mut self, call: &'a ast::Call) -> Option<Operand> {
         let Name { text, span, .. } = &call.name;
-        self.check_loosely::<()>(call.receiver.as_slice());
         self.check_loosely::<()>(&call.arguments);
         if call.receiver.is_some() && NAMES.contains(&text.as_str()) {
             let help = format!("pass the value as an argument: `{text}(…)`");
@@ -123,35 +146,24 @@ impl<'a> Checker<'a> {
         self.check_loosely(given)
     }
 
-    /// The words of `parts`, which holds any receiver, and of the arguments.
-    fn arguments(
-        &mut self,
-        routine: usize,
-        name: &Name,
-        arguments: &'a [Term],
-        mut parts: Vec<Option<Words>>,
-    ) -> Option<Words> {
-        let routine = &self.declared.routines[routine];
-        let (parameters, prototype) = (&routine.syntax.parameters, Rc::clone(&routine.prototype));
-        if arguments.len() != parameters.len() {
-            let names: Vec<&str> = parameters.iter().map(|it| it.name.text.as_str()).collect();
-            return self.wrong_count(name, names.len(), arguments, &names.join(", "));
-        }
-        for (argument, &ty) in arguments.iter().zip(&prototype.parameters) {
-            parts.push(self.stored_if_known(argument, ty));
-        }
-        self.join(parts)
-    }
-
     fn invoke(
         &mut self,
         routine: usize,
         call: &'a ast::Call,
-        receiver: Vec<Option<Words>>,
+        entity: Option<Value>,
+        span: Span,
     ) -> Option<Operand> {
-        let callee = self.callee(routine, call).or_else(|| self.check_loosely(&call.arguments))?;
+        let is_task = self.declared.routines[routine].is_task();
+        let is_allowed = !is_task || self.allow_task(call, span).is_some();
+        let callee = is_allowed
+            .then(|| self.callee(routine, call.name.span, entity.as_ref().map(|it| it.ty)));
+        let callee = callee.flatten().or_else(|| self.check_loosely(&call.arguments))?;
+        let receiver = entity.map(|entity| entity.expression);
         let Words { setup, mut words, .. } =
             self.arguments(routine, &call.name, &call.arguments, receiver)?;
+        if self.declared.routines[routine].always_waits && is_task {
+            self.context.waiting.wait();
+        }
         let receiver = call.receiver.is_some().then(|| Box::new(words.remove(0)));
         let results = self.declared.routines[routine].prototype.results.iter().copied();
         let call = Call { callee, receiver, arguments: words };
@@ -162,50 +174,60 @@ impl<'a> Checker<'a> {
         })))
     }
 
-    fn callee(&mut self, routine: usize, call: &ast::Call) -> Option<Callee> {
-        let (Name { text, span, .. }, role) = (&call.name, self.context.role);
-        self.logged_calls.extend(self.context.is_in_log.then_some((routine, *span)));
-        let (routine, has_receiver) = (&self.declared.routines[routine], call.receiver.is_some());
+    /// Notes a call at `span`, on an entity of type `receiver` if there is one.
+    pub(super) fn callee(
+        &mut self,
+        index: usize,
+        span: Span,
+        receiver: Option<Type>,
+    ) -> Option<Callee> {
+        self.logged_calls.extend(self.context.is_in_log.then_some((index, span)));
+        let (routine, role) = (&self.declared.routines[index], self.context.role);
+        let text = &routine.syntax.name.text;
         let (problem, help) = match routine.kind {
             _ if role == Role::Constant => {
-                return self.not_constant(*span, "a value in a declaration");
+                return self.not_constant(span, "a value in a declaration");
             }
             RoutineKind::Event => ("is an event", format!("send it with `emit {text}(…);`")),
             RoutineKind::Promised => ("is declared but never defined", "give it a body".to_owned()),
-            RoutineKind::Extern if has_receiver => {
+            RoutineKind::Extern if receiver.is_some() => {
                 ("is an extern, so it is not called with a `.`", format!("write `{text}(…)`"))
             }
             RoutineKind::Extern => {
                 let number = routine.number;
-                self.context.facts.host_call.get_or_insert(*span);
+                self.context.facts.host_call.get_or_insert(span);
                 self.refuse_in_log(
-                    *span,
+                    span,
                     &format!("call the extern `{text}`, which may have an effect"),
                 );
                 return Some(Callee::Intrinsic(number));
             }
-            RoutineKind::Function(_) => {
-                let lacks_this = !has_receiver && (role == Role::Start || role.only_looks());
-                if let Some(this) = routine.this.filter(|_| lacks_this) {
-                    let message = format!("`{text}` uses `self`, but {} has none", role.describe());
-                    let help = format!("call it on an entity: `e.{text}(…)`");
-                    self.report.conflict(*span, message, (this, "`self` is used here"), help);
-                }
-                if let Some(effect) = routine.effect.filter(|_| role.only_looks()) {
-                    let role = role.describe();
-                    let message = format!("{role} cannot call `{text}`, which has an effect");
-                    let help = format!("{role} only looks: call a function that changes nothing");
-                    self.report.conflict(*span, message, (effect, "the effect"), help);
-                }
-                self.context
-                    .facts
-                    .calls
-                    .push((Edge { target: routine.number, span: *span }, has_receiver));
-                *self.program.call_counts.entry(text.to_owned()).or_default() += 1;
-                return Some(Callee::Function(FunctionId(routine.number)));
-            }
+            RoutineKind::Function(..) => return Some(self.call_of_function(index, span, receiver)),
         };
-        self.report.fail(*span, format!("`{text}` {problem}"), help)
+        self.report.fail(span, format!("`{text}` {problem}"), help)
+    }
+
+    fn call_of_function(&mut self, index: usize, span: Span, receiver: Option<Type>) -> Callee {
+        let (routine, role) = (&self.declared.routines[index], self.context.role);
+        let text = &routine.syntax.name.text;
+        if let Some(this) = routine.this.filter(|_| receiver.is_none() && !role.has_this()) {
+            let message = format!("`{text}` uses `self`, but {} has none", role.describe());
+            let help = format!("call it on an entity: `e.{text}(…)`");
+            self.report.conflict(span, message, (this, "`self` is used here"), help);
+        }
+        if let Some(effect) = routine.effect.filter(|_| role.only_looks()) {
+            let role = role.describe();
+            let message = format!("{role} cannot call `{text}`, which has an effect");
+            let help = format!("{role} only looks: call a function that changes nothing");
+            self.report.conflict(span, message, (effect, "the effect"), help);
+        }
+        // Where a function passes on its own `self`, the callee's needs become its own.
+        let entity = receiver.unwrap_or(self.context.this);
+        let is_on_another = receiver.is_some() && entity.nature != Nature::Caller;
+        self.typed_calls.extend((entity.nature != Nature::Caller).then_some((index, entity, span)));
+        self.context.facts.calls.push((Edge { target: routine.number, span }, is_on_another));
+        *self.program.call_counts.entry(text.to_owned()).or_default() += 1;
+        Callee::Function(FunctionId(routine.number))
     }
 
     pub(super) fn emit(
@@ -215,7 +237,7 @@ impl<'a> Checker<'a> {
         block: &mut Block,
     ) -> Option<()> {
         self.use_effect(name.span, "emit an event");
-        let event = match self.symbol(&name.text) {
+        let event = match self.symbol(&name.text, name.span) {
             Some(Symbol::Routine(index))
                 if matches!(self.declared.routines[index].kind, RoutineKind::Event) =>
             {
@@ -229,18 +251,20 @@ impl<'a> Checker<'a> {
                 });
             }
         };
-        let words = self.arguments(event, name, arguments, Vec::new())?.words;
-        self.context.push(block, Action::Emit(self.declared.routines[event].number, words));
+        let Words { mut setup, words, .. } = self.arguments(event, name, arguments, None)?;
+        self.context.push(&mut setup, Action::Emit(self.declared.routines[event].number, words));
+        self.context.push_scope(block, setup);
         Some(())
     }
 
     /// Runs a call that has `count` results, leaving each in a new variable.
-    fn results(
+    pub(super) fn results(
         &mut self,
         term: &'a Term,
         count: usize,
         block: &mut Block,
     ) -> Option<Vec<(LocalId, Type)>> {
+        self.context.waiting.whole_statement = Some(term.span);
         let Operand::Call(invocation) = self.operand(term, None)? else {
             let help = "give a call or `(a, b)`, with one value for each name";
             return self.report.fail(term.span, "expected a call with several results", help);
@@ -255,10 +279,10 @@ impl<'a> Checker<'a> {
             );
         }
         self.expand(results.iter().map(|ty| ty.words()).sum(), term.span)?;
-        let locals: Vec<LocalId> =
-            results.iter().map(|ty| self.context.temporary(ty.widened())).collect();
+        let locals: Vec<LocalId> = results.iter().map(|ty| self.temporary(ty.widened())).collect();
         block.extend(setup);
-        self.context.push(block, Action::Call(locals.clone(), call));
+        let leaves = locals.iter().zip(&results).flat_map(|(&local, &ty)| self.locals(local, ty));
+        self.context.push(block, Action::Call(leaves.collect(), call));
         Some(locals.into_iter().zip(results).collect())
     }
 
@@ -306,7 +330,7 @@ impl<'a> Checker<'a> {
         let parts = self.parts(value, &wanted, &mut steps).unwrap_or_default();
         for ((target, place), (local, ty)) in targets.iter().zip(places).zip(parts) {
             if let Some(located) = place {
-                self.convert(Words::held(Block::new(), local, ty), ty, located.ty, target.span)
+                self.convert(self.held(Block::new(), local, ty), ty, located.ty, target.span)
                     .and_then(|words| self.write(*located, words, target.span, &mut steps));
             }
         }
@@ -336,7 +360,7 @@ impl<'a> Checker<'a> {
                 parts.push(Some(Words { setup, ..Words::default() }));
                 for ((local, from), to) in results.into_iter().zip(wanted) {
                     parts.push(self.convert(
-                        Words::held(Block::new(), local, from),
+                        self.held(Block::new(), local, from),
                         from,
                         to?,
                         value.span,

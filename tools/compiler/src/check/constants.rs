@@ -1,5 +1,6 @@
 //! Evaluates consts, members, kinds and state numbers, which may name one another in any order.
 
+use std::collections::HashMap;
 use std::mem;
 use std::sync::Arc;
 
@@ -16,8 +17,8 @@ pub struct Constant<'a> {
     pub name: &'a Name,
     recipe: Recipe<'a>,
     progress: Progress,
-    /// Where an array lies in the tables, once it is needed there.
-    pub table_offset: Option<u32>,
+    /// Where each leaf that is needed in the tables lies there, by its first word in the constant.
+    pub table_offsets: HashMap<u32, u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +57,8 @@ pub struct Known {
 
 impl<'a> Checker<'a> {
     pub(super) fn add_constant(&mut self, name: &'a Name, recipe: Recipe<'a>) -> usize {
-        let constant = Constant { name, recipe, progress: Progress::Pending, table_offset: None };
+        let constant =
+            Constant { name, recipe, progress: Progress::Pending, table_offsets: HashMap::new() };
         self.declared.constants.push(constant);
         self.declared.constants.len() - 1
     }
@@ -91,6 +93,12 @@ impl<'a> Checker<'a> {
             }
         }
         self.publish_constants();
+        for index in 0..self.declared.controllers.len() {
+            let known = self.known(self.declared.controllers[index].kinds, Span::default());
+            self.declared
+                .kind_owners
+                .extend(known.iter().flat_map(|it| &*it.words).map(|&kind| (kind, index)));
+        }
     }
 
     /// The value of a constant that is named at `span`.
@@ -225,30 +233,38 @@ impl<'a> Checker<'a> {
             name: group.syntax.name.text.clone(),
             documentation: group.syntax.name.documentation.clone(),
             is_flags: group.syntax.is_flags,
-            is_own_type: false,
+            is_own_type: group.ty.is_enum(),
             stored_as: group.ty.stored_as,
             members: Vec::new(),
         });
         self.program.groups = groups.collect();
         for Constant { name, recipe, progress, .. } in &self.declared.constants {
             let Progress::Done(Some(Known { ty, words })) = progress else { continue };
-            if matches!(recipe, Recipe::Const(_)) {
-                self.program.declared_constants.push((ty.variable(Some(name), 0), words.clone()));
-            }
-            let list = match *recipe {
-                _ if ty.is_array() => continue,
-                Recipe::Numbered { series: Series::State(_), .. } => continue,
-                Recipe::Numbered { series: Series::Member(group), .. } => {
-                    &mut self.program.groups[group].members
+            // The kinds of a controller are several words of one type, and its name stands for the first.
+            for leaf in self.variables(*ty, Some(name), 0) {
+                let (name, documentation) = (leaf.name.clone(), leaf.documentation.clone());
+                let own = &words[leaf.offset as usize..leaf.end() as usize];
+                let constant =
+                    tree::Constant { name, documentation, scalar: leaf.scalar, value: own[0] };
+                match *recipe {
+                    Recipe::Numbered { series: Series::State(_), .. } => {}
+                    Recipe::Numbered { series: Series::Member(group), .. } => {
+                        self.program.groups[group].members.push(constant)
+                    }
+                    Recipe::Numbered { series: Series::Kind, .. } => {
+                        self.program.constants.push(constant)
+                    }
+                    Recipe::Const(item) => {
+                        if leaf.dimensions.is_empty() && !self.declared.names.is_hidden(&item.name)
+                        {
+                            self.program.constants.push(constant);
+                        }
+                        let own =
+                            if own.len() == words.len() { Arc::clone(words) } else { own.into() };
+                        self.program.declared_constants.push((leaf, own));
+                    }
                 }
-                _ => &mut self.program.constants,
-            };
-            list.push(tree::Constant {
-                name: name.text.clone(),
-                documentation: name.documentation.clone(),
-                scalar: ty.scalar(),
-                value: words[0],
-            });
+            }
         }
     }
 }

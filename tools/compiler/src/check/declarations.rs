@@ -2,21 +2,27 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::slice;
 
 use super::Checker;
 use super::constants::{Constant, Recipe, Series};
+use super::controllers::{Behaviour, Controller};
 use super::functions::{Routine, RoutineKind};
 use super::layout::Shared;
-use super::types::Type;
+use super::namespace::Names;
+use super::structs::Struct;
+use super::types::{Nature, Type};
 use crate::source::Span;
 use crate::syntax::ast::{self, Declaration, Name, Term};
+use camwheel_vm::ValueType;
 
 /// What a name stands for: an index into the matching list of [`Declared`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symbol {
     Constant(usize),
     Controller(usize),
+    Behaviour(usize),
+    Pool(usize),
+    Struct(usize),
     Group(usize),
     Global(usize),
     Routine(usize),
@@ -27,25 +33,23 @@ pub type Namespace<'a, T> = HashMap<&'a str, (T, Span)>;
 
 #[derive(Default)]
 pub struct Declared<'a> {
-    pub names: Namespace<'a, Symbol>,
+    pub names: Names<'a>,
     pub constants: Vec<Constant<'a>>,
     pub controllers: Vec<Controller<'a>>,
+    pub behaviours: Vec<Behaviour<'a>>,
+    /// The pools that have names.
+    pub pools: Vec<&'a Name>,
+    pub structs: Vec<Struct<'a>>,
+    /// The structs that are being resolved, each of which holds the next.
+    pub open_structs: Vec<usize>,
     pub groups: Vec<Group<'a>>,
     /// `None` for one whose type is wrong, or not yet known.
     pub globals: Vec<Option<Shared>>,
     pub routines: Vec<Routine<'a>>,
+    /// The controller of each kind that has one.
+    pub kind_owners: HashMap<i32, usize>,
     /// For each state's name, the controllers that have it.
     pub state_owners: HashMap<&'a str, Vec<usize>>,
-}
-
-pub struct Controller<'a> {
-    pub syntax: &'a ast::Controller,
-    /// The constant that holds its kinds.
-    pub kinds: usize,
-    /// The constant that holds each state's number.
-    pub states: Namespace<'a, usize>,
-    /// The same in source order, with `None` for the catch-all.
-    pub numbers: Vec<Option<usize>>,
 }
 
 pub struct Group<'a> {
@@ -57,27 +61,45 @@ pub struct Group<'a> {
 
 impl<'a> Checker<'a> {
     pub(super) fn declare_all(&mut self, declarations: &[&'a Declaration]) {
-        let mut names = Namespace::new();
-        let mut promised: Vec<&ast::Signature> = Vec::new();
+        // A controller takes its states from its behaviours, wherever those stand.
         for declaration in declarations {
-            if let Declaration::Function(ast::Function { signature, body: None, .. }) = declaration
-            {
-                promised.push(signature);
-            } else if let Some((name, symbol)) = self.declare(declaration) {
-                self.define(&mut names, name, symbol);
+            if let Declaration::Behaviour(syntax) = declaration {
+                let symbol = self.declare_behaviour(syntax);
+                self.define_name(&syntax.name, symbol, true);
             }
         }
-        for signature in promised {
-            let is_known = match names.get(signature.name.text.as_str()) {
-                Some(&(Symbol::Routine(routine), _)) => self.declared.routines[routine].is_own(),
+        let mut promised: Vec<&ast::Function> = Vec::new();
+        for declaration in declarations {
+            if let Declaration::Function(function @ ast::Function { body: None, .. }) = declaration
+            {
+                promised.push(function);
+            } else if let Some((name, symbol)) = self.declare(declaration) {
+                let is_helper = match declaration {
+                    Declaration::Function(function) => !function.is_export,
+                    _ => {
+                        matches!(symbol, Symbol::Constant(_) | Symbol::Struct(_) | Symbol::Group(_))
+                    }
+                };
+                self.define_name(name, symbol, is_helper);
+            }
+        }
+        for ast::Function { signature, .. } in promised {
+            let is_known = match self.symbol(&signature.name.text, signature.name.span) {
+                Some(Symbol::Routine(routine)) => self.declared.routines[routine].is_own(),
                 _ => false,
             };
             if !is_known {
                 let (name, symbol) = self.declare_routine(signature, RoutineKind::Promised);
-                self.define(&mut names, name, symbol);
+                self.define_name(name, symbol, false);
             }
         }
-        self.declared.names = names;
+        self.declare_vector();
+    }
+
+    fn define_name(&mut self, name: &'a Name, symbol: Symbol, is_helper: bool) {
+        if let Err(first) = self.declared.names.define(name, symbol, is_helper) {
+            self.duplicate(name, first);
+        }
     }
 
     /// Adds a name, unless it is taken.
@@ -98,8 +120,9 @@ impl<'a> Checker<'a> {
         );
     }
 
-    pub(super) fn symbol(&self, name: &str) -> Option<Symbol> {
-        self.declared.names.get(name).map(|&(symbol, _)| symbol)
+    /// What a name means at `at`.
+    pub(super) fn symbol(&self, name: &str, at: Span) -> Option<Symbol> {
+        self.declared.names.get(name, at).or_else(|| self.vector_symbol(name))
     }
 
     fn declare(&mut self, declaration: &'a Declaration) -> Option<(&'a Name, Symbol)> {
@@ -120,10 +143,17 @@ impl<'a> Checker<'a> {
             D::Event(signature) => self.declare_routine(signature, RoutineKind::Event),
             D::Extern(signature) => self.declare_routine(signature, RoutineKind::Extern),
             D::Function(function) => {
-                let kind = RoutineKind::Function(function.body.as_ref()?);
+                let kind = RoutineKind::Function(function, function.body.as_ref()?);
                 self.declare_routine(&function.signature, kind)
             }
-            D::Pool(_)
+            D::Struct(syntax) => (&syntax.name, self.declare_struct(syntax)),
+            D::Pool(Some(name), _) => {
+                self.declared.pools.push(name);
+                (name, Symbol::Pool(self.declared.pools.len() - 1))
+            }
+            D::Pool(None, _)
+            | D::Behaviour(_)
+            | D::Test(..)
             | D::Schedule(_)
             | D::Entity(_)
             | D::Alias(..)
@@ -144,7 +174,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Adds the next of a series of numbered names.
-    fn add_numbered(
+    pub(super) fn add_numbered(
         &mut self,
         name: &'a Name,
         terms: &'a [Term],
@@ -158,16 +188,21 @@ impl<'a> Checker<'a> {
 
     fn declare_group(&mut self, syntax: &'a ast::Group) -> Symbol {
         let index = self.declared.groups.len();
-        let base = Type::built_in(&syntax.base.text).filter(|base| base.is_integer());
-        let mut ty = base.unwrap_or_else(|| {
-            let message = format!("`{}` is not an integer type", syntax.base.text);
-            self.report.error(syntax.base.span, message, "use i8, u8, i16, u16, i32 or u32");
-            Type::I32
-        });
-        if Type::built_in(&syntax.name.text).is_some() {
-            self.report.error(syntax.name.span, "this is the name of a built-in type", "rename it");
+        let mut ty = match &syntax.base {
+            Some(base) => self.integer_type(base),
+            None if syntax.members.iter().any(|(_, value)| value.is_some()) => Type::I32,
+            None if syntax.members.len() > 1 << u8::BITS => Type::I32,
+            None => Type::plain(ValueType::U8),
+        };
+        self.refuse_built_in_type(&syntax.name);
+        if syntax.is_flags {
+            ty.nature = Nature::Flags(index as u32);
+        } else if syntax.base.is_none() {
+            ty.nature = Nature::Enum(index as u32);
+            if syntax.members.is_empty() {
+                self.report.error(syntax.name.span, "this enum has no members", "give it one");
+            }
         }
-        ty.flags = syntax.is_flags.then_some(index as u32);
         let (mut members, mut previous) = (Namespace::new(), None);
         for (name, value) in &syntax.members {
             let member =
@@ -178,31 +213,17 @@ impl<'a> Checker<'a> {
         Symbol::Group(index)
     }
 
-    fn declare_controller(&mut self, syntax: &'a ast::Controller) -> Symbol {
-        let index = self.declared.controllers.len();
-        let mut previous = self.declared.controllers.last().map(|last| last.kinds);
-        let kinds = self.add_numbered(&syntax.name, &syntax.kinds, Series::Kind, &mut previous);
-        let (mut states, mut numbers, mut previous) = (Namespace::new(), Vec::new(), None);
-        let mut catch_all = Namespace::new();
-        for ast::State { name, number, .. } in &syntax.states {
-            if name.text == "_" {
-                if let Some(number) = number {
-                    let help = "remove it: `state _` runs for every unlisted number";
-                    self.report.error(number.span, "`state _` takes no number", help);
-                }
-                self.define(&mut catch_all, name, ());
-                numbers.push(None);
-                continue;
-            }
-            let terms = number.as_ref().map_or(&[][..], slice::from_ref);
-            let state = self.add_numbered(name, terms, Series::State(index), &mut previous);
-            if !states.contains_key(name.text.as_str()) {
-                self.declared.state_owners.entry(&name.text).or_default().push(index);
-            }
-            self.define(&mut states, name, state);
-            numbers.push(Some(state));
+    fn integer_type(&mut self, name: &Name) -> Type {
+        Type::built_in(&name.text).filter(|base| base.is_integer()).unwrap_or_else(|| {
+            let message = format!("`{}` is not an integer type", name.text);
+            self.report.error(name.span, message, "use i8, u8, i16, u16, i32 or u32");
+            Type::I32
+        })
+    }
+
+    pub(super) fn refuse_built_in_type(&mut self, name: &Name) {
+        if Type::built_in(&name.text).is_some() {
+            self.report.error(name.span, "this is the name of a built-in type", "rename it");
         }
-        self.declared.controllers.push(Controller { syntax, kinds, states, numbers });
-        Symbol::Controller(index)
     }
 }

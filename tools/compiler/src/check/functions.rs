@@ -1,15 +1,15 @@
-//! Signatures, exports and functions, and what each function does through those that it calls.
+//! Signatures, exports, and the bodies of functions and tasks.
 
 use std::rc::Rc;
 
 use super::Checker;
 use super::declarations::{Namespace, Symbol};
-use super::graph::{self, Cycle, Edge};
+use super::graph;
 use super::renumber::Renumbering;
 use super::scope::{Context, Facts, Role};
 use super::statements::Ending;
-use super::types::Type;
-use crate::limits::{MAX_CALL_DEPTH, MAX_COPY_WORDS, MAX_EXPORTS, MAX_HOST_WORDS};
+use super::types::{Nature, Owner, Type};
+use crate::limits::{MAX_COPY_WORDS, MAX_EXPORTS, MAX_HOST_WORDS};
 use crate::source::Span;
 use crate::syntax::ast::{self, Annotation, Declaration};
 use crate::tree::{Export, Function, FunctionId, Signature};
@@ -23,6 +23,10 @@ pub struct Routine<'a> {
     pub number: usize,
     /// Where it, or a function that it calls on the same entity, uses `self`.
     pub this: Option<Span>,
+    /// What its `self` must be, each with a place that needs it.
+    pub needs: Vec<(Owner, Span)>,
+    /// Whether it is a task that never ends without a wait.
+    pub always_waits: bool,
     /// Where it, or a function that it calls, has an effect.
     pub effect: Option<Span>,
     /// A call of an extern in it or in what it calls.
@@ -32,7 +36,7 @@ pub struct Routine<'a> {
 
 #[derive(Clone, Copy)]
 pub enum RoutineKind<'a> {
-    Function(&'a ast::Block),
+    Function(&'a ast::Function, &'a ast::Block),
     /// An export that has no body anywhere.
     Promised,
     Extern,
@@ -40,14 +44,14 @@ pub enum RoutineKind<'a> {
 }
 
 /// `None` stands for a type that is wrong.
-#[derive(Default, PartialEq)]
+#[derive(Default, PartialEq, Eq, Hash)]
 pub struct Prototype {
     pub parameters: Vec<Option<Type>>,
     pub results: Vec<Option<Type>>,
 }
 
 impl Prototype {
-    fn is_whole(&self) -> bool {
+    pub fn is_whole(&self) -> bool {
         self.parameters.iter().chain(&self.results).all(Option::is_some)
     }
 }
@@ -61,6 +65,8 @@ impl<'a> Routine<'a> {
             prototype,
             number: 0,
             this: None,
+            needs: Vec::new(),
+            always_waits: false,
             effect: None,
             host_call: None,
             export: None,
@@ -69,7 +75,18 @@ impl<'a> Routine<'a> {
 
     /// True if it is the program, rather than the host, that gives it a body.
     pub fn is_own(&self) -> bool {
-        matches!(self.kind, RoutineKind::Function(_) | RoutineKind::Promised)
+        matches!(self.kind, RoutineKind::Function(..) | RoutineKind::Promised)
+    }
+
+    pub fn body(&self) -> Option<&'a ast::Block> {
+        match self.kind {
+            RoutineKind::Function(_, body) => Some(body),
+            _ => None,
+        }
+    }
+
+    pub fn is_task(&self) -> bool {
+        matches!(self.kind, RoutineKind::Function(ast::Function { is_task: true, .. }, _))
     }
 }
 
@@ -80,10 +97,10 @@ impl<'a> Checker<'a> {
             let Routine { syntax, kind, .. } = self.declared.routines[index];
             let prototype = self.prototype(syntax);
             let number = match kind {
-                RoutineKind::Function(_) => functions.next().unwrap_or_default(),
+                RoutineKind::Function(..) => functions.next().unwrap_or_default(),
                 RoutineKind::Promised => 0,
                 RoutineKind::Extern | RoutineKind::Event => {
-                    let signature = self.host_signature(syntax, &prototype);
+                    let signature = self.host_signature(syntax, &prototype, &prototype.results);
                     let list = match kind {
                         RoutineKind::Event => &mut self.program.events,
                         _ => &mut self.program.intrinsics,
@@ -104,15 +121,18 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn prototype(&mut self, syntax: &'a ast::Signature) -> Prototype {
+    /// The type of a parameter or a result.
+    pub(super) fn passed_type(&mut self, annotation: &'a Annotation) -> Option<Type> {
+        let ty = self.resolve_type(annotation)?;
+        self.copyable(ty, annotation.span)
+    }
+
+    pub(super) fn prototype(&mut self, syntax: &'a ast::Signature) -> Prototype {
         let mut names = Namespace::new();
         for parameter in syntax.parameters.iter().filter(|parameter| parameter.name.text != "_") {
             self.define(&mut names, &parameter.name, ());
         }
-        let mut resolve = |annotation: &'a Annotation| {
-            let ty = self.resolve_type(annotation)?;
-            self.copyable(ty, annotation.span)
-        };
+        let mut resolve = |annotation: &'a Annotation| self.passed_type(annotation);
         let parameters = syntax.parameters.iter().map(|it| resolve(&it.annotation)).collect();
         let results: Vec<_> = syntax.results.iter().map(resolve).collect();
         let words = results.iter().map(|ty| ty.map_or(1, Type::words)).sum();
@@ -121,32 +141,56 @@ impl<'a> Checker<'a> {
         Prototype { parameters, results }
     }
 
-    fn host_signature(&mut self, syntax: &ast::Signature, prototype: &Prototype) -> Signature {
-        let Prototype { parameters, results } = prototype;
-        let most = parameters.len().max(results.len());
-        let what = "parameters or results shared with the host";
-        let help = "pass the rest in fields or globals";
-        self.report.within(syntax.name.span, most, MAX_HOST_WORDS, what, help);
-        let annotations = syntax.parameters.iter().map(|it| &it.annotation).chain(&syntax.results);
-        for annotation in annotations.filter(|annotation| !annotation.lengths.is_empty()) {
-            let message = "an array cannot be passed to or from the host";
-            self.report.error(annotation.span, message, "keep it in a field or a global");
+    /// A struct crosses as its leaves. `given` are the types of what the host gives.
+    fn host_signature(
+        &mut self,
+        syntax: &ast::Signature,
+        prototype: &Prototype,
+        given: &[Option<Type>],
+    ) -> Signature {
+        given.iter().flatten().for_each(|&ty| self.refuse_from_host(ty, syntax.name.span));
+        if let Some(this) = &syntax.this {
+            let help = "take the entity as a `ref` parameter";
+            self.report.error(this.span, "what is shared with the host has no `self`", help);
         }
-        let named = syntax.parameters.iter().zip(parameters);
+        let mut leaves = |annotation: &Annotation, ty: &Option<Type>, name: Option<&ast::Name>| {
+            ty.iter().for_each(|&ty| self.refuse_functions(ty, annotation.span));
+            let leaves = ty.map(|ty| self.variables(ty, name, 0)).unwrap_or_default();
+            if leaves.iter().any(|leaf| !leaf.dimensions.is_empty()) {
+                let message = "an array cannot be passed to or from the host";
+                self.report.error(annotation.span, message, "keep it in a field or a global");
+            }
+            leaves
+        };
+        let named = syntax.parameters.iter().zip(&prototype.parameters);
+        let parameters =
+            Vec::from_iter(named.flat_map(|(it, ty)| leaves(&it.annotation, ty, Some(&it.name))));
+        let results = syntax.results.iter().zip(&prototype.results);
+        let results =
+            Vec::from_iter(results.flat_map(|(annotation, ty)| leaves(annotation, ty, None)));
+        let (what, help) =
+            ("parameters or results shared with the host", "pass the rest in fields or globals");
+        self.report.within(
+            syntax.name.span,
+            parameters.len().max(results.len()),
+            MAX_HOST_WORDS,
+            what,
+            help,
+        );
         Signature {
             name: syntax.name.text.clone(),
             documentation: syntax.name.documentation.clone(),
-            parameters: named
-                .filter_map(|(it, ty)| Some((it.name.text.clone(), (*ty)?.scalar())))
-                .collect(),
-            parameter_spans: syntax.parameters.iter().map(|it| it.name.span).collect(),
-            results: results.iter().flatten().map(|ty| ty.scalar()).collect(),
+            parameter_spans: parameters.iter().map(|leaf| leaf.span).collect(),
+            parameters: parameters.into_iter().map(|leaf| (leaf.name, leaf.scalar)).collect(),
+            results: results.iter().map(|leaf| leaf.scalar).collect(),
         }
     }
 
     fn export(&mut self, function: &'a ast::Function) {
         let syntax = &function.signature;
-        let Some(Symbol::Routine(index)) = self.symbol(&syntax.name.text) else { return };
+        let Some(Symbol::Routine(index)) = self.symbol(&syntax.name.text, syntax.name.span) else {
+            return;
+        };
         let prototype = self.prototype(syntax);
         let routine = &self.declared.routines[index];
         let is_checked =
@@ -157,8 +201,18 @@ impl<'a> Checker<'a> {
             let related = (syntax.name.span, "declared here");
             self.report.conflict(routine.syntax.name.span, message, related, help);
         }
+        if routine.is_task() {
+            let (related, help) =
+                ((syntax.name.span, "declared here"), "the host cannot wait: make it a `fn`");
+            self.report.conflict(
+                routine.syntax.name.span,
+                "an export cannot be a task",
+                related,
+                help,
+            );
+        }
         if routine.export.is_none() {
-            let signature = self.host_signature(syntax, &prototype);
+            let signature = self.host_signature(syntax, &prototype, &prototype.parameters);
             self.declared.routines[index].export = Some(self.program.exports.len());
             self.program.exports.push(Export { signature, function: None });
             let (count, help) = (self.program.exports.len(), "let one export do several things");
@@ -167,16 +221,16 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn check_functions(&mut self) {
-        let (mut routines, mut functions, mut facts) = (Vec::new(), Vec::new(), Vec::new());
-        for index in 0..self.declared.routines.len() {
-            if let RoutineKind::Function(block) = self.declared.routines[index].kind {
-                let (function, found) = self.function(index, block);
-                routines.push(index);
-                functions.push(function);
-                facts.push(found);
+        let mut checked = Vec::new();
+        for index in self.tasks_in_order() {
+            if let RoutineKind::Function(syntax, block) = self.declared.routines[index].kind {
+                checked.push((index, self.function(index, syntax, block)));
             }
         }
-        let order = self.order_functions(&routines, &facts);
+        checked.sort_by_key(|&(index, _)| index);
+        let (routines, (mut functions, facts)): (Vec<_>, (Vec<_>, Vec<_>)) =
+            checked.into_iter().unzip();
+        let order = self.order_functions(&routines, &functions, &facts);
         let positions = graph::positions(&order);
         for (function, &position) in positions.iter().enumerate() {
             Renumbering::Functions(&positions).block(&mut functions[function].body.block);
@@ -195,47 +249,37 @@ impl<'a> Checker<'a> {
         self.program.functions = graph::arrange(functions, &positions);
     }
 
-    /// Puts callees first, and passes their needs and effects on to their callers.
-    fn order_functions(&mut self, routines: &[usize], facts: &[Facts]) -> Vec<usize> {
-        let calls = |facts: &Facts| facts.calls.iter().map(|&(edge, _)| edge).collect();
-        let edges: Vec<Vec<Edge>> = facts.iter().map(calls).collect();
-        let (order, cycles) = graph::targets_first(&edges, 0..edges.len());
-        for Cycle { nodes, span } in cycles {
-            let name_of = |function: usize| &self.declared.routines[routines[function]].syntax.name;
-            let (name, cycle) =
-                (name_of(nodes[0]), graph::spell_cycle(&nodes, |node| &name_of(node).text));
-            let message = format!("this call of `{}` is recursive: {cycle}", name.text);
-            let help = "every update must be known to end: write a bounded loop instead";
-            self.report.conflict(span, message, (name.span, "it is reached from here"), help);
+    /// The type of `self` in a function, which its `self: ref Kind` makes a demand on its callers.
+    fn type_of_this(&mut self, syntax: &'a ast::Signature) -> Option<Type> {
+        let annotation = syntax.this.as_ref()?;
+        let ty = self.resolve_type(annotation)?;
+        if !ty.is_ref() {
+            return self.mismatch(annotation.span, Type::REF, ty);
         }
-        let mut depths = vec![1; order.len()];
-        for &function in &order {
-            let Facts { mut this, mut effect, mut host_call, ref calls, .. } = facts[function];
-            for &(Edge { target, span }, has_receiver) in calls {
-                let callee = &self.declared.routines[routines[target]];
-                this = this.or(callee.this.filter(|_| !has_receiver));
-                effect = effect.or(callee.effect);
-                host_call = host_call.or(callee.host_call);
-                depths[function] = depths[function].max(depths[target] + 1);
-                let (what, help) = ("functions in a chain of calls", "join some of them");
-                self.report.within(span, depths[target] + 1, MAX_CALL_DEPTH, what, help);
-            }
-            let routine = &mut self.declared.routines[routines[function]];
-            (routine.this, routine.effect, routine.host_call) = (this, effect, host_call);
-        }
-        order
+        self.use_this(annotation.span);
+        let Nature::Ref(owner) = ty.nature else { return None };
+        self.context.facts.need(owner, annotation.span);
+        Some(ty)
     }
 
-    fn function(&mut self, routine: usize, block: &'a ast::Block) -> (Function, Facts) {
-        let syntax = self.declared.routines[routine].syntax;
+    fn function(
+        &mut self,
+        routine: usize,
+        declaration: &'a ast::Function,
+        block: &'a ast::Block,
+    ) -> (Function, Facts) {
+        let (syntax, is_task) = (&declaration.signature, declaration.is_task);
+        let most_calls = self.most_calls(declaration);
         let prototype = Rc::clone(&self.declared.routines[routine].prototype);
         let location = self.locate(syntax.name.span);
-        self.context = Context::new(Role::Function, None, location);
+        self.context = Context::new(if is_task { Role::Task } else { Role::Function }, location);
+        self.context.this = self.type_of_this(syntax).unwrap_or(Type::REF.with(Nature::Caller));
         self.context.results.clone_from(&prototype.results);
         for (parameter, ty) in syntax.parameters.iter().zip(&prototype.parameters) {
-            let local = ty.map(|ty| (self.context.temporary(ty), ty));
-            self.context.bind(&parameter.name, local, false);
+            let local = ty.map(|ty| (self.temporary(ty), ty));
+            self.bind(&parameter.name, local, false);
         }
+        let parameters = self.context.local_count();
         let ending = if syntax.results.is_empty() { Ending::Drop } else { Ending::Return };
         let checked = self.block(block, ending);
         if ending == Ending::Return && !checked.leaves {
@@ -244,19 +288,13 @@ impl<'a> Checker<'a> {
             let help = "end every path with `return`, or with a value that has no `;` after it";
             self.report.conflict(end, message, (syntax.results[0].span, "promised here"), help);
         }
+        if !checked.leaves {
+            self.context.waiting.end_body();
+        }
+        self.declared.routines[routine].always_waits = self.context.waiting.always_waits();
         let (body, facts) = self.context.finish(location, checked.block);
         let name = syntax.name.text.clone();
         let result_words = prototype.results.iter().flatten().map(|ty| ty.words()).sum();
-        (
-            Function {
-                name,
-                parameters: syntax.parameters.len(),
-                result_words,
-                is_task: false,
-                most_calls: None,
-                body,
-            },
-            facts,
-        )
+        (Function { name, parameters, result_words, is_task, most_calls, body }, facts)
     }
 }

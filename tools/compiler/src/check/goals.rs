@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
                 (countdown, MAX_ENTITY_WORDS, "words in an entity")
             }
             None => {
-                let countdown = word(Base::Globals, self.program.global_words());
+                let countdown = Place::at(Base::Globals, self.program.global_words());
                 self.program.goal_globals += 1;
                 (countdown, MAX_GLOBAL_WORDS, "words of globals")
             }
@@ -72,9 +72,5 @@ fn is_of_kinds(entity: LocalId, kinds: &[u16]) -> Expression {
 }
 
 fn field(entity: LocalId, offset: u32) -> Place {
-    word(Base::Entity(Box::new(Expression::Read(word(Base::Local(entity), 0)))), offset)
-}
-
-fn word(base: Base, offset: u32) -> Place {
-    Place { base, offset, indices: Vec::new(), packing: None }
+    Place::at(Base::Entity(Box::new(Expression::Read(Place::at(Base::Local(entity), 0)))), offset)
 }

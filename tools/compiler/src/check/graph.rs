@@ -72,6 +72,15 @@ pub fn targets_first(
     (order, cycles)
 }
 
+/// The same edges, each leading the other way.
+pub fn reversed(edges: &[Vec<Edge>]) -> Vec<Vec<Edge>> {
+    let mut reversed = vec![Vec::new(); edges.len()];
+    for (source, edges) in edges.iter().enumerate() {
+        edges.iter().for_each(|edge| reversed[edge.target].push(Edge { target: source, ..*edge }));
+    }
+    reversed
+}
+
 /// For each node, where it stands in `order`.
 pub fn positions(order: &[usize]) -> Vec<usize> {
     let mut positions = vec![0; order.len()];

@@ -18,6 +18,8 @@ pub struct Sources {
     pub files: Vec<Source>,
     /// In layout order.
     pub parsed: Vec<ast::File>,
+    /// For each of `files`, whether it is a module or a file that one imports.
+    pub is_in_module: Vec<bool>,
     pub modules: Vec<String>,
     pub has_math: bool,
     pub is_incomplete: bool,
@@ -55,6 +57,7 @@ impl Loader<'_> {
         let (index, name, bytes) =
             (self.sources.files.len(), source.name.clone(), source.text.len());
         self.report.within(at, index + 1, MAX_FILES, "files", "join some of them")?;
+        self.sources.is_in_module.push(is_in_module);
         if self.report.within(at, bytes, MAX_FILE_BYTES, "bytes in a file", SPLIT).is_none() {
             self.sources.files.push(source);
             return None;

@@ -1,5 +1,7 @@
 //! The statement `log("hp {}", self.hp);`.
 
+use std::vec::IntoIter;
+
 use super::Checker;
 use super::arrays::Words;
 use super::calls::plural;
@@ -10,7 +12,7 @@ use super::values::Operand;
 use crate::limits::MAX_LOG_WORDS;
 use crate::source::Span;
 use crate::syntax::ast::{Call, Form, Term};
-use crate::tree::{Action, Block, Message, Scalar};
+use crate::tree::{Action, Block, Expression, Message};
 
 const USAGE: &str = "write `log(\"text with {}\", value)`";
 const EFFECT_HELP: &str = "a `log` only looks: keep the value with `let` first, and log that";
@@ -51,13 +53,50 @@ impl<'a> Checker<'a> {
             let (words, ty) = value?;
             let (total, help) = (all_words.len() + ty.words(), "split it into several");
             self.report.within(span, total, MAX_LOG_WORDS, "words in one `log`", help)?;
-            message.add_value((ty.scalar(), term.span), &Vec::from_iter(ty.dimensions()));
+            let mut words_left = words.words.into_iter();
+            let leaves = self.leaves(ty).into_iter();
+            let mut leaves =
+                Vec::from_iter(leaves.map(|leaf| {
+                    Vec::from_iter(words_left.by_ref().take(leaf.ty.words())).into_iter()
+                }));
+            self.show(ty, term.span, &mut leaves, (&mut message, &mut all_words));
             message.add_text(&after);
             block.extend(words.setup);
-            all_words.extend(words.words);
         }
         self.context.push(&mut block, Action::Log(message, all_words));
         Some(Operand::Effect(block))
+    }
+
+    /// Adds a value to a message, taking its words from those of its leaves. It shows as `[1, 2]` or `Gun { shots: 1 }`.
+    fn show(
+        &self,
+        ty: Type,
+        span: Span,
+        leaves: &mut [IntoIter<Expression>],
+        (message, words): (&mut Message, &mut Vec<Expression>),
+    ) {
+        if let Some((element, length)) = ty.element() {
+            for index in 0..length {
+                message.add_text(if index == 0 { "[" } else { ", " });
+                self.show(element, span, leaves, (message, words));
+            }
+            message.add_text("]");
+        } else if let Some(layout) = self.layout(ty) {
+            message.add_text(&self.spell(ty));
+            for (index, member) in layout.members.iter().enumerate() {
+                message.add_text(&format!(
+                    "{} {}: ",
+                    if index == 0 { " {" } else { "," },
+                    member.name
+                ));
+                self.show(member.ty, span, &mut leaves[member.leaves.clone()], (message, words));
+            }
+            message.add_text(" }");
+        } else {
+            message.words.push((ty.scalar(), span));
+            message.texts.push(String::new());
+            words.extend(leaves[0].next());
+        }
     }
 
     fn logged_value(&mut self, term: &'a Term) -> Option<(Words, Type)> {
@@ -113,18 +152,5 @@ fn split(format: &str) -> Option<Vec<String>> {
 impl Message {
     fn add_text(&mut self, text: &str) {
         self.texts.last_mut().expect("a text follows every word").push_str(text);
-    }
-
-    /// An array shows as `[1, 2]`.
-    fn add_value(&mut self, word: (Scalar, Span), dimensions: &[u32]) {
-        let [length, inner @ ..] = dimensions else {
-            self.words.push(word);
-            return self.texts.push(String::new());
-        };
-        for index in 0..*length {
-            self.add_text(if index == 0 { "[" } else { ", " });
-            self.add_value(word, inner);
-        }
-        self.add_text("]");
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A method that gives `None` has reported why. Its caller says no more about that part, but checks the others.
 
+mod arguments;
 mod arrays;
 mod bodies;
 mod branches;
@@ -9,8 +10,13 @@ mod builtins;
 mod calls;
 mod cautions;
 mod constants;
+mod controllers;
 mod declarations;
+mod enums;
+mod fields;
+mod fieldwise;
 mod fold;
+mod function_values;
 mod functions;
 mod goals;
 mod graph;
@@ -18,18 +24,26 @@ mod imports;
 mod layout;
 mod logs;
 mod loops;
+mod math;
 mod names;
+mod namespace;
 mod operators;
 mod patterns;
 mod places;
+mod pools;
+mod recursion;
+mod refs;
 mod renumber;
 mod risks;
 mod scope;
+mod spawning;
 mod statements;
+mod structs;
+mod tasks;
 mod types;
 mod values;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use crate::diagnostic::{Diagnostics, Report};
 use crate::source::{Resolver, Source, Span};
@@ -70,12 +84,21 @@ struct Checker<'a> {
     is_incomplete: bool,
     has_math: bool,
     declared: declarations::Declared<'a>,
-    fields: HashMap<&'a str, layout::Field>,
+    /// The names that stand after `ref` anywhere.
+    referred: HashSet<&'a str>,
+    fields: fields::Fields<'a>,
+    function_values: function_values::FunctionValues,
+    /// Each call of a routine on an entity of a known type, and where.
+    typed_calls: Vec<(usize, types::Type, Span)>,
+    /// The latest `spawn`.
+    last_spawn: Option<Span>,
     /// Constants that the one being evaluated needs first.
     missing: Vec<usize>,
     /// Constants that are being evaluated, each of which needs the next.
     begun: Vec<usize>,
     expanded_words: usize,
+    /// Of the behaviours' text, counted for each controller that has them.
+    behaviour_bytes: usize,
     /// Of the names that have been searched for suggestions.
     compared_bytes: usize,
     /// Each routine that a value in a `log` calls, and where.
@@ -104,10 +127,20 @@ impl<'a> Checker<'a> {
             is_incomplete: sources.is_incomplete,
             has_math: sources.has_math,
             declared: declarations::Declared::default(),
-            fields: HashMap::new(),
+            referred: sources
+                .parsed
+                .iter()
+                .flat_map(|it| &it.referred)
+                .map(String::as_str)
+                .collect(),
+            fields: fields::Fields::default(),
+            function_values: function_values::FunctionValues::default(),
+            typed_calls: Vec::new(),
+            last_spawn: None,
             missing: Vec::new(),
             begun: Vec::new(),
             expanded_words: 0,
+            behaviour_bytes: 0,
             compared_bytes: 0,
             logged_calls: Vec::new(),
             context: scope::Context::default(),
@@ -117,13 +150,17 @@ impl<'a> Checker<'a> {
     fn check(mut self, sources: &'a imports::Sources) -> Program {
         let declarations: Vec<_> =
             sources.parsed.iter().flat_map(|file| &file.declarations).collect();
+        self.declared.names = namespace::Names::new(sources);
         self.declare_all(&declarations);
         self.evaluate_constants();
+        self.resolve_structs();
         self.lay_out(&declarations);
         self.resolve_signatures(&declarations);
         self.check_functions();
         self.check_bodies(&declarations);
+        self.check_tests(&declarations);
         self.check_logged_calls();
+        self.check_typed_calls();
         if self.report.error_count() == 0 {
             self.give_cautions(&declarations);
         }

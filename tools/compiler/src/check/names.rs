@@ -27,6 +27,19 @@ impl<'a> Checker<'a> {
         if self.is_incomplete || self.doubtful.contains(name) || self.report.is_halted() {
             return None;
         }
+        if let Some(private) =
+            self.declared.names.private_one(name).filter(|it| it.file != span.file)
+        {
+            let (message, related) =
+                (format!("`{name}` is private to its file"), (private, "declared here"));
+            self.report.conflict(
+                span,
+                message,
+                related,
+                "remove `private` there, or declare your own",
+            );
+            return None;
+        }
         let candidates =
             if self.compared_bytes < MOST_COMPARED_BYTES { candidates(self) } else { Vec::new() };
         self.compared_bytes += candidates.iter().map(|candidate| candidate.len()).sum::<usize>();
@@ -40,12 +53,12 @@ impl<'a> Checker<'a> {
             binding.untested_spawn = None;
             let (local, ty) = binding.local?;
             let read_only = binding.is_loop_variable.then_some("a loop variable");
-            return Some(Located::new(Base::Local(local), 0, ty, read_only).into());
+            return Some(self.local(local, ty, read_only).into());
         }
-        if let Some(constant) = self.nearby_constant(name, hint) {
+        if let Some(constant) = self.nearby_constant(name, span, hint) {
             return self.constant(constant, span);
         }
-        match self.symbol(name) {
+        match self.symbol(name, span) {
             Some(Symbol::Constant(constant)) => self.constant(constant, span),
             Some(Symbol::Controller(index)) => {
                 self.constant(self.declared.controllers[index].kinds, span)
@@ -55,15 +68,21 @@ impl<'a> Checker<'a> {
             }
             Some(Symbol::Global(index)) => {
                 let global = self.declared.globals[index]?;
-                Some(Located::new(Base::Globals, global.offset, global.ty, global.read_only).into())
+                // A test stands in for the host.
+                let read_only = global
+                    .read_only
+                    .filter(|_| !(global.is_input && self.context.role == Role::Test));
+                Some(self.in_a_row(&Base::Globals, global.offset, global.ty, read_only).into())
             }
             _ => self.distant_name(name, span, hint),
         }
     }
 
-    fn nearby_constant(&self, name: &str, hint: Option<Type>) -> Option<usize> {
+    fn nearby_constant(&self, name: &str, span: Span, hint: Option<Type>) -> Option<usize> {
         // A state may share its name with the controller that it spawns.
-        if hint == Some(Type::KIND) && matches!(self.symbol(name), Some(Symbol::Controller(_))) {
+        if hint == Some(Type::KIND)
+            && matches!(self.symbol(name, span), Some(Symbol::Controller(_)))
+        {
             return None;
         }
         let members = self.context.group.map(|group| &self.declared.groups[group].members);
@@ -74,7 +93,7 @@ impl<'a> Checker<'a> {
     fn distant_name(&mut self, name: &str, span: Span, hint: Option<Type>) -> Option<Operand> {
         let owners = self.declared.state_owners.get(name).map_or(&[][..], Vec::as_slice);
         let controller = |index: usize| &self.declared.controllers[index];
-        let (problem, help) = match (owners, self.symbol(name)) {
+        let (problem, help) = match (owners, self.symbol(name, span)) {
             (&[owner], _) => return self.constant(controller(owner).states[name].0, span),
             (&[first, second, ..], _) => {
                 let [first, second] =
@@ -91,7 +110,16 @@ impl<'a> Checker<'a> {
             (_, Some(Symbol::Group(_))) => {
                 ("a type, not a value", format!("name a member: `{name}.…`"))
             }
-            (_, Some(_)) => ("not a value", format!("call it: `{name}(…)`")),
+            (_, Some(Symbol::Struct(_))) => {
+                ("a type, not a value", format!("write `{name} {{ … }}`"))
+            }
+            (_, Some(Symbol::Behaviour(_) | Symbol::Pool(_))) => (
+                "not one kind",
+                format!(
+                    "name a controller; `count({name})` and `for e in {name}` take all of its kinds"
+                ),
+            ),
+            (_, Some(Symbol::Routine(index))) => return self.function_value(index, span),
             _ => return self.unknown_name(name, span),
         };
         self.report.fail(span, format!("`{name}` is {problem}"), help)
@@ -101,7 +129,7 @@ impl<'a> Checker<'a> {
         if self.is_incomplete || self.doubtful.contains(name) {
             return None;
         }
-        if self.fields.contains_key(name) {
+        if self.fields.any(name).is_some() {
             let help = format!("a field belongs to an entity: write `self.{name}`");
             return self.report.fail(span, format!("unknown name `{name}`"), help);
         }
@@ -112,26 +140,26 @@ impl<'a> Checker<'a> {
         }
         let otherwise = "declare it with `let`, `const` or `global`, or import it with `use`";
         self.unknown("name", name, span, otherwise, |checker| {
-            let declared =
-                checker.declared.names.keys().chain(checker.declared.state_owners.keys());
+            let states = checker.declared.state_owners.keys();
             let built_in = &["frame", "self", "none", "true", "false", "entities"];
-            declared.chain(checker.context.names()).chain(built_in).copied().collect()
+            let others = states.chain(checker.context.names()).chain(built_in).copied();
+            checker.declared.names.visible(span).chain(others).collect()
         })
     }
 
     fn constant(&mut self, index: usize, span: Span) -> Option<Operand> {
         let known = self.known(index, span)?;
-        if !known.ty.is_array() {
+        if !known.ty.is_compound() {
             return Some(Operand::word(Expression::Constant(known.words[0]), known.ty));
         }
-        let located = Located::new(Base::Tables, 0, known.ty, Some("a constant"));
+        let located = self.in_a_row(&Base::Tables, 0, known.ty, Some("a constant"));
         Some(Located { table: Some((index, known)), ..located }.into())
     }
 
     /// What `term` names, if it is the name of a declaration and no variable shadows it.
     pub(super) fn symbol_of(&mut self, term: &Term) -> Option<Symbol> {
         let name = term.name()?;
-        if self.context.binding(name).is_some() { None } else { self.symbol(name) }
+        if self.context.binding(name).is_some() { None } else { self.symbol(name, term.span) }
     }
 
     /// `Group.MEMBER` or `Controller.State`.

@@ -11,10 +11,11 @@ use crate::tree::{BinaryOperator, Comparison, Expression, UnaryOperator};
 /// The type that a literal takes on the right of `operator`.
 pub fn right_hint(operator: Operator, left: Type) -> Option<Type> {
     let scales = left == Type::FIXED && matches!(operator, Operator::Multiply | Operator::Divide);
-    (!scales && !operator.is_shift()).then_some(left)
+    (!scales && !operator.is_shift() && !left.is_struct()).then_some(left)
 }
 
-/// The machine's operator, if these types have one. Its result has the type of the left operand.
+/// The machine's operator, if these types have one. Its result has the type of the left operand, but that an
+/// integer times a `fixed` is a `fixed`.
 fn select(operator: Operator, left: Type, right: Type) -> Option<BinaryOperator> {
     use {BinaryOperator as B, Operator as O};
     let is_unsigned = left == Type::U32;
@@ -28,6 +29,7 @@ fn select(operator: Operator, left: Type, right: Type) -> Option<BinaryOperator>
         O::ShiftRight if right.is_integer() && is_unsigned => B::ShiftRightUnsigned,
         O::ShiftRight if right.is_integer() => B::ShiftRight,
         O::Multiply if left == Type::FIXED && right.is_integer() => B::Multiply,
+        O::Multiply if left.is_integer() && right == Type::FIXED => B::Multiply,
         O::Divide if left == Type::FIXED && right.is_integer() => B::Divide,
         _ if left != right => return None,
         O::Add => B::Add,
@@ -43,12 +45,22 @@ fn select(operator: Operator, left: Type, right: Type) -> Option<BinaryOperator>
     })
 }
 
+pub fn result_type(operator: BinaryOperator, left: Type, right: Type) -> Type {
+    if operator == BinaryOperator::Multiply && right == Type::FIXED {
+        right
+    } else {
+        left.widened()
+    }
+}
+
 fn select_comparison(operator: Operator, left: Type, right: Type) -> Option<Comparison> {
     use {Comparison as C, Operator as O};
     let (signed, unsigned) = match operator {
+        O::Equal if left.is_ref() && right.is_ref() => return Some(C::SameSlot),
+        O::NotEqual if left.is_ref() && right.is_ref() => return Some(C::OtherSlot),
         _ if left != right => return None,
-        O::Equal => return Some(if left == Type::REF { C::SameSlot } else { C::Equal }),
-        O::NotEqual => return Some(if left == Type::REF { C::OtherSlot } else { C::NotEqual }),
+        O::Equal => return Some(C::Equal),
+        O::NotEqual => return Some(C::NotEqual),
         O::Less => (C::Less, C::LessUnsigned),
         O::LessOrEqual => (C::LessOrEqual, C::LessOrEqualUnsigned),
         O::Greater => (C::Greater, C::GreaterUnsigned),
@@ -64,7 +76,16 @@ impl<'a> Checker<'a> {
         hint: Option<Type>,
         span: Span,
     ) -> Option<Operand> {
-        let Value { expression, ty } = self.word(term, hint)?;
+        let operand = self.operand(term, hint)?;
+        if self.type_of(&operand, term.span)?.is_struct() {
+            return self.negate_fieldwise(operand, span);
+        }
+        let value = self.as_word(operand, term.span)?;
+        self.negated(value, span).map(Operand::from)
+    }
+
+    pub(super) fn negated(&mut self, value: Value, span: Span) -> Option<Value> {
+        let ty = value.ty;
         if !ty.is_number() {
             let message = format!("`-` does not apply to `{}`", self.spell(ty));
             return self.report.fail(
@@ -73,10 +94,10 @@ impl<'a> Checker<'a> {
                 "only a number has a negative; `!` is the opposite",
             );
         }
-        Some(Operand::word(
-            self.marked_unary(UnaryOperator::Negate, Value { expression, ty }, span),
-            ty.widened(),
-        ))
+        Some(Value {
+            expression: self.marked_unary(UnaryOperator::Negate, value, span),
+            ty: ty.widened(),
+        })
     }
 
     pub(super) fn not(
@@ -92,7 +113,7 @@ impl<'a> Checker<'a> {
             _ if ty.is_flags() => fold::wrap(ty.stored_as, fold::invert(expression)),
             _ => {
                 let message = format!("`!` does not apply to `{}`", self.spell(ty));
-                let help = if ty == Type::REF { "write `== none`" } else { "write `== 0`" };
+                let help = if ty.is_ref() { "write `== none`" } else { "write `== 0`" };
                 return self.report.fail(span, message, help);
             }
         };
@@ -100,6 +121,29 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks first the operand that has more of a type of its own, and lets the other follow it.
+    pub(super) fn operands(
+        &mut self,
+        operator: Operator,
+        left: &'a Term,
+        right: &'a Term,
+        hint: Option<Type>,
+    ) -> Option<Box<[Operand; 2]>> {
+        let is_swapped = left.typing < right.typing && !operator.is_shift();
+        let (first, second) = if is_swapped { (right, left) } else { (left, right) };
+        let leader = self.operand(first, hint);
+        let Some(ty) = leader.as_ref().and_then(|leader| self.type_of(leader, first.span)) else {
+            return self.stored_if_known(second, None).and(None);
+        };
+        let hint = match is_swapped {
+            // In `let y: fixed = 3 / n`, the 3 is an integer, like `n`.
+            true => Some(ty),
+            false => right_hint(operator, ty),
+        };
+        let (leader, follower) = (leader?, self.operand(second, hint)?);
+        Some(Box::new(if is_swapped { [follower, leader] } else { [leader, follower] }))
+    }
+
+    /// The same, for two single words.
     pub(super) fn pair(
         &mut self,
         operator: Operator,
@@ -107,18 +151,26 @@ impl<'a> Checker<'a> {
         right: &'a Term,
         hint: Option<Type>,
     ) -> Option<Box<[Value; 2]>> {
-        let is_swapped = left.typing < right.typing && !operator.is_shift();
-        let (first, second) = if is_swapped { (right, left) } else { (left, right) };
-        let Some(leader) = self.word(first, hint) else {
-            return self.stored_if_known(second, None).and(None);
-        };
-        let hint = match is_swapped {
-            // In `let y: fixed = 3 / n`, the 3 is an integer, like `n`.
-            true => Some(leader.ty),
-            false => right_hint(operator, leader.ty),
-        };
-        let follower = self.word(second, hint)?;
-        Some(Box::new(if is_swapped { [follower, leader] } else { [leader, follower] }))
+        let operands = self.operands(operator, left, right, hint)?;
+        self.as_pair(operands, [left, right])
+    }
+
+    #[expect(clippy::boxed_local, reason = "the operands stay out of the recursing caller's frame")]
+    fn as_pair(
+        &mut self,
+        operands: Box<[Operand; 2]>,
+        terms: [&Term; 2],
+    ) -> Option<Box<[Value; 2]>> {
+        let [left, right] = *operands;
+        let (left, right) = (self.as_word(left, terms[0].span), self.as_word(right, terms[1].span));
+        Some(Box::new([left?, right?]))
+    }
+
+    fn has_struct(&mut self, operands: &[Operand; 2], terms: [&Term; 2]) -> bool {
+        operands
+            .iter()
+            .zip(terms)
+            .any(|(it, term)| self.type_of(it, term.span).is_some_and(Type::is_struct))
     }
 
     pub(super) fn binary(
@@ -134,18 +186,24 @@ impl<'a> Checker<'a> {
         if operator.precedence() == COMPARISON {
             return self.comparison(operator, left, right);
         }
-        let values = self.pair(operator, left, right, hint)?;
-        self.calculation(operator, [left, right], values)
+        let operands = self.operands(operator, left, right, hint)?;
+        self.calculation(operator, [left, right], operands)
     }
 
-    #[expect(clippy::boxed_local, reason = "the values stay out of the recursing caller's frame")]
     fn calculation(
         &mut self,
         operator: Operator,
         terms: [&Term; 2],
-        values: Box<[Value; 2]>,
+        operands: Box<[Operand; 2]>,
     ) -> Option<Operand> {
-        let [left, right] = *values;
+        if self.has_struct(&operands, terms) {
+            return self.fieldwise(operator, terms, operands);
+        }
+        let values = *self.as_pair(operands, terms)?;
+        if operator.precedence() == COMPARISON {
+            let test = self.compared(operator, values, terms[0].span.to(terms[1].span))?;
+            return Some(Operand::word(test, Type::BOOL));
+        }
         let are_kinds =
             terms.iter().all(|it| matches!(self.symbol_of(it), Some(Symbol::Controller(_))));
         if operator == Operator::Or && are_kinds {
@@ -156,10 +214,30 @@ impl<'a> Checker<'a> {
                 help,
             );
         }
-        let operator =
-            self.arithmetic(operator, (left.ty, terms[0].span), (&right, terms[1].span))?;
-        let ty = left.ty.widened();
-        Some(Operand::word(self.marked_binary(operator, [left, right], terms[1].span), ty))
+        self.calculated(operator, values, terms.map(|term| term.span)).map(Operand::from)
+    }
+
+    pub(super) fn calculated(
+        &mut self,
+        operator: Operator,
+        [left, right]: [Value; 2],
+        spans: [Span; 2],
+    ) -> Option<Value> {
+        let operator = self.arithmetic(operator, (left.ty, spans[0]), (&right, spans[1]))?;
+        let ty = result_type(operator, left.ty, right.ty);
+        Some(Value { expression: self.marked_binary(operator, [left, right], spans[1]), ty })
+    }
+
+    pub(super) fn compared(
+        &mut self,
+        operator: Operator,
+        [left, right]: [Value; 2],
+        span: Span,
+    ) -> Option<Expression> {
+        match select_comparison(operator, left.ty.widened(), right.ty.widened()) {
+            Some(comparison) => Some(fold::compare(comparison, left.expression, right.expression)),
+            None => self.inapplicable(operator.spelling(), left.ty, right.ty, span),
+        }
     }
 
     pub(super) fn arithmetic(
@@ -198,7 +276,14 @@ impl<'a> Checker<'a> {
             (_, Type::FIXED) if matches!(what, "<<" | ">>") => {
                 "a shift's count is an integer".to_owned()
             }
-            (Type::REF, _) | (_, Type::REF) => {
+            _ if left.is_struct() || right.is_struct() => {
+                "two of one struct take `+`, `-`, `==` and `!=`; a struct and a number take `*` and `/`".to_owned()
+            }
+            _ if left.is_enum() || right.is_enum() => {
+                "an enum is compared only with its own members, by `==` and `!=`; `as i32` gives its number".to_owned()
+            }
+            _ if left.is_function() || right.is_function() => "a function is called, or compared by `==` and `!=`".to_owned(),
+            _ if left.is_ref() || right.is_ref() => {
                 "a `ref` can only be compared with another, or with `none`, by `==` and `!=`"
                     .to_owned()
             }
@@ -231,21 +316,13 @@ impl<'a> Checker<'a> {
     ) -> Option<Operand> {
         if matches!(operator, Operator::Equal | Operator::NotEqual) {
             for (subject, name) in [(left, right), (right, left)] {
-                if matches!(self.symbol_of(name), Some(Symbol::Controller(_))) {
+                if self.names_kinds(name) {
                     return self.kind_test(subject, name, operator == Operator::Equal);
                 }
             }
         }
-        let span = left.span.to(right.span);
-        let [left, right] = *self.pair(operator, left, right, None)?;
-        let Some(comparison) = select_comparison(operator, left.ty.widened(), right.ty.widened())
-        else {
-            return self.inapplicable(operator.spelling(), left.ty, right.ty, span);
-        };
-        Some(Operand::word(
-            fold::compare(comparison, left.expression, right.expression),
-            Type::BOOL,
-        ))
+        let operands = self.operands(operator, left, right, None)?;
+        self.calculation(operator, [left, right], operands)
     }
 
     pub(super) fn cast(&mut self, term: &'a Term, target: &'a Annotation) -> Option<Operand> {
@@ -265,7 +342,11 @@ impl<'a> Checker<'a> {
         let shift =
             |operator, word| fold::binary(operator, word, Expression::Constant(FRACTION_BITS));
         let expression = match from {
-            _ if from == to => expression,
+            _ if from == to || (from.is_ref() && to == Type::REF) => expression,
+            _ if from.is_ref() && to.is_ref() => self.narrowed(expression, to, span)?,
+            _ if from.is_integer() && to.is_enum() => {
+                self.as_member(Value { expression, ty: from }, to, span)?
+            }
             Type::FIXED if to.is_integer() => {
                 from.wrap(shift(BinaryOperator::ShiftRight, expression), to)
             }
@@ -273,7 +354,9 @@ impl<'a> Checker<'a> {
                 shift(BinaryOperator::ShiftLeft, expression)
             }
             _ if from.is_integer() && to.is_flags() => from.wrap(expression, to),
-            _ if from != Type::REF && to.is_integer() => from.wrap(expression, to),
+            _ if !from.is_ref() && !from.is_function() && to.is_integer() => {
+                from.wrap(expression, to)
+            }
             _ => {
                 let help = self.conversion_help(to, from);
                 let (from, to) = (self.spell(from.widened()), self.spell(to));

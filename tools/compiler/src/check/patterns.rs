@@ -6,8 +6,12 @@ use super::declarations::Symbol;
 use super::types::Type;
 use super::values::Operand;
 use super::{Checker, fold};
+use crate::source::Span;
 use crate::syntax::ast::{Arm, Form, Operator, Range, Term};
 use crate::tree::{Cases, Comparison, Expression, Kinds};
+
+/// Members that one message lists.
+const MOST_NAMED: usize = 8;
 
 /// An inclusive range of numbers.
 type Interval = (i64, i64);
@@ -35,8 +39,18 @@ impl Remaining {
 
 impl<'a> Checker<'a> {
     /// The cases of each arm up to the one that takes all that is left, and whether there is such an arm.
-    pub(super) fn cases(&mut self, arms: &'a [Arm], ty: Type) -> Option<(Vec<Cases>, bool)> {
-        let mut remaining = Remaining(BTreeMap::from([ty.bounds()]));
+    pub(super) fn cases(
+        &mut self,
+        arms: &'a [Arm],
+        ty: Type,
+        subject: Span,
+    ) -> Option<(Vec<Cases>, bool)> {
+        let mut remaining = Remaining(match ty.is_enum() {
+            true => {
+                self.numbers_of(ty, subject)?.into_iter().map(|it| (it.into(), it.into())).collect()
+            }
+            false => BTreeMap::from([ty.bounds()]),
+        });
         let (mut all, mut is_whole) = (Vec::new(), true);
         for arm in arms {
             let mut cases = Cases::new();
@@ -56,17 +70,34 @@ impl<'a> Checker<'a> {
                 all.push(cases);
             }
         }
+        if is_whole && ty.is_enum() && !remaining.0.is_empty() {
+            let left = remaining.0.keys().take(MOST_NAMED).map(|&number| {
+                let name = self.member_name(ty, number as i32);
+                name.map_or(number.to_string(), |name| format!("`{}.{name}`", self.spell(ty)))
+            });
+            let names = Vec::from_iter(left);
+            let more = if remaining.0.len() > MOST_NAMED { " and more" } else { "" };
+            let message = format!("this `match` has no arm for {}{more}", names.join(", "));
+            return self.report.fail(
+                subject,
+                message,
+                "add an arm for each, or one for the rest: `_ => …`",
+            );
+        }
         is_whole.then_some((all, remaining.0.is_empty()))
     }
 
     fn pattern(&mut self, pattern: &'a Range, ty: Type) -> Option<Vec<Interval>> {
         let Some(last) = &pattern.last else {
             let numbers = match self.symbol_of(&pattern.first) {
-                Some(Symbol::Controller(index)) if ty.is_integer() => self
-                    .controller_numbers(index, &pattern.first, ty)?
-                    .into_iter()
-                    .map(i64::from)
-                    .collect(),
+                Some(symbol @ (Symbol::Controller(_) | Symbol::Behaviour(_)))
+                    if ty.is_integer() =>
+                {
+                    self.controller_numbers(symbol, &pattern.first, ty)?
+                        .into_iter()
+                        .map(i64::from)
+                        .collect()
+                }
                 _ => vec![self.pattern_number(&pattern.first, ty)?],
             };
             return Some(numbers.into_iter().map(|number| (number, number)).collect());
@@ -94,21 +125,21 @@ impl<'a> Checker<'a> {
         Some(value.ty.number(self.constant_word(&value.expression, term.span, "a pattern")?))
     }
 
-    /// What a controller's name stands for beside a value of type `ty`: all of its kinds, unless it is
+    /// What the name of a controller, a behaviour or a pool stands for beside a value of type `ty`: all of its kinds, unless it is
     /// compared with a state and a state has that name too.
-    fn controller_numbers(
-        &mut self,
-        controller: usize,
-        term: &'a Term,
-        ty: Type,
-    ) -> Option<Vec<i32>> {
+    fn controller_numbers(&mut self, symbol: Symbol, term: &'a Term, ty: Type) -> Option<Vec<i32>> {
         let name = term.name()?;
         if ty == Type::STATE && self.declared.state_owners.contains_key(name) {
             return Some(vec![self.constant_in(term, ty, "a state")?]);
         }
-        let kinds = self.known(self.declared.controllers[controller].kinds, term.span)?.words;
-        self.expand(kinds.len() - 1, term.span)?;
-        Some(kinds.to_vec())
+        let controllers = self.controllers_of(symbol)?;
+        if controllers.is_empty() && !self.is_incomplete {
+            let help = format!(
+                "write `: {name}` after a controller's name for a behaviour, or `in {name}` for a pool"
+            );
+            return self.report.fail(term.span, format!("`{name}` has no controllers"), help);
+        }
+        self.kinds_of(&controllers, term.span).filter(|kinds| !kinds.is_empty())
     }
 
     /// `subject == Controller`, or `!=`.
@@ -118,9 +149,9 @@ impl<'a> Checker<'a> {
         name: &'a Term,
         is_equal: bool,
     ) -> Option<Operand> {
-        let Some(Symbol::Controller(controller)) = self.symbol_of(name) else { return None };
+        let controller = self.symbol_of(name)?;
         let value = self.word(subject, Some(Type::KIND))?;
-        if value.ty == Type::REF {
+        if value.ty.is_ref() {
             return self.report.fail(subject.span, "a `ref` is not a kind", "compare its `.kind`");
         } else if !value.ty.is_integer() {
             return self.mismatch(subject.span, Type::KIND, value.ty);
@@ -150,19 +181,19 @@ impl<'a> Checker<'a> {
     pub(super) fn lists_kinds(&mut self, term: &Term) -> bool {
         term.name() == Some("entities")
             || matches!(term.form, Form::Binary(Operator::Or, ..))
-            || matches!(self.symbol_of(term), Some(Symbol::Controller(_)))
+            || self.names_kinds(term)
+    }
+
+    /// True if it names a controller, a behaviour or a pool.
+    pub(super) fn names_kinds(&mut self, term: &Term) -> bool {
+        matches!(
+            self.symbol_of(term),
+            Some(Symbol::Controller(_) | Symbol::Behaviour(_) | Symbol::Pool(_))
+        )
     }
 
     /// One of a list of kinds. What stands there by mistake is mostly meant for another sort of loop.
-    fn kind_number(&mut self, term: &'a Term) -> Option<i32> {
-        let operand = self.operand(term, Some(Type::KIND))?;
-        if let Some((_, length)) = self.type_of(&operand, term.span)?.element() {
-            let array = term.name().unwrap_or("array");
-            let help = format!(
-                "loop over its indices: `for i in 0..{length} {{ let item = {array}[i]; … }}`"
-            );
-            return self.report.fail(term.span, "`for` takes a range or kinds, not an array", help);
-        }
+    pub(super) fn kind_in(&mut self, operand: Operand, term: &Term) -> Option<i32> {
         let value = self.as_word(operand, term.span)?;
         if value.ty.is_integer() && fold::constant(&value.expression).is_none() {
             let help = "name a controller, or visit `entities` and test `.kind`; to count up, write `for i in 0..n max N`";
@@ -182,9 +213,12 @@ impl<'a> Checker<'a> {
                 pending.extend([&**right, left]);
                 continue;
             }
-            let found = match self.symbol_of(term) {
-                Some(Symbol::Controller(index)) => self.controller_numbers(index, term, Type::KIND),
-                _ => self.kind_number(term).map(|kind| vec![kind]),
+            let found = match self.symbol_of(term).filter(|_| self.names_kinds(term)) {
+                Some(symbol) => self.controller_numbers(symbol, term, Type::KIND),
+                None => {
+                    let operand = self.operand(term, Some(Type::KIND));
+                    operand.and_then(|operand| self.kind_in(operand, term)).map(|kind| vec![kind])
+                }
             };
             is_whole &= found.is_some();
             kinds.extend(found.into_iter().flatten().map(|kind| kind as u16));

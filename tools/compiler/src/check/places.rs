@@ -1,39 +1,40 @@
 //! Fields and elements: reading them, and assigning to them.
 
+use std::{mem, slice};
+
 use super::arrays::Words;
 use super::constants::Known;
 use super::declarations::Symbol;
 use super::operators::right_hint;
 use super::types::Type;
-use super::values::Operand;
+use super::values::{Operand, Value};
 use super::{Checker, fold};
 use crate::limits::MAX_TABLE_WORDS;
 use crate::source::Span;
 use crate::syntax::ast::{Form, Name, Operator, Term};
-use crate::tree::{Action, Base, Block, Expression, Index, LocalId, Place};
+use crate::tree::{Action, Base, Block, Expression, Index, LocalId, Packing, Place};
 
 /// A place, with all that is known about it.
 pub struct Located {
     /// Fills the place, if it only holds the value of a term that is being indexed.
     pub setup: Block,
-    pub place: Place,
+    /// One for each of its type's leaves. They have the same entity and indices.
+    pub places: Vec<Place>,
     pub ty: Type,
     /// What it is, if it cannot be assigned.
     pub read_only: Option<&'static str>,
-    /// The constant array that the offset counts from. It takes room only if it is indexed at run time.
+    /// The constant array that the offsets count from. It takes room only if it is indexed at run time.
     pub table: Option<(usize, Known)>,
 }
 
 impl Located {
-    pub fn new(base: Base, offset: u32, ty: Type, read_only: Option<&'static str>) -> Self {
-        let place = Place { base, offset, indices: Vec::new(), packing: None };
-        Self { setup: Block::new(), place, ty, read_only, table: None }
+    pub fn new(places: Vec<Place>, ty: Type, read_only: Option<&'static str>) -> Self {
+        Self { setup: Block::new(), places, ty, read_only, table: None }
     }
 
-    /// Its words, if they are known now.
-    pub fn constants(&self) -> Option<&[i32]> {
-        let (_, known) = self.table.as_ref().filter(|_| self.place.indices.is_empty())?;
-        Some(&known.words[self.place.offset as usize..][..self.ty.words()])
+    /// The only place of anything but a struct.
+    pub fn into_place(mut self) -> Place {
+        self.places.swap_remove(0)
     }
 }
 
@@ -44,99 +45,224 @@ impl From<Located> for Operand {
 }
 
 pub fn local_place(local: LocalId) -> Place {
-    Place { base: Base::Local(local), offset: 0, indices: Vec::new(), packing: None }
+    Place::at(Base::Local(local), 0)
 }
 
 impl<'a> Checker<'a> {
+    pub(super) fn local(
+        &self,
+        local: LocalId,
+        ty: Type,
+        read_only: Option<&'static str>,
+    ) -> Located {
+        Located::new(self.locals(local, ty).into_iter().map(local_place).collect(), ty, read_only)
+    }
+
+    /// A value whose leaves lie one after another.
+    pub(super) fn in_a_row(
+        &self,
+        base: &Base,
+        offset: u32,
+        ty: Type,
+        read_only: Option<&'static str>,
+    ) -> Located {
+        let leaves = self.variables(ty, None, offset).into_iter();
+        Located::new(
+            leaves.map(|leaf| Place::at(base.clone(), leaf.offset)).collect(),
+            ty,
+            read_only,
+        )
+    }
+
+    /// The place of each of a value's words.
+    pub(super) fn word_places(&self, ty: Type, places: &[Place]) -> Vec<Place> {
+        let mut all = Vec::new();
+        for (leaf, place) in self.leaves(ty).iter().zip(places) {
+            let mut next = place.clone();
+            for _ in 0..leaf.ty.words() {
+                all.push(next.clone());
+                next.advance(1);
+            }
+        }
+        all
+    }
+
+    /// Its words, if they are known now.
+    pub(super) fn constants(&self, located: &Located) -> Option<Vec<i32>> {
+        let (_, known) = located.table.as_ref().filter(|_| located.places[0].indices.is_empty())?;
+        let leaves = self.leaves(located.ty).into_iter().zip(&located.places);
+        Some(
+            leaves
+                .flat_map(|(leaf, place)| &known.words[place.offset as usize..][..leaf.ty.words()])
+                .copied()
+                .collect(),
+        )
+    }
+
     pub(super) fn field_of(&mut self, owner: &'a Term, name: &'a Name) -> Option<Operand> {
         if let Some(symbol @ (Symbol::Group(_) | Symbol::Controller(_))) = self.symbol_of(owner) {
             return self.member(symbol, name);
         }
-        let entity = self.entity(owner)?;
-        let field = self.field(name, "declare it in `entity { … }`")?;
-        Some(Located::new(Base::Entity(Box::new(entity)), field.offset, field.ty?, None).into())
+        let untested = self.untested_spawn(owner);
+        let operand = self.operand(owner, None)?;
+        self.field_in(operand, untested, owner, name)
+    }
+
+    fn field_in(
+        &mut self,
+        operand: Operand,
+        untested: Option<Span>,
+        owner: &Term,
+        name: &Name,
+    ) -> Option<Operand> {
+        if self.type_of(&operand, owner.span)?.is_struct() {
+            let value = self.locate_compound(operand, owner.span)?;
+            return self.member_of(value, name);
+        }
+        let entity = self.entity(operand, untested, owner)?;
+        Some(self.field(entity.ty, name)?.of(&entity.expression)?.into())
+    }
+
+    /// The `spawn` that a variable holds, if this is its first use. Ask before the term is checked.
+    pub(super) fn untested_spawn(&mut self, term: &Term) -> Option<Span> {
+        self.context.binding(term.name()?)?.untested_spawn
     }
 
     /// A `ref` that is used as though it could not be `none`.
-    pub(super) fn entity(&mut self, term: &'a Term) -> Option<Expression> {
-        let binding = term.name().and_then(|name| self.context.binding(name));
-        let untested = binding.and_then(|binding| binding.untested_spawn);
-        let value = self.word(term, None)?;
-        if value.ty != Type::REF {
+    pub(super) fn entity(
+        &mut self,
+        operand: Operand,
+        untested: Option<Span>,
+        term: &Term,
+    ) -> Option<Value> {
+        let value = self.as_word(operand, term.span)?;
+        if !value.ty.is_ref() {
             let message = format!(
                 "expected a `ref` before the `.`, found `{}`",
                 self.spell(value.ty.widened())
             );
-            return self.report.fail(term.span, message, "only an entity has fields and functions");
+            return self.report.fail(term.span, message, "only an entity or a struct has fields");
         }
-        if let Some(span) =
-            untested.or(matches!(value.expression, Expression::Spawn(_)).then_some(term.span))
-        {
+        let is_spawn = self.is_spawn(slice::from_ref(&value.expression), term);
+        if let Some(span) = untested.or(is_spawn.then_some(term.span)) {
             self.warn_of_full_pool(span);
         }
-        Some(value.expression)
-    }
-
-    pub(super) fn warn_of_full_pool(&mut self, span: Span) {
-        let help = "add `else { return; }`, or compare it with `none`; `let _ = …;` ignores it";
-        self.report.warning(span, "this `spawn` gives `none` when the pool is full", help);
+        Some(value)
     }
 
     pub(super) fn element_of(&mut self, array: &'a Term, index: &'a Term) -> Option<Operand> {
         let operand = self.operand(array, None);
-        let value = self.integer(index, None);
-        let mut located = self.locate_array(operand?, array.span)?;
-        let ((element, length), value) = located.ty.element().zip(value)?;
-        let stride = element.words() as u32;
-        match fold::constant(&value.expression) {
-            Some(word) if (word as u32) < length => located.place.offset += word as u32 * stride,
-            Some(word) => return self.out_of_range(value.ty.number(word), length, index.span),
-            None => located.place.indices.push(Index { value: value.expression, length, stride }),
+        let value = self.word(index, None);
+        self.indexed(operand, value, [array.span, index.span])
+    }
+
+    fn indexed(
+        &mut self,
+        array: Option<Operand>,
+        index: Option<Value>,
+        spans: [Span; 2],
+    ) -> Option<Operand> {
+        let index = index.and_then(|index| match index.ty.is_integer() || index.ty.is_enum() {
+            true => Some(index),
+            false => self.mismatch(spans[1], Type::I32, index.ty),
+        });
+        let located = self.locate_array(array?, spans[0])?;
+        self.element_at(located, index?, spans[1]).map(Operand::Place)
+    }
+
+    pub(super) fn element_at(
+        &mut self,
+        mut array: Box<Located>,
+        index: Value,
+        span: Span,
+    ) -> Option<Box<Located>> {
+        let (element, length) = array.ty.element()?;
+        for (leaf, place) in self.leaves(element).iter().zip(&mut array.places) {
+            let stride = leaf.ty.words() as u32;
+            match fold::constant(&index.expression) {
+                Some(word) if (word as u32) < length => place.advance(word as u32 * stride),
+                Some(word) => {
+                    let index = index.ty.number(word);
+                    let message = format!("index {index} is outside an array of length {length}");
+                    return self.report.fail(
+                        span,
+                        message,
+                        format!("its indices are 0 to {}", length - 1),
+                    );
+                }
+                None => {
+                    place.indices.push(Index { value: index.expression.clone(), length, stride })
+                }
+            }
         }
-        located.ty = element;
-        Some(Operand::Place(located))
+        array.ty = element;
+        Some(array)
     }
 
-    fn out_of_range(&mut self, index: i64, length: u32, span: Span) -> Option<Operand> {
-        let message = format!("index {index} is outside an array of length {length}");
-        self.report.fail(span, message, format!("its indices are 0 to {}", length - 1))
-    }
-
-    fn locate_array(&mut self, operand: Operand, span: Span) -> Option<Box<Located>> {
+    pub(super) fn locate_array(&mut self, operand: Operand, span: Span) -> Option<Box<Located>> {
         let ty = self.type_of(&operand, span)?;
         if !ty.is_array() {
             let message = format!("`{}` cannot be indexed", self.spell(ty.widened()));
             return self.report.fail(span, message, "only an array has elements");
         }
+        self.locate_compound(operand, span)
+    }
+
+    /// An array or a struct, which is put in a variable unless it lies somewhere already.
+    pub(super) fn locate_compound(&mut self, operand: Operand, span: Span) -> Option<Box<Located>> {
         if let Operand::Place(located) = operand {
             return Some(located);
         }
+        let ty = self.type_of(&operand, span)?;
         self.copyable(ty, span)?;
         let (words, _) = self.spread(operand, span)?;
         let mut setup = Block::new();
-        let base = Base::Local(self.hold(words, ty, &mut setup));
-        Some(Box::new(Located { setup, ..Located::new(base, 0, ty, Some("a temporary value")) }))
+        let holder = self.hold(words, ty, &mut setup);
+        Some(Box::new(Located { setup, ..self.local(holder, ty, Some("a temporary value")) }))
     }
 
     pub(super) fn read(&mut self, mut located: Located, span: Span) -> Option<Expression> {
-        if let Some(words) = located.constants() {
+        if let Some(words) = self.constants(&located) {
             return Some(Expression::Constant(words[0]));
         }
         self.place_table(&mut located, span)?;
-        Some(fold::sequence(located.setup, Expression::Read(located.place)))
+        let setup = mem::take(&mut located.setup);
+        Some(fold::sequence(setup, Expression::Read(located.into_place())))
     }
 
-    /// Gives a constant array room in the tables, for a place that lies in it.
+    /// Gives room in the tables to the leaves of a constant that these places lie in. A narrow leaf is packed.
     pub(super) fn place_table(&mut self, located: &mut Located, span: Span) -> Option<()> {
         let Some((constant, known)) = located.table.take() else { return Some(()) };
-        let tables = &mut self.program.tables;
-        located.place.offset +=
-            *self.declared.constants[constant].table_offset.get_or_insert_with(|| {
-                tables.extend_from_slice(&known.words);
-                (tables.len() - known.words.len()) as u32
+        let leaves = self.variables(known.ty, None, 0);
+        for place in &mut located.places {
+            let leaf = &leaves[leaves.partition_point(|leaf| leaf.end() <= place.offset)];
+            let (stored_as, tables) = (leaf.scalar.stored_as, &mut self.program.tables);
+            let (width, skipped) = (stored_as.bits(), place.offset - leaf.offset);
+            let offsets = &mut self.declared.constants[constant].table_offsets;
+            place.offset = *offsets.entry(leaf.offset).or_insert_with(|| {
+                let (first, values) =
+                    (tables.len(), &known.words[leaf.offset as usize..leaf.end() as usize]);
+                tables.extend(values.chunks((u32::BITS / u32::from(width)) as usize).map(
+                    |values| {
+                        let bits = (0..u32::BITS as u8).step_by(width.into());
+                        bits.zip(values)
+                            .fold(0, |word, (bit, &value)| stored_as.pack(word, bit, value))
+                    },
+                ));
+                first as u32
             });
+            place.packing =
+                (u32::from(width) < u32::BITS).then_some(Packing { stored_as, first_bit: 0 });
+            place.advance(skipped);
+        }
         let help = "make the const arrays that are indexed at run time smaller";
-        self.report.within(span, tables.len(), MAX_TABLE_WORDS, "words of tables", help)
+        self.report.within(
+            span,
+            self.program.tables.len(),
+            MAX_TABLE_WORDS,
+            "words of tables",
+            help,
+        )
     }
 
     pub(super) fn assignable(&mut self, term: &'a Term) -> Option<Box<Located>> {
@@ -149,7 +275,7 @@ impl<'a> Checker<'a> {
             Operand::Place(located) => match located.read_only {
                 Some(what) => what,
                 None => {
-                    if !matches!(located.place.base, Base::Local(_)) {
+                    if !matches!(located.places[0].base, Base::Local(_)) {
                         self.use_effect(term.span, "assign to a field or a global");
                     }
                     return Some(located);
@@ -184,27 +310,29 @@ impl<'a> Checker<'a> {
         span: Span,
         block: &mut Block,
     ) -> Option<()> {
-        if !located.ty.is_array() {
-            self.context.push(block, Action::Assign(located.place, words.words.pop()?));
+        if !located.ty.is_compound() {
+            self.context.push(block, Action::Assign(located.into_place(), words.words.pop()?));
             return Some(());
         }
         self.copyable(located.ty, span)?;
         let mut steps = Block::new();
-        self.pin_place(&mut located.place, &mut steps);
+        self.pin_places(&mut located.places, &mut steps);
         // `a = [a[1], a[0]]` must read every word before it writes any.
         if !words.is_copy && words.words.iter().any(|word| fold::constant(word).is_none()) {
             let holder = self.hold(words, located.ty, &mut steps);
-            words = Words::held(Block::new(), holder, located.ty);
+            words = self.held(Block::new(), holder, located.ty);
         }
-        self.write_words(&located.place, words, &mut steps);
+        self.write_words(&located, words, &mut steps);
         self.context.push(block, Action::Block(steps));
         Some(())
     }
 
-    pub(super) fn write_words(&self, place: &Place, words: Words, block: &mut Block) {
+    pub(super) fn write_words(&self, located: &Located, words: Words, block: &mut Block) {
         block.extend(words.setup);
-        for (offset, word) in (place.offset..).zip(words.words) {
-            self.context.push(block, Action::Assign(Place { offset, ..place.clone() }, word));
+        for (place, word) in
+            self.word_places(located.ty, &located.places).into_iter().zip(words.words)
+        {
+            self.context.push(block, Action::Assign(place, word));
         }
     }
 
@@ -218,10 +346,18 @@ impl<'a> Checker<'a> {
         let Some(located) = self.assignable(target) else {
             return self.stored_if_known(value, None).and(None);
         };
+        if located.ty.is_struct() {
+            return self.update_fieldwise(*located, operator, [target, value]);
+        }
         let right = self.word(value, right_hint(operator, located.ty))?;
+        if operator == Operator::Multiply && located.ty.is_integer() && right.ty == Type::FIXED {
+            let help = "the product is a `fixed`: write `n = (n * x) as i32;`";
+            return self.report.fail(value.span, "an integer cannot be scaled in place", help);
+        }
         let operator =
             self.arithmetic(operator, (located.ty, target.span), (&right, value.span))?;
         let risk = self.update_risk(located.ty, operator, &right, target.span);
-        Some(Action::Update(located.place, operator, right.expression, located.ty.stored_as, risk))
+        let stored_as = located.ty.stored_as;
+        Some(Action::Update(located.into_place(), operator, right.expression, stored_as, risk))
     }
 }

@@ -1,5 +1,6 @@
 //! Marks the calculations and stores whose wrapping is not meant. A mark changes no code.
 
+use super::operators::result_type;
 use super::types::Type;
 use super::values::Value;
 use super::{Checker, fold};
@@ -48,8 +49,11 @@ impl Checker<'_> {
             excuse(&mut left.expression);
             excuse(&mut right.expression);
         }
-        let risk =
+        let mut risk =
             written(operator).and_then(|it| self.risk(it, [known(&left), known(&right)], span));
+        if let Some(risk) = &mut risk {
+            risk.calculation.2 = Number::of(result_type(operator, left.ty, right.ty).stored_as);
+        }
         marked(fold::binary(operator, left.expression, right.expression), risk)
     }
 

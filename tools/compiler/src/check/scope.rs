@@ -5,7 +5,8 @@ use std::mem;
 
 use super::Checker;
 use super::graph::Edge;
-use super::types::Type;
+use super::tasks::Waiting;
+use super::types::{Owner, Type};
 use crate::limits::MAX_COPY_WORDS;
 use crate::source::Span;
 use crate::syntax::ast::Name;
@@ -18,12 +19,14 @@ pub enum Role {
     #[default]
     Constant,
     Function,
+    Task,
     Start,
     Before,
     State,
     After,
     Invariant,
     Goal,
+    Test,
 }
 
 impl Role {
@@ -31,6 +34,8 @@ impl Role {
         match self {
             Self::Constant => "a constant",
             Self::Function => "a function",
+            Self::Task => "a task",
+            Self::Test => "a test",
             Self::Start => "`start`",
             Self::Before => "`before`",
             Self::State => "a state",
@@ -44,6 +49,14 @@ impl Role {
     pub fn only_looks(self) -> bool {
         matches!(self, Self::Invariant | Self::Goal)
     }
+
+    pub fn has_this(self) -> bool {
+        !matches!(self, Self::Constant | Self::Start | Self::Test) && !self.only_looks()
+    }
+
+    pub fn may_wait(self) -> bool {
+        matches!(self, Self::State | Self::Task | Self::Test)
+    }
 }
 
 #[derive(Default)]
@@ -51,11 +64,14 @@ pub struct Context<'a> {
     pub role: Role,
     /// The controller whose states may be named bare.
     pub controller: Option<usize>,
+    /// The type of `self`.
+    pub this: Type,
     /// The group whose members may be named bare.
     pub group: Option<usize>,
     /// What `return` takes.
     pub results: Vec<Option<Type>>,
     pub is_in_loop: bool,
+    pub waiting: Waiting,
     /// Whether this is a value of a `log`, which may have no effect.
     pub is_in_log: bool,
     /// The enclosing construct that rules out `wait`.
@@ -78,10 +94,20 @@ pub struct Facts {
     pub becomes: Vec<Edge>,
     /// The first `self`.
     pub this: Option<Span>,
+    /// What `self` must be, each with the first place that needs it.
+    pub needs: Vec<(Owner, Span)>,
     /// The first effect.
     pub effect: Option<Span>,
     /// The first call of an extern.
     pub host_call: Option<Span>,
+}
+
+impl Facts {
+    pub fn need(&mut self, owner: Owner, span: Span) {
+        if self.needs.iter().all(|&(known, _)| known != owner) {
+            self.needs.push((owner, span));
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -94,28 +120,13 @@ pub struct Binding {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(role: Role, controller: Option<usize>, location: Location) -> Self {
-        Self { role, controller, location, ..Self::default() }
+    pub fn new(role: Role, location: Location) -> Self {
+        Self { role, location, ..Self::default() }
     }
 
-    /// A variable without a name, as yet.
-    pub fn temporary(&mut self, ty: Type) -> LocalId {
-        self.locals.push(ty.variable(None, 0));
-        LocalId(self.locals.len() - 1)
-    }
-
-    /// Names a variable until the scope ends.
-    pub fn bind(&mut self, name: &'a Name, local: Option<(LocalId, Type)>, is_loop_variable: bool) {
-        if name.text == "_" {
-            return;
-        }
-        if let Some((LocalId(index), _)) = local {
-            self.locals[index].name.clone_from(&name.text);
-            self.locals[index].span = name.span;
-        }
-        let binding = Binding { local, is_loop_variable, untested_spawn: None };
-        self.bindings.entry(&name.text).or_default().push(binding);
-        self.bound.push(&name.text);
+    /// How many variables it has so far.
+    pub fn local_count(&self) -> usize {
+        self.locals.len()
     }
 
     pub fn binding(&mut self, name: &str) -> Option<&mut Binding> {
@@ -142,13 +153,51 @@ impl<'a> Context<'a> {
         block.push(Statement { location: self.location, action });
     }
 
+    /// Adds statements whose variables end with the last of them.
+    pub fn push_scope(&self, block: &mut Block, steps: Block) {
+        if steps.len() > 1 { self.push(block, Action::Block(steps)) } else { block.extend(steps) }
+    }
+
     pub fn finish(&mut self, location: Location, block: Block) -> (Body, Facts) {
         let Self { locals, facts, .. } = mem::take(self);
         (Body { location, locals, block }, facts)
     }
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    /// A variable without a name, as yet. A struct's later leaves have the ids that follow.
+    pub(super) fn temporary(&mut self, ty: Type) -> LocalId {
+        let first = LocalId(self.context.locals.len());
+        self.context.locals.extend(self.variables(ty, None, 0));
+        first
+    }
+
+    /// The ids of all of a variable's leaves.
+    pub(super) fn locals(&self, LocalId(first): LocalId, ty: Type) -> Vec<LocalId> {
+        (first..).take(self.leaves(ty).len()).map(LocalId).collect()
+    }
+
+    /// Names a variable until the scope ends.
+    pub(super) fn bind(
+        &mut self,
+        name: &'a Name,
+        local: Option<(LocalId, Type)>,
+        is_loop_variable: bool,
+    ) {
+        if name.text == "_" {
+            return;
+        }
+        if let Some((LocalId(first), ty)) = local {
+            for (index, named) in (first..).zip(self.variables(ty, Some(name), 0)) {
+                let local = &mut self.context.locals[index];
+                (local.name, local.span) = (named.name, named.span);
+            }
+        }
+        let binding = Binding { local, is_loop_variable, untested_spawn: None };
+        self.context.bindings.entry(&name.text).or_default().push(binding);
+        self.context.bound.push(&name.text);
+    }
+
     /// Checks that a variable can hold a value of this type.
     pub(super) fn copyable(&mut self, ty: Type, span: Span) -> Option<Type> {
         let what = "words in an array that is copied whole";
@@ -159,7 +208,7 @@ impl Checker<'_> {
     /// Notes a use of `self`.
     pub(super) fn use_this(&mut self, span: Span) -> Option<()> {
         let role = self.context.role;
-        if matches!(role, Role::Constant | Role::Start) || role.only_looks() {
+        if !role.has_this() {
             let help = "name an entity through a `ref`, or visit some with `for e in Kind`";
             return self.report.fail(span, format!("{} has no `self`", role.describe()), help);
         }

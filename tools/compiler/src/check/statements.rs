@@ -67,6 +67,7 @@ impl<'a> Checker<'a> {
     fn statement(&mut self, statement: &'a ast::Statement, block: &mut Block) -> bool {
         match &statement.step {
             Step::Term(term) => return self.last_term(term, Ending::Drop, block),
+            Step::Loop(syntax) => return self.repetition(syntax, block),
             Step::Let(item) => self.binding(item, block),
             Step::LetResults(names, call) => self.bind_results(names, call, block),
             Step::Assign(target, None, value) => _ = self.assign(target, value, block),
@@ -86,14 +87,19 @@ impl<'a> Checker<'a> {
         let span = statement.span;
         match &statement.step {
             Step::Assign(target, Some(operator), value) => self.update(target, *operator, value),
-            Step::Loop(syntax) => self.repetition(syntax),
             Step::Break | Step::Continue if !self.context.is_in_loop => self.report.fail(
                 span,
                 "this is not inside a loop's body",
                 "`return;` leaves a state or a function",
             ),
-            Step::Break => Some(Action::Break),
-            Step::Continue => Some(Action::Continue),
+            Step::Break => {
+                self.context.waiting.leave_loop();
+                Some(Action::Break)
+            }
+            Step::Continue => {
+                self.context.waiting.end_turn();
+                Some(Action::Continue)
+            }
             Step::Goto(target) => self.goto(target, span),
             Step::Become(target) => self.become_state(target, span),
             Step::Wait(updates) => self.wait(updates, false, span),
@@ -118,7 +124,7 @@ impl<'a> Checker<'a> {
         if matches!(&term.form, Form::Tuple(terms) if terms.is_empty()) {
             return false;
         }
-        if !matches!(term.form, Form::Call(_) | Form::Otherwise(..)) {
+        if !matches!(term.form, Form::Call(_) | Form::Apply(..) | Form::Otherwise(..)) {
             let help = "store it with `=` or `let`, or remove it";
             self.report.warning(term.span, "this value is not used", help);
         }
@@ -127,23 +133,20 @@ impl<'a> Checker<'a> {
     }
 
     fn discard(&mut self, term: &'a Term, is_careless: bool, block: &mut Block) -> Option<()> {
+        self.context.waiting.whole_statement = Some(term.span);
         let (mut steps, actions) = match self.operand(term, None)? {
             Operand::Effect(steps) | Operand::Exit(steps) => (steps, Vec::new()),
             Operand::Call(call) => (call.setup, vec![Action::Call(Vec::new(), call.call)]),
             operand => {
                 let (words, _) = self.spread(operand, term.span)?;
-                if is_careless && matches!(words.words[..], [Expression::Spawn(_)]) {
+                if is_careless && self.is_spawn(&words.words, term) {
                     self.warn_of_full_pool(term.span);
                 }
                 (words.setup, words.words.into_iter().map(Action::Discard).collect())
             }
         };
         actions.into_iter().for_each(|action| self.context.push(&mut steps, action));
-        if steps.len() > 1 {
-            self.context.push(block, Action::Block(steps));
-        } else {
-            block.extend(steps);
-        }
+        self.context.push_scope(block, steps);
         Some(())
     }
 
@@ -152,13 +155,16 @@ impl<'a> Checker<'a> {
             self.discard(&item.value, false, block);
             return;
         }
+        if self.is_task_call(&item.value) {
+            return self.bind_task_result(item, block);
+        }
         let mut spawn = None;
         let local = self.initialiser(item).and_then(|(words, ty)| {
-            spawn = matches!(words.words[..], [Expression::Spawn(_)]).then_some(item.value.span);
+            spawn = self.is_spawn(&words.words, &item.value).then_some(item.value.span);
             self.copyable(ty, item.name.span)?;
             Some((self.hold(words, ty, block), ty))
         });
-        self.context.bind(&item.name, local, false);
+        self.bind(&item.name, local, false);
         if let Some(binding) = self.context.binding(&item.name.text) {
             binding.untested_spawn = spawn;
         }
@@ -167,11 +173,7 @@ impl<'a> Checker<'a> {
     fn bind_results(&mut self, names: &'a [Name], call: &'a Term, block: &mut Block) {
         let results = self.parts(call, &vec![None; names.len()], block).unwrap_or_default();
         for (index, name) in names.iter().enumerate() {
-            self.context.bind(
-                name,
-                results.get(index).map(|&(local, ty)| (local, ty.widened())),
-                false,
-            );
+            self.bind(name, results.get(index).map(|&(local, ty)| (local, ty.widened())), false);
         }
     }
 
@@ -193,6 +195,7 @@ impl<'a> Checker<'a> {
                 "write `return value;`",
             ),
         };
+        self.context.waiting.end_body();
         if let Some(words) = words {
             block.extend(words.setup);
             self.context.push(block, Action::Return(words.words));
@@ -208,17 +211,11 @@ impl<'a> Checker<'a> {
     }
 
     fn wait(&mut self, term: &'a Term, is_until: bool, span: Span) -> Option<Action> {
-        self.allowed("wait", &[Role::State], span, "move it into a state's body")?;
-        if let Some(barrier) = self.context.wait_barrier {
-            self.report.error(
-                span,
-                format!("`wait` cannot be used inside {barrier}"),
-                "wait before or after it",
-            );
-        }
+        self.allow_wait("`wait`", span)?;
         if is_until {
             return Some(Action::WaitUntil(self.stored_word(term, Type::BOOL)?));
         }
+        self.context.waiting.wait();
         let is_large = matches!(term.form, Form::Integer { value, .. } if value > i32::MAX.into());
         let updates = self.integer(term, is_large.then_some(Type::U32))?;
         let unsigned = updates.may_pass_i32();
@@ -237,15 +234,14 @@ impl<'a> Checker<'a> {
             if let Some(&(state, _)) = controller.states.get(name) {
                 return self.known(state, term.span).map(|known| known.words[0]);
             }
-            let is_constant = matches!(self.symbol(name), Some(Symbol::Constant(_)));
+            let is_constant = matches!(self.symbol(name, term.span), Some(Symbol::Constant(_)));
             if !is_constant {
                 let owner = &controller.syntax.name.text;
                 let otherwise =
                     format!("name a state of `{owner}`; `self.state = …;` takes any number");
-                let states = &controller.syntax.states;
-                return self.unknown("state", name, term.span, &otherwise, |_| {
-                    states.iter().map(|state| state.name.text.as_str()).collect()
-                });
+                let states =
+                    controller.bodies.iter().map(|(state, _)| state.name.text.as_str()).collect();
+                return self.unknown("state", name, term.span, &otherwise, |_| states);
             }
         }
         self.constant_in(term, Type::STATE, "a state")
@@ -260,16 +256,25 @@ impl<'a> Checker<'a> {
     fn become_state(&mut self, target: &'a Term, span: Span) -> Option<Action> {
         let help = "`self.state = …;` changes the state for the next update";
         self.allowed("become", &[Role::Before, Role::State], span, help)?;
+        self.state_to_become(target, span).map(|(action, _)| action)
+    }
+
+    /// The `become`, and the number of its state.
+    pub(super) fn state_to_become(
+        &mut self,
+        target: &'a Term,
+        span: Span,
+    ) -> Option<(Action, i32)> {
         let number = self.target(target)?;
         let controller = self.context.controller?;
         // A controller with more states than there are numbers has been refused already.
-        for index in 0..self.declared.controllers[controller].numbers.len().min(1 + (1 << u8::BITS))
+        for index in 0..self.declared.controllers[controller].bodies.len().min(1 + (1 << u8::BITS))
         {
-            if let Some(state) = self.declared.controllers[controller].numbers[index]
+            if let Some(state) = self.declared.controllers[controller].bodies[index].1
                 && self.known(state, span)?.words[0] == number
             {
                 self.context.facts.becomes.push(Edge { target: index, span });
-                return Some(Action::Become(index));
+                return Some((Action::Become(index), number));
             }
         }
         let message = format!("this controller has no state {number}");

@@ -6,8 +6,8 @@ use super::declarations::Symbol;
 use super::{Checker, fold};
 use crate::limits::{MAX_ARRAY_WORDS, MAX_DIMENSIONS};
 use crate::source::Span;
-use crate::syntax::ast::{Annotation, Name, Term};
-use crate::tree::{Expression, Scalar, Variable};
+use crate::syntax::ast::{Annotation, Element, Name, Term};
+use crate::tree::{Expression, Scalar};
 
 const BUILT_IN: [(&str, ValueType); 9] = [
     ("bool", ValueType::Bool),
@@ -21,14 +21,45 @@ const BUILT_IN: [(&str, ValueType); 9] = [
     ("ref", ValueType::Ref),
 ];
 
-/// A word or an array. A value keeps its narrow type until it is operated on, which saves wrapping it again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What can have fields of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Owner {
+    Controller(u32),
+    Behaviour(u32),
+}
+
+/// What tells a type from the others that are stored in the same way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Nature {
+    Plain,
+    /// Of this group.
+    Flags(u32),
+    /// An enum that names no integer type, and its group.
+    Enum(u32),
+    Ref(Owner),
+    /// The `self` of a function, which is whatever its callers' is.
+    Caller,
+    Struct {
+        index: u32,
+        words: u16,
+    },
+    /// A function as a value, and its signature.
+    Function(u32),
+}
+
+/// A word, a struct or an array. A value keeps its narrow type until it is operated on, which saves wrapping it again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Type {
     pub stored_as: ValueType,
-    /// For a flag set, its group.
-    pub flags: Option<u32>,
+    pub nature: Nature,
     /// Outermost first, then zeros.
     lengths: [u16; MAX_DIMENSIONS],
+}
+
+impl Default for Type {
+    fn default() -> Self {
+        Self::REF
+    }
 }
 
 impl Type {
@@ -42,7 +73,18 @@ impl Type {
     pub const ANGLE: Self = Self::plain(ValueType::U16);
 
     pub const fn plain(stored_as: ValueType) -> Self {
-        Self { stored_as, flags: None, lengths: [0; MAX_DIMENSIONS] }
+        Self { stored_as, nature: Nature::Plain, lengths: [0; MAX_DIMENSIONS] }
+    }
+
+    pub const fn with(self, nature: Nature) -> Self {
+        Self { nature, ..self }
+    }
+
+    /// An array of this many of it.
+    pub fn repeated(mut self, length: u32) -> Self {
+        self.lengths.rotate_right(1);
+        self.lengths[0] = length as u16;
+        self
     }
 
     pub fn built_in(name: &str) -> Option<Self> {
@@ -54,7 +96,28 @@ impl Type {
     }
 
     pub fn is_flags(self) -> bool {
-        self.flags.is_some() && !self.is_array()
+        matches!(self.nature, Nature::Flags(_)) && !self.is_array()
+    }
+
+    pub fn is_enum(self) -> bool {
+        matches!(self.nature, Nature::Enum(_)) && !self.is_array()
+    }
+
+    pub fn is_function(self) -> bool {
+        matches!(self.nature, Nature::Function(_)) && !self.is_array()
+    }
+
+    pub fn is_ref(self) -> bool {
+        self.stored_as == ValueType::Ref && !self.is_array()
+    }
+
+    pub fn is_struct(self) -> bool {
+        matches!(self.nature, Nature::Struct { .. }) && !self.is_array()
+    }
+
+    /// Whether it is an array or a struct, and so not handled as one word.
+    pub fn is_compound(self) -> bool {
+        self.is_array() || self.is_struct()
     }
 
     pub fn is_integer(self) -> bool {
@@ -65,9 +128,12 @@ impl Type {
         self.is_integer() || self == Self::FIXED
     }
 
-    /// The type that operators see.
+    /// The type that operators see, and that a variable takes from its first value.
     pub fn widened(self) -> Self {
         use ValueType::{I8, I16, U8, U16};
+        if self.nature == Nature::Caller {
+            return self.with(Nature::Plain);
+        }
         let is_narrow = matches!(self.stored_as, I8 | U8 | I16 | U16);
         if is_narrow && self == Self::plain(self.stored_as) { Self::I32 } else { self }
     }
@@ -77,7 +143,8 @@ impl Type {
     }
 
     pub fn words(self) -> usize {
-        self.dimensions().product::<u32>() as usize
+        let each = if let Nature::Struct { words, .. } = self.nature { words.into() } else { 1 };
+        self.dimensions().product::<u32>() as usize * each
     }
 
     /// An array's element type and length.
@@ -87,7 +154,7 @@ impl Type {
         (length != 0).then_some((self, length.into()))
     }
 
-    /// The type of each word.
+    /// The type without its arrays.
     pub fn word(self) -> Self {
         Self { lengths: [0; MAX_DIMENSIONS], ..self }
     }
@@ -118,7 +185,9 @@ impl Type {
     pub fn fits(self, place: Self) -> bool {
         let (from, to) = (self.word(), place.word());
         self.lengths == place.lengths
-            && (from.widened() == to || (from.is_integer() && to.widened() != to))
+            && (from.widened() == to
+                || (from.is_ref() && to == Self::REF)
+                || (from.is_integer() && to.is_integer() && to.widened() != to))
     }
 
     /// Whether a place of that type holds every number of this one.
@@ -133,19 +202,11 @@ impl Type {
     }
 
     pub fn scalar(self) -> Scalar {
-        Scalar { stored_as: self.stored_as, group: self.flags.map(|group| group as usize) }
-    }
-
-    pub fn variable(self, name: Option<&Name>, offset: u32) -> Variable {
-        Variable {
-            name: name.map(|name| name.text.clone()).unwrap_or_default(),
-            documentation: name.map(|name| name.documentation.clone()).unwrap_or_default(),
-            scalar: self.scalar(),
-            dimensions: self.dimensions().collect(),
-            offset,
-            first_bit: None,
-            span: name.map(|name| name.span).unwrap_or_default(),
-        }
+        let group = match self.nature {
+            Nature::Flags(group) | Nature::Enum(group) => Some(group as usize),
+            _ => None,
+        };
+        Scalar { stored_as: self.stored_as, group }
     }
 }
 
@@ -173,7 +234,13 @@ fn counterpart(name: &str) -> Option<&'static str> {
 
 impl<'a> Checker<'a> {
     pub(super) fn resolve_type(&mut self, annotation: &'a Annotation) -> Option<Type> {
-        let mut ty = self.named_type(&annotation.element);
+        let mut ty = match &annotation.element {
+            Element::Named(name) => self.named_type(name),
+            Element::Ref(owner) => self.named_ref(owner),
+            Element::Function(parameters, result) => {
+                self.function_type(parameters, result.as_deref())
+            }
+        };
         for length in &annotation.lengths {
             let length = self.array_length(length);
             ty = ty.zip(length).and_then(|(ty, length)| self.array_of(ty, length, annotation.span));
@@ -181,24 +248,37 @@ impl<'a> Checker<'a> {
         ty
     }
 
+    /// The type of a field, a global or an input, which starts at zero and is saved.
+    pub(super) fn state_type(&mut self, annotation: &'a Annotation) -> Option<Type> {
+        let ty = self.resolve_type(annotation)?;
+        self.refuse_functions(ty, annotation.span);
+        self.refuse_memberless_zero(ty, annotation.span);
+        Some(ty)
+    }
+
     fn named_type(&mut self, name: &Name) -> Option<Type> {
         if let Some(ty) = Type::built_in(&name.text) {
             return Some(ty);
         }
-        if let Some(Symbol::Group(group)) = self.symbol(&name.text) {
-            return Some(self.declared.groups[group].ty);
-        }
-        if let Some(help) = counterpart(&name.text).filter(|_| self.symbol(&name.text).is_none()) {
-            return self.unknown("type", &name.text, name.span, help, |_| Vec::new());
-        }
-        let otherwise = match self.symbol(&name.text) {
-            Some(Symbol::Controller(_)) => "any entity is held in a `ref`",
-            _ => "the types are bool, i8, u8, i16, u16, i32, u32, fixed, ref, flag sets and enums",
+        let otherwise = match (self.symbol(&name.text, name.span), counterpart(&name.text)) {
+            (Some(Symbol::Group(group)), _) => return Some(self.declared.groups[group].ty),
+            (Some(Symbol::Struct(index)), _) => return self.struct_type(index, name.span),
+            (None, Some(help)) => {
+                return self.unknown("type", &name.text, name.span, help, |_| Vec::new());
+            }
+            (Some(Symbol::Controller(_) | Symbol::Behaviour(_)), _) => {
+                let help = format!("an entity is held in a `ref`, or in a `ref {}`", name.text);
+                return self.unknown("type", &name.text, name.span, &help, |_| Vec::new());
+            }
+            _ => {
+                "the types are bool, i8, u8, i16, u16, i32, u32, fixed, ref, flag sets, enums and structs"
+            }
         };
         self.unknown("type", &name.text, name.span, otherwise, |checker| {
             let groups =
                 checker.declared.groups.iter().map(|group| group.syntax.name.text.as_str());
-            groups.chain(BUILT_IN.map(|(name, _)| name)).collect()
+            let structs = checker.declared.structs.iter().map(|it| it.name);
+            groups.chain(structs).chain(BUILT_IN.map(|(name, _)| name)).collect()
         })
     }
 
@@ -211,23 +291,26 @@ impl<'a> Checker<'a> {
 
     pub(super) fn array_of(&mut self, element: Type, length: usize, span: Span) -> Option<Type> {
         const HELP: &str = "split it into several arrays";
-        let dimensions = element.dimensions().count() + 1;
+        let inner = self.leaves(element).iter().map(|leaf| leaf.ty.dimensions().count()).max();
+        let dimensions = inner.unwrap_or_default() + 1;
         self.report.within(span, dimensions, MAX_DIMENSIONS, "dimensions in an array", HELP)?;
         let words = element.words().saturating_mul(length);
         self.report.within(span, words, MAX_ARRAY_WORDS, "words in an array", HELP)?;
-        let mut array = element;
-        array.lengths.rotate_right(1);
-        array.lengths[0] = length as u16;
-        Some(array)
+        Some(element.repeated(length as u32))
     }
 
     /// A type as it is written.
     pub(super) fn spell(&self, ty: Type) -> String {
-        let word = match ty.flags {
-            Some(group) => &self.declared.groups[group as usize].syntax.name.text,
-            None => BUILT_IN.iter().find(|it| it.1 == ty.stored_as).map_or("", |it| it.0),
+        let word = match ty.nature {
+            Nature::Flags(group) | Nature::Enum(group) => {
+                self.declared.groups[group as usize].syntax.name.text.clone()
+            }
+            Nature::Ref(owner) => format!("ref {}", self.owner_name(owner)),
+            Nature::Struct { index, .. } => self.declared.structs[index as usize].name.to_owned(),
+            Nature::Function(signature) => self.spell_function_type(signature),
+            Nature::Plain | Nature::Caller => ty.stored_as.name().to_owned(),
         };
-        ty.dimensions().rev().fold(word.to_owned(), |inner, length| format!("[{inner}; {length}]"))
+        ty.dimensions().rev().fold(word, |inner, length| format!("[{inner}; {length}]"))
     }
 
     pub(super) fn mismatch<T>(&mut self, span: Span, expected: Type, found: Type) -> Option<T> {
@@ -242,11 +325,19 @@ impl<'a> Checker<'a> {
             _ if to.is_array() || from.is_array() => {
                 "an array goes where one of the same length and type is wanted; `a[i]` is one element".into()
             }
-            Type::BOOL if from == Type::REF => "compare it with `none`, or call `alive(…)`".into(),
+            _ if to.is_struct() => format!("make one with `{name} {{ … }}`"),
+            _ if from.is_struct() => "take one of its fields with `.name`".into(),
+            _ if to.is_function() => "name a function with those parameters and that result".into(),
+            _ if from.is_function() => "call it, or compare it with `none`".into(),
+            _ if to.is_enum() => format!("name a member, `{name}.…`, or convert a number with `as {name}`"),
+            _ if to.is_ref() && from.is_ref() => format!(
+                "`as {name}` gives `none` for any other kind; a variable for any entity is declared with `: ref`"
+            ),
+            Type::BOOL if from.is_ref() => "compare it with `none`, or call `alive(…)`".into(),
             Type::BOOL if from.is_flags() => "test it with `.has(…)` or `.any(…)`".into(),
             Type::BOOL => "compare it, as in `!= 0`".into(),
-            Type::REF => "a `ref` comes from `self`, `spawn(…)`, `none` or another `ref`".into(),
-            _ if from == Type::REF => "a `ref` is not a number: read one of its fields".into(),
+            _ if to.is_ref() => "a `ref` comes from `self`, `spawn(…)`, `none` or another `ref`".into(),
+            _ if from.is_ref() => "a `ref` is not a number: read one of its fields".into(),
             _ if from == Type::FIXED && to.is_integer() => {
                 format!("`as {name}` rounds it down; `bits(…)` gives its raw word")
             }

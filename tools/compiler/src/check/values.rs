@@ -32,12 +32,19 @@ impl Value {
 pub enum Operand {
     Word(Box<Value>),
     Place(Box<Located>),
-    Array(Box<Words>, Type),
+    /// An array or a struct.
+    Compound(Box<Words>, Type),
     Call(Box<Invocation>),
     /// Statements that give no value.
     Effect(Block),
     /// Statements that never reach their end.
     Exit(Block),
+}
+
+impl From<Value> for Operand {
+    fn from(value: Value) -> Self {
+        Self::Word(Box::new(value))
+    }
 }
 
 impl Operand {
@@ -63,6 +70,8 @@ impl<'a> Checker<'a> {
             Form::Field(owner, name) => self.field_of(owner, name),
             Form::Index(array, index) => self.element_of(array, index),
             Form::Call(call) => self.call(call, hint, span),
+            Form::Apply(function, arguments) => self.apply_term(function, arguments),
+            Form::Record(name, values) => self.record(name, values),
             Form::Array(elements) => self.array(elements, hint, span),
             Form::Repeat(element, length) => self.repeat(element, length, hint, span),
             Form::Otherwise(entity, block) => self.otherwise(entity, block),
@@ -88,9 +97,19 @@ impl<'a> Checker<'a> {
             }
             Form::Fixed(value) => (self.fixed_word(value, span)?, Type::FIXED),
             Form::Bool(value) => (value.into(), Type::BOOL),
-            Form::None => (0, Type::REF),
+            Form::None => (
+                0,
+                hint.filter(|it| it.is_ref() || it.is_function()).map_or(Type::REF, Type::widened),
+            ),
             Form::This => {
-                return self.use_this(span).map(|()| Operand::word(Expression::This, Type::REF));
+                return self
+                    .use_this(span)
+                    .map(|()| Operand::word(Expression::This, self.context.this));
+            }
+            Form::Labelled(..) => {
+                let help =
+                    "only the arguments of a function, a task, an extern or an event have names";
+                return self.report.fail(span, "this argument cannot be named", help);
             }
             Form::Text(_) => {
                 let help = "strings only label `assert`, `stop`, `quirk`, `invariant` and `goal`";
@@ -113,7 +132,10 @@ impl<'a> Checker<'a> {
     }
 
     fn otherwise(&mut self, entity: &'a Term, block: &'a ast::Block) -> Option<Operand> {
-        let entity = self.stored_word(entity, Type::REF);
+        let entity = self.word(entity, Some(Type::REF)).and_then(|value| match value.ty.is_ref() {
+            true => Some(value),
+            false => self.mismatch(entity.span, Type::REF, value.ty),
+        });
         let barrier = self.context.wait_barrier.replace("the `else` of a `ref`");
         let checked = self.block(block, Ending::Drop);
         self.context.wait_barrier = barrier;
@@ -121,7 +143,8 @@ impl<'a> Checker<'a> {
             let help = "end it with `return`, `break`, `continue`, `goto` or `become`";
             self.report.error(block.span, "this `else` block must leave", help);
         }
-        Some(Operand::word(Expression::Otherwise(Box::new(entity?), checked.block), Type::REF))
+        let Value { expression, ty } = entity?;
+        Some(Operand::word(Expression::Otherwise(Box::new(expression), checked.block), ty))
     }
 
     /// A term of one word.
@@ -132,9 +155,14 @@ impl<'a> Checker<'a> {
 
     pub(super) fn as_word(&mut self, operand: Operand, span: Span) -> Option<Value> {
         let ty = self.type_of(&operand, span)?;
-        if ty.is_array() {
+        if ty.is_compound() {
             let message = format!("expected a single value, found `{}`", self.spell(ty));
-            return self.report.fail(span, message, "take one element with `[index]`");
+            let help = if ty.is_array() {
+                "take one element with `[index]`"
+            } else {
+                "take one field with `.name`"
+            };
+            return self.report.fail(span, message, help);
         }
         let expression = match operand {
             Operand::Word(value) => value.expression,
@@ -150,7 +178,7 @@ impl<'a> Checker<'a> {
         let (message, help) = match operand {
             Operand::Word(value) => return Some(value.ty),
             Operand::Place(located) => return Some(located.ty),
-            Operand::Array(_, ty) => return Some(*ty),
+            Operand::Compound(_, ty) => return Some(*ty),
             Operand::Call(call) => match call.results[..] {
                 [ty] => return Some(ty),
                 [] => {
@@ -200,6 +228,7 @@ impl<'a> Checker<'a> {
         let (words, ty) = self.spread(operand, term.span)?;
         let words = self.convert(words, ty, place, term.span)?;
         if let Form::Integer { value, .. } = term.form
+            && place.is_integer()
             && place.widened() != place
             && !place.holds(value)
             && !is_bit_pattern(term, place)
@@ -218,7 +247,7 @@ impl<'a> Checker<'a> {
         to: Type,
         span: Span,
     ) -> Option<Words> {
-        if !from.fits(to) {
+        if !from.fits(to) && !self.ref_fits(from, to, span) {
             return self.mismatch(span, to, from);
         }
         if from != to {

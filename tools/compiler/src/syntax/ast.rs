@@ -11,6 +11,10 @@ pub struct File {
     pub doubtful: Vec<String>,
     /// The outermost statements that are marked `wrapping`, in order.
     pub wrapping: Vec<Span>,
+    /// The names that stand after `ref` in a type.
+    pub referred: Vec<String>,
+    /// Where the names of its `private` declarations stand, in order.
+    pub private: Vec<Span>,
 }
 
 /// A name, or the contents of a string.
@@ -23,9 +27,10 @@ pub struct Name {
 
 #[derive(Debug)]
 pub enum Declaration {
-    Pool(Term),
+    Pool(Option<Name>, Term),
     Schedule(Name),
-    Entity(Vec<Typed>),
+    Entity(Fields),
+    Struct(Struct),
     Alias(Name, Name),
     Global(Typed),
     Input(Typed),
@@ -38,7 +43,23 @@ pub enum Declaration {
     Function(Function),
     Start(Block),
     Controller(Controller),
+    /// It has only a name and parts.
+    Behaviour(Controller),
     Invariant(Invariant),
+    Test(Name, Block),
+}
+
+/// An `entity` or `fields` block.
+#[derive(Debug)]
+pub struct Fields {
+    pub is_packed: bool,
+    pub members: Vec<Typed>,
+}
+
+#[derive(Debug)]
+pub struct Struct {
+    pub name: Name,
+    pub members: Vec<Typed>,
 }
 
 #[derive(Debug)]
@@ -50,10 +71,20 @@ pub struct Typed {
 /// A type as written.
 #[derive(Debug)]
 pub struct Annotation {
-    pub element: Name,
+    pub element: Element,
     /// Innermost first.
     pub lengths: Vec<Term>,
     pub span: Span,
+}
+
+/// A type that is no array.
+#[derive(Debug)]
+pub enum Element {
+    Named(Name),
+    /// `ref Turret`.
+    Ref(Name),
+    /// `fn(u8) -> bool`.
+    Function(Vec<Annotation>, Option<Box<Annotation>>),
 }
 
 #[derive(Debug)]
@@ -68,13 +99,16 @@ pub struct Initialised {
 pub struct Group {
     pub name: Name,
     pub is_flags: bool,
-    pub base: Name,
+    /// `None` for an enum that is a type of its own.
+    pub base: Option<Name>,
     pub members: Vec<(Name, Option<Term>)>,
 }
 
 #[derive(Debug)]
 pub struct Signature {
     pub name: Name,
+    /// The type in `self: ref Turret`.
+    pub this: Option<Annotation>,
     pub parameters: Vec<Typed>,
     pub results: Vec<Annotation>,
 }
@@ -83,6 +117,9 @@ pub struct Signature {
 pub struct Function {
     pub signature: Signature,
     pub is_export: bool,
+    pub is_task: bool,
+    /// Its `max`.
+    pub most_calls: Option<Term>,
     pub body: Option<Block>,
 }
 
@@ -90,9 +127,24 @@ pub struct Function {
 pub struct Controller {
     pub name: Name,
     pub kinds: Vec<Term>,
+    pub behaviours: Vec<Name>,
+    pub pool: Option<Name>,
+    /// Its `max`.
+    pub most: Option<Term>,
+    pub fields: Vec<Fields>,
     pub before: Option<Block>,
+    pub reactions: Vec<Reaction>,
     pub states: Vec<State>,
     pub after: Option<Block>,
+    /// Its braces.
+    pub span: Span,
+}
+
+/// `on condition => State;`.
+#[derive(Debug)]
+pub struct Reaction {
+    pub condition: Term,
+    pub state: Term,
 }
 
 #[derive(Debug)]
@@ -155,7 +207,7 @@ pub enum Step {
 
 #[derive(Debug)]
 pub struct Loop {
-    /// `None` for `while`.
+    /// `None` for `while`, and for `loop`, which is `while true`.
     pub variable: Option<Name>,
     /// A `for`'s range or kinds, or a `while`'s condition.
     pub over: Range,
@@ -182,7 +234,7 @@ pub struct Term {
 /// How far a term takes its type from context. The later of two cases wins when terms are combined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Typing {
-    /// Made of integer literals.
+    /// Made of integer literals, or `none`.
     Open,
     /// Made of integer literals and a minus sign, so never a `u32`.
     Signed,
@@ -211,6 +263,12 @@ pub enum Form {
     Field(Box<Term>, Box<Name>),
     Index(Box<Term>, Box<Term>),
     Call(Box<Call>),
+    /// A call of a function that is a value, as in `ACTIONS[i](x)`.
+    Apply(Box<Term>, Vec<Term>),
+    /// `name: value`, as an argument or in a record.
+    Labelled(Box<Name>, Box<Term>),
+    /// `Gun { shots: 1 }`. Each term is labelled.
+    Record(Box<Name>, Vec<Term>),
     Tuple(Vec<Term>),
     Array(Vec<Term>),
     Repeat(Box<Term>, Box<Term>),
@@ -244,6 +302,14 @@ impl Term {
         }
     }
 
+    /// Its label, if it has one, and the term without that.
+    pub fn labelled(&self) -> (Option<&Name>, &Self) {
+        match &self.form {
+            Form::Labelled(label, value) => (Some(label), value),
+            _ => (None, self),
+        }
+    }
+
     /// True if it ends in a brace and needs no `;` as a statement.
     pub fn is_braced(&self) -> bool {
         matches!(self.form, Form::Block(..) | Form::If(..) | Form::Match(..))
@@ -261,7 +327,7 @@ impl Form {
     pub fn typing(&self) -> Typing {
         let typing = match self {
             Self::Integer { value: ..0, .. } => Some(Typing::Signed),
-            Self::Integer { .. } => Some(Typing::Open),
+            Self::Integer { .. } | Self::None => Some(Typing::Open),
             Self::Name(name) if name == "frame" => Some(Typing::Open),
             Self::Negate(operand) => Some(operand.typing.max(Typing::Signed)),
             Self::Not(operand) => Some(operand.typing),
@@ -270,8 +336,8 @@ impl Form {
                 Some(left.typing.max(right.typing))
             }
             Self::Call(call) if call.receiver.is_none() => match call.name.text.as_str() {
-                "count" => Some(Typing::Open),
-                "abs" | "clamp" | "min" | "max" => {
+                "count" | "len" => Some(Typing::Open),
+                "abs" | "clamp" | "min" | "max" | "sign" | "sqrt" => {
                     call.arguments.iter().map(|term| term.typing).max()
                 }
                 _ => None,

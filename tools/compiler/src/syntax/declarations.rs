@@ -1,18 +1,21 @@
 //! Parses what stands at the top of a file.
 
 use super::ast::{
-    Annotation, Controller, Deadline, Declaration, File, Function, Group, Initialised, Invariant,
-    Name, Operator, Signature, State, Typed,
+    Annotation, Controller, Deadline, Declaration, Fields, File, Function, Group, Initialised,
+    Invariant, Name, Signature, Struct, Typed,
 };
 use super::parser::Parser;
 use super::token::Token;
 use crate::diagnostic::suggest;
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 20] = [
-    "alias", "const", "controller", "entity", "enum", "event", "export", "extern", "flags", "fn",
-    "global", "goal", "input", "invariant", "option", "param", "pool", "schedule", "start", "use",
+const KEYWORDS: [&str; 26] = [
+    "alias", "behaviour", "const", "controller", "entity", "enum", "event", "export", "extern",
+    "flags", "fn", "global", "goal", "input", "invariant", "option", "packed", "param", "pool",
+    "private", "schedule", "start", "struct", "task", "test", "use",
 ];
+/// What leaves no name in an image, and so may be `private`.
+const HELPERS: [&str; 7] = ["behaviour", "const", "enum", "flags", "fn", "struct", "task"];
 
 impl Parser<'_> {
     pub fn file(mut self) -> File {
@@ -28,7 +31,7 @@ impl Parser<'_> {
                 self.eat(Token::CloseBrace);
             }
         }
-        File { doubtful: self.doubtful, wrapping: self.wrapping, ..file }
+        File { doubtful: self.doubtful, wrapping: self.wrapping, referred: self.referred, ..file }
     }
 
     /// True only where no statement, field or arm could begin this way.
@@ -37,7 +40,8 @@ impl Parser<'_> {
         match self.spelling() {
             "entity" | "start" => next == Token::OpenBrace,
             "quirk" => next == Token::Word,
-            "goal" => next == Token::Text,
+            "goal" | "test" => next == Token::Text,
+            "packed" => self.spelling_at(1) == "entity",
             word => {
                 matches!(next, Token::Word | Token::Text | Token::Number | Token::Fn)
                     && KEYWORDS.contains(&word)
@@ -45,19 +49,24 @@ impl Parser<'_> {
         }
     }
 
-    pub fn starts_controller_part(&self) -> bool {
-        matches!(
-            (self.spelling(), self.ahead(1).token),
-            ("state", Token::Word) | ("before" | "after", Token::OpenBrace)
-        )
-    }
-
     fn top_level(&mut self, file: &mut File) -> Option<()> {
+        let documentation = self.ahead(0).documentation.clone();
+        let is_private = self.eat_word("private");
         let keyword = self.spelling();
+        if is_private && !HELPERS.contains(&keyword) {
+            let help = format!(
+                "only these can be private, since the host and saved games know the rest by name: {}",
+                HELPERS.join(", ")
+            );
+            return self.expected("a declaration that can be private", &help);
+        }
         if !KEYWORDS.contains(&keyword) && keyword != "quirk" {
             let help = match keyword {
                 "let" => "outside a body, declare a `global` or a `const`".to_owned(),
-                "state" | "before" | "after" => "this belongs inside a `controller`".to_owned(),
+                "state" | "before" | "after" | "fields" | "on" => {
+                    "this belongs inside a `controller`".to_owned()
+                }
+                "pub" => "every declaration is public, unless it begins with `private`".to_owned(),
                 "}" => "this closes nothing: remove it, or add the `{` that it lacks".to_owned(),
                 _ => suggest(
                     keyword,
@@ -67,7 +76,6 @@ impl Parser<'_> {
             };
             return self.expected("a declaration", &help);
         }
-        let documentation = self.ahead(0).documentation.clone();
         self.advance();
         if keyword == "use" {
             match self.token() {
@@ -79,11 +87,19 @@ impl Parser<'_> {
         let mut declaration = self.declaration(keyword)?;
         if let Some(name) = declared_name(&mut declaration) {
             name.documentation = documentation;
+            file.private.extend(is_private.then_some(name.span));
         }
         let ends_in_brace = match &declaration {
             Declaration::Function(function) => function.body.is_some(),
-            Declaration::Invariant(_) => true,
-            _ => matches!(keyword, "entity" | "flags" | "enum" | "start" | "controller"),
+            Declaration::Invariant(_)
+            | Declaration::Entity(_)
+            | Declaration::Struct(_)
+            | Declaration::Group(_)
+            | Declaration::Start(_)
+            | Declaration::Test(..)
+            | Declaration::Controller(_)
+            | Declaration::Behaviour(_) => true,
+            _ => false,
         };
         file.declarations.push(declaration);
         if ends_in_brace {
@@ -103,9 +119,16 @@ impl Parser<'_> {
 
     fn declaration(&mut self, keyword: &str) -> Option<Declaration> {
         Some(match keyword {
-            "pool" => Declaration::Pool(self.term()?),
+            "pool" => Declaration::Pool(self.pool_name(), self.term()?),
             "schedule" => Declaration::Schedule(self.name("a schedule, such as `fair`")?),
-            "entity" => Declaration::Entity(self.members(Self::typed)?),
+            "entity" => Declaration::Entity(self.fields(false)?),
+            "packed" if self.eat_word("entity") => Declaration::Entity(self.fields(true)?),
+            "packed" => return self.expected("`entity`", "write `packed entity { … }`"),
+            "struct" => {
+                let name = self.name("the struct's name")?;
+                Declaration::Struct(Struct { name, members: self.members(Self::typed)? })
+            }
+            "test" => Declaration::Test(self.string("the test's description")?, self.block()?),
             "alias" => {
                 let name = self.name("the second name")?;
                 self.expect(Token::Assign, "`=`", "write `alias second_name = field;`")?;
@@ -124,13 +147,28 @@ impl Parser<'_> {
             }
             "export" => {
                 self.expect(Token::Fn, "`fn`", "write `export fn name(…) { … }`")?;
-                Declaration::Function(self.function(true)?)
+                Declaration::Function(self.function(keyword)?)
             }
-            "fn" => Declaration::Function(self.function(false)?),
+            "fn" | "task" => Declaration::Function(self.function(keyword)?),
             "start" => Declaration::Start(self.block()?),
             "controller" => Declaration::Controller(self.controller()?),
+            "behaviour" => Declaration::Behaviour(self.behaviour()?),
             _ => Declaration::Invariant(self.invariant(keyword)?),
         })
+    }
+
+    /// The name before a pool's size. A name alone, or that of a built-in function, is part of the size.
+    fn pool_name(&mut self) -> Option<Name> {
+        let is_named = match self.ahead(1).token {
+            Token::Word | Token::Number => !self.ahead(1).starts_line,
+            Token::OpenParenthesis => self.spelling().starts_with(char::is_uppercase),
+            _ => false,
+        };
+        (is_named && self.token() == Token::Word).then(|| self.name("the pool's name"))?
+    }
+
+    pub fn fields(&mut self, is_packed: bool) -> Option<Fields> {
+        Some(Fields { is_packed, members: self.members(Self::typed)? })
     }
 
     /// `{ a, b, … }`.
@@ -166,30 +204,13 @@ impl Parser<'_> {
         Some(Initialised { name, annotation, value: self.term()? })
     }
 
-    pub fn annotation(&mut self) -> Option<Annotation> {
-        const ARRAY: &str = "an array type is written `[u8; 4]`";
-        let start = self.span();
-        if self.token() == Token::Word {
-            return Some(Annotation {
-                element: self.name("a type")?,
-                lengths: Vec::new(),
-                span: start,
-            });
-        }
-        self.expect(Token::OpenBracket, "a type", "name one, such as `i32`, `fixed` or `ref`")?;
-        self.nested(|parser| {
-            let mut annotation = parser.annotation()?;
-            parser.expect(Token::Semicolon, "`;`", ARRAY)?;
-            annotation.lengths.push(parser.term()?);
-            parser.expect(Token::CloseBracket, "`]`", ARRAY)?;
-            Some(Annotation { span: start.to(parser.previous()), ..annotation })
-        })
-    }
-
     fn group(&mut self, is_flags: bool) -> Option<Group> {
         let name = self.name("a name")?;
-        self.expect(Token::Colon, "`:` and a type", "say how it is stored, as in `: u8`")?;
-        let base = self.name("an integer type")?;
+        let mut base = None;
+        if is_flags || self.token() != Token::OpenBrace {
+            self.expect(Token::Colon, "`:` and a type", "say how it is stored, as in `: u8`")?;
+            base = Some(self.name("an integer type")?);
+        }
         let members = self.members(|parser| {
             let name = parser.name("a member's name")?;
             Some((name, if parser.eat(Token::Assign) { Some(parser.term()?) } else { None }))
@@ -199,16 +220,12 @@ impl Parser<'_> {
 
     fn signature(&mut self, is_function: bool) -> Option<Signature> {
         let name = self.name("a name")?;
-        let mut signature = Signature { name, parameters: Vec::new(), results: Vec::new() };
+        let mut signature =
+            Signature { name, this: None, parameters: Vec::new(), results: Vec::new() };
         if is_function || self.token() != Token::Semicolon {
             self.expect(Token::OpenParenthesis, "`(`", "list the parameters, or write `()`")?;
             if self.token() == Token::This {
-                let help = "remove it: every function sees its caller's `self`";
-                return self.report.fail(
-                    self.span(),
-                    "`self` is not declared as a parameter",
-                    help,
-                );
+                signature.this = Some(self.type_of_this()?);
             }
             signature.parameters = self.list(Token::CloseParenthesis, Self::typed)?;
         }
@@ -222,8 +239,25 @@ impl Parser<'_> {
         Some(signature)
     }
 
-    fn function(&mut self, is_export: bool) -> Option<Function> {
+    /// `self: ref Turret`, with any comma after it.
+    fn type_of_this(&mut self) -> Option<Annotation> {
+        let this = self.advance();
+        if !self.eat(Token::Colon) {
+            let help = "remove it: every function sees its caller's `self`. To say what kind that is, write `self: ref Kind`";
+            return self.report.fail(this, "`self` is not declared as a parameter", help);
+        }
+        let annotation = self.annotation()?;
+        if self.token() != Token::CloseParenthesis {
+            self.expect(Token::Comma, "`,` or `)`", "put commas between parameters")?;
+        }
+        Some(annotation)
+    }
+
+    /// What follows `fn`, `task` or `export fn`.
+    fn function(&mut self, keyword: &str) -> Option<Function> {
+        let (is_export, is_task) = (keyword == "export", keyword == "task");
         let signature = self.signature(true)?;
+        let most_calls = if self.eat_word("max") { Some(self.term()?) } else { None };
         let body = match self.token() {
             Token::Semicolon if is_export => None,
             Token::Semicolon => {
@@ -231,51 +265,7 @@ impl Parser<'_> {
             }
             _ => Some(self.block()?),
         };
-        Some(Function { signature, is_export, body })
-    }
-
-    fn controller(&mut self) -> Option<Controller> {
-        let name = self.name("the controller's name")?;
-        let mut controller =
-            Controller { name, kinds: Vec::new(), before: None, states: Vec::new(), after: None };
-        let mut separator = Token::Assign;
-        while self.eat(separator) {
-            controller.kinds.push(self.alternative()?);
-            separator = Token::Operator(Operator::Or);
-        }
-        let mut is_lost = false;
-        self.braced(Token::Semicolon, |parser| {
-            is_lost = (is_lost && !parser.starts_controller_part())
-                || parser.controller_part(&mut controller).is_none();
-            (!is_lost).then_some(())
-        })?;
-        Some(controller)
-    }
-
-    fn controller_part(&mut self, controller: &mut Controller) -> Option<()> {
-        let keyword = self.spelling();
-        if self.eat_word("state") {
-            let name = self.name("the state's name")?;
-            let number = if self.eat(Token::Assign) { Some(self.term()?) } else { None };
-            controller.states.push(State { name, number, body: self.block()? });
-            return Some(());
-        }
-        let part = match keyword {
-            "before" => &mut controller.before,
-            "after" => &mut controller.after,
-            _ => {
-                let help =
-                    "code goes inside `state Name { … }`; functions go outside the controller";
-                let help = suggest(keyword, ["state", "before", "after"], help);
-                return self.expected("`state`, `before` or `after`", &help);
-            }
-        };
-        let span = self.advance();
-        if let Some(first) = part.replace(self.block()?) {
-            let message = format!("this controller has a second `{keyword}`");
-            self.report.conflict(span, message, (first.span, "the first"), "join them into one");
-        }
-        Some(())
+        Some(Function { signature, is_export, is_task, most_calls, body })
     }
 
     /// What follows `invariant`, `goal` or `quirk`.
@@ -327,7 +317,10 @@ fn declared_name(declaration: &mut Declaration) -> Option<&mut Name> {
         | D::Event(Signature { name, .. })
         | D::Extern(Signature { name, .. })
         | D::Function(Function { signature: Signature { name, .. }, .. })
+        | D::Struct(Struct { name, .. })
+        | D::Behaviour(Controller { name, .. })
         | D::Controller(Controller { name, .. }) => Some(name),
-        D::Pool(_) | D::Schedule(_) | D::Entity(_) | D::Start(_) | D::Invariant(_) => None,
+        D::Pool(name, _) => name.as_mut(),
+        D::Schedule(_) | D::Entity(_) | D::Start(_) | D::Invariant(_) | D::Test(..) => None,
     }
 }

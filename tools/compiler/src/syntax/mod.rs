@@ -1,6 +1,8 @@
 //! From text to a syntax tree, going on past mistakes.
 
+mod annotations;
 pub mod ast;
+mod controllers;
 mod declarations;
 mod parser;
 mod statements;

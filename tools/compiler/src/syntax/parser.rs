@@ -15,6 +15,7 @@ pub struct Parser<'a> {
     pub report: &'a mut Report,
     pub doubtful: Vec<String>,
     pub wrapping: Vec<Span>,
+    pub referred: Vec<String>,
     /// How many more `{` than `}` the file has, less those already reported.
     unclosed: isize,
     nesting: usize,
@@ -36,6 +37,7 @@ impl<'a> Parser<'a> {
             report,
             doubtful,
             wrapping: Vec::new(),
+            referred: Vec::new(),
             unclosed,
             nesting: 0,
             height: 0,
@@ -60,6 +62,12 @@ impl<'a> Parser<'a> {
 
     pub fn spelling(&self) -> &'a str {
         &self.text[self.span().range()]
+    }
+
+    /// The text of the token this far ahead or, if the distance is negative, behind.
+    pub fn spelling_at(&self, distance: isize) -> &'a str {
+        let lexeme = self.position.checked_add_signed(distance).and_then(|at| self.lexemes.get(at));
+        lexeme.map_or("", |lexeme| &self.text[lexeme.span.range()])
     }
 
     /// The span of the last token taken.
@@ -155,7 +163,7 @@ impl<'a> Parser<'a> {
         Some(Name { text, span, documentation: String::new() })
     }
 
-    /// Items between commas, up to and including `)` or `]`.
+    /// Items between commas, up to and including the token that closes them.
     pub fn list<T>(
         &mut self,
         close: Token,
@@ -165,8 +173,11 @@ impl<'a> Parser<'a> {
         while !self.eat(close) {
             items.push(item(self)?);
             if self.token() != close {
-                let expected =
-                    if close == Token::CloseBracket { "`,` or `]`" } else { "`,` or `)`" };
+                let expected = match close {
+                    Token::CloseBracket => "`,` or `]`",
+                    Token::CloseBrace => "`,` or `}`",
+                    _ => "`,` or `)`",
+                };
                 self.expect(
                     Token::Comma,
                     expected,

@@ -1,6 +1,6 @@
 //! Parses blocks and statements.
 
-use super::ast::{Arm, Block, Form, Loop, Name, Operator, Range, Statement, Step, Term};
+use super::ast::{Arm, Block, Form, Loop, Name, Operator, Range, Statement, Step, Term, Typing};
 use super::parser::Parser;
 use super::terms::starts_term;
 use super::token::Token;
@@ -8,9 +8,9 @@ use crate::diagnostic::suggest;
 use crate::source::Span;
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 12] = [
-    "become", "emit", "for", "goto", "let", "match", "quirk", "return", "stop", "wait", "while",
-    "wrapping",
+const KEYWORDS: [&str; 13] = [
+    "become", "emit", "for", "goto", "let", "loop", "match", "quirk", "return", "stop", "wait",
+    "while", "wrapping",
 ];
 
 impl Parser<'_> {
@@ -95,8 +95,14 @@ impl Parser<'_> {
             self.advance();
             return self.keyword_statement(keyword);
         }
-        if matches!(keyword, "loop" | "do" | "repeat" | "forever") && next == Token::OpenBrace {
-            let help = "a state's body already runs again each time it ends; any other loop needs a bound: `while condition max N { … }`";
+        if keyword == "loop" && (next == Token::OpenBrace || self.spelling_at(1) == "max") {
+            let always = Term { form: Form::Bool(true), span: self.advance(), typing: Typing::Own };
+            return self
+                .rest_of_loop(None, Range { first: always, last: None, is_inclusive: false });
+        }
+        if matches!(keyword, "do" | "repeat" | "forever") && next == Token::OpenBrace {
+            let help =
+                "write `loop { … }` if every turn waits, or else `while condition max N { … }`";
             return self.report.fail(
                 self.span(),
                 format!("there is no `{keyword}` statement"),
@@ -133,7 +139,7 @@ impl Parser<'_> {
     fn emission(&mut self) -> Option<Step> {
         let event = Box::new(self.name("an event")?);
         let has_arguments = self.token() == Token::OpenParenthesis;
-        Some(Step::Emit(event, if has_arguments { self.parenthesised()? } else { Vec::new() }))
+        Some(Step::Emit(event, if has_arguments { self.arguments()? } else { Vec::new() }))
     }
 
     fn binding(&mut self) -> Option<Step> {
@@ -168,6 +174,10 @@ impl Parser<'_> {
         self.advance();
         let variable = if is_for { Some(self.loop_variable()?) } else { None };
         let over = self.range(Self::term)?;
+        self.rest_of_loop(variable, over)
+    }
+
+    fn rest_of_loop(&mut self, variable: Option<Name>, over: Range) -> Option<Step> {
         let limit = if self.eat_word("max") { Some(self.term()?) } else { None };
         Some(Step::Loop(Box::new(Loop { variable, over, limit, body: self.block()? })))
     }

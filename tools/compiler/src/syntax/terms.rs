@@ -84,7 +84,9 @@ impl Parser<'_> {
             return self.unary();
         }
         let mut term = self.primary()?;
-        while matches!(self.token(), Token::Dot | Token::DoubleColon | Token::OpenBracket) {
+        while matches!(self.token(), Token::Dot | Token::DoubleColon | Token::OpenBracket)
+            || (self.token() == Token::OpenParenthesis && matches!(term.form, Form::Index(..)))
+        {
             let start = term.span;
             let form = self.suffix(term)?;
             term = self.node(form, start)?;
@@ -114,6 +116,9 @@ impl Parser<'_> {
             self.expect(Token::CloseBracket, "`]`", "close the index")?;
             return Some(Form::Index(Box::new(term), Box::new(index)));
         }
+        if self.token() == Token::OpenParenthesis {
+            return Some(Form::Apply(Box::new(term), self.arguments()?));
+        }
         if self.token() == Token::DoubleColon {
             self.report.error(self.span(), "expected `.`, found `::`", "write `Group.MEMBER`");
         }
@@ -126,12 +131,44 @@ impl Parser<'_> {
     }
 
     fn call(&mut self, receiver: Option<Term>, name: Name) -> Option<Form> {
-        Some(Form::Call(Box::new(Call { receiver, name, arguments: self.parenthesised()? })))
+        Some(Form::Call(Box::new(Call { receiver, name, arguments: self.arguments()? })))
     }
 
-    pub fn parenthesised(&mut self) -> Option<Vec<Term>> {
+    pub fn arguments(&mut self) -> Option<Vec<Term>> {
         self.advance();
-        self.nested(|parser| parser.list(Token::CloseParenthesis, Self::term))
+        self.nested(|parser| parser.list(Token::CloseParenthesis, Self::argument))
+    }
+
+    fn argument(&mut self) -> Option<Term> {
+        let is_labelled = (self.token(), self.ahead(1).token) == (Token::Word, Token::Colon);
+        if is_labelled { self.labelled() } else { self.term() }
+    }
+
+    fn labelled(&mut self) -> Option<Term> {
+        let label = Box::new(self.name("a field's name")?);
+        self.expect(Token::Colon, "`:` and a value", "write each field as `name: value`")?;
+        let start = label.span;
+        let form = Form::Labelled(label, Box::new(self.term()?));
+        Some(self.leaf(form, start))
+    }
+
+    /// Whether the name here begins a record, and is not just the last word before a block.
+    fn starts_record(&self) -> bool {
+        let word = |distance: isize| self.spelling_at(distance);
+        let is_value = match (word(-1), word(3)) {
+            ("(" | "[" | "," | ":", ")" | "]" | "," | "}" | ";") => true,
+            ("=", ";") => !matches!(word(-3), "controller" | "state"),
+            _ => false,
+        };
+        word(1) == "{" && if word(2) == "}" { is_value } else { word(3) == ":" }
+    }
+
+    fn record(&mut self) -> Option<Term> {
+        let name = Box::new(self.name("a struct")?);
+        let start = name.span;
+        self.advance();
+        let fields = self.nested(|parser| parser.list(Token::CloseBrace, Self::labelled))?;
+        self.node(Form::Record(name, fields), start)
     }
 
     fn primary(&mut self) -> Option<Term> {
@@ -140,6 +177,7 @@ impl Parser<'_> {
             Token::OpenParenthesis => self.tuple(),
             Token::OpenBracket => self.nested(Self::array),
             Token::Word if self.ahead(1).token == Token::OpenParenthesis => self.plain_call(),
+            Token::Word if self.starts_record() => self.record(),
             _ => self.atom(),
         }
     }
@@ -153,7 +191,9 @@ impl Parser<'_> {
 
     fn tuple(&mut self) -> Option<Term> {
         let start = self.span();
-        match <[Term; 1]>::try_from(self.parenthesised()?) {
+        self.advance();
+        let terms = self.nested(|parser| parser.list(Token::CloseParenthesis, Self::term))?;
+        match <[Term; 1]>::try_from(terms) {
             Ok([only]) => Some(Term { span: start.to(self.previous()), ..only }),
             Err(terms) => self.node(Form::Tuple(terms), start),
         }

@@ -15,7 +15,7 @@ controller Third { state Done {} }
 
 /// Each line is source, then `⇒`, then part of the only error's message or help.
 #[track_caller]
-fn each_gives_one_error(table: &str, wrap: impl Fn(&str) -> String) {
+pub fn each_gives_one_error(table: &str, wrap: impl Fn(&str) -> String) {
     let mut failures = String::new();
     for line in table.lines().filter(|line| !line.trim().is_empty()) {
         let (source, expected) = line.split_once(" ⇒ ").unwrap();
@@ -82,7 +82,7 @@ fn names_and_types() {
         total = self.life; ⇒ `as u32`
         total = -1; ⇒ expected `u32`, found `i32`
         total += self.life; ⇒ `+` does not apply to `u32` and `i32`
-        self.x = self.life * self.x; ⇒ left side with `as fixed`
+        self.x = self.life + self.x; ⇒ left side with `as fixed`
         self.x = clamp(self.x, 0, self.life); ⇒ `clamp` does not apply to `fixed` and `i32`
         total = clamp(nowhere, 1, 4000000000); ⇒ unknown name `nowhere`
         let a = 2147483648; ⇒ does not fit in `i32`
@@ -271,9 +271,7 @@ fn habits_from_other_languages_get_the_true_hint() {
         global g: int; ⇒ use `i32`
         global g: i64; ⇒ 32 bits: use `i32`
         global g: uint8_t; ⇒ use `u8`
-        controller B = 9 { state A { loop { wait 1; } } } ⇒ while condition max N
-        start { for v in STEPS { total += v; } } ⇒ for i in 0..2 { let item = STEPS[i]
-        fn f() { for v in self.path {} } ⇒ for i in 0..3
+        controller B = 9 { state A { forever { wait 1; } } } ⇒ while condition max N
         start { for i in total {} } ⇒ for i in 0..n max N
     ";
     each_gives_one_error(table, str::to_owned);

@@ -69,3 +69,36 @@ fn the_number_of_files_is_limited() {
     assert_eq!(chain(256).unwrap().files.len(), 256);
     assert!(chain(257).unwrap_err().is_limit());
 }
+
+#[test]
+fn a_private_name_belongs_to_its_file() {
+    let part = "private const SIZE = 2; private fn size() -> i32 { SIZE } const PART = SIZE;";
+    let main = r#"use "b.ctl"; const SIZE = 5; fn size() {} const BOTH = SIZE * 10 + PART;"#;
+    let program = project(&[("main.ctl", main), ("b.ctl", part)]).unwrap().program;
+    let constants: Vec<_> =
+        program.constants.iter().map(|it| (it.name.as_str(), it.value)).collect();
+    assert_eq!(constants, [("PART", 2), ("SIZE", 5), ("BOTH", 52)]);
+
+    let errors =
+        project(&[("main.ctl", r#"use "b.ctl"; const A = SIZE;"#), ("b.ctl", part)]).unwrap_err();
+    assert!(errors.to_string().contains("`SIZE` is private to its file"), "{errors}");
+    assert!(project(&[("main.ctl", "private const A = 1; const A = 2;")]).is_err());
+    assert!(project(&[("main.ctl", "const A = 1; private const A = 2;")]).is_err());
+}
+
+#[test]
+fn a_program_may_reuse_the_name_of_a_modules_helper_and_the_module_keeps_its_own() {
+    let module =
+        "const STEP = 1; const TWICE = STEP * 2; fn bob(n: i32) {} fn walk() { bob(STEP); }
+        global score: u8; export fn reset() {}";
+    let resolver = FileResolver::new().with_module("game", module);
+    let check =
+        |text: &str| analyse(Source::new("main.ctl", format!("use game; {text}")), &resolver);
+    let program =
+        check("const STEP = 7; const SUM = STEP + TWICE; fn bob() {} start { bob(); walk(); }");
+    let constants = program.unwrap().program.constants;
+    assert_eq!(Vec::from_iter(constants.iter().map(|it| it.value)), [2, 7, 9]);
+    for taken in ["global score: u8;", "fn score() {}", "fn reset() {}"] {
+        assert!(check(taken).unwrap_err().to_string().contains("declared twice"), "{taken}");
+    }
+}

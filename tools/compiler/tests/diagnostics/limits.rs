@@ -196,3 +196,73 @@ fn goals() {
     limit(253, |goals| "goal \"g\" for e in entities within 1 { true }".repeat(goals));
     limit(65_534, |words| format!("global a: [u8; {words}]; goal \"g\" within 1 {{ true }}"));
 }
+
+#[test]
+fn pools_and_behaviours() {
+    limit(7, |count| each(count, |n| format!("pool P{n} 1;")));
+    limit(65_435, |slots| format!("pool Shots {slots};"));
+    limit(200, |count| each(count, |n| format!("controller C{n} max 1 {{}}")));
+    limit(16, |count| {
+        let names = each(count, |n| format!(", B{n}"));
+        format!(
+            "{} controller C: {} {{}}",
+            each(count, |n| format!("behaviour B{n} {{}}")),
+            &names[1..]
+        )
+    });
+    limit(64, |count| {
+        let padding = " ".repeat((1 << 16) - 2);
+        format!("behaviour B {{{padding}}} {}", each(count, |n| format!("controller C{n}: B {{}}")))
+    });
+    limit(250, |words| {
+        format!(
+            "entity {{ a: u8 }} behaviour B {{ fields {{ b: [u8; 2] }} }} controller C: B {{ fields {{ c: [u8; {words}] }} }}"
+        )
+    });
+    limit(253 * 32, |bits| format!("packed entity {{ seen: [bool; {bits}] }}"));
+}
+
+#[test]
+fn structs() {
+    limit(256, |count| format!("struct S {{ {} }}", each(count, |n| format!("f{n}: u8,"))));
+    limit(65_534, |length| format!("struct S {{ a: u8, b: [u8; {length}] }}"));
+    limit(8, |depth| {
+        format!(
+            "{} struct S{depth} {{ a: u8 }}",
+            each(depth - 1, |n| format!("struct S{} {{ a: S{} }}", n + 1, n + 2))
+        )
+    });
+    limit(8, |depth| {
+        format!(
+            "struct S1 {{ a: u8 }} {}",
+            each(depth - 1, |n| format!("struct S{} {{ a: S{} }}", n + 2, n + 1))
+        )
+    });
+    limit(7, |count| {
+        format!(
+            "struct S {{ a: [u8; 1] }} global g: {}S{};",
+            "[".repeat(count),
+            "; 1]".repeat(count)
+        )
+    });
+    limit(8, |count| {
+        format!("struct S {{ {} }} event e(s: S);", each(count, |n| format!("f{n}: u8,")))
+    });
+    limit(127, |depth| {
+        let (open, close) = ("S { a: ".repeat(depth), "}.a".repeat(depth));
+        format!("struct S {{ a: i32 }} fn f(n: i32) {{ n = {open}n{close}; }}")
+    });
+}
+
+#[test]
+fn recursion_and_functions_as_values() {
+    limit(4096, |calls| format!("fn f() max {calls} {{ f(); }}"));
+    limit(64, |count| each(count, |n| format!("fn f{n}() max 2 {{ f{n}(); }}")));
+    limit(4096, |count| {
+        format!(
+            "const T = [{}]; {}",
+            each(count, |n| format!("f{n},")),
+            each(count, |n| format!("fn f{n}() {{}}"))
+        )
+    });
+}

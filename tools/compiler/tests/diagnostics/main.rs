@@ -1,6 +1,7 @@
 //! What the front end accepts, what it makes of it, and what it says about the rest.
 
 mod cautions;
+mod constructs;
 mod errors;
 mod imports;
 mod limits;

@@ -9,24 +9,24 @@ use crate::check::functions::RoutineKind;
 use crate::diagnostic::Report;
 use crate::source::Span;
 use crate::syntax::ast::{
-    Annotation, Block, COMPARISON, Call, Declaration, Form, Initialised, Name, Signature,
-    Statement, Step, Term,
+    Annotation, Block, COMPARISON, Call, Declaration, Element, Fields, Form, Initialised, Name,
+    Signature, Statement, Step, Struct, Term, Typed,
 };
 use crate::vocabulary::GroupId;
 
-/// The name of the enum that a value, or each element of an array, is known to be of.
-type Enum<'a> = Option<&'a str>;
+/// The enum that a value, or each element of an array, is known to be of.
+type Enum = Option<GroupId>;
 
 struct Enums<'c, 'a> {
     declared: &'c Declared<'a>,
     report: &'c mut Report,
-    fields: HashMap<&'a str, Enum<'a>>,
+    fields: HashMap<&'a str, Enum>,
     /// Each name's meanings, with the one that shadows the others last.
-    variables: HashMap<&'a str, Vec<Enum<'a>>>,
+    variables: HashMap<&'a str, Vec<Enum>>,
     /// The names in scope, in order of declaration.
     bound: Vec<&'a str>,
     /// What `return` takes.
-    results: Vec<Enum<'a>>,
+    results: Vec<Enum>,
     found: BTreeMap<Span, GroupId>,
 }
 
@@ -52,31 +52,40 @@ pub fn follow<'a>(
 }
 
 /// The enum that all are of, if they agree.
-fn shared<'a>(all: &[Enum<'a>]) -> Enum<'a> {
+fn shared(all: &[Enum]) -> Enum {
     all.first().copied()?.filter(|&first| all.iter().all(|&other| other == Some(first)))
 }
 
 impl<'a> Enums<'_, 'a> {
-    fn named(&self, name: &'a str) -> Enum<'a> {
-        let Symbol::Group(group) = self.declared.names.get(name)?.0 else { return None };
-        (!self.declared.groups[group].syntax.is_flags).then_some(name)
+    fn named(&self, name: &str, at: Span) -> Enum {
+        let Symbol::Group(group) = self.declared.names.get(name, at)? else { return None };
+        (!self.declared.groups[group].syntax.is_flags).then_some(GroupId(group))
     }
 
-    fn annotated(&self, annotation: &'a Annotation) -> Enum<'a> {
-        self.named(&annotation.element.text)
+    fn annotated(&self, annotation: &Annotation) -> Enum {
+        let Element::Named(name) = &annotation.element else { return None };
+        self.named(&name.text, name.span)
     }
 
-    fn signature(&self, name: &str) -> Option<&'a Signature> {
+    fn signature(&self, name: &Name) -> Option<&'a Signature> {
         self.declared.callee(name).map(|routine| self.declared.routines[routine].syntax)
     }
 
-    fn record(&mut self, span: Span, of: Enum<'a>) {
-        if let Some(&(Symbol::Group(group), _)) = of.and_then(|of| self.declared.names.get(of)) {
-            self.found.insert(span, GroupId(group));
+    fn record(&mut self, span: Span, of: Enum) {
+        self.found.extend(of.map(|of| (span, of)));
+    }
+
+    /// Fields of one name that disagree are taken to be of no enum.
+    fn declare_fields(&mut self, fields: &'a [Typed]) {
+        for field in fields {
+            let of = self.annotated(&field.annotation);
+            self.record(field.name.span, of);
+            let known = self.fields.entry(&field.name.text).or_insert(of);
+            *known = shared(&[*known, of]);
         }
     }
 
-    fn bind(&mut self, name: &'a Name, of: Enum<'a>) {
+    fn bind(&mut self, name: &'a Name, of: Enum) {
         self.record(name.span, of);
         self.variables.entry(&name.text).or_default().push(of);
         self.bound.push(&name.text);
@@ -90,12 +99,10 @@ impl<'a> Enums<'_, 'a> {
 
     fn declare(&mut self, declaration: &'a Declaration) {
         match declaration {
-            Declaration::Entity(fields) => {
-                for field in fields {
-                    let of = self.annotated(&field.annotation);
-                    self.record(field.name.span, of);
-                    self.fields.insert(&field.name.text, of);
-                }
+            Declaration::Entity(Fields { members, .. })
+            | Declaration::Struct(Struct { members, .. }) => self.declare_fields(members),
+            Declaration::Controller(owner) | Declaration::Behaviour(owner) => {
+                owner.fields.iter().for_each(|block| self.declare_fields(&block.members))
             }
             Declaration::Alias(name, target) => {
                 self.fields
@@ -127,14 +134,15 @@ impl<'a> Enums<'_, 'a> {
                     self.block(body, &self.results.clone());
                 }
             }
-            Declaration::Controller(controller) => {
+            Declaration::Controller(controller) | Declaration::Behaviour(controller) => {
                 controller.states.iter().for_each(|state| self.bind(&state.name, None));
+                controller.reactions.iter().for_each(|it| _ = self.term(&it.condition, &[]));
                 let states = controller.states.iter().map(|state| &state.body);
                 for body in states.chain(&controller.before).chain(&controller.after) {
                     self.block(body, &[]);
                 }
             }
-            Declaration::Start(body) => _ = self.block(body, &[]),
+            Declaration::Start(body) | Declaration::Test(_, body) => _ = self.block(body, &[]),
             Declaration::Invariant(invariant) => {
                 invariant.each.iter().for_each(|(name, _)| self.bind(name, None));
                 if let Some(trigger) =
@@ -155,7 +163,7 @@ impl<'a> Enums<'_, 'a> {
         self.bind(&item.name, wanted.unwrap_or(found));
     }
 
-    fn block(&mut self, block: &'a Block, wanted: &[Enum<'a>]) -> Enum<'a> {
+    fn block(&mut self, block: &'a Block, wanted: &[Enum]) -> Enum {
         let scope = self.bound.len();
         for statement in &block.statements {
             self.statement(statement);
@@ -178,8 +186,7 @@ impl<'a> Enums<'_, 'a> {
             }
             Step::Return(Some(value)) => _ = self.term(value, &self.results.clone()),
             Step::Emit(name, arguments) => {
-                if let Some(&(Symbol::Routine(event), _)) =
-                    self.declared.names.get(name.text.as_str())
+                if let Some(Symbol::Routine(event)) = self.declared.names.get(&name.text, name.span)
                     && matches!(self.declared.routines[event].kind, RoutineKind::Event)
                 {
                     self.arguments(self.declared.routines[event].syntax, arguments);
@@ -187,8 +194,11 @@ impl<'a> Enums<'_, 'a> {
             }
             Step::Loop(syntax) => {
                 let (scope, first) = (self.bound.len(), self.term(&syntax.over.first, &[]));
-                let last = syntax.over.last.as_ref().and_then(|last| self.term(last, &[first]));
-                syntax.variable.iter().for_each(|name| self.bind(name, shared(&[first, last])));
+                let last = syntax.over.last.as_ref().map(|last| self.term(last, &[first]));
+                syntax
+                    .variable
+                    .iter()
+                    .for_each(|name| self.bind(name, shared(&[first, last.unwrap_or(first)])));
                 self.block(&syntax.body, &[]);
                 self.leave(scope);
             }
@@ -207,13 +217,18 @@ impl<'a> Enums<'_, 'a> {
     }
 
     fn arguments(&mut self, signature: &'a Signature, arguments: &'a [Term]) {
-        for (parameter, argument) in signature.parameters.iter().zip(arguments) {
-            self.term(argument, &[self.annotated(&parameter.annotation)]);
+        for (parameter, (label, value)) in
+            signature.parameters.iter().zip(arguments.iter().map(Term::labelled))
+        {
+            let named = label.and_then(|label| {
+                signature.parameters.iter().find(|it| it.name.text == label.text)
+            });
+            self.term(value, &[self.annotated(&named.unwrap_or(parameter).annotation)]);
         }
     }
 
     /// The enum of each of a tuple's parts or a call's results.
-    fn several(&mut self, term: &'a Term) -> Vec<Enum<'a>> {
+    fn several(&mut self, term: &'a Term) -> Vec<Enum> {
         match &term.form {
             Form::Tuple(terms) => terms.iter().map(|term| self.term(term, &[])).collect(),
             Form::Call(call) => self.call(call),
@@ -221,9 +236,9 @@ impl<'a> Enums<'_, 'a> {
         }
     }
 
-    fn call(&mut self, call: &'a Call) -> Vec<Enum<'a>> {
+    fn call(&mut self, call: &'a Call) -> Vec<Enum> {
         call.receiver.iter().for_each(|receiver| _ = self.term(receiver, &[]));
-        let Some(signature) = self.signature(&call.name.text) else {
+        let Some(signature) = self.signature(&call.name) else {
             for argument in &call.arguments {
                 let of = self.term(argument, &[]);
                 self.record(argument.span, of.filter(|_| call.name.text == "log"));
@@ -235,7 +250,7 @@ impl<'a> Enums<'_, 'a> {
     }
 
     /// Gives a term's enum, and warns if another is wanted. A tuple or a call has an entry of `wanted` for each part.
-    fn term(&mut self, term: &'a Term, wanted: &[Enum<'a>]) -> Enum<'a> {
+    fn term(&mut self, term: &'a Term, wanted: &[Enum]) -> Enum {
         let found = match &term.form {
             Form::Name(name) => self.variables.get(name.as_str()).and_then(|all| *all.last()?),
             Form::Field(owner, name) => {
@@ -261,16 +276,16 @@ impl<'a> Enums<'_, 'a> {
         found
     }
 
-    fn field(&self, owner: &'a Term, name: &Name) -> Enum<'a> {
+    fn field(&self, owner: &'a Term, name: &Name) -> Enum {
         let is_variable = |name: &&str| self.variables.get(name).is_some_and(|all| !all.is_empty());
         match owner.name().filter(|name| !is_variable(name)) {
-            Some(group) => self.named(group),
+            Some(group) => self.named(group, owner.span),
             None => *self.fields.get(name.text.as_str())?,
         }
     }
 
     /// A term that passes on what is wanted of it to its parts.
-    fn compound(&mut self, term: &'a Term, wanted: &[Enum<'a>]) -> Enum<'a> {
+    fn compound(&mut self, term: &'a Term, wanted: &[Enum]) -> Enum {
         let mut found = Vec::new();
         match &term.form {
             Form::Call(call) => {
@@ -284,6 +299,9 @@ impl<'a> Enums<'_, 'a> {
                 for (index, term) in terms.iter().enumerate() {
                     self.term(term, wanted.get(index..=index).unwrap_or_default());
                 }
+            }
+            Form::Labelled(field, value) => {
+                self.term(value, &[self.fields.get(field.text.as_str()).copied().flatten()]);
             }
             Form::Array(terms) => found.extend(terms.iter().map(|term| self.term(term, wanted))),
             Form::Repeat(element, _) => found.push(self.term(element, wanted)),
@@ -311,8 +329,10 @@ impl<'a> Enums<'_, 'a> {
         shared(&found)
     }
 
-    fn compare(&mut self, term: &Term, wanted: Enum<'a>, found: Enum<'a>) {
+    fn compare(&mut self, term: &Term, wanted: Enum, found: Enum) {
         if let Some((wanted, found)) = wanted.zip(found).filter(|(wanted, found)| wanted != found) {
+            let [wanted, found] =
+                [wanted, found].map(|it| &self.declared.groups[it.0].syntax.name.text);
             let message = format!("expected the enum `{wanted}`, found the enum `{found}`");
             let help = format!(
                 "use a member of `{wanted}`, or write `as {wanted}` if the number is meant"

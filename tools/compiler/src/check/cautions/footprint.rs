@@ -1,11 +1,12 @@
 //! What a piece of code reads and writes, with the functions that it calls.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::BitOrAssign;
 
 use super::walk::Node;
 use crate::check::declarations::{Declared, Symbol};
-use crate::check::layout::Field;
+use crate::check::fields::Fields;
+use crate::check::structs::Struct;
 use crate::syntax::ast::{Call, Form, Step, Term};
 use crate::tree::STATE_FIELD;
 
@@ -73,14 +74,17 @@ impl BitOrAssign for Footprint {
 
 pub struct Footprints<'c, 'a> {
     declared: &'c Declared<'a>,
-    fields: &'c HashMap<&'a str, Field>,
+    fields: &'c Fields<'a>,
+    /// The names of all the structs' fields.
+    members: HashSet<&'a str>,
     /// By routine.
     functions: HashMap<usize, Footprint>,
 }
 
 impl<'c, 'a> Footprints<'c, 'a> {
-    pub fn new(declared: &'c Declared<'a>, fields: &'c HashMap<&'a str, Field>) -> Self {
-        let mut footprints = Self { declared, fields, functions: HashMap::new() };
+    pub fn new(declared: &'c Declared<'a>, fields: &'c Fields<'a>) -> Self {
+        let members = declared.structs.iter().flat_map(Struct::member_names).collect();
+        let mut footprints = Self { declared, fields, members, functions: HashMap::new() };
         for (routine, body) in declared.callees_first() {
             let footprint = Footprint { may_leave: false, ..footprints.of(Node::Block(body)) };
             footprints.functions.insert(routine, footprint);
@@ -131,21 +135,22 @@ impl<'c, 'a> Footprints<'c, 'a> {
         match &term.form {
             Form::Name(name) => {
                 footprint.reads |= self.places(term);
-                footprint.is_fleeting |= match self.declared.names.get(name.as_str()) {
-                    Some(&(Symbol::Global(index), _)) => {
+                footprint.is_fleeting |= match self.declared.names.get(name, term.span) {
+                    Some(Symbol::Global(index)) => {
                         self.declared.globals[index].is_some_and(|global| global.is_input)
                     }
                     other => other.is_none() && name == "frame",
                 };
             }
             Form::Field(..) => footprint.reads |= self.places(term),
+            Form::Apply(..) => footprint.is_fleeting = true,
             Form::Call(call) => self.add_call(call, footprint),
             _ => {}
         }
     }
 
     fn add_call(&self, call: &Call, footprint: &mut Footprint) {
-        match (self.declared.callee(&call.name.text), call.name.text.as_str(), &call.receiver) {
+        match (self.declared.callee(&call.name), call.name.text.as_str(), &call.receiver) {
             (Some(routine), ..) => match self.functions.get(&routine) {
                 Some(&function) => *footprint |= function,
                 None => footprint.is_fleeting = true,
@@ -160,15 +165,19 @@ impl<'c, 'a> Footprints<'c, 'a> {
     /// The fields and globals that a term names as a whole.
     pub fn places(&self, term: &Term) -> Places {
         match &term.form {
-            Form::Name(name) => match self.declared.names.get(name.as_str()) {
-                Some(&(Symbol::Global(index), _)) => Places::global(index),
+            Form::Name(name) => match self.declared.names.get(name, term.span) {
+                Some(Symbol::Global(index)) => Places::global(index),
                 _ => Places::default(),
             },
-            Form::Field(_, name) => self
-                .fields
-                .get(name.text.as_str())
-                .map(|field| Places::field(field.offset))
-                .unwrap_or_default(),
+            Form::Field(owner, name) => {
+                let leaf = self.fields.any(&name.text).and_then(|field| field.leaves.first());
+                let mut places = leaf.map(|leaf| Places::field(leaf.offset)).unwrap_or_default();
+                // A part of a struct counts as the whole.
+                if self.members.contains(name.text.as_str()) {
+                    places |= self.places(owner);
+                }
+                places
+            }
             Form::Index(array, _) => self.places(array),
             Form::Tuple(terms) => terms.iter().fold(Places::default(), |mut all, term| {
                 all |= self.places(term);

@@ -11,7 +11,7 @@ pub(super) use walk::Node;
 use super::Checker;
 use super::declarations::{Declared, Symbol};
 use super::functions::RoutineKind;
-use crate::syntax::ast::{Block, Declaration};
+use crate::syntax::ast::{Block, Declaration, Name};
 
 impl<'a> Checker<'a> {
     pub(super) fn give_cautions(&mut self, declarations: &[&'a Declaration]) {
@@ -25,19 +25,19 @@ impl<'a> Checker<'a> {
 impl<'a> Declared<'a> {
     /// Each function's routine and body, after those of the functions that it calls.
     fn callees_first(&self) -> Vec<(usize, &'a Block)> {
-        let bodies =
-            self.routines.iter().enumerate().filter_map(|(index, routine)| match routine.kind {
-                RoutineKind::Function(body) => Some((index, body)),
-                _ => None,
-            });
+        let bodies = self
+            .routines
+            .iter()
+            .enumerate()
+            .filter_map(|(index, routine)| Some((index, routine.body()?)));
         let mut bodies: Vec<_> = bodies.collect();
         bodies.sort_by_key(|&(index, _)| self.routines[index].number);
         bodies
     }
 
     /// The function or extern that a call of this name runs, unless it is built in.
-    fn callee(&self, name: &str) -> Option<usize> {
-        match self.names.get(name)?.0 {
+    fn callee(&self, name: &Name) -> Option<usize> {
+        match self.names.get(&name.text, name.span)? {
             Symbol::Routine(index) if !matches!(self.routines[index].kind, RoutineKind::Event) => {
                 Some(index)
             }

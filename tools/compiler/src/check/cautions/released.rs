@@ -8,9 +8,7 @@ use super::walk::Node;
 use crate::check::declarations::Declared;
 use crate::diagnostic::Report;
 use crate::source::Span;
-use crate::syntax::ast::{
-    Block, Call, Controller, Declaration, Form, Name, Operator, Statement, Step, Term,
-};
+use crate::syntax::ast::{Block, Call, Declaration, Form, Name, Operator, Statement, Step, Term};
 
 const SELF: &str = "self";
 /// How many releases are remembered at once, which keeps the pass linear.
@@ -76,12 +74,11 @@ pub fn warn<'a>(
         releases.functions.insert(routine, summary);
     }
     for declaration in declarations {
-        match declaration {
-            Declaration::Start(body) => _ = releases.body(body, None),
-            Declaration::Controller(controller) => releases.controller(controller),
-            _ => {}
+        if let Declaration::Start(body) | Declaration::Test(_, body) = declaration {
+            releases.body(body, None);
         }
     }
+    (0..declared.controllers.len()).for_each(|index| releases.controller(index));
 }
 
 /// What holds where paths meet.
@@ -105,14 +102,13 @@ fn merge<'a>(one: Path<'a>, other: Path<'a>) -> Path<'a> {
 }
 
 impl<'a> Releases<'_, 'a> {
-    fn controller(&mut self, controller: &'a Controller) {
-        let mut first = None;
-        for body in
-            controller.before.iter().chain(controller.states.iter().map(|state| &state.body))
-        {
+    fn controller(&mut self, index: usize) {
+        let (parts, mut first) = (self.declared.parts_of(index), None);
+        let states = self.declared.controllers[index].bodies.iter().map(|(state, _)| &state.body);
+        for body in parts.iter().flat_map(|part| &part.before).chain(states) {
             first = first.or(self.body(body, None).release);
         }
-        if let Some(after) = &controller.after {
+        for after in parts.iter().flat_map(|part| &part.after) {
             self.body(after, first.map(|release| Release { is_certain: true, ..release }));
         }
     }
@@ -148,7 +144,7 @@ impl<'a> Releases<'_, 'a> {
     fn entity(&self, term: &'a Term) -> Option<&'a str> {
         match term.form {
             Form::This => Some(SELF),
-            _ => term.name().filter(|&name| !self.declared.names.contains_key(name)),
+            _ => term.name().filter(|&name| self.declared.names.get(name, term.span).is_none()),
         }
     }
 
@@ -328,7 +324,7 @@ impl<'a> Releases<'_, 'a> {
 
     fn call(&mut self, call: &'a Call, span: Span) {
         let (entity, summary) = match (
-            self.declared.callee(&call.name.text),
+            self.declared.callee(&call.name),
             call.name.text.as_str(),
             &call.arguments[..],
         ) {

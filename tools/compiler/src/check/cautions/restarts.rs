@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use super::footprint::{Footprint, Footprints, Places};
 use super::walk::Node;
+use crate::check::controllers::Controller;
 use crate::check::declarations::Declared;
 use crate::diagnostic::Report;
 use crate::source::Span;
-use crate::syntax::ast::{Controller, Form, Statement, Step, Term};
+use crate::syntax::ast::{Form, Statement, Step, Term};
 
 /// How a state begins.
 #[derive(Clone, Copy)]
@@ -28,36 +29,35 @@ struct Restarts<'c, 'a> {
 }
 
 pub fn warn<'a>(declared: &Declared<'a>, footprints: &Footprints<'_, 'a>, report: &mut Report) {
-    let controllers = || declared.controllers.iter().map(|controller| controller.syntax);
     // A global that some state resets is a signal, which passes.
     let mut signals = Places::state();
-    for controller in controllers() {
-        let states = controller.states.iter().map(|state| &state.body);
-        for body in states.chain(&controller.before).chain(&controller.after) {
+    let controllers = Vec::from_iter(
+        declared.controllers.iter().enumerate().map(|(index, it)| (it, declared.parts_of(index))),
+    );
+    for part in controllers.iter().flat_map(|(_, parts)| parts) {
+        let states = part.states.iter().map(|state| &state.body);
+        for body in states.chain(&part.before).chain(&part.after) {
             signals |= footprints.of(Node::Block(body)).resets;
         }
     }
-    for controller in controllers() {
-        let mut changing = signals;
-        for body in controller.before.iter().chain(&controller.after) {
+    for (controller, parts) in controllers {
+        let befores = parts.iter().flat_map(|part| &part.before).map(|body| (body, true));
+        let afters = parts.iter().flat_map(|part| &part.after).map(|body| (body, false));
+        let (bodies, mut changing) = (befores.chain(afters), signals);
+        for (body, _) in bodies.clone() {
             changing |= footprints.of(Node::Block(body)).writes;
         }
         let states = openings(controller, footprints);
         let mut restarts = Restarts { footprints, report, states, changing, is_before: true };
-        controller
-            .before
-            .iter()
-            .for_each(|body| _ = restarts.node(Node::Block(body), &Footprint::default()));
-        restarts.is_before = false;
-        controller
-            .after
-            .iter()
-            .for_each(|body| _ = restarts.node(Node::Block(body), &Footprint::default()));
+        for (body, is_before) in bodies {
+            restarts.is_before = is_before;
+            restarts.node(Node::Block(body), &Footprint::default());
+        }
     }
 }
 
-fn openings<'a>(controller: &'a Controller, footprints: &Footprints) -> HashMap<&'a str, Opening> {
-    let openings = controller.states.iter().map(|state| {
+fn openings<'a>(controller: &Controller<'a>, footprints: &Footprints) -> HashMap<&'a str, Opening> {
+    let openings = controller.bodies.iter().map(|&(state, _)| {
         let (parts, mut footprint) = (Node::Block(&state.body).parts(), Footprint::default());
         for &part in &parts {
             if !footprint.waits {

@@ -42,6 +42,7 @@ impl<'a> Node<'a> {
                 | Form::Not(inner)
                 | Form::Cast(inner, _)
                 | Form::Field(inner, _)
+                | Form::Labelled(_, inner)
                 | Form::Repeat(inner, _) => {
                     vec![Self::Term(inner)]
                 }
@@ -51,7 +52,12 @@ impl<'a> Node<'a> {
                 Form::Call(call) => {
                     terms(call.receiver.as_slice()).chain(terms(&call.arguments)).collect()
                 }
-                Form::Tuple(parts) | Form::Array(parts) => terms(parts).collect(),
+                Form::Apply(function, arguments) => {
+                    [Self::Term(function)].into_iter().chain(terms(arguments)).collect()
+                }
+                Form::Tuple(parts) | Form::Array(parts) | Form::Record(_, parts) => {
+                    terms(parts).collect()
+                }
                 Form::Otherwise(entity, block) => vec![Self::Term(entity), Self::Block(block)],
                 Form::Block(_, block) => vec![Self::Block(block)],
                 Form::If(arms, last) => {
