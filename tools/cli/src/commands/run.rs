@@ -9,7 +9,7 @@ use camwheel_lab::{
     files::{Kind, OutputFile},
     program::Legend,
     replay::Recorder,
-    run::{Checker, Ending, Run, Storage, Summary, Tally, Trace},
+    run::{Checker, Ending, Run, Storage, Summary, Tally, Trace, USUALLY_COUNTED_INSTRUCTIONS},
     target::Target,
 };
 
@@ -50,6 +50,9 @@ pub struct Arguments {
     /// Also look for stale refs, and check the pool and the game after every frame
     #[arg(long)]
     check: bool,
+    /// Count the instructions of every frame, however long the run, and show each controller's most
+    #[arg(long, conflicts_with = "campaign")]
+    meter: bool,
     /// Print the summary as one object
     #[arg(long)]
     json: bool,
@@ -94,6 +97,7 @@ impl Arguments {
             &files,
         )?;
 
+        run.count(if self.meter { u64::MAX } else { USUALLY_COUNTED_INSTRUCTIONS });
         let program = *run.program();
         let legend = Legend::of(&program)?;
         let mut observers =
@@ -122,10 +126,12 @@ impl Arguments {
             (Some(file), _) => file.commit_with(&run.snapshot()?)?,
             (None, _) => {}
         }
-        summary::report(
-            &Summary { findings, ..Summary::new(&run, ending, observers.0) },
-            self.json,
-            console,
-        )
+        let instructions = run.taken();
+        let summary = Summary { findings, instructions, ..Summary::new(&run, ending, observers.0) };
+        let reported = summary::report(&summary, self.json, console);
+        match summary.instructions.filter(|_| self.meter && !self.json) {
+            Some(taken) => reported.and(summary::print_updates(&taken, console)),
+            None => reported,
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use camwheel_lab::{
     console::{Console, HEADING, column_width},
     error::{Error, Result},
-    run::{Sightings, Summary},
+    run::{Sightings, Summary, Taken, TakenByUpdate},
 };
 
 /// Prints it, and fails if the run did.
@@ -30,6 +30,9 @@ fn print(summary: &Summary<'_>, console: &mut dyn Console) -> Result {
     writeln!(console, "{HEADING}frames{HEADING:#}   {}", summary.frames)?;
     writeln!(console, "{HEADING}pool{HEADING:#}     {pool}")?;
     writeln!(console, "{HEADING}hash{HEADING:#}     {}", summary.hash)?;
+    if let Some(taken) = &summary.instructions {
+        print_taken(taken, summary.frames, console)?;
+    }
     if let Some(stall) = &summary.stalled {
         write!(console, "\n{HEADING}stalled{HEADING:#}\n{}", stall.text)?;
     }
@@ -42,6 +45,29 @@ fn print(summary: &Summary<'_>, console: &mut dyn Console) -> Result {
         (name, format!("{count}, first in frame {first_frame}"))
     });
     print_section("known quirks", &quirks.collect::<Vec<_>>(), console)
+}
+
+fn print_taken(taken: &Taken, last_frame: u32, console: &mut dyn Console) -> Result {
+    let Taken { counted_to_frame, costliest_frame, most_in_a_frame, frame_bound, .. } = taken;
+    let frame = format!("{most_in_a_frame} in frame {costliest_frame}; the bound is {frame_bound}");
+    let mut rows = vec![("a frame", frame)];
+    rows.extend(taken.controllers.first().map(|TakenByUpdate { name, most, bound }| {
+        ("an update", format!("{most} by {name}; its bound is {bound}"))
+    }));
+    let title = if *counted_to_frame < last_frame {
+        format!("most instructions up to frame {counted_to_frame} (--meter counts every frame)")
+    } else {
+        "most instructions".to_owned()
+    };
+    print_section(&title, &rows, console)
+}
+
+/// Prints the most that each controller took.
+pub fn print_updates(taken: &Taken, console: &mut dyn Console) -> Result {
+    let rows = taken.controllers.iter().map(|TakenByUpdate { name, most, bound }| {
+        (&**name, format!("{most}; its bound is {bound}"))
+    });
+    print_section("most instructions in an update", &Vec::from_iter(rows), console)
 }
 
 fn print_section(title: &str, rows: &[(&str, impl Display)], console: &mut dyn Console) -> Result {

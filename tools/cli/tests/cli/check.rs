@@ -1,6 +1,6 @@
 //! `check`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
 
@@ -70,4 +70,129 @@ fn a_walk_of_the_pool_is_charged_in_an_image_of_either_version() {
             .succeeds();
         sandbox.run("check a.img --budget 10").fails(1, "could take 502");
     }
+}
+
+const NESTED: &str = "pool 10;
+entity { x: i32 }
+global total: i32;
+fn sum(n: i32) {
+    for i in 0..n max 7 { total += i * n; }
+}
+controller Cheap { state S { self.x += 1; } }
+controller Dear {
+    state S {
+        if self.x == 0 {
+            self.x = 1;
+        } else {
+            for e in entities {
+                if e.x == 99 { total = total * 3 + random(9) + random(8); return; }
+                sum(e.x);
+            }
+        }
+    }
+}
+start { let _ = spawn(Cheap); let _ = spawn(Dear); }";
+
+#[test]
+fn the_costliest_path_names_its_lines_loops_and_calls() {
+    let sandbox = Sandbox::new();
+    let bounds = sandbox.write("a.ctl", NESTED).run("check a.ctl --json --path").succeeds().json();
+    assert_eq!(bounds["controllers"][0].get("paths"), None);
+    let [own, called] = &bounds["controllers"][1]["paths"].as_array().unwrap()[..] else {
+        panic!("{bounds}")
+    };
+    let on_line = |path: &Value, line: u32| {
+        let mut stretches = path["stretches"].as_array().unwrap().iter();
+        stretches.rfind(|stretch| stretch["line"] == line).cloned()
+    };
+    assert_eq!(on_line(own, 11), None);
+    let call = on_line(own, 15).unwrap();
+    assert_eq!((&call["calls"], &call["times"]), (&json!("sum"), &json!(10)));
+    assert_eq!((&called["routine"], &called["times"]), (&json!("sum"), &json!(10)));
+
+    let text = sandbox.run("check a.ctl --path Dear --path start").succeeds().stdout;
+    for part in ["path of controller Dear", "path of start", "in 10 turns", "a.ctl:15: sum(e.x);"] {
+        assert!(text.contains(part), "{text}");
+    }
+    sandbox.run("check a.ctl --path Deer").fails(2, "`Dear`");
+}
+
+#[test]
+fn every_path_of_the_bundled_games_adds_up_to_its_bound() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ctl", NESTED);
+    for target in ["a.ctl", "demo", "duel", "football", "fountain"] {
+        let bounds = sandbox.run(&format!("check {target} --json")).succeeds().json();
+        let controllers = bounds["controllers"].as_array().unwrap().iter();
+        let flags = controllers.map(|bound| format!(" --path {}", bound["name"].as_str().unwrap()));
+        let line = format!("check {target} --json{}", String::from_iter(flags));
+        for bound in sandbox.run(&line).succeeds().json()["controllers"].as_array().unwrap() {
+            let stretches = bound["paths"][0]["stretches"].as_array().unwrap().iter();
+            let sum: u64 = stretches.map(|it| it["instructions"].as_u64().unwrap()).sum();
+            assert_eq!(bound["max_instructions"], sum, "{target} {}", bound["name"]);
+        }
+    }
+}
+
+#[test]
+fn a_slot_is_its_fields_its_goals_and_its_largest_wait() {
+    let program = "entity { x: i32, path: [u8; 2] }
+        controller Idle { state S { self.x += 1; } }
+        controller Brief { state S { wait 3; self.x = 0; } }
+        controller Patient { state S {
+            wait 1;
+            let a = random(5); let b = random(6);
+            wait 2;
+            self.x = a - b;
+        } }
+        goal \"rests\" for e in Idle within 9 { e.x > 0 }";
+    let sandbox = Sandbox::new();
+    let pool =
+        &sandbox.write("a.ctl", program).run("check a.ctl --json").succeeds().json()["pools"][0];
+    let bytes =
+        ["built_in", "list", "common", "goal", "slot"].map(|part| &pool[format!("{part}_bytes")]);
+    assert_eq!(bytes, [12, 8, 12, 4, 48]);
+    assert_eq!([0, 1, 2].map(|at| &pool["controllers"][at]["wait_bytes"]), [0, 4, 12]);
+    assert_eq!(pool["sized_by"], "Patient");
+    assert_eq!(pool["controllers"][2]["largest_wait"]["line"], 7);
+    let text = sandbox.run("check a.ctl --slots").succeeds().stdout;
+    for part in
+        ["12 for Patient's waits", "8  path: [u8; 2]", "2 words of waiting variables, at a.ctl:7"]
+    {
+        assert!(text.contains(part), "{text}");
+    }
+}
+
+#[test]
+fn a_run_shows_the_most_that_it_took_beside_the_bounds() {
+    let program = "pool 5; global n: i32;
+        controller Busy { state S { if frame == 4 { for i in 0..100 { n += random(3); } } } }
+        controller Unused { state S { n = 0; } }
+        start { let _ = spawn(Busy); let _ = spawn(Busy); }";
+    let sandbox = Sandbox::new();
+    let bound = &sandbox.write("a.ctl", program).run("check a.ctl --json").json()["controllers"][0];
+    let bound = bound["max_instructions"].as_u64().unwrap();
+    let expected = json!({
+        "counted_to_frame": 9, "costliest_frame": 4, "most_in_a_frame": 2 * bound, "frame_bound": 5 * bound,
+        "controllers": [{ "name": "Busy", "most": bound, "bound": bound }],
+    });
+    assert_eq!(sandbox.run("run a.ctl --frames 9 --json").json()["instructions"], expected);
+    let text = sandbox.run("run a.ctl --frames 9").succeeds().stdout;
+    assert!(
+        text.contains(&format!("{} in frame 4; the bound is {}", 2 * bound, 5 * bound)),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_long_run_is_counted_to_its_end_only_when_asked() {
+    let program = "pool 1; global n: i32; start { let _ = spawn(Busy); }
+        controller Busy { state S { for i in 0..4_000_000 { n += i & 1; } } }";
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ctl", program);
+    let counted = |flag| {
+        let summary = sandbox.run(&format!("run a.ctl --frames 3 --json{flag}")).succeeds().json();
+        summary["instructions"]["counted_to_frame"].clone()
+    };
+    assert_eq!([counted(""), counted(" --meter")], [2, 3]);
 }

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use camwheel_runtime::{Budget, MessageId, Program, SymbolClass, slot_bytes, state_words};
-use camwheel_vm::image::Occasion;
+use camwheel_vm::{CodeIndex, image::Occasion};
 use serde::Serialize;
 
-use super::Legend;
-use crate::error::{Error, Result};
-
-const WORD_BYTES: usize = size_of::<i32>();
+use super::{Legend, Path, PoolLayout, WORD_BYTES, path, slots};
+use crate::{
+    error::{Error, Result},
+    suggestion,
+};
 
 /// A program's sizes and worst cases. It serialises as `check --json`.
 #[derive(Clone, Debug, Serialize)]
@@ -18,6 +19,8 @@ pub struct Bounds {
     pub slots: u16,
     /// The state that each slot costs.
     pub slot_bytes: usize,
+    /// What fills the slots of each pool.
+    pub pools: Vec<PoolLayout>,
     /// All the state, slots included.
     pub state_bytes: usize,
     /// The image without its debug data.
@@ -48,6 +51,11 @@ pub struct Bound {
     pub max_intrinsic_calls: u32,
     /// Return addresses and loop counters, which are part of the state.
     pub max_stack_bytes: usize,
+    /// Its costliest path and those of the functions on it, if they were asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub paths: Vec<Path>,
+    #[serde(skip)]
+    start: CodeIndex,
 }
 
 impl Bounds {
@@ -65,6 +73,7 @@ impl Bounds {
         let mut bounds = Self {
             slots: shape.capacity,
             slot_bytes: slot_bytes(shape),
+            pools: Vec::new(),
             state_bytes: state_words(shape) * WORD_BYTES,
             stripped_image_bytes: camwheel_compiler::strip(stored).len(),
             max_frame_instructions: program.frame_instructions(),
@@ -82,6 +91,8 @@ impl Bounds {
                 max_instructions: routine.cost.instructions,
                 max_intrinsic_calls: routine.cost.intrinsic_calls,
                 max_stack_bytes: usize::from(routine.stack_words()) * WORD_BYTES,
+                paths: Vec::new(),
+                start: entry.start,
             };
             match entry.occasion {
                 Occasion::Start => bounds.start = Some(bound(Some("start"))),
@@ -99,6 +110,38 @@ impl Bounds {
                 }
             }
         }
+        let controllers = bounds.controllers.iter();
+        let controllers = controllers.map(|bound| (&*bound.name, bound.kinds[0], bound.start));
+        bounds.pools = slots::pools(&legend, &Vec::from_iter(controllers));
         Ok(bounds)
+    }
+
+    /// Every bound, with what the source calls it: `controller`, `export`, `invariant`, or nothing for `start`.
+    pub fn each(&self) -> impl Iterator<Item = (&'static str, &Bound)> {
+        (self.controllers.iter().map(|bound| ("controller", bound)))
+            .chain(self.start.iter().map(|bound| ("", bound)))
+            .chain(self.exports.iter().map(|bound| ("export", bound)))
+            .chain(self.invariants.iter().map(|bound| ("invariant", bound)))
+    }
+
+    /// Finds the costliest path of each bound that has this name, or with no name of the costliest controller.
+    pub fn explain(&mut self, stored: &Program<'_>, name: Option<&str>) -> Result {
+        let costliest = self.controllers.iter().rev().max_by_key(|bound| bound.max_instructions);
+        let name = name.or(costliest.or(self.start.as_ref()).map(|bound| &*bound.name));
+        let name = name.ok_or_else(|| Error::unable("the program has no controller to explain"))?;
+        let (name, known) = (name.to_owned(), || self.each().map(|(_, bound)| &*bound.name));
+        if !known().any(|known| known == name) {
+            let hint = suggestion::hint(&name, known()).unwrap_or_else(|| "it has none".to_owned());
+            return Err(Error::unable(format_args!("the program has no bound `{name}`; {hint}")));
+        }
+        let recounted = camwheel_compiler::recounted(stored).map_err(Error::unable)?;
+        let program = Program::load(&recounted, &Budget::UNLIMITED).map_err(Error::unable)?;
+        let debug = Legend::of(&program)?.debug;
+        let bounds = (self.controllers.iter_mut().chain(&mut self.start))
+            .chain(self.exports.iter_mut().chain(&mut self.invariants));
+        for bound in bounds.filter(|bound| bound.name == name) {
+            bound.paths = path::paths(program.image(), &debug, bound.start);
+        }
+        Ok(())
     }
 }

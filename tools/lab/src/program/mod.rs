@@ -4,12 +4,18 @@ mod bounds;
 mod legend;
 mod named;
 mod overflows;
+mod path;
 mod scalar;
+mod slots;
 mod variable;
 
 pub use bounds::{Bound, Bounds};
 pub use legend::{EventType, Legend};
 pub use named::{Named, no_member, parse_named};
 pub use overflows::Overflow;
+pub use path::{Path, Stretch};
 pub use scalar::Scalar;
+pub use slots::{ControllerLayout, FieldSize, PoolLayout};
 pub use variable::{Value, Variable};
+
+const WORD_BYTES: usize = size_of::<i32>();

@@ -8,16 +8,16 @@ use camwheel_runtime::{
 };
 
 use super::{
-    FailedSpawn, Incident, Lookout, Plan, Probes, Quota, Session,
+    FailedSpawn, Incident, Lookout, Plan, Probes, Quota, Session, Taken,
     deeds::{Arguments, Step},
-    meter::{Meter, Meters, OVER_THE_LIMIT},
+    meter::{Meter, OVER_THE_LIMIT},
     picks::RefInputs,
     session::{Stage, Watch},
     watcher::Erased,
 };
 use crate::{
     error::{Error, Result},
-    program::{Legend, Variable},
+    program::{Bounds, Legend, Variable},
 };
 
 /// The memory that a run borrows. It can serve one run after another.
@@ -60,7 +60,8 @@ pub struct Run<'a> {
     world: World<'a>,
     frames: u32,
     max_instructions: u64,
-    meters: Meters,
+    /// It is taken out while it counts.
+    meter: Option<Meter>,
     /// The inputs still to come, the soonest last.
     pending: Vec<Change<'a>>,
     quotas: &'a [Quota],
@@ -138,7 +139,7 @@ impl<'a> Run<'a> {
             world,
             frames: plan.frames,
             max_instructions: plan.max_instructions,
-            meters: Meters::new(&program, plan.max_instructions),
+            meter: Some(Meter::new(&program, plan.max_instructions)),
             pending,
             quotas: &plan.quotas,
             ref_inputs: RefInputs::new(&plan.ref_inputs, &program, &world)?,
@@ -152,11 +153,7 @@ impl<'a> Run<'a> {
     /// Places the bodies and plays `start` the first time and a frame each time after. Gives the ending once there is
     /// one, and from then on plays nothing.
     pub fn advance<O: Observer>(&mut self, observer: &mut O) -> Option<Ending<'a>> {
-        self.play(if O::WATCHES_INSTRUCTIONS {
-            Watch::Closely(Erased(observer), self.meter())
-        } else {
-            Watch::Freely(Erased(observer), self.meter())
-        })
+        self.metered(|run, meter| run.play(Watch::by(observer, meter)))
     }
 
     /// The same, and hands `hear` what the program's `log` statements say.
@@ -171,14 +168,34 @@ impl<'a> Run<'a> {
 
     /// [`advance`](Self::advance), but faster, since every game has an interpreter for just this observer.
     pub(crate) fn advance_fuzzing(&mut self, lookout: &mut Lookout<'_>) -> Option<Ending<'a>> {
-        self.play(match self.meter() {
-            None => Watch::Fuzzing(lookout),
-            meter => Watch::Closely(Erased(lookout), meter),
+        self.metered(|run, meter| {
+            run.play(match meter {
+                None => Watch::Fuzzing(lookout),
+                meter => Watch::Closely(Erased(lookout), meter),
+            })
         })
     }
 
-    fn meter(&self) -> Option<Meter> {
-        if self.has_started { self.meters.frame } else { self.meters.start }
+    /// Hands `play` the meter, if what comes next is to be counted.
+    fn metered<T>(&mut self, play: impl FnOnce(&mut Self, Option<&mut Meter>) -> T) -> T {
+        let frame = self.world.frame();
+        let Some(mut meter) = self.meter.take_if(|meter| meter.is_needed(self.has_started)) else {
+            return play(self, None);
+        };
+        let played = play(self, Some(&mut meter));
+        meter.read(Some(self.world.frame()).filter(|&now| now != frame));
+        self.meter = Some(meter);
+        played
+    }
+
+    /// Counts the coming frames for [`taken`](Self::taken), more slowly, until they have run this many instructions.
+    pub fn count(&mut self, instructions: u64) {
+        self.meter.iter_mut().for_each(|meter| meter.allow(instructions));
+    }
+
+    /// The most that a frame and an update took, if any frame was counted.
+    pub fn taken(&self) -> Option<Taken> {
+        Taken::new(&self.meter.as_ref()?.peaks, Bounds::of(&self.program).ok()?)
     }
 
     /// Refuses a run that has ended because a frame ran too many instructions, which says nothing of the program's

@@ -7,7 +7,7 @@ use camwheel_vm::{
 };
 
 /// Where the instruction at `at` can jump or call to. A return has no fixed targets, so it gives none.
-pub(super) fn targets(code: &[Encoded], at: usize) -> Vec<usize> {
+pub(crate) fn targets(code: &[Encoded], at: usize) -> Vec<usize> {
     let instruction = Instruction(code[at]);
     let size = |operand: Operand| instruction.get(operand) as usize;
     match instruction.opcode() {

@@ -52,7 +52,7 @@ pub struct Culprit {
 }
 
 /// A line of source.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Line {
     /// Its file's name.
     pub file: String,
@@ -66,6 +66,12 @@ impl From<SourceLine<'_>> for Line {
     fn from(line: SourceLine<'_>) -> Self {
         let text = line.text.trim().chars().take(EXCERPT_CHARACTERS).collect();
         Self { file: line.file.to_owned(), line: line.number, text }
+    }
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}:{}: {}", self.file, self.line, self.text)
     }
 }
 
@@ -106,10 +112,7 @@ impl fmt::Display for Incident {
             intrinsic: self.intrinsic.as_deref(),
             controller: culprit.and_then(|culprit| culprit.controller.as_deref()),
             state: culprit.and_then(|culprit| culprit.state_name.as_deref()),
-            line: self
-                .line
-                .as_ref()
-                .map(|Line { file, line, text }| format!("{file}:{line}: {text}")),
+            line: self.line.as_ref().map(Line::to_string),
         };
         write!(out, "{}\n{place}", self.message)
     }

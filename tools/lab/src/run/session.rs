@@ -27,10 +27,21 @@ pub enum Stage {
 
 /// Who watches. Each variant has an interpreter of its own for each game.
 pub enum Watch<'w, 'a> {
-    Freely(Erased<'w, false>, Option<Meter>),
-    Closely(Erased<'w, true>, Option<Meter>),
+    Freely(Erased<'w, false>, Option<&'w mut Meter>),
+    Closely(Erased<'w, true>, Option<&'w mut Meter>),
     /// The fuzzer's observers, compiled into the interpreter.
     Fuzzing(&'w mut Lookout<'a>),
+}
+
+impl<'w> Watch<'w, '_> {
+    /// As closely as the observer needs.
+    pub(super) fn by<O: Observer>(observer: &'w mut O, meter: Option<&'w mut Meter>) -> Self {
+        if O::WATCHES_INSTRUCTIONS {
+            Self::Closely(Erased(observer), meter)
+        } else {
+            Self::Freely(Erased(observer), meter)
+        }
+    }
 }
 
 /// A game that is being played. Each method is that of [`Engine`] or [`Kit`].
@@ -171,9 +182,13 @@ impl<K: Kit> Session for Hosted<'_, K> {
     ) -> std::result::Result<(), Failure> {
         let played = panics::caught(|| match watch {
             Watch::Freely(observer, None) => self.play_under(stage, observer),
-            Watch::Freely(observer, Some(meter)) => self.play_under(stage, &mut (meter, observer)),
+            Watch::Freely(observer, Some(meter)) => {
+                self.play_under(stage, &mut (&mut **meter, observer))
+            }
             Watch::Closely(observer, None) => self.play_under(stage, observer),
-            Watch::Closely(observer, Some(meter)) => self.play_under(stage, &mut (meter, observer)),
+            Watch::Closely(observer, Some(meter)) => {
+                self.play_under(stage, &mut (&mut **meter, observer))
+            }
             Watch::Fuzzing(lookout) => self.play_under(stage, *lookout),
         });
         played.unwrap_or_else(|message| {

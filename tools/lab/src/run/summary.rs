@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use camwheel_runtime::{Event, Observer, Quirk, World};
 use serde::{Serialize, Serializer};
 
-use super::{Ending, Finding, Incident, Run};
+use super::{Ending, Finding, Incident, Run, Taken};
 use crate::{
     kit::{Stall, Table, by_title},
     program::{Legend, Value},
@@ -68,6 +68,9 @@ pub struct Summary<'a> {
     pub peak_live: u16,
     /// Slots in the pool.
     pub slots: u16,
+    /// The most that a frame and an update took, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub instructions: Option<Taken>,
     /// Each `global`, in the order declared.
     #[serde(serialize_with = "as_object")]
     pub globals: Vec<(&'a str, Value<'a>)>,
@@ -107,6 +110,7 @@ impl<'a> Summary<'a> {
             live: world.pool().live_count(),
             peak_live: totals.peak_live,
             slots: world.pool().capacity(),
+            instructions: None,
             globals: globals.collect(),
             events: legend.events.iter().map(|event| event.name).zip(events).collect(),
             quirks,

@@ -1,0 +1,169 @@
+//! What fills a slot. It is read from the symbols and the code, so a stripped image tells it too.
+
+use std::ops::Range;
+
+use camwheel_runtime::{Symbol, SymbolClass, slot_bytes};
+use camwheel_vm::{
+    CodeIndex, FIRST_FIELD,
+    image::{Image, Occasion},
+    instruction::{Destination, Instruction, Opcode, Place},
+};
+use serde::Serialize;
+
+use super::{Legend, WORD_BYTES};
+use crate::run::Line;
+
+/// The slots of one pool. Each has the bytes that all its entities have, and then room for its largest controller.
+#[derive(Clone, Debug, Serialize)]
+pub struct PoolLayout {
+    /// As declared; empty for the default pool.
+    pub name: String,
+    /// How many it has.
+    pub slots: u16,
+    /// The state that each costs.
+    pub slot_bytes: usize,
+    /// The generation, the kind and the state.
+    pub built_in_bytes: usize,
+    /// Its place in the lists of live and free slots, and in those of `for e in` loops.
+    pub list_bytes: usize,
+    /// The fields that every entity has.
+    pub common_bytes: usize,
+    /// Those fields.
+    pub common_fields: Vec<FieldSize>,
+    /// The countdowns of goals.
+    pub goal_bytes: usize,
+    /// The controller that needs most, if any needs more than the others' bytes.
+    pub sized_by: Option<String>,
+    /// The controllers whose entities live here.
+    pub controllers: Vec<ControllerLayout>,
+}
+
+/// What one controller adds to a slot.
+#[derive(Clone, Debug, Serialize)]
+pub struct ControllerLayout {
+    /// As declared.
+    pub name: String,
+    /// Its own fields and its behaviours'.
+    pub field_bytes: usize,
+    /// Those fields.
+    pub fields: Vec<FieldSize>,
+    /// A countdown, and the variables that its largest wait keeps.
+    pub wait_bytes: usize,
+    /// That wait, unless the image is stripped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub largest_wait: Option<Line>,
+}
+
+/// The room that a field takes.
+#[derive(Clone, Debug, Serialize)]
+pub struct FieldSize {
+    /// Without its controller's.
+    pub name: String,
+    /// As declared.
+    #[serde(rename = "type")]
+    pub signature: String,
+    /// A word for each value, unless it is packed.
+    pub bits: u32,
+}
+
+impl FieldSize {
+    fn of(name: &str, symbol: &Symbol<'_>) -> Self {
+        let each = symbol.first_bit.map_or(u32::BITS, |_| symbol.value_type.bits().into());
+        let (name, signature) = (name.to_owned(), symbol.signature().to_owned());
+        Self { name, signature, bits: each * u32::from(symbol.words) }
+    }
+}
+
+impl ControllerLayout {
+    /// Its fields and its waits.
+    pub fn bytes(&self) -> usize {
+        self.field_bytes + self.wait_bytes
+    }
+}
+
+/// Every pool, in the order of their updates. `controllers` has each one's name, first kind and routine.
+pub(super) fn pools(
+    legend: &Legend<'_>,
+    controllers: &[(&str, u16, CodeIndex)],
+) -> Vec<PoolLayout> {
+    let image = legend.program.image();
+    let common = || image.symbols().filter(|symbol| symbol.class == SymbolClass::Field);
+    let common_end = end_of(common(), FIRST_FIELD.into());
+    // An invariant changes nothing, so what one writes in a slot is a goal's countdown.
+    let goals = image
+        .entries()
+        .filter(|entry| matches!(entry.occasion, Occasion::Invariant | Occasion::Quirk));
+    let countdowns = goals.flat_map(|entry| written_fields(image, entry.start));
+    let shared_end = countdowns.map(|(_, word)| word + 1).fold(common_end, usize::max);
+    let layouts = controllers.iter().map(|&(name, _, start)| {
+        let own: Vec<(&str, Symbol<'_>)> = (image.symbols())
+            .filter(|symbol| symbol.class == SymbolClass::OwnField)
+            .filter_map(|symbol| {
+                Some((symbol.name().strip_prefix(name)?.strip_prefix('.')?, symbol))
+            })
+            .collect();
+        let own_end = end_of(own.iter().map(|&(_, symbol)| symbol), shared_end);
+        let kept = written_fields(image, start).filter(|&(at, word)| {
+            // Through a ref it may write the fields of any other controller.
+            let is_its_own = Instruction(image.code[at]).entity().is_none();
+            is_its_own && word >= own_end && !is_in_a_method(image, start, at)
+        });
+        let last_kept = kept.min_by_key(|&(_, word)| std::cmp::Reverse(word));
+        ControllerLayout {
+            name: name.to_owned(),
+            field_bytes: (own_end - shared_end) * WORD_BYTES,
+            fields: own.iter().map(|(name, symbol)| FieldSize::of(name, symbol)).collect(),
+            wait_bytes: last_kept.map_or(0, |(_, word)| word + 1 - own_end) * WORD_BYTES,
+            largest_wait: last_kept
+                .and_then(|(at, _)| legend.debug.line(CodeIndex(at as u16)))
+                .map(Line::from),
+        }
+    });
+    let controllers: Vec<ControllerLayout> = layouts.collect();
+    let largest = controllers.iter().rev().max_by_key(|controller| controller.bytes());
+    let shape = image.shape;
+    vec![PoolLayout {
+        name: String::new(),
+        slots: shape.capacity,
+        slot_bytes: slot_bytes(shape),
+        built_in_bytes: usize::from(FIRST_FIELD) * WORD_BYTES,
+        list_bytes: slot_bytes(shape) - usize::from(shape.slot_words) * WORD_BYTES,
+        common_bytes: (common_end - usize::from(FIRST_FIELD)) * WORD_BYTES,
+        common_fields: common().map(|symbol| FieldSize::of(symbol.name(), &symbol)).collect(),
+        goal_bytes: (shared_end - common_end) * WORD_BYTES,
+        sized_by: largest.filter(|found| found.bytes() > 0).map(|found| found.name.clone()),
+        controllers,
+    }]
+}
+
+/// The word after the last of some fields, or `least`.
+fn end_of<'a>(fields: impl Iterator<Item = Symbol<'a>>, least: usize) -> usize {
+    let ends = fields.map(|field| usize::from(field.index) + field.words_spanned() as usize);
+    ends.fold(least, usize::max)
+}
+
+/// The instructions of the routine at `start`.
+pub(crate) fn extent(image: &Image<'_>, start: CodeIndex) -> Range<usize> {
+    let next = image.routines().find(|routine| routine.start > start);
+    start.0.into()..next.map_or(image.code.len(), |next| next.start.0.into())
+}
+
+/// Each instruction of a routine that writes a word of an entity, and that word.
+fn written_fields<'a>(
+    image: &'a Image<'a>,
+    start: CodeIndex,
+) -> impl Iterator<Item = (usize, usize)> + 'a {
+    extent(image, start).filter_map(|at| match Instruction(image.code[at]).destination()? {
+        Destination::Place(Place::Field(word)) => Some((at, word.into())),
+        Destination::Field { field, .. } => Some((at, field.into())),
+        _ => None,
+    })
+}
+
+/// Whether `self` is another entity there, as in an inlined `other.hurt()`.
+fn is_in_a_method(image: &Image<'_>, start: CodeIndex, at: usize) -> bool {
+    let before = &image.code[start.0.into()..at];
+    let count =
+        |wanted| before.iter().filter(|&&it| Instruction(it).opcode() == Some(wanted)).count();
+    count(Opcode::Select) > count(Opcode::Deselect)
+}
