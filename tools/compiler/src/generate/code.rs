@@ -60,7 +60,8 @@ pub struct Origin {
 pub enum Kind {
     Label(Label),
     Instruction(Opcode),
-    /// Ends the body, to go on at its first target after as many updates as its input.
+    /// Ends the body, to go on at its first target after as many updates as its input. With no input it is a pause in a
+    /// recursion, and its `Routine`, if it has one, is the callee that paused.
     Suspend {
         /// The words of local arrays that are in scope.
         array_words: u32,
@@ -68,6 +69,7 @@ pub enum Kind {
         unsigned: bool,
     },
     /// Where the update of a waiting entity arrives. Its target is where it goes if the wait is not over.
+    /// A routine that has paused arrives at one too.
     Resume,
     /// Shows its inputs, which may stay constants. An index into the unit's `log` statements.
     Log(usize),
@@ -214,6 +216,8 @@ pub struct Code {
     pub temporaries: u32,
     pub labels: u32,
     pub array_words: u32,
+    /// Its own registers lie no lower than this, even if it names none below.
+    pub lowest_register: u8,
     /// The origin of the operations that are added next.
     pub origin: Origin,
 }

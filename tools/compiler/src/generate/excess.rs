@@ -1,6 +1,7 @@
 //! The limits that only show once code has been generated.
 
 use super::MOST_DEPTH;
+use super::recursion::MOST_WORDS_WITH_STACKS;
 use crate::limits::{MAX_REASON_BYTES, MAX_TABLE_WORDS};
 use crate::tree::Location;
 use crate::{Diagnostics, Source};
@@ -16,6 +17,8 @@ pub enum Excess {
     LoopDepth,
     TaskDepth,
     SlotWords,
+    /// A recursion needs this many more words of globals.
+    Stack(u32),
     Tables,
     Reasons,
     Cost,
@@ -62,6 +65,12 @@ impl Refusal {
                     "with the variables that this keeps while it waits, an entity has more than {WINDOW_WORDS} words"
                 ),
                 "keep fewer variables across a `wait`, or declare fewer fields",
+            ),
+            Excess::Stack(words) => (
+                format!(
+                    "with the {words} words that this recursion may keep, the globals have more than {MOST_WORDS_WITH_STACKS}"
+                ),
+                "lower its `max`; each call may keep its variables, and a ref for every entity that a loop around the next call visits",
             ),
             Excess::Tables => (
                 format!(

@@ -3,6 +3,7 @@
 //! Each routine is lowered to [`code`], improved, relieved of its [`waits`], given registers and emitted.
 
 mod allocate;
+mod callees;
 mod code;
 mod emit;
 mod excess;
@@ -12,20 +13,24 @@ mod logs;
 mod lower;
 mod optimise;
 mod package;
+mod recursion;
+mod reentry;
 mod routine;
 mod temporary_set;
 mod waits;
 
 use crate::limits::MAX_TABLE_WORDS;
 use crate::stepping::Local;
-use crate::tree::{Controller, Function, Location, Message, Program, Variable};
+use crate::tree::{Controller, FunctionId, Location, Message, Program, Variable};
 use crate::{Diagnostics, Source};
 use camwheel_vm::image::Occasion;
 use camwheel_vm::verifier::MAX_INSTRUCTIONS;
 use code::{Code, Operation};
 use excess::{Excess, Refusal};
 use lower::{Lowering, Waiting};
+use recursion::Cycle;
 use routine::Routine;
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 /// A function of at most this many instructions is copied into its callers.
@@ -97,14 +102,21 @@ struct Unit<'p> {
     refusal: Option<Refusal>,
     /// With the hidden fields of waits.
     slot_words: u32,
+    /// With what recursions keep there.
+    global_words: u32,
     operations: usize,
     /// The program's, then the lists of kinds that loops visit.
     tables: Vec<i32>,
     kind_tables: HashMap<Vec<u16>, i32>,
+    /// Each comes after those that it calls.
     functions: Vec<CompiledFunction>,
+    /// Which of those stands for each of the program's functions, to a caller outside its cycle. A task has none.
+    routines: Vec<Option<usize>>,
+    /// Only while its routines that can pause are lowered.
+    cycle: Option<Cycle>,
     entrances: Vec<Entrance<'p>>,
-    messages: Vec<&'p str>,
-    message_numbers: HashMap<&'p str, i32>,
+    messages: Vec<Cow<'p, str>>,
+    message_numbers: HashMap<Cow<'p, str>, i32>,
     quirks: Vec<&'p str>,
     logs: Vec<(Location, &'p Message)>,
     /// Only in a program for stepping.
@@ -126,19 +138,26 @@ impl<'p> Unit<'p> {
             waiting,
             refusal: None,
             slot_words: program.entity_words(),
+            global_words: program.global_words(),
             operations: 0,
             tables: program.tables.clone(),
             kind_tables: HashMap::new(),
             functions: Vec::new(),
+            routines: Vec::new(),
+            cycle: None,
             entrances: Vec::new(),
             // An invariant's number is that of its name, even if two have the same.
-            messages: program.invariants.iter().map(|invariant| invariant.name.as_str()).collect(),
+            messages: program
+                .invariants
+                .iter()
+                .map(|invariant| Cow::from(&invariant.name))
+                .collect(),
             message_numbers: HashMap::new(),
             quirks: Vec::new(),
             logs: Vec::new(),
             declared,
         };
-        program.functions.iter().try_for_each(|function| unit.function(function))?;
+        (0..program.functions.len()).try_for_each(|index| unit.function(FunctionId(index)))?;
         if let Some(start) = &program.start {
             let code = unit.lower(start.location, |lowering| lowering.start(start))?;
             unit.entrance("start", start.location, code, Occasion::Start, vec![0])?;
@@ -192,11 +211,20 @@ impl<'p> Unit<'p> {
         Ok(code)
     }
 
-    fn function(&mut self, function: &'p Function) -> Result<(), Refusal> {
+    fn function(&mut self, id: FunctionId) -> Result<(), Refusal> {
+        let function = &self.program.functions[id.0];
+        if function.is_task {
+            self.routines.push(None);
+            return Ok(());
+        }
         let location = function.body.location;
-        let code = self.lower(location, |lowering| {
-            if function.is_task { lowering.nothing() } else { lowering.function(function) }
-        })?;
+        let cycle = function.most_calls.map(|most| (recursion::cycle_of(self.program, id), most));
+        let (name, code) = match cycle.filter(|(cycle, _)| !cycle.is_empty()) {
+            Some((cycle, most_calls)) => {
+                (format!("calls_of_{}", function.name), self.cycle(&cycle, most_calls)?)
+            }
+            None => (function.name.clone(), self.lower(location, |it| it.function(function))?),
+        };
         // Loops are left out so that inlining never deepens their nesting.
         let (length, calls) =
             (code.instruction_count(), self.program.call_counts.get(&function.name));
@@ -208,8 +236,9 @@ impl<'p> Unit<'p> {
             && self.declared.is_none();
         let to_inline = (is_small && !code.operations.iter().any(Operation::opens_loop))
             .then(|| code.renumbered());
-        let routine = Routine::new(function.name.clone(), code, self.aim, &self.functions)
+        let routine = Routine::new(name, code, self.aim, &self.functions)
             .map_err(|excess| excess.at(location))?;
+        self.routines.push(Some(self.functions.len()));
         self.functions.push(CompiledFunction { routine, to_inline });
         Ok(())
     }
@@ -256,9 +285,9 @@ impl<'p> Unit<'p> {
         })
     }
 
-    fn message(&mut self, text: &'p str) -> i32 {
-        *self.message_numbers.entry(text).or_insert_with(|| {
-            self.messages.push(text);
+    fn message(&mut self, text: impl Into<Cow<'p, str>>) -> i32 {
+        *self.message_numbers.entry(text.into()).or_insert_with_key(|text| {
+            self.messages.push(text.clone());
             self.messages.len() as i32 - 1
         })
     }

@@ -99,7 +99,7 @@ impl Unit<'_> {
         if let Some(deepest) = routines().find(|routine| routine.link < registers) {
             return Err(Excess::Registers.at(deepest.code.operations[0].origin.location));
         }
-        let global_words = self.program.global_words() as u16;
+        let global_words = self.global_words as u16;
         let mut shape = Shape::new(self.program.capacity(), self.slot_words as u16, global_words);
         shape.registers = registers;
         shape.lists = routines().map(|routine| routine.end_list).max().unwrap_or(0);

@@ -1,6 +1,6 @@
 //! A routine with its registers chosen.
 //!
-//! Nothing recurses, so every routine has fixed registers: its own lie above those of all that it calls, and its control
+//! Calls form no cycle, so every routine has fixed registers: its own lie above those of all that it calls, and its control
 //! registers below theirs.
 
 use super::allocate::allocate;
@@ -64,7 +64,7 @@ impl Routine {
         let first_register = callees()
             .map(|callee| callee.end_register)
             .chain(transfers)
-            .fold(FIRST_FREE_REGISTER, u8::max);
+            .fold(FIRST_FREE_REGISTER.max(code.lowest_register), u8::max);
         let first_array = u32::from(first_register)
             + registers.iter().max().map_or(0, |&last| u32::from(last) + 1);
         let end_register = first_array + code.array_words;

@@ -14,19 +14,31 @@ impl<'p> Lowering<'_, 'p> {
     pub(super) fn call(&mut self, call: &'p Call) -> Vec<Value> {
         let receiver = call.receiver.as_deref().map(|receiver| self.value(receiver));
         let arguments = self.values(&call.arguments);
-        let earlier_self = receiver.map(|receiver| {
-            let earlier_self = self.code.snapshot(Value::THIS);
-            self.code.add(Opcode::Select, &[receiver]);
-            earlier_self
-        });
-        let results = match call.callee {
-            Callee::Function(function) => self.call_function(function, &arguments),
-            Callee::Intrinsic(intrinsic) => self.call_intrinsic(intrinsic, &arguments),
-        };
-        if let Some(earlier_self) = earlier_self {
-            self.code.add(Opcode::Deselect, &[earlier_self]);
+        match call.callee {
+            Callee::Function(function) if self.is_in_cycle(function) => {
+                self.call_in_cycle(function, receiver, &arguments)
+            }
+            Callee::Function(function) => {
+                self.as_self(receiver, |this| this.call_function(function, &arguments))
+            }
+            Callee::Intrinsic(intrinsic) => {
+                self.as_self(receiver, |this| this.call_intrinsic(intrinsic, &arguments))
+            }
         }
-        results
+    }
+
+    /// Runs `lower` with the receiver, if there is one, as `self`.
+    pub(super) fn as_self<T>(
+        &mut self,
+        receiver: Option<Value>,
+        lower: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let Some(receiver) = receiver else { return lower(self) };
+        let earlier_self = self.code.snapshot(Value::THIS);
+        self.code.add(Opcode::Select, &[receiver]);
+        let result = lower(self);
+        self.code.add(Opcode::Deselect, &[earlier_self]);
+        result
     }
 
     pub(super) fn call_function(
@@ -34,18 +46,17 @@ impl<'p> Lowering<'_, 'p> {
         function: FunctionId,
         arguments: &[Value],
     ) -> Vec<Value> {
-        let source = &self.unit.program.functions[function.0];
-        if source.is_task {
-            return self.expand_task(source, arguments);
-        }
-        let callee = &self.unit.functions[function.0];
+        let Some(routine) = self.unit.routines[function.0] else {
+            return self.expand_task(&self.unit.program.functions[function.0], arguments);
+        };
+        let callee = &self.unit.functions[routine];
         if let Some(body) = &callee.to_inline {
             return self.code.inline(body, arguments);
         }
         let (first_parameter, results) =
             (callee.routine.first_register, callee.routine.code.results);
         self.pass(arguments, first_parameter);
-        self.code.add(Opcode::Call, &[]).with(Operand::Routine, function.0 as i32);
+        self.code.add(Opcode::Call, &[]).with(Operand::Routine, routine as i32);
         self.receive(first_parameter + arguments.len() as u8, results as usize)
     }
 
@@ -72,7 +83,7 @@ impl<'p> Lowering<'_, 'p> {
             .for_each(|(&value, register)| self.code.copy(Value::Register(register), value));
     }
 
-    fn receive(&mut self, first_register: u8, count: usize) -> Vec<Value> {
+    pub(super) fn receive(&mut self, first_register: u8, count: usize) -> Vec<Value> {
         (first_register..)
             .take(count)
             .map(|register| self.code.snapshot(Value::Register(register)))

@@ -1,7 +1,7 @@
 //! Loops. Each tests at its foot, and is closed by the one instruction that may go backward.
 //!
 //! A loop's control register lasts only for the update. So a loop that waits also counts its turns in a variable, which
-//! the wait keeps, and the control register is there only to bound the update.
+//! the wait keeps, and the control register is there only to bound the update. So does one that pauses in a recursion.
 
 use super::{LoopExits, Lowering};
 use crate::generate::code::{Label, Value};
@@ -11,16 +11,26 @@ use camwheel_vm::instruction::{Opcode, Operand};
 /// If every turn of a loop waits, an update can only finish one turn and begin the next.
 pub const TURNS_TOUCHED: u32 = 2;
 
+/// How a loop that is interrupted knows that it has reached its `max`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tally {
+    /// By a variable for that alone.
+    Own,
+    /// By its counter, which begins at this.
+    CounterFrom(i32),
+}
+
 impl<'p> Lowering<'_, 'p> {
     pub(super) fn any_loop(&mut self, driver: &'p Loop, body: &'p Block) {
         let exit = self.code.label();
+        let is_interrupted = self.waits(body) || self.may_pause(driver, body);
         match *driver {
             Loop::Counted { turns: 0, .. } => {}
             Loop::Counted { variable, first, turns } => {
                 let counter = self.loop_variable(variable, Value::Constant(first));
                 self.code.add(Opcode::Loop, &[]).with(Operand::Turns, turns as i32);
                 let head = self.turn(exit, |this, _| this.block(body));
-                if self.waits(body) {
+                if is_interrupted {
                     self.code
                         .add(
                             Opcode::IfEqual,
@@ -45,15 +55,22 @@ impl<'p> Lowering<'_, 'p> {
                     last,
                     Value::Constant((!inclusive).into()),
                 );
-                self.limited_loop(limit, body, exit, Some(counter), |this| {
+                // From a constant, the counter itself says how many turns have been taken.
+                let first = first.constant();
+                let tally = is_interrupted.then(|| first.map_or(Tally::Own, Tally::CounterFrom));
+                self.limited_loop(limit, tally, body, exit, Some(counter), |this| {
                     this.compare(Comparison::Equal, counter, last, true, exit)
                 });
             }
             Loop::While { ref condition, limit } => {
                 self.branch(condition, false, exit);
-                self.limited_loop(limit, body, exit, None, |this| {
+                let tally = is_interrupted.then_some(Tally::Own);
+                self.limited_loop(limit, tally, body, exit, None, |this| {
                     this.branch(condition, false, exit)
                 });
+            }
+            Loop::Entities(variable, ref kinds) if is_interrupted => {
+                self.listed_loop(variable, kinds, body, exit)
             }
             Loop::Entities(variable, ref kinds) => {
                 self.entity_loop(variable, kinds, |this| this.block(body))
@@ -68,8 +85,17 @@ impl<'p> Lowering<'_, 'p> {
         kinds: &Kinds,
         body: impl FnOnce(&mut Self),
     ) {
+        self.each_entity(kinds, |this, entity| {
+            this.locals[variable.0] = entity;
+            if this.unit.declared.is_some() {
+                this.loop_variable(variable, entity);
+            }
+            body(this);
+        });
+    }
+
+    pub(super) fn each_entity(&mut self, kinds: &Kinds, body: impl FnOnce(&mut Self, Value)) {
         let (exit, entity) = (self.code.label(), self.code.temporary());
-        self.locals[variable.0] = entity;
         match kinds {
             Kinds::Only(kinds) if kinds.len() == 1 => {
                 self.code.add(Opcode::EachOfKind, &[]).with(Operand::Kind, kinds[0].into())
@@ -82,10 +108,7 @@ impl<'p> Lowering<'_, 'p> {
         };
         let head = self.turn(exit, |this, next_turn| {
             this.code.add(Opcode::Visit, &[]).writing(entity).to(next_turn);
-            if this.unit.declared.is_some() {
-                this.loop_variable(variable, entity);
-            }
-            body(this);
+            body(this, entity);
         });
         self.code.add(Opcode::Repeat, &[]).to(head);
         self.code.mark(exit);
@@ -100,6 +123,7 @@ impl<'p> Lowering<'_, 'p> {
     fn limited_loop(
         &mut self,
         limit: Option<u32>,
+        tally: Option<Tally>,
         body: &'p Block,
         exit: Label,
         counter: Option<Value>,
@@ -107,8 +131,9 @@ impl<'p> Lowering<'_, 'p> {
     ) {
         let too_many = self.code.label();
         if limit != Some(0) {
-            let kept = limit.filter(|_| self.waits(body));
-            let turns_left = kept.map(|limit| self.code.snapshot(Value::Constant(limit as i32)));
+            let turns_left = limit.filter(|_| tally == Some(Tally::Own));
+            let turns_left =
+                turns_left.map(|limit| self.code.snapshot(Value::Constant(limit as i32)));
             let turns = limit.unwrap_or(TURNS_TOUCHED);
             self.code.add(Opcode::Loop, &[]).with(Operand::Turns, turns as i32);
             let head = self.turn(exit, |this, _| this.block(body));
@@ -118,6 +143,11 @@ impl<'p> Lowering<'_, 'p> {
                     .add(Opcode::Subtract, &[turns_left, Value::Constant(1)])
                     .writing(turns_left);
                 self.code.add(Opcode::IfEqual, &[turns_left, Value::Constant(0)]).to(too_many);
+            } else if let (Some(limit), Some(Tally::CounterFrom(first)), Some(counter)) =
+                (limit, tally, counter)
+            {
+                let last_allowed = Value::Constant(first.wrapping_add_unsigned(limit - 1));
+                self.code.add(Opcode::IfEqual, &[counter, last_allowed]).to(too_many);
             }
             self.code
                 .add(if counter.is_some() { Opcode::Next } else { Opcode::Repeat }, &[])
@@ -129,7 +159,7 @@ impl<'p> Lowering<'_, 'p> {
     }
 
     /// One turn, up to where `continue` goes, which `body` is given. Gives the loop's head.
-    fn turn(&mut self, exit: Label, body: impl FnOnce(&mut Self, Label)) -> Label {
+    pub(super) fn turn(&mut self, exit: Label, body: impl FnOnce(&mut Self, Label)) -> Label {
         let (head, next_turn) = (self.code.label(), self.code.label());
         self.code.mark(head);
         self.loops.push(LoopExits { next_turn, exit });

@@ -9,6 +9,7 @@ mod controllers;
 mod expressions;
 mod goals;
 mod loops;
+mod members;
 mod packing;
 mod places;
 mod statements;
@@ -20,9 +21,10 @@ pub use tasks::Waiting;
 
 use super::code::{Code, Label, Origin, Temporary, Value};
 use super::{Declared, Unit};
-use crate::tree::{Body, Export, Function, FunctionId, Invariant, LocalId, Location};
+use crate::tree::{Body, Export, Function, FunctionId, Invariant, LocalId, Location, Variable};
 use camwheel_vm::FIRST_ARGUMENT;
 use camwheel_vm::instruction::Opcode;
+use members::Listing;
 
 /// Where `continue` and `break` go.
 #[derive(Clone, Copy)]
@@ -36,6 +38,12 @@ struct LoopExits {
 struct Returning {
     results: Vec<Value>,
     to: Label,
+}
+
+impl Function {
+    pub(super) fn parameter_words(&self) -> u32 {
+        self.body.locals[..self.parameters].iter().map(Variable::words).sum()
+    }
 }
 
 /// The lowering of one routine.
@@ -52,8 +60,9 @@ pub struct Lowering<'u, 'p> {
     depth: usize,
     /// Where a wait goes on meanwhile, and where `return` goes in the routine's own body.
     exit: Label,
-    /// Only in a body that has been copied into the routine.
+    /// Only in a task, and in a routine that can pause.
     returning: Option<Returning>,
+    listing: Listing,
     /// Where `become` goes, and the number that it stores, for each state.
     states: Vec<(Label, Option<u8>)>,
 }
@@ -72,31 +81,37 @@ impl<'u, 'p> Lowering<'u, 'p> {
             depth: 0,
             exit,
             returning: None,
+            listing: Listing::default(),
             states: Vec::new(),
         }
     }
 
     pub fn function(mut self, function: &'p Function) -> Code {
-        let parameters = &function.body.locals[..function.parameters];
-        self.code.parameters = parameters.iter().map(|parameter| parameter.words()).sum();
+        self.code.parameters = function.parameter_words();
         self.code.results = function.result_words as u32;
         self.code.temporaries = self.code.parameters + self.code.results;
+        self.enter_function(function);
+        self.function_body(function, (0..).map(|word| Value::Temporary(Temporary(word))));
+        self.finish(Opcode::Return)
+    }
+
+    fn enter_function(&mut self, function: &'p Function) {
         self.enter(&function.body);
         if self.unit.declared.is_some() {
             // No line, so that a debugger first stops when the parameters are in place.
             self.code.origin.location.line = 0;
         }
-        let mut arguments = (0..).map(|word| Value::Temporary(Temporary(word)));
+    }
+
+    fn function_body(
+        &mut self,
+        function: &'p Function,
+        mut arguments: impl Iterator<Item = Value>,
+    ) {
         (0..function.parameters)
             .for_each(|parameter| self.declare(LocalId(parameter), &mut arguments));
         self.code.origin.location = function.body.location;
         self.block(&function.body.block);
-        self.finish(Opcode::Return)
-    }
-
-    /// Stands for a function that has no routine of its own.
-    pub fn nothing(self) -> Code {
-        self.finish(Opcode::Return)
     }
 
     pub fn start(mut self, body: &'p Body) -> Code {

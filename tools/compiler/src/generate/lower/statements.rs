@@ -83,6 +83,7 @@ impl<'p> Lowering<'_, 'p> {
                 for (word, result) in self.values(words).into_iter().zip(results) {
                     self.code.copy(result, word);
                 }
+                self.drop_listed();
                 self.code.jump(to);
             }
             Action::Goto(number) => self.change_state(Some(*number), self.exit),
