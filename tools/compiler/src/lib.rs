@@ -34,6 +34,8 @@ pub mod stepping;
 mod symbols;
 mod syntax;
 #[doc(hidden)]
+pub mod testing;
+#[doc(hidden)]
 pub mod text;
 #[doc(hidden)]
 pub mod tree;

@@ -41,11 +41,14 @@ pub struct Local {
 
 /// Compiles the source in an image's debug data, of which `root` is the first file.
 pub fn recompile(root: &DebugFile, imports: &[DebugFile]) -> Result<Steppable, Diagnostics> {
-    let Analysis { program, files, .. } =
-        analyse(Source::new(&root.name, &root.text), &Stored(root, imports))?;
+    let Analysis { program, files, .. } = reanalyse(root, imports)?;
     let (image, locals) = generate::generate_for_stepping(&program, &files)?;
     let aliases = program.aliases.into_iter().map(|alias| (alias.name, alias.offset as u16));
     Ok(Steppable { image, locals, aliases: aliases.collect() })
+}
+
+pub(crate) fn reanalyse(root: &DebugFile, imports: &[DebugFile]) -> Result<Analysis, Diagnostics> {
+    analyse(Source::new(&root.name, &root.text), &Stored(root, imports))
 }
 
 struct Stored<'a>(&'a DebugFile, &'a [DebugFile]);

@@ -30,6 +30,8 @@ pub mod scenario;
 pub mod suggestion;
 #[doc(hidden)]
 pub mod target;
+#[doc(hidden)]
+pub mod test_blocks;
 mod testing;
 #[doc(hidden)]
 pub mod view;

@@ -21,6 +21,7 @@ mod run;
 mod setup;
 mod suite;
 mod summary;
+mod test;
 mod variety;
 mod view;
 
@@ -29,6 +30,7 @@ use camwheel_lab::{Lab, console::Console, error::Result};
 #[derive(clap::Subcommand)]
 pub enum Command {
     Run(run::Arguments),
+    Test(test::Arguments),
     List(list::Arguments),
     Replay(replay::Arguments),
     Diff(diff::Arguments),
@@ -48,6 +50,7 @@ impl Command {
     pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
         match self {
             Self::Run(arguments) => arguments.run(lab, console),
+            Self::Test(arguments) => arguments.run(lab, console),
             Self::List(arguments) => arguments.run(lab, console),
             Self::Replay(arguments) => arguments.run(lab, console),
             Self::Diff(arguments) => arguments.run(console),

@@ -44,6 +44,7 @@ mod snapshots;
 mod stored;
 mod suspicions;
 mod targets;
+mod test_blocks;
 mod trace;
 mod view;
 mod view_trace;

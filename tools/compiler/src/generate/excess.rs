@@ -2,6 +2,7 @@
 
 use super::MOST_DEPTH;
 use super::recursion::MOST_WORDS_WITH_STACKS;
+use super::test_block::MOST_WORDS_BESIDE_A_TEST;
 use crate::limits::{MAX_REASON_BYTES, MAX_TABLE_WORDS};
 use crate::tree::Location;
 use crate::{Diagnostics, Source};
@@ -19,6 +20,7 @@ pub enum Excess {
     SlotWords,
     /// A recursion needs this many more words of globals.
     Stack(u32),
+    TestGlobals,
     Tables,
     Reasons,
     Cost,
@@ -71,6 +73,12 @@ impl Refusal {
                     "with the {words} words that this recursion may keep, the globals have more than {MOST_WORDS_WITH_STACKS}"
                 ),
                 "lower its `max`; each call may keep its variables, and a ref for every entity that a loop around the next call visits",
+            ),
+            Excess::TestGlobals => (
+                format!(
+                    "a test needs room among the globals, which have more than {MOST_WORDS_BESIDE_A_TEST} words"
+                ),
+                "make the global arrays smaller",
             ),
             Excess::Tables => (
                 format!(

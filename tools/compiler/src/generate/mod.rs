@@ -17,7 +17,10 @@ mod recursion;
 mod reentry;
 mod routine;
 mod temporary_set;
+mod test_block;
 mod waits;
+
+pub(crate) use test_block::generate_test;
 
 use crate::limits::MAX_TABLE_WORDS;
 use crate::stepping::Local;

@@ -15,6 +15,7 @@ pub use named::{Named, no_member, parse_named};
 pub use overflows::Overflow;
 pub use path::{Path, Stretch};
 pub use scalar::Scalar;
+pub(crate) use slots::extent;
 pub use slots::{ControllerLayout, FieldSize, PoolLayout};
 pub use variable::{Value, Variable};
 

@@ -80,6 +80,7 @@ pub struct Run<'a> {
 #[derive(Debug)]
 struct Change<'a> {
     frame: u32,
+    name: &'a str,
     input: Array<'a, i32>,
     words: &'a [i32],
 }
@@ -126,7 +127,12 @@ impl<'a> Run<'a> {
         for timed in plan.inputs.iter().rev() {
             let input =
                 checked_words(&program, &world, SymbolClass::Input, &timed.name, &timed.words)?;
-            pending.push(Change { frame: timed.frame, input, words: &timed.words });
+            pending.push(Change {
+                frame: timed.frame,
+                name: &timed.name,
+                input,
+                words: &timed.words,
+            });
         }
         pending.sort_by_key(|change| Reverse(change.frame));
         let deeds =
@@ -174,6 +180,24 @@ impl<'a> Run<'a> {
                 meter => Watch::Closely(Erased(lookout), meter),
             })
         })
+    }
+
+    /// Calls an export that takes nothing, even after the last frame. Gives the ending, if there is one by then.
+    pub(crate) fn call(
+        &mut self,
+        export: ExportId,
+        observer: &mut impl Observer,
+    ) -> Option<Ending<'a>> {
+        self.metered(|run, meter| {
+            let stage = Stage::Call(export, Arguments::default());
+            let played = run.session.play(stage, &mut Watch::by(observer, meter));
+            run.settle(played)
+        })
+    }
+
+    /// Passes over the values that the plan has still to give an input.
+    pub(crate) fn hold_input(&mut self, name: &str) {
+        self.pending.retain(|change| change.name != name);
     }
 
     /// Hands `play` the meter, if what comes next is to be counted.

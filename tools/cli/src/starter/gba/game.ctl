@@ -92,3 +92,9 @@ controller Rock {
 }
 
 invariant "the ship never loses a life that it lacks" { lives <= LIVES }
+
+test "holding fire shoots every 13 frames" {
+    fire = true;
+    wait 20;
+    assert(count(Shot) == 2, "two shots in 20 frames");
+}

@@ -32,3 +32,11 @@ controller Ball {
 }
 
 invariant "balls stay above the ground" for ball in Ball { ball.y >= 0.0 }
+
+test "a dropped ball bounces and comes to rest" {
+    drop = true;
+    wait 1;
+    drop = false;
+    wait until count(Ball) == 0;
+    assert(bounces > 1, "it bounced more than once");
+}

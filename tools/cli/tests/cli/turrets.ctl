@@ -1,0 +1,50 @@
+pool 16;
+pool Shots 200;                              // its own slots, and its own size of slot
+
+entity { x: fixed, y: fixed }                // what every entity has
+
+global fired: u32;
+global fallen: u32;
+
+struct Gun { shots: u8, rest: u8, speed: fixed }
+const GUNS = [Gun { shots: 1, rest: 10, speed: 2.0 }, Gun { shots: 3, rest: 20, speed: 1.0 }];
+
+behaviour Mortal {                           // fields, states and reactions that controllers share
+    fields { health: i8 }
+    on self.health <= 0 => Dying;            // tested before each update's body, except in Dying; enters it and runs it now
+    state Dying { wait 5; fallen += 1; release(self); }
+}
+
+task volley(gun: Gun) {                      // a function that may wait
+    for i in 0..gun.shots max 8 {
+        spawn(Shot { x: self.x, speed: gun.speed, owner: self }) else { return; };
+        fired += 1;
+        wait 2;
+    }
+}
+
+controller Turret: Mortal max 8 {            // a ninth spawn gives none, and the frame's bound counts eight
+    fields { gun: u8 }
+    state Firing {                           // its own first state is state 0
+        volley(GUNS[self.gun]);
+        self.health -= 1;
+        wait GUNS[self.gun].rest;
+    }
+}
+
+controller Shot in Shots {
+    fields { speed: fixed, owner: ref Turret }
+    state Flying {
+        self.y += self.speed;
+        if self.y > 100 { release(self); }
+    }
+}
+
+start {
+    for i in 0..2 { let _ = spawn(Turret { x: i as fixed, gun: i, health: 3 }); }
+}
+
+test "each turret fires three volleys" {     // runs after `start`, in a world of its own; a wait plays frames
+    wait 300;
+    assert(fired == 12 && fallen == 2, "twelve shots from two turrets");
+}
