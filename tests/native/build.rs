@@ -34,6 +34,7 @@ fn main() -> Result {
     awkward.push(compiled("faults", include_str!("programs/faults.ctl").to_owned())?);
     awkward.push(compiled("names", include_str!("programs/names.ctl").to_owned())?);
     awkward.push(compiled("goals", include_str!("programs/goals.ctl").to_owned())?);
+    awkward.push(compiled("constructs", include_str!("programs/constructs.ctl").to_owned())?);
     awkward.push(("registers".to_owned(), assemble(Source::read("programs/registers.asm")?)?));
 
     let text = [

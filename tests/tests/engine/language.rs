@@ -2,8 +2,14 @@
 
 mod controllers;
 mod functions;
+mod packing;
+mod recursion;
+mod tasks;
 mod values;
 
+use camwheel_compiler::debug::DebugFile;
+use camwheel_compiler::stepping::{Steppable, recompile};
+use camwheel_compiler::{FileResolver, Source, compile};
 use camwheel_runtime::{Engine, state_words};
 
 use crate::logs::{image, load, play};
@@ -23,4 +29,16 @@ fn fault(source: &str) -> String {
     let played =
         engine.start(&mut ()).and_then(|()| (0..10).try_for_each(|_| engine.step(&mut ())));
     engine.explain(played.expect_err("it should fault")).to_string()
+}
+
+/// The same program, as a debugger compiles it.
+fn steppable(source: &str) -> Steppable {
+    recompile(&DebugFile { name: "test.ctl".to_owned(), text: source.to_owned() }, &[]).unwrap()
+}
+
+/// The message with which a program is refused for passing a limit.
+#[track_caller]
+fn refusal(source: &str) -> String {
+    let refused = compile(Source::new("test.ctl", source), &FileResolver::new()).err();
+    refused.filter(|it| it.is_limit()).expect("it should pass a limit").to_string()
 }

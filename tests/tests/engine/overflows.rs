@@ -15,8 +15,12 @@ use camwheel_lab::{
 
 /// A program whose third line is `body`. Its values come from fields, so that the compiler cannot know them.
 fn image(body: &str) -> Vec<u8> {
+    image_with("entity", body)
+}
+
+fn image_with(entity: &str, body: &str) -> Vec<u8> {
     let source = format!(
-        "use math; entity {{ big: i32, least: i32, one: i32, half: u32, far: fixed, byte: u8, short: i16, out: i32, \
+        "use math; {entity} {{ big: i32, least: i32, one: i32, half: u32, far: fixed, byte: u8, short: i16, out: i32, \
          wrapping: bool }} global tally: u16; global sum: u32; global spot: fixed; event ping(level: i8); \
          fn square(n: i32) -> i32 {{ n * n }} fn take(n: u8) {{ self.out = n; }} fn low(n: i32) -> u8 {{ n }}
          start {{ let e = spawn(It) else {{ return; }}; e.big = 2147483647; e.least = -e.big - 1; e.one = 1; \
@@ -207,5 +211,23 @@ fn no_starter_has_one() {
             .replace(&format!("extern fn {signature};"), &format!("fn {signature} {{ {body} }}"));
         let image = compile(Source::new("game.ctl", source), &FileResolver::new()).unwrap().image;
         assert_eq!(fuzzed(&Plan::new(image), 16, 600), [""; 0], "{name}");
+    }
+}
+
+#[test]
+fn packing_a_field_changes_no_finding() {
+    let narrow = [
+        "self.short += self.byte;",
+        "self.short ^= -1;",
+        "self.short |= self.big;",
+        "self.byte -= 201;",
+    ];
+    for body in WRAPS.iter().map(|(body, _)| *body).chain(narrow) {
+        let packed = findings(image_with("packed entity", body));
+        assert_eq!(
+            Vec::from_iter(packed.into_iter().map(|it| it.incident.message)),
+            messages(body),
+            "{body}"
+        );
     }
 }

@@ -1,6 +1,7 @@
 //! Passes that make a routine shorter without changing what it does.
 
 mod combine;
+mod constants;
 mod flow;
 mod forms;
 mod fusions;
@@ -25,6 +26,7 @@ pub fn improve(code: &mut Code) {
         flow::tidy(code);
         combine::combine(code);
         propagate::propagate(code);
+        constants::spread(code);
         combine::combine(code);
         let is_settled = !verdicts::skip_known_tests(code) && code.operations.len() == length;
         if is_settled || is_hopeless(code) {
