@@ -31,7 +31,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(out.join("walkers.cwi"), walkers)?;
 
     let options = BindingOptions::new().with_runtime_path("crate::embedding::renamed_runtime");
-    for name in ["wide", "awkward", "empty", "young"] {
+    for name in ["wide", "awkward", "empty", "young", "towers"] {
         let source = Source::read(format!("embedding/{name}.ctl"))?;
         fs::write(out.join(name).with_extension("rs"), options.bindings(source, &resolver)?)?;
     }

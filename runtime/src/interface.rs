@@ -18,7 +18,7 @@ pub struct Interface<'a>(pub &'a [Symbol<'a>]);
 pub enum Mismatch {
     /// The host reaches this by position, and the program does not have it there.
     Missing(&'static Symbol<'static>),
-    /// They give one name two types.
+    /// They give one name two types, or only the program packs a field that every entity has.
     Different {
         /// The host's.
         host: &'static Symbol<'static>,
@@ -55,9 +55,17 @@ impl<'a> Interface<'a> {
         self.0.get(..self.0.len() - usize::from(self.is_by_name())).unwrap_or_default()
     }
 
-    /// The host's symbol that has the name of one of a program's.
+    /// The host's symbols that have the name of one of a program's. Only a controller has several.
+    pub(crate) fn namesakes(
+        self,
+        found: &Symbol<'_>,
+    ) -> impl Iterator<Item = (Link, &'a Symbol<'a>)> {
+        link::numbered(self.symbols()).filter(move |(_, host)| are_namesakes(host, found))
+    }
+
+    /// The first of those.
     pub(crate) fn namesake(self, found: &Symbol<'_>) -> Option<(Link, &'a Symbol<'a>)> {
-        link::numbered(self.symbols()).find(|(_, host)| are_namesakes(host, found))
+        self.namesakes(found).next()
     }
 
     /// The first of the host's symbols that the program does not have just as it is. Intrinsics do not count.
@@ -131,7 +139,12 @@ fn admits(host: &Symbol<'_>, found: &Symbol<'_>) -> bool {
     let (class, value_type, row) = without_length(host);
     let is_first_row = (class, value_type, row.strip_prefix(b"["))
         == (found.class, found.value_type, Some(found.signature));
-    (is_first_row || without_length(host) == without_length(found)) && found.words <= host.words
+    // The accessors of a common field that the host has not packed know nothing of bits, which keeps them quick.
+    let is_reachable =
+        found.first_bit.is_none() || host.first_bit.is_some() || class == SymbolClass::OwnField;
+    (is_first_row || without_length(host) == without_length(found))
+        && found.words <= host.words
+        && is_reachable
 }
 
 /// The text of one of a program's declarations. It is a copy, cut short if need be, so that an error can outlive the
@@ -139,6 +152,7 @@ fn admits(host: &Symbol<'_>, found: &Symbol<'_>) -> bool {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Declaration {
     class: SymbolClass,
+    is_packed: bool,
     length: u8,
     text: [u8; Self::MOST_BYTES],
 }
@@ -157,7 +171,7 @@ impl Declaration {
             byte.or(signature.get(index.wrapping_sub(head))).copied().unwrap_or(0)
         });
         let length = Self::MOST_BYTES.min(head + signature.len()) as u8;
-        Self { class: symbol.class, length, text }
+        Self { class: symbol.class, is_packed: symbol.first_bit.is_some(), length, text }
     }
 }
 
@@ -166,7 +180,8 @@ impl fmt::Display for Declaration {
         let bytes = self.text.get(..self.length.into()).unwrap_or_default();
         let text = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
         let ending = if bytes.len() == Self::MOST_BYTES { "..." } else { "" };
-        write!(out, "{} {text}{ending}", self.class.name())
+        let packed = if self.is_packed { "packed " } else { "" };
+        write!(out, "{packed}{} {text}{ending}", self.class.name())
     }
 }
 

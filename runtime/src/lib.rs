@@ -67,6 +67,7 @@ mod logging;
 pub mod native;
 mod observer;
 mod pass;
+mod placement;
 mod pool;
 pub mod recording;
 #[cfg(feature = "red_planet")]
@@ -101,6 +102,8 @@ pub use interface::{Declaration, Interface, Mismatch};
 pub use link::Link;
 pub use native::{BackEnd, Interpreted, Translation};
 pub use observer::{Event, Events, Observer, Quirk, Stage};
+#[doc(hidden)]
+pub use placement::{Placed, Placement};
 pub use pool::Pool;
 pub use schedule::Scheduler;
 pub use snapshot::SnapshotError;

@@ -7,6 +7,7 @@
 //! After a [`Header`] come entries of 16 bits, each a position plus one, or 0 for nothing:
 //!
 //! - one for each of the host's symbols, in order, with the program's position. An array has a second, for its length.
+//!   A field's position is its word and, above that byte, its first bit plus one if it is packed. A controller's is a kind.
 //! - one for each of the program's events, then each of its intrinsics, with the host's number.
 
 use crate::{Interface, World};
@@ -66,7 +67,7 @@ enum Header {
 }
 
 const HEADER_WORDS: usize = Header::Intrinsics as usize + 1;
-/// Fields come first, and have at most an entry for each word of an entity.
+/// The fields of every entity come first. The generator of bindings allows them as many entries as an entity has words.
 const HEAD_WORDS: usize = HEADER_WORDS + WINDOW_WORDS / 2;
 
 /// The most words that a table takes: two entries for a symbol, or one and another for the program's namesake. Events
@@ -97,6 +98,13 @@ impl Head<'_> {
 #[derive(Clone, Copy)]
 pub(crate) struct Table<'a>(&'a [Cell<i32>]);
 
+impl<'a> From<Head<'a>> for Table<'a> {
+    #[inline(always)]
+    fn from(head: Head<'a>) -> Self {
+        Self(head.0)
+    }
+}
+
 impl<'a> Table<'a> {
     /// A world's table, if it needs one.
     #[inline(always)]
@@ -112,6 +120,14 @@ impl<'a> Table<'a> {
         let Some(first) = self.position(link).map(usize::from) else { return 0..0 };
         let length = if length > 1 { self.entry(link.0 as usize + 1).unwrap_or(0) } else { length };
         first..first + usize::from(length)
+    }
+
+    /// The program's first word, first bit and number of values, for a field that it may have packed.
+    #[inline]
+    pub fn field(self, link: Link, length: u16) -> (u8, Option<u8>, u16) {
+        let Range { start, end } = self.words(link, length);
+        let [word, packing] = (start as u16).to_le_bytes();
+        (word, packing.checked_sub(1), (end - start) as u16)
     }
 
     /// The program's first word for a variable, or its number for anything else.
@@ -177,7 +193,7 @@ impl Layout {
             let known = of_class.filter(|found| interface.namesake(found).is_some());
             known.last().map_or(0, |last| usize::from(last.index) + 1)
         };
-        let events = entries_before(SymbolClass::Controller);
+        let events = interface.symbols().iter().map(entries_of).sum::<u32>() as usize;
         let intrinsics = events + shared(SymbolClass::Event);
         let words = HEADER_WORDS + (intrinsics + shared(SymbolClass::Intrinsic)).div_ceil(2);
 
@@ -208,9 +224,13 @@ impl Layout {
         let table = Table(addresses.get(start..)?);
         table.0.iter().zip(self.header).for_each(|(word, value)| word.set(value as i32));
         for found in program.symbols() {
-            let Some((Link(entry), host)) = interface.namesake(&found) else { continue };
+            // A controller has a symbol for each kind, and those are paired in order.
+            let free =
+                interface.namesakes(&found).find(|&(link, _)| table.position(link).is_none());
+            let Some((Link(entry), host)) = free else { continue };
             let (entry, number) = (entry as usize, usize::from(found.index));
-            table.set_entry(entry, found.index);
+            let packing = found.first_bit.map_or(0, |bit| u16::from(bit) + 1);
+            table.set_entry(entry, found.index | packing << u8::BITS);
             match found.class {
                 SymbolClass::Event => table.set_entry(events + number, host.index),
                 SymbolClass::Intrinsic => table.set_entry(intrinsics + number, host.index),

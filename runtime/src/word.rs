@@ -1,7 +1,7 @@
 //! Typed access to the words of the state.
 
 use crate::Link;
-use camwheel_vm::Ref;
+use camwheel_vm::{Ref, ValueType};
 use core::cell::Cell;
 use core::marker::PhantomData;
 use core::ops::Range;
@@ -102,7 +102,17 @@ pub struct Array<'a, T> {
     words: &'a [Cell<i32>],
     length: usize,
     defaults: &'static [i32],
+    packing: Option<Packing>,
     value: PhantomData<T>,
+}
+
+/// How the elements of an array share its words.
+#[derive(Clone, Copy, Debug)]
+struct Packing {
+    stored_as: ValueType,
+    first_bit: u8,
+    /// How many of them the program has.
+    kept: u16,
 }
 
 impl<'a, T: Word> Array<'a, T> {
@@ -110,7 +120,7 @@ impl<'a, T: Word> Array<'a, T> {
     #[inline(always)]
     pub(crate) fn within(words: &'a [Cell<i32>], first: usize, length: usize) -> Self {
         let words = words.get(first..first + length).unwrap_or_default();
-        Self { words, length: words.len(), defaults: &[], value: PhantomData }
+        Self { words, length: words.len(), defaults: &[], packing: None, value: PhantomData }
     }
 
     /// One of `length` elements, of which the program has only the first, at `kept`.
@@ -121,7 +131,21 @@ impl<'a, T: Word> Array<'a, T> {
         length: usize,
         defaults: &'static [i32],
     ) -> Self {
-        Self { words: words.get(kept).unwrap_or_default(), length, defaults, value: PhantomData }
+        let words = words.get(kept).unwrap_or_default();
+        Self { words, length, defaults, packing: None, value: PhantomData }
+    }
+
+    /// The same for one that begins in the first of `words`, and is packed if it has a first bit.
+    #[inline(always)]
+    pub(crate) fn placed(
+        words: &'a [Cell<i32>],
+        (stored_as, first_bit): (ValueType, Option<u8>),
+        kept: u16,
+        length: u16,
+    ) -> Self {
+        let spanned = stored_as.words_spanned(first_bit, kept.into()) as usize;
+        let packing = first_bit.map(|first_bit| Packing { stored_as, first_bit, kept });
+        Self { packing, ..Self::linked(words, 0..spanned, length.into(), &[]) }
     }
 
     /// An element, or `None` past the end.
@@ -133,15 +157,17 @@ impl<'a, T: Word> Array<'a, T> {
     /// Replaces an element and gives the old one, or `None` past the end.
     #[inline]
     pub fn set(self, index: usize, value: T) -> Option<T> {
-        match self.words.get(index) {
+        match self.words.get(index).filter(|_| self.packing.is_none()) {
             Some(word) => Some(T::from_word(word.replace(value.to_word()))),
-            None => self.get(index),
+            None => self.get(index).inspect(|_| self.store(index, value)),
         }
     }
 
     /// Replaces elements from the first on, until the array or the values run out.
+    #[inline]
     pub fn fill_from(self, values: impl IntoIterator<Item = T>) {
-        self.words.iter().zip(values).for_each(|(word, value)| word.set(value.to_word()));
+        let kept = self.packing.map_or(self.words.len(), |packing| packing.kept.into());
+        (0..kept).zip(values).for_each(|(index, value)| self.store(index, value));
     }
 
     /// Its elements in order.
@@ -150,8 +176,33 @@ impl<'a, T: Word> Array<'a, T> {
     }
 
     #[inline(always)]
-    fn element(self, index: usize) -> T {
+    pub(crate) fn element(self, index: usize) -> T {
+        if let Some(packing) = self.packing {
+            let value = self
+                .packed(packing, index)
+                .map_or(0, |(word, bit)| packing.stored_as.unpack(Some(bit), 0, |_| word.get()));
+            return T::from_word(value);
+        }
         let default = || self.defaults.get(index).copied().unwrap_or(0);
         T::from_word(self.words.get(index).map_or_else(default, Cell::get))
+    }
+
+    #[inline(always)]
+    fn store(self, index: usize, value: T) {
+        if let Some(packing) = self.packing {
+            if let Some((word, bit)) = self.packed(packing, index) {
+                word.set(packing.stored_as.pack(word.get(), bit, value.to_word()));
+            }
+        } else if let Some(word) = self.words.get(index) {
+            word.set(value.to_word());
+        }
+    }
+
+    /// The word and the bit at which a packed element begins, if the program has it.
+    #[inline(always)]
+    fn packed(self, packing: Packing, index: usize) -> Option<(&'a Cell<i32>, u8)> {
+        let index = Some(index).filter(|&index| index < usize::from(packing.kept))?;
+        let bit = usize::from(packing.first_bit) + index * usize::from(packing.stored_as.bits());
+        Some((self.words.get(bit / 32)?, (bit % 32) as u8))
     }
 }

@@ -10,6 +10,7 @@ use core::{
 use camwheel_runtime::{Program, Symbol, SymbolClass, World};
 use camwheel_vm::MAX_ARGUMENTS;
 
+use crate::item::{OwnField, own_fields};
 use crate::{Memory, callbacks::Running, linking::Attachment, linking::Link, text};
 
 const ERROR_BYTES: usize = 400;
@@ -36,6 +37,7 @@ pub struct Handle {
     pub(crate) intrinsics: &'static [Symbol<'static>],
     pub(crate) functions: &'static [Callback<Intrinsic>],
     pub(crate) links: &'static [Cell<Link>],
+    pub(crate) own_fields: &'static [OwnField],
     pub(crate) attachment: Cell<Option<Attachment>>,
     pub(crate) running: Cell<Option<NonNull<Running<'static>>>>,
     pub(crate) world: Cell<Option<NonNull<World<'static>>>>,
@@ -51,6 +53,7 @@ impl Handle {
     pub fn table_bytes(program: &Program<'_>) -> usize {
         intrinsics(program).count() * (size_of::<Symbol<'_>>() + size_of::<Callback<Intrinsic>>())
             + Link::most(program) * size_of::<Link>()
+            + own_fields(program).count() * size_of::<OwnField>()
     }
 
     pub unsafe fn new(
@@ -67,6 +70,7 @@ impl Handle {
                 intrinsics: memory.take(intrinsics(&program)),
                 functions: memory.take(intrinsics(&program).map(|_| Cell::new(None))),
                 links: memory.take((0..Link::most(&program)).map(|_| Cell::new(Link::UNUSED))),
+                own_fields: memory.take(own_fields(&program).map(|it| OwnField::of(&program, &it))),
                 attachment: Cell::new(None),
                 running: Cell::new(None),
                 world: Cell::new(None),

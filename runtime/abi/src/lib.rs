@@ -7,6 +7,7 @@
 
 mod callbacks;
 mod handle;
+mod item;
 mod linking;
 mod memory;
 mod signature;
@@ -15,6 +16,7 @@ pub mod text;
 
 pub use callbacks::*;
 pub use handle::*;
+pub use item::Item;
 pub use linking::*;
 pub use memory::Memory;
 pub use state::*;

@@ -9,9 +9,9 @@ use core::{
 use camwheel_runtime::{Program, Symbol, SymbolClass, state_name};
 
 use crate::{
-    Handle, Hook, Intrinsic, Item, attempt, signature,
-    state::{BUILT_IN, class_of},
-    store,
+    Handle, Hook, Intrinsic, Item, attempt,
+    item::{class_of, items},
+    signature, store,
     text::{self, Lossy},
 };
 
@@ -117,10 +117,9 @@ impl Link {
     }
 }
 
-fn linkable<'a>(program: &Program<'a>) -> impl Iterator<Item = Symbol<'a>> + use<'a> {
+fn linkable<'a>(program: &Program<'a>) -> impl Iterator<Item = (Symbol<'a>, Item)> + use<'a> {
     use SymbolClass::{Event, Export, Field, Global};
-    let symbols = program.image().symbols().chain(BUILT_IN);
-    symbols.filter(|symbol| matches!(class_of(symbol), Field | Global | Event | Export))
+    items(program).filter(|(symbol, _)| matches!(class_of(symbol), Field | Global | Event | Export))
 }
 
 #[derive(Clone, Copy)]
@@ -162,12 +161,13 @@ impl Handle {
         let mut links = self.links.iter();
         for (number, name) in (0..).zip(names).filter(|(_, name)| name.what < Name::STATE) {
             // A name that the program lacks does no harm until the host uses it.
-            let Some(symbol) = linkable(&self.program).find(|symbol| name.is(symbol)) else {
+            let Some((symbol, item)) = linkable(&self.program).find(|(symbol, _)| name.is(symbol))
+            else {
                 continue;
             };
             self.check_signature(name, &symbol)?;
             let link = links.next().or_else(|| self.refuse("the bindings repeat a name"))?;
-            link.set(Link { number, item: Item::of(&symbol) });
+            link.set(Link { number, item });
         }
         for (symbol, place) in self.intrinsics.iter().zip(self.functions) {
             let name = names.iter().find(|name| name.is(symbol)).or_else(|| {

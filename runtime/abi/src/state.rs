@@ -11,44 +11,16 @@ use camwheel_vm::{KIND_FIELD, STATE_FIELD};
 use crate::{
     callbacks::Running,
     handle::{Handle, attempt, store},
+    item::{Item, class_of, items, locate},
     text,
 };
 
-pub(crate) const BUILT_IN: [Symbol<'_>; 2] = [
-    Symbol::variable(SymbolClass::Field, KIND_FIELD as u16, "kind", "u16", ValueType::U16, 1),
-    Symbol::variable(SymbolClass::Field, STATE_FIELD as u16, "state", "u8", ValueType::U8, 1),
-];
-
-/// C may have made it up, so nothing in it is trusted.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct Item {
-    index: u16,
-    words: u16,
-    what: u8,
-    value_type: u8,
-}
-
-impl Item {
-    pub(crate) const NOTHING: Self = Self { index: 0, words: 0, what: u8::MAX, value_type: 0 };
-
-    pub(crate) fn of(symbol: &Symbol<'_>) -> Self {
-        Self {
-            index: symbol.index,
-            words: symbol.words,
-            what: class_of(symbol) as u8,
-            value_type: symbol.value_type as u8,
-        }
-    }
-}
-
-/// To C, inputs, options and params are all globals.
-pub(crate) fn class_of(symbol: &Symbol<'_>) -> SymbolClass {
-    if symbol.class.is_global() { SymbolClass::Global } else { symbol.class }
-}
+const NOT_A_VARIABLE: &str = "that item is not a variable of this program";
 
 enum Place<'a> {
     Field(Entity<'a>, u8),
+    /// The word, and the bit at which the value begins.
+    Packed(Entity<'a>, Field<i32>, u8),
     Global(Global<i32>),
 }
 
@@ -62,10 +34,9 @@ impl Handle {
     }
 
     pub(crate) fn symbol_of(&self, item: Item) -> Option<Symbol<'static>> {
-        let mut symbols = self.program.image().symbols().chain(BUILT_IN);
-        symbols
-            .find(|symbol| (class_of(symbol) as u8, symbol.index) == (item.what, item.index))
-            .or_else(|| self.refuse("that item is not of this program"))
+        let found =
+            items(&self.program).find(|(_, it)| (it.what, it.index) == (item.what, item.index));
+        found.map(|(symbol, _)| symbol).or_else(|| self.refuse("that item is not of this program"))
     }
 
     fn refuse_use_of<T>(&self, variable: Item, reason: impl Display) -> Option<T> {
@@ -82,23 +53,41 @@ impl Handle {
             _ if element >= usize::from(variable.words) => {
                 self.refuse_use_of(variable, format_args!("it has no element {element}"))
             }
-            Some(SymbolClass::Field)
-                if (usize::from(KIND_FIELD)..shape.slot_words.into()).contains(&word) =>
-            {
-                match word as u8 {
-                    KIND_FIELD => self.check_unmoved(|attached| attached.moved_kind)?,
-                    STATE_FIELD => self.check_unmoved(|attached| attached.moved_state)?,
-                    _ => {}
-                }
-                match self.world()?.pool().entity(Ref::from_word(entity)) {
-                    Ok(entity) => Some(Place::Field(entity, word as u8)),
-                    Err(fault) => self.refuse_use_of(variable, fault),
-                }
+            Some(SymbolClass::Field | SymbolClass::OwnField) => {
+                self.field(variable, entity, element)
             }
             Some(SymbolClass::Global) if word < usize::from(shape.global_words) => {
                 Some(Place::Global(Global::at(word as u16)))
             }
-            _ => self.refuse("that item is not a variable of this program"),
+            _ => self.refuse(NOT_A_VARIABLE),
+        }
+    }
+
+    fn field(&self, variable: Item, entity: i32, element: usize) -> Option<Place<'_>> {
+        let is_own = variable.what == SymbolClass::OwnField as u8;
+        let own = self.own_fields.get(usize::from(variable.index)).filter(|_| is_own);
+        let position = if is_own { own.map(|own| own.position) } else { Some(variable.index) };
+        let (word, bit) = position
+            .zip(ValueType::from_byte(variable.value_type))
+            .map(|(position, value_type)| locate(position, value_type, element))
+            .filter(|(word, _)| {
+                (usize::from(KIND_FIELD)..self.program.shape().slot_words.into()).contains(word)
+            })
+            .or_else(|| self.refuse(NOT_A_VARIABLE))?;
+        match word as u8 {
+            KIND_FIELD => self.check_unmoved(|attached| attached.moved_kind)?,
+            STATE_FIELD => self.check_unmoved(|attached| attached.moved_state)?,
+            _ => {}
+        }
+        match self.world()?.pool().entity(Ref::from_word(entity)) {
+            Err(fault) => self.refuse_use_of(variable, fault),
+            Ok(entity) if own.is_some_and(|own| !own.is_of(&self.program, entity.kind())) => {
+                self.refuse_use_of(variable, format_args!("{entity:?} has no such field"))
+            }
+            Ok(entity) => Some(match bit {
+                Some(bit) => Place::Packed(entity, Field::at(word as u8), bit),
+                None => Place::Field(entity, word as u8),
+            }),
         }
     }
 }
@@ -113,13 +102,13 @@ pub unsafe extern "C" fn camwheel_find(
     // SAFETY: the caller's promise.
     let name = unsafe { text::string(name) }.unwrap_or_default();
     attempt(handle, |handle| {
-        let mut symbols = handle.program.image().symbols().chain(BUILT_IN);
-        let found = symbols.find(|symbol| class_of(symbol) as c_int == what && symbol.name == name);
-        let symbol = found.or_else(|| {
+        let found = items(&handle.program)
+            .find(|(symbol, _)| class_of(symbol) as c_int == what && symbol.name == name);
+        let (_, found) = found.or_else(|| {
             handle.refuse(format_args!("the program has no `{}` of that sort", name.escape_ascii()))
         })?;
         // SAFETY: the same.
-        unsafe { store(item, Item::of(&symbol)) };
+        unsafe { store(item, found) };
         Some(())
     })
 }
@@ -133,11 +122,14 @@ pub unsafe extern "C" fn camwheel_get(
     value: *mut i32,
 ) -> bool {
     attempt(handle, |handle| {
-        let word = match handle.place(variable, entity, element)? {
-            Place::Field(entity, STATE_FIELD) => entity.state().into(),
-            Place::Field(entity, field) => entity.get(Field::at(field)),
-            Place::Global(global) => handle.world()?.get(global),
-        };
+        let word =
+            match handle.place(variable, entity, element)? {
+                Place::Field(entity, STATE_FIELD) => entity.state().into(),
+                Place::Field(entity, field) => entity.get(Field::at(field)),
+                Place::Packed(entity, word, bit) => ValueType::from_byte(variable.value_type)?
+                    .unpack(Some(bit), 0, |_| entity.get(word)),
+                Place::Global(global) => handle.world()?.get(global),
+            };
         // SAFETY: the caller's promise.
         unsafe { store(value, word) };
         Some(())
@@ -165,6 +157,10 @@ pub extern "C" fn camwheel_set(
             Place::Field(entity, KIND_FIELD) => entity.set_kind(value as u16),
             Place::Field(entity, STATE_FIELD) => entity.set_state(value as u8),
             Place::Field(entity, field) => entity.set(Field::at(field), value),
+            Place::Packed(entity, word, bit) => {
+                let value_type = ValueType::from_byte(variable.value_type)?;
+                entity.set(word, value_type.pack(entity.get(word), bit, value))
+            }
             Place::Global(global) => world.set(global, value),
         }
         Some(())

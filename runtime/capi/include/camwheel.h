@@ -28,7 +28,8 @@ typedef int32_t camwheel_fixed;
 #define CAMWHEEL_VALUES 8
 #define CAMWHEEL_UNLIMITED UINT32_MAX
 
-/* What can be looked up by name. CAMWHEEL_GLOBAL also finds inputs, options and params. */
+/* What can be looked up by name. CAMWHEEL_GLOBAL also finds inputs, options and params. CAMWHEEL_FIELD also finds a
+ * controller's own, as "Turret.gun", which only its entities have. A struct's part is named as in "pos.x". */
 enum { CAMWHEEL_FIELD = 0, CAMWHEEL_GLOBAL = 1, CAMWHEEL_EVENT = 5, CAMWHEEL_EXPORT = 7, CAMWHEEL_CONTROLLER = 8 };
 
 /* Something that camwheel_find has found. */

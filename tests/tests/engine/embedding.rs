@@ -3,6 +3,7 @@
 mod growth;
 mod manual;
 mod names;
+mod records;
 
 use camwheel_compiler::{FileResolver, Source, compile};
 pub(crate) use camwheel_runtime as renamed_runtime;

@@ -1,7 +1,7 @@
 //! The symbols of a program's declarations. An image and its host's bindings must agree on every byte of them.
 
 use crate::object::OwnedSymbol;
-use crate::tree::{GlobalRole, Program, Scalar, Signature, Variable};
+use crate::tree::{Controller, GlobalRole, Program, Scalar, Signature, Variable};
 use camwheel_vm::image::SymbolClass;
 
 /// Fields, globals, events, intrinsics and exports, in an image's order.
@@ -20,6 +20,25 @@ pub(crate) fn interface_symbols(program: &Program) -> Vec<OwnedSymbol> {
         .collect();
     symbols.sort_by_key(|symbol| (symbol.class, symbol.index));
     symbols
+}
+
+/// Those, then the kinds and the fields of each controller that has fields of its own: all that a host links by name.
+pub(crate) fn linked_symbols(program: &Program) -> Vec<OwnedSymbol> {
+    let owners = program.controllers.iter().filter(|controller| !controller.fields.is_empty());
+    let kinds = owners.flat_map(|Controller { name, kinds, .. }| {
+        kinds
+            .iter()
+            .map(|&kind| OwnedSymbol::item(SymbolClass::Controller, kind, name, String::new()))
+    });
+    let mut symbols = interface_symbols(program);
+    symbols.extend(kinds.chain(own_field_symbols(program)));
+    symbols.sort_by_key(|symbol| (symbol.class, symbol.index, symbol.first_bit));
+    symbols
+}
+
+/// The name of a controller's own field, in an image.
+pub(crate) fn own_field_name(controller: &Controller, field: &Variable) -> String {
+    format!("{}.{}", controller.name, field.name)
 }
 
 pub(crate) fn class_of(role: &GlobalRole) -> SymbolClass {
@@ -64,7 +83,7 @@ fn variable(class: SymbolClass, variable: &Variable) -> OwnedSymbol {
 pub(crate) fn own_field_symbols(program: &Program) -> impl Iterator<Item = OwnedSymbol> {
     program.controllers.iter().flat_map(|controller| {
         controller.fields.iter().map(|field| OwnedSymbol {
-            name: format!("{}.{}", controller.name, field.name),
+            name: own_field_name(controller, field),
             ..variable(SymbolClass::OwnField, field)
         })
     })

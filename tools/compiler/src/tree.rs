@@ -199,6 +199,8 @@ pub struct ConstantGroup {
     pub is_flags: bool,
     /// True for an enum that names no integer type, and so is a type of its own.
     pub is_own_type: bool,
+    /// True if the first file cannot name it, so that another may have its name.
+    pub is_hidden: bool,
     /// The declared integer type.
     pub stored_as: ValueType,
     /// In source order.

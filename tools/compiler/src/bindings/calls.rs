@@ -152,7 +152,8 @@ impl Generator<'_> {
             } else {
                 format!(" {{ {} }}", parameters.join(", "))
             };
-            let link = self.links.to(SymbolClass::Event, number as u16);
+            let link =
+                self.links.to(SymbolClass::Event, number as u16, &self.program.events[number].name);
             let arm = format!(
                 "Self::{name}{fields} => context.emit_linked(runtime::EventId({number}), {link}, &["
             );

@@ -5,31 +5,37 @@ use std::collections::HashMap;
 use camwheel_vm::image::SymbolClass;
 
 use super::Generator;
-use super::names::{Case, Scope};
+use super::names::{Case, Scope, by_precedence};
 use crate::object::OwnedSymbol;
-use crate::symbols::interface_symbols;
+use crate::symbols::linked_symbols;
 use crate::tree::Program;
 
 pub(super) struct Links {
     symbols: Vec<OwnedSymbol>,
-    /// Each symbol's entry in the runtime's table, by its class and index.
-    entries: HashMap<(SymbolClass, u16), u32>,
+    /// Each symbol's entry in the runtime's table, by its class, index and name.
+    entries: HashMap<(SymbolClass, u16, String), u32>,
+    /// How many of them the fields of every entity take.
+    pub field_entries: u32,
 }
 
 impl Links {
     /// Counts as the runtime's `link.rs` does: an entry for each symbol, and a second for an array.
     pub fn of(program: &Program) -> Self {
-        let (symbols, mut entries, mut next) = (interface_symbols(program), HashMap::new(), 0);
+        let (symbols, mut entries) = (linked_symbols(program), HashMap::new());
+        let (mut next, mut field_entries) = (0, 0);
         for symbol in &symbols {
-            entries.insert((symbol.class, symbol.index), next);
+            entries.insert((symbol.class, symbol.index, symbol.name.clone()), next);
             next += 1 + u32::from(symbol.words > 1);
+            if symbol.class == SymbolClass::Field {
+                field_entries = next;
+            }
         }
-        Self { symbols, entries }
+        Self { symbols, entries, field_entries }
     }
 
     /// The Rust for a symbol's link.
-    pub fn to(&self, class: SymbolClass, index: u16) -> String {
-        format!("runtime::Link::at({})", self.entries[&(class, index)])
+    pub fn to(&self, class: SymbolClass, index: u16, name: &str) -> String {
+        format!("runtime::Link::at({})", self.entries[&(class, index, name.to_owned())])
     }
 }
 
@@ -42,13 +48,12 @@ impl Generator<'_> {
         for symbol in &self.links.symbols {
             let (class, index, name) = (symbol.class, symbol.index, &symbol.name);
             let common = format!("Class::{class:?}, {index}, {name:?}, {:?}", symbol.signature);
-            self.out.line(&if class == SymbolClass::Field || class.is_global() {
-                format!(
-                    "Symbol::variable({common}, Type::{:?}, {}),",
-                    symbol.value_type, symbol.words
-                )
-            } else {
-                format!("Symbol::item({common}),")
+            let (value_type, words) = (symbol.value_type, symbol.words);
+            let variable = format!("Symbol::variable({common}, Type::{value_type:?}, {words})");
+            self.out.line(&match symbol.first_bit {
+                Some(bit) => format!("Symbol {{ first_bit: Some({bit}), ..{variable} }},"),
+                None if words > 0 => format!("{variable},"),
+                None => format!("Symbol::item({common}),"),
             });
         }
         if !self.links.symbols.is_empty() {
@@ -68,14 +73,17 @@ impl Generator<'_> {
         self.out.lines(&format!("pub enum {name} {{}}\n\n"));
         self.out.open(&format!("impl {name} {{"));
         let mut members = Scope::default();
-        let symbols = self.links.symbols.iter();
-        for symbol in symbols.filter(|symbol| symbol.class != SymbolClass::Intrinsic) {
+        let is_listed = |symbol: &&OwnedSymbol| {
+            !matches!(symbol.class, SymbolClass::Intrinsic | SymbolClass::Controller)
+        };
+        let symbols = self.links.symbols.iter().filter(is_listed);
+        for symbol in by_precedence(symbols, |symbol| symbol.name.contains('.')) {
             self.out.lines(&format!(
                 "/// The {} `{}`.\npub const {}: runtime::Link = {};",
                 symbol.class.name(),
                 symbol.name,
                 members.claim(&symbol.name, Case::Constant),
-                self.links.to(symbol.class, symbol.index),
+                self.links.to(symbol.class, symbol.index, &symbol.name),
             ));
         }
         self.out.close("}");

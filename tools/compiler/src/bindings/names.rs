@@ -30,6 +30,8 @@ pub(super) const ENTITY_METHODS: Methods = Methods {
     private: &["position"],
 };
 
+pub(super) const VIEW_METHODS: Methods = Methods { public: &["entity", "of"], private: &[] };
+
 #[rustfmt::skip]
 pub(super) const WORLD_METHODS: Methods = Methods {
     public: &[
@@ -82,6 +84,17 @@ impl Case {
     }
 }
 
+/// Items in the order in which they choose their names: last those that `yields` picks, such as a struct's `pos.x`. So
+/// adding one of those never takes its name from a plain `pos_x`.
+pub(crate) fn by_precedence<T>(
+    items: impl IntoIterator<Item = T>,
+    yields: impl Fn(&T) -> bool,
+) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    items.sort_by_key(yields);
+    items
+}
+
 /// Names that must differ from one another.
 #[derive(Default)]
 pub(super) struct Scope(HashSet<String>);
@@ -98,7 +111,7 @@ impl Scope {
     }
 
     pub fn claim(&mut self, name: &str, case: Case) -> String {
-        let mut name = case.apply(name);
+        let mut name = case.apply(&name.replace('.', "_"));
         while KEYWORDS.contains(&&*name) || !self.0.insert(name.clone()) {
             name.push('_');
         }

@@ -2,13 +2,14 @@
 
 use camwheel_vm::ValueType;
 
-use super::names::{Case, Scope};
+use super::enums::variants;
+use super::names::{Case, Scope, by_precedence};
 use super::{Generator, plain_type};
 use crate::tree::{Constant, ConstantGroup};
 
 impl Generator<'_> {
     pub(super) fn constants(&mut self) {
-        for constant in &self.program.constants {
+        for constant in by_precedence(&self.program.constants, |it| it.name.contains('.')) {
             let name = self.items.claim(&constant.name, Case::Constant);
             self.out.item(&constant.documentation, &describe(constant));
             self.constant(&name, constant);
@@ -17,7 +18,14 @@ impl Generator<'_> {
 
     fn constant(&mut self, name: &str, constant: &Constant) {
         let type_name = self.type_of(constant.scalar);
-        let value = match constant.scalar.group {
+        let value = match constant.scalar.group.map(|group| &self.program.groups[group]) {
+            Some(group) if group.is_own_type => {
+                let mut named = group.members.iter().zip(variants(group));
+                let (_, variant) = named
+                    .find(|(member, _)| member.value == constant.value)
+                    .expect("a constant of an enum is one of its members");
+                format!("{type_name}::{variant}")
+            }
             Some(_) => {
                 format!(
                     "{type_name}::from_bits_retain({})",
@@ -31,11 +39,15 @@ impl Generator<'_> {
 
     pub(super) fn groups(&mut self) {
         for (group, name) in self.program.groups.iter().zip(self.group_names.clone()) {
-            if group.is_flags { self.flags(group, &name) } else { self.enumeration(group, &name) }
+            match (group.is_flags, group.is_own_type) {
+                (true, _) => self.flags(group, &name),
+                (false, true) => self.closed_enumeration(group, &name),
+                (false, false) => self.enumeration(group, &name),
+            }
         }
     }
 
-    /// The language's enums name integers and do not close the type, so these are constants too.
+    /// An enum with an integer type only names some of its values, so these are constants too.
     fn enumeration(&mut self, group: &ConstantGroup, name: &str) {
         self.out.item(&group.documentation, &format!("The values of enum `{}`.", group.name));
         self.out.lines(&format!("pub enum {name} {{}}\n\n"));
@@ -64,17 +76,26 @@ impl Generator<'_> {
         self.out.lines("// Bits without a name are kept, by `!` too.\nconst _ = !0;");
         self.out.close("}");
         self.out.close("}");
+        self.word(
+            name,
+            "Self::from_bits_retain(Word::from_word(word))",
+            "Word::to_word(self.bits())",
+        );
+    }
+
+    /// Lets a type be held in a word, by these two expressions.
+    pub(super) fn word(&mut self, name: &str, from_word: &str, to_word: &str) {
         self.out.lines(&format!(
             "
 impl Word for {name} {{
     #[inline]
     fn from_word(word: i32) -> Self {{
-        Self::from_bits_retain(Word::from_word(word))
+        {from_word}
     }}
 
     #[inline]
     fn to_word(self) -> i32 {{
-        Word::to_word(self.bits())
+        {to_word}
     }}
 }}"
         ));

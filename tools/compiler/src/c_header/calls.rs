@@ -158,7 +158,9 @@ fn adaptation(function: &str, call: &Call) -> Vec<String> {
         body.push(format!("values[0] = (int32_t){function}(engine{arguments});"));
     } else {
         let results = || call.results.iter().enumerate();
-        body.extend(results().map(|(index, it)| format!("{} result{index} = 0;", it.type_name)));
+        body.extend(
+            results().map(|(index, it)| format!("{0} result{index} = ({0})0;", it.type_name)),
+        );
         let places: String = results().map(|(index, _)| format!(", &result{index}")).collect();
         body.push(format!("{function}(engine{arguments}{places});"));
         body.extend(

@@ -9,6 +9,8 @@ mod state;
 mod text;
 mod values;
 
+use std::collections::HashMap;
+
 use camwheel_vm::{ValueType, image::Checksum};
 
 use crate::tree::{Program, Scalar};
@@ -35,6 +37,7 @@ pub fn c_header(
     generator.controllers();
     generator.fields();
     generator.globals();
+    generator.own_fields();
     generator.events();
     generator.exports();
     generator.intrinsics(&intrinsics);
@@ -50,6 +53,8 @@ struct Generator<'a> {
     bindings_function: String,
     /// The C type of each flag set and enum.
     group_types: Vec<String>,
+    /// The name of each member of an enum that is one of C's, by its group and its number.
+    enumerators: HashMap<(usize, i32), String>,
     /// The initialiser of each `camwheel_name`.
     bindings: Vec<String>,
     /// The heading that the next item comes under, until that has been written.
@@ -66,6 +71,7 @@ impl<'a> Generator<'a> {
             bindings_function: names.item(&["bindings"]),
             names,
             group_types: Vec::new(),
+            enumerators: HashMap::new(),
             bindings: Vec::new(),
             heading: None,
             out: String::new(),

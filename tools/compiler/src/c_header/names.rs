@@ -74,7 +74,7 @@ impl Names {
 
     fn join(&self, parts: &[&str]) -> String {
         // A name in one case is kept as it is, since converting `PLAYER2X` would split it.
-        let words = parts.iter().map(|part| {
+        let words = parts.iter().flat_map(|part| part.split('.')).map(|part| {
             match part.contains(char::is_lowercase) && part.contains(char::is_uppercase) {
                 true => part.to_snake_case(),
                 false => part.to_lowercase(),

@@ -6,7 +6,8 @@ use camwheel_vm::ValueType;
 
 use super::Generator;
 use super::text::function;
-use crate::symbols::variable_signature;
+use crate::bindings::by_precedence;
+use crate::symbols::{own_field_name, variable_signature};
 use crate::tree::{KIND_FIELD, STATE_FIELD, Scalar, Variable};
 
 impl Generator<'_> {
@@ -24,28 +25,40 @@ impl Generator<'_> {
             span: Default::default(),
         });
         let mut bound = HashMap::new();
-        for field in built_in.iter().chain(&self.program.fields) {
+        for field in by_precedence(built_in.iter().chain(&self.program.fields), is_of_struct) {
             let binding = self.bind("FIELD", &field.name, &variable_signature(field), 0, "NULL");
-            self.accessors(field, &binding, true);
-            bound.insert(field.offset, binding);
+            self.accessors(field, &field.name, &binding, true);
+            bound.insert((field.offset, field.first_bit), binding);
         }
         // An image has no aliases, so each goes by its field's name.
         for alias in &self.program.aliases {
-            if let Some(binding) = bound.get(&alias.offset) {
-                self.accessors(alias, binding, true);
+            if let Some(binding) = bound.get(&(alias.offset, alias.first_bit)) {
+                self.accessors(alias, &alias.name, binding, true);
             }
         }
     }
 
     pub(super) fn globals(&mut self) {
         self.heading = Some("Globals, inputs, options and params");
-        for global in self.program.globals.iter().map(|global| &global.variable) {
+        let globals = self.program.globals.iter().map(|global| &global.variable);
+        for global in by_precedence(globals, is_of_struct) {
             let binding = self.bind("GLOBAL", &global.name, &variable_signature(global), 0, "NULL");
-            self.accessors(global, &binding, false);
+            self.accessors(global, &global.name, &binding, false);
         }
     }
 
-    fn accessors(&mut self, variable: &Variable, binding: &str, is_field: bool) {
+    pub(super) fn own_fields(&mut self) {
+        self.heading = Some("The fields of one controller. An entity of another is refused");
+        for controller in &self.program.controllers {
+            for field in by_precedence(&controller.fields, is_of_struct) {
+                let name = own_field_name(controller, field);
+                let binding = self.bind("FIELD", &name, &variable_signature(field), 0, "NULL");
+                self.accessors(field, &name, &binding, true);
+            }
+        }
+    }
+
+    fn accessors(&mut self, variable: &Variable, written: &str, binding: &str, is_field: bool) {
         let mut parameters = Vec::from_iter(is_field.then(|| "camwheel_ref entity".to_owned()));
         parameters
             .extend((0..variable.dimensions.len()).map(|depth| format!("size_t index{depth}")));
@@ -53,15 +66,19 @@ impl Generator<'_> {
         let place = format!("{binding}, {entity}, {}", element(&variable.dimensions));
         let type_name = self.type_of(variable.scalar);
 
-        let name = self.names.item(&["get", &variable.name]);
+        let name = self.names.item(&["get", written]);
         let body = [format!("return ({type_name})camwheel_get_bound({place});")];
         self.item(&variable.documentation, &function(&type_name, &name, &parameters, &body));
 
-        let name = self.names.item(&["set", &variable.name]);
+        let name = self.names.item(&["set", written]);
         parameters.push(format!("{type_name} value"));
         let body = [format!("return camwheel_set_bound({place}, (int32_t)value);")];
         self.item("", &function("bool", &name, &parameters, &body));
     }
+}
+
+fn is_of_struct(variable: &&Variable) -> bool {
+    variable.name.contains('.')
 }
 
 /// The element that the indices name. One that is past its own dimension must not reach into the next row.

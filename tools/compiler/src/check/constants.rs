@@ -234,6 +234,7 @@ impl<'a> Checker<'a> {
             documentation: group.syntax.name.documentation.clone(),
             is_flags: group.syntax.is_flags,
             is_own_type: group.ty.is_enum(),
+            is_hidden: self.declared.names.is_hidden(&group.syntax.name),
             stored_as: group.ty.stored_as,
             members: Vec::new(),
         });
