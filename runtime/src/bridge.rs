@@ -14,6 +14,8 @@ pub(crate) struct Bridge<'a, G: ?Sized, O> {
     pub observer: &'a mut O,
     /// A ref that has been seen alive since the last chance of a release, so that a watched run need not look again.
     pub known_alive: Ref,
+    /// The entities that the last instruction looked at, if a meter has yet to hear of them.
+    pub unpaid: u16,
 }
 
 impl<'a, G: Game + ?Sized, O: Observer> Bridge<'a, G, O> {
@@ -55,8 +57,11 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
 
     #[inline(always)]
     fn charge(&mut self, instruction: Instruction) -> Result<(), Fault> {
-        let walks = instruction.opcode().is_some_and(Opcode::walks_the_pool);
-        self.observer.charge(1 + if walks { self.world.pool().live_count().into() } else { 0 })
+        // `each_within` looks in only some pools, so its walk is paid for afterwards.
+        let opcode = instruction.opcode().filter(|&opcode| opcode != Opcode::EachWithin);
+        let walks = opcode.is_some_and(Opcode::walks_the_pool);
+        let walked = if walks { self.world.pool().live_count() } else { 0 };
+        self.observer.charge(1 + u32::from(walked) + u32::from(core::mem::take(&mut self.unpaid)))
     }
 
     #[inline(always)]
@@ -93,6 +98,11 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
         self.context().release(entity)
     }
 
+    #[inline(never)]
+    fn set_kind(&mut self, entity: Ref, kind: u16) -> Result<(), Fault> {
+        self.world.pool().set_kind(entity, kind)
+    }
+
     #[inline]
     fn is_alive(&self, entity: Ref) -> bool {
         self.world.pool().is_alive(entity)
@@ -105,8 +115,16 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
 
     #[inline(never)]
     fn fill_list(&mut self, list: u8, kinds: Kinds<'_>) -> u16 {
-        self.world.pool().arrange();
-        self.world.fill_list(list, |kind| kinds.contains(kind))
+        self.world.fill_any_list(list, kinds)
+    }
+
+    #[inline(never)]
+    fn fill_list_within(&mut self, list: u8, table: &[[u8; 4]]) -> u16 {
+        let (listed, seen) = self.world.fill_list_within(list, table);
+        if O::METERS {
+            self.unpaid = seen;
+        }
+        listed
     }
 
     #[inline]

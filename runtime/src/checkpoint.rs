@@ -1,8 +1,9 @@
 //! A run's state as a plain copy, for going back to within one process.
 //!
 //! Native words: a mark, the length in words, and the fingerprints of the program and of the game's data; the counters,
-//! globals, order, schedule's notes and slots as they lie; then the game's own words. It is not a stored format.
+//! globals, order, schedule's notes and slots as they lie; any directory, with the later pools; then the game's own words. It is not a stored format.
 
+use crate::pool::Directory;
 use crate::schedule::Notes;
 use crate::world::COUNTERS;
 use crate::{BackEnd, Engine, Game, Shape};
@@ -15,8 +16,10 @@ const HEADER_WORDS: usize = 4;
 /// How many words a checkpoint of a program of this shape takes, beside those that its game's
 /// [`encode`](Game::encode) hands over.
 pub const fn checkpoint_words(shape: Shape) -> usize {
-    let pool = shape.capacity as usize * (shape.slot_words as usize + 1);
-    HEADER_WORDS + COUNTERS + shape.global_words as usize + Notes::words(shape) + pool
+    let first = shape.first_pool();
+    let pools =
+        first.capacity as usize * (first.slot_words as usize + 1) + Directory::words(&shape);
+    HEADER_WORDS + COUNTERS + shape.global_words as usize + Notes::words(&shape) + pools
 }
 
 /// Why a checkpoint was not taken or not gone back to. The run and the buffer are as they were.

@@ -44,9 +44,14 @@ impl<'c> Context<'c> {
         self.entity(self.world.this())
     }
 
-    /// A new entity, zero but for its kind. `None` if the pool is full.
+    /// A new entity, zero but for its kind. `None` if its pool is full, or its controller is at its `max`.
     pub fn spawn(&mut self, kind: u16) -> Option<Entity<'c>> {
-        if self.pool().live_count() >= self.world.spawn_quota() || self.world.fails_this_spawn() {
+        let pool = self.pool();
+        // With one pool and no `max`, the quota says all.
+        if pool.live_count() >= self.world.spawn_quota()
+            || pool.division.is_some() && !pool.has_room_for(kind)
+            || self.world.fails_this_spawn()
+        {
             #[cfg(feature = "log")]
             crate::logging::spawn_refused(self.world, kind);
             return None;
@@ -62,8 +67,9 @@ impl<'c> Context<'c> {
 
     /// Frees and zeroes the slot that a ref names, whoever holds it.
     pub fn release(&mut self, entity: Ref) -> Result<(), Fault> {
-        let named = self.entity(entity)?;
-        let occupant = named.occupant(self.pool()).ok_or(Fault::AlreadyReleased(named.slot()))?;
+        let Some(occupant) = self.pool().occupant_of(entity) else {
+            return Err(Fault::AlreadyReleased(self.entity(entity)?.slot()));
+        };
         self.listener.hear_release(self.world, occupant);
         self.pool().deallocate(occupant);
         self.world.tally(Counter::Released);

@@ -22,6 +22,9 @@ pub enum SetupError {
     },
     /// The program has this schedule, and the engine was given another's scheduler.
     OtherSchedule(Schedule),
+    /// The program has several pools, a `max` or own fields, and the engine was given a scheduler without the code
+    /// for them.
+    SchedulerLacksPools,
     /// The native code was translated from another image.
     OtherImage,
 }
@@ -33,6 +36,9 @@ impl fmt::Display for SetupError {
             Self::TooFewWords { needed } => {
                 write!(out, "the program needs {needed} words of state")
             }
+            Self::SchedulerLacksPools => out.write_str(
+                "the program has several pools, a `max` or own fields, so its scheduler needs `with_pools`",
+            ),
             Self::OtherImage => out.write_str("the native code was translated from another image"),
             Self::OtherSchedule(schedule) => {
                 write!(out, "the program needs the scheduler for `{}`", schedule.name())
@@ -68,7 +74,8 @@ impl<'a, G: Game> Engine<'a, G> {
         Self::with_scheduler(program, words, game, Scheduler::of(program.shape().schedule))
     }
 
-    /// As [`new`](Self::new), for programs of one schedule, so that the others take no flash. `image_constants`
+    /// As [`new`](Self::new), for programs of one schedule, so that the others take no flash, and nor do pools
+    /// unless the scheduler has them. `image_constants`
     /// generates the right one as `SCHEDULER`.
     pub fn with_scheduler(
         program: Program<'a>,
@@ -82,9 +89,13 @@ impl<'a, G: Game> Engine<'a, G> {
         if scheduler.schedule != image.shape.schedule {
             return Err(SetupError::OtherSchedule(image.shape.schedule));
         }
+        if !scheduler.keeps(&image.shape) {
+            return Err(SetupError::SchedulerLacksPools);
+        }
         let link_words = links.as_ref().map_or(0, |links| links.words_after_state);
-        let mut world = World::with_scheduler(image.shape, link_words, words, scheduler)
-            .ok_or(SetupError::TooFewWords { needed: state_words(image.shape) + link_words })?;
+        let mut world = World::of_image(image, link_words, words, scheduler).ok_or_else(|| {
+            SetupError::TooFewWords { needed: state_words(image.shape) + link_words }
+        })?;
         if let Some(links) = links {
             world.pool.links = links.fill(interface, &program, world.addresses);
         }

@@ -1,6 +1,5 @@
 //! One slot of the pool.
 
-use crate::Pool;
 use crate::link::{Head, rarely};
 use crate::word::{Array, Field, Word};
 use camwheel_vm::{KIND_FIELD, POOL_FIELD, Ref, STATE_FIELD, Slot, SlotMask, Window, word};
@@ -38,7 +37,8 @@ impl<'a> Entity<'a> {
         self.get(KIND)
     }
 
-    /// Changes its kind, which cancels its wait.
+    /// Changes its kind, which cancels its wait, and nothing else. For a program with several pools, a `max` or a
+    /// controller's own fields, call [`Pool::set_kind`](crate::Pool::set_kind) instead.
     #[inline]
     pub fn set_kind(self, kind: u16) {
         self.set(KIND, kind);
@@ -85,12 +85,6 @@ impl<'a> Entity<'a> {
     #[inline]
     pub(crate) fn position(self) -> u16 {
         (self.get(POOL_WORD) & self.slot_mask.bits()) as u16
-    }
-
-    /// Whoever holds its slot now, if anyone does.
-    #[inline]
-    pub(crate) fn occupant(self, pool: &Pool<'_>) -> Option<Self> {
-        (self.position() < pool.live_count()).then(|| Self { id: self.current_id(), ..self })
     }
 
     /// The ref of whoever holds its slot now, or will hold it next.

@@ -151,6 +151,7 @@ impl<'f, O: Observer> Frame<'f, O> {
             game,
             observer: &mut *self.observer,
             known_alive: Ref::NONE,
+            unpaid: 0,
         };
         Interpreter::new(self.program, self.world.addresses, bridge).ok_or(Fault::Internal)
     }

@@ -21,12 +21,12 @@ impl StateHash {
     /// The counters that steer the run, the globals, both orders, then every slot, free ones too.
     pub(crate) fn of(world: &World<'_>) -> Self {
         const OFFSET: u64 = 0xCBF2_9CE4_8422_2325;
-        let [counters, globals, order, slots] = world.state_runs();
+        let [counters, globals, order, slots, later_pools] = world.state_runs();
         let steering = counters.get(..Counter::Spawned as usize).unwrap_or_default();
         let absorb = |hash: Self, run: &&[Cell<i32>]| {
             run.iter().fold(hash, |hash, word| hash.then(word.get()))
         };
-        [steering, globals, order, slots].iter().fold(Self(OFFSET), absorb)
+        [steering, globals, order, slots, later_pools].iter().fold(Self(OFFSET), absorb)
     }
 
     /// Each step can be undone, so states that differ in one word never collide.

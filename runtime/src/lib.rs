@@ -85,7 +85,9 @@ mod word;
 mod world;
 
 pub use bitflags;
-pub use camwheel_vm::image::{Schedule, Shape, Symbol, SymbolClass};
+#[doc(hidden)]
+pub use camwheel_vm::image::PoolTotals;
+pub use camwheel_vm::image::{Home, PoolSize, Schedule, Shape, Symbol, SymbolClass};
 pub use camwheel_vm::{
     Budget, CodeIndex, EventId, ExportId, Fault, IntrinsicId, LoadError, MessageId, Program, Ref,
     Slot, ValueType,
@@ -104,7 +106,7 @@ pub use native::{BackEnd, Interpreted, Translation};
 pub use observer::{Event, Events, Observer, Quirk, Stage};
 #[doc(hidden)]
 pub use placement::{Placed, Placement};
-pub use pool::Pool;
+pub use pool::{Pool, PoolPart};
 pub use schedule::Scheduler;
 pub use snapshot::SnapshotError;
 #[doc(hidden)]

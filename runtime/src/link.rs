@@ -198,9 +198,7 @@ impl Layout {
         let words = HEADER_WORDS + (intrinsics + shared(SymbolClass::Intrinsic)).div_ceil(2);
 
         let (shape, idle) = (program.shape(), program.idle_registers());
-        let state_words = crate::state_words(shape);
-        let from_registers =
-            state_words - (usize::from(shape.capacity) + 1) * usize::from(shape.slot_words);
+        let from_registers = crate::world::address_span(shape);
         let (start, words_after_state) =
             if words <= idle.len() && idle.start + HEAD_WORDS <= from_registers {
                 (idle.start, 0)

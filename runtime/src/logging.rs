@@ -28,14 +28,27 @@ pub(crate) fn loaded(program: &Program<'_>) {
 
 #[inline]
 pub(crate) fn spawn_refused(world: &World<'_>, kind: u16) {
+    if log_enabled!(target: ENGINE, Level::Warn) {
+        tell_of_refusal(world, kind);
+    }
+}
+
+#[cold]
+fn tell_of_refusal(world: &World<'_>, kind: u16) {
     let pool = world.pool();
+    let (live, slots, reason) = match pool.parts().nth(pool.home_of(kind).pool.into()) {
+        Some(part) if !pool.has_room_for(kind) => {
+            let is_full = usize::from(part.live_count) >= part.slots.len();
+            let reason =
+                if is_full { "the pool is full" } else { "its controller is at its `max`" };
+            (part.live_count, part.slots.len(), reason)
+        }
+        _ => (pool.live_count(), pool.capacity().into(), "the quota is reached"),
+    };
     warn!(
         target: ENGINE,
-        "frame {}: no entity of kind {kind:#04X} is spawned, since {}: {} of {} slots are taken",
-        world.frame(),
-        if pool.live_count() < pool.capacity() { "the quota is reached" } else { "the pool is full" },
-        pool.live_count(),
-        pool.capacity()
+        "frame {}: no entity of kind {kind:#04X} is spawned, since {reason}: {live} of {slots} slots are taken",
+        world.frame()
     );
 }
 

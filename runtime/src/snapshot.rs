@@ -130,7 +130,7 @@ impl<G: Game, B: BackEnd> Engine<'_, G, B> {
             _ => {}
         }
         let runs = self.world().state_runs();
-        let mut stored: [Words<'_>; 4] = [&[]; 4];
+        let mut stored: [Words<'_>; 5] = [&[]; _];
         for (stored, run) in stored.iter_mut().zip(runs) {
             (*stored, unread) = unread.split_at_checked(run.len()).ok_or(TOO_SHORT)?;
         }
@@ -152,16 +152,17 @@ impl<G: Game, B: BackEnd> Engine<'_, G, B> {
 
     fn validate(
         &self,
-        [counters, globals, order, slots]: [Words<'_>; 4],
+        [counters, globals, order, slots, later_pools]: [Words<'_>; 5],
     ) -> Result<(), SnapshotError> {
         let require = |holds: bool, reason: &'static str| {
             if holds { Ok(()) } else { Err(SnapshotError::Impossible(reason)) }
         };
-        let (program, slot_words) = (self.program(), usize::from(self.world().pool().slot_words));
+        let (program, pool) = (self.program(), self.world().pool());
+        let (capacity, first) = (usize::from(pool.capacity()), (order, slots));
         let counter = |counter: Counter| word(counters, counter as usize) as u32 as usize;
         let counts = [Counter::Live, Counter::PeakLive, Counter::Withheld];
         require(
-            counts.into_iter().all(|count| counter(count) <= order.len()),
+            counts.into_iter().all(|count| counter(count) <= capacity),
             "it counts more slots than the pool has",
         )?;
         let is_known =
@@ -170,10 +171,37 @@ impl<G: Game, B: BackEnd> Engine<'_, G, B> {
             counter(Counter::Outcome).checked_sub(1).is_none_or(is_known),
             "its outcome is not one of the program's",
         )?;
-        let pool_word = |slot: usize| word(slots, slot * slot_words + usize::from(POOL_FIELD));
-        let pool = self.world().pool();
-        pool.check_order(|position| word(order, position), pool_word)
-            .map_err(SnapshotError::Impossible)?;
+        // Each pool's count of live entities, order and slots.
+        let pools = usize::from(program.shape().totals.pools);
+        let (lives, rest) = later_pools.split_at_checked(pools).ok_or(TOO_SHORT)?;
+        let (orders, slots) = rest.split_at_checked(capacity - order.len()).ok_or(TOO_SHORT)?;
+        let banks = || {
+            pool.banks().enumerate().scan((orders, slots), |(orders, slots), (number, bank)| {
+                let (order, slots) = match number {
+                    0 => first,
+                    _ => (
+                        orders.split_off(..bank.order.len())?,
+                        slots.split_off(..bank.slots().len())?,
+                    ),
+                };
+                Some((number, bank, order, slots))
+            })
+        };
+        let mut uncounted = counter(Counter::Live);
+        for (number, bank, order, slots) in banks() {
+            let of = |index: usize, field: u8| {
+                word(slots, index * usize::from(bank.slot_words) + usize::from(field))
+            };
+            let live = if pools == 0 { uncounted } else { word(lives, number) as u32 as usize };
+            require(live <= order.len().min(uncounted), "it counts more slots than the pool has")?;
+            uncounted -= live;
+            let index_at = |position| bank.index_of(Ref::from_word(word(order, position))).into();
+            let kinds = (0..live).map(|position| of(index_at(position), KIND_FIELD) as u16);
+            bank.check_order(|position| word(order, position), |index| of(index, POOL_FIELD))
+                .and_then(|()| pool.check_kinds(number, kinds))
+                .map_err(SnapshotError::Impossible)?;
+        }
+        require(uncounted == 0, "its counts of live entities disagree")?;
 
         // Whether one word of each slot, or of the globals, is of its type.
         let fits = |words: Words<'_>, stride: usize, index: usize, value_type: ValueType| {
@@ -182,19 +210,22 @@ impl<G: Game, B: BackEnd> Engine<'_, G, B> {
                 values.iter().step_by(stride.max(1)).map(|&word| i32::from_le_bytes(word));
             match (value_type, narrow_range(value_type)) {
                 (ValueType::Ref, _) => values.all(|value| match mask.slot(Ref::from_word(value)) {
-                    Some(slot) => usize::from(slot.0) < order.len(),
+                    Some(slot) => usize::from(slot.0) < capacity,
                     None => value == 0,
                 }),
                 (_, Some(range)) => values.all(|value| range.contains(&value)),
                 (_, None) => true,
             }
         };
-        let mut states = slots.iter().skip(STATE_FIELD.into()).step_by(slot_words.max(1));
-        require(
-            fits(slots, slot_words, KIND_FIELD.into(), ValueType::U16)
-                && states.all(|&state| i32::from_le_bytes(state) >= 0),
-            "an entity's kind or state is out of range",
-        )?;
+        for (_, bank, _, slots) in banks() {
+            let slot_words = usize::from(bank.slot_words);
+            let mut states = slots.iter().skip(STATE_FIELD.into()).step_by(slot_words.max(1));
+            require(
+                fits(slots, slot_words, KIND_FIELD.into(), ValueType::U16)
+                    && states.all(|&state| i32::from_le_bytes(state) >= 0),
+                "an entity's kind or state is out of range",
+            )?;
+        }
         for symbol in program.image().symbols() {
             let indices =
                 usize::from(symbol.index)..usize::from(symbol.index) + usize::from(symbol.words);
@@ -207,9 +238,10 @@ impl<G: Game, B: BackEnd> Engine<'_, G, B> {
                 })
             };
             match symbol.class {
-                SymbolClass::Field => {
-                    require(fit(slots, slot_words), "a field's value is outside its type")?
-                }
+                SymbolClass::Field => require(
+                    banks().all(|(_, bank, _, slots)| fit(slots, bank.slot_words.into())),
+                    "a field's value is outside its type",
+                )?,
                 SymbolClass::Global | SymbolClass::Input => {
                     require(fit(globals, globals.len()), "a global's value is outside its type")?
                 }

@@ -1,7 +1,8 @@
 //! What bytecode asks of all the live entities at once: a count, or a list of refs for a loop.
 
-use crate::{Entity, World};
-use camwheel_vm::Ref;
+use crate::World;
+use crate::pool::kind_in;
+use camwheel_vm::{Kinds, Ref};
 use core::cell::Cell;
 
 // Inlined into each back end's own out-of-line function, where a native one's shape is a constant.
@@ -9,23 +10,44 @@ impl<'a> World<'a> {
     /// How many live entities have a kind.
     #[inline(always)]
     pub(crate) fn count(&self, kind: u16) -> u16 {
-        self.walk().filter(|entity| entity.kind() == kind).count() as u16
+        match self.pool.division {
+            None => self.walk().filter(|&(_, found)| found == kind).count() as u16,
+            Some(division) => (division.count)(&self.pool, kind),
+        }
     }
 
     /// Copies the refs of the live entities of some kinds to a list, last first, and counts them. The pool must have
-    /// been arranged.
+    /// been arranged, and must have no division.
     #[inline(always)]
     pub(crate) fn fill_list(&self, list: u8, is_wanted: impl Fn(u16) -> bool) -> u16 {
         let (mut entries, mut count) = (self.list(list).iter(), 0);
-        for entity in self.walk() {
-            if is_wanted(entity.kind())
+        for (id, kind) in self.walk() {
+            if is_wanted(kind)
                 && let Some(entry) = entries.next()
             {
-                entry.set(entity.id().to_word());
+                entry.set(id.to_word());
                 count += 1;
             }
         }
         count
+    }
+
+    /// The same for any program.
+    #[inline(always)]
+    pub(crate) fn fill_any_list(&self, list: u8, kinds: Kinds<'_>) -> u16 {
+        let Some(division) = self.pool.division else {
+            self.pool.first.arrange();
+            return self.fill_list(list, |kind| kinds.contains(kind));
+        };
+        (division.fill_list)(&self.pool, self.list(list), kinds)
+    }
+
+    /// The same for a table that begins with a [`Reach`](camwheel_vm::image::Reach). It also gives how many entities it looked at.
+    #[inline(always)]
+    pub(crate) fn fill_list_within(&self, list: u8, table: &[[u8; 4]]) -> (u16, u16) {
+        self.pool.division.map_or((0, 0), |division| {
+            (division.fill_list_within)(&self.pool, self.list(list), table)
+        })
     }
 
     /// One ref of a list, or none.
@@ -37,14 +59,15 @@ impl<'a> World<'a> {
     /// A list and those after it.
     #[inline(always)]
     fn list(&self, list: u8) -> &'a [Cell<i32>] {
-        self.lists.get(usize::from(list) * self.pool.order.len()..).unwrap_or_default()
+        self.lists.get(usize::from(list) * usize::from(self.pool.capacity)..).unwrap_or_default()
     }
 
-    /// The live entities as they lie, last first.
+    /// The first pool's live entities as they lie, last first, each with its kind.
     #[inline(always)]
-    fn walk(&self) -> impl Iterator<Item = Entity<'a>> {
-        let pool = self.pool();
-        let live = pool.order.get(..pool.live_count().into()).unwrap_or_default();
-        live.iter().rev().filter_map(|id| pool.entity(Ref::from_word(id.get())).ok())
+    fn walk(&self) -> impl Iterator<Item = (Ref, u16)> {
+        let first = &self.pool.first;
+        let live = first.order.get(..first.live_count().into()).unwrap_or_default();
+        let ids = live.iter().rev().map(|id| Ref::from_word(id.get()));
+        ids.filter_map(|id| Some((id, kind_in(first.window_as_first(id)?))))
     }
 }

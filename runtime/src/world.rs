@@ -1,14 +1,14 @@
 //! The caller's words, and what is where in them.
 //!
-//! In order: the slots; a spare slot, which is `self` where there is none; the registers; the globals; the counters;
-//! the pool's order; the schedule's notes; the lists of `for e in` loops; rarely, a table of links. Bytecode sees a slot and the registers through
+//! In order: for some programs a [`Directory`] and the later pools; the first pool's slots; a spare slot, which is `self` where there is none; the registers; the globals; the counters;
+//! the first pool's order and the schedule's notes on it; the lists of `for e in` loops; rarely, a table of links. Bytecode sees a slot and the registers through
 //! windows of 256 words, and this order lets each window run over what follows instead of over padding.
 
 use crate::link::Table;
-use crate::pool::Pool;
-use crate::schedule::{Notes, Scheduler};
+use crate::pool::{Bank, Directory, Pool};
+use crate::schedule::{MARKS, Notes, Scheduler};
 use crate::word::{Array, Global, Word};
-use camwheel_vm::image::{Schedule, Shape};
+use camwheel_vm::image::{Image, Schedule, Shape};
 use camwheel_vm::{
     FIRST_ARGUMENT, FIRST_FREE_REGISTER, FIRST_GLOBAL, Fault, MAX_ARGUMENTS, MessageId, Ref,
     SELF_REGISTER, WINDOW_WORDS, Window, word,
@@ -35,27 +35,48 @@ pub(crate) const COUNTERS: usize = Counter::PeakLive as usize + 1;
 
 /// How many words a program of this shape needs from its caller.
 pub const fn state_words(shape: Shape) -> usize {
-    (shape.capacity as usize + 1) * shape.slot_words as usize + address_span(shape)
+    Directory::words(&shape) + words_after_directory(&shape)
 }
 
-/// The words from the first slot to the end of the last one's window.
+#[inline(always)]
+const fn words_after_directory(shape: &Shape) -> usize {
+    first_slot_words(shape) + shape.slot_words as usize + address_span(*shape)
+}
+
+#[inline(always)]
+const fn first_slot_words(shape: &Shape) -> usize {
+    shape.first_pool().capacity as usize * shape.first_pool().slot_words as usize
+}
+
+/// The words from the first pool's first slot to the end of its last one's window.
+#[inline(always)]
 pub const fn slot_span(shape: Shape) -> usize {
-    ((shape.capacity as usize) * shape.slot_words as usize + WINDOW_WORDS)
-        .saturating_sub(shape.slot_words as usize)
+    Bank::span(shape.first_pool().capacity, shape.first_pool().slot_words)
+}
+
+/// Where the first pool's order is, counted from the first register.
+#[inline(always)]
+pub(crate) const fn first_order_at(shape: &Shape) -> usize {
+    FIRST_GLOBAL as usize + shape.global_words as usize + COUNTERS
+}
+
+/// The same for its schedule's table.
+pub(crate) const fn first_table_at(shape: &Shape) -> usize {
+    first_order_at(shape) + shape.first_pool().capacity as usize + MARKS
 }
 
 /// The words from the first register to the end of the state.
+#[inline]
 pub const fn address_span(shape: Shape) -> usize {
-    let words = FIRST_GLOBAL as usize
-        + shape.global_words as usize
-        + COUNTERS
-        + Notes::words(shape)
-        + shape.capacity as usize * (1 + shape.lists as usize);
+    let words = first_order_at(&shape)
+        + shape.first_pool().capacity as usize
+        + Notes::words(&shape)
+        + shape.capacity as usize * shape.lists as usize;
     if words < WINDOW_WORDS { WINDOW_WORDS } else { words }
 }
 
 /// The bytes of state that each slot of the pool costs: its own words, and its entry in the order, in each loop's list and
-/// in the ring of `oldest_first`.
+/// in the ring of `oldest_first`. With several pools, that is for the widest.
 pub const fn slot_bytes(shape: Shape) -> usize {
     let links = matches!(shape.schedule, Schedule::OldestFirst) as usize;
     (shape.slot_words as usize + 1 + shape.lists as usize + links) * size_of::<i32>()
@@ -88,26 +109,44 @@ pub struct World<'a> {
 }
 
 impl<'a> World<'a> {
-    /// Clears the first [`state_words`] of `words` and lays an empty world over them. `None` if there are too few.
+    /// Clears the first [`state_words`] of `words` and lays an empty world over them. `None` if there are too few, or
+    /// if the shape is that of a program with several pools, a `max` or own fields, whose world only an engine can make.
     pub fn new(shape: Shape, words: &'a mut [i32]) -> Option<Self> {
-        Self::with_scheduler(shape, 0, words, Scheduler::of(shape.schedule))
+        let words = cleared(words, state_words(shape))?;
+        Self::laid_out(&shape, words, Scheduler::of(shape.schedule))
+            .filter(|_| !shape.totals.has_directory())
     }
 
-    /// `link_words` more follow the state, for a table of links.
-    pub(crate) fn with_scheduler(
-        shape: Shape,
+    /// The same for a program that its scheduler [keeps](Scheduler::keeps). `link_words` more follow the state, for a
+    /// table of links.
+    #[inline(always)]
+    pub(crate) fn of_image(
+        image: &Image<'_>,
         link_words: usize,
         words: &'a mut [i32],
         scheduler: &'static Scheduler,
     ) -> Option<Self> {
-        let words = words.get_mut(..state_words(shape) + link_words)?;
-        words.fill(0);
-        let words = Cell::from_mut(words).as_slice_of_cells();
-        let slot_words = usize::from(shape.slot_words);
-        let spare_slot = words.get(usize::from(shape.capacity) * slot_words..)?;
-        let (slots, addresses) = (words.get(..slot_span(shape))?, spare_slot.get(slot_words..)?);
-        let world = Self::over(shape, slots, spare_slot.first_chunk()?, addresses, scheduler)?;
-        world.pool.lay_out();
+        let before = scheduler.keeper.map_or(0, |keeper| (keeper.words)(&image.shape));
+        let words = cleared(words, before + words_after_directory(&image.shape) + link_words)?;
+        let mut world = Self::laid_out(&image.shape, words.get(before..)?, scheduler)?;
+        if let Some(keeper) = scheduler.keeper {
+            (keeper.lay_out)(&mut world, image, words);
+        }
+        Some(world)
+    }
+
+    /// An empty world of one pool, in zeroed words that begin with its slots.
+    #[inline(always)]
+    fn laid_out(
+        shape: &Shape,
+        words: &'a [Cell<i32>],
+        scheduler: &'static Scheduler,
+    ) -> Option<Self> {
+        let (slots, spare_slot) =
+            (words.get(..slot_span(*shape))?, words.get(first_slot_words(shape)..)?);
+        let addresses = spare_slot.get(shape.slot_words.into()..)?;
+        let world = Self::over(*shape, slots, spare_slot.first_chunk()?, addresses, scheduler)?;
+        world.pool.first.lay_out();
         Some(world)
     }
 
@@ -123,16 +162,25 @@ impl<'a> World<'a> {
         let (globals, rest) =
             addresses.get(FIRST_GLOBAL.into()..)?.split_at_checked(shape.global_words.into())?;
         let (counters, rest) = rest.split_first_chunk::<COUNTERS>()?;
-        let (order, rest) = rest.split_at_checked(shape.capacity.into())?;
-        let (notes, lists) = rest.split_at_checked(Notes::words(shape))?;
-        let pool = Pool {
+        let (order, rest) = rest.split_at_checked(shape.first_pool().capacity.into())?;
+        let (notes, lists) = rest.split_at_checked(Notes::words(&shape))?;
+        let first = Bank {
             words: slots,
             order,
-            counters,
+            live: counters.get(Counter::Live as usize)?,
             scheduler,
             notes: Notes::new(notes)?,
-            slot_words: shape.slot_words,
+            slot_words: shape.first_pool().slot_words,
+            first_number: 1,
             slot_mask: shape.slot_mask(),
+        };
+        let pool = Pool {
+            first,
+            counters,
+            directory: Directory::default(),
+            division: None,
+            capacity: shape.capacity,
+            slot_words: shape.slot_words,
             links: None,
         };
         let registers = addresses.first_chunk()?;
@@ -185,12 +233,12 @@ impl<'a> World<'a> {
         self.counter(Counter::Random).set(seed as i32);
     }
 
-    /// Makes spawns fail while this many entities are alive, as if the pool were that small. It releases nothing.
+    /// Makes spawns fail while this many entities are alive, counted over all pools. It releases nothing.
     pub fn set_spawn_quota(&self, most_alive: u16) {
         self.counter(Counter::Withheld).set(self.pool.capacity().saturating_sub(most_alive).into());
     }
 
-    /// How many entities can be alive before spawns fail: at first, the pool's capacity.
+    /// How many entities can be alive before spawns fail: at first, the capacity of all pools.
     #[inline]
     pub fn spawn_quota(&self) -> u16 {
         self.pool.capacity().saturating_sub(self.counter(Counter::Withheld).get() as u16)
@@ -236,23 +284,22 @@ impl<'a> World<'a> {
         }
     }
 
-    /// The counters, the globals, the pool's order and the slots, free ones too. The rest of the words are scratch.
-    pub(crate) fn state_runs(&self) -> [&'a [Cell<i32>]; 4] {
+    /// The counters, the globals, the first pool's order and its slots, free ones too; then, with several pools or a
+    /// `max`, each pool's count of live entities, the later pools' orders and their slots. The rest is scratch.
+    pub(crate) fn state_runs(&self) -> [&'a [Cell<i32>]; 5] {
         self.pool.arrange();
-        let Pool { words, order, slot_words, .. } = self.pool;
-        [
-            self.pool.counters,
-            self.globals,
-            order,
-            words.get(..order.len() * usize::from(slot_words)).unwrap_or_default(),
-        ]
+        let Pool { first, counters, directory, .. } = &self.pool;
+        [*counters, self.globals, first.order, first.slots(), directory.state()]
     }
 
     /// The same words unsorted, with the schedule's notes, which then stand for the order.
-    pub(crate) fn runs_as_they_lie(&self) -> [&'a [Cell<i32>]; 6] {
-        let Pool { words, order, slot_words, counters, notes, .. } = self.pool;
-        let slots = words.get(..order.len() * usize::from(slot_words)).unwrap_or_default();
-        [counters, self.globals, order, notes.marks, notes.table, slots]
+    pub(crate) fn runs_as_they_lie(&self) -> [&'a [Cell<i32>]; 7] {
+        let Pool { first, counters, directory, .. } = &self.pool;
+        let Notes { marks, table } = first.notes;
+        // Measured from the end, since a damaged checkpoint may have overwritten what the directory says of itself.
+        let rest = first.slots().len() + usize::from(self.pool.slot_words) + self.addresses.len();
+        let before = directory.0.get(..directory.0.len().wrapping_sub(rest)).unwrap_or_default();
+        [*counters, self.globals, first.order, marks, table, first.slots(), before]
     }
 
     pub(crate) fn stop(&self, outcome: MessageId) {
@@ -316,6 +363,13 @@ impl<'a> World<'a> {
         self.spare_slot.iter().take(self.pool.slot_words.into()).for_each(|word| word.set(0));
         self.arguments().iter().zip(arguments).for_each(|(register, &value)| register.set(value));
     }
+}
+
+#[inline(always)]
+fn cleared(words: &mut [i32], length: usize) -> Option<&[Cell<i32>]> {
+    let words = words.get_mut(..length)?;
+    words.fill(0);
+    Some(Cell::from_mut(words).as_slice_of_cells())
 }
 
 /// Makes the `nth` spawn from now fail, of those that would find a slot, or none if that is 0. Gives what was left of the

@@ -22,6 +22,10 @@ pub enum Fault {
     BadRef(Ref),
     /// A slot was released while it was free.
     AlreadyReleased(Slot),
+    /// An entity was given this kind, which lives in another pool than its own.
+    KindOfOtherPool(u16),
+    /// An entity was given this kind, whose controller already has as many entities as its `max` allows.
+    KindAtItsMax(u16),
     /// `random(n)` with this `n`, which is not positive.
     EmptyRandomRange(i32),
     /// A loop passed its `max`.
@@ -70,6 +74,12 @@ impl fmt::Display for Fault {
             }
             Self::AlreadyReleased(slot) => {
                 write!(out, "release of slot {}, which is already free", slot.0)
+            }
+            Self::KindOfOtherPool(kind) => {
+                write!(out, "an entity cannot take kind {kind}, which lives in another pool")
+            }
+            Self::KindAtItsMax(kind) => {
+                write!(out, "an entity cannot take kind {kind}, whose controller is at its `max`")
             }
             Self::EmptyRandomRange(count) => write!(out, "random({count}) needs a positive number"),
             Self::LoopLimit => out.write_str("a loop passed its `max`"),

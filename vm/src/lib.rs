@@ -40,7 +40,7 @@ mod value;
 pub mod verifier;
 
 pub use fault::Fault;
-pub use image::{Schedule, Shape, Symbol, SymbolClass};
+pub use image::{Home, PoolSize, Schedule, Shape, Symbol, SymbolClass};
 pub use instruction::CodeIndex;
 pub use interpreter::Dispatcher;
 #[doc(hidden)]

@@ -154,7 +154,11 @@ pub extern "C" fn camwheel_set(
             return handle.refuse_use_of(variable, format_args!("{value} is outside its type"));
         }
         match place {
-            Place::Field(entity, KIND_FIELD) => entity.set_kind(value as u16),
+            Place::Field(entity, KIND_FIELD) => {
+                if let Err(fault) = world.pool().set_kind(entity.id(), value as u16) {
+                    return handle.refuse_use_of(variable, fault);
+                }
+            }
             Place::Field(entity, STATE_FIELD) => entity.set_state(value as u8),
             Place::Field(entity, field) => entity.set(Field::at(field), value),
             Place::Packed(entity, word, bit) => {

@@ -6,7 +6,7 @@ use super::Translation;
 use crate::link::Table;
 use crate::{Context, Entity, Game, Observer, World};
 use camwheel_vm::{
-    CodeIndex, EventId, FIRST_ARGUMENT, Fault, IntrinsicId, MessageId, POOL_FIELD, Ref,
+    CodeIndex, EventId, FIRST_ARGUMENT, Fault, IntrinsicId, Kinds, MessageId, POOL_FIELD, Ref,
     SELF_REGISTER, STATE_FIELD, Trap, Window, word,
 };
 use core::cell::Cell;
@@ -78,7 +78,7 @@ impl<'a, T: Translation, G: Game + ?Sized, O: Observer> Machine<'a, T, G, O> {
         observer: &'a mut O,
         trap: &'a Cell<Trap>,
     ) -> Option<Self> {
-        let (addresses, slots) = (Span::of(world.addresses)?, Span::of(world.pool().words)?);
+        let (addresses, slots) = (Span::of(world.addresses)?, Span::of(world.pool().first.words)?);
         Some(Self { addresses, slots, world, game, observer, trap })
     }
 
@@ -193,6 +193,12 @@ impl<'a, T: Translation, G: Game + ?Sized, O: Observer> Machine<'a, T, G, O> {
         release(self.world, self.observer, self.trap, Ref::from_word(entity), at)
     }
 
+    /// `set_kind`.
+    #[inline(always)]
+    pub fn set_kind(&self, entity: i32, kind: i32, at: u16) -> Result<(), Exit> {
+        set_kind(self.world, self.trap, Ref::from_word(entity), kind as u16, at)
+    }
+
     /// `alive`.
     #[inline(always)]
     pub fn is_alive(&self, entity: i32) -> bool {
@@ -215,6 +221,18 @@ impl<'a, T: Translation, G: Game + ?Sized, O: Observer> Machine<'a, T, G, O> {
     #[inline(always)]
     pub fn fill_list(&self, list: u8, is_wanted: impl Fn(u16) -> bool) -> i32 {
         fill_list::<T>(self.world, self.slots, self.addresses, list, is_wanted).into()
+    }
+
+    /// The same in a program with several pools or a `max`.
+    #[inline(always)]
+    pub fn fill_any_list(&self, list: u8, kinds: Kinds<'_>) -> i32 {
+        fill_any_list(self.world, list, kinds).into()
+    }
+
+    /// `each_within`.
+    #[inline(always)]
+    pub fn fill_list_within(&self, list: u8, table: &[[u8; 4]]) -> i32 {
+        self.world.fill_list_within(list, table).0.into()
     }
 
     /// The ref for a loop's turn, when it has this many left.
@@ -264,6 +282,12 @@ impl<'a, T: Translation, G: Game + ?Sized, O: Observer> Machine<'a, T, G, O> {
     }
 }
 
+/// The tables from a word on.
+#[inline(always)]
+pub fn table_from(tables: &[[u8; 4]], first: usize) -> &[[u8; 4]] {
+    tables.get(first..).unwrap_or_default()
+}
+
 /// What `each` wants.
 #[inline(always)]
 pub fn any_kind(_: u16) -> bool {
@@ -283,10 +307,17 @@ fn shaped<'a, T: Translation>(
     slots: &'a T::Slots,
     addresses: &'a T::Addresses,
 ) -> Option<World<'a>> {
-    let (spare_slot, scheduler) = (world.spare_slot, world.pool().scheduler);
+    let (spare_slot, scheduler) = (world.spare_slot, world.pool().first.scheduler);
     let mut shaped =
         World::over(T::SHAPE, slots.as_ref(), spare_slot, addresses.as_ref(), scheduler)?;
     (shaped.pool.links, shaped.restorations) = (world.pool().links, world.restorations);
+    if T::SHAPE.totals.has_directory() {
+        shaped.pool.directory = world.pool().directory;
+    }
+    if T::SHAPE.totals.is_divided() {
+        (shaped.pool.division, shaped.pool.first.live) =
+            (world.pool().division, world.pool().first.live);
+    }
     Some(shaped)
 }
 
@@ -347,6 +378,25 @@ fn release(
 }
 
 #[inline(never)]
+fn set_kind(
+    world: &World<'_>,
+    trap: &Cell<Trap>,
+    entity: Ref,
+    kind: u16,
+    at: u16,
+) -> Result<(), Exit> {
+    world.pool().set_kind(entity, kind).map_err(|fault| {
+        raise(trap, &fault, at);
+        Exit::Faulted
+    })
+}
+
+#[inline(never)]
+fn fill_any_list(world: &World<'_>, list: u8, kinds: Kinds<'_>) -> u16 {
+    world.fill_any_list(list, kinds)
+}
+
+#[inline(never)]
 fn emit(world: &World<'_>, observer: &mut impl Observer, event: EventId, arguments: u8) {
     Context::new(world, observer).emit_arguments(event, arguments);
 }
@@ -369,7 +419,7 @@ fn fill_list<T: Translation>(
     list: u8,
     is_wanted: impl Fn(u16) -> bool,
 ) -> u16 {
-    world.pool().arrange();
+    world.pool().first.arrange();
     shaped::<T>(world, slots, addresses).map_or(0, |world| world.fill_list(list, is_wanted))
 }
 

@@ -3,8 +3,9 @@
 mod machine;
 
 pub use crate::world::{address_span, slot_span};
-pub use camwheel_vm::operations;
-pub use machine::{Exit, Fields, Machine, Span, Words, any_kind, is_kind};
+pub use camwheel_vm::image::PoolTotals;
+pub use camwheel_vm::{Kinds, operations};
+pub use machine::{Exit, Fields, Machine, Span, Words, any_kind, is_kind, table_from};
 
 use crate::{Failure, Game, Observer, Role, World};
 use camwheel_vm::{CodeIndex, Fault, Ref, Shape, Trap};

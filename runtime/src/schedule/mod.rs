@@ -1,39 +1,41 @@
 //! Whose turn is next.
 //!
 //! Each schedule is a table of functions, so that firmware links only the one that it names. What a schedule notes
-//! down is not state: between frames it all follows from the pool's order.
+//! down is not state: between frames it all follows from the pool's order. A schedule sees one pool, and names a slot
+//! by its index there.
 
 mod by_slot;
 mod live_list;
 mod oldest_first;
 
-use crate::{Entity, Pool};
-use camwheel_vm::{Ref, Schedule, Shape, Slot};
+use crate::pool::{Bank, Keeper};
+use camwheel_vm::{Ref, Schedule, Shape};
 use core::cell::Cell;
 
-/// The code behind one [`Schedule`], for [`Engine::with_scheduler`](crate::Engine::with_scheduler).
+/// The code behind one [`Schedule`], and behind pools and own fields if it is to have those, for [`Engine::with_scheduler`](crate::Engine::with_scheduler).
 #[derive(Debug)]
 pub struct Scheduler {
     pub(crate) schedule: Schedule,
     /// Readies a pass, and gives how much of the live list has its turns just as it lies.
-    begin: fn(&Pool<'_>) -> i32,
+    begin: fn(&Bank<'_>) -> i32,
     /// The position of the entity whose turn comes after that part, when the pass has given this many. One past the
     /// live list ends the pass.
-    next: fn(&Pool<'_>, u32) -> u16,
+    next: fn(&Bank<'_>, u32) -> u16,
     /// The entity in this slot and position is about to be released, and the last of the live list to take its place.
-    releasing: fn(&Pool<'_>, Slot, u16, Ref),
+    releasing: fn(&Bank<'_>, u16, u16, Ref),
     own_order: Option<&'static OwnOrder>,
+    pub(crate) keeper: Option<&'static Keeper>,
 }
 
 /// What a schedule adds if it does not follow the order that swap-last release leaves.
 #[derive(Debug)]
 struct OwnOrder {
     /// Brings the slot that a spawn should take to the top of the free stack, and enrols it.
-    choose: fn(&Pool<'_>),
+    choose: fn(&Bank<'_>),
     /// Notes a slot's new entity.
-    enrol: fn(&Pool<'_>, Slot),
+    enrol: fn(&Bank<'_>, u16),
     /// Sorts the pool's order.
-    sort: fn(&Pool<'_>),
+    sort: fn(&Bank<'_>),
 }
 
 impl Scheduler {
@@ -46,12 +48,34 @@ impl Scheduler {
     /// For `schedule by_slot;`.
     pub const BY_SLOT: &'static Self = &by_slot::SCHEDULER;
 
+    /// The same, also for programs whose controllers have fields of their own.
+    #[must_use]
+    pub const fn with_own_fields(&self) -> Self {
+        Self { keeper: Some(&Keeper::OWN_FIELDS), ..*self }
+    }
+
+    /// The same, for every program of its schedule: those with several pools or a controller's `max` too.
+    #[must_use]
+    pub const fn with_pools(&self) -> Self {
+        Self { keeper: Some(&Keeper::POOLS), ..*self }
+    }
+
+    /// The one for every program of a schedule.
     pub(crate) const fn of(schedule: Schedule) -> &'static Self {
         match schedule {
-            Schedule::Fair => Self::FAIR,
-            Schedule::SwapLast => Self::SWAP_LAST,
-            Schedule::OldestFirst => Self::OLDEST_FIRST,
-            Schedule::BySlot => Self::BY_SLOT,
+            Schedule::Fair => &const { Self::FAIR.with_pools() },
+            Schedule::SwapLast => &const { Self::SWAP_LAST.with_pools() },
+            Schedule::OldestFirst => &const { Self::OLDEST_FIRST.with_pools() },
+            Schedule::BySlot => &const { Self::BY_SLOT.with_pools() },
+        }
+    }
+
+    /// Whether it has the code that the pools and fields of a program need.
+    #[inline(always)]
+    pub(crate) fn keeps(&self, shape: &Shape) -> bool {
+        match self.keeper {
+            None => !shape.totals.has_directory(),
+            Some(keeper) => keeper.division.is_some() || !shape.totals.is_divided(),
         }
     }
 }
@@ -66,21 +90,25 @@ pub(crate) struct Notes<'a> {
 
 /// A position that no live entity has.
 const NOBODY: u16 = u16::MAX;
-const MARKS: usize = 4;
-const BITS: usize = i32::BITS as usize;
+pub(crate) const MARKS: usize = 4;
+pub(crate) const BITS: usize = i32::BITS as usize;
 
 impl<'a> Notes<'a> {
-    /// How many words a program of this shape needs for them.
+    /// How many words the first pool of a program needs for them.
     #[inline(always)]
-    pub(crate) const fn words(shape: Shape) -> usize {
-        let slots = shape.capacity as usize;
-        MARKS
-            + match shape.schedule {
-                Schedule::SwapLast => 0,
-                Schedule::Fair => slots.div_ceil(BITS),
-                Schedule::OldestFirst => slots + 1,
-                Schedule::BySlot => slots.div_ceil(BITS) + slots.div_ceil(BITS * BITS),
-            }
+    pub(crate) const fn words(shape: &Shape) -> usize {
+        MARKS + Self::table_words(shape.schedule, shape.first_pool().capacity)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn table_words(schedule: Schedule, capacity: u16) -> usize {
+        let slots = capacity as usize;
+        match schedule {
+            Schedule::SwapLast => 0,
+            Schedule::Fair => slots.div_ceil(BITS),
+            Schedule::OldestFirst => slots + 1,
+            Schedule::BySlot => slots.div_ceil(BITS) + slots.div_ceil(BITS * BITS),
+        }
     }
 
     #[inline(always)]
@@ -111,59 +139,61 @@ impl<'a> Notes<'a> {
         &self.marks[3]
     }
 
+    /// Whether the order cannot be read just as it lies.
+    #[inline(always)]
+    pub(crate) fn needs_attention(self) -> bool {
+        self.unsorted().get() != 0
+    }
+
+    /// Makes every reader of the order take its slow path, where it finds the other pools. No turn is ever due.
+    pub(crate) fn divert(self) {
+        self.unsorted().set(1);
+    }
+
+    /// The part that is due comes first and never grows, so within it the count of turns is the position.
+    #[inline(always)]
+    pub(crate) fn is_due(self, turns: u32) -> bool {
+        turns < self.due().get() as u32
+    }
+
+    #[inline(always)]
+    pub(crate) fn take_turn(self, turns: u32) {
+        self.cursor().set((turns as i32).wrapping_add(1));
+    }
+
+    #[inline(always)]
+    pub(crate) fn take_if_due(self, turns: u32) -> bool {
+        self.is_due(turns).then(|| self.take_turn(turns)).is_some()
+    }
+
     fn clear_table(self) {
         self.table.iter().for_each(|word| word.set(0));
     }
 }
 
+pub(crate) fn has_bit(words: &[Cell<i32>], index: usize) -> bool {
+    words.get(index / BITS).map_or(0, Cell::get) >> (index % BITS) & 1 != 0
+}
+
 /// Sets or clears one bit of a run of words.
-fn put_bit(words: &[Cell<i32>], index: usize, is_set: bool) {
+pub(crate) fn put_bit(words: &[Cell<i32>], index: usize, is_set: bool) {
     if let Some(word) = words.get(index / BITS) {
         let place = index % BITS;
         word.set(word.get() & !(1 << place) | i32::from(is_set) << place);
     }
 }
 
-impl<'a> Pool<'a> {
+impl Bank<'_> {
     #[inline(always)]
     pub(crate) fn begin_pass(&self) {
         self.notes.cursor().set(0);
         self.notes.due().set((self.scheduler.begin)(self));
     }
 
-    /// The entity whose turn it is, when the pass has given this many.
+    /// The position whose turn comes after the part that is due. One past the live list ends the pass.
     #[inline(always)]
-    pub(crate) fn next_turn(&self, turns: u32) -> Option<Entity<'a>> {
-        self.next_turn_asking(self, turns)
-    }
-
-    /// The same, lending the schedule another view of this pool, so that this one need never be in memory.
-    #[inline(always)]
-    pub(crate) fn next_turn_asking(&self, lent: &Pool<'_>, turns: u32) -> Option<Entity<'a>> {
-        // The part that is due comes first and never grows, so within it the count of turns is the position.
-        let position = if turns < self.notes.due().get() as u32 {
-            self.take_due_turn(turns);
-            turns as usize
-        } else {
-            Some((lent.scheduler.next)(lent, turns))
-                .filter(|&next| next < self.live_count())?
-                .into()
-        };
-        self.entity(Ref::from_word(self.order.get(position)?.get())).ok()
-    }
-
-    /// The entity whose turn it would be, if that is in the part of the live list that is due.
-    #[inline(always)]
-    pub(crate) fn due_turn(&self, turns: u32) -> Option<Entity<'a>> {
-        let id =
-            self.order.get(turns as usize).filter(|_| turns < self.notes.due().get() as u32)?;
-        self.entity(Ref::from_word(id.get())).ok()
-    }
-
-    /// Gives the turn that [`due_turn`](Self::due_turn) found.
-    #[inline(always)]
-    pub(crate) fn take_due_turn(&self, turns: u32) {
-        self.notes.cursor().set(turns as i32 + 1);
+    pub(crate) fn next_position(&self, turns: u32) -> u16 {
+        (self.scheduler.next)(self, turns)
     }
 
     #[inline(always)]
@@ -174,8 +204,8 @@ impl<'a> Pool<'a> {
     }
 
     /// Where a slot is in the pool's order.
-    fn position_of(&self, slot: Slot) -> u16 {
-        self.entity(Ref::new(slot, 0)).map_or(NOBODY, Entity::position)
+    fn position_of(&self, index: u16) -> u16 {
+        self.window(index).map_or(NOBODY, |words| self.position_in(words))
     }
 
     #[inline]
@@ -186,8 +216,8 @@ impl<'a> Pool<'a> {
     }
 
     #[inline]
-    pub(crate) fn announce_release(&self, slot: Slot, position: u16, last: Ref) {
-        (self.scheduler.releasing)(self, slot, position, last);
+    pub(crate) fn announce_release(&self, index: u16, position: u16, last: Ref) {
+        (self.scheduler.releasing)(self, index, position, last);
     }
 
     /// Puts the live list and the free stack in the schedule's order.
@@ -205,17 +235,8 @@ impl<'a> Pool<'a> {
     pub(crate) fn retake_notes(&self) {
         if let Some(order) = self.scheduler.own_order {
             self.notes.clear_table();
-            (0..self.live_count())
-                .filter_map(|position| self.listed(position))
-                .for_each(|entity| (order.enrol)(self, entity.slot()));
+            self.members().for_each(|(id, _)| (order.enrol)(self, self.index_of(id)));
             self.notes.unsorted().set(1);
-        }
-    }
-
-    /// Gives a slot a position, whoever had it.
-    fn place_slot(&self, slot: Slot, position: u16) {
-        if let Ok(entity) = self.entity(Ref::new(slot, 0)) {
-            self.place(entity.current_id(), position);
         }
     }
 }

@@ -4,8 +4,8 @@
 //! its turn.
 
 use super::{NOBODY, OwnOrder, Scheduler};
-use crate::Pool;
-use camwheel_vm::{Ref, Schedule, Slot};
+use crate::pool::Bank;
+use camwheel_vm::{Ref, Schedule};
 use core::cell::Cell;
 use core::iter::successors;
 
@@ -15,6 +15,7 @@ pub(super) const SCHEDULER: Scheduler = Scheduler {
     next,
     releasing,
     own_order: Some(&OwnOrder { choose, enrol, sort }),
+    keeper: None,
 };
 
 /// A place in the ring: a slot plus one, or the head.
@@ -24,28 +25,28 @@ struct Link(u16);
 impl Link {
     const HEAD: Self = Self(0);
 
-    fn of(slot: Slot) -> Self {
-        Self(slot.0.wrapping_add(1))
+    fn of(slot: u16) -> Self {
+        Self(slot.wrapping_add(1))
     }
 
-    fn slot(self) -> Option<Slot> {
-        self.0.checked_sub(1).map(Slot)
+    fn slot(self) -> Option<u16> {
+        self.0.checked_sub(1)
     }
 
-    fn word<'a>(self, pool: &Pool<'a>) -> Option<&'a Cell<i32>> {
+    fn word<'a>(self, pool: &Bank<'a>) -> Option<&'a Cell<i32>> {
         pool.notes.table.get(usize::from(self.0))
     }
 
-    fn older(self, pool: &Pool<'_>) -> Self {
+    fn older(self, pool: &Bank<'_>) -> Self {
         Self((self.word(pool).map_or(0, Cell::get) >> 16) as u16)
     }
 
-    fn younger(self, pool: &Pool<'_>) -> Self {
+    fn younger(self, pool: &Bank<'_>) -> Self {
         Self(self.word(pool).map_or(0, Cell::get) as u16)
     }
 }
 
-fn join(pool: &Pool<'_>, older: Link, younger: Link) {
+fn join(pool: &Bank<'_>, older: Link, younger: Link) {
     if let Some((first, second)) = older.word(pool).zip(younger.word(pool)) {
         first.update(|links| links & !0xFFFF | i32::from(younger.0));
         second.update(|links| links & 0xFFFF | i32::from(older.0) << 16);
@@ -53,14 +54,14 @@ fn join(pool: &Pool<'_>, older: Link, younger: Link) {
 }
 
 /// Entities that keep replacing themselves would never let the pass end, so it stops where the frame's bound does.
-fn next(pool: &Pool<'_>, turns: u32) -> u16 {
+fn next(pool: &Bank<'_>, turns: u32) -> u16 {
     let link = Link(pool.notes.cursor().get() as u16).younger(pool);
     pool.notes.cursor().set(link.0.into());
     let slot = link.slot().filter(|_| turns < 2 * u32::from(pool.capacity()));
     slot.map_or(NOBODY, |slot| pool.position_of(slot))
 }
 
-fn releasing(pool: &Pool<'_>, slot: Slot, _: u16, _: Ref) {
+fn releasing(pool: &Bank<'_>, slot: u16, _: u16, _: Ref) {
     let (link, cursor) = (Link::of(slot), pool.notes.cursor());
     if cursor.get() == i32::from(link.0) {
         cursor.set(link.older(pool).0.into());
@@ -69,20 +70,20 @@ fn releasing(pool: &Pool<'_>, slot: Slot, _: u16, _: Ref) {
     pool.notes.unsorted().set(1);
 }
 
-fn choose(pool: &Pool<'_>) {
+fn choose(pool: &Bank<'_>) {
     if let Some(top) = pool.entry(pool.live_count()) {
-        enrol(pool, top.slot());
+        enrol(pool, pool.index_of(top));
     }
 }
 
-fn enrol(pool: &Pool<'_>, slot: Slot) {
+fn enrol(pool: &Bank<'_>, slot: u16) {
     join(pool, Link::HEAD.older(pool), Link::of(slot));
     join(pool, Link::of(slot), Link::HEAD);
 }
 
-fn sort(pool: &Pool<'_>) {
+fn sort(pool: &Bank<'_>) {
     let ring = successors(Some(Link::HEAD.younger(pool)), |link| Some(link.younger(pool)));
     for (position, slot) in (0..pool.live_count()).zip(ring.map_while(Link::slot)) {
-        pool.place_slot(slot, position);
+        pool.place_index(slot, position);
     }
 }

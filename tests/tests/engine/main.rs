@@ -14,6 +14,7 @@ mod maps;
 mod multiplayer;
 mod overflows;
 mod player;
+mod pools;
 mod recorder;
 mod red_planet;
 mod reference;

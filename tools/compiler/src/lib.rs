@@ -28,6 +28,7 @@ pub mod limits;
 mod object;
 #[doc(hidden)]
 pub mod overflow;
+mod pools;
 mod source;
 #[doc(hidden)]
 pub mod stepping;

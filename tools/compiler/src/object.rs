@@ -1,8 +1,9 @@
 //! A program that lacks only its costs: what the code generator and the assembler both make.
 
 use crate::debug::DebugData;
+use crate::pools::Pools;
 use camwheel_vm::image::{
-    CostRecord, Entry, Image, Label, Routine, Shape, Symbol, SymbolClass, VERSION,
+    CostRecord, Entry, Image, Label, Occasion, Routine, Shape, Symbol, SymbolClass, VERSION,
 };
 use camwheel_vm::instruction::{Encoded, Instruction, Operand};
 use camwheel_vm::verifier::{Ledger, MAX_INSTRUCTIONS, measure};
@@ -35,6 +36,11 @@ impl OwnedSymbol {
         }
     }
 
+    /// How many indices it takes.
+    pub fn words_spanned(&self) -> usize {
+        self.borrowed().words_spanned().max(1) as usize
+    }
+
     fn borrowed(&self) -> Symbol<'_> {
         let symbol = Symbol::variable(
             self.class,
@@ -51,6 +57,7 @@ impl OwnedSymbol {
 #[derive(Clone, Debug)]
 pub(crate) struct Object {
     pub shape: Shape,
+    pub pools: Option<Pools>,
     pub code: Vec<Encoded>,
     /// In code order. Their costs are filled in by `link`.
     pub routines: Vec<Routine>,
@@ -73,8 +80,16 @@ impl Object {
             symbols.extend(symbol.encode_header().ok_or(LoadError::BadSymbol)?);
             symbols.extend([symbol.name, symbol.signature].concat());
         }
+        let cost_of = |kind| {
+            let at = self.entries.binary_search_by_key(&(Occasion::Controller, kind), |entry| {
+                (entry.occasion, entry.key)
+            });
+            let routine = at.ok().and_then(|at| costs.routines.get(&self.entries[at].start));
+            routine.map_or(0, |routine| routine.cost.instructions)
+        };
         let bytes = write(&Image {
             shape: self.shape,
+            pools: &self.pools.as_ref().map(|pools| pools.section(cost_of)).unwrap_or_default(),
             code: &self.code,
             routines: &costs.routines(),
             labels: &costs.labels(),

@@ -10,6 +10,8 @@ pub struct Listing {
     code: Vec<(Opcode, Instruction)>,
     /// In code order, so each comes after all that it calls.
     pub routines: Vec<Routine>,
+    /// Whether the program has several pools or a `max`.
+    pub is_divided: bool,
 }
 
 pub struct Routine {
@@ -27,7 +29,11 @@ impl Listing {
                 span: routine.start.0.into()..end,
                 is_function: routine.is_function,
             });
-        Self { code: image.code.iter().map_while(decode).collect(), routines: routines.collect() }
+        Self {
+            code: image.code.iter().map_while(decode).collect(),
+            routines: routines.collect(),
+            is_divided: image.shape.totals.is_divided(),
+        }
     }
 
     pub fn at(&self, at: usize) -> (Opcode, Instruction) {

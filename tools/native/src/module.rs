@@ -103,8 +103,14 @@ fn implementation(
     let (shape, fingerprint) = (program.shape(), program.image().fingerprint().0);
     let (sizes, schedule, version) = (shape.encode(), shape.schedule, shape.version);
     let stored = homes.stored.iter().last().map_or(0, |last| last + 1);
+    let mut expression = format!("Shape::decode({sizes:?}, Schedule::{schedule:?}, {version})");
+    if shape.totals.has_directory() {
+        let totals = shape.totals;
+        expression =
+            format!("{{ let mut shape = {expression}; shape.totals = {totals:?}; shape }}");
+    }
     format!(
-        "    const SHAPE: Shape = Shape::decode({sizes:?}, Schedule::{schedule:?}, {version});
+        "    const SHAPE: Shape = {expression};
 
     impl Translation for super::Native {{
         const FINGERPRINT: u32 = {fingerprint:#010X};
@@ -144,6 +150,19 @@ fn tables(program: &Program<'_>, listing: &Listing) -> String {
         words.len(),
         String::from_iter(lines)
     );
+
+    let lends = |at| match listing.at(at).0 {
+        Opcode::EachOfKinds => listing.is_divided,
+        opcode => opcode == Opcode::EachWithin,
+    };
+    if (0..program.image().code.len()).any(lends) {
+        // The runtime reads a list of kinds as an image stores it.
+        out += "    static STORED_TABLES: [[u8; 4]; TABLES.len()] = {
+        let (mut stored, mut at) = ([[0; 4]; TABLES.len()], 0);
+        while at < TABLES.len() { stored[at] = TABLES[at].to_le_bytes(); at += 1; }
+        stored
+    };\n\n";
+    }
 
     let walks =
         (0..program.image().code.len()).filter(|&at| listing.at(at).0 == Opcode::EachOfKinds);

@@ -92,6 +92,7 @@ impl<'a> Function<'a> {
         let open_list = |kinds: &str| {
             open_loop(&format!("machine.fill_list({}, {kinds})", number(Operand::List)))
         };
+        let table = format!("table_from(&STORED_TABLES, {})", number(Operand::Table));
         let close_loop = format!("{turns} -= 1; if {turns} <= 0 {{ break; }}");
         let element = |index: &str, length| {
             format!("machine.element({index}, {}, {at})?", number(length) as u32)
@@ -133,6 +134,20 @@ impl<'a> Function<'a> {
             Opcode::IfReleased => jump_if("machine.is_released(this)"),
 
             Opcode::Loop => open_loop(&number(Operand::Turns).to_string()),
+            Opcode::EachWithin => {
+                open_loop(&format!("machine.fill_list_within({}, {table})", number(Operand::List)))
+            }
+            Opcode::Each | Opcode::EachOfKind | Opcode::EachOfKinds if self.listing.is_divided => {
+                let kinds = match opcode {
+                    Opcode::Each => "All".to_owned(),
+                    Opcode::EachOfKind => format!("One({})", number(Operand::Kind)),
+                    _ => format!("Listed({table})"),
+                };
+                open_loop(&format!(
+                    "machine.fill_any_list({}, Kinds::{kinds})",
+                    number(Operand::List)
+                ))
+            }
             Opcode::Each => open_list("any_kind"),
             Opcode::EachOfKind => open_list(&format!("is_kind::<{}>", number(Operand::Kind))),
             Opcode::EachOfKinds => open_list(&format!("is_listed_at_{}", number(Operand::Table))),
@@ -176,6 +191,7 @@ impl<'a> Function<'a> {
             Opcode::Deselect => format!("this = machine.deselect(this, {a}, {at})?;"),
             Opcode::Spawn => format!("let entity = machine.spawn({b}); {}", give("entity")),
             Opcode::Release => format!("machine.release({a}, {at})?;"),
+            Opcode::SetKind => format!("machine.set_kind({b}, {a}, {at})?;"),
             Opcode::Alive => give(&format!("i32::from(machine.is_alive({b}))")),
             Opcode::Count => give(&format!("machine.count({b})")),
             Opcode::CountAll => give("machine.count_all()"),

@@ -4,10 +4,14 @@
 //! [`Program`](crate::Program) of it.
 
 mod checksum;
+mod pools;
 mod records;
 mod symbol;
 
 pub use checksum::Checksum;
+pub use pools::{
+    ControllerRecord, Home, KindRecord, MAX_POOLS, PoolSize, PoolTable, PoolTotals, Reach,
+};
 pub use records::{
     Cost, CostRecord, Entry, EntryRecord, Label, Occasion, Routine, Schedule, Shape,
 };
@@ -30,6 +34,8 @@ const EMPTY_SECTION: [u8; 4] = [0; _];
 pub struct Image<'a> {
     /// The sizes of its state.
     pub shape: Shape,
+    /// A [`PoolTable`], if it has one. An empty one is not stored.
+    pub pools: &'a [u8],
     /// Its instructions.
     pub code: &'a [Encoded],
     /// [`Routine`]s, in code order.
@@ -92,21 +98,23 @@ impl<'a> Image<'a> {
     }
 
     const fn sections(body: &'a [u8], version: u8) -> Option<Self> {
-        let (sizes, schedule, mut unread) = match (version, body.split_first_chunk()) {
-            (1, Some((&sizes, rest))) => (sizes, Schedule::SwapLast as u8, rest),
-            (_, Some((&sizes, [schedule, 0, 0, 0, rest @ ..]))) => (sizes, *schedule, rest),
+        let (sizes, schedule, has_pools, mut unread) = match (version, body.split_first_chunk()) {
+            (1, Some((&sizes, rest))) => (sizes, Schedule::SwapLast as u8, false, rest),
+            (_, Some((&sizes, [schedule, has_pools @ (0 | 1), 0, 0, rest @ ..]))) => {
+                (sizes, *schedule, *has_pools != 0, rest)
+            }
             _ => return None,
         };
         let Some(schedule) = Schedule::from_byte(schedule) else { return None };
-        let mut sections: [&[u8]; 8] = [&[]; _];
-        let mut unfilled = sections.as_mut_slice();
+        let mut sections: [&[u8]; 9] = [&[]; _];
+        let mut unfilled = sections.split_at_mut(!has_pools as usize).1;
         while let [section, later @ ..] = unfilled {
             let Some((&length, rest)) = unread.split_first_chunk() else { return None };
             let length = u32::from_le_bytes(length) as usize;
             let Some(parts) = rest.split_at_checked(length) else { return None };
             ((*section, unread), unfilled) = (parts, later);
         }
-        let [code, routines, labels, entries, tables, globals, symbols, debug] = sections;
+        let [pools, code, routines, labels, entries, tables, globals, symbols, debug] = sections;
         let (code, []) = code.as_chunks() else { return None };
         let (routines, []) = routines.as_chunks() else { return None };
         let (labels, []) = labels.as_chunks() else { return None };
@@ -114,9 +122,14 @@ impl<'a> Image<'a> {
         let (tables, []) = tables.as_chunks() else { return None };
         let (initial_globals, []) = globals.as_chunks() else { return None };
         let [] = unread else { return None };
-        let shape = Shape::decode(sizes, schedule, version);
+        let mut shape = Shape::decode(sizes, schedule, version);
+        if has_pools {
+            let Some(totals) = PoolTable::of(pools).totals(&shape) else { return None };
+            shape.totals = totals;
+        }
         Some(Self {
             shape,
+            pools,
             code,
             routines,
             labels,
@@ -144,10 +157,12 @@ impl<'a> Image<'a> {
 
     fn write_body(&self, write: &mut dyn FnMut(&[u8])) {
         write(&self.shape.encode());
+        let has_pools = !self.pools.is_empty();
         if self.shape.version > 1 {
-            write(&[self.shape.schedule as u8, 0, 0, 0]);
+            write(&[self.shape.schedule as u8, has_pools.into(), 0, 0]);
         }
-        for section in [
+        let sections = [
+            self.pools,
             self.code.as_flattened(),
             self.routines.as_flattened(),
             self.labels.as_flattened(),
@@ -156,7 +171,8 @@ impl<'a> Image<'a> {
             self.initial_globals.as_flattened(),
             self.symbols,
             self.debug,
-        ] {
+        ];
+        for section in sections.into_iter().skip((!has_pools).into()) {
             write(&(section.len() as u32).to_le_bytes());
             write(section);
         }
@@ -167,6 +183,11 @@ impl<'a> Image<'a> {
         let mut checksum = Checksum::default();
         Self { debug: &[], ..*self }.write_body(&mut |piece| checksum = checksum.then(piece));
         checksum
+    }
+
+    /// Its pools, and which kinds go in each.
+    pub const fn pool_table(&self) -> PoolTable<'a> {
+        PoolTable::of(self.pools)
     }
 
     /// Its routines, in code order.

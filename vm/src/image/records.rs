@@ -1,5 +1,6 @@
 //! The fixed-size records of an image, each with its encoding.
 
+use super::{PoolSize, PoolTotals};
 use crate::{CodeIndex, SlotMask};
 
 numbered_enum! {
@@ -16,13 +17,23 @@ numbered_enum! {
     }
 }
 
+impl Schedule {
+    /// The most updates in one pass over a pool of this many slots.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn most_turns(self, capacity: u16) -> u32 {
+        // There a new entity always goes last, so a full pool can hand on to as many again.
+        (capacity as u32) << matches!(self, Self::OldestFirst) as u32
+    }
+}
+
 /// The sizes that a program's state and registers have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Shape {
-    /// Slots in the pool.
+    /// Slots in all the pools.
     pub capacity: u16,
-    /// Words in a slot, the built-in ones included.
+    /// Words in the widest slot, the built-in ones included.
     pub slot_words: u16,
     /// Words of globals, inputs, options and params.
     pub global_words: u16,
@@ -37,14 +48,17 @@ pub struct Shape {
     /// The format version of the image, which says how a ref is laid out and what its bounds count.
     #[doc(hidden)]
     pub version: u8,
+    /// What its pools come to.
+    #[doc(hidden)]
+    pub totals: PoolTotals,
 }
 
 impl Shape {
     /// The shape of a state that no program runs in, with the fair schedule and no lists.
     pub const fn new(capacity: u16, slot_words: u16, global_words: u16) -> Self {
         let (registers, version) = (crate::FIRST_FREE_REGISTER, super::VERSION);
-        let schedule = Schedule::Fair;
-        Self { capacity, slot_words, global_words, registers, lists: 0, schedule, version }
+        let (schedule, totals) = (Schedule::Fair, PoolTotals::NONE);
+        Self { capacity, slot_words, global_words, registers, lists: 0, schedule, version, totals }
     }
 
     /// The shape whose sizes are stored as these bytes.
@@ -62,6 +76,17 @@ impl Shape {
             lists,
             schedule,
             version,
+            totals: PoolTotals::NONE,
+        }
+    }
+
+    /// The first of its pools, which may be the only one.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub const fn first_pool(&self) -> PoolSize {
+        PoolSize {
+            capacity: self.capacity.wrapping_sub(self.totals.later_slots),
+            slot_words: self.slot_words.wrapping_sub(self.totals.narrowing as u16),
         }
     }
 
@@ -75,9 +100,7 @@ impl Shape {
     /// The most updates in one pass over the entities.
     #[inline]
     pub const fn most_turns(self) -> u32 {
-        // There a new entity always goes last, so a full pool can hand on to as many again.
-        let passes = if matches!(self.schedule, Schedule::OldestFirst) { 2 } else { 1 };
-        self.capacity as u32 * passes
+        self.schedule.most_turns(self.capacity)
     }
 
     /// The bytes of its sizes in an image.

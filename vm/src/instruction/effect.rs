@@ -1,7 +1,7 @@
 //! What an instruction may do besides what its operands say, and what follows from that.
 
 use super::{Instruction, Opcode, Operand, Place};
-use crate::STATE_FIELD;
+use crate::{KIND_FIELD, STATE_FIELD};
 
 macro_rules! effects {
     ($(#[doc = $meaning:literal] $variant:ident = $name:literal;)*) => {
@@ -36,7 +36,7 @@ effects! {
     WritesAddress = "writes address";
     /// Reads `field` of entity `b`, or an element of it.
     ReadsField = "reads field";
-    /// Writes `field` of entity `b`, or an element of it.
+    /// Writes `field` of entity `b`, or an element of it. With no `field`, it writes the kind and what depends on that.
     WritesField = "writes field";
     /// Writes the state word of `self`.
     WritesState = "writes state";
@@ -143,7 +143,8 @@ impl Instruction {
         let opcode = self.opcode()?;
         let index = opcode.index().map(|operand| self.place(operand));
         Some(if opcode.may(Effect::WritesField) {
-            let field = self.get(Operand::Field) as u16;
+            let named = opcode.has(Operand::Field).then(|| self.get(Operand::Field) as u16);
+            let field = named.unwrap_or(KIND_FIELD.into());
             Destination::Field { entity: self.entity()?, field, index }
         } else if opcode.may(Effect::WritesAddress) {
             Destination::Address { address: self.get(Operand::Address) as u16, index }
@@ -163,7 +164,7 @@ mod tests {
 
     #[test]
     fn effects_and_operands_agree() {
-        for &opcode in Opcode::ALL {
+        for &opcode in Opcode::ALL.iter().filter(|&&opcode| opcode != Opcode::SetKind) {
             let either = |one, other| opcode.may(one) || opcode.may(other);
             let agreements = [
                 (Operand::Address, either(Effect::ReadsAddress, Effect::WritesAddress)),

@@ -163,7 +163,7 @@ macro_rules! instruction_table {
             Select = 0x4B select(A) Continues [ChangesSelf, Faults];
             /// As `select`, to go back to an earlier `self`, which may be none.
             Deselect = 0x4C deselect(A) Continues [ChangesSelf, Faults];
-            /// `out` = a new entity of kind `b`, or none if the pool is full.
+            /// `out` = a new entity of kind `b`, or none if its pool is full or its controller has its `max`.
             Spawn = 0x4D spawn(Out, B) Continues [Spawns];
             /// Releases entity `a`.
             Release = 0x4E release(A) Continues [Releases, Faults];
@@ -210,6 +210,11 @@ macro_rules! instruction_table {
             AddShifted = 0x62 add_shifted(Out, B, C, Shift) Continues [];
             /// `out = b * factor + c`, with its top `shift` bits cleared.
             MultiplyAdd = 0x63 multiply_add(Out, B, C, Factor, Shift) Continues [];
+
+            /// As `each_of_kinds`, after three words of the table: the most turns, and the first and the number of the slots whose pools it searches.
+            EachWithin = 0x64 each_within(Control, List, Table) Continues [OpensLoop, WalksPool];
+            /// The kind of entity `b` = `a`, which ends its wait. Under another controller, its own fields become zero.
+            SetKind = 0x65 set_kind(A, B) Continues [WritesField, Faults];
         }
     };
 }

@@ -107,6 +107,12 @@ impl<'s, 'a, E: Environment<'a>> Step<'s, 'a, E> {
         }
     }
 
+    /// The tables from its `table` on.
+    #[inline(always)]
+    fn table(&self) -> &'a [[u8; 4]] {
+        self.machine.tables.get(self.size(Operand::Table)..).unwrap_or_default()
+    }
+
     #[inline(always)]
     fn open_list(self, kinds: Kinds<'_>) -> Outcome {
         let (counter, list) = (self.control(), self.value(Operand::List) as u8);
@@ -191,8 +197,12 @@ behaviours! {
         self.open_list(Kinds::One(kind))
     }
     fn each_of_kinds(self) {
-        let table = self.machine.tables.get(self.size(Operand::Table)..).unwrap_or_default();
+        let table = self.table();
         self.open_list(Kinds::Listed(table))
+    }
+    fn each_within(self) {
+        let (list, table) = (self.value(Operand::List) as u8, self.table());
+        put(self.control(), self.machine.environment.fill_list_within(list, table).into())
     }
     fn visit(self) {
         let position = (self.control().get() as usize).wrapping_sub(1);
@@ -241,6 +251,9 @@ behaviours! {
     }
     fn spawn(self) { put(self.a, self.machine.environment.spawn(self.b.get() as u16).to_word()) }
     fn release(self) { self.machine.environment.release(Ref::from_word(self.a.get())).map(|()| Flow::Next) }
+    fn set_kind(self) {
+        self.machine.environment.set_kind(Ref::from_word(self.b.get()), self.a.get() as u16).map(|()| Flow::Next)
+    }
     fn alive(self) { self.give(self.machine.environment.is_alive(Ref::from_word(self.b.get())).into()) }
     fn count(self) { self.give(self.machine.environment.count(Some(self.b.get() as u16)).into()) }
     fn count_all(self) { self.give(self.machine.environment.count(None).into()) }

@@ -55,16 +55,20 @@ pub trait Environment<'a> {
     }
     /// The words of the slot that a ref names, whoever holds it now.
     fn entity(&self, entity: Ref) -> Result<&'a Window, Fault>;
-    /// A new entity, or none if the pool is full.
+    /// A new entity, or none if there is no room for it.
     fn spawn(&mut self, kind: u16) -> Ref;
     /// Frees the slot that a ref names.
     fn release(&mut self, entity: Ref) -> Result<(), Fault>;
+    /// Changes the kind of the slot that a ref names.
+    fn set_kind(&mut self, entity: Ref, kind: u16) -> Result<(), Fault>;
     /// Whether a ref's entity still holds its slot.
     fn is_alive(&self, entity: Ref) -> bool;
     /// How many entities of a kind, or of any, are alive.
     fn count(&self, kind: Option<u16>) -> u16;
     /// Copies the refs of the live entities of some kinds to a list, last first, and counts them.
     fn fill_list(&mut self, list: u8, kinds: Kinds<'_>) -> u16;
+    /// The same for a table that begins with a [`Reach`](crate::image::Reach), which it must keep within.
+    fn fill_list_within(&mut self, list: u8, table: &[[u8; 4]]) -> u16;
     /// One ref of a list, or none.
     fn listed(&self, list: u8, position: usize) -> Ref;
     /// A number below `count`.

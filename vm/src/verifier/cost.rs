@@ -7,7 +7,7 @@
 use super::Flaw;
 use super::form::Form;
 use crate::CodeIndex;
-use crate::image::{Cost, Label, Routine, Shape};
+use crate::image::{Cost, Label, Reach, Routine, Shape};
 use crate::instruction::{Encoded, Opcode, Operand};
 
 /// How deep loops may nest within one routine.
@@ -122,11 +122,20 @@ impl Pass<'_> {
             self.close_loop(at, instruction, rest)?;
         }
         let control = Operand::Control.read(instruction) as usize;
+        let mut reach = Reach { most: self.capacity, first_slot: 0, slots: self.charged_slots };
+        let mut kinds: &[[u8; 4]] = &[];
+        if form.has(Operand::Table) {
+            kinds =
+                self.tables.get(Operand::Table.read(instruction) as usize..).unwrap_or_default();
+            if is(instruction, Opcode::EachWithin) {
+                (reach, kinds) = Reach::split(kinds);
+            }
+        }
         if is(instruction, Opcode::Visit) {
             self.check_visit(instruction)?;
         } else if form.has(Operand::Turns) || form.has(Operand::List) {
             let stated = Operand::Turns.read(instruction) as u32;
-            let turns = if form.has(Operand::Turns) { stated } else { self.capacity.into() };
+            let turns = if form.has(Operand::Turns) { stated } else { reach.most.into() };
             rest = self.open_loop(at, control, turns, rest)?;
         } else if is(instruction, Opcode::Switch) {
             rest = self.switch_cost(at.into(), instruction, ledger)?;
@@ -137,17 +146,15 @@ impl Pass<'_> {
         {
             return Err(Flaw::BadCall);
         }
-        let walk = Cost { instructions: self.walks(form, instruction), intrinsic_calls: 0 };
-        rest.plus(walk, self.charged_slots.into())
+        let walk = Cost { instructions: self.walks(form, kinds), intrinsic_calls: 0 };
+        rest.plus(walk, reach.slots.into())
     }
 
-    /// How many instructions it is charged for each slot of the pool.
-    fn walks(&self, form: Form, instruction: &Encoded) -> u32 {
-        if !is(instruction, Opcode::EachOfKinds) {
+    /// How many instructions it is charged for each slot that it may look at, if its kinds are `listed`.
+    fn walks(&self, form: Form, listed: &[[u8; 4]]) -> u32 {
+        if listed.is_empty() {
             return form.walks_the_pool().into();
         }
-        let listed =
-            self.tables.get(Operand::Table.read(instruction) as usize..).unwrap_or_default();
         let counted = listed.get(..MOST_KINDS_COUNTED).unwrap_or(listed);
         let kinds = counted.iter().position(|&[.., top]| top >= 0x80);
         1 + kinds.unwrap_or(self.tables.len()).min(u16::MAX.into()) as u32 / KINDS_AN_INSTRUCTION

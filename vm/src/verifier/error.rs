@@ -22,7 +22,7 @@ pub enum LoadError {
     },
     /// The image was changed after it was written.
     WrongChecksum,
-    /// The sections do not add up to the image.
+    /// The sections do not add up to the image, or its pools to its slots.
     BadSections,
     /// A size in the shape is outside the machine's limits.
     BadShape,
@@ -30,6 +30,8 @@ pub enum LoadError {
     BadRoutines,
     /// An entry is out of order, has a key that names nothing, or does not lead to a routine that the host may enter.
     BadEntry,
+    /// The records of controllers and kinds do not agree with the pools and the entries.
+    BadPools,
     /// A symbol is damaged, out of order, or outside the state.
     BadSymbol,
     /// An instruction breaks a rule.
@@ -82,10 +84,11 @@ impl fmt::Display for LoadError {
                 write!(out, "the image has {found} bytes, but its header says that it ends after {expected}")
             }
             Self::WrongChecksum => out.write_str("the image is corrupt: its checksum does not match"),
-            Self::BadSections => out.write_str("the image's sections do not add up to its length"),
+            Self::BadSections => out.write_str("the image's sections do not add up to its length, or its pools to its slots"),
             Self::BadShape => out.write_str("the image's pool, slot, globals or registers have a size outside the limits"),
             Self::BadRoutines => out.write_str("the image's routines or labels are out of order or do not cover its code"),
             Self::BadEntry => out.write_str("an entry is repeated, out of order, has a bad key, or leads to no routine that the host may enter"),
+            Self::BadPools => out.write_str("the image's records of controllers and kinds do not agree with its pools and entries"),
             Self::BadSymbol => out.write_str("a symbol is damaged, out of order or outside the state"),
             Self::BadCode(at, flaw) => write!(out, "instruction {}: {flaw}", at.0),
             Self::OverBudget(Entry { occasion: Occasion::Controller, key, .. }) => {

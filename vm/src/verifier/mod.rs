@@ -4,13 +4,14 @@ mod cost;
 mod error;
 mod form;
 mod operands;
+mod pools;
 
 pub use cost::{Ledger, MAX_LOOP_DEPTH, measure};
 pub use error::{Flaw, LoadError};
 
 use crate::image::{
-    Checksum, CostRecord, Entry, Image, Label, Occasion, Routine, Shape, Symbol, SymbolClass,
-    position_of, record_at,
+    Checksum, CostRecord, Entry, Home, Image, Label, Occasion, PoolSize, Routine, Shape, Symbol,
+    SymbolClass, position_of, record_at,
 };
 use crate::instruction::{Encoded, Instruction};
 use crate::{CodeIndex, FIRST_FIELD, FIRST_FREE_REGISTER, FIRST_GLOBAL, MessageId, WINDOW_WORDS};
@@ -119,7 +120,19 @@ impl<'a> Program<'a> {
         self.image.symbols()
     }
 
-    /// The most instructions in a frame: the costliest controller in every turn of a pass, then the invariants.
+    /// Its pools, in the order of their updates and of their slots. There is at least one.
+    pub fn pools(&self) -> impl Iterator<Item = PoolSize> + use<'a> {
+        let later = self.image.pool_table().pools.iter().skip(1).map(PoolSize::decode);
+        core::iter::once(self.image.shape.first_pool()).chain(later)
+    }
+
+    /// The pool in which a kind is spawned, and its controller's `max`.
+    pub fn home_of(&self, kind: u16) -> Home {
+        self.image.pool_table().home_of(kind)
+    }
+
+    /// The most instructions in a frame: in each pool its costliest controllers, as often as each can have a turn;
+    /// then the invariants.
     pub const fn frame_instructions(&self) -> u64 {
         self.frame_instructions
     }
@@ -313,6 +326,8 @@ fn check_routines(image: &Image<'_>) -> Result<(), LoadError> {
 /// Gives the most instructions in a frame.
 fn check_entries(image: &Image<'_>, extents: &Extents, budget: &Budget) -> Result<u64, LoadError> {
     let (mut costliest_update, mut invariants, mut previous) = (0, 0, None);
+    let table = image.pool_table();
+    let mut kinds = table.kinds.iter();
     for record in image.entries {
         let entry = Entry::decode(record)
             .filter(|entry| previous < Some((entry.occasion, entry.key)))
@@ -330,6 +345,9 @@ fn check_entries(image: &Image<'_>, extents: &Extents, budget: &Budget) -> Resul
         previous = Some((entry.occasion, entry.key));
         let affordable = match entry.occasion {
             Occasion::Controller => {
+                if !image.pools.is_empty() {
+                    pools::check_kind(&table, kinds.next(), entry.key, cost)?;
+                }
                 costliest_update = cost.instructions.max(costliest_update);
                 cost.instructions <= budget.update_instructions
                     && cost.intrinsic_calls <= budget.update_intrinsic_calls
@@ -344,7 +362,14 @@ fn check_entries(image: &Image<'_>, extents: &Extents, budget: &Budget) -> Resul
             return Err(LoadError::OverBudget(entry));
         }
     }
-    let frame = u64::from(costliest_update) * u64::from(image.shape.most_turns()) + invariants;
+    let pass = match kinds.next() {
+        Some(_) => return Err(LoadError::BadPools),
+        None if table.pools.is_empty() => {
+            u64::from(costliest_update) * u64::from(image.shape.most_turns())
+        }
+        None => pools::pass_instructions(&table, image.shape.schedule)?,
+    };
+    let frame = pass + invariants;
     if frame <= budget.frame_instructions {
         Ok(frame)
     } else {

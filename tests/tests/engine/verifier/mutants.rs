@@ -80,7 +80,8 @@ impl Observer for Meter<'_> {
         }
         let opcode = Instruction(self.image.code[usize::from(at.0)]).opcode();
         self.spent.instructions += 1;
-        if opcode.is_some_and(Opcode::walks_the_pool) {
+        // With one pool and no `max`, `each_within` looks nowhere.
+        if opcode.is_some_and(|opcode| opcode.walks_the_pool() && opcode != Opcode::EachWithin) {
             self.spent.instructions += u32::from(world.pool().live_count());
         }
         self.spent.intrinsic_calls += u32::from(opcode == Some(Opcode::Intrinsic));

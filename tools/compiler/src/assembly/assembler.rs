@@ -3,19 +3,23 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ops::RangeInclusive;
 
-use camwheel_vm::image::{Cost, Entry, Occasion, Routine, Schedule, Shape, SymbolClass, VERSION};
+use camwheel_vm::image::{
+    Cost, Entry, MAX_POOLS, Occasion, Routine, Schedule, Shape, SymbolClass, VERSION,
+};
 use camwheel_vm::instruction::{Instruction, Opcode};
 use camwheel_vm::verifier::MAX_INSTRUCTIONS;
-use camwheel_vm::{CodeIndex, FIRST_FREE_REGISTER, WINDOW_WORDS};
+use camwheel_vm::{CodeIndex, FIRST_FIELD, FIRST_FREE_REGISTER, WINDOW_WORDS};
 
 use super::declarations::Declarations;
 use super::line::{Line, Mistake, Parsed};
 use super::linking::{Origin, link};
 use super::names::{Space, spell_name};
 use super::operands::{self, Position, TOP_CONTROL};
+use super::pools::PoolDirectives;
 use crate::debug::DebugData;
 use crate::diagnostic::{Diagnostics, Report, suggest};
 use crate::object::{Object, OwnedSymbol};
+use crate::pools::Pools;
 use crate::source::{Source, Span};
 
 /// Bytes in one file of assembly text. A disassembly holds its program's source, so this is far more than a source has.
@@ -24,16 +28,28 @@ pub const MAX_ASSEMBLY_BYTES: usize = 64 << 20;
 const DEFAULT_POOL: u16 = 100;
 const DEFAULT_REGISTERS: u16 = 128;
 /// The directives that set a size of the shape, each with its range.
-const SIZES: [(&str, RangeInclusive<i64>); 6] = [
+const SIZES: [(&str, RangeInclusive<i64>); 8] = [
     ("version", 1..=VERSION as i64),
     ("pool", 1..=u16::MAX as i64),
     ("registers", FIRST_FREE_REGISTER as i64..=TOP_CONTROL as i64),
     ("lists", 0..=(TOP_CONTROL - FIRST_FREE_REGISTER) as i64),
     ("slot_words", 0..=WINDOW_WORDS as i64),
     ("global_words", 0..=u16::MAX as i64),
+    ("common_words", FIRST_FIELD as i64..=WINDOW_WORDS as i64),
+    ("default_pool", 0..=MAX_POOLS as i64 - 1),
 ];
-const OTHER_DIRECTIVES: [&str; 8] =
-    ["schedule", "routine", "function", "entry", "table", "initial", "symbol", "debug"];
+const OTHER_DIRECTIVES: [&str; 10] = [
+    "schedule",
+    "routine",
+    "function",
+    "entry",
+    "table",
+    "initial",
+    "symbol",
+    "debug",
+    "pool_part",
+    "kinds",
+];
 
 /// The image that assembly text describes, verified as a loader will verify it.
 pub fn assemble(source: Source) -> Result<Vec<u8>, Diagnostics> {
@@ -50,6 +66,7 @@ enum Deferred {
     Instruction(Position),
     Entry(Routine),
     Initial,
+    Kinds,
 }
 
 struct Assembler<'a> {
@@ -62,6 +79,7 @@ struct Assembler<'a> {
     instruction_count: usize,
     sizes: BTreeMap<&'static str, (u16, Span)>,
     schedule: Option<(Schedule, Span)>,
+    pools: PoolDirectives,
     routines: Vec<(Routine, Span)>,
     code: Vec<Origin>,
     entries: BTreeMap<(Occasion, u16), CodeIndex>,
@@ -81,6 +99,7 @@ impl<'a> Assembler<'a> {
             instruction_count: 0,
             sizes: BTreeMap::new(),
             schedule: None,
+            pools: PoolDirectives::default(),
             routines: Vec::new(),
             code: Vec::new(),
             entries: BTreeMap::new(),
@@ -99,11 +118,13 @@ impl<'a> Assembler<'a> {
             (!self.report.is_halted()).then_some(())?;
             start += text.len();
         }
+        self.deferred.sort_by_key(|(deferred, _)| matches!(deferred, Deferred::Kinds));
         for (deferred, mut line) in std::mem::take(&mut self.deferred) {
             let outcome = match deferred {
                 Deferred::Instruction(position) => self.instruction(position, &mut line),
                 Deferred::Entry(routine) => self.entry(routine, &mut line),
                 Deferred::Initial => self.initial(&mut line),
+                Deferred::Kinds => self.kinds(&mut line),
             };
             if let Err(mistake) = outcome
                 && !self.doubtful.contains(&self.text[mistake.span.range()])
@@ -186,6 +207,8 @@ impl<'a> Assembler<'a> {
                     let symbol = self.declarations.read_in_full(line)?;
                     self.declarations.add(symbol);
                 }
+                "pool_part" => self.pools.read_part(line)?,
+                "kinds" => return self.defer(Deferred::Kinds, line),
                 "initial" => return self.defer(Deferred::Initial, line),
                 "entry" => match self.routines.last() {
                     Some(&(routine, _)) if !routine.is_function => {
@@ -329,6 +352,12 @@ impl<'a> Assembler<'a> {
         line.finish(FORM)
     }
 
+    fn kinds(&mut self, line: &mut Line<'_>) -> Parsed<()> {
+        let default_pool = self.size("default_pool", 0).min(self.pools.sizes.len().max(1) - 1);
+        let has_entry = |kind| self.entries.contains_key(&(Occasion::Controller, kind));
+        self.pools.read_kinds(line, &self.declarations.names, default_pool as u16, has_entry)
+    }
+
     fn size(&self, name: &str, default: u16) -> usize {
         self.sizes.get(name).map_or(default, |&(size, _)| size).into()
     }
@@ -351,7 +380,13 @@ impl<'a> Assembler<'a> {
         const LISTS: &str = "each list needs a control register; lower `.registers`";
         let registers = self.size("registers", DEFAULT_REGISTERS) as u8;
         let [fields, globals] =
-            [SymbolClass::Field, SymbolClass::Global].map(|class| self.declarations.end(class));
+            [SymbolClass::OwnField, SymbolClass::Global].map(|class| self.declarations.end(class));
+        let fields =
+            self.pools.sizes.iter().map(|it| it.slot_words.into()).fold(fields, usize::max);
+        let capacity = match usize::from(self.pools.capacity()) {
+            0 => self.size("pool", DEFAULT_POOL),
+            sum => self.size_within("pool", sum..=sum, "it is the sum of its parts"),
+        };
         let version = self.size("version", VERSION.into()) as u8;
         let usual = if version == 1 { Schedule::SwapLast } else { Schedule::Fair };
         if let Some((_, span)) = self.schedule.filter(|&(given, _)| version == 1 && given != usual)
@@ -359,7 +394,7 @@ impl<'a> Assembler<'a> {
             self.report.error(span, "version 1 has only `swap_last`", "remove `.version 1`");
         }
         let mut shape = Shape::new(
-            self.size("pool", DEFAULT_POOL) as u16,
+            capacity as u16,
             self.size_within("slot_words", fields..=usize::MAX, SYMBOLS) as u16,
             self.size_within("global_words", globals..=usize::MAX, SYMBOLS) as u16,
         );
@@ -367,6 +402,36 @@ impl<'a> Assembler<'a> {
         (shape.version, shape.registers) = (version, registers);
         shape.lists = self.size_within("lists", 0..=(TOP_CONTROL - registers).into(), LISTS) as u8;
         shape
+    }
+
+    fn checked_pools(&mut self, shape: Shape) -> Option<Pools> {
+        const WORDS: &str = "every slot has the fields, and no slot is narrower than this";
+        let fields = self.declarations.end(SymbolClass::Field);
+        let sizes = self.pools.sizes.iter().map(|size| size.slot_words);
+        let narrowest = usize::from(sizes.fold(shape.slot_words, u16::min));
+        if narrowest < fields {
+            let message =
+                format!("a pool's slots have {narrowest} words, and the fields need {fields}");
+            self.report.error(Span::default(), message, "widen its `.pool_part`");
+        }
+        let last_pool = self.pools.sizes.len().max(1) - 1;
+        let pools = Pools {
+            default_pool: self.size_within("default_pool", 0..=last_pool, "add a `.pool_part`")
+                as u16,
+            common_words: self.size_within("common_words", fields.min(narrowest)..=narrowest, WORDS)
+                as u16,
+            ..Pools::default()
+        };
+        let controllers = self.entries.iter().filter(|(key, _)| key.0 == Occasion::Controller);
+        let entries = controllers.map(|(&(_, kind), &start)| (kind, start));
+        let is_wanted = self.sizes.contains_key("common_words");
+        let pools =
+            std::mem::take(&mut self.pools).finish(pools, shape.first_pool(), is_wanted, entries);
+        if pools.is_some() && shape.version == 1 {
+            let span = self.sizes["version"].1;
+            self.report.error(span, "version 1 has one pool and no `max`", "remove `.version 1`");
+        }
+        pools
     }
 
     /// The routines that have code, each with a link that is a control register.
@@ -393,13 +458,16 @@ impl<'a> Assembler<'a> {
     fn finish(mut self) -> Option<Vec<u8>> {
         let shape = self.shape();
         let routines = self.checked_routines(shape);
+        let mut pools = self.checked_pools(shape);
         // After a mistake, only the code is still worth verifying.
         if self.report.error_count() > 0 {
+            pools = None;
             self.entries.clear();
         }
         let entry = |((occasion, key), start)| Entry { occasion, key, start };
         let object = Object {
             shape,
+            pools,
             code: Vec::new(),
             routines,
             entries: self.entries.into_iter().map(entry).collect(),

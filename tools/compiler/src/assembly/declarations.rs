@@ -1,6 +1,7 @@
 //! The directives that declare symbols, in both directions.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use camwheel_vm::image::SymbolClass;
 use camwheel_vm::{FIRST_FIELD, ValueType, WINDOW_WORDS};
@@ -13,7 +14,10 @@ use crate::object::OwnedSymbol;
 /// The symbols so far, and the names of those and of everything else.
 pub(super) struct Declarations {
     pub names: Names,
+    /// By class and first bit.
     symbols: BTreeMap<(SymbolClass, usize), OwnedSymbol>,
+    /// These may overlap, and keep the order in which they are given.
+    own_fields: Vec<OwnedSymbol>,
     /// Where the last symbol of each space ends.
     ends: BTreeMap<Space, usize>,
 }
@@ -21,23 +25,28 @@ pub(super) struct Declarations {
 impl Declarations {
     pub fn new() -> Self {
         let ends = BTreeMap::from([(Space::FIELD, FIRST_FIELD.into())]);
-        Self { names: Names::built_in(), symbols: BTreeMap::new(), ends }
+        Self { names: Names::built_in(), symbols: BTreeMap::new(), own_fields: Vec::new(), ends }
     }
 
     /// The index that a symbol has unless it says `at`.
     pub fn end(&self, class: SymbolClass) -> usize {
-        self.ends.get(&Space::of_class(class)).copied().unwrap_or(0)
+        let end = self.ends.get(&Space::of_class(class)).copied().unwrap_or(0);
+        if class == SymbolClass::OwnField { end.max(self.end(SymbolClass::Field)) } else { end }
     }
 
     pub fn into_symbols(self) -> Vec<OwnedSymbol> {
-        self.symbols.into_values().collect()
+        self.symbols.into_values().chain(self.own_fields).collect()
     }
 
     pub fn add(&mut self, symbol: OwnedSymbol) {
         self.names.define_symbol(&symbol);
-        let end = self.end(symbol.class).max(end_of(&symbol));
+        let end = self.end(symbol.class).max(usize::from(symbol.index) + symbol.words_spanned());
         self.ends.insert(Space::of_class(symbol.class), end);
-        self.symbols.insert((symbol.class, symbol.index.into()), symbol);
+        if symbol.class == SymbolClass::OwnField {
+            self.own_fields.push(symbol);
+        } else {
+            self.symbols.insert((symbol.class, bits_of(&symbol).start), symbol);
+        }
     }
 
     /// The directive for a symbol that is about to be added: the usual one if that reads back the same.
@@ -50,11 +59,13 @@ impl Declarations {
         } else if usize::from(*index) != self.end(*class) {
             usual += &format!(" at {index}");
         }
+        let bit = symbol.first_bit.map(|bit| format!(" bit {bit}")).unwrap_or_default();
+        usual += &bit;
         if self.read(*class, &mut Line::new(&usual, 0)).is_ok_and(|read| read == *symbol) {
             return format!(".{} {usual}", class.name());
         }
         let (class, value_type, signature) = (class.name(), value_type.name(), json(&**signature));
-        format!(".symbol {class} {name}, {index}, {value_type}, {words}, {signature}")
+        format!(".symbol {class} {name}, {index}, {value_type}, {words}, {signature}{bit}")
     }
 
     /// What follows `.field`, `.event` and the like.
@@ -76,6 +87,7 @@ impl Declarations {
         }
         let index =
             if line.eat_word("at") { line.half_word("an index")?.into() } else { self.end(class) };
+        symbol.first_bit = read_first_bit(&symbol, line)?;
         line.last = name_span.to(line.last);
         self.placed(symbol, index, line)
     }
@@ -90,8 +102,9 @@ impl Declarations {
         let sizes = if is_variable(class) { 1..=u16::MAX.into() } else { 0..=0 };
         let words = line.expect(",", FORM).and_then(|()| line.number("its size", sizes))? as u16;
         let signature = line.expect(",", FORM).and_then(|()| line.name("a signature"))?;
-        let symbol =
+        let mut symbol =
             OwnedSymbol { class, index, value_type, words, first_bit: None, name, signature };
+        symbol.first_bit = read_first_bit(&symbol, line)?;
         self.placed(symbol, index.into(), line)
     }
 
@@ -104,9 +117,9 @@ impl Declarations {
     ) -> Parsed<OwnedSymbol> {
         const MOST: usize = u16::MAX as usize;
         let (class, noun) = (symbol.class, symbol.class.name());
-        let end = index + usize::from(symbol.words.max(1));
+        let end = index + symbol.words_spanned();
         let (least, limit) = match class {
-            SymbolClass::Field => (FIRST_FIELD.into(), WINDOW_WORDS),
+            SymbolClass::Field | SymbolClass::OwnField => (FIRST_FIELD.into(), WINDOW_WORDS),
             SymbolClass::Event | SymbolClass::Intrinsic | SymbolClass::Message => {
                 (self.end(class), MOST.min(self.end(class)) + 1)
             }
@@ -116,24 +129,43 @@ impl Declarations {
             let help = format!("it must lie from {least} to {}", limit - 1);
             return line.refuse(format!("this {noun} is out of range"), help);
         }
-        let earlier = self.symbols.range((class, 0)..(class, end)).next_back();
-        if let Some((_, other)) = earlier.filter(|(_, other)| end_of(other) > index) {
+        let symbol = OwnedSymbol { index: index as u16, ..symbol };
+        let bits = bits_of(&symbol);
+        let earlier = self.symbols.range((class, 0)..(class, bits.end)).next_back();
+        if let Some((_, other)) = earlier.filter(|(_, other)| bits_of(other).end > bits.start) {
             let message = format!("this {noun} overlaps `{}`", spell_name(&other.name));
             return line.refuse(message, "leave out `at` to put it after the others");
         }
         if symbol.name.len().max(symbol.signature.len()) > MOST {
             return line.refuse(format!("this {noun} has more than {MOST} bytes"), "shorten it");
         }
-        Ok(OwnedSymbol { index: index as u16, ..symbol })
+        Ok(symbol)
     }
 }
 
 fn is_variable(class: SymbolClass) -> bool {
-    class == SymbolClass::Field || class.is_global()
+    class.is_field() || class.is_global()
 }
 
-fn end_of(symbol: &OwnedSymbol) -> usize {
-    usize::from(symbol.index) + usize::from(symbol.words.max(1))
+/// The bits that it takes, where each index has a word's.
+fn bits_of(symbol: &OwnedSymbol) -> Range<usize> {
+    const WORD: u8 = u32::BITS as u8;
+    let (skipped, width) =
+        symbol.first_bit.map_or((0, WORD), |bit| (bit, symbol.value_type.bits()));
+    let start = usize::from(symbol.index) * usize::from(WORD) + usize::from(skipped);
+    start..start + usize::from(symbol.words.max(1)) * usize::from(width)
+}
+
+/// The `bit N` that makes a field packed, if it is there.
+fn read_first_bit(symbol: &OwnedSymbol, line: &mut Line<'_>) -> Parsed<Option<u8>> {
+    if !(symbol.class.is_field() && line.eat_word("bit")) {
+        return Ok(None);
+    }
+    let (bit, width) = (line.number("a bit of a word", 0..=31)? as u8, symbol.value_type.bits());
+    if bit % width != 0 {
+        return line.refuse("this field is not aligned", format!("write a multiple of {width}"));
+    }
+    Ok(Some(bit))
 }
 
 fn read_value_type(line: &mut Line<'_>) -> Parsed<ValueType> {

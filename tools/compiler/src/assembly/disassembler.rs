@@ -11,9 +11,11 @@ use super::declarations::Declarations;
 use super::line::json;
 use super::names::{Names, Space, spell_name};
 use super::operands::{self, Position};
+use super::pools;
 use crate::debug::{DebugData, LineChange};
 use crate::limits::MAX_NAME_LENGTH;
 use crate::object::OwnedSymbol;
+use crate::pools::Pools;
 
 const WORDS_IN_A_LINE: usize = 12;
 /// Characters of a source line that a comment shows.
@@ -107,7 +109,7 @@ impl Listing<'_> {
             declarations.add(symbol);
         }
         for (directive, words, class) in [
-            ("slot_words", shape.slot_words, SymbolClass::Field),
+            ("slot_words", shape.slot_words, SymbolClass::OwnField),
             ("global_words", shape.global_words, SymbolClass::Global),
         ] {
             if usize::from(words) > declarations.end(class) {
@@ -115,6 +117,10 @@ impl Listing<'_> {
             }
         }
         self.names = declarations.names;
+        if !self.image.pools.is_empty() {
+            self.lines.push(String::new());
+            self.lines.extend(pools::spell(&Pools::of(&self.image.pool_table()), &self.names));
+        }
     }
 
     fn initial_globals(&mut self) {

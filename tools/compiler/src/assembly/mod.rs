@@ -7,6 +7,7 @@ mod line;
 mod linking;
 mod names;
 mod operands;
+mod pools;
 
 pub use assembler::{MAX_ASSEMBLY_BYTES, assemble};
 pub use disassembler::disassemble;

@@ -85,7 +85,7 @@ impl Names {
     }
 
     pub fn define_symbol(&mut self, symbol: &OwnedSymbol) -> bool {
-        let size = symbol.words.max(1).into();
+        let size = symbol.words_spanned();
         self.define(Space::of_class(symbol.class), &symbol.name, symbol.index.into(), size)
     }
 

@@ -13,6 +13,7 @@ mod logs;
 mod lower;
 mod optimise;
 mod package;
+mod pools;
 mod recursion;
 mod reentry;
 mod routine;
@@ -26,11 +27,12 @@ use crate::limits::MAX_TABLE_WORDS;
 use crate::stepping::Local;
 use crate::tree::{Controller, FunctionId, Location, Message, Program, Variable};
 use crate::{Diagnostics, Source};
-use camwheel_vm::image::Occasion;
+use camwheel_vm::image::{Occasion, Reach};
 use camwheel_vm::verifier::MAX_INSTRUCTIONS;
 use code::{Code, Operation};
 use excess::{Excess, Refusal};
 use lower::{Lowering, Waiting};
+use pools::Homes;
 use recursion::Cycle;
 use routine::Routine;
 use std::borrow::Cow;
@@ -103,8 +105,9 @@ struct Unit<'p> {
     waiting: Waiting,
     /// The first reason that lowering found to give up.
     refusal: Option<Refusal>,
-    /// With the hidden fields of waits.
-    slot_words: u32,
+    /// For each pool, with the hidden fields of waits.
+    slot_words: Vec<u32>,
+    homes: Homes<'p>,
     /// With what recursions keep there.
     global_words: u32,
     operations: usize,
@@ -140,7 +143,8 @@ impl<'p> Unit<'p> {
             has_waits: states.any(|state| waiting.waits(&state.body.block)),
             waiting,
             refusal: None,
-            slot_words: program.entity_words(),
+            slot_words: vec![program.entity_words(); program.pools.len()],
+            homes: Homes::of(program),
             global_words: program.global_words(),
             operations: 0,
             tables: program.tables.clone(),
@@ -251,7 +255,7 @@ impl<'p> Unit<'p> {
             self.lower(controller.location, |lowering| lowering.controller(controller))?;
         let slot_words = waits::expand(&mut code, &controller.kinds, controller.words)
             .map_err(|excess| excess.at(controller.location))?;
-        self.slot_words = self.slot_words.max(slot_words);
+        self.slot_words[controller.pool] = self.slot_words[controller.pool].max(slot_words);
         optimise::improve(&mut code);
         self.entrance(
             &controller.name,
@@ -278,11 +282,12 @@ impl<'p> Unit<'p> {
         Ok(())
     }
 
-    /// Where these kinds are in the tables.
-    fn kind_table(&mut self, kinds: &[u16]) -> i32 {
+    /// Where these kinds are in the tables, after their reach if they have one.
+    fn kind_table(&mut self, kinds: &[u16], reach: Option<Reach>) -> i32 {
         const END: i32 = -1;
         *self.kind_tables.entry(kinds.to_vec()).or_insert_with(|| {
             let first = self.tables.len() as i32;
+            self.tables.extend(reach.into_iter().flat_map(Reach::words));
             self.tables.extend(kinds.iter().copied().map(i32::from).chain([END]));
             first
         })

@@ -49,6 +49,7 @@ impl Unit<'_> {
         let Emitter { code, origins, routines, names, overflows, .. } = emitter;
         let object = Object {
             shape: self.shape()?,
+            pools: self.pools(),
             code,
             routines,
             entries,
@@ -100,7 +101,8 @@ impl Unit<'_> {
             return Err(Excess::Registers.at(deepest.code.operations[0].origin.location));
         }
         let global_words = self.global_words as u16;
-        let mut shape = Shape::new(self.program.capacity(), self.slot_words as u16, global_words);
+        let widest = self.slot_words.iter().copied().max().unwrap_or(0);
+        let mut shape = Shape::new(self.program.capacity(), widest as u16, global_words);
         shape.registers = registers;
         shape.lists = routines().map(|routine| routine.end_list).max().unwrap_or(0);
         shape.schedule = self.program.schedule.unwrap_or(shape.schedule);
@@ -127,7 +129,7 @@ impl Unit<'_> {
                 controller.kinds.iter().map(|&kind| (kind, &*controller.name))
             });
         let mut symbols = interface_symbols(self.program);
-        symbols.extend(own_field_symbols(self.program));
+        symbols.extend(own_field_symbols(self.program).chain(self.pool_symbols()));
         symbols.extend(kinds.map(|named| plain(SymbolClass::Controller, named)));
         symbols.extend((0..=u16::MAX).zip(&self.messages).map(|(index, text)| {
             // The first messages name the invariants. A goal's says how long it allows, for the report of a miss.

@@ -68,7 +68,7 @@ fn may_change_kind(operation: &Operation) -> bool {
     operation.opcode().is_some_and(Opcode::calls)
         || operation.out == Some(KIND_WORD)
         || (operation.may(Effect::WritesField)
-            && operation.setting(Operand::Field) == Some(KIND_FIELD.into()))
+            && operation.setting(Operand::Field).is_none_or(|field| field == i32::from(KIND_FIELD)))
 }
 
 /// Refuses as soon as the waits cannot fit, since their expansion can be far larger than their source.

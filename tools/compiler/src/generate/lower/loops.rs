@@ -97,11 +97,15 @@ impl<'p> Lowering<'_, 'p> {
     pub(super) fn each_entity(&mut self, kinds: &Kinds, body: impl FnOnce(&mut Self, Value)) {
         let (exit, entity) = (self.code.label(), self.code.temporary());
         match kinds {
+            Kinds::Only(kinds) if self.unit.homes.reach(kinds).is_some() => {
+                let table = self.unit.kind_table(kinds, self.unit.homes.reach(kinds));
+                self.code.add(Opcode::EachWithin, &[]).with(Operand::Table, table)
+            }
             Kinds::Only(kinds) if kinds.len() == 1 => {
                 self.code.add(Opcode::EachOfKind, &[]).with(Operand::Kind, kinds[0].into())
             }
             Kinds::Only(kinds) => {
-                let table = self.unit.kind_table(kinds);
+                let table = self.unit.kind_table(kinds, None);
                 self.code.add(Opcode::EachOfKinds, &[]).with(Operand::Table, table)
             }
             Kinds::All => self.code.add(Opcode::Each, &[]),

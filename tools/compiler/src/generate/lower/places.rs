@@ -184,6 +184,12 @@ impl<'p> Lowering<'_, 'p> {
     }
 
     pub(super) fn write(&mut self, address: &Address, value: Value) {
+        if let Some(entity) = address.owner_of(KIND_FIELD)
+            && self.unit.homes.has_directory()
+        {
+            self.code.add(Opcode::SetKind, &[value, entity]);
+            return;
+        }
         match address {
             Address::Direct(place) => self.code.copy(*place, value),
             // The word is read only now, since working out the value may have changed its other bits.
