@@ -28,6 +28,8 @@ pub const MAX_POOL: usize = 65_535;
 pub const MAX_POOLS: usize = 8;
 /// Controllers with a `max`.
 pub const MAX_LIMITED_CONTROLLERS: usize = 200;
+/// States of one controller: one for each number, and the catch-all.
+pub const MAX_STATES: usize = 257;
 /// Behaviours of one controller.
 pub const MAX_BEHAVIOURS: usize = 16;
 /// Bytes of behaviours, counted for each controller that has them.

@@ -92,3 +92,31 @@ fn a_test_changes_nothing_in_the_image() {
     let tested = format!(r#"{program} test "t" {{ f(); wait 1; assert(T[g] == 2, "m"); }}"#);
     assert_eq!(load(&image(program)).fingerprint(), load(&image(&tested)).fingerprint());
 }
+
+#[test]
+fn a_behaviours_states_are_numbered_past_all_that_come_before() {
+    let source = r#"behaviour B { state Shared {} state Fixed = 1 {} state Last {} }
+        controller A: B { state High = 7 {} state First = 0 {} }
+        start { log("{} {} {}", A.Shared, A.Fixed, A.Last); }"#;
+    assert_eq!(said(source, 0), "8 1 9");
+}
+
+#[test]
+fn a_small_behaviour_fills_the_gap_that_another_controller_leaves() {
+    let image = image(
+        "behaviour Large { fields { a: [u8; 9] } } behaviour Small { fields { b: u8 } }
+         controller A: Large, Small {} controller B: Large {} controller C: Small { fields { c: [u8; 9] } }",
+    );
+    assert_eq!(load(&image).shape().slot_words, 3 + 9 + 1);
+}
+
+#[test]
+fn a_heading_without_a_body_places_a_controller() {
+    let fingerprint = |source| load(&image(source)).fingerprint();
+    assert_eq!(
+        fingerprint(
+            "pool Shots 9; controller Shot in Shots; controller Shot {} controller Shot max 2;"
+        ),
+        fingerprint("pool Shots 9; controller Shot in Shots max 2 {}")
+    );
+}

@@ -37,6 +37,8 @@ pub enum Series {
     Kind,
     /// Of this controller.
     State(usize),
+    /// A behaviour's state in this controller, with its place among all of that one's states.
+    SharedState(usize, usize),
     /// Of this group.
     Member(usize),
 }
@@ -140,7 +142,7 @@ impl<'a> Checker<'a> {
     ) -> Option<Known> {
         let (ty, first, what) = match series {
             Series::Kind => (Type::KIND, 1, "a kind"),
-            Series::State(controller) => {
+            Series::State(controller) | Series::SharedState(controller, _) => {
                 self.context.controller = Some(controller);
                 (Type::STATE, 0, "a state's number")
             }
@@ -151,8 +153,11 @@ impl<'a> Checker<'a> {
             }
         };
         if terms.is_empty() {
-            let number = match previous {
-                Some(previous) => {
+            let number = match (series, previous) {
+                (Series::SharedState(controller, place), _) => {
+                    self.free_state(controller, place, name.span)?
+                }
+                (_, Some(previous)) => {
                     let last = ty.number(*self.known(previous, name.span)?.words.last()?);
                     if ty.is_flags() {
                         (last.unsigned_abs() + 1).next_power_of_two() as i64
@@ -160,7 +165,7 @@ impl<'a> Checker<'a> {
                         last + 1
                     }
                 }
-                None => first,
+                (_, None) => first,
             };
             return Some(Known { ty, words: [self.in_range(number, ty, name.span, what)?].into() });
         }
@@ -248,7 +253,9 @@ impl<'a> Checker<'a> {
                 let constant =
                     tree::Constant { name, documentation, scalar: leaf.scalar, value: own[0] };
                 match *recipe {
-                    Recipe::Numbered { series: Series::State(_), .. } => {}
+                    Recipe::Numbered {
+                        series: Series::State(_) | Series::SharedState(..), ..
+                    } => {}
                     Recipe::Numbered { series: Series::Member(group), .. } => {
                         self.program.groups[group].members.push(constant)
                     }

@@ -11,9 +11,9 @@ use super::scope::{Context, Facts, Role};
 use super::statements::Ending;
 use super::types::{Owner, Type};
 use super::{Checker, fold};
-use crate::limits::{MAX_BEHAVIOUR_BYTES, MAX_BEHAVIOURS};
+use crate::limits::{MAX_BEHAVIOUR_BYTES, MAX_BEHAVIOURS, MAX_STATES};
 use crate::source::Span;
-use crate::syntax::ast::{self, Name, Reaction};
+use crate::syntax::ast::{self, Name, Reaction, Term};
 use crate::tree::{
     self, Action, Base, Block, Body, Comparison, Expression, Place, STATE_FIELD, State,
 };
@@ -23,6 +23,9 @@ pub struct Controller<'a> {
     /// The constant that holds its kinds.
     pub kinds: usize,
     pub behaviours: Vec<usize>,
+    /// Its pool and its `max`, which may be given apart from it.
+    pub pool: Option<&'a Name>,
+    pub most: Option<&'a Term>,
     /// The constant that holds each state's number.
     pub states: Namespace<'a, usize>,
     /// Its own states, then its behaviours', each with that constant or with `None` for the catch-all.
@@ -58,14 +61,27 @@ impl<'a> Checker<'a> {
                 continue;
             }
             let terms = number.as_ref().map_or(&[][..], slice::from_ref);
-            let constant = self.add_numbered(name, terms, Series::State(index), &mut previous);
+            let series = match bodies.len() {
+                place if place < syntax.states.len() => Series::State(index),
+                place => Series::SharedState(index, place),
+            };
+            let constant = self.add_numbered(name, terms, series, &mut previous);
             if !states.contains_key(name.text.as_str()) {
                 self.declared.state_owners.entry(&name.text).or_default().push(index);
             }
             self.define(&mut states, name, constant);
             bodies.push((state, Some(constant)));
         }
-        self.declared.controllers.push(Controller { syntax, kinds, behaviours, states, bodies });
+        let (pool, most) = (syntax.pool.as_ref(), syntax.most.as_ref());
+        self.declared.controllers.push(Controller {
+            syntax,
+            kinds,
+            behaviours,
+            pool,
+            most,
+            states,
+            bodies,
+        });
         Symbol::Controller(index)
     }
 
@@ -104,6 +120,15 @@ impl<'a> Checker<'a> {
         Some(behaviours)
     }
 
+    pub(super) fn named_controller(&mut self, name: &Name, otherwise: &str) -> Option<usize> {
+        if let Some(Symbol::Controller(index)) = self.symbol(&name.text, name.span) {
+            return Some(index);
+        }
+        self.unknown("controller", &name.text, name.span, otherwise, |checker| {
+            checker.declared.controllers.iter().map(|it| it.syntax.name.text.as_str()).collect()
+        })
+    }
+
     fn unknown_behaviour(&mut self, name: &Name) -> Option<()> {
         let otherwise = "declare it with `behaviour Name { … }`";
         self.unknown("behaviour", &name.text, name.span, otherwise, |checker| {
@@ -116,6 +141,20 @@ impl<'a> Checker<'a> {
         let own: HashSet<&str> = syntax.states.iter().map(|it| &*it.name.text).collect();
         let shared = behaviours.iter().flat_map(|&it| &self.declared.behaviours[it].syntax.states);
         syntax.states.iter().chain(shared.filter(|it| !own.contains(&*it.name.text))).collect()
+    }
+
+    /// One more than the greatest of a controller's first states, which is the number of a behaviour's next.
+    pub(super) fn free_state(
+        &mut self,
+        controller: usize,
+        earlier: usize,
+        span: Span,
+    ) -> Option<i64> {
+        let bodies = self.declared.controllers[controller].bodies.iter();
+        let states = Vec::from_iter(bodies.take(earlier.min(MAX_STATES)).filter_map(|it| it.1));
+        states.into_iter().try_fold(0, |free, state| {
+            Some(free.max(i64::from(self.known(state, span)?.words[0]) + 1))
+        })
     }
 
     pub(super) fn check_controllers(&mut self) {
@@ -156,7 +195,7 @@ impl<'a> Checker<'a> {
         limited: &mut usize,
     ) -> tree::Controller {
         let declared = &self.declared.controllers[index];
-        let (syntax, bodies) = (declared.syntax, declared.bodies.clone());
+        let (&Controller { syntax, pool, most, .. }, bodies) = (declared, declared.bodies.clone());
         let kinds = self.claim(declared.kinds, "kind", taken_kinds);
         let (mut states, mut edges, mut taken) = (Vec::new(), Vec::new(), HashMap::new());
         for (state, number) in bodies {
@@ -183,8 +222,8 @@ impl<'a> Checker<'a> {
             name: syntax.name.text.clone(),
             location: self.locate(syntax.name.span),
             kinds: kinds.into_iter().map(|kind| kind as u16).collect(),
-            pool: self.pool_of(syntax).unwrap_or_default(),
-            most: syntax.most.as_ref().and_then(|term| self.most_instances(term, limited)),
+            pool: self.pool_of(pool).unwrap_or_default(),
+            most: most.and_then(|term| self.most_instances(term, limited)),
             fields,
             words,
             before,

@@ -94,6 +94,7 @@ impl<'a> Checker<'a> {
             }
         }
         self.declare_vector();
+        self.place_controllers(declarations);
     }
 
     fn define_name(&mut self, name: &'a Name, symbol: Symbol, is_helper: bool) {
@@ -153,6 +154,7 @@ impl<'a> Checker<'a> {
             }
             D::Pool(None, _)
             | D::Behaviour(_)
+            | D::Placement(_)
             | D::Test(..)
             | D::Schedule(_)
             | D::Entity(_)

@@ -3,7 +3,8 @@
 //! A behaviour's fields lie at the same words in all of its controllers, so that one ref type reaches them all.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::Checker;
@@ -39,6 +40,16 @@ pub struct Fields<'a> {
 impl Fields<'_> {
     pub fn of_controller(&mut self, index: usize) -> (Vec<Variable>, u32) {
         std::mem::take(&mut self.controllers[index])
+    }
+
+    /// How far these words must move on to be free in all of these controllers.
+    fn first_gap(&self, controllers: &[usize], words: Range<u32>) -> u32 {
+        let fields = controllers.iter().flat_map(|&controller| &self.controllers[controller].0);
+        let taken = BTreeSet::from_iter(fields.map(|field| (field.offset, field.end())));
+        taken.into_iter().fold(0, |shift, (start, end)| match start < words.end + shift {
+            true => shift.max(end - words.start),
+            false => shift,
+        })
     }
 
     /// A field of this name, whoever has it.
@@ -106,17 +117,26 @@ impl<'a> Checker<'a> {
                 .map(|(it, index)| (Owner::Controller(index), it.syntax, vec![index as usize])),
         );
         for (owner, syntax, users) in behaviours.into_iter().chain(controllers) {
-            let ends = users.iter().map(|&user| self.fields.controllers[user].1);
-            let mut words = ends.fold(first_word, u32::max);
-            for block in &syntax.fields {
-                for (name, field) in self.place_block(block, &mut words) {
-                    for &user in &users {
-                        let (variables, end) = &mut self.fields.controllers[user];
-                        variables.extend_from_slice(&field.leaves);
-                        *end = words;
-                    }
-                    self.add_own(name, owner, field);
+            let mut end = first_word;
+            let fields = Vec::from_iter(
+                syntax.fields.iter().flat_map(|block| self.place_block(block, &mut end)),
+            );
+            let shift = self.fields.first_gap(&users, first_word..end);
+            if fields.is_empty() || self.within_entity(end + shift, syntax.name.span).is_none() {
+                continue;
+            }
+            for (name, field) in fields {
+                let moved = field
+                    .leaves
+                    .iter()
+                    .map(|leaf| Variable { offset: leaf.offset + shift, ..leaf.clone() });
+                let field = Field { leaves: moved.collect(), ..field };
+                for &user in &users {
+                    let (variables, words) = &mut self.fields.controllers[user];
+                    variables.extend_from_slice(&field.leaves);
+                    *words = (*words).max(end + shift);
                 }
+                self.add_own(name, owner, field);
             }
         }
         for index in 0..self.fields.controllers.len() {
@@ -157,13 +177,7 @@ impl<'a> Checker<'a> {
             leaf.first_bit = (width(leaf) < u32::BITS).then_some((bit % u32::BITS) as u8);
             bit += width(leaf) * leaf.words();
             *words = bit.div_ceil(u32::BITS);
-            let help =
-                "three are built in; put what only some kinds need in their controllers' `fields`";
-            if self
-                .report
-                .within(span, *words as usize, MAX_ENTITY_WORDS, "words in an entity", help)
-                .is_none()
-            {
+            if self.within_entity(*words, span).is_none() {
                 *words = FIRST_FIELD;
                 return Vec::new();
             }
@@ -172,6 +186,12 @@ impl<'a> Checker<'a> {
             (name, Field { ty, leaves: leaves.into(), span: Some(name.span) })
         };
         members.into_iter().map(field).collect()
+    }
+
+    fn within_entity(&mut self, words: u32, span: Span) -> Option<()> {
+        let help =
+            "three are built in; put what only some kinds need in their controllers' `fields`";
+        self.report.within(span, words as usize, MAX_ENTITY_WORDS, "words in an entity", help)
     }
 
     /// False, with an error, if every entity has a field of this name.
@@ -187,6 +207,12 @@ impl<'a> Checker<'a> {
         false
     }
 
+    /// Whether a field is a module's and `at` is in the program, or the other way round.
+    fn is_foreign(&self, field: &Field, at: Span) -> bool {
+        let names = &self.declared.names;
+        field.span.is_some_and(|declared| names.is_in_module(declared) != names.is_in_module(at))
+    }
+
     fn add_common(&mut self, name: &'a Name, field: Field) {
         if self.is_free(name) {
             self.fields.common.insert(&name.text, field);
@@ -194,7 +220,9 @@ impl<'a> Checker<'a> {
     }
 
     fn add_own(&mut self, name: &'a Name, owner: Owner, field: Field) {
-        if self.is_free(name) {
+        // So a module's new field breaks no program.
+        let common = self.fields.common.get(name.text.as_str());
+        if common.is_some_and(|common| self.is_foreign(common, name.span)) || self.is_free(name) {
             self.fields.own.entry(&name.text).or_default().push((owner, field));
         }
     }
@@ -226,10 +254,19 @@ impl<'a> Checker<'a> {
 
     /// The field of this name that a ref of type `entity` reaches.
     pub(super) fn field(&mut self, entity: Type, name: &Name) -> Option<Field> {
-        if let Some(field) = self.fields.common.get(name.text.as_str()) {
-            return Some(field.clone());
+        let owners = self.fields.own.get(name.text.as_str());
+        if let Some(common) = self.fields.common.get(name.text.as_str()) {
+            // If a module and the program both have the name, each sees its own.
+            let is_reached = |&(owner, _): &(Owner, Field)| {
+                entity.nature == Nature::Caller || self.is_ref_to(entity, owner)
+            };
+            if !(self.is_foreign(common, name.span)
+                && owners.is_some_and(|owners| owners.iter().any(is_reached)))
+            {
+                return Some(common.clone());
+            }
         }
-        let Some(owners) = self.fields.own.get(name.text.as_str()) else {
+        let Some(owners) = owners else {
             return self.unknown_field(
                 name,
                 "declare it in `entity { … }`, or in a controller's `fields { … }`",

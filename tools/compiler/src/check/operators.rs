@@ -5,7 +5,7 @@ use super::types::Type;
 use super::values::{FRACTION_BITS, Operand, Value};
 use super::{Checker, fold, risks};
 use crate::source::Span;
-use crate::syntax::ast::{Annotation, COMPARISON, Operator, Term};
+use crate::syntax::ast::{Annotation, COMPARISON, Form, Operator, Term, Typing};
 use crate::tree::{BinaryOperator, Comparison, Expression, UnaryOperator};
 
 /// The type that a literal takes on the right of `operator`.
@@ -128,7 +128,7 @@ impl<'a> Checker<'a> {
         right: &'a Term,
         hint: Option<Type>,
     ) -> Option<Box<[Operand; 2]>> {
-        let is_swapped = left.typing < right.typing && !operator.is_shift();
+        let is_swapped = self.typing(left) < self.typing(right) && !operator.is_shift();
         let (first, second) = if is_swapped { (right, left) } else { (left, right) };
         let leader = self.operand(first, hint);
         let Some(ty) = leader.as_ref().and_then(|leader| self.type_of(leader, first.span)) else {
@@ -141,6 +141,16 @@ impl<'a> Checker<'a> {
         };
         let (leader, follower) = (leader?, self.operand(second, hint)?);
         Some(Box::new(if is_swapped { [follower, leader] } else { [leader, follower] }))
+    }
+
+    /// `len(…)` follows the other operand as a literal does, unless the program has a `len` of its own.
+    fn typing(&self, term: &Term) -> Typing {
+        match &term.form {
+            Form::Call(call) if call.name.text == "len" && self.routine(&call.name).is_none() => {
+                Typing::Open
+            }
+            _ => term.typing,
+        }
     }
 
     /// The same, for two single words.

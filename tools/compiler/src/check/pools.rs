@@ -6,7 +6,7 @@ use super::Checker;
 use super::declarations::Symbol;
 use crate::diagnostic::suggest;
 use crate::limits::{MAX_LIMITED_CONTROLLERS, MAX_POOL, MAX_POOLS};
-use crate::syntax::ast::{self, Declaration, Term};
+use crate::syntax::ast::{Declaration, Name, Term};
 use crate::tree::Pool;
 
 const DEFAULT_POOL: u16 = 100;
@@ -54,10 +54,32 @@ impl<'a> Checker<'a> {
         Some(slots as u16)
     }
 
+    /// Gives controllers the pools and the `max`es that are declared apart from them.
+    pub(super) fn place_controllers(&mut self, declarations: &[&'a Declaration]) {
+        for declaration in declarations {
+            let Declaration::Placement(placement) = declaration else { continue };
+            let otherwise =
+                "with `;` for a body, this only places a controller that is declared elsewhere";
+            let Some(index) = self.named_controller(&placement.name, otherwise) else { continue };
+            let controller = &mut self.declared.controllers[index];
+            let pool = placement.pool.as_ref().and_then(|pool| controller.pool.replace(pool));
+            let most = placement.most.as_ref().and_then(|most| controller.most.replace(most));
+            if let Some(first) = pool.map(|pool| pool.span).or(most.map(|most| most.span)) {
+                let message = format!("`{}` has this already", placement.name.text);
+                self.report.conflict(
+                    placement.name.span,
+                    message,
+                    (first, "given here"),
+                    "remove one",
+                );
+            }
+        }
+    }
+
     /// A controller's pool, as an index into the program's.
-    pub(super) fn pool_of(&mut self, controller: &ast::Controller) -> Option<usize> {
+    pub(super) fn pool_of(&mut self, pool: Option<&Name>) -> Option<usize> {
         let mut wanted = "";
-        if let Some(name) = &controller.pool {
+        if let Some(name) = pool {
             if !matches!(self.symbol(&name.text, name.span), Some(Symbol::Pool(_))) {
                 let otherwise = format!("declare it with `pool {} 50;`", name.text);
                 return self.unknown("pool", &name.text, name.span, &otherwise, |checker| {

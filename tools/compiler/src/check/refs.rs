@@ -95,11 +95,7 @@ impl<'a> Checker<'a> {
             Symbol::Pool(index) => {
                 let is_in = |name: &Name| name.text == self.declared.pools[index].text;
                 let all = self.declared.controllers.iter().enumerate();
-                Some(
-                    all.filter(|(_, it)| it.syntax.pool.as_ref().is_some_and(is_in))
-                        .map(|it| it.0)
-                        .collect(),
-                )
+                Some(all.filter(|(_, it)| it.pool.is_some_and(is_in)).map(|it| it.0).collect())
             }
             _ => None,
         }

@@ -1,7 +1,7 @@
 //! `spawn(kind)` and `spawn(Kind { field: value })`.
 
 use super::arrays::Words;
-use super::declarations::{Namespace, Symbol};
+use super::declarations::Namespace;
 use super::places::local_place;
 use super::types::{Owner, Type};
 use super::values::Operand;
@@ -26,13 +26,8 @@ impl<'a> Checker<'a> {
 
     /// The values are worked out first, so that they cannot see the new entity, and whether or not it finds a slot.
     fn spawn_with_values(&mut self, name: &'a Name, values: &'a [Term]) -> Option<Operand> {
-        let Some(Symbol::Controller(controller)) = self.symbol(&name.text, name.span) else {
-            self.check_loosely::<()>(values);
-            let otherwise = "`spawn(Name { … })` takes a controller";
-            return self.unknown("controller", &name.text, name.span, otherwise, |checker| {
-                checker.declared.controllers.iter().map(|it| it.syntax.name.text.as_str()).collect()
-            });
-        };
+        let controller = self.named_controller(name, "`spawn(Name { … })` takes a controller");
+        let controller = controller.or_else(|| self.check_loosely(values))?;
         let ty = self.ref_to(Owner::Controller(controller as u32));
         let holder = self.temporary(ty);
         let entity = Expression::Read(local_place(holder));

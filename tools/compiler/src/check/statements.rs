@@ -6,6 +6,7 @@ use super::graph::Edge;
 use super::scope::Role;
 use super::types::Type;
 use super::values::Operand;
+use crate::limits::MAX_STATES;
 use crate::source::Span;
 use crate::syntax::ast::{self, Form, Initialised, Name, Step, Term};
 use crate::tree::{Action, Block, Expression};
@@ -268,8 +269,7 @@ impl<'a> Checker<'a> {
         let number = self.target(target)?;
         let controller = self.context.controller?;
         // A controller with more states than there are numbers has been refused already.
-        for index in 0..self.declared.controllers[controller].bodies.len().min(1 + (1 << u8::BITS))
-        {
+        for index in 0..self.declared.controllers[controller].bodies.len().min(MAX_STATES) {
             if let Some(state) = self.declared.controllers[controller].bodies[index].1
                 && self.known(state, span)?.words[0] == number
             {

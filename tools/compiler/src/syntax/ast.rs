@@ -43,6 +43,8 @@ pub enum Declaration {
     Function(Function),
     Start(Block),
     Controller(Controller),
+    /// `controller Name in Pool max 8;`, for one that is declared elsewhere. It has only those.
+    Placement(Controller),
     /// It has only a name and parts.
     Behaviour(Controller),
     Invariant(Invariant),
@@ -336,8 +338,8 @@ impl Form {
                 Some(left.typing.max(right.typing))
             }
             Self::Call(call) if call.receiver.is_none() => match call.name.text.as_str() {
-                "count" | "len" => Some(Typing::Open),
-                "abs" | "clamp" | "min" | "max" | "sign" | "sqrt" => {
+                "count" => Some(Typing::Open),
+                "abs" | "clamp" | "min" | "max" => {
                     call.arguments.iter().map(|term| term.typing).max()
                 }
                 _ => None,

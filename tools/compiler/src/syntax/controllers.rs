@@ -1,6 +1,6 @@
 //! Parses controllers and behaviours.
 
-use super::ast::{Controller, Name, Operator, Reaction, State};
+use super::ast::{Controller, Declaration, Name, Operator, Reaction, State};
 use super::parser::Parser;
 use super::token::Token;
 use crate::diagnostic::suggest;
@@ -15,7 +15,7 @@ impl Parser<'_> {
         )
     }
 
-    pub fn controller(&mut self) -> Option<Controller> {
+    pub fn controller(&mut self) -> Option<Declaration> {
         let mut controller = without_parts(self.name("the controller's name")?);
         // The clauses of the heading come in any order.
         loop {
@@ -28,9 +28,16 @@ impl Parser<'_> {
             } else if controller.most.is_none() && self.eat_word("max") {
                 controller.most = Some(self.term()?);
             } else {
-                return self.parts(controller);
+                break;
             }
         }
+        let only_places = controller.kinds.is_empty()
+            && controller.behaviours.is_empty()
+            && (controller.pool.is_some() || controller.most.is_some());
+        if only_places && self.token() == Token::Semicolon {
+            return Some(Declaration::Placement(controller));
+        }
+        self.parts(controller).map(Declaration::Controller)
     }
 
     pub fn behaviour(&mut self) -> Option<Controller> {

@@ -101,6 +101,10 @@ impl Parser<'_> {
             | Declaration::Behaviour(_) => true,
             _ => false,
         };
+        if keyword == "const" {
+            // A value that is cut short may have the wrong type, for which each use would be blamed.
+            return self.semicolon().map(|()| file.declarations.push(declaration));
+        }
         file.declarations.push(declaration);
         if ends_in_brace {
             self.eat(Token::Semicolon);
@@ -151,7 +155,7 @@ impl Parser<'_> {
             }
             "fn" | "task" => Declaration::Function(self.function(keyword)?),
             "start" => Declaration::Start(self.block()?),
-            "controller" => Declaration::Controller(self.controller()?),
+            "controller" => self.controller()?,
             "behaviour" => Declaration::Behaviour(self.behaviour()?),
             _ => Declaration::Invariant(self.invariant(keyword)?),
         })
@@ -321,6 +325,11 @@ fn declared_name(declaration: &mut Declaration) -> Option<&mut Name> {
         | D::Behaviour(Controller { name, .. })
         | D::Controller(Controller { name, .. }) => Some(name),
         D::Pool(name, _) => name.as_mut(),
-        D::Schedule(_) | D::Entity(_) | D::Start(_) | D::Invariant(_) | D::Test(..) => None,
+        D::Placement(_)
+        | D::Schedule(_)
+        | D::Entity(_)
+        | D::Start(_)
+        | D::Invariant(_)
+        | D::Test(..) => None,
     }
 }

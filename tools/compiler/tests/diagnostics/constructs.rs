@@ -80,6 +80,8 @@ fn fields_of_one_kind() {
         controller A = 9: Mortal { fields { health: u8 } } ⇒ declared twice
         controller A = 9: Mortl { state S { goto Dying; } } ⇒ did you mean `Mortal`?
         controller A = 9 in Shots {} ⇒ declare it with `pool Shots 50;`
+        controller Turet max 2; ⇒ did you mean `Turret`?
+        controller Shot max 2; controller Shot max 3; ⇒ has this already
         controller A = 9 max 0 {} ⇒ from 1 to 65535
         controller A = 9 { on total > 0 => Gone; } ⇒ unknown state `Gone`
         behaviour B { state S { self.x = true; } } controller A = 9: B {} controller C: B {} ⇒ expected `fixed`
@@ -165,4 +167,14 @@ fn the_new_words_are_still_names() {
         ));
         accepted(&format!("fn {word}() {{}} start {{ {word}(); }}"));
     }
+}
+
+#[test]
+fn a_function_with_a_new_built_in_name_keeps_its_own_type() {
+    for name in ["len", "sign", "sqrt", "lerp", "length", "dot"] {
+        accepted(&format!(
+            "fn {name}(x: fixed) -> fixed {{ x }} start {{ let y = 1 + {name}(4); }}"
+        ));
+    }
+    accepted("const T = [1, 2]; global n: u32; start { if len(T) > n && n < len(T) {} }");
 }

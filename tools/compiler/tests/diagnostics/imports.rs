@@ -102,3 +102,14 @@ fn a_program_may_reuse_the_name_of_a_modules_helper_and_the_module_keeps_its_own
         assert!(check(taken).unwrap_err().to_string().contains("declared twice"), "{taken}");
     }
 }
+
+#[test]
+fn a_module_and_a_program_each_see_their_own_field_of_one_name() {
+    let module = "entity { size: u8 } fn grow() { self.size += 1; }
+        controller Lamp { fields { glow: bool } state S { light(); } } fn light() { self.glow = true; }";
+    let program = "use game; entity { glow: fixed } fn dim() { self.glow = 0.5; }
+        controller Crate { fields { size: fixed } state S { self.size = 0.5; grow(); dim(); } }";
+    let resolver = FileResolver::new().with_module("game", module);
+    let program = analyse(Source::new("main.ctl", program), &resolver).unwrap().program;
+    assert_eq!(program.fields.len() + program.controllers[1].fields.len(), 3);
+}
