@@ -11,6 +11,7 @@ entity {
     summons_left: u8,
 }
 
+/// The original keeps it in the same two bytes.
 alias home_facing = search_angle;
 
 /// The boss that is awake, or none.
@@ -18,16 +19,41 @@ global boss: ref;
 /// Which of its two waves it summons next.
 global boss_phase: u8;
 
-enum Pose: u8 { READY, ATTACK, SUMMON, WAIT, HURT, DEATH }
-enum Cry: u8 { SHOT, SUMMON, PAIN, DEATH }
+private enum Pose { READY, ATTACK, SUMMON, WAIT, HURT, DEATH }
+private enum Cry { SHOT, SUMMON, PAIN, DEATH }
 enum Music: u8 { BOSS = 0x13, VICTORY }
 
-// The Sphinx's row, then the Wolfiator's.
-const POSE_ANIMATIONS: [[u16; 6]; 2] = [[0x58, 0x56, 0x57, 0x53, 0x55, 0x54], [0x52, 0x50, 0x51, 0x4D, 0x4F, 0x4E]];
-const POSE_PERIODS: [[u8; 6]; 2] = [[10, 10, 10, 10, 10, 10], [10, 6, 10, 10, 6, 8]];
-const CRIES: [[u8; 4]; 2] = [[0x60, 0x5E, 0x5B, 0x62], [0x65, 0x64, 0x63, 0x66]];
-const LAST_AIMING_INDEX: [u8; 2] = [8, 6];
-const NOTICES: [u8; 2] = [0x72, 0x73];
+private struct Monster { poses: [Clip; len(Pose)], cries: [u8; len(Cry)], last_aiming_index: u8, notice: u8 }
+
+private const SPHINX = Monster {
+    poses: [
+        Clip { animation: 0x58, period: 10 },
+        Clip { animation: 0x56, period: 10 },
+        Clip { animation: 0x57, period: 10 },
+        Clip { animation: 0x53, period: 10 },
+        Clip { animation: 0x55, period: 10 },
+        Clip { animation: 0x54, period: 10 },
+    ],
+    cries: [0x60, 0x5E, 0x5B, 0x62],
+    last_aiming_index: 8,
+    notice: 0x72,
+};
+
+private const WOLFIATOR = Monster {
+    poses: [
+        Clip { animation: 0x52, period: 10 },
+        Clip { animation: 0x50, period: 6 },
+        Clip { animation: 0x51, period: 10 },
+        Clip { animation: 0x4D, period: 10 },
+        Clip { animation: 0x4F, period: 6 },
+        Clip { animation: 0x4E, period: 8 },
+    ],
+    cries: [0x65, 0x64, 0x63, 0x66],
+    last_aiming_index: 6,
+    notice: 0x73,
+};
+
+private const BOSSES = [SPHINX, WOLFIATOR];
 
 const SHOTS_IN_A_VOLLEY = 5;
 const PAIN_COOLDOWN = 60;
@@ -42,12 +68,12 @@ controller Boss = Type.SIRIAN_SPHINX | Type.WOLFIATOR {
         }
     }
     state Dormant {
-        if wake(3000, 70.0, 186.0) {
+        if wake(health: 3000, radius: 70, height: 186) {
             self.home_facing = self.facing;
             (boss, boss_phase) = (self, 0);
             rearm();
             emit music(Music.BOSS);
-            emit notice(NOTICES[which_boss()]);
+            emit notice(BOSSES[which_boss()].notice);
         }
     }
     state Aiming {
@@ -57,7 +83,7 @@ controller Boss = Type.SIRIAN_SPHINX | Type.WOLFIATOR {
         }
     }
     state Attacking {
-        if self.animation_index <= LAST_AIMING_INDEX[which_boss()] {
+        if self.animation_index <= BOSSES[which_boss()].last_aiming_index {
             track_player();
         } else if !self.flags.has(Body.FIRED) {
             fire_at_player();
@@ -122,15 +148,15 @@ fn which_boss() -> i32 {
     self.kind - Type.SIRIAN_SPHINX
 }
 
-fn strike_pose(pose: Pose) {
-    play(self, POSE_ANIMATIONS[which_boss()][pose], POSE_PERIODS[which_boss()][pose]);
+private fn strike_pose(pose: Pose) {
+    show(BOSSES[which_boss()].poses[pose]);
 }
 
-fn cry(which: Cry) {
-    emit sound(CRIES[which_boss()][which]);
+private fn cry(which: Cry) {
+    emit sound(BOSSES[which_boss()].cries[which]);
 }
 
-fn rearm() {
+private fn rearm() {
     self.shots_left = SHOTS_IN_A_VOLLEY;
     self.state = Boss.Aiming;
     self.flags.clear(Body.FIRED);
@@ -138,7 +164,7 @@ fn rearm() {
 }
 
 /// With the pool full the shot is dropped, and still counts (modelled: the original writes through a null pointer).
-fn fire_at_player() {
+private fn fire_at_player() {
     self.shots_left -= 1;
     self.flags.set(Body.FIRED);
     let shot = shoot(Type.SPLITTER, heading_to(player()), 96.0, 0, 64.0);
@@ -149,13 +175,13 @@ fn fire_at_player() {
     }
 }
 
-fn react() {
+private fn react() {
     if !flinches() {
         return;
     }
     if self.health <= 0 {
         self.state = Boss.Dead;
-        die(POSE_ANIMATIONS[which_boss()][Pose.DEATH], POSE_PERIODS[which_boss()][Pose.DEATH]);
+        die(BOSSES[which_boss()].poses[Pose.DEATH]);
         self.timer = 2 * CORPSE_TICKS;
         cry(Cry.DEATH);
         emit music(Music.VICTORY);

@@ -1,24 +1,24 @@
 // The four enemies that do not shoot. Recovered.
 
-use ssa_lifecycle;
+use ssa_breeds;
 
-enum KamikazeClip: u16 { RUN = 0x08, BLAST = 0x1C }
-enum KamikazeSound: u8 { BLAST = 0x27, SCREAM = 0x3A }
+private const SCREAM = 0x3A;
+private const KAMIKAZE = BREEDS[0];
 
 global kamikaze_voice: ref;
 
 /// 13978. Its blast hurts enemies too, which is how kamikazes set each other off.
-controller Kamikaze = Type.KAMIKAZE {
-    state Dormant { wake(30, 32.0, 120.0); }
+controller Kamikaze = Type.KAMIKAZE: Mortal {
+    state Dormant { wake(health: 30, radius: 32, height: 120); }
     state Active {
-        hunt(20);
+        hunt(BREEDS[breed()].contact_damage);
         if flinches() {
             if self.health <= 0 {
                 detonate();
                 goto Dead;
             }
             self.flags.clear(Body.HIT);
-            play(self, KamikazeClip.RUN, 6);
+            show(KAMIKAZE.gait);
         }
         // Walls, height and sight play no part.
         let (x, y) = goal();
@@ -27,14 +27,13 @@ controller Kamikaze = Type.KAMIKAZE {
             goto Dead;
         }
     }
-    state Dead { decay(); }
-    after { kamikaze_voice = tend_voice(kamikaze_voice, KamikazeSound.SCREAM, 1024, Dead); }
+    after { kamikaze_voice = tend_voice(kamikaze_voice, SCREAM, earshot: 1024, dead_state: Dead); }
 }
 
 fn detonate() {
     self.flags.set(Body.GONE);
-    die(KamikazeClip.BLAST, 6);
-    emit sound(KamikazeSound.BLAST);
+    die(KAMIKAZE.death);
+    emit sound(KAMIKAZE.death.sound);
     blast(self, BLAST_RADIUS_SQUARED, 30, true, Credit.STANDING);
 }
 
@@ -43,37 +42,29 @@ fn is_within(units: i32, limit: i32) -> bool {
     units >= 0 && units < limit
 }
 
-enum WerebullClip: u16 { RUN = 0x0A, DEATH = 0x17, HURT = 0x18 }
-enum WerebullSound: u8 { WAKE = 0x4D, HOOVES = 0x4E, DEATH = 0x4F }
+enum WerebullSound: u8 { WAKE = 0x4D, HOOVES = 0x4E }
 
 global werebull_voice: ref;
 
 /// 135C4.
-controller Werebull = Type.WEREBULL {
+controller Werebull = Type.WEREBULL: Flinching, Mortal {
     state Dormant {
-        if wake(100, 64.0, 140.0) {
+        if wake(health: 100, radius: 64, height: 140) {
             emit sound(WerebullSound.WAKE);
         }
     }
     state Active {
         navigate();
-        if touch_player(20) != none {
+        if touch_player(BREEDS[breed()].contact_damage) != none {
             toss_player();
         }
         drain();
         if flinches() {
-            if self.health > 0 {
-                play(self, WerebullClip.HURT, 6);
-                goto Hurt;
-            }
-            die(WerebullClip.DEATH, 10);
-            emit sound(WerebullSound.DEATH);
+            if survives() { goto Hurt; }
             goto Dead;
         }
     }
-    state Hurt { recover(WerebullClip.RUN, 5); }
-    state Dead { decay(); }
-    after { werebull_voice = tend_voice(werebull_voice, WerebullSound.HOOVES, 400, Dead); }
+    after { werebull_voice = tend_voice(werebull_voice, WerebullSound.HOOVES, earshot: 400, dead_state: Dead); }
 }
 
 /// Harder the more squarely it has hit, and even if the player took no damage.
@@ -87,35 +78,27 @@ fn toss_player() {
     }
 }
 
-enum CommanderClip: u16 { FLY = 0x06, DEATH = 0x11, HURT = 0x12 }
-
 /// 1319C.
-controller MethugCommander = Type.METHUG_COMMANDER {
+controller MethugCommander = Type.METHUG_COMMANDER: Flinching, Mortal {
     state Dormant {
-        if wake(40, 25.0, 90.0) {
+        if wake(health: 40, radius: 25, height: 90) {
             self.hover_offset = 48;
         }
     }
     state Active {
-        hunt(40);
+        hunt(BREEDS[breed()].contact_damage);
         if flinches() {
-            if self.health > 0 {
-                play(self, CommanderClip.HURT, 6);
-                goto Hurt;
-            }
-            die(CommanderClip.DEATH, 10);
+            if survives() { goto Hurt; }
             goto Dead;
         }
     }
-    state Hurt { recover(CommanderClip.FLY, 6); }
-    state Dead { decay(); }
 }
 
-enum CrabuloidClip: u16 { WALK = 0x40, DEATH, HURT, BURROW = 0x8A, HIDE, EMERGE }
+enum CrabuloidClip: u16 { BURROW = 0x8A, HIDE, EMERGE }
 
 /// 13DB0. It leaps at a player nearby, and hides from one far off. Hidden, it still blocks and still takes blasts.
-controller HermitCrabuloid = Type.HERMIT_CRABULOID {
-    state Dormant { wake(60, 32.0, 66.0); }
+controller HermitCrabuloid = Type.HERMIT_CRABULOID: Mortal {
+    state Dormant { wake(health: 60, radius: 32, height: 66); }
     state Active {
         self.speed = 1.0;
         navigate();
@@ -128,20 +111,16 @@ controller HermitCrabuloid = Type.HERMIT_CRABULOID {
             self.flags.clear(Body.TARGETABLE);
             play(self, CrabuloidClip.BURROW, 6);
         }
-        touch_player(20);
+        touch_player(BREEDS[breed()].contact_damage);
         drain();
         if flinches() {
-            if self.health > 0 {
-                play(self, CrabuloidClip.HURT, 6);
-                goto Hurt;
-            }
-            die(CrabuloidClip.DEATH, 10);
+            if survives() { goto Hurt; }
             goto Dead;
         }
     }
     state Hurt {
         stand();
-        recover(CrabuloidClip.WALK, 6);
+        recover(BREEDS[breed()].gait);
     }
     state Burrowing {
         stand();
@@ -163,9 +142,8 @@ controller HermitCrabuloid = Type.HERMIT_CRABULOID {
         if is_cued() {
             self.flags.set(Body.TARGETABLE);
         }
-        resume(CrabuloidClip.WALK, 6);
+        resume(BREEDS[breed()].gait);
     }
-    state Dead { decay(); }
 }
 
 /// A walk of no distance, so that it falls.

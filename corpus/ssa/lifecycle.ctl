@@ -6,6 +6,9 @@ use ssa_navigation;
 /// The states that every enemy numbers alike.
 enum Life: u8 { DORMANT, ACTIVE }
 
+/// An animation, its ticks a frame, and up to two sounds that go with it.
+struct Clip { animation: u16, period: u8, sound: u8, second_sound: u8 }
+
 /// How many of each type have woken.
 global activations: [u32; 12];
 
@@ -98,9 +101,14 @@ fn flinches() -> bool {
     true
 }
 
+/// Plays a clip's animation.
+fn show(clip: Clip) {
+    play(self, clip.animation, clip.period);
+}
+
 /// Its script group hears of it now, although the corpse keeps the slot for six seconds.
-fn die(animation: u16, period: u8) {
-    play(self, animation, period);
+fn die(death: Clip) {
+    show(death);
     self.health = 0;
     self.flags.clear(Body.TARGETABLE);
     defeat(self.tag);
@@ -108,19 +116,19 @@ fn die(animation: u16, period: u8) {
 }
 
 /// Goes back to the hunt when the animation ends.
-fn resume(gait: u16, period: u8) {
+fn resume(gait: Clip) {
     if is_cued() {
         self.state = Life.ACTIVE;
-        play(self, gait, period);
+        show(gait);
     }
 }
 
 /// The same, after a flinch.
-fn recover(gait: u16, period: u8) {
+fn recover(gait: Clip) {
     if is_cued() {
         self.flags.clear(Body.HIT);
     }
-    resume(gait, period);
+    resume(gait);
 }
 
 /// A corpse blocks movement until its animation ends.

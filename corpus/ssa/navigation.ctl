@@ -34,7 +34,7 @@ entity {
     retarget_timer: i16,
 }
 
-/// Whom it hunts once it is converted. This also tilts its shots.
+/// Whom it hunts once it is converted. This also tilts its shots. The original keeps it in the same word.
 alias target = source;
 
 /// Which of a corridor's two rays get through.
