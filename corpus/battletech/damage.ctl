@@ -1,5 +1,5 @@
 // Hits on a mech. The rules are recovered, and the tables are modelled.
-use battletech_game;
+use battletech_messages;
 
 const TURN = 0x10000;
 const SECTOR = TURN / SECTORS;
@@ -39,13 +39,13 @@ fn is_fatal(zone: Zone) -> bool {
     self.zone_levels[zone] == 1 && zone_flags[zone].any(ZoneFlags.VITAL | ZoneFlags.LEG)
 }
 
-invariant "zone levels are within 0..1" for mech in Mech {
+invariant "zone levels are within 0..1" for mech in Type.MECH {
     let within = true;
-    for zone in 0..ZONES { within &= is_level(mech.zone_levels[zone]); }
+    for level in mech.zone_levels { within &= is_level(level); }
     within
 }
 
-invariant "a master is dead just when it has lost a vital zone or a leg" for mech in Mech {
+invariant "a master is dead just when it has lost a vital zone or a leg" for mech in Type.MECH {
     let has_lost_one = false;
     for zone in 0..ZONES { has_lost_one |= mech.is_fatal(zone); }
     mech.destroyed == has_lost_one || mech.instance.any(INSTANCE_FIELD)

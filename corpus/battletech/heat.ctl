@@ -1,24 +1,27 @@
 // The heat family. Every generator, powered subsystem and weapon is a heat sink too.
 // The course that heat takes is recovered. Capacities, conduction and rates are modelled.
-use battletech_game;
+use battletech_chassis;
 
 const LOAD_SAMPLES = 15;
 
+// A subsystem keeps its heat when it loses its routine.
 entity {
     /// Made since its last tick.
     pending_heat: fixed,
     /// What it holds beyond what it would at the ambient temperature.
     heat_energy: fixed,
-    /// The average of the samples.
-    heat_load: fixed,
-    /// Its rise above the ambient temperature in each of its last ticks.
-    load_samples: [fixed; LOAD_SAMPLES],
-    coolant_on: bool,
-    bank: ref,
 }
 
-/// Where a mech's sinks draw their coolant.
-alias reservoir = bank;
+behaviour HeatSink {
+    fields {
+        /// The average of the samples.
+        heat_load: fixed,
+        /// Its rise above the ambient temperature in each of its last ticks.
+        load_samples: [fixed; LOAD_SAMPLES],
+        coolant_on: bool,
+        bank: ref,
+    }
+}
 
 /// All heat made, less all heat shed.
 global heat_balance: fixed;
@@ -72,21 +75,21 @@ fn sink_heat() {
     );
 }
 
-fn sample_load() {
+private fn sample_load() {
     self.load_samples[frame % LOAD_SAMPLES] = self.temperature - AMBIENT;
     let total: fixed = 0;
-    for sample in 0..LOAD_SAMPLES { total += self.load_samples[sample]; }
+    for sample in self.load_samples { total += sample; }
     self.heat_load = total / LOAD_SAMPLES;
 }
 
-fn conduct_to_bank() {
+private fn conduct_to_bank() {
     let bank = self.bank else { return; };
     let flow = this_tick((self.temperature - bank.temperature) * CONDUCTANCE);
     add_energy(-flow);
     bank.add_energy(flow);
 }
 
-fn run_coolant() {
+private fn run_coolant() {
     if self.temperature > COOLANT_ON_ABOVE { self.coolant_on = true; }
     if self.temperature < COOLANT_OFF_BELOW { self.coolant_on = false; }
     if self.class == Class.RESERVOIR { return; }
@@ -95,7 +98,7 @@ fn run_coolant() {
         self.coolant -= drained;
         shed_heat(drained * COOLANT_HEAT);
     }
-    let reservoir = self.owner.reservoir else { return; };
+    let reservoir = chassis().reservoir else { return; };
     self.coolant += reservoir.draw_coolant(min(this_tick(REDRAW_RATE), 1 - self.coolant));
 }
 
@@ -105,24 +108,24 @@ fn set_alarm(alarm: Alarm) {
 }
 
 /// 0x4AE73C.
-controller HeatSinkBank = Class.HEAT_SINK_BANK {
+controller HeatSinkBank = Class.HEAT_SINK_BANK: HeatSink {
     state Relaxing {
         sink_heat();
         shed_heat(this_tick(self.heat_energy * RELAXATION));
     }
 }
 
-controller Condenser = Class.CONDENSER {
+controller Condenser = Class.CONDENSER: HeatSink {
     state Condensing {
         sink_heat();
-        let reservoir = self.owner.reservoir else { return; };
+        let reservoir = chassis().reservoir else { return; };
         if self.alarm == Alarm.NORMAL && !reservoir.destroyed {
             reservoir.coolant = min(reservoir.coolant + this_tick(CONDENSER_RATE) / RESERVOIR_CAPACITY, 1);
         }
     }
 }
 
-controller Reservoir = Class.RESERVOIR {
+controller Reservoir = Class.RESERVOIR: HeatSink {
     state Holding { sink_heat(); }
 }
 
@@ -135,7 +138,7 @@ fn draw_coolant(wanted: fixed) -> fixed {
 
 fn reservoir_receives(message: Message) {
     if message == Message.INJECT_COOLANT {
-        let bank = self.bank else { return; };
+        let bank = self.owner.find(Class.HEAT_SINK_BANK) else { return; };
         bank.shed_heat(draw_coolant(INJECTION) * COOLANT_HEAT);
     } else {
         if message == Message.TAKE_DAMAGE { self.coolant = 0; }

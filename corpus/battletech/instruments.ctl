@@ -1,15 +1,15 @@
 // The sensor, lamps, HUD and MechTech. That they watch power, and the lamp's message, are recovered. What each reports
 // is modelled.
-use battletech_game;
+use battletech_power;
 
-entity { working: bool, reading: fixed }
-
-alias switched_on = armed;
+behaviour Instrument {
+    fields { working: bool, reading: fixed }
+}
 
 const SENSOR_RANGE: fixed = 1000;
 
 /// Reads the range to the target.
-controller Sensor = Class.SENSOR {
+controller Sensor = Class.SENSOR: HeatSink, Powered, Instrument {
     state Scanning {
         draw_power();
         let mech = self.owner;
@@ -18,24 +18,20 @@ controller Sensor = Class.SENSOR {
     }
 }
 
-controller Searchlight = Class.SEARCHLIGHT {
+controller Searchlight = Class.SEARCHLIGHT: Watcher, Lamp, Instrument {
     state Shining { self.working = self.switched_on && sees_power(); }
 }
 
 /// Reads the target's temperature.
-controller ThermalSight = Class.THERMAL_SIGHT {
+controller ThermalSight = Class.THERMAL_SIGHT: Watcher, Lamp, Instrument {
     state Looking {
         self.working = self.switched_on && sees_power();
         self.reading = if self.working && self.owner.has_target() { self.owner.target.temperature } else { 0 };
     }
 }
 
-fn lamp_receives(message: Message) {
-    if message == Message.TOGGLE_LAMP { self.switched_on = !self.switched_on; } else { subsystem_receives(message); }
-}
-
 /// Reads its own mech's temperature.
-controller Hud = Class.HUD {
+controller Hud = Class.HUD: Watcher, Instrument {
     state Showing {
         self.working = sees_power();
         self.reading = if self.working { self.owner.temperature } else { 0 };
@@ -43,7 +39,7 @@ controller Hud = Class.HUD {
 }
 
 /// Reads the number of subsystems lost.
-controller MechTech = Class.MECH_TECH {
+controller MechTech = Class.MECH_TECH: Watcher, Instrument {
     state Inspecting {
         self.working = sees_power();
         self.reading = 0;

@@ -1,26 +1,6 @@
 // The mech itself: it walks, rams, shows its gauges and keeps its replicant informed. All modelled.
-use math;
-use battletech_game;
-
-entity {
-    /// Whom its weapons fire at.
-    target: ref,
-    /// The mech that mirrors this one, or none.
-    replicant: ref,
-    torso: ref,
-    /// What the myomers leave of its top speed.
-    speed_effect: fixed,
-    in_contact: bool,
-    /// Seconds left of whatever the entity is doing.
-    timer: fixed,
-}
-
-// The fields of a controls mapper. An axis runs from -1 to 1, and left and up are positive.
-entity { trigger: bool, aimed_zone: Zone }
-alias throttle = speed_effect;
-alias turn_axis = timer;
-alias twist_axis = twist;
-alias elevation_axis = elevation;
+use battletech_damage;
+use battletech_torso;
 
 const ARENA_EDGE: fixed = 4000;
 /// In 65536ths of a turn a second.
@@ -28,9 +8,10 @@ const TURN_RATE: fixed = 8192;
 const CONTACT_RANGE: fixed = 8;
 /// Damage for each tonne at a metre a second.
 const RAM_DAMAGE: fixed = 0.0625;
-const UPDATE_PERIOD: fixed = 0.25;
 
-controller Mech = Type.MECH {
+controller Mech = Type.MECH: Chassis, Timed {
+    fields { in_contact: bool }
+
     state Active {
         read_gauges();
         if self.instance.any(INSTANCE_FIELD) { return; }
@@ -39,29 +20,7 @@ controller Mech = Type.MECH {
     }
 }
 
-fn axis(value: fixed) -> fixed {
-    clamp(value, -1, 1)
-}
-
-fn range_to(other: ref) -> fixed {
-    hypot(other.x - self.x, other.y - self.y)
-}
-
-fn bearing_to(other: ref) -> u16 {
-    atan2(other.y - self.y, other.x - self.x)
-}
-
-fn has_target() -> bool {
-    self.target != none && !self.target.destroyed
-}
-
-/// Runs the timer down, and says whether it has run out.
-fn time_is_up() -> bool {
-    self.timer = max(self.timer - dt, 0);
-    self.timer == 0
-}
-
-fn walk() {
+private fn walk() {
     wrapping self.heading += this_tick(axis(self.controls.turn_axis) * TURN_RATE) as i32;
     let speed = axis(self.controls.throttle) * top_speed * self.speed_effect;
     let was_in_contact = self.in_contact;
@@ -76,7 +35,7 @@ fn walk() {
     }
 }
 
-fn read_gauges() {
+private fn read_gauges() {
     (self.temperature, self.alarm, self.charge) = (AMBIENT, Alarm.NORMAL, 0);
     let part = self.controls.next;
     while part != none max ROSTER_SLOTS {
@@ -91,14 +50,12 @@ fn read_gauges() {
 }
 
 /// A replicant stands where its master does, but hears of the torso only now and then.
-fn inform_replicant() {
+private fn inform_replicant() {
     let copy = self.replicant else { return; };
     (copy.x, copy.y, copy.heading, copy.destroyed) = (self.x, self.y, self.heading, self.destroyed);
     if !time_is_up() { return; }
     self.timer = UPDATE_PERIOD;
     copy.zone_levels = self.zone_levels;
-    if self.torso != none && copy.torso != none {
-        let (twist, rate, stamp) = self.torso.write_update_record();
-        copy.torso.read_update_record(twist, rate, stamp);
-    }
+    let follower = (copy as ref Chassis).torso as ref TorsoCopy else { return; };
+    if self.torso != none { follower.read_update_record(self.torso.write_update_record()); }
 }

@@ -1,15 +1,14 @@
 // Messages. Each class handles its own and passes the rest to its parent, which is recovered. What a message does
 // is modelled.
-use battletech_game;
-
-entity { posted: Message, addressee: u8 }
+use battletech_body;
+use battletech_weapons;
 
 /// Hands this subsystem a message, starting at its own class.
 fn receive(message: Message) {
     match self.class {
         Class.RESERVOIR => reservoir_receives(message),
         Class.MYOMERS => myomers_receive(message),
-        Class.PROJECTILE_WEAPON | Class.MISSILE_LAUNCHER => projectile_weapon_receives(message),
+        Class.PROJECTILE_WEAPON | Class.MISSILE_LAUNCHER => gun_receives(message),
         Class.SEARCHLIGHT | Class.THERMAL_SIGHT => lamp_receives(message),
         Class.POWERED_SUBSYSTEM | Class.SENSOR | Class.EMITTER | Class.PPC => powered_receives(message),
         Class.CONTROLS_MAPPER => nobody_receives(),
@@ -17,28 +16,10 @@ fn receive(message: Message) {
     }
 }
 
-/// The root of every chain.
-fn subsystem_receives(message: Message) {
-    if message != Message.TAKE_DAMAGE {
-        nobody_receives();
-    } else if !self.destroyed {
-        self.destroyed = true;
-        self.working = false;
-        self.reading = 0;
-        self.kind = Idle;
-        self.state = Idle.NeverExecute;
-        emit critical(self.owner, self.roster_slot, self.class);
-    }
-}
-
-fn nobody_receives() {
-    unhandled_messages += 1;
-}
-
 /// Leaves a message with this mech's manager, for the subsystem in a slot. The manager holds one at a time.
 fn post(slot: u8, message: Message) {
-    let manager = find(Class.MESSAGE_MANAGER);
-    if manager == none || manager.kind != MessageManager || manager.posted != Message.NONE {
+    let manager = find(Class.MESSAGE_MANAGER) as ref MessageManager;
+    if manager == none || manager.posted != Message.NONE {
         nobody_receives();
         return;
     }
@@ -47,6 +28,8 @@ fn post(slot: u8, message: Message) {
 }
 
 controller MessageManager = Class.MESSAGE_MANAGER {
+    fields { posted: Message, addressee: u8 }
+
     state Delivering {
         let message = self.posted;
         if message == Message.NONE { return; }

@@ -1,21 +1,30 @@
 // Generators, and what they feed. State 4 and the rule for a missing source are recovered; the rest is modelled.
-use battletech_game;
+use battletech_heat;
 
 enum Voltage: u8 { NO_SOURCE, DEAD, LOW, OVERHEATED, READY = 4 }
 
-entity { source: ref, voltage_state: Voltage, energy_coefficient: fixed }
+/// It is a heat sink too.
+behaviour Powered {
+    fields { source: ref, voltage_state: Voltage, energy_coefficient: fixed }
+}
 
-/// A generator's output. Like any reading, it ends with the subsystem.
-alias voltage = reading;
-/// The powered subsystem that a watcher of power looks at.
-alias watched = source;
+/// An instrument that works only while a powered subsystem has power.
+behaviour Watcher {
+    fields { watched: ref }
+}
+
+behaviour Lamp {
+    fields { switched_on: bool }
+}
 
 /// The rated voltage at which the energy coefficient is 1.
 const NOMINAL_VOLTAGE = 100;
 /// The share of its rated voltage that a generator gains in a second.
 const SPIN_UP_RATE: fixed = 2;
 
-controller Generator = Class.GENERATOR {
+controller Generator = Class.GENERATOR: HeatSink {
+    fields { voltage: fixed }
+
     state Generating {
         sink_heat();
         if self.alarm == Alarm.FAILURE || self.owner.destroyed {
@@ -26,7 +35,7 @@ controller Generator = Class.GENERATOR {
     }
 }
 
-controller PoweredSubsystem = Class.POWERED_SUBSYSTEM {
+controller PoweredSubsystem = Class.POWERED_SUBSYSTEM: HeatSink, Powered {
     state Drawing { draw_power(); }
 }
 
@@ -38,10 +47,11 @@ fn connect(generator: ref) {
 /// The tick of every powered subsystem.
 fn draw_power() {
     sink_heat();
+    let generator = self.source as ref Generator;
     self.voltage_state =
         if self.source == none { Voltage.NO_SOURCE }
-        else if self.source.voltage == 0 { Voltage.DEAD }
-        else if self.source.voltage < rated_voltage { Voltage.LOW }
+        else if generator == none || generator.voltage == 0 { Voltage.DEAD }
+        else if generator.voltage < rated_voltage { Voltage.LOW }
         else if self.alarm == Alarm.FAILURE { Voltage.OVERHEATED }
         else { Voltage.READY };
 }
@@ -52,10 +62,20 @@ fn has_power() -> bool {
 
 /// What a watcher of power sees. An unresolved link is safe, and shows none.
 fn sees_power() -> bool {
-    self.watched != none && self.watched.has_power()
+    let bus = self.watched as ref Powered;
+    bus != none && bus.has_power()
 }
 
 fn powered_receives(message: Message) {
-    if message == Message.TAKE_DAMAGE { (self.voltage_state, self.charge) = (Voltage.DEAD, 0); }
+    if message == Message.TAKE_DAMAGE { self.charge = 0; }
     subsystem_receives(message);
+}
+
+fn lamp_receives(message: Message) {
+    if message != Message.TOGGLE_LAMP {
+        subsystem_receives(message);
+        return;
+    }
+    let lamp = self as ref Lamp else { return; };
+    lamp.switched_on = !lamp.switched_on;
 }

@@ -1,23 +1,15 @@
 // The torso, as master and as copy. Recovered, but for what the update record holds.
-use battletech_game;
+use battletech_chassis;
 
-entity {
-    /// In radians, upward.
-    elevation: fixed,
-    target_twist: fixed,
-    twist_at_update: fixed,
-    twist_rate: fixed,
-    last_update: fixed,
+/// What a master tells its copy.
+struct UpdateRecord {
+    twist: fixed,
+    rate: fixed,
     /// When the copy should be at its target.
-    command_stamp: fixed,
+    stamp: fixed,
 }
 
-alias slewing = working;
-/// A mech's joint for the twist.
-alias torso_joint = target_twist;
-/// Elevation goes to no joint. It is the pitch of the mech's eye.
-alias eye_pitch = elevation;
-
+const UPDATE_PERIOD: fixed = 0.25;
 const PI: fixed = 3.14159265;
 /// Keeps a rate times an age within the range of `fixed`.
 const OLDEST_UPDATE: fixed = 2048;
@@ -32,8 +24,14 @@ fn within_twist_limits(twist: fixed) -> fixed {
 }
 
 controller Torso = Class.TORSO {
+    fields {
+        /// In radians, upward.
+        elevation: fixed,
+        twist_rate: fixed,
+    }
+
     state Aiming {
-        let mech = self.owner;
+        let mech = chassis();
         let elevation_rate = axis(mech.controls.elevation_axis) * radians(vertical_rate);
         self.elevation = clamp(self.elevation + this_tick(elevation_rate), radians(limit_bottom), radians(limit_top));
         mech.eye_pitch = self.elevation;
@@ -47,6 +45,15 @@ controller Torso = Class.TORSO {
 
 /// 0x4B65F8. It writes no joint.
 controller TorsoCopy = Type.TORSO_COPY {
+    fields {
+        twist_at_update: fixed,
+        twist_rate: fixed,
+        command_stamp: fixed,
+        last_update: fixed,
+        target_twist: fixed,
+        slewing: bool,
+    }
+
     state Following {
         compute_target_twist();
         if self.slewing {
@@ -62,20 +69,21 @@ controller TorsoCopy = Type.TORSO_COPY {
 }
 
 /// 0x4B6510.
-fn compute_target_twist() {
+private fn compute_target_twist(self: ref TorsoCopy) {
     self.slewing = self.command_stamp - now > 0;
     let elapsed = (if self.slewing { self.command_stamp } else { now }) - self.last_update;
     let turned = self.twist_rate * clamp(elapsed, -OLDEST_UPDATE, OLDEST_UPDATE);
     self.target_twist = within_twist_limits(self.twist_at_update + turned);
 }
 
-/// The twist, its rate, and a stamp at the time of the next update.
-fn write_update_record() -> (fixed, fixed, fixed) {
-    (self.twist, if self.destroyed { 0 } else { self.twist_rate }, now + UPDATE_PERIOD)
+/// Its stamp is the time of the next update. A torso that is lost has stopped.
+fn write_update_record() -> UpdateRecord {
+    let torso = self as ref Torso;
+    UpdateRecord { twist: self.twist, rate: if torso == none { 0 } else { torso.twist_rate }, stamp: now + UPDATE_PERIOD }
 }
 
-fn read_update_record(twist: fixed, rate: fixed, stamp: fixed) {
-    (self.twist_at_update, self.twist_rate, self.command_stamp) = (twist, rate, stamp);
+fn read_update_record(self: ref TorsoCopy, record: UpdateRecord) {
+    (self.twist_at_update, self.twist_rate, self.command_stamp) = (record.twist, record.rate, record.stamp);
     self.last_update = now;
 }
 

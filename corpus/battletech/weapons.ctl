@@ -1,56 +1,49 @@
-// What all weapons share, and the emitter. The sequence is recovered; the split and the timings are modelled.
-use battletech_game;
+// What all weapons share. Recovered, but for how long a jam lasts.
+use battletech_power;
 
-entity { armed: bool }
+const UNJAM_TIME: fixed = 4;
 
-/// Whether the trigger was down at a weapon's last tick.
-alias trigger_was_down = trigger;
-/// Whether it has gone down since the tick before.
-alias trigger_edge = in_contact;
+/// It is powered too.
+behaviour Weapon {
+    fields {
+        armed: bool,
+        /// Whether the trigger was down at its last tick.
+        trigger_was_down: bool,
+        /// Whether it has gone down since the tick before. An edge that finds the weapon unready is lost.
+        trigger_edge: bool,
+    }
 
-/// The share of its source's rated voltage that an emitter gains in a second.
-const CHARGE_RATE: fixed = 0.75;
-const DISCHARGE_TIME: fixed = 0.25;
+    before {
+        draw_power();
+        let is_down = self.owner.controls.trigger;
+        self.trigger_edge = is_down && !self.trigger_was_down;
+        self.trigger_was_down = is_down;
+    }
+}
 
-/// The start of every weapon's tick. An edge that finds the weapon unready is lost.
-fn tend_weapon() {
-    draw_power();
-    let is_down = self.owner.controls.trigger;
-    self.trigger_edge = is_down && !self.trigger_was_down;
-    self.trigger_was_down = is_down;
+/// A weapon that fires rounds. Its controller has the state `Reloading`.
+behaviour Jamming {
+    fields { jam_time: fixed }
+
+    on self.jam_time > 0 => Jammed;
+    state Jammed {
+        self.jam_time = max(self.jam_time - dt, 0);
+        if self.jam_time == 0 {
+            self.timer = 0;
+            goto Reloading;
+        }
+    }
 }
 
 fn should_fire() -> bool {
     self.trigger_edge && self.armed && self.owner.has_target() && !self.owner.destroyed
 }
 
-/// The PPC's own routine for firing (0x4BB878) only calls the emitter's.
-controller Emitter = Class.EMITTER | Class.PPC {
-    before { tend_weapon(); }
-
-    state Charging {
-        if has_power() { self.charge = min(self.charge + this_tick(CHARGE_RATE), seek_voltage); }
-        if self.charge == seek_voltage { goto Loaded; }
+fn gun_receives(message: Message) {
+    if message != Message.JAMMED {
+        powered_receives(message);
+        return;
     }
-    state Loaded {
-        if should_fire() {
-            fire_beam();
-            goto Discharging;
-        }
-    }
-    state Discharging {
-        if time_is_up() { goto Charging; }
-    }
-}
-
-/// 0x4BACE8.
-fn fire_beam() {
-    let mech = self.owner;
-    let energy = shot_energy * self.energy_coefficient;
-    let damage_portion = energy * damage_share;
-    make_heat(energy - damage_portion);
-    self.charge = 0;
-    self.timer = DISCHARGE_TIME;
-    emit shot(mech, mech.target, self.class);
-    mech.target.take_hit(mech, mech.controls.aimed_zone, Damage.LASER, damage_portion);
+    let gun = self as ref Jamming else { return; };
+    gun.jam_time = UNJAM_TIME;
 }

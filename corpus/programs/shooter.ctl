@@ -19,8 +19,6 @@ entity {
     radius: fixed,
     health: i8,
     status: Status,
-    /// What a missile is after.
-    target: ref,
 }
 
 /// Below zero is left and above is right. At zero the autopilot flies.
@@ -73,9 +71,9 @@ controller Director = 0x01 {
             wave = number;
             emit wave_begins(wave);
             for pair in 0..number + 2 max WAVES + 2 {
-                send(Drone, 2, 6.0);
+                send(Drone, health: 2, radius: 6);
                 wait 20;
-                send(Diver, 1, 5.0);
+                send(Diver, health: 1, radius: 5);
                 wait 20;
             }
             wait until raiders() == 0;
@@ -85,7 +83,7 @@ controller Director = 0x01 {
     }
     state Finale {
         // With no slot free, this state begins again in the next frame.
-        send(Mothership, 30, 16.0) else { return; };
+        send(Mothership, health: 30, radius: 16) else { return; };
         wait until raiders() == 0;
         stop "won";
     }
@@ -123,7 +121,7 @@ controller Ship = 0x10 {
 fn autopilot() -> fixed {
     let goal = WIDTH / 2;
     let lowest = HEIGHT;
-    for e in Drone | Diver | Mothership {
+    for e in Raider {
         if e.y < lowest {
             goal = e.x;
             lowest = e.y;
@@ -175,6 +173,8 @@ controller Bullet = 0x13 {
 }
 
 controller Missile = 0x14 {
+    fields { target: ref Raider }
+
     state Boost {
         for step in 0..10 {
             advance(1.5);
@@ -205,9 +205,9 @@ controller Missile = 0x14 {
 }
 
 /// Claims the nearest raider that no other missile has. None if all are taken.
-fn lock_on() -> ref {
-    let nearest: ref = none;
-    for e in Drone | Diver | Mothership {
+fn lock_on() -> ref Raider {
+    let nearest: ref Raider = none;
+    for e in Raider {
         if e.status.has(Status.LOCKED) {
             continue;
         }
@@ -223,7 +223,7 @@ fn lock_on() -> ref {
 
 /// Damages the first raider that this shot touches, and says whether there was one.
 fn strike(damage: i8) -> bool {
-    for e in Drone | Diver | Mothership {
+    for e in Raider {
         if e.health > 0 && touches(e) {
             if !e.status.has(Status.SHIELDED) {
                 e.health -= damage;
@@ -236,21 +236,37 @@ fn strike(damage: i8) -> bool {
 
 // ---- The raiders ----
 
-controller Drone = 0x20 {
-    state Weave {
-        for step in 0..64 {
-            self.heading = DOWN + (sin(step * 0x400) * EIGHTH_TURN) as i32;
-            wait 1;
-        }
-        fire(Bomb, bearing_of(ship));
-    }
+/// Only here is a raider released, so the tallies cannot drift.
+behaviour Raider {
     after {
-        advance(0.75);
-        meet_fate();
+        if touches(ship) {
+            hit_ship();
+        }
+        if self.health <= 0 {
+            emit explosion(self.x, self.y);
+            score += POINTS * wave as u32;
+            destroyed += 1;
+            release(self);
+        } else if has_left() {
+            escaped += 1;
+            release(self);
+        }
     }
 }
 
-controller Diver = 0x21 {
+controller Drone = 0x20: Raider {
+    state Weave {
+        for step in 0..64 {
+            self.heading = DOWN + (sin(step * 0x400) * EIGHTH_TURN) as i32;
+            advance(0.75);
+            wait 1;
+        }
+        fire(Bomb, bearing_of(ship));
+        advance(0.75);
+    }
+}
+
+controller Diver = 0x21: Raider {
     state Lurk {
         self.heading = DOWN;
         for step in 0..30 {
@@ -263,12 +279,9 @@ controller Diver = 0x21 {
     state Dive {
         advance(2.5);
     }
-    after {
-        meet_fate();
-    }
 }
 
-controller Mothership = 0x22 {
+controller Mothership = 0x22: Raider {
     before {
         self.x += clamp(ship.x - self.x, -0.25, 0.25);
         self.y -= 0.125;
@@ -278,7 +291,7 @@ controller Mothership = 0x22 {
     }
     state Shielded {
         self.status.set(Status.SHIELDED);
-        send(Diver, 1, 5.0);
+        send(Diver, health: 1, radius: 5);
         wait 60;
         self.status.clear(Status.SHIELDED);
         goto Barrage;
@@ -289,9 +302,6 @@ controller Mothership = 0x22 {
             wait 24;
         }
         goto Shielded;
-    }
-    after {
-        meet_fate();
     }
 }
 
@@ -304,22 +314,6 @@ controller Bomb = 0x23 {
         } else if has_left() {
             release(self);
         }
-    }
-}
-
-/// Ends a raider's update. Only here is a raider released, so the tallies cannot drift.
-fn meet_fate() {
-    if touches(ship) {
-        hit_ship();
-    }
-    if self.health <= 0 {
-        emit explosion(self.x, self.y);
-        score += POINTS * wave as u32;
-        destroyed += 1;
-        release(self);
-    } else if has_left() {
-        escaped += 1;
-        release(self);
     }
 }
 
@@ -369,8 +363,13 @@ fn has_left() -> bool {
 invariant "the ship stays on the field" for e in Ship { !e.has_left() }
 invariant "lives never go below zero" for e in Ship { e.health >= 0 }
 invariant "every raider is accounted for" {
-    raiders() == count(Drone) + count(Diver) + count(Mothership)
+    raiders() == count(Raider)
 }
 invariant "a missile's target is a locked raider" for e in Missile {
     !alive(e.target) || e.target.status.has(Status.HOSTILE) && e.target.status.has(Status.LOCKED)
+}
+
+test "the autopilot reaches the last wave" {
+    wait until wave == WAVES && raiders() == 0;
+    assert(ship.health > 0 && destroyed > escaped, "it lives, and shoots down most of the raiders");
 }

@@ -8,17 +8,12 @@ fn enter(team: u8, role: Role) -> ref {
     vehicle.mass = if role == Role.CRUSHER { crusher_mass_kg } else { mass_kg };
     vehicle.elasticity = elasticity;
     vehicle.radius = HULL_RADIUS;
-    vehicle.mount(Laser, Button.FRONT_LASER);
-    vehicle.mount(Laser, Button.REAR_LASER);
-    vehicle.mount(Launcher, 0);
+    let _ = spawn(Laser { owner: vehicle, trigger: Button.FRONT_LASER });
+    let _ = spawn(Laser { owner: vehicle, trigger: Button.REAR_LASER });
+    let _ = spawn(Launcher { owner: vehicle });
     vehicle.rearm();
     vehicle.drop_in();
     vehicle
-}
-
-fn mount(kind: u16, trigger: Button) {
-    let weapon = spawn(kind) else { return; };
-    (weapon.owner, weapon.trigger) = (self, trigger);
 }
 
 invariant "a level is within 0..1" for vehicle in Vehicle { 0 <= vehicle.level && vehicle.level <= 1 }

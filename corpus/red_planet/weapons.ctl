@@ -16,13 +16,6 @@ const RELOAD_FRAMES = FRAME_RATE / 2;
 const DEMO_PACK_RADIUS: fixed = 1;
 const FUSE_FRAMES = FRAME_RATE;
 
-entity {
-    /// The button that fires this laser.
-    trigger: Button,
-    /// The share of its charge that it has used.
-    drained: fixed,
-}
-
 fn is_pressing(button: Button) -> bool {
     self.buttons.has(button) && !is_burning()
 }
@@ -37,6 +30,13 @@ fn launch(kind: u16, radius: fixed) -> ref {
 
 /// Each completed cycle drains the charge, and delivers a cycle's worth of the damage a second.
 controller Laser = Type.LASER {
+    fields {
+        /// The button that fires it.
+        trigger: Button,
+        /// The share of its charge that it has used.
+        drained: fixed,
+    }
+
     state Cycling {
         let cycle = laser_duration + pulse_duration;
         wait until self.owner.is_pressing(self.trigger) && self.drained + LASER_DRAIN <= 1;

@@ -46,7 +46,7 @@ fn track_target() {
     self.controls.twist_axis = (off_the_nose() - self.twist) / FULL_STICK;
 }
 
-controller Pilot = 1 {
+controller Pilot = 1 max 1 {
     before {
         peak_temperature = max(peak_temperature, attacker.temperature);
         attacker.controls.elevation_axis = look_up;

@@ -8,5 +8,5 @@ global torso_of_mech: ref;
 
 start {
     let mech = build_mech(instance);
-    (mapper_of_mech, torso_of_mech) = (mech.controls, mech.torso);
+    (mapper_of_mech, torso_of_mech) = (mech.controls, mech.find(Class.TORSO));
 }

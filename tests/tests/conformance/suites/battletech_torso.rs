@@ -44,7 +44,8 @@ impl Bench {
     /// A field of the entity that a global names.
     fn field(&self, entity: &str, name: &str) -> Result<Array<'static, Fixed>> {
         let id = self.global(SymbolClass::Global, entity)?.get(0).ok_or("it has no words")?;
-        let field = Variable::find(self.0.program(), SymbolClass::Field, name)?.symbol.index;
+        let class = if name.contains('.') { SymbolClass::OwnField } else { SymbolClass::Field };
+        let field = Variable::find(self.0.program(), class, name)?.symbol.index;
         let entity = self.0.world().pool().entity(Word::from_word(id))?;
         Ok(entity.array(Field::at(field.try_into()?), 1))
     }
@@ -104,12 +105,11 @@ pub fn master(case: &Case) -> Result<Value> {
 
     let mut after = Vec::new();
     for held in inputs {
-        // A mapper's axes are aliases of these fields.
-        bench.set(MAPPER, "twist", held.twist_axis)?;
-        bench.set(MAPPER, "elevation", held.elevation_axis)?;
+        bench.set(MAPPER, "Controls.twist_axis", held.twist_axis)?;
+        bench.set(MAPPER, "Controls.elevation_axis", held.elevation_axis)?;
         (0..held.ticks).try_for_each(|_| bench.0.step(&mut ()))?;
         after.push(
-            json!({ "twist": bench.of_torso("twist")?, "elevation": bench.of_torso("elevation")? }),
+            json!({ "twist": bench.of_torso("twist")?, "elevation": bench.of_torso("Torso.elevation")? }),
         );
     }
     Ok(json!({ "after": after }))
@@ -140,15 +140,14 @@ pub fn copy(case: &Case) -> Result<Value> {
     bench.0.start(&mut ())?;
 
     bench.set(TORSO, "twist", input.twist)?;
-    bench.set(TORSO, "twist_at_update", input.twist_at_update)?;
-    bench.set(TORSO, "twist_rate", input.twist_rate)?;
-    bench.set(TORSO, "last_update", input.last_update)?;
-    bench.set(TORSO, "command_stamp", input.stamp)?;
+    bench.set(TORSO, "TorsoCopy.twist_at_update", input.twist_at_update)?;
+    bench.set(TORSO, "TorsoCopy.twist_rate", input.twist_rate)?;
+    bench.set(TORSO, "TorsoCopy.last_update", input.last_update)?;
+    bench.set(TORSO, "TorsoCopy.command_stamp", input.stamp)?;
     bench.0.step(&mut ())?;
     Ok(json!({
         "twist": bench.of_torso("twist")?,
-        "target": bench.of_torso("target_twist")?,
-        // `slewing` is an alias of this field.
-        "slewing": bench.of_torso("working")? != 0.0,
+        "target": bench.of_torso("TorsoCopy.target_twist")?,
+        "slewing": bench.of_torso("TorsoCopy.slewing")? != 0.0,
     }))
 }

@@ -1,5 +1,7 @@
 use "rig.ctl";
 
+fn gauge(class: Class) -> ref Instrument { find(class) as ref Instrument }
+
 controller Test = 1 {
     state ElevationEndsAt20DegreesAndIsTheEyePitch {
         let mech = mech_of(Class.TORSO, 0, 0);
@@ -25,17 +27,18 @@ controller Test = 1 {
         pass();
     }
     state TheCopyIsAgedByTheLastPerformance {
-        let copy = build_mech(REPLICANT);
-        copy.torso.read_update_record(0, 0.5, now + 1);
+        let copy = build_mech(REPLICANT) as ref Mech;
+        let torso = copy.torso as ref TorsoCopy;
+        torso.read_update_record(UpdateRecord { rate: 0.5, stamp: now + 1 });
         wait 24;
-        assert(near(copy.torso.twist, 0.5 * 24 / 33), "by the last update it would be 0.261");
+        assert(near(torso.twist, 0.5 * 24 / 33), "by the last update it would be 0.261");
         wait 9;
-        assert(copy.torso.twist == 0.5 && !copy.torso.slewing, "it lands at the stamp");
+        assert(torso.twist == 0.5 && !torso.slewing, "it lands at the stamp");
         assert(copy.torso_joint == 0, "it writes no joint");
         pass();
     }
     state AZeroedCopyGoesToCentre {
-        let torso = build_mech(REPLICANT).torso;
+        let torso = build_mech(REPLICANT).find(Class.TORSO);
         torso.twist = 1;
         wait 1;
         assert(torso.twist == 0, "centred");
@@ -71,8 +74,8 @@ controller Test = 1 {
         mech.target = mech_of(Class.CONDENSER, 0, 0);
         (mech.target.x, mech.target.y) = (30, 40);
         mech.target.in_slot(1).make_heat(20);
-        let (sensor, light, sight) = (mech.find(Class.SENSOR), mech.find(Class.SEARCHLIGHT), mech.find(Class.THERMAL_SIGHT));
-        let (hud, tech) = (mech.find(Class.HUD), mech.find(Class.MECH_TECH));
+        let (sensor, light, sight) = (mech.gauge(Class.SENSOR), mech.gauge(Class.SEARCHLIGHT), mech.gauge(Class.THERMAL_SIGHT));
+        let (hud, tech) = (mech.gauge(Class.HUD), mech.gauge(Class.MECH_TECH));
         mech.find(Class.PPC).receive(Message.TAKE_DAMAGE);
         wait 16;
         assert(near(sensor.reading, 50) && hud.reading == 300 && tech.reading == 1, "range, temperature and losses");
@@ -89,7 +92,7 @@ controller Test = 1 {
     state AnUnresolvedWatchLinkIsSafe {
         let mech = mech_of(Class.GENERATOR, Class.HUD, Class.MECH_TECH);
         wait 32;
-        assert(!mech.in_slot(2).working && !mech.in_slot(3).working, "they see no power");
+        assert(!mech.gauge(Class.HUD).working && !mech.gauge(Class.MECH_TECH).working, "they see no power");
         pass();
     }
 }

@@ -2,7 +2,7 @@ use "rig.ctl";
 
 controller Test = 1 {
     state PendingHeatRaisesEnergyAndTemperature {
-        let sink = mech_of(Class.CONDENSER, 0, 0).in_slot(1);
+        let sink = mech_of(Class.CONDENSER, 0, 0).in_slot(1) as ref HeatSink;
         sink.make_heat(30);
         wait 1;
         assert(sink.pending_heat == 0 && sink.heat_energy == 30 && sink.temperature == 330, "30 kJ at 1 kJ/K");
@@ -30,7 +30,7 @@ controller Test = 1 {
     }
     state CoolantTurnsOnDrainsAndIsRedrawn {
         let mech = mech_of(Class.GENERATOR, Class.RESERVOIR, 0);
-        let (sink, reservoir) = (mech.in_slot(1), mech.in_slot(2));
+        let (sink, reservoir) = (mech.in_slot(1) as ref HeatSink, mech.in_slot(2));
         sink.make_heat(60);
         wait 32;
         assert(sink.coolant_on && sink.temperature == 344, "a quarter of a filling carries off 16 kJ");

@@ -14,8 +14,8 @@ fn pass() { stop "passed"; }
 fn near(value: fixed, expected: fixed) -> bool { abs(value - expected) < 0.001 }
 
 /// A master with these classes in slots 1 to 3, and an enemy with no subsystems 100 m ahead.
-fn mech_of(first: Class, second: Class, third: Class) -> ref {
-    let mech = bare_mech(MASTER);
+fn mech_of(first: Class, second: Class, third: Class) -> ref Mech {
+    let mech = bare_mech(MASTER) as ref Mech;
     let classes = [first, second, third];
     for place in 0..3 {
         if classes[place] != Class.NONE { let _ = mech.fit(classes[place]); }

@@ -10,7 +10,7 @@ fn routines() -> i32 {
 
 controller Test = 1 {
     state TheNumberIsTheClass {
-        let mech = build_mech(MASTER);
+        let mech = build_mech(MASTER) as ref Mech;
         assert(mech.find(0xBD6).kind == Hud && mech.find(0xBDC).kind == MechTech, "the HUD and MechTech are not swapped");
         assert(mech.find(0xBBD).kind == Condenser && mech.find(0xBBE).kind == HeatSinkBank, "0xBBD and 0xBBE");
         assert(mech.find(0xBC0).kind == Reservoir && mech.find(0xBC1).kind == Generator, "0xBC0 and 0xBC1");
@@ -28,7 +28,7 @@ controller Test = 1 {
         assert(build_mech(0x100 as Instance).routines() == 19, "a dynamic master");
         assert(build_mech(0).routines() == 8, "a static master");
         let copy = build_mech(0x104 as Instance);
-        assert(copy.routines() == 1 && copy.torso.kind == TorsoCopy, "a replicant");
+        assert(copy.routines() == 1 && copy.find(Class.TORSO).kind == TorsoCopy, "a replicant");
         assert(build_mech(0x108 as Instance).routines() == 0, "neither");
         pass();
     }
@@ -36,12 +36,12 @@ controller Test = 1 {
         let generator = build_mech(REPLICANT).find(Class.GENERATOR);
         assert(generator.state == Idle.DoNothingOnce, "not yet ticked");
         wait 1;
-        assert(generator.state == Idle.NeverExecute && generator.voltage == 0, "marked never to execute");
+        assert(generator.state == Idle.NeverExecute && generator.kind == Idle, "marked never to execute");
         pass();
     }
     state SubsystemsTickInRosterOrder {
-        let late = mech_of(Class.GENERATOR, Class.POWERED_SUBSYSTEM, 0).in_slot(2);
-        let early = mech_of(Class.POWERED_SUBSYSTEM, Class.GENERATOR, 0).in_slot(1);
+        let late = mech_of(Class.GENERATOR, Class.POWERED_SUBSYSTEM, 0).in_slot(2) as ref Powered;
+        let early = mech_of(Class.POWERED_SUBSYSTEM, Class.GENERATOR, 0).in_slot(1) as ref Powered;
         wait 16;
         assert(late.voltage_state == 4 && early.voltage_state == Voltage.LOW, "only the later sees 16 x 7.8125 V");
         pass();
@@ -63,11 +63,12 @@ controller Test = 1 {
     }
     state TheManagerDeliversOneMessageATick {
         let mech = mech_of(Class.SEARCHLIGHT, Class.MESSAGE_MANAGER, 0);
+        let lamp = mech.in_slot(1) as ref Lamp;
         mech.post(1, Message.TOGGLE_LAMP);
         mech.post(1, Message.TOGGLE_LAMP);
-        assert(!mech.in_slot(1).switched_on && unhandled_messages == 1, "one waits, and one is counted");
+        assert(!lamp.switched_on && unhandled_messages == 1, "one waits, and one is counted");
         wait 1;
-        assert(mech.in_slot(1).switched_on, "delivered");
+        assert(lamp.switched_on, "delivered");
         mech.post(9, Message.JAMMED);
         wait 1;
         assert(unhandled_messages == 2, "no such slot");

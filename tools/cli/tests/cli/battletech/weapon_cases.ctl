@@ -1,10 +1,12 @@
 use "rig.ctl";
 
+fn rounds_left() -> u8 { (self.ammo_bin as ref AmmoBin).rounds }
+
 controller Test = 1 {
     state AWeaponChargesOnlyInState4 {
-        let emitter = mech_of(Class.GENERATOR, Class.EMITTER, 0).in_slot(2);
+        let emitter = mech_of(Class.GENERATOR, Class.EMITTER, 0).in_slot(2) as ref Emitter;
         wait 15;
-        assert(emitter.source.voltage == 117.1875 && emitter.charge == 0, "the generator is not up to 125 V");
+        assert((emitter.source as ref Generator).voltage == 117.1875 && emitter.charge == 0, "the generator is not up to 125 V");
         wait 31;
         assert(emitter.voltage_state == 4 && emitter.state == Emitter.Charging, "31 ticks of 0.75 / 32");
         wait 1;
@@ -12,13 +14,13 @@ controller Test = 1 {
         pass();
     }
     state AWeaponWithNoVoltageSourceStaysUncharged {
-        let emitter = mech_of(Class.EMITTER, 0, 0).in_slot(1);
+        let emitter = mech_of(Class.EMITTER, 0, 0).in_slot(1) as ref Emitter;
         wait 100;
         assert(emitter.charge == 0 && emitter.energy_coefficient == 1, "uncharged, with coefficient 1");
         pass();
     }
     state SoDoesOneAtZeroVolts { // --param rated_voltage=0
-        let emitter = mech_of(Class.GENERATOR, Class.EMITTER, 0).in_slot(2);
+        let emitter = mech_of(Class.GENERATOR, Class.EMITTER, 0).in_slot(2) as ref Emitter;
         wait 100;
         assert(emitter.charge == 0 && emitter.energy_coefficient == 1, "uncharged, with coefficient 1");
         pass();
@@ -53,7 +55,7 @@ controller Test = 1 {
     state ItMustBeArmedAndHaveATarget {
         let unarmed = mech_of(Class.GENERATOR, Class.EMITTER, 0);
         let aimless = mech_of(Class.GENERATOR, Class.EMITTER, 0);
-        (unarmed.in_slot(2).armed, aimless.target) = (false, none);
+        ((unarmed.in_slot(2) as ref Weapon).armed, aimless.target) = (false, none);
         wait 47;
         (unarmed.controls.trigger, aimless.controls.trigger) = (true, true);
         wait 1;
@@ -61,7 +63,7 @@ controller Test = 1 {
         pass();
     }
     state AnOverheatedWeaponDoesNotCharge {
-        let emitter = mech_of(Class.GENERATOR, Class.EMITTER, 0).in_slot(2);
+        let emitter = mech_of(Class.GENERATOR, Class.EMITTER, 0).in_slot(2) as ref Emitter;
         emitter.make_heat(400);
         wait 100;
         assert(emitter.voltage_state == Voltage.OVERHEATED && emitter.charge == 0, "over 500 K");
@@ -72,7 +74,7 @@ controller Test = 1 {
         wait 16;
         mech.controls.trigger = true;
         wait 7;
-        assert(mech.ammo_bin.rounds == 39 && mech.dealt(0), "87.5 m of 100");
+        assert(mech.rounds_left() == 39 && mech.dealt(0), "87.5 m of 100");
         wait 1;
         assert(mech.dealt(12) && count(Projectile) == 0, "it has arrived");
         wait 56;
@@ -100,7 +102,7 @@ controller Test = 1 {
         mech.in_slot(3).receive(Message.JAMMED);
         mech.controls.trigger = true;
         wait 127;
-        assert(mech.ammo_bin.rounds == 40 && mech.in_slot(3).state == ProjectileWeapon.Jammed, "jammed");
+        assert(mech.rounds_left() == 40 && mech.in_slot(3).state == ProjectileWeapon.Jammed, "jammed");
         wait 2;
         assert(mech.in_slot(3).state == ProjectileWeapon.Loaded, "clear after four seconds");
         pass();
