@@ -172,7 +172,7 @@ impl Parser<'_> {
     }
 
     pub fn fields(&mut self, is_packed: bool) -> Option<Fields> {
-        Some(Fields { is_packed, members: self.members(Self::typed)? })
+        Some(Fields { is_packed, members: self.nested(|parser| parser.members(Self::typed))? })
     }
 
     /// `{ a, b, … }`.
@@ -192,7 +192,9 @@ impl Parser<'_> {
 
     /// True at a `}`, or where one is missing.
     pub fn ends_list(&self) -> bool {
-        matches!(self.token(), Token::CloseBrace | Token::End) || self.starts_declaration()
+        matches!(self.token(), Token::CloseBrace | Token::End)
+            || self.starts_declaration()
+            || self.starts_controller_part()
     }
 
     fn typed(&mut self) -> Option<Typed> {

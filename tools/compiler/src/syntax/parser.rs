@@ -250,6 +250,14 @@ impl<'a> Parser<'a> {
                 || self.starts_declaration()
                 || self.starts_controller_part();
             let closes_parent = token == Token::CloseBrace;
+            // No block ends inside a list, so if the file has a `}` to spare, a record's `{` was left out.
+            let is_in_list =
+                matches!(self.ahead(1).token, Token::CloseParenthesis | Token::CloseBracket);
+            if closes_parent && is_in_list && depth <= 0 && self.unclosed < 0 {
+                self.unclosed += 1;
+                self.advance();
+                continue;
+            }
             if token == Token::End || (depth <= 0 && (closes_parent || (is_fresh && starts_item))) {
                 break;
             }
