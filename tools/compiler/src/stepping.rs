@@ -5,7 +5,7 @@ use std::{io, ops::Range, path::Path};
 use camwheel_vm::ValueType;
 
 use crate::{
-    Analysis, Diagnostics, Resolver, Source, analyse, debug::DebugFile, generate,
+    Analysis, Diagnostics, Resolver, Source, analyse, debug::DebugFile, generate, tree::Location,
     vocabulary::GroupId,
 };
 
@@ -17,8 +17,10 @@ pub struct Steppable {
     pub image: Vec<u8>,
     /// Where its variables are. Of two that have one name at one instruction, the first hides the second.
     pub locals: Vec<Local>,
-    /// Each alias, and the field's first word.
-    pub aliases: Vec<(String, u16)>,
+    /// Each alias, and the name of its field.
+    pub aliases: Vec<(String, String)>,
+    /// Each task, and its first statement. It has no routine, since it is copied into its callers.
+    pub tasks: Vec<(String, Location)>,
 }
 
 /// A variable, over a run of instructions.
@@ -43,8 +45,16 @@ pub struct Local {
 pub fn recompile(root: &DebugFile, imports: &[DebugFile]) -> Result<Steppable, Diagnostics> {
     let Analysis { program, files, .. } = reanalyse(root, imports)?;
     let (image, locals) = generate::generate_for_stepping(&program, &files)?;
-    let aliases = program.aliases.into_iter().map(|alias| (alias.name, alias.offset as u16));
-    Ok(Steppable { image, locals, aliases: aliases.collect() })
+    let aliases = program.aliases.iter().filter_map(|alias| {
+        let mut fields = program.fields.iter();
+        let field =
+            fields.find(|it| (it.offset, it.first_bit) == (alias.offset, alias.first_bit))?;
+        Some((alias.name.clone(), field.name.clone()))
+    });
+    let tasks = program.functions.iter().filter(|function| function.is_task);
+    let tasks =
+        tasks.filter_map(|task| Some((task.name.clone(), task.body.block.first()?.location)));
+    Ok(Steppable { image, locals, aliases: aliases.collect(), tasks: tasks.collect() })
 }
 
 pub(crate) fn reanalyse(root: &DebugFile, imports: &[DebugFile]) -> Result<Analysis, Diagnostics> {

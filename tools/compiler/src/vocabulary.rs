@@ -4,7 +4,7 @@ use camwheel_vm::ValueType;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::MAX_EXPANDED_WORDS;
-use crate::tree::{ConstantGroup, Program, Variable};
+use crate::tree::{ConstantGroup, Program, Signature, Variable};
 
 /// A program's enums, flag sets and constants, and what is of each enum or flag set.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,10 +17,16 @@ pub struct Vocabulary {
     pub constants: Vec<NamedConstant>,
     /// Each field that is of a group, by its first word and in that order.
     pub fields: Vec<(u16, GroupId)>,
+    /// The same for packed fields and controllers' own, which share words: by their symbols' names, and in that order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub named_fields: Vec<(String, GroupId)>,
     /// The same for globals, inputs and params.
     pub globals: Vec<(u16, GroupId)>,
     /// The same for events' parameters, by the event's number and the parameter's position.
     pub parameters: Vec<((u16, u8), GroupId)>,
+    /// The same for exports' parameters.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub arguments: Vec<((u16, u8), GroupId)>,
 }
 
 /// An index into a program's enums and flag sets.
@@ -35,6 +41,9 @@ pub struct Group {
     pub name: String,
     /// True for `flags`.
     pub is_flags: bool,
+    /// True for an enum that is a type of its own, and so holds nothing but its members.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_own_type: bool,
     /// Its integer type.
     #[serde(rename = "type", with = "by_name")]
     pub value_type: ValueType,
@@ -66,18 +75,15 @@ impl Vocabulary {
         let placed = |variable: &Variable| {
             Some((variable.offset as u16, program.group_of(variable.scalar, variable.span)?))
         };
-        let parameters = (0..=u16::MAX).zip(&program.events).flat_map(|(number, event)| {
-            let declared = event.parameters.iter().zip(&event.parameter_spans);
-            (0..).zip(declared).filter_map(move |(position, (&(_, scalar), &span))| {
-                Some(((number, position), program.group_of(scalar, span)?))
-            })
-        });
+        let whole_words = program.fields.iter().filter(|field| field.first_bit.is_none());
         Self {
             groups: program.groups.iter().map(Group::from).collect(),
             constants: constants(program),
-            fields: program.fields.iter().filter_map(placed).collect(),
+            fields: whole_words.filter_map(placed).collect(),
+            named_fields: named_fields(program),
             globals: program.globals.iter().filter_map(|global| placed(&global.variable)).collect(),
-            parameters: parameters.collect(),
+            parameters: parameters(program, &program.events),
+            arguments: parameters(program, program.exports.iter().map(|export| &export.signature)),
         }
     }
 
@@ -85,6 +91,32 @@ impl Vocabulary {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
+}
+
+fn named_fields(program: &Program) -> Vec<(String, GroupId)> {
+    let packed = program.fields.iter().filter(|field| field.first_bit.is_some());
+    let own = program.controllers.iter().flat_map(|controller| {
+        controller.fields.iter().map(|field| (format!("{}.{}", controller.name, field.name), field))
+    });
+    let fields = packed.map(|field| (field.name.clone(), field)).chain(own);
+    let mut named: Vec<(String, GroupId)> = fields
+        .filter_map(|(name, field)| Some((name, program.group_of(field.scalar, field.span)?)))
+        .collect();
+    named.sort_by(|(one, _), (other, _)| one.cmp(other));
+    named
+}
+
+fn parameters<'a>(
+    program: &Program,
+    signatures: impl IntoIterator<Item = &'a Signature>,
+) -> Vec<((u16, u8), GroupId)> {
+    let typed = (0..=u16::MAX).zip(signatures).flat_map(|(number, signature)| {
+        let declared = signature.parameters.iter().zip(&signature.parameter_spans);
+        (0..).zip(declared).filter_map(move |(position, (&(_, scalar), &span))| {
+            Some(((number, position), program.group_of(scalar, span)?))
+        })
+    });
+    typed.collect()
 }
 
 fn constants(program: &Program) -> Vec<NamedConstant> {
@@ -110,6 +142,7 @@ impl From<&ConstantGroup> for Group {
         Self {
             name: group.name.clone(),
             is_flags: group.is_flags,
+            is_own_type: group.is_own_type,
             value_type: group.stored_as,
             members: members.collect(),
         }

@@ -49,6 +49,9 @@ pub struct Verdict {
     /// The wait during which it failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub waiting_at: Option<Line>,
+    /// False if `start` failed.
+    #[serde(skip)]
+    has_begun: bool,
 }
 
 /// Why a test did not reach its end.
@@ -99,7 +102,7 @@ impl<'a> TestBlocks<'a> {
         let legend = Legend::of(&program)?;
         let line = |at: Location| legend.debug.line_of(at.file, at.line).map(Line::from);
         let mut assignments = Assignments::new(&program, export);
-        let mut waiting_at = None;
+        let (mut waiting_at, mut has_begun) = (None, false);
         let mut logs = Logs::new(&program, &mut hear);
         let has_logs = !logs.is_empty();
         let ending = loop {
@@ -111,7 +114,7 @@ impl<'a> TestBlocks<'a> {
             let ending = run.call(ExportId(export), &mut (&mut logs, &mut assignments));
             std::mem::take(&mut assignments.made).into_iter().for_each(|name| run.hold_input(name));
             let word = |at| run.world().get(Global::<i32>::at(at));
-            waiting_at = None;
+            (waiting_at, has_begun) = (None, true);
             match ending {
                 Some(Ending::Failed(_)) => break ending,
                 _ if word(is_waiting) == 0 => break None,
@@ -144,6 +147,7 @@ impl<'a> TestBlocks<'a> {
             frames: frame,
             failure,
             waiting_at,
+            has_begun,
         })
     }
 }
@@ -156,6 +160,11 @@ impl fmt::Display for Verdict {
         }
         match &self.failure {
             None => out.write_str(" passed")?,
+            // An incident takes whatever fails before frame 1 for `start`.
+            Some(TestFailure::Incident(incident)) if self.has_begun && incident.frame == 0 => {
+                write!(out, ": {}\n  in frame 0", incident.message)?;
+                incident.line.iter().try_for_each(|line| write!(out, "\n  at {line}"))?;
+            }
             Some(TestFailure::Incident(incident)) => write!(out, ": {incident}")?,
             Some(TestFailure::Unfinished { message, frame, .. }) => {
                 write!(out, ": {message}\n  in frame {frame}")?;

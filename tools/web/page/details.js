@@ -76,7 +76,8 @@ export class Details {
       close,
     );
     const stateField = { name: "state", type: "u8", word: SlotWord.state, words: 1 };
-    this.#drawValues(elements([stateField, ...recording.fields], base), plotted, base + SlotWord.serial);
+    const own = new Map(Object.entries(recording.ownFields ?? {})).get(recording.controllers[kind]) ?? [];
+    this.#drawValues(elements([stateField, ...recording.fields, ...own], base), plotted, base + SlotWord.serial);
     this.#drawSource(state);
   }
 

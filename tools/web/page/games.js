@@ -36,7 +36,7 @@ export const ANY = {
   framesASecond: (playback) => 60 / Math.max(playback.global("ticks"), 1),
   tint: (playback, slot) => kindColour(kindOf(playback, slot)),
   radius: (playback, slot) => playback.field(slot, "radius"),
-  heading: (playback, slot) => (playback.fields.get("heading")?.type === "u16" ? angleOf(playback, slot) : null),
+  heading: (playback, slot) => (playback.fieldOf(slot, "heading")?.type === "u16" ? angleOf(playback, slot) : null),
   beams: () => [],
   title: "",
   gauges: () => [],

@@ -34,7 +34,7 @@ export class MapView {
   constructor(playback, game, choose) {
     this.#playback = playback;
     this.#game = game;
-    this.#hasPlaces = game.axes.every((axis) => playback.fields.has(axis));
+    this.#hasPlaces = game.axes.every((axis) => playback.hasField(axis));
     this.#measure();
     this.reset();
     part("hint").textContent = this.#hasPlaces

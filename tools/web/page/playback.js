@@ -1,11 +1,24 @@
 // The state at any frame: the live count, the order of the slots, the slots, the globals, then the scenery.
 
-/** @import {Recording} from "types" */
+/** @import {Recording, Variable} from "types" */
 import { Happening, quantity } from "recording";
 import { showTraced } from "traced";
 
 /** The first words of a slot. The serial number is 0 in a free one. */
 export const SlotWord = { serial: 0, kind: 1, state: 2 };
+/** The names of a struct that says where an entity is. */
+const PLACES = ["position", "pos", "at"];
+
+/** With no `x` and `y`, those of a struct such as `position` go by these names too. @param {Variable[]} variables @returns {Map<string, Variable>} */
+function byName(variables) {
+  const fields = new Map(variables.map((field) => [field.name, field]));
+  const place = PLACES.find((name) => fields.has(`${name}.x`));
+  for (const axis of ["x", "y"]) {
+    const field = fields.get(axis) ?? fields.get(`${place}.${axis}`);
+    if (field) fields.set(axis, field);
+  }
+  return fields;
+}
 
 export class Playback {
   /** @param {Recording} recording */
@@ -14,7 +27,22 @@ export class Playback {
     this.state = new Int32Array(recording.words);
     this.frame = -1;
     this.lastFrame = recording.frames.length - 1;
-    this.fields = new Map(recording.fields.map((field) => [field.name, field]));
+    const own = Object.entries(recording.ownFields ?? {});
+    /** The fields of every entity. */
+    this.fields = byName(recording.fields);
+    /** Each controller's own, with those. */
+    this.fieldsOfControllers = new Map(own.map(([name, fields]) => [name, byName([...recording.fields, ...fields])]));
+  }
+
+  /** Whether any entity can have a field. @param {string} name @returns {boolean} */
+  hasField(name) {
+    return [this.fields, ...this.fieldsOfControllers.values()].some((fields) => fields.has(name));
+  }
+
+  /** The field of this name that a slot's occupant has. @param {number} slot @param {string} name @returns {Variable | undefined} */
+  fieldOf(slot, name) {
+    const controller = this.recording.controllers[this.word(slot, SlotWord.kind)];
+    return (this.fieldsOfControllers.get(controller) ?? this.fields).get(name);
   }
 
   /** The number that a frame goes by, which in a trace is not its index. @param {number} frame @returns {number} */
@@ -98,9 +126,9 @@ export class Playback {
     return events.map(([, ...words]) => places.map((at) => quantity(words[at], parameters[at].type)));
   }
 
-  /** A field's quantity, or 0 if the program has no such field. @param {number} slot @param {string} name @param {number} index @returns {number} */
+  /** A field's quantity, or 0 if the entity has no such field. @param {number} slot @param {string} name @param {number} index @returns {number} */
   field(slot, name, index = 0) {
-    const field = this.fields.get(name);
+    const field = this.fieldOf(slot, name);
     return field ? quantity(this.word(slot, field.word + index), field.type) : 0;
   }
 }

@@ -61,13 +61,18 @@ export class Pool {
     };
     // A trace does not say how large its pool is.
     const capacity = recording.trace ? "" : ` of ${recording.slots}`;
-    const cut = recording.slots > MOST_CELLS ? `; the first ${MOST_CELLS} are shown` : "";
+    const pools = recording.pools ?? [{ name: "", first: 0, slots: recording.slots }];
+    const cut = pools.some(({ slots }) => slots > MOST_CELLS) ? `; the first ${MOST_CELLS} are shown` : "";
     part("pool-count").textContent = playback.hasEntities()
       ? `${live.length}${capacity} live${cut}`
       : "the entities are not in this line of the trace";
-    part("slots").replaceChildren(
-      ...Array.from({ length: Math.min(recording.slots, MOST_CELLS) }, (_, slot) => cell(slot)),
-    );
+    const rows = pools.map(({ name, first, slots }) => {
+      const cells = Array.from({ length: Math.min(slots, MOST_CELLS) }, (_, at) => cell(first + at));
+      const count = live.filter((slot) => slot >= first && slot < first + slots).length;
+      const heading = make("div", "label pool-name", `${name || "default"}: ${count} of ${slots}`);
+      return pools.length > 1 ? [heading, ...cells] : cells;
+    });
+    part("slots").replaceChildren(...rows.flat());
     part("order").replaceChildren(...live.slice(0, MOST_CELLS).map(cell));
   }
 }

@@ -10,6 +10,8 @@
  * @property {number} slotWords
  * @property {number} words The length of the state.
  * @property {Variable[]} fields Their words count from a slot's first.
+ * @property {Record<string, Variable[]>} [ownFields] By controller. Those of different controllers share words.
+ * @property {{name: string, first: number, slots: number}[]} [pools] If there are several.
  * @property {Variable[]} globals
  * @property {Record<number, string>} controllers By kind.
  * @property {Group[]} groups The enums and flag sets.

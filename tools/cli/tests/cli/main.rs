@@ -8,6 +8,7 @@ mod cartridge;
 mod cartridge_levels;
 mod check;
 mod console;
+mod constructs;
 mod debug;
 mod demo;
 mod diff;

@@ -85,6 +85,14 @@ fn a_failure_names_its_test_line_message_and_frame_and_the_others_still_run() {
 }
 
 #[test]
+fn a_failure_before_frame_1_is_the_tests_or_that_of_start() {
+    let test = "test \"t\" { assert(false, \"no\"); }";
+    counter(test).run("test a.ctl").fails(1, "no\n  in frame 0\n  at a.ctl:9");
+    let program = format!("start {{ assert(false, \"early\"); }} {test}");
+    Sandbox::new().write("a.ctl", program).run("test a.ctl").fails(1, "early\n  in `start`");
+}
+
+#[test]
 fn a_test_may_wait_up_to_the_limit_and_no_longer() {
     let sandbox =
         counter("test \"five\" { wait 5; }\ntest \"never\" { wait 1;\nwait until total == 1; }");

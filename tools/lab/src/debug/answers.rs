@@ -16,6 +16,8 @@ pub enum Value {
     Released(Named),
     /// The elements.
     Array(Vec<Value>),
+    /// The fields. An array of structs is a struct of arrays.
+    Struct(Vec<Binding>),
 }
 
 impl Value {
@@ -31,6 +33,11 @@ impl fmt::Display for Value {
         match self {
             Self::Word(word) => word.fmt(out),
             Self::Released(word) => write!(out, "{word} (released)"),
+            Self::Struct(fields) => {
+                let fields =
+                    fields.iter().map(|Binding { name, value }| format!("{name}: {value}"));
+                write!(out, "{{ {} }}", Vec::from_iter(fields).join(", "))
+            }
             Self::Array(elements) => {
                 write!(out, "[{}]", Vec::from_iter(elements.iter().map(Self::to_string)).join(", "))
             }

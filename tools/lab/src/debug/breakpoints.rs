@@ -1,9 +1,14 @@
 //! Breakpoints and watchpoints.
 
-use camwheel_compiler::vocabulary::GroupId;
+use camwheel_compiler::{debug::DebugState, vocabulary::GroupId};
 use camwheel_runtime::{CodeIndex, EventId, ValueType};
 
-use super::{Expression, LineId, Reason, Site, expression::Scope, home::Home, subject::Subject};
+use super::{
+    Expression, LineId, Reason, Site,
+    expression::Scope,
+    home::{Home, Located},
+    subject::Subject,
+};
 use crate::{
     error::{Error, Result},
     suggestion,
@@ -18,7 +23,7 @@ pub struct BreakpointId(pub usize);
 pub enum Place {
     /// That line or, if it has no code, the next that has.
     Line(LineId),
-    /// The beginning of a controller, a function, a `State` or a `Controller.State`.
+    /// The beginning of a controller, a function, a task, a `State` or a `Controller.State`.
     Code(String),
     /// Wherever this event is emitted.
     Event(String),
@@ -56,7 +61,22 @@ pub struct Watched {
     pub home: Home,
     pub value_type: ValueType,
     pub group: Option<GroupId>,
+    /// If it is a controller's own field, that field's name.
+    own_field: Option<String>,
     pub latest: i32,
+}
+
+impl Watched {
+    /// A controller's own field is 0 while its slot holds an entity that has no such field there.
+    pub fn read(&self, scope: &Scope<'_>) -> i32 {
+        let Some((name, slot)) = self.own_field.as_deref().zip(self.home.slot()) else {
+            return self.home.read(scope.world);
+        };
+        let is_it = |(known, field): &(&str, Located<'_>)| {
+            *known == name && field.value_type == self.value_type && field.holds(self.home)
+        };
+        if scope.fields(slot).iter().any(is_it) { self.home.read(scope.world) } else { 0 }
+    }
 }
 
 #[derive(Default)]
@@ -78,12 +98,20 @@ impl Breakpoints {
     ) -> Result<Breakpoint> {
         condition.iter().try_for_each(|condition| scope.vet(condition))?;
         let states = &scope.subject.legend.debug.states;
-        if let Place::Line(LineId { file, number }) = place
-            && let Some(state) = states.iter().find(|it| (it.file, it.line) == (file, number))
-        {
-            place = Place::Code(format!("{}.{}", state.controller, state.name));
+        let declared =
+            Vec::from_iter(states.iter().filter(|state| {
+                place == Place::Line(LineId { file: state.file, number: state.line })
+            }));
+        if let [state, ..] = declared[..] {
+            // A behaviour's state is one of each controller that has it.
+            let owner =
+                if declared.len() == 1 { format!("{}.", state.controller) } else { String::new() };
+            place = Place::Code(owner + &state.name);
         }
-        let trigger = Trigger::new(&place, scope)?;
+        let trigger = match declared.is_empty() {
+            true => Trigger::new(&place, scope)?,
+            false => Trigger::Code(declared.iter().map(|it| start_of(it, scope.subject)).collect()),
+        };
         let first = match &trigger {
             Trigger::Line(_, at) => Some(*at),
             Trigger::Code(starts) => starts.first().map(|&(at, _)| at),
@@ -120,6 +148,11 @@ impl Breakpoints {
     }
 }
 
+fn start_of(state: &DebugState, subject: &Subject<'_>) -> (CodeIndex, Option<u8>) {
+    let start = CodeIndex(state.start);
+    (start, state.number.filter(|_| subject.program.image().routine(start).is_some()))
+}
+
 impl Trigger {
     fn new(place: &Place, scope: &Scope<'_>) -> Result<Self> {
         let subject = scope.subject;
@@ -129,8 +162,9 @@ impl Trigger {
             Place::Change(expression) => {
                 let word = scope.word_of_state(expression)?;
                 let (home, value_type, group) = (word.home, word.value_type, word.group);
-                let latest = home.read(scope.world);
-                return Ok(Self::Change(Watched { home, value_type, group, latest }));
+                let (own_field, latest) =
+                    (word.own_field.map(str::to_owned), home.read(scope.world));
+                return Ok(Self::Change(Watched { home, value_type, group, own_field, latest }));
             }
             Place::Code(name) => (name, Self::code(name, subject)),
             Place::Event(name) => (name, Self::event(name, subject)),
@@ -142,6 +176,7 @@ impl Trigger {
             let states = subject.legend.debug.states.iter().map(|state| state.name.as_str());
             let names = states
                 .chain(subject.routines().map(|(name, _)| name))
+                .chain(subject.tasks.iter().map(|(name, _)| name.as_str()))
                 .chain(subject.legend.events.iter().map(|event| event.name));
             let hint = suggestion::hint(name.rsplit('.').next().unwrap_or(name), names)
                 .map(|hint| format!("; {hint}"))
@@ -165,10 +200,10 @@ impl Trigger {
     }
 
     fn code(name: &str, subject: &Subject<'_>) -> Option<Self> {
-        let is_shared = |at: CodeIndex| subject.program.image().routine(at).is_some();
-        let states = subject.states_named(name).map(|state| {
-            (CodeIndex(state.start), state.number.filter(|_| is_shared(CodeIndex(state.start))))
-        });
+        if let Some((_, first)) = subject.tasks.iter().find(|(task, _)| task == name) {
+            return Self::line(LineId { file: first.file, number: first.line }, subject).ok();
+        }
+        let states = subject.states_named(name).map(|state| start_of(state, subject));
         let first_line = |CodeIndex(start)| {
             CodeIndex(
                 start

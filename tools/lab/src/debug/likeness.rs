@@ -1,6 +1,6 @@
 //! Whether a program that has been compiled again still makes the run that was asked for.
 
-use camwheel_runtime::{Field, ValueType, World};
+use camwheel_runtime::{ValueType, World};
 
 use crate::{
     error::Result,
@@ -44,9 +44,8 @@ fn declared_words(world: &World<'_>, legend: &Legend<'_>) -> Vec<i32> {
     }
     for entity in world.pool().live() {
         words.extend([entity.slot().0, entity.kind(), entity.state().into()].map(i32::from));
-        for Variable { symbol, .. } in legend.fields.iter().filter(is_plain) {
-            let field = Field::<i32>::at(symbol.index as u8);
-            words.extend(entity.array(field, symbol.words as u8).iter());
+        for field in legend.fields_of(entity.kind()).filter(is_plain) {
+            words.extend(field.values(entity));
         }
     }
     words

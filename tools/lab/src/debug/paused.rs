@@ -1,7 +1,5 @@
 //! A run while it is stopped.
 
-use std::collections::HashSet;
-
 use camwheel_compiler::debug::DebugFile;
 use camwheel_runtime::{Entity, Ref, Slot};
 
@@ -81,19 +79,14 @@ impl Paused<'_> {
 
     /// The variables that are in scope in a call, in the order declared.
     pub fn locals(&self, depth: usize) -> Vec<Binding> {
-        let (scope, mut seen) = (self.scope_at(depth), HashSet::new());
-        let in_scope = scope.at.into_iter().flat_map(|at| scope.subject.locals_at(at));
-        let visible = in_scope.filter(|local| seen.insert(&local.name));
-        let mut locals =
-            Vec::from_iter(visible.map(|local| self.binding(&local.name, &Located::local(local))));
-        locals.reverse();
-        locals
+        let scope = self.scope_at(depth);
+        scope.bindings(&scope.locals())
     }
 
     /// The globals, then the inputs, options and params.
     pub fn globals(&self) -> Vec<Binding> {
         let globals = self.scope.subject.globals.iter();
-        globals.map(|global| self.binding(global.symbol.name(), &Located::global(global))).collect()
+        self.scope.bindings(&Vec::from_iter(globals.map(|it| (it.name(), Located::global(it)))))
     }
 
     /// The live entities, and what is free.
@@ -113,11 +106,10 @@ impl Paused<'_> {
         Ok(self.slot_state(slot, scope.world.pool().occupant(slot)))
     }
 
-    /// The declared fields in a slot, even a free one.
+    /// The fields in a slot: those of every entity, even if it is free, and its occupant's own.
     pub fn fields(&self, slot: Slot) -> Result<Vec<Binding>> {
         self.scope.world.pool().entity(Ref::new(slot, 0)).map_err(Error::unable)?;
-        let fields = self.scope.subject.legend.fields.iter();
-        Ok(fields.map(|it| self.binding(it.symbol.name(), &Located::field(it, slot))).collect())
+        Ok(self.scope.bindings(&self.scope.fields(slot)))
     }
 
     /// What the game says of its script threads, as the last whole frame left them.
@@ -162,10 +154,6 @@ impl Paused<'_> {
     fn scope_at(&self, depth: usize) -> Scope<'_> {
         let at = self.position.calls.iter().rev().nth(depth).copied();
         Scope { at, event: self.scope.event.filter(|_| depth == 0), ..self.scope }
-    }
-
-    fn binding(&self, name: &str, located: &Located<'_>) -> Binding {
-        Binding { name: name.to_owned(), value: self.scope.value(located) }
     }
 
     fn slot_state(&self, slot: Slot, entity: Option<Entity<'_>>) -> SlotState {

@@ -226,7 +226,7 @@ impl<'a> Session<'a> {
         let scope = self.scope(world, None);
         self.look_for(&scope, |breakpoint, trigger| {
             let Trigger::Change(watched) = trigger else { return None };
-            let new = watched.home.read(world);
+            let new = watched.read(&scope);
             let old = std::mem::replace(&mut watched.latest, new);
             let value =
                 |word| scope.value(&Located::known(word, watched.value_type, watched.group));

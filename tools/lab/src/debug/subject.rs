@@ -5,6 +5,7 @@ use std::path::Path;
 use camwheel_compiler::{
     debug::{DebugFile, DebugState},
     stepping::{self, Local, Steppable},
+    tree::Location,
 };
 use camwheel_runtime::{CodeIndex, Program, SymbolClass};
 use camwheel_vm::{
@@ -40,7 +41,8 @@ pub struct Rebuilt {
     pub plan: Plan,
     pub limitation: Option<Limitation>,
     locals: Vec<Local>,
-    aliases: Vec<(String, u16)>,
+    aliases: Vec<(String, String)>,
+    tasks: Vec<(String, Location)>,
 }
 
 impl Rebuilt {
@@ -49,13 +51,21 @@ impl Rebuilt {
         let files = Legend::of(&stored)?.debug.files;
         let built = files.split_first().map(|(root, imports)| stepping::recompile(root, imports));
         let limitation = match built {
-            Some(Ok(Steppable { image, locals, aliases, .. })) => {
+            Some(Ok(Steppable { image, locals, aliases, tasks, .. })) => {
                 let rebuilt =
                     Plan { image: with_schedule(&image, stored.shape().schedule)?, ..plan.clone() };
                 // The same source may mean something else to the compiler of another release.
                 let is_older = stored.shape().version < image::VERSION;
                 match is_older.then(|| first_difference(plan, &rebuilt)).transpose()?.flatten() {
-                    None => return Ok(Self { plan: rebuilt, limitation: None, locals, aliases }),
+                    None => {
+                        return Ok(Self {
+                            plan: rebuilt,
+                            limitation: None,
+                            locals,
+                            aliases,
+                            tasks,
+                        });
+                    }
                     Some(frame) => Limitation::WouldDiffer { frame },
                 }
             }
@@ -67,6 +77,7 @@ impl Rebuilt {
             limitation: Some(limitation),
             locals: Vec::new(),
             aliases: Vec::new(),
+            tasks: Vec::new(),
         })
     }
 }
@@ -98,7 +109,10 @@ pub struct Subject<'a> {
     pub globals: Vec<Variable<'a>>,
     /// For each instruction.
     pub lines: Vec<Option<LineId>>,
-    aliases: &'a [(String, u16)],
+    /// Each alias, with its field.
+    pub aliases: Vec<(&'a str, &'a Variable<'a>)>,
+    /// Each task, with its first statement.
+    pub tasks: &'a [(String, Location)],
 }
 
 impl<'a> Subject<'a> {
@@ -109,6 +123,9 @@ impl<'a> Subject<'a> {
                 changes[..changes.partition_point(|change| usize::from(change.0) <= at)].last()?;
             (change.2 > 0).then_some(LineId { file: change.1, number: change.2 })
         };
+        let aliases = rebuilt.aliases.iter().filter_map(|(alias, name)| {
+            Some((&**alias, legend.fields.iter().find(|field| field.name() == name)?))
+        });
         let classes =
             [SymbolClass::Global, SymbolClass::Input, SymbolClass::Option, SymbolClass::Param];
         Self {
@@ -118,20 +135,13 @@ impl<'a> Subject<'a> {
             locals: &rebuilt.locals,
             globals: classes.into_iter().flat_map(|class| legend.variables(class)).collect(),
             lines: (0..program.image().code.len()).map(line).collect(),
-            aliases: &rebuilt.aliases,
+            aliases: aliases.collect(),
+            tasks: &rebuilt.tasks,
         }
     }
 
     pub fn instruction(&self, at: CodeIndex) -> Instruction {
         Instruction(self.program.image().code[usize::from(at.0)])
-    }
-
-    pub fn field(&self, name: &str) -> Option<&Variable<'a>> {
-        let aliased = self.aliases.iter().find(|(alias, _)| alias == name).map(|&(_, word)| word);
-        self.legend
-            .fields
-            .iter()
-            .find(|field| field.symbol.name() == name || Some(field.symbol.index) == aliased)
     }
 
     /// The states that `State` or `Controller.State` can mean.

@@ -32,7 +32,8 @@ pub fn writer(subject: &Subject<'_>, at: Option<CodeIndex>) -> Writer {
     }
 }
 
-/// The word that an instruction is about to write, even with the value that it has.
+/// The word that an instruction is about to write, even with the value that it has. It is never a packed value, since
+/// nothing tells which of its word's values is meant.
 fn destination(instruction: Instruction, world: &World<'_>) -> Option<Home> {
     let addressed = |address: u16| {
         address.checked_sub(FIRST_GLOBAL.into()).map_or(Home::Register(address), Home::Global)
@@ -128,7 +129,7 @@ impl Tracker<'_> {
     }
 
     fn is_in(&self, entity: Entity<'_>) -> bool {
-        matches!(self.home, Home::Field(slot, _) if slot == entity.slot())
+        self.home.slot() == Some(entity.slot())
     }
 }
 

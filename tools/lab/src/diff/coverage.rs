@@ -104,10 +104,13 @@ impl<'a> Ledger<'a> {
         Self { ignored, refs, names: Default::default(), frames: 0, skipped: [0; 2], values: 0 }
     }
 
-    /// `hit.by` is also known as `by`.
-    pub fn ignores(&self, name: &str) -> bool {
-        let last = name.rsplit_once('.').filter(|(owner, _)| !owner.is_empty());
-        self.ignored.contains(name) || last.is_some_and(|(_, last)| self.ignored.contains(last))
+    /// The argument `hit.by` is also known as `by`, and a struct's name stands for its fields.
+    pub fn ignores(&self, group: Group, name: &str) -> bool {
+        let within_event = name.split_once('.').filter(|_| group == Group::Argument);
+        [name].into_iter().chain(within_event.map(|(_, rest)| rest)).any(|name| {
+            let wholes = name.match_indices('.').map(|(end, _)| &name[..end]);
+            wholes.chain([name]).any(|whole| self.ignored.contains(whole))
+        })
     }
 
     /// Notes which sides give a name here, and says whether its values are to be compared.
@@ -120,7 +123,10 @@ impl<'a> Ledger<'a> {
             None => {
                 // The hash covers the slots and their order, which a comparison by key leaves out.
                 let is_of_slots = self.refs.is_some() && (group, name) == (Group::Key, "hash");
-                Sighting { is_ignored: is_of_slots || self.ignores(name), ..Sighting::default() }
+                Sighting {
+                    is_ignored: is_of_slots || self.ignores(group, name),
+                    ..Sighting::default()
+                }
             }
         };
         let is_wanted = sides == [true; 2] && !sighting.is_ignored;

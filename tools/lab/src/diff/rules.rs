@@ -74,7 +74,10 @@ impl Ledger<'_> {
             };
             let found = self.objects(Group::Field, "", fields, other_fields, 0)?;
             first = first.or_else(|| found.map(|(field, a, b)| about(slot, &field, a.0, b.0)));
-            if moved.is_none() && position != other_position && !self.ignores("position") {
+            if moved.is_none()
+                && position != other_position
+                && !self.ignores(Group::Field, "position")
+            {
                 moved = Some(about(
                     slot,
                     "position",
@@ -136,7 +139,9 @@ impl Ledger<'_> {
     fn next_event<'a>(&mut self, events: impl Iterator<Item = Json<'a>>) -> Found<Json<'a>> {
         for event in events {
             match event.get("name").and_then(Json::string) {
-                Some(name) if self.ignores(&name) => self.note(Group::Event, &name, [true; 2])?,
+                Some(name) if self.ignores(Group::Event, &name) => {
+                    self.note(Group::Event, &name, [true; 2])?
+                }
                 _ => return Ok(Some(event)),
             };
         }

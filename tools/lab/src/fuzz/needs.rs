@@ -46,10 +46,11 @@ pub fn of(found: &Plan, target: &Plan, legend: &Legend<'_>) -> Result<Vec<String
             let export = symbols
                 .find(|symbol| (symbol.class, symbol.index) == (SymbolClass::Export, export.0));
             calls.extend(export.map(|export| {
-                let arguments =
-                    export.parameters().zip(words).map(|((name, value_type), &word)| {
-                        format!("{name}: {}", legend.scalar(value_type, word))
-                    });
+                let given = (0..=u8::MAX).zip(export.parameters()).zip(words);
+                let arguments = given.map(|((position, (name, value_type)), &word)| {
+                    let group = legend.group_of_argument(export.index, position);
+                    format!("{name}: {}", legend.named(value_type, group, word))
+                });
                 let (arguments, frame) =
                     (Vec::from_iter(arguments).join(", "), run.world().frame());
                 format!("the call {}({arguments}) after {}", export.name(), frame_name(frame))

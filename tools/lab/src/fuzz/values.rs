@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    program::Variable,
+    program::{Legend, Variable},
     run::{Plan, Run, Storage},
 };
 
@@ -45,6 +45,8 @@ pub struct Dial {
     pub(super) usual: i32,
     pub(super) is_option: bool,
     pub(super) limit: Limit,
+    /// If it is of an enum that is a type of its own, all that it can be set to.
+    members: Vec<i32>,
     compared: Vec<i32>,
     constants: Vec<i32>,
     boundaries: Vec<i32>,
@@ -59,13 +61,13 @@ impl Dial {
         let mut storage = Storage::default();
         let run = Run::new(plan, &mut storage)?;
         let program = run.program();
-        let constants = constants_of(program);
+        let (constants, legend) = (constants_of(program), Legend::of(program)?);
         let count = |least, most: u16| Limit::between(ValueType::U16, least..=most.into());
         let mut dials = vec![
             Self::new(Knob::Quota, "", count(0, program.shape().capacity), &constants),
             Self::new(Knob::FailedSpawn, "", count(1, u16::MAX), &constants),
         ];
-        for (export, limits) in callable(plan, program)? {
+        for (export, limits) in callable(plan, &legend)? {
             let (number, name) = (export.index, export.name());
             dials.push(Self::new(Knob::Call(number), name, count(1, 1), &constants));
             dials.extend(
@@ -74,7 +76,7 @@ impl Dial {
                 }),
             );
         }
-        for (variable, limit) in varied_variables(plan, program)? {
+        for (variable, limit) in varied_variables(plan, &legend)? {
             let Symbol { class, index, .. } = variable.symbol;
             let knob = if class == SymbolClass::Input { Knob::Input } else { Knob::Setting };
             let words = variable.words(run.world());
@@ -103,17 +105,19 @@ impl Dial {
         let unit = if limit.value_type == ValueType::Fixed { Fixed::ONE.to_bits() } else { 1 };
         let ends = [least, least + 1, most - 1, most].map(|number| number as i32);
         let middle = [-unit, -1, 0, 1, 2, unit, i32::MAX, i32::MIN];
-        Self {
+        let dial = Self {
             knob,
             name: name.to_owned(),
             element: 0,
-            usual: 0.clamp(least, most) as i32,
+            usual: 0,
+            members: limit.members().unwrap_or_default(),
             is_option: false,
             compared: within(compared),
             constants: within(constants),
             boundaries: within(&ends.into_iter().chain(middle).collect()),
             limit,
-        }
+        };
+        Self { usual: dial.fit(0), ..dial }
     }
 
     /// The dial of a knob, among [all](Self::all).
@@ -128,11 +132,15 @@ impl Dial {
 
     /// The nearest value that it can be set to.
     pub fn fit(&self, word: i32) -> i32 {
-        self.limit.number(word).clamp(*self.limit.range.start(), *self.limit.range.end()) as i32
+        let (number, range) = (self.limit.number(word), &self.limit.range);
+        let distance = |&member: &i32| self.limit.number(member).abs_diff(number);
+        let member = self.members.iter().copied().min_by_key(distance);
+        member.unwrap_or(number.clamp(*range.start(), *range.end()) as i32)
     }
 
     pub fn draw(&self, source: Source, random: &mut Rng) -> i32 {
         let values: &[i32] = match source {
+            _ if !self.members.is_empty() => &self.members,
             Source::Compared => &self.compared,
             Source::Constant => &self.constants,
             Source::Boundary => &self.boundaries,
@@ -151,16 +159,19 @@ impl Dial {
 }
 
 /// Every input, and the options and params that are asked for.
-fn varied_variables<'a>(plan: &Plan, program: &Program<'a>) -> Result<Vec<(Variable<'a>, Limit)>> {
+fn varied_variables<'a>(plan: &Plan, legend: &Legend<'a>) -> Result<Vec<(Variable<'a>, Limit)>> {
+    let program = &legend.program;
+    let unlimited =
+        |it: &Variable<'_>| Limit::of_group(it.symbol.value_type, it.group_id(), legend);
     let options = Variable::all(program, SymbolClass::Option).filter(|_| plan.variety.options);
-    let whole = Variable::all(program, SymbolClass::Input).chain(options).map(|variable| {
+    let whole = legend.variables(SymbolClass::Input).into_iter().chain(options).map(|variable| {
         let (clock, symbol) = (plan.kit.profile().clock.as_ref(), variable.symbol);
         let limit = match clock.filter(|clock| clock.input == symbol.name()) {
             Some(clock) => {
                 let (least, most) = clock.range.clone().into_inner();
                 Limit::between(symbol.value_type, least.into()..=most.into())
             }
-            None => Limit::of_type(symbol.value_type, program),
+            None => unlimited(&variable),
         };
         (variable, limit)
     });
@@ -172,11 +183,11 @@ fn varied_variables<'a>(plan: &Plan, program: &Program<'a>) -> Result<Vec<(Varia
         let parse = || {
             let (name, values) =
                 text.split_once('=').map_or((&**text, None), |(name, values)| (name, Some(values)));
-            let param = Variable::find(program, SymbolClass::Param, name.trim())?;
+            let param = legend.name(Variable::find(program, SymbolClass::Param, name.trim())?);
             let limit = match (param.symbol.value_type, values) {
                 (ValueType::Ref, _) => Err(Error::unable("no entity lives before `start`")),
-                (value_type, Some(values)) => Limit::parse(value_type, values, program),
-                (value_type, None) => Ok(Limit::of_type(value_type, program)),
+                (_, Some(values)) => unlimited(&param).narrowed(values, program),
+                (_, None) => Ok(unlimited(&param)),
             };
             if varied.iter().any(|(earlier, _)| earlier.symbol == param.symbol) {
                 return Err(Error::unable("that param is named twice"));

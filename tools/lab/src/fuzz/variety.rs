@@ -1,13 +1,14 @@
 //! What a user or a host asks the fuzzer to vary, and to leave alone.
 
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, sync::Arc};
 
+use camwheel_compiler::vocabulary::{Group, GroupId};
 use camwheel_runtime::{Program, Symbol, SymbolClass, ValueType};
 use camwheel_vm::image::Occasion;
 
 use crate::{
     error::{Error, Result},
-    program::Scalar,
+    program::{Legend, Scalar, parse_named},
     run::{Pick, Plan},
     suggestion,
 };
@@ -32,6 +33,8 @@ pub(super) struct Limit {
     pub range: RangeInclusive<i64>,
     /// For a ref, the controller of every entity that it may name.
     pub controller: Option<String>,
+    /// The enum or flag set that it is of.
+    pub group: Option<Arc<Group>>,
 }
 
 impl Limit {
@@ -51,7 +54,20 @@ impl Limit {
     }
 
     pub fn between(value_type: ValueType, range: RangeInclusive<i64>) -> Self {
-        Self { value_type, range, controller: None }
+        Self { value_type, range, controller: None, group: None }
+    }
+
+    /// Every value of a type, which may be an enum.
+    pub fn of_group(value_type: ValueType, group: Option<GroupId>, legend: &Legend<'_>) -> Self {
+        let group = group.and_then(|id| legend.group(id)).cloned();
+        Self { group, ..Self::of_type(value_type, &legend.program) }
+    }
+
+    /// For an enum that is a type of its own, its members in the range, which are all that the word may be.
+    pub fn members(&self) -> Option<Vec<i32>> {
+        let members = self.group.as_ref().filter(|group| group.is_own_type)?.members.iter();
+        let words = members.map(|&(_, word)| word);
+        Some(words.filter(|&word| self.range.contains(&self.number(word))).collect())
     }
 
     /// The number that a word stands for.
@@ -60,8 +76,8 @@ impl Limit {
     }
 
     /// Reads `LOW..HIGH` or one value; for a ref, `none`, `living` or a controller's name.
-    pub fn parse(value_type: ValueType, text: &str, program: &Program<'_>) -> Result<Self> {
-        let (whole, text) = (Self::of_type(value_type, program), text.trim());
+    pub fn narrowed(self, text: &str, program: &Program<'_>) -> Result<Self> {
+        let (value_type, whole, text) = (self.value_type, self, text.trim());
         if value_type == ValueType::Ref {
             if text == "none" {
                 return Ok(Self { range: 0..=0, ..whole });
@@ -73,8 +89,11 @@ impl Limit {
         }
         let (low, high) = text.split_once("..").unwrap_or((text, text));
         let read = |text: &str| {
-            let value = Scalar::parse(value_type, text).map_err(Error::unable)?;
-            Ok::<_, Error>(whole.number(value.word))
+            let word = match &whole.group {
+                Some(group) => parse_named(group, value_type, text),
+                None => Scalar::parse(value_type, text).map(|value| value.word),
+            };
+            word.map(|word| whole.number(word)).map_err(Error::unable)
         };
         let range = read(low)?..=read(high.strip_prefix('=').unwrap_or(high))?;
         if range.is_empty() {
@@ -87,8 +106,9 @@ impl Limit {
 /// The exports that may be called, each with a limit for every argument.
 pub(super) fn callable<'a>(
     plan: &Plan,
-    program: &Program<'a>,
+    legend: &Legend<'a>,
 ) -> Result<Vec<(Symbol<'a>, Vec<Limit>)>> {
+    let program = &legend.program;
     let exports =
         Vec::from_iter(program.symbols().filter(|symbol| symbol.class == SymbolClass::Export));
     let has_body = |export: &Symbol<'_>| program.entry(Occasion::Export, export.index).is_some();
@@ -98,13 +118,13 @@ pub(super) fn callable<'a>(
         (None, Some(calls)) if !exports.is_empty() => (calls.to_vec(), "the profile's call"),
         (None, _) => {
             let defined = exports.into_iter().filter(has_body);
-            return Ok(defined.map(|export| (export, unlimited(&export, program))).collect());
+            return Ok(defined.map(|export| (export, unlimited(&export, legend))).collect());
         }
     };
     let mut calls: Vec<(Symbol<'a>, Vec<Limit>)> = Vec::new();
     for text in asked {
         let refuse = |cause: Error| Error::unable(format_args!("{source} `{text}`: {cause}"));
-        let (export, limits) = parse_call(text, &exports, program).map_err(refuse)?;
+        let (export, limits) = parse_call(text, &exports, legend).map_err(refuse)?;
         if calls.iter().any(|(earlier, _)| *earlier == export) {
             return Err(refuse(Error::unable("that export is named twice")));
         }
@@ -117,24 +137,27 @@ pub(super) fn callable<'a>(
     Ok(calls)
 }
 
-fn unlimited(export: &Symbol<'_>, program: &Program<'_>) -> Vec<Limit> {
-    export.parameters().map(|(_, value_type)| Limit::of_type(value_type, program)).collect()
+fn unlimited(export: &Symbol<'_>, legend: &Legend<'_>) -> Vec<Limit> {
+    let limits = (0..=u8::MAX).zip(export.parameters()).map(|(position, (_, value_type))| {
+        Limit::of_group(value_type, legend.group_of_argument(export.index, position), legend)
+    });
+    limits.collect()
 }
 
 fn parse_call<'a>(
     text: &str,
     exports: &[Symbol<'a>],
-    program: &Program<'_>,
+    legend: &Legend<'_>,
 ) -> Result<(Symbol<'a>, Vec<Limit>)> {
     let malformed = || Error::unable("write NAME, or NAME(ARGUMENT = LOW..HIGH, …)");
     let (name, list) = text.split_once('(').unwrap_or((text, ")"));
     let list = list.trim_end().strip_suffix(')').ok_or_else(malformed)?;
     let export = exports[position("export", name, exports.iter().map(Symbol::name).collect())?];
-    let mut limits = unlimited(&export, program);
+    let mut limits = unlimited(&export, legend);
     for item in list.split(',').filter(|item| !item.trim().is_empty()) {
         let (name, values) = item.split_once('=').ok_or_else(malformed)?;
         let at = position("argument", name, export.parameters().map(|(name, _)| name).collect())?;
-        limits[at] = Limit::parse(limits[at].value_type, values, program)?;
+        limits[at] = limits[at].clone().narrowed(values, &legend.program)?;
     }
     Ok((export, limits))
 }

@@ -1,6 +1,9 @@
 //! The names behind a program's numbers.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
 
 use camwheel_compiler::{
     debug::DebugData,
@@ -15,8 +18,10 @@ use crate::error::{Error, Result};
 /// An image's symbols and debug data, arranged for look-up.
 #[derive(Clone, Debug)]
 pub struct Legend<'a> {
-    /// The declared fields.
+    /// The fields of every entity.
     pub fields: Vec<Variable<'a>>,
+    /// Each controller's own fields, by its name.
+    pub own_fields: BTreeMap<&'a str, Vec<Variable<'a>>>,
     /// The `global`s, without the inputs, options and params.
     pub globals: Vec<Variable<'a>>,
     /// The events, by number.
@@ -63,6 +68,7 @@ impl<'a> Legend<'a> {
         let mut legend = Self {
             program: *program,
             fields: Vec::new(),
+            own_fields: BTreeMap::new(),
             globals: Vec::new(),
             events: events.collect(),
             groups: debug.vocabulary.groups.iter().cloned().map(Arc::new).collect(),
@@ -73,6 +79,9 @@ impl<'a> Legend<'a> {
             controllers: controllers_by_kind(program),
         };
         legend.fields = legend.variables(SymbolClass::Field);
+        for field in legend.variables(SymbolClass::OwnField) {
+            legend.own_fields.entry(field.owner().unwrap_or_default()).or_default().push(field);
+        }
         legend.globals = legend.variables(SymbolClass::Global);
         Ok(legend)
     }
@@ -86,15 +95,36 @@ impl<'a> Legend<'a> {
     pub fn name(&self, variable: Variable<'a>) -> Variable<'a> {
         let (vocabulary, symbol) = (&self.debug.vocabulary, variable.symbol);
         let typed = if symbol.class.is_global() { &vocabulary.globals } else { &vocabulary.fields };
-        let id =
-            typed.binary_search_by_key(&symbol.index, |&(word, _)| word).ok().map(|at| typed[at].1);
+        let id = if symbol.class == SymbolClass::OwnField || symbol.first_bit.is_some() {
+            let named = &vocabulary.named_fields;
+            named.binary_search_by_key(&symbol.name(), |(name, _)| name).ok().map(|at| named[at].1)
+        } else {
+            typed.binary_search_by_key(&symbol.index, |&(word, _)| word).ok().map(|at| typed[at].1)
+        };
         variable.of_group(id.and_then(|id| Some((id, self.group(id)?.clone()))))
     }
 
     /// The words of an entity that the source has names for. Those of goals and waits come next.
     pub(crate) fn declared_words(&self) -> usize {
-        let ends = self.fields.iter().map(|field| field.symbol.index + field.symbol.words);
-        ends.fold(camwheel_vm::FIRST_FIELD.into(), u16::max).into()
+        let ends = self.fields.iter().map(|field| field.extent().end);
+        ends.fold(camwheel_vm::FIRST_FIELD.into(), usize::max)
+    }
+
+    /// The fields that an entity of a kind has: those of every entity, then its controller's own.
+    pub fn fields_of(&self, kind: u16) -> impl Iterator<Item = &Variable<'a>> + Clone {
+        let own = self.controller(kind).and_then(|name| self.own_fields.get(name));
+        self.fields.iter().chain(own.into_iter().flatten())
+    }
+
+    /// The fields of every entity, then each controller's own.
+    pub fn all_fields(&self) -> impl Iterator<Item = &Variable<'a>> + Clone {
+        self.fields.iter().chain(self.own_fields.values().flatten())
+    }
+
+    /// The enum or flag set of an export's parameter.
+    pub fn group_of_argument(&self, export: u16, position: u8) -> Option<GroupId> {
+        let mut typed = self.debug.vocabulary.arguments.iter();
+        typed.find(|&&(argument, _)| argument == (export, position)).map(|&(_, id)| id)
     }
 
     /// An enum or a flag set.

@@ -11,12 +11,12 @@ mod variable;
 
 pub use bounds::{Bound, Bounds};
 pub use legend::{EventType, Legend};
-pub use named::{Named, no_member, parse_named};
+pub use named::{Named, check_member, no_member, parse_named};
 pub use overflows::Overflow;
 pub use path::{Path, Stretch};
 pub use scalar::Scalar;
 pub(crate) use slots::extent;
 pub use slots::{ControllerLayout, FieldSize, PoolLayout};
-pub use variable::{Value, Variable};
+pub use variable::{Value, Variable, part_of};
 
 const WORD_BYTES: usize = size_of::<i32>();

@@ -63,12 +63,19 @@ pub fn parse_named(group: &Group, value_type: ValueType, text: &str) -> Result<i
             Ok(bits) if group.is_flags => Ok(value_type.wrap(bits.word)),
             _ => Err(problem),
         };
-        Scalar::parse(value_type, text).map(|scalar| scalar.word).or_else(as_bits)
+        let word = Scalar::parse(value_type, text).map(|scalar| scalar.word).or_else(as_bits)?;
+        check_member(group, word)
     };
     parts.into_iter().try_fold(0, |word, part| {
         let is_name = part.starts_with(|first: char| first.is_alphabetic() || first == '_');
         Ok(word | if is_name { member(group, part) } else { number(part) }?)
     })
+}
+
+/// Refuses a number that an enum which is a type of its own cannot hold.
+pub fn check_member(group: &Group, word: i32) -> Result<i32, String> {
+    let is_held = !group.is_own_type || group.members.iter().any(|&(_, member)| member == word);
+    is_held.then_some(word).ok_or_else(|| no_member(group, &word.to_string()))
 }
 
 fn member(group: &Group, text: &str) -> Result<i32, String> {

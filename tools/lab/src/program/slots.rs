@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use camwheel_runtime::{Symbol, SymbolClass, slot_bytes};
+use camwheel_runtime::slot_bytes;
 use camwheel_vm::{
     CodeIndex, FIRST_FIELD,
     image::{Image, Occasion},
@@ -10,7 +10,7 @@ use camwheel_vm::{
 };
 use serde::Serialize;
 
-use super::{Legend, WORD_BYTES};
+use super::{Legend, Variable, WORD_BYTES};
 use crate::run::Line;
 
 /// The slots of one pool. Each has the bytes that all its entities have, and then room for its largest controller.
@@ -49,7 +49,7 @@ pub struct ControllerLayout {
     pub fields: Vec<FieldSize>,
     /// A countdown, and the variables that its largest wait keeps.
     pub wait_bytes: usize,
-    /// That wait, unless the image is stripped.
+    /// That wait, if it keeps any and the image is not stripped.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub largest_wait: Option<Line>,
 }
@@ -67,7 +67,8 @@ pub struct FieldSize {
 }
 
 impl FieldSize {
-    fn of(name: &str, symbol: &Symbol<'_>) -> Self {
+    fn of(field: &Variable<'_>) -> Self {
+        let (name, symbol) = (field.name(), field.symbol);
         let each = symbol.first_bit.map_or(u32::BITS, |_| symbol.value_type.bits().into());
         let (name, signature) = (name.to_owned(), symbol.signature().to_owned());
         Self { name, signature, bits: each * u32::from(symbol.words) }
@@ -87,8 +88,7 @@ pub(super) fn pools(
     controllers: &[(&str, u16, CodeIndex)],
 ) -> Vec<PoolLayout> {
     let image = legend.program.image();
-    let common = || image.symbols().filter(|symbol| symbol.class == SymbolClass::Field);
-    let common_end = end_of(common(), FIRST_FIELD.into());
+    let common_end = end_of(&legend.fields, FIRST_FIELD.into());
     // An invariant changes nothing, so what one writes in a slot is a goal's countdown.
     let goals = image
         .entries()
@@ -96,13 +96,8 @@ pub(super) fn pools(
     let countdowns = goals.flat_map(|entry| written_fields(image, entry.start));
     let shared_end = countdowns.map(|(_, word)| word + 1).fold(common_end, usize::max);
     let layouts = controllers.iter().map(|&(name, _, start)| {
-        let own: Vec<(&str, Symbol<'_>)> = (image.symbols())
-            .filter(|symbol| symbol.class == SymbolClass::OwnField)
-            .filter_map(|symbol| {
-                Some((symbol.name().strip_prefix(name)?.strip_prefix('.')?, symbol))
-            })
-            .collect();
-        let own_end = end_of(own.iter().map(|&(_, symbol)| symbol), shared_end);
+        let own = legend.own_fields.get(name).map_or(&[][..], Vec::as_slice);
+        let own_end = end_of(own, shared_end);
         let kept = written_fields(image, start).filter(|&(at, word)| {
             // Through a ref it may write the fields of any other controller.
             let is_its_own = Instruction(image.code[at]).entity().is_none();
@@ -112,9 +107,10 @@ pub(super) fn pools(
         ControllerLayout {
             name: name.to_owned(),
             field_bytes: (own_end - shared_end) * WORD_BYTES,
-            fields: own.iter().map(|(name, symbol)| FieldSize::of(name, symbol)).collect(),
+            fields: own.iter().map(FieldSize::of).collect(),
             wait_bytes: last_kept.map_or(0, |(_, word)| word + 1 - own_end) * WORD_BYTES,
             largest_wait: last_kept
+                .filter(|&(_, word)| word > own_end)
                 .and_then(|(at, _)| legend.debug.line(CodeIndex(at as u16)))
                 .map(Line::from),
         }
@@ -129,7 +125,7 @@ pub(super) fn pools(
         built_in_bytes: usize::from(FIRST_FIELD) * WORD_BYTES,
         list_bytes: slot_bytes(shape) - usize::from(shape.slot_words) * WORD_BYTES,
         common_bytes: (common_end - usize::from(FIRST_FIELD)) * WORD_BYTES,
-        common_fields: common().map(|symbol| FieldSize::of(symbol.name(), &symbol)).collect(),
+        common_fields: legend.fields.iter().map(FieldSize::of).collect(),
         goal_bytes: (shared_end - common_end) * WORD_BYTES,
         sized_by: largest.filter(|found| found.bytes() > 0).map(|found| found.name.clone()),
         controllers,
@@ -137,9 +133,8 @@ pub(super) fn pools(
 }
 
 /// The word after the last of some fields, or `least`.
-fn end_of<'a>(fields: impl Iterator<Item = Symbol<'a>>, least: usize) -> usize {
-    let ends = fields.map(|field| usize::from(field.index) + field.words_spanned() as usize);
-    ends.fold(least, usize::max)
+fn end_of(fields: &[Variable<'_>], least: usize) -> usize {
+    fields.iter().map(|field| field.extent().end).fold(least, usize::max)
 }
 
 /// The instructions of the routine at `start`.

@@ -1,6 +1,6 @@
 //! Fields, globals, inputs, options and params, which may be arrays.
 
-use std::{fmt, sync::Arc};
+use std::{fmt, ops::Range, sync::Arc};
 
 use camwheel_compiler::{
     limits::MAX_DIMENSIONS,
@@ -40,11 +40,27 @@ impl<'a> Variable<'a> {
             return Ok(Self::new(symbol, program.shape().slot_mask()));
         }
         let known = Self::all(program, class).map(|variable| variable.symbol.name());
-        let hint = match named().find(|symbol| symbol.class.is_global()) {
-            Some(other) => format!("it has `{other}`"),
-            None => suggestion::hint(name, known).unwrap_or_else(|| "it has none".to_owned()),
+        let part = Self::all(program, class).find(|it| part_of(it.symbol.name(), name).is_some());
+        let hint = match (named().find(|symbol| symbol.class.is_global()), part) {
+            (Some(other), _) => format!("it has `{other}`"),
+            (_, Some(part)) => {
+                format!("a struct is given field by field, such as `{}`", part.name())
+            }
+            _ => suggestion::hint(name, known).unwrap_or_else(|| "it has none".to_owned()),
         };
         Err(Error::unable(format_args!("the program has no {} `{name}`; {hint}", class.name())))
+    }
+
+    /// The field with this name that an entity of a kind has.
+    pub fn field_of(program: &Program<'a>, kind: u16, name: &str) -> Result<Self, Error> {
+        Self::find(program, SymbolClass::Field, name).or_else(|lacking| {
+            let is_its_controller = |symbol: &Symbol<'_>| {
+                (symbol.class, symbol.index) == (SymbolClass::Controller, kind)
+            };
+            let owner = program.symbols().find(is_its_controller).map(|symbol| symbol.name());
+            let mut own = Self::all(program, SymbolClass::OwnField);
+            own.find(|field| field.owner() == owner && field.name() == name).ok_or(lacking)
+        })
     }
 
     /// The verifier does not read signatures, so one that disagrees with the size is taken as a flat array.
@@ -64,6 +80,26 @@ impl<'a> Variable<'a> {
         Self { group, ..self }
     }
 
+    /// As the source names it, so without its controller.
+    pub fn name(&self) -> &'a str {
+        self.owner_and_name().map_or(self.symbol.name(), |(_, name)| name)
+    }
+
+    /// The controller that has it, if it is not a field of every entity.
+    pub fn owner(&self) -> Option<&'a str> {
+        self.owner_and_name().map(|(owner, _)| owner)
+    }
+
+    fn owner_and_name(&self) -> Option<(&'a str, &'a str)> {
+        self.symbol.name().split_once('.').filter(|_| self.symbol.class == SymbolClass::OwnField)
+    }
+
+    /// The words of an entity, or of the globals, that it lies in.
+    pub fn extent(&self) -> Range<usize> {
+        let first = usize::from(self.symbol.index);
+        first..first + self.symbol.words_spanned() as usize
+    }
+
     /// The enum or flag set that its words are of.
     pub fn group_id(&self) -> Option<GroupId> {
         self.group.as_ref().map(|&(id, _)| id)
@@ -76,7 +112,28 @@ impl<'a> Variable<'a> {
 
     /// Its value in an entity, if it is a field.
     pub fn of(&'a self, entity: Entity<'a>) -> Value<'a> {
-        self.value(entity.array(Field::at(self.symbol.index as u8), self.symbol.words as u8))
+        self.value(self.words_of(entity))
+    }
+
+    /// Its values in an entity, each as a whole word, if it is a field.
+    pub fn values<'e>(&self, entity: Entity<'e>) -> impl Iterator<Item = i32> + use<'a, 'e> {
+        let (symbol, words) = (self.symbol, self.words_of(entity));
+        (0..symbol.words.into()).map(move |element| unpack(&symbol, words, element))
+    }
+
+    /// Sets those.
+    pub fn fill(&self, entity: Entity<'_>, values: impl Iterator<Item = i32>) {
+        let Symbol { index, value_type, first_bit, words, .. } = self.symbol;
+        let Some(first_bit) = first_bit else { return self.words_of(entity).fill_from(values) };
+        for (element, value) in (0..u32::from(words)).zip(values) {
+            let bit = u32::from(first_bit) + element * u32::from(value_type.bits());
+            let word = Field::at((u32::from(index) + bit / u32::BITS) as u8);
+            entity.set(word, value_type.pack(entity.get(word), (bit % u32::BITS) as u8, value));
+        }
+    }
+
+    fn words_of<'e>(&self, entity: Entity<'e>) -> Array<'e, i32> {
+        entity.array(Field::at(self.symbol.index as u8), self.extent().len() as u8)
     }
 
     /// Its value in a world, if it is not a field.
@@ -130,6 +187,15 @@ impl<'a> Variable<'a> {
     }
 }
 
+fn unpack(symbol: &Symbol<'_>, words: Array<'_, i32>, element: usize) -> i32 {
+    symbol.value_type.unpack(symbol.first_bit, element, |word| words.get(word).unwrap_or_default())
+}
+
+/// What follows `whole.` in the name of a field of that struct.
+pub fn part_of<'n>(name: &'n str, whole: &str) -> Option<&'n str> {
+    name.strip_prefix(whole)?.strip_prefix('.')
+}
+
 /// The brackets and commas of an array.
 fn punctuation(dimensions: &[usize]) -> String {
     let nest = |inner: String, &length: &usize| format!("[{}]", vec![inner; length].join(","));
@@ -155,8 +221,9 @@ impl Value<'_> {
     }
 
     fn scalar(self) -> Scalar {
-        let &Variable { symbol: Symbol { value_type, .. }, slot_mask, .. } = self.variable;
-        Scalar { value_type, word: self.words.get(self.first).unwrap_or_default(), slot_mask }
+        let &Variable { symbol, slot_mask, .. } = self.variable;
+        let word = unpack(&symbol, self.words, self.first);
+        Scalar { value_type: symbol.value_type, word, slot_mask }
     }
 }
 

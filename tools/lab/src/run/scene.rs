@@ -1,6 +1,6 @@
 //! The bodies that a plan puts in the pool before `start`.
 
-use camwheel_runtime::{Context, Entity, Fault, Field, Program, Ref, SymbolClass, ValueType};
+use camwheel_runtime::{Context, Entity, Fault, Program, Ref, ValueType};
 
 use super::{Body, Plan};
 use crate::{error::Result, program::Variable};
@@ -15,11 +15,13 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     pub(super) fn new(plan: &'a Plan, program: &Program<'a>) -> Result<Self> {
-        let find = |(name, words): (&String, &Vec<i32>)| {
-            let field = Variable::find(program, SymbolClass::Field, name)?;
-            field.check(words).map(|()| field)
-        };
-        let fields = plan.bodies.iter().map(|body| body.fields.iter().map(find).collect());
+        let fields = plan.bodies.iter().map(|body| {
+            let find = |(name, words): (&String, &Vec<i32>)| {
+                let field = Variable::field_of(program, body.kind, name)?;
+                field.check(words).map(|()| field)
+            };
+            body.fields.iter().map(find).collect()
+        });
         Ok(Self { plan, fields: fields.collect::<Result<_>>()? })
     }
 
@@ -44,10 +46,8 @@ fn fill(entity: Entity<'_>, body: &Body, fields: &[Variable<'_>], entities: &[En
         body.map_or(Ref::NONE, |body| body.id()).to_word()
     };
     entity.set_state(body.state);
-    for (Variable { symbol, .. }, words) in fields.iter().zip(body.fields.values()) {
-        let stored =
-            |&word| if symbol.value_type == ValueType::Ref { numbered(word) } else { word };
-        let field = entity.array(Field::at(symbol.index as u8), symbol.words as u8);
-        field.fill_from(words.iter().map(stored));
+    for (field, words) in fields.iter().zip(body.fields.values()) {
+        let is_ref = field.symbol.value_type == ValueType::Ref;
+        field.fill(entity, words.iter().map(|&word| if is_ref { numbered(word) } else { word }));
     }
 }

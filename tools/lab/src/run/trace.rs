@@ -92,7 +92,7 @@ impl Serialize for EventRecord<'_> {
         let mut object = out.serialize_map(None)?;
         object.serialize_entry("name", self.declared.name)?;
         for (&(name, value_type), &word) in self.declared.parameters.iter().zip(self.arguments) {
-            // No declared name has a dot, so the two keys stay apart.
+            // No declared name begins with a dot, so the two keys stay apart.
             let key = if name == "name" { ".name" } else { name };
             object.serialize_entry(key, &self.legend.scalar(value_type, word))?;
         }
@@ -111,8 +111,8 @@ impl Serialize for EntityRecord<'_> {
         object.serialize_entry("slot", &self.entity.slot().0)?;
         object.serialize_entry("kind", &self.entity.kind())?;
         object.serialize_entry("state", &self.entity.state())?;
-        for field in &self.legend.fields {
-            let name = field.symbol.name();
+        for field in self.legend.fields_of(self.entity.kind()) {
+            let name = field.name();
             let key = if name == "slot" { ".slot" } else { name };
             object.serialize_entry(key, &field.of(self.entity))?;
         }

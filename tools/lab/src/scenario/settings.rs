@@ -27,11 +27,9 @@ impl Reader<'_, '_> {
             .kit_of_modules(program.modules.iter().map(String::as_str))
             .profile()
             .clock_input();
-        if let Some(item) = reader::get(root, "ticks")
-            && let Some(words) =
-                self.assignment(&Entry { name, span: item.span(), item }, "input", scope)
-        {
-            plan.hold_ticks(words);
+        if let Some(item) = reader::get(root, "ticks") {
+            let given = self.assignment(&Entry { name, span: item.span(), item }, "input", scope);
+            given.into_iter().for_each(|(_, words)| plan.hold_ticks(words));
         }
         for item in reader::elements(reader::get(root, "options")) {
             if let Some(name) = self.text(item)
@@ -42,29 +40,32 @@ impl Reader<'_, '_> {
         }
         let params = reader::get(root, "params").and_then(|params| self.entries(params));
         for entry in params.unwrap_or_default() {
-            let words = self.assignment(&entry, "param", scope);
-            plan.params.extend(words.map(|words| (entry.name.to_owned(), words)));
+            plan.params.extend(self.assignment(&entry, "param", scope));
         }
         for table in reader::elements(reader::get(root, "inputs")) {
             let frame = self.number(table, FRAME, ValueType::U32).unwrap_or(1);
-            for entry in self.entries(table).unwrap_or_default() {
-                if entry.name != FRAME
-                    && let Some(words) = self.assignment(&entry, "input", scope)
-                {
-                    plan.inputs.push(TimedInput { frame, name: entry.name.to_owned(), words });
-                }
+            let entries = self.entries(table).unwrap_or_default();
+            for entry in entries.iter().filter(|entry| entry.name != FRAME) {
+                let given = self.assignment(entry, "input", scope).into_iter();
+                plan.inputs.extend(given.map(|(name, words)| TimedInput { frame, name, words }));
             }
         }
     }
 
+    /// The name and the words of each variable that a key sets.
     fn assignment(
         &mut self,
         entry: &Entry<'_, '_>,
         class: &str,
         scope: Scope<'_>,
-    ) -> Option<Vec<i32>> {
-        let variable = self.global(entry.span.clone(), class, entry.name, scope.program)?;
-        self.words(entry.item, variable, scope)
+    ) -> Vec<(String, Vec<i32>)> {
+        let globals = scope.program.globals.iter().filter(|global| keyword(&global.role) == class);
+        let declared = Vec::from_iter(globals.map(|global| match &global.role {
+            GlobalRole::Param(usual) => (&global.variable, &usual[..]),
+            _ => (&global.variable, &[][..]),
+        }));
+        let given = self.assigned(entry, class, &declared, scope).into_iter();
+        given.map(|(variable, words)| (variable.name.clone(), words)).collect()
     }
 
     /// The global that is declared with the keyword `class`.

@@ -1,5 +1,7 @@
 //! TOML values as a program's words.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use camwheel_compiler::{
     tree::{self, Program},
     vocabulary::Group,
@@ -7,8 +9,8 @@ use camwheel_compiler::{
 use camwheel_runtime::ValueType;
 use toml::de::DeValue;
 
-use super::reader::{self, Item, Reader};
-use crate::program::{Scalar, parse_named};
+use super::reader::{self, Entry, Item, Reader};
+use crate::program::{Scalar, check_member, parse_named, part_of};
 
 /// The values of every element, if none was refused. Unlike `collect`, it visits them all.
 pub fn all<T>(values: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
@@ -21,6 +23,16 @@ pub struct Scope<'a> {
     pub program: &'a Program,
     /// How many bodies a ref can choose from.
     pub bodies: usize,
+}
+
+/// A variable, and its first words until a scenario gives others. The rest are zero.
+pub type Declared<'p> = (&'p tree::Variable, &'p [i32]);
+
+/// What one key has given so far, by position among the variables that it could mean.
+struct Assignment<'a, 'p> {
+    declared: &'a [Declared<'p>],
+    scope: Scope<'a>,
+    given: BTreeMap<usize, Vec<i32>>,
 }
 
 /// The type of each word of a variable.
@@ -57,16 +69,77 @@ impl Reader<'_, '_> {
         self.number(table, key, ValueType::Bool).map(|word| word != 0)
     }
 
-    /// A variable's value, in natural units.
-    pub(super) fn words(
+    /// The variables that a key gives values to, in natural units: one of `declared`, or the fields of a struct. Each
+    /// comes with the words that it has until then, and keeps those of any element that is not given.
+    pub(super) fn assigned<'p>(
+        &mut self,
+        entry: &Entry<'_, '_>,
+        what: &str,
+        declared: &[Declared<'p>],
+        scope: Scope<'_>,
+    ) -> Vec<(&'p tree::Variable, Vec<i32>)> {
+        let mut assignment = Assignment { declared, scope, given: BTreeMap::new() };
+        self.member(entry, what, "", &[], &mut assignment);
+        assignment.given.into_iter().map(|(at, words)| (declared[at].0, words)).collect()
+    }
+
+    /// `prefix` is the dotted name of the struct that has the key, and `indices` choose among the arrays on the way.
+    fn member(
+        &mut self,
+        entry: &Entry<'_, '_>,
+        what: &str,
+        prefix: &str,
+        indices: &[u32],
+        assignment: &mut Assignment<'_, '_>,
+    ) -> Option<()> {
+        let names = assignment.declared.iter().filter_map(|(it, _)| it.name.strip_prefix(prefix));
+        let mut choices = Vec::from_iter(names.map(|name| match name == entry.name {
+            true => name,
+            false => name.split('.').next().unwrap_or(name),
+        }));
+        choices.dedup();
+        self.choose(entry.span.clone(), what, entry.name, choices.into_iter().map(|it| (it, ())))?;
+        self.whole(entry.item, &format!("{prefix}{}", entry.name), indices, assignment)
+    }
+
+    fn whole(
         &mut self,
         item: &Item<'_>,
-        variable: &tree::Variable,
-        scope: Scope<'_>,
-    ) -> Option<Vec<i32>> {
-        let group = scope.program.group(variable).map(Group::from);
-        let element = Element { value_type: variable.scalar.stored_as, group: group.as_ref() };
-        self.array(item, element, &variable.dimensions, scope)
+        name: &str,
+        indices: &[u32],
+        assignment: &mut Assignment<'_, '_>,
+    ) -> Option<()> {
+        let Assignment { declared, scope, .. } = *assignment;
+        if let Some(at) = declared.iter().position(|(variable, _)| variable.name == name) {
+            let (variable, usual) = declared[at];
+            let (outer, inner) = variable.dimensions.split_at(indices.len());
+            let group = scope.program.group(variable).map(Group::from);
+            let element = Element { value_type: variable.scalar.stored_as, group: group.as_ref() };
+            let words = self.array(item, element, inner, scope)?;
+            let position = outer.iter().zip(indices).fold(0, |sum, (length, at)| sum * length + at);
+            let all = assignment.given.entry(at).or_insert_with(|| usual.to_vec());
+            all.resize(variable.words() as usize, 0);
+            all[position as usize * words.len()..][..words.len()].copy_from_slice(&words);
+            return Some(());
+        }
+        let Some(list) = item.get_ref().as_array() else {
+            let (entries, prefix) = (self.entries(item)?, format!("{name}."));
+            let fields =
+                entries.iter().map(|it| self.member(it, "field", &prefix, indices, assignment));
+            return all(fields).map(drop);
+        };
+        let leaves = declared.iter().filter(|(leaf, _)| part_of(&leaf.name, name).is_some());
+        let lengths =
+            BTreeSet::from_iter(leaves.map(|(leaf, _)| leaf.dimensions.get(indices.len())));
+        let [Some(&length)] = Vec::from_iter(lengths)[..] else {
+            return self.mismatch(item, "a table");
+        };
+        if list.len() != length as usize {
+            return self.refuse(item.span(), format_args!("expected a list of {length}"), "");
+        }
+        let elements = (0..).zip(list.iter());
+        all(elements.map(|(at, it)| self.whole(it, name, &[indices, &[at]].concat(), assignment)))
+            .map(drop)
     }
 
     fn array(
@@ -101,8 +174,10 @@ impl Reader<'_, '_> {
 
     /// A number, or a string of members as the tools show them.
     fn named(&mut self, item: &Item<'_>, group: &Group, value_type: ValueType) -> Option<i32> {
-        let Some(text) = item.get_ref().as_str() else { return self.word(item, value_type) };
-        let word = parse_named(group, value_type, text);
+        let word = match item.get_ref().as_str() {
+            Some(text) => parse_named(group, value_type, text),
+            None => check_member(group, self.word(item, value_type)?),
+        };
         word.map_or_else(|problem| self.refuse(item.span(), problem, ""), Some)
     }
 

@@ -9,8 +9,8 @@ mod vocabulary;
 use std::collections::{BTreeMap, HashMap};
 
 use camwheel_runtime::{
-    CodeIndex, Entity, Event, Field, LogPoints, Observer, Quirk, Schedule, Shape, Slot,
-    SymbolClass, World,
+    CodeIndex, Entity, Event, LogPoints, Observer, Quirk, Schedule, Shape, Slot, SymbolClass,
+    ValueType, World,
 };
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -107,15 +107,18 @@ pub fn record(
     checker.end_run(&run, wanted);
     let describe = |variable: &Variable<'_>, word: usize| {
         let symbol = variable.symbol;
-        json!({ "name": symbol.name(), "type": symbol.value_type.name(), "group": variable.group_id(), "word": word, "words": symbol.words })
+        json!({ "name": variable.name(), "type": symbol.value_type.name(), "group": variable.group_id(), "word": word, "words": symbol.words })
     };
-    let mut word = camera.first_global;
-    let globals = globals.iter().map(|global| {
-        let first = word;
-        word += usize::from(global.symbol.words);
-        describe(global, first)
+    // The page has a word for every value, packed or not.
+    let describe_all = |variables: &[Variable<'_>], first: usize| {
+        let starts = variables.iter().scan(first, |word, it| {
+            Some(std::mem::replace(word, *word + usize::from(it.symbol.words)))
+        });
+        Vec::from_iter(variables.iter().zip(starts).map(|(it, word)| describe(it, word)))
+    };
+    let own_fields = legend.own_fields.iter().map(|(controller, fields)| {
+        (controller, describe_all(fields, FIRST_FIELD + values_in(&legend.fields)))
     });
-    let globals = Vec::from_iter(globals);
     let controllers =
         program.image().symbols().filter(|symbol| symbol.class == SymbolClass::Controller);
     let events = legend.events.iter().map(|event| {
@@ -143,8 +146,9 @@ pub fn record(
         "slots": camera.serials.len(),
         "slotWords": camera.slot_words,
         "words": camera.state.len(),
-        "fields": Vec::from_iter(legend.fields.iter().map(|field| describe(field, field.symbol.index.into()))),
-        "globals": globals,
+        "fields": describe_all(&legend.fields, FIRST_FIELD),
+        "ownFields": BTreeMap::from_iter(own_fields),
+        "globals": describe_all(&globals, camera.first_global),
         "controllers": BTreeMap::from_iter(controllers.map(|symbol| (symbol.index, symbol.name()))),
         "groups": legend.debug.vocabulary.groups,
         "states": legend.debug.states,
@@ -152,7 +156,7 @@ pub fn record(
         "events": Vec::from_iter(events),
         "findings": Vec::from_iter(divergence.into_iter().chain(findings)),
         "backdrop": run.session().backdrop().words,
-        "sceneryWord": word,
+        "sceneryWord": camera.first_global + values_in(&globals),
         "tables": Vec::from_iter(run.session().tables().iter().map(Table::as_text)),
     });
     let mut texts = Vec::from_iter(camera.texts);
@@ -162,6 +166,20 @@ pub fn record(
         texts: texts.into_iter().map(|(text, _)| text).collect(),
         frames: camera.frames,
     })
+}
+
+fn values_in(variables: &[Variable<'_>]) -> usize {
+    variables.iter().map(|variable| usize::from(variable.symbol.words)).sum()
+}
+
+/// A word as the page reads it. There a ref is its slot plus one, with no generation.
+fn for_the_page(legend: &Legend<'_>, value_type: ValueType, word: i32) -> i32 {
+    match value_type {
+        ValueType::Ref => {
+            legend.scalar(value_type, word).slot().map_or(0, |slot| i32::from(slot.0) + 1)
+        }
+        _ => word,
+    }
 }
 
 /// The observer that takes the frames. The state is the live count, the order, the slots, the globals, then the scenery.
@@ -187,9 +205,9 @@ struct Camera<'a> {
 
 impl<'a> Camera<'a> {
     fn new(legend: &'a Legend<'a>, globals: &'a [Variable<'a>], shape: Shape) -> Self {
-        let ends =
-            legend.fields.iter().map(|field| usize::from(field.symbol.index + field.symbol.words));
-        let (slots, slot_words) = (usize::from(shape.capacity), ends.fold(FIRST_FIELD, usize::max));
+        let most_own = legend.own_fields.values().map(|fields| values_in(fields)).max();
+        let slot_words = FIRST_FIELD + values_in(&legend.fields) + most_own.unwrap_or(0);
+        let slots = usize::from(shape.capacity);
         Self {
             legend,
             globals,
@@ -243,10 +261,17 @@ impl<'a> Camera<'a> {
                 &mut state[1 + self.serials.len() + slot * self.slot_words..][..self.slot_words];
             (words[SERIAL], words[KIND], words[STATE]) =
                 (self.serials[slot], entity.kind().into(), entity.state().into());
-            (FIRST_FIELD..self.slot_words)
-                .for_each(|field| words[field] = entity.get(Field::at(field as u8)));
+            let values = self.legend.fields_of(entity.kind()).flat_map(|field| {
+                field
+                    .values(entity)
+                    .map(|word| for_the_page(self.legend, field.symbol.value_type, word))
+            });
+            words[FIRST_FIELD..].iter_mut().zip(values).for_each(|(word, value)| *word = value);
         }
-        self.globals.iter().for_each(|global| state.extend(global.words(world).iter()));
+        for global in self.globals {
+            let shown = |word| for_the_page(self.legend, global.symbol.value_type, word);
+            state.extend(global.words(world).iter().map(shown));
+        }
         state.extend(run.session().scenery().words);
 
         // The scenery may grow or shrink, and ends at a zero.
@@ -296,7 +321,14 @@ impl Observer for Camera<'_> {
     }
 
     fn event(&mut self, _: &World<'_>, event: Event<'_>) {
-        self.log(Happening::Declared as i32 + i32::from(event.id.0), event.arguments);
+        let declared = self.legend.events.get(usize::from(event.id.0));
+        let mut arguments = event.arguments.to_vec();
+        for (word, &(_, value_type)) in
+            arguments.iter_mut().zip(declared.iter().flat_map(|it| &it.parameters))
+        {
+            *word = for_the_page(self.legend, value_type, *word);
+        }
+        self.log(Happening::Declared as i32 + i32::from(event.id.0), &arguments);
     }
 
     fn spawned(&mut self, _: &World<'_>, entity: Entity<'_>) {

@@ -1,7 +1,7 @@
 //! What a name in an expression stands for.
 
 use camwheel_compiler::vocabulary::{Group, GroupId};
-use camwheel_runtime::{Entity, SymbolClass, ValueType};
+use camwheel_runtime::{Entity, Slot, SymbolClass, ValueType};
 use camwheel_vm::{KIND_FIELD, STATE_FIELD};
 
 use super::{Expression, Scope};
@@ -11,7 +11,7 @@ use crate::{
         subject::Subject,
     },
     error::{Error, Result},
-    program::no_member,
+    program::{Variable, no_member},
     suggestion,
 };
 
@@ -26,7 +26,7 @@ impl<'s> Scope<'s> {
             Expression::Name(name) => self.named(name, None).map(drop),
             Expression::Field(owner, name) => match self.qualified(owner, name) {
                 Some(constant) => constant.map(drop),
-                None if self.is_field(name) => self.vet(owner),
+                None if self.is_field(name) || self.is_part_of_a_struct(name) => self.vet(owner),
                 None => self.vet(owner).and(Err(self.unknown(name))),
             },
             Expression::Unary(_, inner) => self.vet(inner),
@@ -50,9 +50,10 @@ impl<'s> Scope<'s> {
             [(first, _), (second, _), ..] => {
                 Error::unable(format_args!("which `{name}`? Write {first} or {second}"))
             }
-            [] if name == "self" || self.is_field(name) => {
-                Error::unable("there is no `self` here; name a slot, as in `3.state`")
-            }
+            [] if name == "self" || self.is_field(name) => match self.this() {
+                Some(this) => return self.field(this, name),
+                None => Error::unable("there is no `self` here; name a slot, as in `3.state`"),
+            },
             [] if self.is_known(name) => {
                 Error::unable(format_args!("`{name}` is not in scope here"))
             }
@@ -63,11 +64,13 @@ impl<'s> Scope<'s> {
     /// What the name means without any help from the expression around it, innermost first.
     pub(super) fn variable(&self, name: &str) -> Option<Located<'s>> {
         let Subject { legend, globals, .. } = self.subject;
-        let mut locals = self.at.into_iter().flat_map(|at| self.subject.locals_at(at));
-        let parameter = || self.parameters().find(|(known, _)| *known == name).map(|(_, it)| it);
-        let global = || globals.iter().find(|it| it.symbol.name() == name).map(Located::global);
-        let constants = &legend.debug.vocabulary.constants;
-        let constant = || Located::constant(constants.iter().find(|it| it.name == name)?);
+        let parameter = || Located::among(name, self.parameters());
+        let global =
+            || Located::among(name, globals.iter().map(|it| (it.name(), Located::global(it))));
+        // A program's own constant comes after a module's of the same name.
+        let constants = legend.debug.vocabulary.constants.iter();
+        let constants = constants.filter_map(|it| Some((&*it.name, Located::constant(it)?)));
+        let constant = || Located::last_among(name, constants);
         let built_in = || match name {
             "frame" => Some(Located::known(self.world.frame().cast_signed(), ValueType::U32, None)),
             "self" => Some(Located::known(self.this()?.id().to_word(), ValueType::Ref, None)),
@@ -75,8 +78,27 @@ impl<'s> Scope<'s> {
                 self.this().filter(|_| self.is_field(name)).and_then(|it| self.field(it, name).ok())
             }
         };
-        let local = locals.find(|local| local.name == name).map(Located::local);
+        let local = Located::last_among(name, self.locals().into_iter());
         local.or_else(parameter).or_else(global).or_else(constant).or_else(built_in)
+    }
+
+    /// The variables in scope, in the order declared.
+    pub fn locals(&self) -> Vec<(&'s str, Located<'s>)> {
+        let in_scope = self.at.into_iter().flat_map(|at| self.subject.locals_at(at));
+        let mut locals =
+            Vec::from_iter(in_scope.map(|local| (&*local.name, Located::local(local))));
+        locals.reverse();
+        locals
+    }
+
+    /// The fields in a slot: those of every entity, and its occupant's own.
+    pub fn fields(&self, slot: Slot) -> Vec<(&'s str, Located<'s>)> {
+        let (legend, occupant) = (self.subject.legend, self.world.pool().occupant(slot));
+        let located = |field: &Variable<'s>| (field.name(), Located::field(field, slot));
+        match occupant {
+            Some(entity) => legend.fields_of(entity.kind()).map(located).collect(),
+            None => legend.fields.iter().map(located).collect(),
+        }
     }
 
     /// `Type.MEMBER` or `Controller.State`. `None` if the owner is neither a type nor a controller.
@@ -99,13 +121,31 @@ impl<'s> Scope<'s> {
         let slot = entity.slot();
         let built_in =
             |field: u8, value_type| Located::word(Home::Field(slot, field.into()), value_type);
-        match (name, self.subject.field(name)) {
+        let aliases = self.subject.aliases.iter();
+        let aliases = aliases.map(|(alias, field)| (*alias, Located::field(field, slot)));
+        match (name, Located::among(name, self.fields(slot).into_iter().chain(aliases))) {
             ("kind", _) => Ok(built_in(KIND_FIELD, ValueType::U16)),
             ("state", _) => Ok(built_in(STATE_FIELD, ValueType::U8)),
-            (_, Some(field)) => Ok(Located::field(field, slot)),
+            (_, Some(field)) => Ok(field),
             ("slot", None) => Ok(Located::known(slot.0.into(), ValueType::U16, None)),
-            _ => Err(self.unknown(name)),
+            _ => Err(self.not_its_own(slot, name).unwrap_or_else(|| self.unknown(name))),
         }
+    }
+
+    /// What to say of a field that only other controllers have.
+    fn not_its_own(&self, slot: Slot, name: &str) -> Option<Error> {
+        let legend = self.subject.legend;
+        let owner = legend.all_fields().find(|field| first_name(field.name()) == name)?.owner()?;
+        let occupant = match self.world.pool().occupant(slot).map(|it| legend.controller(it.kind()))
+        {
+            Some(Some(controller)) => format!("is of `{controller}`"),
+            Some(None) => "has no controller".to_owned(),
+            None => "is free".to_owned(),
+        };
+        Some(Error::unable(format_args!(
+            "`{name}` is a field of `{owner}`, and slot {} {occupant}",
+            slot.0
+        )))
     }
 
     /// The arguments of the event that is being emitted.
@@ -147,7 +187,13 @@ impl<'s> Scope<'s> {
     }
 
     fn is_field(&self, name: &str) -> bool {
-        BUILT_IN_FIELDS.contains(&name) || self.subject.field(name).is_some()
+        let declared = self.subject.legend.all_fields().map(Variable::name);
+        let mut fields = declared.chain(self.subject.aliases.iter().map(|&(alias, _)| alias));
+        BUILT_IN_FIELDS.contains(&name) || fields.any(|field| first_name(field) == name)
+    }
+
+    fn is_part_of_a_struct(&self, name: &str) -> bool {
+        self.dotted_names().any(|known| known.split('.').skip(1).any(|part| part == name))
     }
 
     fn is_known(&self, name: &str) -> bool {
@@ -155,8 +201,12 @@ impl<'s> Scope<'s> {
     }
 
     fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.dotted_names().map(first_name)
+    }
+
+    fn dotted_names(&self) -> impl Iterator<Item = &str> + Clone {
         let Subject { legend, globals, locals, .. } = self.subject;
-        let variables = legend.fields.iter().chain(globals).map(|variable| variable.symbol.name());
+        let variables = legend.all_fields().chain(globals).map(Variable::name);
         let parameters =
             legend.events.iter().flat_map(|event| &event.parameters).map(|(name, _)| *name);
         let members = self.groups().flat_map(|(_, group)| &group.members);
@@ -179,4 +229,9 @@ impl<'s> Scope<'s> {
             .unwrap_or_default();
         Error::unable(format_args!("nothing is called `{name}`{hint}"))
     }
+}
+
+/// That of the struct, if it is the name of a field of one.
+fn first_name(dotted: &str) -> &str {
+    dotted.split('.').next().unwrap_or(dotted)
 }

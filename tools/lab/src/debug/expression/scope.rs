@@ -11,6 +11,7 @@ use crate::{
         subject::Subject,
     },
     error::{Error, Result},
+    suggestion,
 };
 
 /// What names mean at a moment.
@@ -45,6 +46,7 @@ impl<'s> Scope<'s> {
     /// One word of a field or a global.
     pub fn word_of_state(&self, expression: &Expression) -> Result<Located<'s>> {
         match self.locate(expression)? {
+            found if !found.leaves.is_empty() => Err(whole_struct(expression, &found)),
             Located { home: Home::Register(_) | Home::Known(_), .. } => {
                 Err(Error::unable(format_args!("`{expression}` is not a field or a global")))
             }
@@ -54,6 +56,9 @@ impl<'s> Scope<'s> {
     }
 
     pub fn value(&self, located: &Located<'_>) -> Value {
+        if !located.leaves.is_empty() {
+            return Value::Struct(self.bindings(&located.leaves));
+        }
         if !located.dimensions.is_empty() {
             let elements = (0..).map_while(|index| located.element(index));
             return Value::Array(elements.map(|element| self.value(&element)).collect());
@@ -72,10 +77,14 @@ impl<'s> Scope<'s> {
     /// The event that is being emitted.
     pub fn emitted(&self) -> Option<Emitted> {
         let declared = self.subject.legend.events.get(usize::from(self.event?.id.0))?;
-        let arguments = self
-            .parameters()
-            .map(|(name, located)| Binding { name: name.to_owned(), value: self.value(&located) });
-        Some(Emitted { name: declared.name.to_owned(), arguments: arguments.collect() })
+        let arguments = self.bindings(&Vec::from_iter(self.parameters()));
+        Some(Emitted { name: declared.name.to_owned(), arguments })
+    }
+
+    /// Variables with their values, a struct as one.
+    pub fn bindings(&self, variables: &[(&str, Located<'_>)]) -> Vec<Binding> {
+        let wholes = Located::gathered(variables).into_iter();
+        wholes.map(|(name, it)| Binding { name: name.to_owned(), value: self.value(&it) }).collect()
     }
 
     pub fn this(&self) -> Option<Entity<'s>> {
@@ -107,9 +116,7 @@ impl<'s> Scope<'s> {
             &Expression::Literal(value_type, word) => Operand { word, value_type, group: None },
             Expression::Name(name) => return self.named(name, likely),
             Expression::Field(owner, name) => {
-                return self
-                    .qualified(owner, name)
-                    .unwrap_or_else(|| self.field(self.entity(&self.locate(owner)?)?, name));
+                return self.qualified(owner, name).unwrap_or_else(|| self.part(owner, name));
             }
             Expression::Element(array, index) => {
                 let (whole, index) = (self.locate(array)?, self.operand(index, None)?.index()?);
@@ -135,9 +142,28 @@ impl<'s> Scope<'s> {
         Ok(Located::known(result.word, result.value_type, result.group))
     }
 
+    /// A field of a struct or of an entity.
+    fn part(&self, owner: &Expression, name: &str) -> Result<Located<'s>> {
+        let whole = self.locate(owner)?;
+        if whole.leaves.is_empty() {
+            return self.field(self.entity(&whole)?, name);
+        }
+        Located::among(name, whole.leaves.iter().cloned()).ok_or_else(|| {
+            let known = Located::gathered(&whole.leaves);
+            let hint = suggestion::hint(name, known.iter().map(|&(name, _)| name));
+            Error::unable(format_args!(
+                "`{owner}` has no field `{name}`; {}",
+                hint.unwrap_or_default()
+            ))
+        })
+    }
+
     fn operand(&self, expression: &Expression, likely: Option<GroupId>) -> Result<Operand> {
-        let Located { home, value_type, group, dimensions, .. } =
-            self.locate_among(expression, likely)?;
+        let found = self.locate_among(expression, likely)?;
+        if !found.leaves.is_empty() {
+            return Err(whole_struct(expression, &found));
+        }
+        let Located { home, value_type, group, dimensions, .. } = found;
         let operand = Operand { word: home.read(self.world), value_type, group };
         dimensions.is_empty().then_some(operand).ok_or_else(|| whole_array(expression))
     }
@@ -156,4 +182,8 @@ impl<'s> Scope<'s> {
 
 fn whole_array(array: &Expression) -> Error {
     Error::unable(format_args!("name one element, such as `{array}[0]`"))
+}
+
+fn whole_struct(whole: &Expression, found: &Located<'_>) -> Error {
+    Error::unable(format_args!("name one field, such as `{whole}.{}`", found.leaves[0].0))
 }

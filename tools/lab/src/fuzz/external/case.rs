@@ -57,6 +57,9 @@ impl Turn {
 
 /// The word if the dial can be set to it. Clamping the others would make nearly all of them an end of its range.
 fn wrapped(word: i32, Dial { limit, .. }: &Dial) -> i32 {
+    if let Some(members) = limit.members().filter(|it| !it.is_empty() && !it.contains(&word)) {
+        return members[word.cast_unsigned() as usize % members.len()];
+    }
     let (least, most) = (*limit.range.start(), *limit.range.end());
     (least + (limit.number(word) - least).rem_euclid(most - least + 1)) as i32
 }
