@@ -97,7 +97,11 @@ impl Arguments {
             &files,
         )?;
 
-        run.count(if self.meter { u64::MAX } else { USUALLY_COUNTED_INSTRUCTIONS });
+        // Scripts compare summaries, and a count changes with the compiler, so JSON has one only on request.
+        let is_counted = self.meter || !self.json;
+        if is_counted {
+            run.count(if self.meter { u64::MAX } else { USUALLY_COUNTED_INSTRUCTIONS });
+        }
         let program = *run.program();
         let legend = Legend::of(&program)?;
         let mut observers =
@@ -126,7 +130,7 @@ impl Arguments {
             (Some(file), _) => file.commit_with(&run.snapshot()?)?,
             (None, _) => {}
         }
-        let instructions = run.taken();
+        let instructions = is_counted.then(|| run.taken()).flatten();
         let summary = Summary { findings, instructions, ..Summary::new(&run, ending, observers.0) };
         let reported = summary::report(&summary, self.json, console);
         match summary.instructions.filter(|_| self.meter && !self.json) {

@@ -176,7 +176,7 @@ fn a_run_shows_the_most_that_it_took_beside_the_bounds() {
         "counted_to_frame": 9, "costliest_frame": 4, "most_in_a_frame": 2 * bound, "frame_bound": 5 * bound,
         "controllers": [{ "name": "Busy", "most": bound, "bound": bound }],
     });
-    assert_eq!(sandbox.run("run a.ctl --frames 9 --json").json()["instructions"], expected);
+    assert_eq!(sandbox.run("run a.ctl --frames 9 --json --meter").json()["instructions"], expected);
     let text = sandbox.run("run a.ctl --frames 9").succeeds().stdout;
     assert!(
         text.contains(&format!("{} in frame 4; the bound is {}", 2 * bound, 5 * bound)),
@@ -190,9 +190,7 @@ fn a_long_run_is_counted_to_its_end_only_when_asked() {
         controller Busy { state S { for i in 0..4_000_000 { n += i & 1; } } }";
     let sandbox = Sandbox::new();
     sandbox.write("a.ctl", program);
-    let counted = |flag| {
-        let summary = sandbox.run(&format!("run a.ctl --frames 3 --json{flag}")).succeeds().json();
-        summary["instructions"]["counted_to_frame"].clone()
-    };
-    assert_eq!([counted(""), counted(" --meter")], [2, 3]);
+    let text = |flag| sandbox.run(&format!("run a.ctl --frames 3{flag}")).succeeds().stdout;
+    assert!(text("").contains("most instructions up to frame 2 "));
+    assert!(text(" --meter").contains("most instructions\n"));
 }

@@ -121,7 +121,7 @@ fn a_watch_on_an_own_field_passes_over_the_next_controller_in_its_slot() {
         "goto 4\nwatch 0.health\nc\nc\np 0.fuse",
         &["a.ctl:38", "frame_limit", "0.fuse = "],
     );
-    assert_eq!(printed.matches("a.ctl:").count(), 1, "{printed}");
+    assert_eq!(printed.matches("changed from").count(), 1, "{printed}");
 }
 
 #[test]

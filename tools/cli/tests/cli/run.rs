@@ -29,12 +29,19 @@ const ODD_FRAMES: &str = r#"
 
 #[test]
 fn the_summary_is_readable_and_keeps_quirks_apart() {
-    let hash = summary(ODD_FRAMES, "--frames 6")["hash"].as_str().unwrap().to_owned();
+    let metered = summary(ODD_FRAMES, "--frames 6 --meter");
+    let (hash, taken) = (metered["hash"].as_str().unwrap(), &metered["instructions"]);
+    let [frame, frame_bound] = ["most_in_a_frame", "frame_bound"].map(|key| &taken[key]);
+    let [update, update_bound] = ["most", "bound"].map(|key| &taken["controllers"][0][key]);
     let expected = format!(
         "outcome  frame_limit
 frames   6
 pool     1 spawned, 0 released, 1 live; at most 1 of 100 slots
 hash     {hash}
+
+most instructions
+  a frame    {frame} in frame 3; the bound is {frame_bound}
+  an update  {update} by Clock; its bound is {update_bound}
 
 globals
   speed   -1.5

@@ -130,7 +130,8 @@ fn a_test_takes_its_scenario_and_flags_and_keeps_the_inputs_that_it_assigns() {
     let sandbox = counter(
         r#"test "set up" {
             assert(count(Counter) == 2, "a body");
-            log("drew {}", random(1000));
+            let drawn = random(1000);
+            log("drew {}", drawn);
             wait 2;
             step = 5;
             wait 4;
