@@ -98,7 +98,7 @@ fn a_breakpoint_gives_the_stack_and_each_calls_variables() {
                 assert_eq!(shown(&paused.locals(1)), ["cause=RAM"]);
                 assert_eq!(paused.evaluate(&parsed("cause"), 1).unwrap().to_string(), "RAM");
                 assert_eq!(shown(&paused.globals()), ["total=4"]);
-                let pool = paused.pool();
+                let pool = paused.pools().remove(0);
                 assert_eq!(
                     (pool.live, pool.next_free),
                     (vec![paused.this().unwrap()], Some(Slot(1)))

@@ -11,7 +11,7 @@
  * @property {number} words The length of the state.
  * @property {Variable[]} fields Their words count from a slot's first.
  * @property {Record<string, Variable[]>} [ownFields] By controller. Those of different controllers share words.
- * @property {{name: string, first: number, slots: number}[]} [pools] If there are several.
+ * @property {{name: string, first: number, slots: number}[]} [pools] A trace has none.
  * @property {Variable[]} globals
  * @property {Record<number, string>} controllers By kind.
  * @property {Group[]} groups The enums and flag sets.

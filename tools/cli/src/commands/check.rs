@@ -10,6 +10,9 @@ use camwheel_lab::{
     target::Target,
 };
 
+/// How many parts of the frame's bound share a line.
+const TERMS_IN_A_ROW: usize = 4;
+
 /// Compile and verify a program, and show the most that it can take
 #[derive(clap::Args)]
 #[command(
@@ -102,7 +105,17 @@ fn print_bounds(bounds: &Bounds, console: &mut dyn Console) -> Result {
         )?;
     }
     let frame = bounds.max_frame_instructions;
+    let updates = bounds.controllers.iter().filter_map(|bound| {
+        let counted = bound.counted_updates.filter(|&counted| counted > 0)?;
+        Some(format!("{counted} × {} for {}", bound.max_instructions, bound.name))
+    });
+    let checks: u64 = bounds.invariants.iter().map(|bound| u64::from(bound.max_instructions)).sum();
+    let terms =
+        Vec::from_iter(updates.chain((checks > 0).then(|| format!("{checks} for invariants"))));
     writeln!(console, "\n{HEADING}frame{HEADING:#}  at most {frame} instructions")?;
+    for row in terms.chunks(TERMS_IN_A_ROW) {
+        writeln!(console, "       {}", row.join(", "))?;
+    }
     let pools =
         bounds.pools.iter().map(|pool| format!("{} slots of {}", pool.slots, pool.slot_bytes));
     let pools = Vec::from_iter(pools).join(" and ");
@@ -136,7 +149,7 @@ fn parts(pool: &PoolLayout) -> Vec<(usize, String, &[FieldSize])> {
 }
 
 fn print_slot(pool: &PoolLayout, console: &mut dyn Console) -> Result {
-    let name = if pool.name.is_empty() { "the pool" } else { &pool.name };
+    let name = if pool.name.is_empty() { "the default pool" } else { &pool.name };
     writeln!(console, "\n{HEADING}a slot of {name}: {} bytes{HEADING:#}", pool.slot_bytes)?;
     for (bytes, what, fields) in parts(pool) {
         writeln!(console, "  {bytes:>4}  {what}")?;

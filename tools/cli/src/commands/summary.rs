@@ -5,7 +5,7 @@ use std::fmt::Display;
 use camwheel_lab::{
     console::{Console, HEADING, column_width},
     error::{Error, Result},
-    run::{Sightings, Summary, Taken, TakenByUpdate},
+    run::{PoolUse, Sightings, Summary, Taken, TakenByUpdate},
 };
 
 /// Prints it, and fails if the run did.
@@ -30,6 +30,11 @@ fn print(summary: &Summary<'_>, console: &mut dyn Console) -> Result {
     writeln!(console, "{HEADING}frames{HEADING:#}   {}", summary.frames)?;
     writeln!(console, "{HEADING}pool{HEADING:#}     {pool}")?;
     writeln!(console, "{HEADING}hash{HEADING:#}     {}", summary.hash)?;
+    let pools = summary.pools.iter().map(|PoolUse { name, live, peak_live, slots }| {
+        let name = if name.is_empty() { "default" } else { name };
+        (name, format!("{live} live; at most {peak_live} of {slots} slots"))
+    });
+    print_section("pools", &Vec::from_iter(pools), console)?;
     if let Some(taken) = &summary.instructions {
         print_taken(taken, summary.frames, console)?;
     }

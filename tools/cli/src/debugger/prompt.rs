@@ -159,7 +159,7 @@ impl<'a> Prompt<'a> {
         let lines = match TOPICS.into_iter().find(|known| known.starts_with(topic)) {
             Some("locals") => paused.locals(0).iter().map(show::binding).collect(),
             Some("globals") => paused.globals().iter().map(show::binding).collect(),
-            Some("pool") => show::pool(&paused.pool()),
+            Some("pool") => paused.pools().iter().flat_map(show::pool).collect(),
             Some("threads") => paused.threads().to_vec(),
             Some(_) => paused
                 .breakpoints()

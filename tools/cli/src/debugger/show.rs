@@ -125,9 +125,11 @@ pub fn slot(slot: &SlotState, paused: &Paused<'_>) -> Result<String> {
     Ok(heading(slot) + &String::from_iter(lines))
 }
 
-pub fn pool(PoolState { live, capacity, next_free }: &PoolState) -> Vec<String> {
+pub fn pool(PoolState { name, live, capacity, next_free }: &PoolState) -> Vec<String> {
     let next = next_free.map(|slot| format!("; the next spawn takes slot {}", slot.0));
-    let total = format!("{} of {capacity} slots are live{}", live.len(), next.unwrap_or_default());
+    let place = if name.is_empty() { String::new() } else { format!(" in {name}") };
+    let next = next.unwrap_or_default();
+    let total = format!("{} of {capacity} slots are live{place}{next}", live.len());
     let lines =
         live.iter().enumerate().map(|(position, it)| format!("{position:4}  {}", heading(it)));
     lines.chain([total]).collect()

@@ -118,11 +118,35 @@ fn the_costliest_path_names_its_lines_loops_and_calls() {
 }
 
 #[test]
-fn every_path_of_the_bundled_games_adds_up_to_its_bound() {
+fn the_parts_of_every_bound_and_slot_add_up() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.ctl", NESTED);
-    for target in ["a.ctl", "demo", "duel", "football", "fountain"] {
+    let limited = NESTED
+        .replace("in entities", "in Cheap")
+        .replace("controller Cheap", "controller Cheap max 3");
+    sandbox
+        .write("a.ctl", NESTED)
+        .write("b.ctl", limited)
+        .write("c.ctl", include_str!("turrets.ctl"));
+    for target in ["a.ctl", "b.ctl", "c.ctl", "demo", "duel", "mech-fight", "fountain"] {
         let bounds = sandbox.run(&format!("check {target} --json")).succeeds().json();
+        let number = |of: &Value, key: &str| of[key].as_u64().unwrap_or(1);
+        let counted =
+            ["controllers", "invariants"].iter().flat_map(|key| bounds[key].as_array().unwrap());
+        let frame: u64 =
+            counted.map(|it| number(it, "counted_updates") * number(it, "max_instructions")).sum();
+        assert_eq!(bounds["max_frame_instructions"], frame, "{target}");
+        for pool in bounds["pools"].as_array().unwrap() {
+            let controllers = pool["controllers"].as_array().unwrap().iter();
+            let largest =
+                controllers.map(|it| number(it, "field_bytes") + number(it, "wait_bytes")).max();
+            let shared = ["built_in_bytes", "list_bytes", "common_bytes", "goal_bytes"]
+                .map(|key| number(pool, key));
+            assert_eq!(
+                pool["slot_bytes"],
+                shared.iter().sum::<u64>() + largest.unwrap_or(0),
+                "{target}"
+            );
+        }
         let controllers = bounds["controllers"].as_array().unwrap().iter();
         let flags = controllers.map(|bound| format!(" --path {}", bound["name"].as_str().unwrap()));
         let line = format!("check {target} --json{}", String::from_iter(flags));
@@ -159,6 +183,24 @@ fn a_slot_is_its_fields_its_goals_and_its_largest_wait() {
     for part in
         ["12 for Patient's waits", "8  path: [u8; 2]", "2 words of waiting variables, at a.ctl:7"]
     {
+        assert!(text.contains(part), "{text}");
+    }
+}
+
+#[test]
+fn each_pool_has_its_own_slot_and_its_own_share_of_the_frame() {
+    let sandbox = Sandbox::new();
+    let bounds =
+        sandbox.write("a.ctl", include_str!("turrets.ctl")).run("check a.ctl --json").json();
+    let shots = &bounds["pools"][1];
+    assert_eq!(
+        json!([shots["name"], shots["slots"], shots["slot_bytes"], shots["sized_by"]]),
+        json!(["Shots", 200, 32, "Shot"])
+    );
+    assert_eq!(bounds["pools"][0]["sized_by"], "Turret");
+    assert_eq!([0, 1].map(|at| &bounds["controllers"][at]["counted_updates"]), [8, 200]);
+    let text = sandbox.run("check a.ctl --slots").succeeds().stdout;
+    for part in ["200 slots of 32", "in Shots: ", "8 for Shot's fields", "4  owner: ref", "8 × "] {
         assert!(text.contains(part), "{text}");
     }
 }

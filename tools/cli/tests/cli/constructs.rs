@@ -231,3 +231,55 @@ fn the_fuzzer_gives_an_enum_each_of_its_members_and_nothing_else() {
     assert_eq!(found.status, Some(1));
     assert!(found.stdout.contains("tell(mode: FLEE)"), "{found:?}");
 }
+
+/// In frame 1 the first shot and the first turret go, and each is not the last of its pool.
+const POOLS: &str = "pool 4; pool Shots 3;
+    controller Turret max 2 { fields { plan: [i32; 5] } state S { if self.plan[0] == 1 { release(self); } } }
+    controller Shot in Shots { fields { is_spent: bool } state S { if self.is_spent { release(self); } } }
+    start {
+        let _ = spawn(Shot { is_spent: true }); let _ = spawn(Shot); let _ = spawn(Shot);
+        let _ = spawn(Turret { plan: [1; 5] }); let _ = spawn(Turret);
+    }";
+
+#[test]
+fn a_summary_the_debugger_and_a_page_keep_the_pools_apart() {
+    let sandbox = Sandbox::new();
+    let summary =
+        sandbox.write("a.ctl", POOLS).run("run a.ctl --frames 2 --json").succeeds().json();
+    let expected = json!([
+        { "name": "", "live": 1, "peak_live": 2, "slots": 4 },
+        { "name": "Shots", "live": 2, "peak_live": 3, "slots": 3 },
+    ]);
+    assert_eq!(summary["pools"], expected);
+    let text = sandbox.run("run a.ctl --frames 2").stdout;
+    assert!(text.contains("Shots    2 live; at most 3 of 3 slots"), "{text}");
+
+    let printed = sandbox.type_into("debug a.ctl", "frame\ninfo pool\np 5").succeeds().stdout;
+    for part in [
+        "1 of 4 slots are live; the next spawn takes slot 0",
+        "2 of 3 slots are live in Shots; the next spawn takes slot 4",
+        "is_spent = false",
+    ] {
+        assert!(printed.contains(part), "{printed}");
+    }
+
+    sandbox.run("view a.ctl --frames 1 -o a.html").succeeds();
+    let page = recording(&sandbox, "a.html");
+    assert_eq!(page["pools"][1], json!({ "name": "Shots", "first": 4, "slots": 3 }));
+    let moves = [0, 1].map(|at| [1, 3].map(|part| &page["frames"][1][1][at][part]));
+    assert_eq!(moves, [[0, 1], [4, 6]]);
+}
+
+#[test]
+fn a_scenario_has_room_for_bodies_by_pool_and_by_max() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ctl", POOLS);
+    let run = |kind: &str, count: usize| {
+        let bodies = format!("[[bodies]]\ntype = \"{kind}\"\n").repeat(count);
+        sandbox.write("a.toml", format!("controllers = \"a.ctl\"\n{bodies}")).run("check a.toml")
+    };
+    run("Shot", 3).succeeds();
+    run("Shot", 4).fails(1, "the pool `Shots` has 3");
+    run("Turret", 2).succeeds();
+    run("Turret", 3).fails(1, "`Turret` has `max 2`");
+}

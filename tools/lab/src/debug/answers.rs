@@ -103,9 +103,11 @@ pub struct Occupant {
     pub state_name: Option<String>,
 }
 
-/// The whole pool.
+/// One of the pools.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PoolState {
+    /// Empty for the default pool.
+    pub name: String,
     /// The live entities, in their order.
     pub live: Vec<SlotState>,
     /// How many slots there are.

@@ -89,14 +89,19 @@ impl Paused<'_> {
         self.scope.bindings(&Vec::from_iter(globals.map(|it| (it.name(), Located::global(it)))))
     }
 
-    /// The live entities, and what is free.
-    pub fn pool(&self) -> PoolState {
-        let pool = self.scope.world.pool();
-        PoolState {
-            live: pool.live().map(|entity| self.slot_state(entity.slot(), Some(entity))).collect(),
-            capacity: pool.capacity(),
-            next_free: pool.free().next(),
-        }
+    /// Each pool's live entities, and what is free, in the order of their updates.
+    pub fn pools(&self) -> Vec<PoolState> {
+        let all = self.scope.world.pool();
+        let pools = self.scope.subject.legend.pools.iter().map(|pool| {
+            let live = all.live().filter(|entity| pool.slots.contains(&entity.slot().0));
+            PoolState {
+                name: pool.name.to_owned(),
+                live: live.map(|entity| self.slot_state(entity.slot(), Some(entity))).collect(),
+                capacity: pool.slots.len() as u16,
+                next_free: all.free().find(|slot| pool.slots.contains(&slot.0)),
+            }
+        });
+        pools.collect()
     }
 
     /// The slot that a ref or a number stands for.

@@ -1,12 +1,15 @@
 //! The most that a program can take, as its verifier has proved.
 
-use std::collections::HashMap;
+use std::{cmp::Reverse, collections::HashMap};
 
 use camwheel_runtime::{Budget, MessageId, Program, SymbolClass, slot_bytes, state_words};
-use camwheel_vm::{CodeIndex, image::Occasion};
+use camwheel_vm::{
+    CodeIndex,
+    image::{Home, Occasion},
+};
 use serde::Serialize;
 
-use super::{Legend, Path, PoolLayout, WORD_BYTES, path, slots};
+use super::{Legend, NamedPool, Path, PoolLayout, WORD_BYTES, path, slots};
 use crate::{
     error::{Error, Result},
     suggestion,
@@ -15,9 +18,9 @@ use crate::{
 /// A program's sizes and worst cases. It serialises as `check --json`.
 #[derive(Clone, Debug, Serialize)]
 pub struct Bounds {
-    /// Slots in the pool.
+    /// Slots in all the pools.
     pub slots: u16,
-    /// The state that each slot costs.
+    /// The state that each slot of the widest pool costs.
     pub slot_bytes: usize,
     /// What fills the slots of each pool.
     pub pools: Vec<PoolLayout>,
@@ -25,7 +28,7 @@ pub struct Bounds {
     pub state_bytes: usize,
     /// The image without its debug data.
     pub stripped_image_bytes: usize,
-    /// The costliest controller in every turn of a pass, then the invariants.
+    /// The updates that are counted of each controller, then the invariants.
     pub max_frame_instructions: u64,
     /// One update, by first kind.
     pub controllers: Vec<Bound>,
@@ -51,11 +54,14 @@ pub struct Bound {
     pub max_intrinsic_calls: u32,
     /// Return addresses and loop counters, which are part of the state.
     pub max_stack_bytes: usize,
+    /// For a controller, how many of its updates the frame's bound counts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counted_updates: Option<u32>,
     /// Its costliest path and those of the functions on it, if they were asked for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub paths: Vec<Path>,
     #[serde(skip)]
-    start: CodeIndex,
+    pub(super) start: CodeIndex,
 }
 
 impl Bounds {
@@ -91,6 +97,7 @@ impl Bounds {
                 max_instructions: routine.cost.instructions,
                 max_intrinsic_calls: routine.cost.intrinsic_calls,
                 max_stack_bytes: usize::from(routine.stack_words()) * WORD_BYTES,
+                counted_updates: None,
                 paths: Vec::new(),
                 start: entry.start,
             };
@@ -110,9 +117,8 @@ impl Bounds {
                 }
             }
         }
-        let controllers = bounds.controllers.iter();
-        let controllers = controllers.map(|bound| (&*bound.name, bound.kinds[0], bound.start));
-        bounds.pools = slots::pools(&legend, &Vec::from_iter(controllers));
+        bounds.pools = slots::pools(&legend, &bounds.controllers);
+        count_updates(&legend, &mut bounds.controllers);
         Ok(bounds)
     }
 
@@ -143,5 +149,21 @@ impl Bounds {
             bound.paths = path::paths(program.image(), &debug, bound.start);
         }
         Ok(())
+    }
+}
+
+/// Each pool's turns go to its costliest controllers first, as many to each as its `max` allows.
+fn count_updates(legend: &Legend<'_>, controllers: &mut [Bound]) {
+    let image = legend.program.image();
+    let turns = |pool: &NamedPool<'_>| image.shape.schedule.most_turns(pool.slots.len() as u16);
+    let mut turns_left = Vec::from_iter(legend.pools.iter().map(turns));
+    let mut by_cost = Vec::from_iter(controllers);
+    by_cost.sort_by_key(|bound| Reverse(bound.max_instructions));
+    for bound in by_cost {
+        let Home { pool, most } = image.pool_table().home_of(bound.kinds[0]);
+        let Some(left) = turns_left.get_mut(usize::from(pool)) else { continue };
+        let counted = most.map_or(*left, |most| (*left).min(most.into()));
+        *left -= counted;
+        bound.counted_updates = Some(counted);
     }
 }

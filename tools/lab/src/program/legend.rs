@@ -2,6 +2,7 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
+    ops::Range,
     sync::Arc,
 };
 
@@ -10,7 +11,10 @@ use camwheel_compiler::{
     vocabulary::{Group, GroupId},
 };
 use camwheel_runtime::{MessageId, Program, Quirk, SymbolClass, ValueType};
-use camwheel_vm::{SlotMask, image::Occasion};
+use camwheel_vm::{
+    SlotMask,
+    image::{Occasion, PoolSize},
+};
 
 use super::{Named, Scalar, Variable};
 use crate::error::{Error, Result};
@@ -24,6 +28,8 @@ pub struct Legend<'a> {
     pub own_fields: BTreeMap<&'a str, Vec<Variable<'a>>>,
     /// The `global`s, without the inputs, options and params.
     pub globals: Vec<Variable<'a>>,
+    /// In the order of their updates and of their slots. There is at least one.
+    pub pools: Vec<NamedPool<'a>>,
     /// The events, by number.
     pub events: Vec<EventType<'a>>,
     /// Empty for a stripped image.
@@ -34,6 +40,17 @@ pub struct Legend<'a> {
     slot_mask: SlotMask,
     messages: Vec<&'a str>,
     controllers: HashMap<u16, &'a str>,
+}
+
+/// One of a program's pools.
+#[derive(Clone, Debug)]
+pub struct NamedPool<'a> {
+    /// Empty for the default pool.
+    pub name: &'a str,
+    /// The numbers of its slots.
+    pub slots: Range<u16>,
+    /// Words in each, the built-in ones included.
+    pub slot_words: u16,
 }
 
 /// A declared event.
@@ -70,6 +87,7 @@ impl<'a> Legend<'a> {
             fields: Vec::new(),
             own_fields: BTreeMap::new(),
             globals: Vec::new(),
+            pools: pools(program),
             events: events.collect(),
             groups: debug.vocabulary.groups.iter().cloned().map(Arc::new).collect(),
             overflow_index: super::overflows::index(&debug.overflows, program.image().code.len()),
@@ -161,6 +179,23 @@ impl<'a> Legend<'a> {
     pub fn message(&self, id: MessageId) -> &'a str {
         self.messages.get(usize::from(id.0)).copied().unwrap_or_default()
     }
+}
+
+fn pools<'a>(program: &Program<'a>) -> Vec<NamedPool<'a>> {
+    let (image, shape) = (program.image(), program.shape());
+    let mut sizes = Vec::from_iter(image.pool_table().pools.iter().map(PoolSize::decode));
+    if sizes.is_empty() {
+        sizes.push(PoolSize { capacity: shape.capacity, slot_words: shape.slot_words });
+    }
+    let names = Vec::from_iter(image.symbols().filter(|found| found.class == SymbolClass::Pool));
+    let mut end = 0;
+    let pools = (0..).zip(sizes).map(|(number, PoolSize { capacity, slot_words })| {
+        let name =
+            names.iter().find(|found| found.index == number).map_or("", |found| found.name());
+        end += capacity;
+        NamedPool { name, slots: end - capacity..end, slot_words }
+    });
+    pools.collect()
 }
 
 /// A controller's symbol gives one of its kinds. The others lead to the same routine.

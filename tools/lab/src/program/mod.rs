@@ -10,7 +10,7 @@ mod slots;
 mod variable;
 
 pub use bounds::{Bound, Bounds};
-pub use legend::{EventType, Legend};
+pub use legend::{EventType, Legend, NamedPool};
 pub use named::{Named, check_member, no_member, parse_named};
 pub use overflows::Overflow;
 pub use path::{Path, Stretch};

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use camwheel_compiler::debug::DebugData;
 use camwheel_vm::{
     CodeIndex,
-    image::{Image, Label, Routine},
+    image::{Image, Label, Reach, Routine},
     instruction::{Instruction, Opcode, Operand},
     verifier::{Ledger, measure},
 };
@@ -185,10 +185,13 @@ impl<'a> Costs<'a> {
         let closing = *self.closings.get(&(at + 1))?;
         let turn_cost = self.from(at + 1).saturating_sub(self.from(closing) - 1);
         let opening = Instruction(self.image.code[at]);
-        let turns = if opening.opcode()?.has(Operand::Turns) {
-            opening.get(Operand::Turns) as u32
-        } else {
-            self.image.shape.capacity.into()
+        let turns = match opening.opcode()? {
+            opcode if opcode.has(Operand::Turns) => opening.get(Operand::Turns) as u32,
+            Opcode::EachWithin => {
+                let table = self.image.tables.get(opening.get(Operand::Table) as usize..);
+                Reach::split(table.unwrap_or_default()).0.most.into()
+            }
+            _ => self.image.shape.capacity.into(),
         };
         Some(OpenLoop { first_step, closing, turns: turns.max(1).into(), turn_cost })
     }

@@ -10,7 +10,7 @@ use camwheel_vm::{
 };
 use serde::Serialize;
 
-use super::{Legend, Variable, WORD_BYTES};
+use super::{Bound, Legend, Variable, WORD_BYTES};
 use crate::run::Line;
 
 /// The slots of one pool. Each has the bytes that all its entities have, and then room for its largest controller.
@@ -82,11 +82,8 @@ impl ControllerLayout {
     }
 }
 
-/// Every pool, in the order of their updates. `controllers` has each one's name, first kind and routine.
-pub(super) fn pools(
-    legend: &Legend<'_>,
-    controllers: &[(&str, u16, CodeIndex)],
-) -> Vec<PoolLayout> {
+/// Every pool, in the order of their updates.
+pub(super) fn pools(legend: &Legend<'_>, controllers: &[Bound]) -> Vec<PoolLayout> {
     let image = legend.program.image();
     let common_end = end_of(&legend.fields, FIRST_FIELD.into());
     // An invariant changes nothing, so what one writes in a slot is a goal's countdown.
@@ -95,7 +92,8 @@ pub(super) fn pools(
         .filter(|entry| matches!(entry.occasion, Occasion::Invariant | Occasion::Quirk));
     let countdowns = goals.flat_map(|entry| written_fields(image, entry.start));
     let shared_end = countdowns.map(|(_, word)| word + 1).fold(common_end, usize::max);
-    let layouts = controllers.iter().map(|&(name, _, start)| {
+    let layout = |bound: &Bound| {
+        let (name, start) = (&*bound.name, bound.start);
         let own = legend.own_fields.get(name).map_or(&[][..], Vec::as_slice);
         let own_end = end_of(own, shared_end);
         let kept = written_fields(image, start).filter(|&(at, word)| {
@@ -114,22 +112,26 @@ pub(super) fn pools(
                 .and_then(|(at, _)| legend.debug.line(CodeIndex(at as u16)))
                 .map(Line::from),
         }
+    };
+    let list_bytes = slot_bytes(image.shape) - usize::from(image.shape.slot_words) * WORD_BYTES;
+    let pools = (0..).zip(&legend.pools).map(|(number, pool)| {
+        let is_here = |bound: &&Bound| image.pool_table().home_of(bound.kinds[0]).pool == number;
+        let controllers = Vec::from_iter(controllers.iter().filter(is_here).map(layout));
+        let largest = controllers.iter().rev().max_by_key(|controller| controller.bytes());
+        PoolLayout {
+            name: pool.name.to_owned(),
+            slots: pool.slots.len() as u16,
+            slot_bytes: usize::from(pool.slot_words) * WORD_BYTES + list_bytes,
+            built_in_bytes: usize::from(FIRST_FIELD) * WORD_BYTES,
+            list_bytes,
+            common_bytes: (common_end - usize::from(FIRST_FIELD)) * WORD_BYTES,
+            common_fields: legend.fields.iter().map(FieldSize::of).collect(),
+            goal_bytes: (shared_end - common_end) * WORD_BYTES,
+            sized_by: largest.filter(|found| found.bytes() > 0).map(|found| found.name.clone()),
+            controllers,
+        }
     });
-    let controllers: Vec<ControllerLayout> = layouts.collect();
-    let largest = controllers.iter().rev().max_by_key(|controller| controller.bytes());
-    let shape = image.shape;
-    vec![PoolLayout {
-        name: String::new(),
-        slots: shape.capacity,
-        slot_bytes: slot_bytes(shape),
-        built_in_bytes: usize::from(FIRST_FIELD) * WORD_BYTES,
-        list_bytes: slot_bytes(shape) - usize::from(shape.slot_words) * WORD_BYTES,
-        common_bytes: (common_end - usize::from(FIRST_FIELD)) * WORD_BYTES,
-        common_fields: legend.fields.iter().map(FieldSize::of).collect(),
-        goal_bytes: (shared_end - common_end) * WORD_BYTES,
-        sized_by: largest.filter(|found| found.bytes() > 0).map(|found| found.name.clone()),
-        controllers,
-    }]
+    pools.collect()
 }
 
 /// The word after the last of some fields, or `least`.

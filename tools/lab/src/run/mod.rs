@@ -43,7 +43,7 @@ pub(crate) use probes::Probes;
 pub(crate) use session::Hosted;
 pub use session::Session;
 pub(crate) use summary::as_object;
-pub use summary::{Sightings, Summary, Tally};
+pub use summary::{PoolUse, Sightings, Summary, Tally};
 pub(crate) use suspects::{Evidence, Suspect};
 pub use taken::{Taken, TakenByUpdate, USUALLY_COUNTED_INSTRUCTIONS};
 pub use trace::Trace;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use camwheel_runtime::{Event, Observer, Quirk, World};
+use camwheel_runtime::{Entity, Event, Observer, Quirk, World};
 use serde::{Serialize, Serializer};
 
 use super::{Ending, Finding, Incident, Run, Taken};
@@ -16,6 +16,8 @@ use crate::{
 pub struct Tally<'a> {
     legend: &'a Legend<'a>,
     events: Vec<u64>,
+    /// The most that have been alive in each pool.
+    peaks: Vec<u16>,
     quirks: BTreeMap<&'a str, Sightings>,
 }
 
@@ -31,7 +33,8 @@ pub struct Sightings {
 impl<'a> Tally<'a> {
     /// All counts at zero.
     pub fn new(legend: &'a Legend<'a>) -> Self {
-        Self { legend, events: vec![0; legend.events.len()], quirks: BTreeMap::new() }
+        let (events, peaks) = (vec![0; legend.events.len()], vec![0; legend.pools.len()]);
+        Self { legend, events, peaks, quirks: BTreeMap::new() }
     }
 }
 
@@ -39,6 +42,15 @@ impl Observer for Tally<'_> {
     fn event(&mut self, _: &World<'_>, event: Event<'_>) {
         if let Some(count) = self.events.get_mut(usize::from(event.id.0)) {
             *count += 1;
+        }
+    }
+
+    /// A pool is fullest just before a release, or at the end.
+    fn releasing(&mut self, world: &World<'_>, _: Entity<'_>) {
+        if self.peaks.len() > 1 {
+            for (peak, part) in self.peaks.iter_mut().zip(world.pool().parts()) {
+                *peak = part.live_count.max(*peak);
+            }
         }
     }
 
@@ -66,8 +78,11 @@ pub struct Summary<'a> {
     pub live: u16,
     /// The most alive at once.
     pub peak_live: u16,
-    /// Slots in the pool.
+    /// Slots in all the pools.
     pub slots: u16,
+    /// Each pool, if there are several.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pools: Vec<PoolUse<'a>>,
     /// The most that a frame and an update took, if that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub instructions: Option<Taken>,
@@ -93,14 +108,34 @@ pub struct Summary<'a> {
     pub findings: Vec<Finding>,
 }
 
+/// How full one of several pools has been.
+#[derive(Debug, Serialize)]
+pub struct PoolUse<'a> {
+    /// Empty for the default pool.
+    pub name: &'a str,
+    /// Entities alive at the end.
+    pub live: u16,
+    /// The most alive at once, since the run began or was resumed.
+    pub peak_live: u16,
+    /// Its size.
+    pub slots: u16,
+}
+
 impl<'a> Summary<'a> {
     /// Sums up a run that `tally` has watched.
     pub fn new(run: &Run<'a>, ending: Ending<'a>, tally: Tally<'a>) -> Self {
-        let Tally { legend, events, quirks } = tally;
+        let Tally { legend, events, peaks, quirks } = tally;
         let world = run.world();
         let totals = world.totals();
         let globals =
             legend.globals.iter().map(|global| (global.symbol.name(), global.within(world)));
+        let pools = legend.pools.iter().zip(world.pool().parts()).zip(peaks);
+        let pools = pools.filter(|_| legend.pools.len() > 1).map(|((pool, part), peak)| PoolUse {
+            name: pool.name,
+            live: part.live_count,
+            peak_live: peak.max(part.live_count),
+            slots: pool.slots.len() as u16,
+        });
         Self {
             frames: world.frame(),
             hash: run.hash().to_string(),
@@ -110,6 +145,7 @@ impl<'a> Summary<'a> {
             live: world.pool().live_count(),
             peak_live: totals.peak_live,
             slots: world.pool().capacity(),
+            pools: pools.collect(),
             instructions: None,
             globals: globals.collect(),
             events: legend.events.iter().map(|event| event.name).zip(events).collect(),

@@ -144,6 +144,7 @@ pub fn record(
         "game": plan.kit.profile().name,
         "outcome": ending.outcome(),
         "slots": camera.serials.len(),
+        "pools": Vec::from_iter(legend.pools.iter().map(|pool| json!({ "name": pool.name, "first": pool.slots.start, "slots": pool.slots.len() }))),
         "slotWords": camera.slot_words,
         "words": camera.state.len(),
         "fields": describe_all(&legend.fields, FIRST_FIELD),
@@ -339,7 +340,10 @@ impl Observer for Camera<'_> {
 
     fn releasing(&mut self, world: &World<'_>, entity: Entity<'_>) {
         self.is_due[usize::from(entity.slot().0)] = false;
-        let position = self.moves_last.then(|| world.pool().live_count().wrapping_sub(1));
+        // Each pool has a live list of its own, and positions count through them in order.
+        let so_far = world.pool().parts().filter(|part| part.slots.start <= entity.slot().0);
+        let end: u16 = so_far.map(|part| part.live_count).sum();
+        let position = self.moves_last.then(|| end.wrapping_sub(1));
         let last = position.and_then(|last| world.pool().at_position(last)).map(Entity::slot);
         self.note(
             Happening::Release,
