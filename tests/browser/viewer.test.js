@@ -104,6 +104,27 @@ test("enums and flags are shown and filtered by name", () => {
   });
 });
 
+test("an entity shows its own controller's fields, and each pool has its own row", () => {
+  writeFileSync(
+    join(folder, "kinds.ctl"),
+    `use math; pool 3; pool Shots 2; enum Mood { CALM, CROSS } entity { position: Vec2 }
+    controller Turret { packed fields { health: i8, is_hot: bool } fields { mood: Mood } }
+    controller Shot in Shots { fields { owner: ref Turret } }
+    start {
+      release(spawn(Turret) else { return; });
+      let turret = spawn(Turret { health: -2, is_hot: true, mood: Mood.CROSS });
+      let _ = spawn(Shot { owner: turret });
+    }`,
+  );
+  return viewing("kinds.ctl", "#frame=1&slot=0", async (page) => {
+    assert.match(await text(page, "#fields"), /position\.y\s+0\s+health\s+-2\s+is_hot\s+true\s+mood\s+CROSS\s*$/);
+    assert.match(await text(page, "#slots"), /default: 1 of 3\s+0\s+1\s+2\s+Shots: 1 of 2\s+3\s+4/);
+    assert.match(await text(page, "#hint"), /Click to select/);
+    await page.click("#slots .cell:text-is('3')");
+    assert.match(await text(page, "#fields"), /position\.y\s+0\s+owner\s+slot 0\s*$/);
+  });
+});
+
 test("names and messages stay text", () => {
   const markup = "</script><img src=x onerror=console.log(1)>";
   writeFileSync(
