@@ -225,14 +225,3 @@ fn a_run_shows_the_most_that_it_took_beside_the_bounds() {
         "{text}"
     );
 }
-
-#[test]
-fn a_long_run_is_counted_to_its_end_only_when_asked() {
-    let program = "pool 1; global n: i32; start { let _ = spawn(Busy); }
-        controller Busy { state S { for i in 0..4_000_000 { n += i & 1; } } }";
-    let sandbox = Sandbox::new();
-    sandbox.write("a.ctl", program);
-    let text = |flag| sandbox.run(&format!("run a.ctl --frames 3{flag}")).succeeds().stdout;
-    assert!(text("").contains("most instructions up to frame 2 "));
-    assert!(text(" --meter").contains("most instructions\n"));
-}

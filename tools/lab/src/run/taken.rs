@@ -54,3 +54,29 @@ impl Taken {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use camwheel_compiler::{FileResolver, Source, compile};
+
+    use crate::run::{Plan, Run, Storage};
+
+    #[test]
+    fn counting_ends_with_the_frame_that_uses_up_what_was_allowed() {
+        let text =
+            "global n: i32; start { let _ = spawn(A); } controller A { state S { n += 1; } }";
+        let image = compile(Source::new("a.ctl", text), &FileResolver::new()).unwrap().image;
+        let plan = Plan { frames: 9, ..Plan::new(image) };
+        let taken = |allowed| {
+            let mut storage = Storage::default();
+            let mut run = Run::new(&plan, &mut storage).unwrap();
+            run.count(allowed);
+            run.finish();
+            run.taken()
+        };
+        let frame = taken(u64::MAX).unwrap().most_in_a_frame;
+        let ends = [0, 3 * frame, 3 * frame + 1, u64::MAX]
+            .map(|allowed| taken(allowed).map(|taken| taken.counted_to_frame));
+        assert_eq!(ends, [None, Some(3), Some(4), Some(9)]);
+    }
+}
