@@ -138,7 +138,8 @@ fn draw_coolant(wanted: fixed) -> fixed {
 
 fn reservoir_receives(message: Message) {
     if message == Message.INJECT_COOLANT {
-        let bank = self.owner.find(Class.HEAT_SINK_BANK) else { return; };
+        let reservoir = self as ref Reservoir else { return; };
+        let bank = reservoir.bank else { return; };
         bank.shed_heat(draw_coolant(INJECTION) * COOLANT_HEAT);
     } else {
         if message == Message.TAKE_DAMAGE { self.coolant = 0; }

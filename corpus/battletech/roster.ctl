@@ -26,7 +26,7 @@ fn bare_mech(instance: Instance) -> ref {
 }
 
 private fn need_room_for(made: ref) {
-    assert(made != none, "the pool is too small for the mechs and their rosters");
+    assert(made != none, "the pool, or a controller's `max`, is too small for the mechs and their rosters");
 }
 
 /// Adds a subsystem to the end of this mech's roster.

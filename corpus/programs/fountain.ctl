@@ -13,7 +13,7 @@ start {
     spawn(Fountain) else { return; };
 }
 
-controller Fountain = 0x01 {
+controller Fountain = 0x01 max 1 {
     state Burst {
         for i in 0..5 {
             let spark = spawn(Spark) else { break; };   // a full pool has to be handled
@@ -26,7 +26,7 @@ controller Fountain = 0x01 {
     }
 }
 
-controller Spark = 0x02 {
+controller Spark = 0x02 max 10 {
     state Launch = 0 {
         self.life = 90;
         become Fly;

@@ -3,6 +3,9 @@
 
 use math;
 
+// As many as the controllers' `max`es come to.
+pool 32;
+
 flags Status: u8 {
     /// A raider: the ship's weapons hit it.
     HOSTILE = 0x01,
@@ -65,7 +68,7 @@ start {
 
 // ---- The script of the game ----
 
-controller Director = 0x01 {
+controller Director = 0x01 max 1 {
     state Waves {
         for number in 1..=WAVES {
             wave = number;
@@ -105,7 +108,7 @@ fn raiders() -> u32 {
 
 // ---- The ship and its weapons ----
 
-controller Ship = 0x10 {
+controller Ship = 0x10 max 1 {
     before {
         let wish = if steer == 0 { autopilot() } else { steer as fixed * SHIP_SPEED };
         self.x = clamp(self.x + clamp(wish, -SHIP_SPEED, SHIP_SPEED), MARGIN, WIDTH - MARGIN);
@@ -143,7 +146,7 @@ fn hit_ship() {
     }
 }
 
-controller Gun = 0x11 {
+controller Gun = 0x11 max 1 {
     state Fire {
         wait until raiders() > 0 && !hold_fire;
         ship.fire(Bullet, UP);
@@ -151,7 +154,7 @@ controller Gun = 0x11 {
     }
 }
 
-controller Launcher = 0x12 {
+controller Launcher = 0x12 max 1 {
     state Salvo {
         wait until raiders() > 0 && !hold_fire;
         for side in -1..=1 {
@@ -163,7 +166,7 @@ controller Launcher = 0x12 {
     }
 }
 
-controller Bullet = 0x13 {
+controller Bullet = 0x13 max 4 {
     state Fly {
         advance(5.0);
         if strike(1) || has_left() {
@@ -172,7 +175,7 @@ controller Bullet = 0x13 {
     }
 }
 
-controller Missile = 0x14 {
+controller Missile = 0x14 max 3 {
     fields { target: ref Raider }
 
     state Boost {
@@ -207,12 +210,11 @@ controller Missile = 0x14 {
 /// Claims the nearest raider that no other missile has. None if all are taken.
 fn lock_on() -> ref Raider {
     let nearest: ref Raider = none;
+    let least = 2 * WIDTH;
     for e in Raider {
-        if e.status.has(Status.LOCKED) {
-            continue;
-        }
-        if nearest == none || distance_to(e) < distance_to(nearest) {
-            nearest = e;
+        let distance = distance_to(e);
+        if distance < least && !e.status.has(Status.LOCKED) {
+            (nearest, least) = (e, distance);
         }
     }
     if nearest != none {
@@ -254,7 +256,7 @@ behaviour Raider {
     }
 }
 
-controller Drone = 0x20: Raider {
+controller Drone = 0x20: Raider max 6 {
     state Weave {
         for step in 0..64 {
             self.heading = DOWN + (sin(step * 0x400) * EIGHTH_TURN) as i32;
@@ -266,7 +268,7 @@ controller Drone = 0x20: Raider {
     }
 }
 
-controller Diver = 0x21: Raider {
+controller Diver = 0x21: Raider max 6 {
     state Lurk {
         self.heading = DOWN;
         for step in 0..30 {
@@ -281,7 +283,7 @@ controller Diver = 0x21: Raider {
     }
 }
 
-controller Mothership = 0x22: Raider {
+controller Mothership = 0x22: Raider max 1 {
     before {
         self.x += clamp(ship.x - self.x, -0.25, 0.25);
         self.y -= 0.125;
@@ -305,7 +307,7 @@ controller Mothership = 0x22: Raider {
     }
 }
 
-controller Bomb = 0x23 {
+controller Bomb = 0x23 max 8 {
     state Fall {
         advance(1.5);
         if touches(ship) {

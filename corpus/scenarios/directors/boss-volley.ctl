@@ -2,6 +2,10 @@
 
 use ssa_projectiles;
 
+controller Sphinx = Type.SIRIAN_SPHINX max 1 {}
+// The costliest shot, which nobody fires here.
+controller Burster max 1;
+
 const VOLLEY = 5;
 const FAN_STEP = 0x1400;
 const FRAMES_BETWEEN_SHOTS = 4;
@@ -19,10 +23,10 @@ start {
     spawn(Director) else { return; };
 }
 
-controller Director = 1 {
+controller Director = 1 max 1 {
     state Fire {
         for shot in 0..VOLLEY {
-            for boss in Type.SIRIAN_SPHINX {
+            for boss in Sphinx {
                 let heading = (boss.facing << 8) + (shot - VOLLEY / 2) * FAN_STEP;
                 wrapping boss.shoot(Type.SPLITTER, heading, MUZZLE_FORWARD, 0, MUZZLE_UP) else { break; };
                 shots_fired += 1;
@@ -34,7 +38,7 @@ controller Director = 1 {
     state Watch {}
     after {
         count_shots();
-        for boss in Type.SIRIAN_SPHINX {
+        for boss in Sphinx {
             boss.recover();
         }
     }

@@ -2,6 +2,10 @@
 
 use ssa_projectiles;
 
+// The costliest shots, which nobody fires here.
+controller Burster max 1;
+controller Splitter max 1;
+
 const RANGE: fixed = 2048.0;
 
 input fire: bool;

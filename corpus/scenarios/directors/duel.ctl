@@ -1,6 +1,9 @@
 // Watches a fight, and ends it when a HERC is disabled or dead.
 use earthsiege_game;
 
+pool 2;
+pool Officials 1;
+
 /// Side 1 holds its fire.
 input cease_fire: bool;
 /// Moves side 0's shields forward, or if negative to the rear.
@@ -14,7 +17,7 @@ start {
     spawn(Referee) else { return; };
 }
 
-controller Referee = 1 {
+controller Referee = 1 in Officials {
     state Watching {
         for herc in Herc {
             if herc.side == 0 {

@@ -2,6 +2,12 @@
 use red_planet_pilots;
 
 pool 48;
+controller Vehicle max 6;
+controller Laser max 12;
+controller Launcher max 6;
+// Each of the two Blockers has up to two rivets in the air, and each Runner one demo pack.
+controller Rivet max 4;
+controller DemoPack max 2;
 
 /// Unless it is 0, this steers team 0's Runner in place of its pilot.
 input steer: i8;
@@ -19,7 +25,7 @@ start {
     }
 }
 
-controller Referee = 1 {
+controller Referee = 1 max 1 {
     state Watching {
         for player in Vehicle {
             player.pilot();

@@ -2,6 +2,11 @@
 
 use ssa_projectiles;
 
+controller Arachnoid = Type.ARACHNOID max 1 {}
+// The costliest shots, which nobody fires here.
+controller Burster max 1;
+controller Splitter max 1;
+
 const SPOKES = 16;
 const FRAMES_BETWEEN_RINGS = 3;
 /// Far enough out that the bolts of a ring are clear of each other.
@@ -16,9 +21,9 @@ start {
     spawn(Director) else { return; };
 }
 
-controller Director = 1 {
+controller Director = 1 max 1 {
     state Fire {
-        for shooter in Type.ARACHNOID {
+        for shooter in Arachnoid {
             shooter.fire_ring();
         }
         wait FRAMES_BETWEEN_RINGS;

@@ -3,6 +3,11 @@ use math;
 use battletech_game;
 
 pool 80;
+// Two masters, each with up to four weapons of either sort, and a replicant.
+controller Mech max 3;
+controller Emitter max 8;
+controller ProjectileWeapon max 8;
+controller Projectile max 12;
 
 /// The attacker's trigger stays down, so it has only one edge.
 input hold_trigger: bool;

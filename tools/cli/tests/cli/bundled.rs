@@ -50,6 +50,25 @@ fn the_fountain_gives_its_counts() {
 }
 
 #[test]
+fn a_scenario_that_limits_its_controllers_has_a_bound_within_five_times_its_worst_frame() {
+    let sandbox = Sandbox::new();
+    for name in
+        ["fountain", "fountain-full", "shooter", "duel", "football", "mech-fight", "full-pool"]
+    {
+        let json =
+            |command: &str| sandbox.run(&format!("{command} {name} --json")).succeeds().json();
+        let taken = json("run --meter")["instructions"]["most_in_a_frame"].as_u64().unwrap();
+        let bound = json("check")["max_frame_instructions"].as_u64().unwrap();
+        assert!((taken..=5 * taken).contains(&bound), "{name}: {taken} of {bound}");
+    }
+}
+
+#[test]
+fn the_shooter_passes_its_own_test() {
+    assert!(Sandbox::new().run("test shooter").succeeds().stdout.contains("1 passed"));
+}
+
+#[test]
 fn the_shooter_wins_unless_it_holds_fire() {
     let sandbox = Sandbox::new();
     let play =
@@ -73,7 +92,7 @@ impl Observer for Strict {
 
 /// Runs with changing inputs, in a pool of this size. Only the first seed has none.
 fn varied_plans(path: &str, slots: u16, inputs: &[(&str, &[&str])]) -> Vec<Plan> {
-    let source = camwheel_corpus::file(path).unwrap();
+    let source = camwheel_corpus::file(path).unwrap().replace("\npool ", "\n// ");
     let source = Source::new("a.ctl", format!("pool {slots};\n{source}"));
     let image = camwheel_games::lab().compile(source, &mut Transcript::default()).unwrap();
     let vary = |seed: u32| {
