@@ -1,6 +1,6 @@
 //! The extern functions that every generated program declares. Each side applies their effects to its own pool.
 
-use super::tree::Type::{self, Bool, Fixed, I8, I16, I32, Ref, U8, U16, U32};
+use super::types::Type::{self, Bool, Fixed, I8, I16, I32, Ref, U8, U16, U32};
 
 pub struct Extern {
     pub parameters: &'static [Type],

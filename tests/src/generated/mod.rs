@@ -2,6 +2,7 @@
 //! it both compiled and under a plain reference evaluator that shares no code with the compiler or the runtime.
 
 mod compiled;
+mod constructs;
 mod externs;
 mod generator;
 mod print;
@@ -9,12 +10,14 @@ mod reference;
 mod shrink;
 mod snapshot;
 mod tree;
+mod types;
 
 use std::{env, ops::Range};
 
 use arbitrary::Unstructured;
 
 pub use compiled::{BySiblingCalls, Coverage, Disagreement, check, check_runs};
+pub use constructs::Construct;
 pub use shrink::shrink;
 pub use tree::Case;
 

@@ -35,11 +35,16 @@ fn verdict(case: &Case) -> Option<(Discriminant<Disagreement>, Option<String>)> 
 
 fn without(case: &Case, mut position: usize) -> Option<Case> {
     let mut smaller = case.clone();
-    let Program { functions, start, controllers, .. } = &mut smaller.program;
+    let Program { functions, start, controllers, behaviours, .. } = &mut smaller.program;
     let mut bodies = vec![start];
-    for controller in controllers {
+    for controller in controllers.iter_mut().chain(behaviours) {
+        if position < controller.reactions.len() {
+            controller.reactions.remove(position);
+            return Some(smaller);
+        }
+        position -= controller.reactions.len();
         bodies.extend([&mut controller.before, &mut controller.after]);
-        bodies.extend(controller.states.iter_mut().map(|state| &mut state.1));
+        bodies.extend(controller.states.iter_mut().map(|state| &mut state.body));
     }
     bodies.extend(functions.iter_mut().rev().map(|function| &mut function.body));
     bodies.into_iter().any(|body| remove(body, &mut position)).then_some(smaller)

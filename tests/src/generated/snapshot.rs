@@ -7,7 +7,7 @@ pub struct Snapshot {
     pub result: Result<Vec<i32>, Fault>,
     /// Since the last snapshot.
     pub records: Vec<Record>,
-    /// In live order: the ref, then the kind, the state and the declared fields.
+    /// In live order: the ref, then the kind, the state and the declared fields that the entity has.
     pub entities: Vec<(i32, Vec<i32>)>,
     pub globals: Vec<i32>,
     pub outcome: Option<String>,
@@ -31,6 +31,11 @@ pub enum Fault {
     LoopLimit,
     Assertion(String),
     Invariant(i32),
+    NoFunction,
+    NoMember,
+    TooManyCalls,
+    /// The reference evaluator has met something whose outcome the language leaves open, and cannot go on.
+    Unspecified,
     /// One that the language does not have.
     Other(String),
 }

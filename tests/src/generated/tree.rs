@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use super::types::{Group, Shape, Type};
+
 /// A program and what its host does with it. It displays as `.ctl` source.
 #[derive(Clone, Debug, Default)]
 pub struct Case {
@@ -23,65 +25,48 @@ pub enum Action {
     Frame,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Type {
-    Bool,
-    I8,
-    U8,
-    I16,
-    U16,
-    I32,
-    U32,
-    Fixed,
-    Ref,
-    /// The one flag set, whose members are [`FLAGS`].
-    Flags,
-}
-
-pub const FLAGS: [(&str, i32); 3] = [("LOW", 0x01), ("MIDDLE", 0x20), ("HIGH", 0x8000)];
-
-impl Type {
-    /// The type of a value that is read from a place of this type.
-    pub fn widened(self) -> Self {
-        if matches!(self, Self::I8 | Self::U8 | Self::I16 | Self::U16) { Self::I32 } else { self }
-    }
-
-    /// What a place of this type keeps of a word.
-    pub fn wrap(self, word: i32) -> i32 {
-        match self {
-            Self::Bool => word & 1,
-            Self::I8 => (word as i8).into(),
-            Self::U8 => (word as u8).into(),
-            Self::I16 => (word as i16).into(),
-            Self::U16 | Self::Flags => (word as u16).into(),
-            _ => word,
-        }
-    }
-
-    /// The number that a word of this type stands for, unscaled.
-    pub fn number(self, word: i32) -> i64 {
-        if self == Self::U32 { word.cast_unsigned().into() } else { word.into() }
-    }
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub capacity: u16,
     /// Empty if none is declared.
     pub schedule: &'static str,
-    /// `kind`, `state`, then the declared fields, of which the first is an `i32`.
+    /// `kind`, `state`, then the declared fields, of which the first is an `i32`. Own fields come last.
     pub fields: Vec<Rc<Variable>>,
     /// Each with the field that it names.
     pub aliases: Vec<(Rc<Variable>, Rc<Variable>)>,
     /// Constants too. The first is an `i32` global.
     pub globals: Vec<Rc<Variable>>,
     pub events: Vec<Vec<Type>>,
-    /// Each calls only those before it.
+    /// Tasks too. Each calls only those before it, and perhaps the next that has a `max`.
     pub functions: Vec<Function>,
     pub start: Block,
     pub controllers: Vec<Controller>,
+    pub behaviours: Vec<Controller>,
     /// Quirks first, as they are checked.
     pub invariants: Vec<Invariant>,
+}
+
+impl Program {
+    /// Whether all the entities of one group are of another too.
+    pub fn is_within(&self, inner: Group, outer: Group) -> bool {
+        match (inner, outer) {
+            (Group::Controller(index), Group::Behaviour(behaviour)) => {
+                self.controllers[index].behaviours.contains(&behaviour)
+            }
+            _ => outer == Group::Everyone || inner == outer,
+        }
+    }
+
+    /// The controller of a kind, or else everyone.
+    pub fn group_of(&self, kind: u16) -> Group {
+        let controller = self.controllers.iter().position(|it| it.kinds.contains(&kind));
+        controller.map_or(Group::Everyone, Group::Controller)
+    }
+
+    /// The fields that all of a group's entities have.
+    pub fn fields_of(&self, group: Group) -> impl Iterator<Item = &Rc<Variable>> {
+        self.fields.iter().filter(move |field| self.is_within(group, field.owner))
+    }
 }
 
 /// Offsets among an entity's words.
@@ -96,16 +81,28 @@ pub struct Variable {
     /// Outermost first.
     pub dimensions: Vec<usize>,
     pub home: Home,
-    /// Its first word among the locals, an entity's words or the globals.
+    /// Its first word among the locals, an entity's words or the globals. No two fields overlap.
     pub offset: usize,
     /// The words of a constant or param.
     pub initial: Vec<i32>,
     pub promise: Promise,
+    /// Who has it, if it is a field.
+    pub owner: Group,
+    pub is_packed: bool,
 }
 
 impl Variable {
+    pub fn new(name: String, home: Home, offset: usize, of: Type, dimensions: Vec<usize>) -> Self {
+        let (initial, promise, owner) = (Vec::new(), Promise::Nothing, Group::Everyone);
+        Self { name, of, dimensions, home, offset, initial, promise, owner, is_packed: false }
+    }
+
+    pub fn shape(&self) -> Shape<'_> {
+        Shape { of: self.of, dimensions: &self.dimensions }
+    }
+
     pub fn words(&self) -> usize {
-        self.dimensions.iter().product()
+        self.shape().words()
     }
 }
 
@@ -125,7 +122,7 @@ pub enum Home {
     Const,
 }
 
-/// What the generator relies on about a local. It assigns only those with no promise.
+/// What the generator relies on about a variable. It assigns only those with no promise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Promise {
     Nothing,
@@ -135,26 +132,51 @@ pub enum Promise {
     Below(usize),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Function {
     pub parameters: Vec<Rc<Variable>>,
     pub results: Vec<Type>,
     pub is_export: bool,
-    pub has_self: bool,
+    pub is_task: bool,
+    /// What `self` must be, if it has one.
+    pub this: Option<Group>,
+    /// It says so among its parameters.
+    pub declares_self: bool,
     /// It has no effects and cannot fault.
     pub is_pure: bool,
+    /// It is a task that cannot end without a `wait`.
+    pub always_waits: bool,
+    /// Its type, if it stands in a constant.
+    pub as_value: Option<Type>,
+    pub most_calls: Option<usize>,
     /// Roughly how many statements one call can run.
     pub cost: usize,
     pub body: Block,
 }
 
+/// Or a behaviour, which has no heading.
 #[derive(Clone, Debug, Default)]
 pub struct Controller {
     pub kinds: Vec<u16>,
+    pub behaviours: Vec<usize>,
     pub before: Block,
-    /// `None` is `state _`.
-    pub states: Vec<(Option<u8>, Block)>,
+    /// `on condition => state;`
+    pub reactions: Vec<(Expression, StateName)>,
+    pub states: Vec<State>,
     pub after: Block,
+}
+
+/// It is not always the state's number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StateName(pub u8);
+
+#[derive(Clone, Debug, Default)]
+pub struct State {
+    /// `None` is `state _`.
+    pub name: Option<StateName>,
+    /// What follows `=`, if anything does.
+    pub number: Option<u8>,
+    pub body: Block,
 }
 
 #[derive(Clone, Debug)]
@@ -165,11 +187,11 @@ pub struct Invariant {
     pub condition: Expression,
 }
 
-/// `for variable in …`, over one controller's kinds or else all entities.
+/// `for variable in group`.
 #[derive(Clone, Debug)]
 pub struct Each {
     pub variable: Rc<Variable>,
-    pub controller: Option<usize>,
+    pub group: Group,
 }
 
 pub type Block = Vec<Statement>;
@@ -196,8 +218,8 @@ pub enum Statement {
     Break,
     Continue,
     Return(Vec<Expression>),
-    Goto(u8),
-    Become(u8),
+    Goto(StateName),
+    Become(StateName),
     Wait(Expression),
     WaitUntil(Expression),
     Release(Expression),
@@ -209,29 +231,47 @@ pub enum Statement {
 #[derive(Clone, Debug)]
 pub enum Header {
     Range { variable: Rc<Variable>, bounds: [Expression; 2], inclusive: bool, limit: Option<usize> },
-    While(Expression, usize),
+    While(Expression, Option<usize>),
+    /// `for variable in array`.
+    Elements(Rc<Variable>, Place),
     Each(Each),
 }
 
-/// With fewer indices than the variable has dimensions, it is an array.
+/// It may be an array or a struct.
 #[derive(Clone, Debug)]
 pub struct Place {
     pub owner: Option<Box<Expression>>,
     pub variable: Rc<Variable>,
-    pub indices: Vec<Expression>,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    Index(Expression),
+    Member(usize),
 }
 
 #[derive(Clone, Debug)]
 pub struct Call {
     pub callee: Callee,
     pub receiver: Option<Box<Expression>>,
-    pub arguments: Vec<Expression>,
+    /// As they are written.
+    pub arguments: Vec<Argument>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
+pub struct Argument {
+    /// Which parameter it is for.
+    pub position: usize,
+    pub name: Option<String>,
+    pub value: Expression,
+}
+
+#[derive(Clone, Debug)]
 pub enum Callee {
     Function(usize),
     Extern(usize),
+    Value(Place),
 }
 
 #[derive(Clone, Debug)]
@@ -254,8 +294,19 @@ pub enum Form {
     Binary(&'static str, Box<[Expression; 2]>),
     Cast(Box<Expression>, Type),
     Builtin(&'static str, Vec<Expression>),
-    /// `count` of one controller's kinds, or else of all entities.
-    Count(Option<usize>),
+    Count(Group),
+    /// `kind == Group`.
+    IsKindOf(Box<Expression>, Group),
+    /// `len(array)`.
+    Length(Place),
+    /// `len(Enum)`.
+    MemberCount(Type),
+    /// A struct's literal: some of its members, in any order.
+    Record(Vec<(usize, Expression)>),
+    /// A member of a struct that is no place.
+    Member(Box<Expression>, usize),
+    /// `spawn(Controller { field: value })`.
+    Spawn(usize, Vec<(Rc<Variable>, Expression)>),
     Call(Call),
     If(Box<[Expression; 3]>),
     Match(Box<Expression>, Vec<(Patterns, Expression)>, Box<Expression>),
@@ -272,7 +323,11 @@ impl Expression {
     }
 
     pub fn read(variable: &Rc<Variable>) -> Self {
-        Self::new(variable.of, Form::Read(Place::whole(variable)))
+        Self::at(Place::whole(variable))
+    }
+
+    pub fn at(place: Place) -> Self {
+        Self::new(place.shape().of, Form::Read(place))
     }
 
     pub fn builtin(of: Type, name: &'static str, arguments: impl Into<Vec<Self>>) -> Self {
@@ -284,7 +339,11 @@ impl Expression {
     }
 
     pub fn binary(self, operator: &'static str, right: Self) -> Self {
-        let of = if COMPARISONS.contains(&operator) { Type::Bool } else { self.of };
+        let of = match (self.of, right.of) {
+            _ if COMPARISONS.contains(&operator) => Type::Bool,
+            (_, of @ Type::Struct(_)) | (Type::I32 | Type::U32, of @ Type::Fixed) => of,
+            (of, _) => of,
+        };
         Self::new(of, Form::Binary(operator, Box::new([self, right])))
     }
 
@@ -299,6 +358,20 @@ pub const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
 
 impl Place {
     pub fn whole(variable: &Rc<Variable>) -> Self {
-        Self { owner: None, variable: variable.clone(), indices: Vec::new() }
+        Self { owner: None, variable: variable.clone(), steps: Vec::new() }
+    }
+
+    pub fn shape(&self) -> Shape<'_> {
+        self.steps.iter().fold(self.variable.shape(), |shape, step| step.apply(shape))
+    }
+}
+
+impl Step {
+    /// The shape of the part that it reaches.
+    pub fn apply<'a>(&self, whole: Shape<'a>) -> Shape<'a> {
+        match self {
+            Self::Index(_) => whole.element(),
+            Self::Member(member) => whole.of.members()[*member].shape,
+        }
     }
 }

@@ -3,10 +3,10 @@
 //! `CAMWHEEL_CASES` sets how many programs run, and `CAMWHEEL_SEED` the seed of the first.
 
 use arbitrary::Unstructured;
-use camwheel_tests::generated::{Case, Coverage, check, seeds, shrink};
+use camwheel_tests::generated::{Case, Construct, Coverage, check, seeds, shrink};
 use camwheel_vm::instruction::Opcode;
 
-/// Enough to execute every opcode.
+/// Enough to execute every opcode and every construct.
 const DEFAULT_CASES: u64 = 200;
 
 #[test]
@@ -22,11 +22,13 @@ fn generated_programs_do_what_the_reference_evaluator_does() {
         }
     }
 
-    let Coverage { opcodes, frames, faults, overflows } = coverage;
+    let Coverage { opcodes, constructs, frames, faults, overflows } = coverage;
     println!("{cases} programs played {frames} frames, and {faults} ended in a fault");
     println!("the reference evaluator confirmed {overflows} overflows");
     if cases >= DEFAULT_CASES {
         let missed: Vec<_> = Opcode::ALL.iter().filter(|it| !opcodes.contains(it)).collect();
+        assert!(missed.is_empty(), "no generated program executed {missed:?}");
+        let missed: Vec<_> = Construct::ALL.iter().filter(|it| !constructs.contains(it)).collect();
         assert!(missed.is_empty(), "no generated program executed {missed:?}");
         assert!(frames as u64 >= 15 * cases, "the programs fault too soon to show much");
         assert!(overflows as u64 >= cases, "too few overflows are seen");

@@ -8,10 +8,11 @@ use camwheel_runtime::{
 };
 use camwheel_vm::FIRST_FIELD;
 
+use super::cells::Cells;
 use crate::generated::externs::{EXTERNS, Effect, STATES, digest};
 use crate::generated::print::{list, parameters, type_name};
 use crate::generated::snapshot::{Fault, Record, Snapshot};
-use crate::generated::tree::{self, Action, Case, Home, Variable};
+use crate::generated::tree::{Action, Case, Variable};
 
 static SYMBOLS: LazyLock<Vec<Symbol<'static>>> = LazyLock::new(|| {
     let symbols = (0..).zip(&EXTERNS).map(|(index, declared)| {
@@ -97,9 +98,8 @@ pub fn run<O: Observer>(
     let mut words = vec![0; state_words(program.image().shape)];
     let engine =
         Engine::new(program, &mut words, Host::default()).expect("it declares the host's externs");
-    let stored = case.program.globals.iter().filter(|global| global.home != Home::Const);
-    let globals = stored.map(|it| (&**it, Global::at(symbol(&program, &it.name).index))).collect();
-    let mut run = Run { case, engine, globals, observers: (observer, Recorder::default()) };
+    let cells = Cells::new(&case.program, &program);
+    let mut run = Run { case, engine, cells, observers: (observer, Recorder::default()) };
     run.engine.world().set_seed(case.seed);
     case.options.iter().for_each(|(option, word)| run.set(option, *word));
     let mut history = Vec::new();
@@ -124,15 +124,13 @@ pub fn symbol<'a>(program: &Program<'a>, name: &str) -> Symbol<'a> {
 struct Run<'a, O> {
     case: &'a Case,
     engine: Engine<'a, Host>,
-    /// Every snapshot reads them all, and finding a symbol is slow.
-    globals: Vec<(&'a Variable, Global<i32>)>,
+    cells: Cells<'a>,
     observers: (O, Recorder),
 }
 
 impl<O: Observer> Run<'_, O> {
     fn set(&self, variable: &Variable, word: i32) {
-        let found = self.globals.iter().find(|(stored, _)| stored.name == variable.name);
-        self.engine.world().set(found.expect("the script sets only globals").1, word);
+        self.engine.world().set(self.cells.global(&variable.name), word);
     }
 
     fn perform(&mut self, action: &Action) -> Result<Vec<i32>, Failure> {
@@ -150,26 +148,20 @@ impl<O: Observer> Run<'_, O> {
                 let words = self
                     .engine
                     .act(&mut self.observers, |host, frame| frame.call(host, id, arguments))?;
-                return Ok(words[..self.case.program.functions[*index].results.len()].to_vec());
+                let results = &self.case.program.functions[*index].results;
+                return Ok(words[..results.iter().map(|of| of.words()).sum()].to_vec());
             }
         }
         Ok(Vec::new())
     }
 
     fn snapshot(&mut self, result: Result<Vec<i32>, Fault>) -> Snapshot {
-        let (world, program) = (self.engine.world(), &self.case.program);
-        let field_words = tree::words_of(&program.fields[tree::FIRST_FIELD..]) as u8;
-        let entities = world.pool().live().map(|entity| {
-            let fields = entity.array(Field::<i32>::at(FIRST_FIELD), field_words).iter();
-            let built_in = [entity.kind().into(), entity.state().into()];
-            (entity.id().to_word(), built_in.into_iter().chain(fields).collect())
-        });
-        let globals = self.globals.iter();
-        let globals = globals.flat_map(|&(it, first)| world.array(first, it.words() as u16).iter());
+        let world = self.engine.world();
+        let entities = world.pool().live().map(|it| (it.id().to_word(), self.cells.of_entity(it)));
         Snapshot {
             result,
             entities: entities.collect(),
-            globals: globals.collect(),
+            globals: self.cells.of_globals(world),
             outcome: self.engine.outcome().map(str::to_owned),
             records: std::mem::take(&mut self.observers.1.0),
         }
@@ -185,7 +177,12 @@ fn translate(program: &Program<'_>, failure: Failure) -> Fault {
         Real::AlreadyReleased(_) => Fault::AlreadyReleased,
         Real::EmptyRandomRange(count) => Fault::EmptyRandomRange(count),
         Real::LoopLimit => Fault::LoopLimit,
-        Real::Assertion(id) => Fault::Assertion(program.message(id).unwrap_or_default().to_owned()),
+        Real::Assertion(id) => match program.message(id).unwrap_or_default() {
+            message if message.ends_with("is called is `none`") => Fault::NoFunction,
+            message if message.contains("is no member of") => Fault::NoMember,
+            message if message.contains("than its `max") => Fault::TooManyCalls,
+            message => Fault::Assertion(message.to_owned()),
+        },
         Real::Invariant(culprit) => Fault::Invariant(culprit.to_word()),
         _ => Fault::Other(failure.to_string()),
     }

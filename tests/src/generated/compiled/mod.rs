@@ -1,5 +1,6 @@
 //! Compiles a case, and holds its runs against the reference evaluator and against each other.
 
+mod cells;
 mod host;
 mod meter;
 mod overflows;
@@ -13,7 +14,9 @@ use camwheel_runtime::{Budget, Observer, Program};
 use camwheel_vm::Dispatcher;
 use camwheel_vm::instruction::Opcode;
 
+use super::constructs::Construct;
 use super::reference::Reference;
+use super::snapshot::Fault;
 use super::tree::{Action, Case};
 use meter::Meter;
 use overflows::Overflows;
@@ -23,6 +26,8 @@ use overflows::Overflows;
 pub struct Coverage {
     /// The opcodes that ran.
     pub opcodes: BTreeSet<Opcode>,
+    /// The constructs that ran.
+    pub constructs: BTreeSet<Construct>,
     /// Frames that were played to their end.
     pub frames: usize,
     /// Cases that ended in a fault.
@@ -99,8 +104,13 @@ pub fn check_runs(case: &Case, coverage: &mut Coverage) -> Result<Vec<u8>, Disag
 
     let history = host::run(case, program, ByMatch, |_, _| {});
     let (mut reference, mut frames) = (Reference::new(case), 0);
+    let mut is_cut_short = false;
     for (action, (found, _)) in case.script.iter().zip(&history) {
         let expected = reference.perform(action);
+        is_cut_short = expected.result == Err(Fault::Unspecified);
+        if is_cut_short {
+            break;
+        }
         if *found != expected {
             return Err(Disagreement::Behaviour(format!(
                 "at {action:?}, after {frames} frames\n compiled: {found:?}\nreference: {expected:?}"
@@ -110,6 +120,7 @@ pub fn check_runs(case: &Case, coverage: &mut Coverage) -> Result<Vec<u8>, Disag
         coverage.faults += usize::from(found.result.is_err());
     }
     coverage.frames += frames;
+    coverage.constructs.extend(&reference.constructs);
 
     if host::run(case, program, BySiblingCalls, |_, _| {}) != history {
         return Err(Disagreement::Dispatch("sibling-call"));
@@ -121,6 +132,9 @@ pub fn check_runs(case: &Case, coverage: &mut Coverage) -> Result<Vec<u8>, Disag
     if host::run(case, program, watchers, |(meter, _), action| meter.end_action(action)) != history
     {
         return Err(Disagreement::Dispatch("watched"));
+    }
+    if is_cut_short {
+        overflows.found.clear();
     }
     coverage.overflows += overflows.found.len();
     if let Some((line, overflow)) =

@@ -1,9 +1,10 @@
 //! Generates branches, loops and the statements that leave them.
 
-use super::{Generator, MAX_COST};
-use crate::generated::tree::{
-    Block, Each, Expression, Form, Header, Place, Promise, Statement, Type,
-};
+use std::mem::replace;
+
+use super::{Generator, MAX_COST, MAX_LOCAL_WORDS};
+use crate::generated::tree::{Block, Each, Expression, Form, Header, Place, Promise, Statement};
+use crate::generated::types::{Group, Type};
 
 const MAX_NESTED_LOOPS: usize = 3;
 
@@ -30,6 +31,7 @@ impl Generator<'_, '_> {
             (3, &|it| can_loop.then(|| it.scoped(|it| it.counted_loop(depth)))),
             (2, &|it| can_loop.then(|| it.scoped(|it| it.range_loop(depth)))),
             (2, &|it| can_loop.then(|| it.scoped(|it| it.while_loop(depth)))),
+            (3, &|it| can_loop.then(|| it.scoped(|it| it.array_loop(depth)))?),
             (3, &|it| {
                 can_loop.then(|| {
                     it.scoped(|it| {
@@ -46,7 +48,7 @@ impl Generator<'_, '_> {
     /// Tests of one variable, of which the earlier may decide the later unless it changes between them.
     fn repeated_tests(&mut self) -> Option<Statement> {
         let is_plain = |place: &Place| {
-            place.variable.of == Type::I32 && place.indices.is_empty() && place.owner.is_none()
+            place.variable.of == Type::I32 && place.steps.is_empty() && place.owner.is_none()
         };
         let tested = self.target(0, self.scope.is_pure).filter(is_plain)?;
         let other = self.target(0, self.scope.is_pure).filter(is_plain).unwrap_or(tested.clone());
@@ -83,7 +85,7 @@ impl Generator<'_, '_> {
         self.choose(&[
             (1, &|it| Some(Statement::Return(it.values(&it.scope.results.clone()?, 2)))),
             (4, &|it| it.scope.can_break.then_some(Statement::Break)),
-            (4, &|it| it.scope.can_break.then_some(Statement::Continue)),
+            (4, &|it| it.scope.can_continue.then_some(Statement::Continue)),
             (2, &|it| it.pick_any(it.scope.goto_states.clone()).map(Statement::Goto)),
             (2, &|it| it.pick_any(it.scope.become_states.clone()).map(Statement::Become)),
         ])
@@ -92,44 +94,79 @@ impl Generator<'_, '_> {
     /// `let e = … else { … };`
     fn binding(&mut self) -> Option<Statement> {
         let leave = self.has_room().then(|| self.leave())??;
-        let spawns = !self.scope.is_pure && self.chance(60);
-        let value = if spawns { self.spawn(1) } else { self.typed(Type::Ref, 2) };
+        let value = match self.between(0, 9) {
+            0..=4 if !self.scope.is_pure => self.spawn(Group::Everyone, 1)?,
+            5..=7 => self.narrowing(Group::Everyone, 1)?,
+            8 => Expression::at(self.place(0, 1, |_, shape| matches!(shape.of, Type::RefTo(_)))?),
+            _ => self.typed(Type::Ref, 2),
+        };
         let mut otherwise = self.scoped(|it| {
             it.scope.can_wait = false;
             if it.chance(30) { it.statements(1, 0) } else { Block::new() }
         });
         otherwise.push(leave);
         Some(Statement::LetElse(
-            self.declare(Type::Ref, Vec::new(), Promise::NotNone),
+            self.declare(value.of, Vec::new(), Promise::NotNone),
             value,
             otherwise,
         ))
     }
 
     pub(super) fn each(&mut self) -> Each {
-        Each {
-            controller: self.kinds(),
-            variable: self.declare(Type::Ref, Vec::new(), Promise::NotNone),
-        }
+        let group = self.group();
+        Each { group, variable: self.declare(group.ref_type(), Vec::new(), Promise::NotNone) }
     }
 
     /// Makes the expressions of a loop's header or a wait, which neither wait nor break.
     pub(super) fn sealed<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
         self.scoped(|it| {
-            (it.scope.can_wait, it.scope.can_break) = (false, false);
+            (it.scope.can_wait, it.scope.can_break, it.scope.can_continue) = (false, false, false);
             make(it)
         })
     }
 
-    fn loop_body(&mut self, turns: usize, depth: usize) -> Block {
+    fn enter_loop(&mut self, turns: usize) {
         self.scope.loops += 1;
         self.scope.turns *= turns.max(1);
-        self.scope.can_break = true;
+        (self.scope.can_break, self.scope.can_continue) = (true, true);
+    }
+
+    fn loop_body(&mut self, turns: usize, depth: usize) -> Block {
+        self.enter_loop(turns);
         let mut body = self.statements(4, depth);
         if self.chance(5) {
             body.extend(self.leave());
         }
         body
+    }
+
+    /// A loop's `max` and its body. The `max` is one that `turns` reaches exactly, or on a dare passes. Where every
+    /// turn waits, there is none.
+    fn limit_and_body(&mut self, turns: usize, depth: usize) -> (Option<usize>, Block) {
+        if !self.scope.can_wait || !self.chance(50) {
+            let limit = if self.dares() { turns - 1 } else { turns + self.pick(&[0, 0, 1]) };
+            return (Some(limit), self.loop_body(turns, depth));
+        }
+        self.enter_loop(1);
+        self.scope.can_continue = false;
+        let mut body = if self.chance(50) { self.statements(2, depth) } else { Block::new() };
+        body.push(self.task_call(true).unwrap_or_else(|| self.timed_wait()));
+        self.scope.can_continue = true;
+        body.extend(self.statements(2, depth));
+        (None, body)
+    }
+
+    fn array_loop(&mut self, depth: usize) -> Option<Statement> {
+        let rank = self.pick(&[1, 1, 1, 2]);
+        let array = self.sealed(|it| it.place(rank, 2, |_, shape| shape.elements() < 10))?;
+        let (turns, element) = (array.shape().dimensions[0], array.shape().element());
+        if self.scope.local_words + element.words() > 2 * MAX_LOCAL_WORDS {
+            return None;
+        }
+        let variable = self.declare(element.of, element.dimensions.to_vec(), Promise::Untouched);
+        let mut body = Vec::from_iter(self.reveal(&variable));
+        body.extend(self.loop_body(turns, depth));
+        Some(Statement::Loop(Header::Elements(variable, array), body))
     }
 
     fn counted_loop(&mut self, depth: usize) -> Statement {
@@ -144,22 +181,15 @@ impl Generator<'_, '_> {
         Statement::Loop(header, self.loop_body(turns, depth))
     }
 
-    /// A limit that `turns` reaches exactly, or on a dare passes.
-    fn limit(&mut self, turns: usize) -> usize {
-        if self.dares() { turns - 1 } else { turns + self.pick(&[0, 0, 1]) }
-    }
-
     fn range_loop(&mut self, depth: usize) -> Statement {
         let (of, inclusive) = (self.pick(&[Type::I32, Type::I32, Type::U32]), self.chance(40));
         // Both bounds are among four values in a row, which may end at the type's last.
         let base = if self.chance(40) { self.word(of) & !3 } else { 0 };
         let bounds = self
             .sealed(|it| [1, 3].map(|mask| it.unknown(1).with("&", mask).cast(of).with("|", base)));
-        let turns = 3 + usize::from(inclusive);
-        let limit = Some(self.limit(turns));
         let variable = self.declare(of, Vec::new(), Promise::Untouched);
-        let header = Header::Range { variable, bounds, inclusive, limit };
-        Statement::Loop(header, self.loop_body(turns, depth))
+        let (limit, body) = self.limit_and_body(3 + usize::from(inclusive), depth);
+        Statement::Loop(Header::Range { variable, bounds, inclusive, limit }, body)
     }
 
     fn while_loop(&mut self, depth: usize) -> Statement {
@@ -169,10 +199,14 @@ impl Generator<'_, '_> {
         if self.chance(50) {
             condition = self.sealed(|it| it.typed(Type::Bool, 2)).binary("&&", condition);
         }
-        let header = Header::While(condition, self.limit(turns));
         let [zero, one] = [0, 1].map(|word| Expression::literal(Type::I32, word));
-        let mut body = vec![Statement::Update(Place::whole(&counter), "+", one)];
-        body.extend(self.loop_body(turns, depth));
+        let (limit, mut body) = self.limit_and_body(turns, depth);
+        body.insert(0, Statement::Update(Place::whole(&counter), "+", one));
+        if limit.is_none() && self.chance(50) {
+            let test = replace(&mut condition, Expression::literal(Type::Bool, 1));
+            body.insert(0, Statement::If(vec![(test, Block::new())], vec![Statement::Break]));
+        }
+        let header = Header::While(condition, limit);
         Statement::Scope {
             is_quirk: false,
             body: vec![Statement::Let(counter, zero), Statement::Loop(header, body)],

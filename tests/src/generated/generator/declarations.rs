@@ -2,11 +2,20 @@
 
 use std::rc::Rc;
 
-use super::{Generator, Scope, TYPES};
+use super::{Generator, Scope};
 use crate::generated::tree::{
-    Action, Block, Case, Controller, Expression, FIRST_FIELD, Form, Function, Home, Invariant,
-    Promise, Statement, Type, Variable, words_of,
+    Action, Block, Case, Expression, FIRST_FIELD, Form, Home, Invariant, Variable, words_of,
 };
+use crate::generated::types::{ENUMS, STRUCTS, Shape, Type};
+
+/// The parameters, or results, of an event or an export.
+pub const MAX_HOST_WORDS: usize = 8;
+
+/// Whether the host can give and take it.
+pub fn suits_host(of: Type) -> bool {
+    let is_flat = of.members().iter().all(|member| member.shape.words() == 1);
+    is_flat && !of.holds(|word| matches!(word, Type::RefTo(_) | Type::Function(_)))
+}
 
 impl Generator<'_, '_> {
     pub(super) fn case(mut self) -> Case {
@@ -14,17 +23,14 @@ impl Generator<'_, '_> {
         self.program.schedule = self.pick(&["", "fair", "swap_last", "oldest_first", "by_slot"]);
         // The script is drawn late, so its bytes are set aside before a large program can use them up.
         let script_bytes = self.bytes.bytes(self.bytes.len() / 16).unwrap_or_default();
+        self.own_types = self.several(0, 3, |it| it.pick(&STRUCTS));
+        let enums = self.several(0, 2, |it| it.pick(&ENUMS));
+        self.own_types.extend(enums);
+        self.outline_controllers();
         self.variables();
-        self.program.events = self.several(1, 3, |it| it.several(0, 8, Self::host_type));
-        self.program.controllers =
-            (0..self.between(1, self.size.controllers)).map(|index| self.outline(index)).collect();
-        for _ in 0..self.between(0, self.size.functions) {
-            let function = self.function();
-            self.program.functions.push(function);
-        }
-        for index in 0..self.program.controllers.len() {
-            self.program.controllers[index] = self.controller(index);
-        }
+        self.program.events = self.several(1, 3, |it| it.host_types(MAX_HOST_WORDS));
+        self.functions();
+        self.fill_controllers();
         self.program.start = self.body(Scope::default(), 4);
         for (name, is_quirk) in [("a quirk", true), ("a rule", false)] {
             if self.chance(40) {
@@ -37,38 +43,46 @@ impl Generator<'_, '_> {
         Case { seed, options, script: self.script(), program: self.program }
     }
 
-    fn host_type(&mut self) -> Type {
-        self.pick(&TYPES)
+    pub(super) fn host_types(&mut self, most: usize) -> Vec<Type> {
+        let mut types = self.several(0, most, |it| it.type_that(suits_host));
+        while types.iter().map(|of| of.words()).sum::<usize>() > MAX_HOST_WORDS {
+            types.pop();
+        }
+        types
     }
 
     fn variables(&mut self) {
-        self.add(Some("kind"), Home::Field, Type::U16, Vec::new());
-        self.add(Some("state"), Home::Field, Type::U8, Vec::new());
+        for (name, of) in [("kind", Type::U16), ("state", Type::U8)] {
+            self.add(Home::Field, of, Vec::new(), |it| it.name = name.to_owned());
+        }
         for home in [Home::Field, Home::Global] {
+            let mut is_packed = home == Home::Field && self.chance(25);
             // The host writes the first, and any expression can fall back on one of these.
             for of in [Type::I32, Type::Ref, Type::U32, Type::Flags] {
-                self.add(None, home, of, Vec::new());
+                self.add(home, of, Vec::new(), |it| it.is_packed = is_packed);
             }
             // Now and then a long array pushes the rest out of an operand's reach.
             if home == Home::Global && self.chance(20) {
-                self.add(None, home, Type::I32, vec![70]);
+                self.add(home, Type::I32, vec![70], |_| {});
             }
             for _ in 0..self.between(1, 7) {
-                let (of, dimensions) = (self.pick(&TYPES), self.dimensions(30));
-                self.add(None, home, of, dimensions);
+                is_packed ^= home == Home::Field && self.chance(25);
+                let (of, dimensions) = self.stored_shape(is_packed);
+                self.add(home, of, dimensions, |it| it.is_packed = is_packed);
             }
         }
         for _ in 0..self.between(0, 6) {
             let home =
                 self.pick(&[Home::Const, Home::Const, Home::Input, Home::Param, Home::Option]);
-            let of = match self.pick(&TYPES) {
-                _ if home == Home::Option => Type::Bool,
-                Type::Ref => Type::I32,
-                of => of,
+            let is_table = matches!(home, Home::Const | Home::Param);
+            let of = match home {
+                Home::Option => Type::Bool,
+                _ => self.type_that(|of| {
+                    !of.holds(|word| word.group().is_some()) && (is_table || !of.is_struct())
+                }),
             };
-            let dimensions =
-                self.dimensions(if matches!(home, Home::Const | Home::Param) { 60 } else { 0 });
-            self.add(None, home, of, dimensions);
+            let dimensions = self.dimensions(of, if is_table { 70 } else { 0 }, 40);
+            self.add(home, of, dimensions, |_| {});
         }
         if self.chance(30) {
             let position = self.between(FIRST_FIELD, self.program.fields.len() - 1);
@@ -76,97 +90,48 @@ impl Generator<'_, '_> {
             let alias = Variable { name: "second_name".to_owned(), ..(*field).clone() };
             self.program.aliases.push((Rc::new(alias), field));
         }
+        self.own_fields();
     }
 
-    fn add(&mut self, name: Option<&str>, home: Home, of: Type, dimensions: Vec<usize>) {
-        let words =
-            if matches!(home, Home::Const | Home::Param) { dimensions.iter().product() } else { 0 };
-        let initial = self.several(words, words, |it| it.word(of));
+    /// That of a field or a global. Most of those that are packed are narrow.
+    pub(super) fn stored_shape(&mut self, is_packed: bool) -> (Type, Vec<usize>) {
+        if is_packed && self.chance(60) {
+            let of = self.pick(&[Type::Bool, Type::I8, Type::U8, Type::I16, Type::U16]);
+            return (of, self.dimensions(of, 45, if of == Type::Bool { 40 } else { 15 }));
+        }
+        let of = self.any_type();
+        (of, self.dimensions(of, 30, if of.is_struct() { 18 } else { 6 }))
+    }
+
+    pub(super) fn add(
+        &mut self,
+        home: Home,
+        of: Type,
+        dimensions: Vec<usize>,
+        adjust: impl FnOnce(&mut Variable),
+    ) -> Rc<Variable> {
+        let mut initial = Vec::new();
+        if matches!(home, Home::Const | Home::Param) {
+            let types = Shape { of, dimensions: &dimensions }.word_types();
+            initial.extend(types.into_iter().map(|of| self.word(of)));
+        }
         let list =
             if home == Home::Field { &mut self.program.fields } else { &mut self.program.globals };
-        let (offset, promise) = (words_of(list), Promise::Nothing);
-        let name = name.map_or(format!("{home:?}{}", list.len()).to_lowercase(), str::to_owned);
-        list.push(Rc::new(Variable { name, of, dimensions, home, offset, initial, promise }));
+        let name = format!("{home:?}{}", list.len()).to_lowercase();
+        let mut variable = Variable { initial, ..Variable::new(name, home, words_of(list), of, dimensions) };
+        adjust(&mut variable);
+        let variable = Rc::new(variable);
+        list.push(variable.clone());
+        variable
     }
 
-    /// A controller's kinds and states, without their code.
-    fn outline(&mut self, index: usize) -> Controller {
-        let first = self.pick(&[1, 0x100, 0xFF00]) + 16 * index as u16;
-        let kinds = (0..self.pick(&[1, 1, 2, 3])).map(|step| first + 2 * step).collect();
-        let mut numbers = self
-            .pick::<&[u8]>(&[&[0, 1, 2, 3, 4], &[2, 0, 1, 255, 3], &[0, 200, 3, 90, 1]])
-            .to_vec();
-        numbers.truncate(self.between(1, self.size.states));
-        let mut states: Vec<_> =
-            numbers.iter().map(|&number| (Some(number), Block::new())).collect();
-        if !numbers.contains(&0) || self.chance(40) {
-            states.push((None, Block::new()));
-        }
-        Controller { kinds, states, ..Controller::default() }
-    }
-
-    fn enter(&mut self, scope: Scope) {
+    pub(super) fn enter(&mut self, scope: Scope) {
         self.scope = Scope { turns: 1, results: Some(Vec::new()), ..scope };
     }
 
-    fn body(&mut self, scope: Scope, most_statements: usize) -> Block {
+    pub(super) fn body(&mut self, scope: Scope, most_statements: usize) -> Block {
         self.enter(scope);
         self.block(most_statements, self.size.depth)
-    }
-
-    fn controller(&mut self, index: usize) -> Controller {
-        let mut controller = self.program.controllers[index].clone();
-        let mut numbers: Vec<u8> = controller.states.iter().filter_map(|state| state.0).collect();
-        if self.chance(50) {
-            numbers.reverse();
-        }
-        let plain = Scope { has_self: true, goto_states: numbers.clone(), ..Scope::default() };
-        if self.chance(35) {
-            controller.before =
-                self.body(Scope { become_states: numbers.clone(), ..plain.clone() }, 3);
-        }
-        for (number, body) in &mut controller.states {
-            // `become` only goes onward in `numbers`, so it makes no cycle.
-            let onward =
-                numbers.iter().position(|&other| Some(other) == *number).map_or(0, |own| own + 1);
-            let become_states = numbers[onward..].to_vec();
-            *body = self.body(Scope { can_wait: true, become_states, ..plain.clone() }, 7);
-            if self.chance(60) {
-                body.extend(self.leave());
-            }
-        }
-        if self.chance(35) {
-            controller.after = self.body(plain, 3);
-        }
-        controller
-    }
-
-    fn function(&mut self) -> Function {
-        let is_export = self.chance(20);
-        let (has_self, is_pure) = (!is_export && self.chance(60), self.chance(20));
-        self.enter(Scope { has_self, is_pure, ..Scope::default() });
-        let most_parameters = self.pick(&[2, 3, 8]);
-        let parameters = self.several(0, most_parameters, |it| {
-            let (of, dimensions) = (it.pick(&TYPES), it.dimensions(if is_export { 0 } else { 8 }));
-            it.declare(of, dimensions, Promise::Nothing)
-        });
-        let count = self.pick(&[1, 1, 1, 0, 2, 3]);
-        let results = self.several(count, count, |it| it.pick(&TYPES));
-        self.scope.results = Some(results.clone());
-        let mut body = self.statements(4, 2);
-        if !results.is_empty() {
-            self.operators_left = 4;
-            body.push(Statement::Return(self.values(&results, 2)));
-        }
-        Function {
-            parameters,
-            results,
-            is_export,
-            has_self,
-            is_pure,
-            cost: self.scope.cost + 1,
-            body,
-        }
     }
 
     fn invariant(&mut self, name: &'static str, is_quirk: bool) -> Invariant {
@@ -204,12 +169,12 @@ impl Generator<'_, '_> {
     fn export_call(&mut self) -> Option<Action> {
         let index = self.between(0, self.program.functions.len());
         let function = self.program.functions.get(index).filter(|function| function.is_export)?;
-        let arguments =
-            function.parameters.clone().into_iter().map(|parameter| match parameter.of {
-                // None, or a slot's first occupant.
-                Type::Ref => self.between(0, self.program.capacity.into()) as i32,
-                of => self.word(of),
-            });
+        let types = Vec::from_iter(function.parameters.iter().flat_map(|it| it.of.word_types()));
+        let arguments = types.into_iter().map(|of| match of {
+            // None, or a slot's first occupant.
+            Type::Ref => self.between(0, self.program.capacity.into()) as i32,
+            of => self.word(of),
+        });
         Some(Action::Export(index, arguments.collect()))
     }
 }

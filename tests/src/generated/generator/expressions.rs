@@ -1,15 +1,19 @@
 //! Generates expressions. `depth` is how many more operators may nest.
 
-use super::{Generator, MAX_COST};
-use crate::generated::externs::{EXTERNS, Effect};
-use crate::generated::tree::{COMPARISONS, Call, Callee, Expression, Form, Patterns, Type};
+use super::Generator;
+use crate::generated::tree::{COMPARISONS, Expression, Form, KIND, Patterns};
+use crate::generated::types::{ENUMS, Group, Type, VECTOR};
 
 const NUMBERS: [Type; 4] = [Type::I32, Type::I32, Type::U32, Type::Fixed];
 
 impl Generator<'_, '_> {
     /// An expression for a context that fixes its type, so it may be a bare literal.
     pub(super) fn expression(&mut self, of: Type, depth: usize) -> Expression {
-        let is_literal = self.chance(if matches!(of, Type::Bool | Type::Ref) { 5 } else { 25 });
+        let is_literal = self.chance(match of {
+            Type::Struct(_) => 0,
+            Type::Bool | Type::Ref | Type::RefTo(_) => 5,
+            _ => 25,
+        });
         if is_literal { Expression::literal(of, self.word(of)) } else { self.typed(of, depth) }
     }
 
@@ -24,7 +28,11 @@ impl Generator<'_, '_> {
             (8, &|it| Some(it.leaf(of, depth))),
             (20, &|it| match of {
                 Type::Bool => it.condition(inner),
-                Type::Ref => it.reference(inner),
+                Type::Ref => it.reference(Group::Everyone, inner),
+                Type::RefTo(group) => it.reference(group, inner),
+                Type::Enum(_) => Some(it.cast_to_enum(of, inner)),
+                Type::Struct(_) => Some(it.structure(of, inner)),
+                Type::Function(_) => None,
                 Type::Flags => {
                     let (left, operator) = (it.typed(of, inner), it.pick(&["|", "&", "^"]));
                     Some(left.binary(operator, it.expression(of, inner)))
@@ -32,6 +40,7 @@ impl Generator<'_, '_> {
                 _ => it.number(of, inner),
             }),
             (5, &|it| make(Form::Call(it.call(Some(of), inner)?.0))),
+            (1, &|it| it.member(of, inner)),
             (2, &|it| {
                 let (condition, first) = (it.typed(Type::Bool, inner), it.typed(of, inner));
                 make(Form::If(Box::new([condition, first, it.expression(of, inner)])))
@@ -57,9 +66,9 @@ impl Generator<'_, '_> {
     }
 
     fn leaf(&mut self, of: Type, depth: usize) -> Expression {
-        let place = self.place(0, depth, |variable| variable.of.widened() == of);
+        let place = self.place(0, depth, |_, shape| shape.of.widened() == of);
         match (of, place) {
-            (Type::Ref, _) if self.scope.has_self && self.chance(25) => {
+            _ if of.group().is_some_and(|group| self.self_is(group)) && self.chance(25) => {
                 Expression::new(of, Form::This)
             }
             (Type::I32, _) if self.chance(10) => Expression::new(of, Form::Frame).cast(of),
@@ -103,7 +112,7 @@ impl Generator<'_, '_> {
                 let to = if of == Type::I32 { it.pick(&narrow) } else { of };
                 let from = match it.between(0, 7) {
                     6 if of != Type::Fixed => Type::Bool,
-                    7 if of != Type::Fixed => Type::Flags,
+                    7 if of != Type::Fixed => it.pick(&[Type::Flags, ENUMS[0], ENUMS[1]]),
                     _ => it.pick(&NUMBERS),
                 };
                 Some(it.typed(from, depth).cast(to))
@@ -116,7 +125,32 @@ impl Generator<'_, '_> {
             (1, &|it| Some(Expression::builtin(of, "abs", [it.typed(of, depth)]))),
             (5, &|it| it.library_call(of, depth)),
             (3, &|it| (of == Type::I32).then(|| it.fusible(depth))),
+            (1, &|it| is_signed.then(|| it.interpolation(of, depth))),
+            (2, &|it| match of {
+                Type::Fixed => Some(it.product(depth)),
+                _ => Some(it.length()?.cast(of)),
+            }),
         ])
+    }
+
+    /// A `fixed` that is made of other types.
+    fn product(&mut self, depth: usize) -> Expression {
+        match self.between(0, 3) {
+            2 => Expression::builtin(Type::Fixed, "length", [self.typed(VECTOR, depth)]),
+            3 => Expression::builtin(Type::Fixed, "dot", self.pair(VECTOR, depth)),
+            _ => {
+                let integer = self.pick(&[Type::I32, Type::I32, Type::U32]);
+                self.typed(integer, depth).binary("*", self.typed(Type::Fixed, depth))
+            }
+        }
+    }
+
+    fn length(&mut self) -> Option<Expression> {
+        let form = match self.chance(20) {
+            true => Form::MemberCount(self.pick(&ENUMS)),
+            false => Form::Length(self.place(1, 1, |_, _| true)?),
+        };
+        Some(Expression::new(Type::I32, form))
     }
 
     /// Calculations of which the compiler makes one instruction, and their near misses.
@@ -156,7 +190,7 @@ impl Generator<'_, '_> {
                 };
                 return Some(Expression::builtin(of, "random", [count]));
             }
-            (Type::I32, _) => return Some(Expression::new(of, Form::Count(self.kinds())).cast(of)),
+            (Type::I32, _) => return Some(Expression::new(of, Form::Count(self.group())).cast(of)),
             _ => return None,
         };
         Some(Expression::builtin(of, name, self.values(parameters, depth)))
@@ -167,12 +201,13 @@ impl Generator<'_, '_> {
         left.binary(operator, right)
     }
 
-    /// An operator on a number, and its right operand.
+    /// An operator on a number or a vector, and its right operand.
     pub(super) fn right_side(&mut self, of: Type, depth: usize) -> (&'static str, Expression) {
         const OPERATORS: [&str; 12] =
             ["+", "-", "*", "/", "+", "-", "%", "&", "|", "^", "<<", ">>"];
-        let operator = self.pick(if of == Type::Fixed { &OPERATORS[..4] } else { &OPERATORS });
+        let operator = self.pick(if of == Type::Fixed || of.is_struct() { &OPERATORS[..4] } else { &OPERATORS });
         let right = match operator {
+            "*" | "/" if of.is_struct() => self.factor_type(of),
             "*" | "/" if of == Type::Fixed && self.chance(40) => self.pick(&[Type::I32, Type::U32]),
             "<<" | ">>" => self.pick(&[Type::I32, Type::U32]),
             _ => of,
@@ -216,6 +251,14 @@ impl Generator<'_, '_> {
                 let sides = it.pick(&[Type::Ref, Type::Ref, Type::Bool, Type::Flags]);
                 combine(it, sides, &["==", "!="])
             }),
+            (3, &|it| {
+                let sides = it.own_type(|_| true)?;
+                combine(it, sides, &["==", "!="])
+            }),
+            (1, &|it| {
+                let kind = Box::new(Expression::at(it.built_in_field(KIND)?));
+                Some(Expression::new(of, Form::IsKindOf(kind, it.owner())))
+            }),
             (5, &|it| combine(it, of, &["&&", "||", "&&", "||", "&", "|", "^"])),
             (2, &|it| Some(Expression::new(of, Form::Unary("!", Box::new(it.typed(of, depth)))))),
             (2, &|it| Some(Expression::builtin(of, "alive", [it.typed(Type::Ref, depth)]))),
@@ -230,38 +273,13 @@ impl Generator<'_, '_> {
         ])
     }
 
-    fn reference(&mut self, depth: usize) -> Option<Expression> {
-        if self.scope.is_pure || self.chance(60) {
-            self.entity(depth)
-        } else {
-            Some(self.spawn(depth))
-        }
-    }
-
-    pub(super) fn spawn(&mut self, depth: usize) -> Expression {
-        Expression::builtin(Type::Ref, "spawn", [self.kind_value(depth)])
-    }
-
-    pub(super) fn kind_value(&mut self, depth: usize) -> Expression {
-        let [first, second] = [(); 2].map(|()| Expression::literal(Type::U16, self.kind().into()));
-        match self.between(0, 9) {
-            8 => Expression::new(
-                Type::U16,
-                Form::If(Box::new([self.typed(Type::Bool, depth), first, second])),
-            ),
-            // The bits above a kind's sixteen are dropped.
-            9 => self.unknown(depth).with("<<", 16).binary("|", first),
-            _ => first,
-        }
-    }
-
-    /// A controller, or else all entities.
-    pub(super) fn kinds(&mut self) -> Option<usize> {
-        self.between(0, self.program.controllers.len()).checked_sub(1)
-    }
-
     /// The subject of a `match`, and the patterns of its arms: dense or sparse, but near the subject's values.
     pub(super) fn cases(&mut self, depth: usize) -> (Expression, Vec<Patterns>) {
+        if self.chance(40)
+            && let Some(of @ Type::Enum(declared)) = self.own_type(|of| matches!(of, Type::Enum(_)))
+        {
+            return (self.typed(of, depth), self.member_patterns(declared));
+        }
         let of = self.pick(&[Type::I32, Type::I32, Type::U32]);
         let (first, stride) = (self.word(of), self.pick(&[1, 1, 1, 2, 1000, 0x1000_0001]));
         let mut subject = self.unknown(depth).with("%", 11).cast(of);
@@ -282,40 +300,5 @@ impl Generator<'_, '_> {
         }
         arms.retain(|patterns| !patterns.is_empty());
         (subject, arms)
-    }
-
-    /// A call and its result types: one that widens to `wanted`, if that is given.
-    pub(super) fn call(&mut self, wanted: Option<Type>, depth: usize) -> Option<(Call, Vec<Type>)> {
-        let fits = |results: &[Type]| {
-            wanted.is_none_or(|of| matches!(results, [only] if only.widened() == of))
-        };
-        if !self.scope.is_pure && self.chance(35) {
-            let (index, declared) =
-                self.pick_any(EXTERNS.iter().enumerate().filter(|(_, it)| fits(it.results)))?;
-            let arguments = match declared.effect {
-                Effect::Spawn => vec![self.kind_value(depth)],
-                _ => self.values(declared.parameters, depth.min(1)),
-            };
-            return Some((
-                Call { callee: Callee::Extern(index), receiver: None, arguments },
-                declared.results.to_vec(),
-            ));
-        }
-        let scope = &self.scope;
-        let callable = self.program.functions.iter().enumerate().filter(|(_, function)| {
-            fits(&function.results)
-                && (function.is_pure || !scope.is_pure)
-                && scope.cost + scope.turns * function.cost <= MAX_COST
-        });
-        let index = self.pick_any(callable.map(|(index, _)| index).collect::<Vec<_>>())?;
-        let function = &self.program.functions[index];
-        let (parameters, results, has_self) =
-            (function.parameters.clone(), function.results.clone(), function.has_self);
-        self.scope.cost += self.scope.turns * function.cost;
-        let has_receiver = has_self && (!self.scope.has_self || self.chance(40));
-        let receiver = if has_receiver { Some(Box::new(self.entity(depth)?)) } else { None };
-        let arguments =
-            parameters.iter().map(|it| self.shaped(it.of, &it.dimensions, depth.min(1))).collect();
-        Some((Call { callee: Callee::Function(index), receiver, arguments }, results))
     }
 }

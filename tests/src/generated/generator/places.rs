@@ -1,73 +1,74 @@
-//! Generates places, the refs and indices that reach them, and the values that fit them.
+//! Generates places, the indices that reach them, and the values that fit them.
 
 use std::rc::Rc;
 
 use super::Generator;
-use crate::generated::tree::{Expression, FIRST_FIELD, Form, Home, Place, Promise, Type, Variable};
+use crate::generated::tree::{Expression, FIRST_FIELD, Form, Home, Place, Promise, Step, Variable};
+use crate::generated::types::{MODE, Shape, Type};
+
+/// Visits a shape and every member within it, with the members that lead there.
+fn parts(shape: Shape<'_>, way: &mut Vec<usize>, visit: &mut impl FnMut(Shape<'_>, &[usize])) {
+    visit(shape, way);
+    for (index, member) in shape.of.members().iter().enumerate() {
+        way.push(index);
+        parts(member.shape, way, visit);
+        way.pop();
+    }
+}
 
 impl Generator<'_, '_> {
-    /// A place with `rank` dimensions left, in a variable that `fits`.
+    /// A place with `rank` dimensions left, in a variable or a member whose whole shape `fits`.
     pub(super) fn place(
         &mut self,
         rank: usize,
         depth: usize,
-        fits: impl Fn(&Variable) -> bool,
+        fits: impl Fn(&Variable, Shape<'_>) -> bool,
     ) -> Option<Place> {
         let (program, locals) = (&self.program, &self.scope.locals);
-        let has_entity =
-            self.scope.has_self || locals.iter().any(|it| it.promise == Promise::NotNone);
         let fields = program.fields.iter().chain(program.aliases.iter().map(|alias| &alias.0));
-        let candidates: Vec<Rc<Variable>> = (program.globals.iter().chain(locals).chain(locals))
-            .chain(fields.filter(|_| has_entity))
-            .filter(|variable| variable.dimensions.len() >= rank && fits(variable))
-            .cloned()
-            .collect();
-        let variable = self.pick_any(candidates)?;
-        let owner =
-            if variable.home == Home::Field { Some(Box::new(self.entity(depth)?)) } else { None };
-        let lengths = &variable.dimensions[..variable.dimensions.len() - rank];
-        let indices = lengths.iter().map(|&length| self.index(length, depth)).collect();
-        Some(Place { owner, variable, indices })
+        let fields = fields.filter(|field| self.reaches(field.owner));
+        let mut candidates: Vec<(Rc<Variable>, Vec<usize>)> = Vec::new();
+        for variable in program.globals.iter().chain(locals).chain(locals).chain(fields) {
+            parts(variable.shape(), &mut Vec::new(), &mut |shape, members| {
+                if shape.dimensions.len() >= rank && fits(variable, shape) {
+                    candidates.push((variable.clone(), members.to_vec()));
+                }
+            });
+        }
+        let (variable, members) = self.pick_any(candidates)?;
+        let mut place = Place::whole(&variable);
+        if variable.home == Home::Field {
+            place.owner = Some(Box::new(self.entity_of(variable.owner, depth)?));
+        }
+        for member in members {
+            self.index_down_to(&mut place, 0, depth);
+            place.steps.push(Step::Member(member));
+        }
+        self.index_down_to(&mut place, rank, depth);
+        Some(place)
+    }
+
+    fn index_down_to(&mut self, place: &mut Place, rank: usize, depth: usize) {
+        while place.shape().dimensions.len() > rank {
+            let index = self.index(place.shape().dimensions[0], depth);
+            place.steps.push(Step::Index(index));
+        }
     }
 
     /// A place to assign, other than an entity's kind or state.
     pub(super) fn target(&mut self, rank: usize, is_pure: bool) -> Option<Place> {
-        self.place(rank, 2, |variable| match variable.home {
-            Home::Local => variable.promise == Promise::Nothing,
+        self.place(rank, 2, |variable, _| match variable.home {
+            _ if variable.promise != Promise::Nothing => false,
+            Home::Local => true,
             Home::Field => !is_pure && variable.offset >= FIRST_FIELD,
             home => !is_pure && home == Home::Global,
         })
     }
 
-    fn takes_hazard(&mut self) -> bool {
+    pub(super) fn takes_hazard(&mut self) -> bool {
         let takes = self.scope.has_hazard && self.chance(60);
         self.scope.has_hazard &= !takes;
         takes
-    }
-
-    fn local_with(&mut self, keeps: impl Fn(Promise) -> bool) -> Option<Expression> {
-        let locals = self.scope.locals.clone().into_iter();
-        self.pick_any(locals.filter(|local| keeps(local.promise))).as_ref().map(Expression::read)
-    }
-
-    /// A ref that may be stale, and is `none` only as the statement's hazard.
-    pub(super) fn entity(&mut self, depth: usize) -> Option<Expression> {
-        if self.takes_hazard() {
-            return Some(self.variable(Type::Ref, 0));
-        }
-        let this = self.scope.has_self.then(|| Expression::new(Type::Ref, Form::This));
-        let other = self.local_with(|promise| promise == Promise::NotNone);
-        let known = if self.chance(50) { other.or(this) } else { this.or(other) }?;
-        if depth == 0 || !self.chance(10) {
-            return Some(known);
-        }
-        // A ref in a place, which the rest of the statement may overwrite.
-        let stored = self.place(0, 0, |it| it.of == Type::Ref && it.dimensions.is_empty());
-        let stored = Expression::new(Type::Ref, Form::Read(stored?));
-        Some(Expression::new(
-            Type::Ref,
-            Form::If(Box::new([stored.clone().with("!=", 0), stored, known])),
-        ))
     }
 
     fn index(&mut self, length: usize, depth: usize) -> Expression {
@@ -75,12 +76,16 @@ impl Generator<'_, '_> {
         if self.takes_hazard() {
             return self.unknown(inner).with("%", last + 2);
         }
-        let counter =
-            self.local_with(|promise| matches!(promise, Promise::Below(end) if end <= length));
+        let fits = |it: &&Rc<Variable>| matches!(it.promise, Promise::Below(end) if end <= length);
+        let counters = self.scope.locals.iter().filter(fits).map(Expression::read);
+        let counter = self.pick_any(Vec::from_iter(counters));
         match counter {
             Some(counter) if self.chance(70) => counter,
             _ if depth == 0 || !self.chance(65) => {
                 Expression::literal(Type::I32, self.between(0, length - 1) as i32)
+            }
+            _ if length >= 3 && self.own_types.contains(&MODE) && self.chance(25) => {
+                self.typed(MODE, inner)
             }
             _ if self.chance(50) => self.expression(Type::I32, inner).with("&", last),
             _ => self.typed(Type::U32, inner).with("%", last + 1),
@@ -94,10 +99,21 @@ impl Generator<'_, '_> {
 
     /// The value of a variable that is not a constant.
     pub(super) fn variable(&mut self, of: Type, depth: usize) -> Expression {
-        match self.place(0, depth, |it| it.of.widened() == of && it.home != Home::Const) {
-            Some(place) => Expression::new(of, Form::Read(place)),
-            None if of == Type::Bool => self.variable(Type::I32, depth).with(">", 0),
-            None => self.variable(Type::I32, depth).cast(of),
+        let place = self.place(0, depth, |it, shape| shape.of.widened() == of && it.home != Home::Const);
+        match (place, of) {
+            (Some(place), _) => Expression::at(place),
+            (None, Type::Bool) => self.variable(Type::I32, depth).with(">", 0),
+            (None, Type::RefTo(_)) => self.variable(Type::Ref, depth).cast(of),
+            (None, Type::Enum(_)) => self.cast_to_enum(of, 0),
+            (None, Type::Struct(_)) => self.record(of, 0),
+            (None, Type::Function(_)) => {
+                let word = self.scoped(|it| {
+                    it.scope.is_pure = true;
+                    it.word(of)
+                });
+                Expression::literal(of, word)
+            }
+            (None, _) => self.variable(Type::I32, depth).cast(of),
         }
     }
 
@@ -122,15 +138,15 @@ impl Generator<'_, '_> {
     }
 
     /// A value, or an array of them.
-    pub(super) fn shaped(&mut self, of: Type, dimensions: &[usize], depth: usize) -> Expression {
-        let Some((&length, inner)) = dimensions.split_first() else { return self.value(of, depth) };
-        let fits = |it: &Variable| it.of == of && it.dimensions.ends_with(dimensions);
+    pub(super) fn shaped(&mut self, shape: Shape<'_>, depth: usize) -> Expression {
+        let Shape { of, dimensions } = shape;
+        let Some(&length) = dimensions.first() else { return self.value(of, depth) };
+        let fits = |_: &Variable, it: Shape<'_>| it.of == of && it.dimensions.ends_with(dimensions);
+        let element = |it: &mut Self| it.shaped(shape.element(), depth.min(1));
         let form = match self.place(dimensions.len(), depth, fits) {
             Some(source) if self.chance(60) => Form::Read(source),
-            _ if self.chance(25) => {
-                Form::Repeat(Box::new(self.shaped(of, inner, depth.min(1))), length)
-            }
-            _ => Form::Array(self.several(length, length, |it| it.shaped(of, inner, depth.min(1)))),
+            _ if length > 4 || self.chance(25) => Form::Repeat(Box::new(element(self)), length),
+            _ => Form::Array(self.several(length, length, element)),
         };
         Expression::new(of, form)
     }

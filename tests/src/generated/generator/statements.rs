@@ -1,12 +1,11 @@
 //! Generates blocks and the statements that hold no others. `depth` is how many more blocks may nest.
 
-use super::{Generator, MAX_COST, TYPES};
+use super::structs::is_vector;
+use super::{Generator, MAX_COST, MAX_LOCAL_WORDS};
 use crate::generated::tree::{
-    Block, Expression, Form, KIND, Place, Promise, STATE, Statement, Type,
+    Block, Expression, Form, KIND, Place, Promise, STATE, Statement, Variable,
 };
-
-/// A body declares nothing more past this, so that the longest chain of calls fits the registers.
-const MAX_LOCAL_WORDS: usize = 12;
+use crate::generated::types::{Shape, Type};
 
 impl Generator<'_, '_> {
     pub(super) fn block(&mut self, most: usize, depth: usize) -> Block {
@@ -26,10 +25,9 @@ impl Generator<'_, '_> {
             block.extend(self.statement(depth));
             // A variable that nothing reads would hide a wrong value.
             if let Some(local) = self.scope.locals.get(declared).cloned()
-                && local.dimensions.is_empty()
                 && self.chance(30)
             {
-                block.extend(self.reveal(Expression::read(&local)));
+                block.extend(self.reveal(&local));
             }
         }
         block
@@ -39,33 +37,21 @@ impl Generator<'_, '_> {
         self.choose(&[
             (10, &|it| it.assignment()),
             (5, &|it| it.declaration()),
-            (3, &|it| it.call_statement()),
+            (4, &|it| it.call(None, 2).map(|call| it.call_statement(call))),
+(5, &|it| it.task_call(false)),
             (10, &|it| if it.scope.is_pure { None } else { it.effect() }),
             (16, &|it| it.control(depth.checked_sub(1)?)),
             (5, &|it| it.wait()),
         ])
     }
 
-    pub(super) fn has_room(&self) -> bool {
-        self.scope.local_words < MAX_LOCAL_WORDS
-    }
-
     fn declaration(&mut self) -> Option<Statement> {
         self.has_room().then(|| {
-            let (of, dimensions) = (self.pick(&TYPES), self.dimensions(20));
-            let value = self.shaped(of, &dimensions, 3);
+            let of = self.any_type();
+            let dimensions = self.dimensions(of, 20, 8);
+            let value = self.shaped(Shape { of, dimensions: &dimensions }, 3);
             Statement::Let(self.declare(of, dimensions, Promise::Nothing), value)
         })
-    }
-
-    fn call_statement(&mut self) -> Option<Statement> {
-        let (call, mut results) = self.call(None, 2)?;
-        if !self.has_room() || self.chance(20) {
-            results.clear();
-        }
-        let variables =
-            results.iter().map(|of| self.declare(of.widened(), Vec::new(), Promise::Untouched));
-        Some(Statement::Call(variables.collect(), call))
     }
 
     fn assignment(&mut self) -> Option<Statement> {
@@ -75,13 +61,16 @@ impl Generator<'_, '_> {
             it.scope.has_hazard |= has_hazard;
             let rank = if it.chance(12) { it.between(1, 2) } else { 0 };
             let target = it.target(rank, is_pure)?;
-            let (of, depth) = (target.variable.of, it.between(1, 3));
-            let dimensions = target.variable.dimensions[target.indices.len()..].to_vec();
-            if dimensions.iter().product::<usize>() > MAX_LOCAL_WORDS {
+            let (shape, depth) = (target.shape(), it.between(1, 3));
+            if shape.words() > MAX_LOCAL_WORDS {
                 return None;
             }
-            if rank > 0 || of == Type::Ref || it.chance(50) {
-                return Some(Statement::Assign(target, it.shaped(of, &dimensions, depth)));
+            let of = shape.of;
+            let has_operators = is_vector(of)
+                || matches!(of.widened(), Type::I32 | Type::U32 | Type::Fixed | Type::Bool | Type::Flags);
+            if rank > 0 || !has_operators || it.chance(50) {
+                let value = it.shaped(shape, depth);
+                return Some(Statement::Assign(target, value));
             }
             let (operator, value) = match of {
                 Type::Flags => (it.pick(&["set", "clear", "^"]), it.expression(of, 1)),
@@ -92,10 +81,12 @@ impl Generator<'_, '_> {
         })
     }
 
-    /// Folds a value into the first global.
-    fn reveal(&mut self, value: Expression) -> Option<Statement> {
+    /// Folds a word of a variable into the first global.
+    pub(super) fn reveal(&mut self, local: &Variable) -> Option<Statement> {
+        let value = Expression::at(self.place(0, 1, |it, shape| it == local && !shape.of.is_struct())?);
         let word = match value.of {
-            Type::Ref => Expression::builtin(Type::Bool, "alive", [value]).cast(Type::I32),
+            Type::Ref | Type::RefTo(_) => Expression::builtin(Type::Bool, "alive", [value]).cast(Type::I32),
+            Type::Function(_) => value.with("!=", 0).cast(Type::I32),
             Type::Fixed => Expression::builtin(Type::I32, "bits", [value]),
             _ => value.cast(Type::I32),
         };
@@ -111,8 +102,7 @@ impl Generator<'_, '_> {
             }),
             (8, &|it| {
                 let local = it.pick_any(it.scope.locals.clone())?;
-                let place = it.place(0, 1, |variable| *variable == *local)?;
-                it.reveal(Expression::new(local.of, Form::Read(place)))
+                it.reveal(&local)
             }),
             (4, &|it| it.release()),
             (3, &|it| {
@@ -137,7 +127,7 @@ impl Generator<'_, '_> {
         ])
     }
 
-    fn built_in_field(&mut self, offset: usize) -> Option<Place> {
+    pub(super) fn built_in_field(&mut self, offset: usize) -> Option<Place> {
         let owner = Some(Box::new(self.entity(1)?));
         Some(Place { owner, ..Place::whole(&self.program.fields[offset]) })
     }
@@ -163,24 +153,20 @@ impl Generator<'_, '_> {
 
     fn wait(&mut self) -> Option<Statement> {
         self.scope.can_wait.then(|| {
-            self.sealed(|it| match it.between(0, 6) {
-                6 => {
-                    let updates = match it.between(0, 2) {
-                        0 => Expression::literal(
-                            Type::U32,
-                            it.pick(&[-1, i32::MIN, i32::MIN + 1, 0, 2]),
-                        ),
-                        _ => it.unknown(1).with("%", 4),
-                    };
-                    Statement::Wait(updates.cast(Type::U32))
-                }
-                0..=2 => Statement::Wait(Expression::literal(Type::I32, it.pick(&[1, 1, 2, 3, 0]))),
-                3 => Statement::Wait(it.unknown(1).with("%", 4)),
-                _ => {
-                    let soon = Expression::new(Type::I32, Form::Frame).with("%", 3).with("==", 0);
-                    Statement::WaitUntil(it.typed(Type::Bool, 2).binary("||", soon))
-                }
-            })
+            if !self.chance(30) {
+                return self.timed_wait();
+            }
+            let soon = Expression::new(Type::I32, Form::Frame).with("%", 3).with("==", 0);
+            Statement::WaitUntil(self.sealed(|it| it.typed(Type::Bool, 2)).binary("||", soon))
         })
+    }
+
+    pub(super) fn timed_wait(&mut self) -> Statement {
+        Statement::Wait(self.sealed(|it| match it.between(0, 19) {
+            0..=12 => Expression::literal(Type::I32, it.pick(&[1, 1, 1, 2, 3, 0])),
+            13..=16 => it.unknown(1).with("%", 4),
+            17 | 18 => it.unknown(1).with("%", 4).cast(Type::U32),
+            _ => Expression::literal(Type::U32, it.pick(&[-1, i32::MIN, i32::MIN + 1, 0, 2])).cast(Type::U32),
+        }))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::pool::slot_of;
 use crate::generated::snapshot::Fault;
-use crate::generated::tree::Type;
+use crate::generated::types::Type;
 
 const ONE: i64 = 1 << 16;
 
@@ -13,11 +13,11 @@ pub fn binary(operator: &str, types: [Type; 2], words: [i32; 2]) -> Result<i32, 
 /// The result before it is cut.
 pub fn exact(operator: &str, types: [Type; 2], words: [i32; 2]) -> Result<i128, Fault> {
     let [left, right] = [0, 1].map(|side| match types[side] {
-        Type::Ref => slot_of(words[side]).map_or(-1, |slot| slot as i64),
+        Type::Ref | Type::RefTo(_) => slot_of(words[side]).map_or(-1, |slot| slot as i64),
         of => of.number(words[side]),
     });
     let (left, right) = (i128::from(left), i128::from(right));
-    let scale = if types[1] == Type::Fixed { ONE.into() } else { 1 };
+    let scale = if types == [Type::Fixed; 2] { ONE.into() } else { 1 };
     Ok(match operator {
         "+" => left + right,
         "-" => left - right,

@@ -1,75 +1,30 @@
 //! Evaluates expressions, strictly from left to right.
 
-use std::mem::replace;
+use std::rc::Rc;
 
 use camwheel_vm::arithmetic::{angle, cosine, length, sine};
 
-use super::pool::slot_of;
-use super::{Activation, Flow, Reference, arithmetic, results};
-use crate::generated::externs::{EXTERNS, Effect, STATES, digest};
-use crate::generated::snapshot::{Fault, Record};
-use crate::generated::tree::{
-    Call, Callee, Expression, FIRST_FIELD, Form, Home, Patterns, Place, STATE, Type, Variable,
-};
-
-#[derive(Clone, Copy)]
-pub struct Address {
-    home: Home,
-    slot: usize,
-    offset: usize,
-}
-
-impl Address {
-    pub fn plus(self, words: usize) -> Self {
-        Self { offset: self.offset + words, ..self }
-    }
-}
-
-/// The arm that holds a value, or one past the last.
-pub fn arm_of<T>(value: i64, arms: &[(Patterns, T)]) -> usize {
-    let holds =
-        |arm: &(Patterns, T)| arm.0.iter().any(|&(first, last)| (first..=last).contains(&value));
-    arms.iter().position(holds).unwrap_or(arms.len())
-}
+use super::places::Address;
+use super::{Flow, Reference, arithmetic};
+use crate::generated::constructs::Construct;
+use crate::generated::snapshot::Fault;
+use crate::generated::tree::{Expression, Form, Patterns, Place, Variable};
+use crate::generated::types::Type;
 
 impl Reference<'_> {
-    pub(super) fn address(&mut self, place: &Place) -> Flow<Address> {
-        let Variable { home, offset, ref dimensions, .. } = *place.variable;
-        let slot = match &place.owner {
-            Some(owner) => slot_of(self.word(owner)?)?,
-            None => 0,
-        };
-        let (mut address, mut stride) = (Address { home, slot, offset }, place.variable.words());
-        for (index, &length) in place.indices.iter().zip(dimensions) {
-            let index = self.word(index)?;
-            let element = usize::try_from(index).ok().filter(|&element| element < length);
-            stride /= length;
-            address = address.plus(stride * element.ok_or(Fault::BadIndex(index))?);
-        }
-        Ok(address)
+    /// The arm that holds a value, or one past the last.
+    pub(super) fn arm<T>(&mut self, subject: &Expression, arms: &[(Patterns, T)]) -> Flow<usize> {
+        let value = subject.of.number(self.word(subject)?);
+        self.note(Construct::EnumMatch, matches!(subject.of, Type::Enum(_)));
+        let holds =
+            |arm: &(Patterns, T)| arm.0.iter().any(|&(first, last)| (first..=last).contains(&value));
+        Ok(arms.iter().position(holds).unwrap_or(arms.len()))
     }
 
-    pub(super) fn load(&self, Address { home, slot, offset }: Address) -> i32 {
-        match home {
-            Home::Local => self.activation.locals[&offset],
-            Home::Field => self.pool.slots[slot].words[offset],
-            _ => self.globals[offset],
-        }
-    }
-
-    pub(super) fn store(&mut self, Address { home, slot, offset }: Address, word: i32) {
-        match home {
-            Home::Local => _ = self.activation.locals.insert(offset, word),
-            Home::Field => self.pool.slots[slot].write(offset, word),
-            _ => self.globals[offset] = word,
-        }
-    }
-
-    pub(super) fn bind(&mut self, local: &Variable, words: &[i32]) {
-        for (offset, &word) in (local.offset..).zip(words) {
-            let word = self.narrowed(local.of, word);
-            self.activation.locals.insert(offset, word);
-        }
+    pub(super) fn read(&mut self, place: &Place) -> Flow<Vec<i32>> {
+        let address = self.address(place)?;
+        self.note(Construct::StructCopy, place.shape().of.is_struct());
+        Ok(self.load(address, place.shape().words())?)
     }
 
     pub(super) fn all(&mut self, values: &[Expression]) -> Flow<Vec<i32>> {
@@ -80,60 +35,103 @@ impl Reference<'_> {
         Ok(words)
     }
 
-    /// The words of a value that may be an array.
+    /// The words of a value that may be an array or a struct.
     pub(super) fn words(&mut self, value: &Expression) -> Flow<Vec<i32>> {
-        match &value.form {
-            Form::Array(elements) => self.all(elements),
-            Form::Repeat(element, length) => Ok(self.words(element)?.repeat(*length)),
-            Form::Read(place) => {
-                let address = self.address(place)?;
-                let words: usize =
-                    place.variable.dimensions[place.indices.len()..].iter().product();
-                Ok((0..words).map(|step| self.load(address.plus(step))).collect())
+        let word = match &value.form {
+            Form::Array(elements) => return self.all(elements),
+            Form::Repeat(element, length) => return Ok(self.words(element)?.repeat(*length)),
+            Form::Read(place) => return self.read(place),
+            Form::Record(given) => return self.record(value.of, given),
+            Form::Member(whole, member) => return self.member(whole, *member),
+            Form::Call(call) => return self.call(call),
+            Form::If(parts) => {
+                let holds = self.word(&parts[0])? != 0;
+                return self.words(&parts[if holds { 1 } else { 2 }]);
             }
-            _ => Ok(vec![self.word(value)?]),
-        }
-    }
-
-    pub(super) fn word(&mut self, value: &Expression) -> Flow<i32> {
-        Ok(match &value.form {
-            Form::Literal(word) => *word,
-            Form::This => self.activation.this,
-            Form::Frame => self.frame,
-            Form::Read(_) | Form::Array(_) | Form::Repeat(..) => self.words(value)?[0],
-            Form::Unary("-", inner) => {
-                let number = inner.of.number(self.word(inner)?);
-                self.calculated(inner.of, (-number).into())
+            Form::Match(subject, arms, last) => {
+                let position = self.arm(subject, arms)?;
+                return self.words(arms.get(position).map_or(last, |arm| &arm.1));
             }
+            Form::Block(statements, last) => {
+                self.block(statements)?;
+                return self.words(last);
+            }
+            Form::Unary("-", inner) => return self.negated(inner),
             Form::Unary(_, inner) => value.of.wrap(!self.word(inner)?),
-            Form::Binary(operator, sides) => match (*operator, self.word(&sides[0])?) {
-                ("&&", decided @ 0) | ("||", decided @ 1) => decided,
+            Form::Binary(operator, sides) => match (*operator, &self.words(&sides[0])?[..]) {
+                ("&&", &[decided @ 0]) | ("||", &[decided @ 1]) => decided,
                 ("&&" | "||", _) => self.word(&sides[1])?,
                 (_, left) => {
-                    let words = [left, self.word(&sides[1])?];
-                    self.binary(operator, [sides[0].of, sides[1].of], words)?
+                    let words = [left, &self.words(&sides[1])?];
+                    return Ok(self.operate(operator, [sides[0].of, sides[1].of], words)?);
                 }
             },
-            Form::Cast(inner, to) => arithmetic::cast(self.word(inner)?, inner.of, *to),
+            Form::Builtin("lerp", arguments) => {
+                let words = self.all(arguments)?;
+                return Ok(self.interpolate(value.of, &words)?);
+            }
             Form::Builtin(name, arguments) => {
                 let words = self.all(arguments)?;
                 self.builtin(name, arguments[0].of, &words)?
             }
-            Form::Count(controller) => self.entities(*controller).len() as i32,
-            Form::Call(call) => self.call(call)?[0],
-            Form::If(parts) => {
-                let holds = self.word(&parts[0])? != 0;
-                self.word(&parts[if holds { 1 } else { 2 }])?
+            Form::Literal(word) => *word,
+            Form::This => self.activation.this,
+            Form::Frame => self.frame,
+            Form::Cast(inner, to) => self.cast(inner, *to)?,
+            Form::Count(group) => self.entities(*group).len() as i32,
+            Form::IsKindOf(kind, group) => {
+                let own = self.program.group_of(self.word(kind)? as u16);
+                self.note(Construct::GroupComparison, true);
+                self.program.is_within(own, *group).into()
             }
-            Form::Match(subject, arms, last) => {
-                let position = arm_of(subject.of.number(self.word(subject)?), arms);
-                self.word(arms.get(position).map_or(last, |arm| &arm.1))?
+            Form::Length(array) => {
+                self.note(Construct::Length, true);
+                array.shape().dimensions[0] as i32
             }
-            Form::Block(statements, last) => {
-                self.block(statements)?;
-                self.word(last)?
+            Form::MemberCount(Type::Enum(declared)) => declared.members.len() as i32,
+            Form::MemberCount(_) => unreachable!("only an enum has members to count"),
+            Form::Spawn(controller, given) => self.spawn_with(*controller, given)?,
+        };
+        Ok(vec![word])
+    }
+
+    pub(super) fn word(&mut self, value: &Expression) -> Flow<i32> {
+        Ok(self.words(value)?[0])
+    }
+
+    fn cast(&mut self, inner: &Expression, to: Type) -> Flow<i32> {
+        let word = self.word(inner)?;
+        Ok(match to {
+            Type::RefTo(group) => {
+                let is_alive = self.pool.is_alive(word);
+                let fits = is_alive && self.is_of(word, group);
+                self.note(Construct::CastToTypedRef, fits);
+                self.note(Construct::FailedCastToTypedRef, is_alive && !fits);
+                if fits { word } else { 0 }
             }
+            Type::Enum(declared) => {
+                self.note(Construct::CastToEnum, true);
+                let mut numbers = declared.members.iter().map(|member| member.1);
+                numbers.find(|&it| inner.of.number(word) == i64::from(it)).ok_or(Fault::NoMember)?
+            }
+            _ => arithmetic::cast(word, inner.of, to),
         })
+    }
+
+    fn spawn_with(&mut self, controller: usize, given: &[(Rc<Variable>, Expression)]) -> Flow<i32> {
+        let mut values = Vec::new();
+        for (field, value) in given {
+            let words = self.words(value)?.into_iter();
+            values.push(Vec::from_iter(words.map(|word| self.narrowed(field.of, word))));
+        }
+        let entity = self.pool.spawn(self.program.controllers[controller].kinds[0]);
+        if entity != 0 {
+            self.note(Construct::SpawnWithValues, true);
+            for ((field, _), words) in given.iter().zip(values) {
+                self.store(Address::of(field, entity), field.of, &words)?;
+            }
+        }
+        Ok(entity)
     }
 
     fn builtin(&mut self, name: &str, of: Type, words: &[i32]) -> Result<i32, Fault> {
@@ -149,6 +147,16 @@ impl Reference<'_> {
             "cos" => cosine(Type::U16.wrap(first)),
             "atan2" => angle(first, words[1]),
             "hypot" => length(first, words[1]),
+            "length" => {
+                self.note(Construct::VectorLength, true);
+                length(first, words[1])
+            }
+            "dot" => {
+                self.note(Construct::DotProduct, true);
+                let across = self.binary("*", [Type::Fixed; 2], [first, words[2]])?;
+                let down = self.binary("*", [Type::Fixed; 2], [words[1], words[3]])?;
+                self.binary("+", [Type::Fixed; 2], [across, down])?
+            }
             "sqrt" => {
                 (of.number(first).max(0) << if of == Type::Fixed { 16 } else { 0 }).isqrt() as i32
             }
@@ -161,60 +169,5 @@ impl Reference<'_> {
             "alive" => self.pool.is_alive(first).into(),
             _ => arithmetic::binary(name, [of; 2], [first, words[1]])?,
         })
-    }
-
-    pub(super) fn call(&mut self, call: &Call) -> Flow<Vec<i32>> {
-        let mut this = self.activation.this;
-        if let Some(receiver) = &call.receiver {
-            this = self.word(receiver)?;
-            slot_of(this)?;
-        }
-        let arguments = self.all(&call.arguments)?;
-        Ok(match call.callee {
-            Callee::Function(index) => self.function(index, this, &arguments),
-            Callee::Extern(index) => self.host(index, &arguments),
-        }?)
-    }
-
-    pub(super) fn function(
-        &mut self,
-        index: usize,
-        this: i32,
-        arguments: &[i32],
-    ) -> Result<Vec<i32>, Fault> {
-        let function = &self.program.functions[index];
-        let caller = replace(&mut self.activation, Activation { this, ..Activation::default() });
-        let mut rest = arguments;
-        for parameter in &function.parameters {
-            self.bind(parameter, &rest[..parameter.words()]);
-            rest = &rest[parameter.words()..];
-        }
-        let words = results(self.block(&function.body))?;
-        self.activation = caller;
-        Ok(function.results.iter().zip(words).map(|(&of, word)| self.narrowed(of, word)).collect())
-    }
-
-    fn host(&mut self, index: usize, words: &[i32]) -> Result<Vec<i32>, Fault> {
-        let declared = &EXTERNS[index];
-        let arguments: Vec<i32> = declared
-            .parameters
-            .iter()
-            .zip(words)
-            .map(|(&of, &word)| self.narrowed(of, word))
-            .collect();
-        let (digest, first) =
-            (digest(self.extern_calls, &arguments), arguments.first().copied().unwrap_or(0));
-        self.extern_calls += 1;
-        self.records.push(Record::Extern(index, arguments));
-        let mut spawned = 0;
-        match (declared.effect, self.pool.living(first)) {
-            (Effect::WriteFirstGlobal, _) => self.globals[0] = digest,
-            (Effect::WriteFirstField, Some(slot)) => slot.write(FIRST_FIELD, digest),
-            (Effect::WriteState, Some(slot)) => slot.write(STATE, digest.rem_euclid(STATES)),
-            (Effect::Release, Some(_)) => self.pool.release(first)?,
-            (Effect::Spawn, _) => spawned = self.pool.spawn(first as u16),
-            _ => {}
-        }
-        Ok(declared.results(digest, spawned))
     }
 }

@@ -2,15 +2,21 @@
 //! trigonometry, whose last bits those rules leave to it.
 
 mod arithmetic;
+mod calls;
+mod controllers;
 mod expressions;
+mod places;
 mod pool;
 mod statements;
+mod structs;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 
+use super::constructs::Construct;
 use super::snapshot::{Fault, Record, Snapshot};
-use super::tree::{Action, Block, Case, Home, Invariant, KIND, Program, STATE, Type, words_of};
+use super::tree::{Action, Case, Home, Invariant, KIND, Program, StateName, words_of};
+use super::types::{Group, Type};
 use pool::Pool;
 use statements::Mark;
 
@@ -25,16 +31,25 @@ pub struct Reference<'p> {
     outcome: Option<&'static str>,
     /// The body that is running.
     activation: Activation,
+    /// For each running function that has a `max`, the calls of it since it was called from outside.
+    recursions: BTreeMap<usize, usize>,
+    pub constructs: BTreeSet<Construct>,
     /// The low word of each result that has not fitted its type, whether or not that was meant.
     pub wrapped: BTreeSet<i32>,
 }
 
 #[derive(Clone, Default)]
-struct Activation {
+pub struct Activation {
     this: i32,
     locals: BTreeMap<usize, i32>,
     /// The way to a wait, innermost first: built on leaving for it, and used up on coming back.
     marks: Vec<Mark>,
+}
+
+impl Activation {
+    fn waits_in_task(&self) -> bool {
+        matches!(self.marks.first(), Some(Mark::Task(..)))
+    }
 }
 
 /// A state's body that has stopped at a wait.
@@ -50,8 +65,8 @@ enum Exit {
     Break,
     Continue,
     Return(Vec<i32>),
-    Goto(u8),
-    Become(u8),
+    Goto(StateName),
+    Become(StateName),
     Wait,
     Fault(Fault),
 }
@@ -93,11 +108,17 @@ impl<'p> Reference<'p> {
             records: Vec::new(),
             outcome: None,
             activation: Activation::default(),
+            recursions: BTreeMap::new(),
+            constructs: BTreeSet::new(),
             wrapped: BTreeSet::new(),
         }
     }
 
-    /// The word of a calculation whose left operand is of this type.
+    fn note(&mut self, construct: Construct, has_run: bool) {
+        self.constructs.extend(has_run.then_some(construct));
+    }
+
+    /// The word of a calculation whose result is of this type.
     fn calculated(&mut self, of: Type, exact: i128) -> i32 {
         let word = exact as i32;
         self.wrapped.extend((exact != i128::from(of.number(word))).then_some(word));
@@ -107,7 +128,10 @@ impl<'p> Reference<'p> {
     fn binary(&mut self, operator: &str, types: [Type; 2], words: [i32; 2]) -> Result<i32, Fault> {
         let exact = arithmetic::exact(operator, types, words)?;
         let is_arithmetic = matches!(operator, "+" | "-" | "*" | "/");
-        Ok(if is_arithmetic { self.calculated(types[0], exact) } else { exact as i32 })
+        let scales_integer = types[0] != Type::Fixed && types[1] == Type::Fixed;
+        self.note(Construct::IntegerTimesFixed, scales_integer);
+        let of = types[usize::from(scales_integer)];
+        Ok(if is_arithmetic { self.calculated(of, exact) } else { exact as i32 })
     }
 
     /// What a place of type `of` keeps of a word. One with its top bit set may have been a large `u32`.
@@ -126,15 +150,15 @@ impl<'p> Reference<'p> {
                 Ok(Vec::new())
             }
             Action::Spawn(kind) => Ok(vec![self.pool.spawn(*kind)]),
-            Action::Export(function, arguments) => self.function(*function, 0, arguments),
+            Action::Export(function, arguments) => {
+ self.function(*function, 0, arguments).or_else(|exit| results(Err(exit)))
+ }
             Action::Frame => self.play().map(|()| Vec::new()),
         };
         let stored = self.program.globals.iter().filter(|global| global.home != Home::Const);
         let globals =
             stored.flat_map(|it| &self.globals[it.offset..][..it.words()]).copied().collect();
-        let live = self.pool.live.clone().into_iter();
-        let entities =
-            live.filter_map(|it| Some((it, self.pool.living(it)?.words.clone()))).collect();
+        let entities = self.pool.live.iter().map(|&it| (it, self.fields(it))).collect();
         let (records, outcome) = (take(&mut self.records), self.outcome.map(str::to_owned));
         Snapshot { result, records, entities, globals, outcome }
     }
@@ -143,7 +167,7 @@ impl<'p> Reference<'p> {
         self.frame += 1;
         self.pool.begin_pass();
         while let Some(entity) = self.pool.next_turn() {
-            if let Some(controller) = self.controller_of(entity) {
+            if let Group::Controller(controller) = self.group_of(entity) {
                 self.update(controller, entity)?;
             }
         }
@@ -157,19 +181,32 @@ impl<'p> Reference<'p> {
         Ok(())
     }
 
-    fn controller_of(&self, entity: i32) -> Option<usize> {
-        let kind = self.pool.slots[pool::slot_of(entity).ok()?].words[KIND] as u16;
-        self.program.controllers.iter().position(|controller| controller.kinds.contains(&kind))
+    /// The words in the slot of a ref that is not `none`.
+    fn words_in_slot(&self, entity: i32) -> &[i32] {
+        &self.pool.slots[pool::slot_of(entity).expect("it is an entity")].words
     }
 
-    /// The live entities of one controller, or else all of them.
-    fn entities(&self, controller: Option<usize>) -> Vec<i32> {
-        let live = self.pool.live.iter().copied();
-        live.filter(|&it| controller.is_none() || self.controller_of(it) == controller).collect()
+    fn group_of(&self, entity: i32) -> Group {
+        self.program.group_of(self.words_in_slot(entity)[KIND] as u16)
+    }
+
+    fn is_of(&self, entity: i32, group: Group) -> bool {
+        self.program.is_within(self.group_of(entity), group)
+    }
+
+    /// The words of the fields that an entity has.
+    fn fields(&self, entity: i32) -> Vec<i32> {
+        let (fields, words) = (self.program.fields_of(self.group_of(entity)), self.words_in_slot(entity));
+        fields.flat_map(|field| &words[field.offset..][..field.words()]).copied().collect()
+    }
+
+    /// The live entities of a group.
+    fn entities(&self, group: Group) -> Vec<i32> {
+        self.pool.live.iter().copied().filter(|&entity| self.is_of(entity, group)).collect()
     }
 
     fn culprit(&mut self, invariant: &Invariant) -> Result<Option<i32>, Fault> {
-        for entity in invariant.each.as_ref().map_or(vec![0], |each| self.entities(each.controller))
+        for entity in invariant.each.as_ref().map_or(vec![0], |each| self.entities(each.group))
         {
             if let Some(each) = &invariant.each {
                 self.bind(&each.variable, &[entity]);
@@ -180,55 +217,5 @@ impl<'p> Reference<'p> {
             };
         }
         Ok(None)
-    }
-
-    fn update(&mut self, index: usize, this: i32) -> Result<(), Fault> {
-        let controller = &self.program.controllers[index];
-        let (mut flow, mut state) = (self.run(&controller.before, this), None);
-        let state_numbered = |number| {
-            let find = |number| controller.states.iter().position(|state| state.0 == number);
-            find(Some(number)).or(find(None))
-        };
-        if flow.is_ok() {
-            let slot = self.pool.slot(this)?;
-            let number = slot.words[STATE] as u8;
-            // A wait means nothing to another controller.
-            if let Some(wait) = slot.wait.take().filter(|wait| wait.controller == index) {
-                (state, self.activation) = (Some(wait.state), wait.activation);
-                flow = self.block(&controller.states[wait.state].1);
-            } else if let Some(found) = state_numbered(number) {
-                (state, flow) = (Some(found), self.run(&controller.states[found].1, this));
-            }
-        }
-        while let Err(Exit::Become(number)) = flow {
-            self.set_state(this, number);
-            state = state_numbered(number);
-            flow = state.map_or(Ok(()), |found| self.run(&controller.states[found].1, this));
-        }
-        if let (Err(Exit::Wait), Some(state), Some(slot)) = (&flow, state, self.pool.living(this)) {
-            slot.wait =
-                Some(Wait { controller: index, state, activation: take(&mut self.activation) });
-        }
-        self.finish(flow, this)?;
-        let flow = self.run(&controller.after, this);
-        self.finish(flow, this)
-    }
-
-    fn run(&mut self, body: &Block, this: i32) -> Flow {
-        self.activation = Activation { this, ..Activation::default() };
-        self.block(body)
-    }
-
-    fn finish(&mut self, flow: Flow, this: i32) -> Result<(), Fault> {
-        if let Err(Exit::Goto(number)) = flow {
-            self.set_state(this, number);
-        }
-        results(flow).map(drop)
-    }
-
-    fn set_state(&mut self, entity: i32, number: u8) {
-        if let Some(slot) = self.pool.living(entity) {
-            slot.write(STATE, number.into());
-        }
     }
 }

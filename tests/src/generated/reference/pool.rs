@@ -3,12 +3,15 @@
 use super::Wait;
 use crate::generated::snapshot::Fault;
 use crate::generated::tree::{FIRST_FIELD, KIND};
+use crate::generated::types::Group;
 
 #[derive(Clone)]
 pub struct Slot {
     generation: u16,
     pub words: Vec<i32>,
     pub wait: Option<Wait>,
+    /// Whose own fields have been written while it was free.
+    pub stale_owner: Option<Group>,
 }
 
 pub struct Pool {
@@ -38,7 +41,8 @@ pub fn slot_of(entity: i32) -> Result<usize, Fault> {
 
 impl Pool {
     pub fn new(capacity: usize, words: usize, schedule: &'static str) -> Self {
-        let slots = vec![Slot { generation: 0, words: vec![0; words], wait: None }; capacity];
+        let slot = Slot { generation: 0, words: vec![0; words], wait: None, stale_owner: None };
+        let slots = vec![slot; capacity];
         let free = (0..capacity).rev().collect();
         Self { slots, live: Vec::new(), free, schedule, pass: Pass::default() }
     }
@@ -75,6 +79,10 @@ impl Pool {
 
     pub fn is_alive(&self, entity: i32) -> bool {
         self.live.contains(&entity)
+    }
+
+    pub fn is_taken(&self, slot: usize) -> bool {
+        self.live.iter().any(|&entity| slot_of(entity) == Ok(slot))
     }
 
     /// The entity's slot, unless it has been released.
@@ -121,7 +129,7 @@ impl Pool {
         let slot = &mut self.slots[index];
         slot.generation = slot.generation.wrapping_add(1);
         slot.words.fill(0);
-        slot.wait = None;
+        (slot.wait, slot.stale_owner) = (None, None);
         Ok(())
     }
 }

@@ -1,17 +1,20 @@
 //! Runs statements. To wait, each one around the wait leaves a [`Mark`] of where it was; to go on, each takes it back.
 
-use super::expressions::arm_of;
-use super::{Exit, Flow, Reference};
+use super::places::Address;
+use super::{Activation, Exit, Flow, Reference};
+use crate::generated::constructs::Construct;
 use crate::generated::snapshot::{Fault, Record};
 use crate::generated::tree::{Block, Each, Expression, Header, Statement};
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Mark {
     /// Which statement of a block, or which arm of a branch.
     Position(usize),
     Turn(Turn),
     /// How many more updates a `wait` lasts. A `wait until` ignores it.
     Updates(i64),
+    /// A task, which has the marks from there on.
+    Task(usize, Box<Activation>),
 }
 
 /// How far a loop has got.
@@ -20,6 +23,7 @@ pub struct Turn {
     done: usize,
     first: i64,
     end: i64,
+    array: Option<Address>,
 }
 
 impl Reference<'_> {
@@ -56,23 +60,18 @@ impl Reference<'_> {
                 entity => self.bind(variable, &[entity]),
             },
             Statement::Call(variables, call) => {
-                for (variable, word) in variables.iter().zip(self.call(call)?) {
-                    self.bind(variable, &[word]);
-                }
+                let words = self.call(call)?;
+                self.bind_all(variables, &words);
             }
             Statement::Assign(place, value) => {
-                let address = self.address(place)?;
-                for (step, word) in self.words(value)?.into_iter().enumerate() {
-                    let word = self.narrowed(place.variable.of, word);
-                    self.store(address.plus(step), word);
-                }
+                let (address, words) = (self.address(place)?, self.words(value)?);
+                self.store(address, place.shape().of, &words)?;
             }
             Statement::Update(place, operator, value) => {
-                let (address, of) = (self.address(place)?, place.variable.of);
-                let words = [self.load(address), self.word(value)?];
-                let word = self.binary(operator, [of, value.of], words)?;
-                let word = self.narrowed(of, word);
-                self.store(address, word);
+                let (address, of) = (self.address(place)?, place.shape().of);
+                let (left, right) = (self.load(address, of.words())?, self.words(value)?);
+                let words = self.operate(operator, [of, value.of], [&left, &right])?;
+                self.store(address, of, &words)?;
             }
             Statement::Scope { body, .. } => self.block(body)?,
             Statement::If(arms, last) => self.branch(arms, last, |it| {
@@ -84,9 +83,7 @@ impl Reference<'_> {
                 Ok(arms.len())
             })?,
             Statement::Match(subject, arms, last) => {
-                self.branch(arms, last, |it| {
-                    Ok(arm_of(subject.of.number(it.word(subject)?), arms))
-                })?;
+                self.branch(arms, last, |it| it.arm(subject, arms))?;
             }
             Statement::Loop(Header::Each(each), body) => self.visit(each, body)?,
             Statement::Loop(header, body) => self.repeat(header, body)?,
@@ -107,11 +104,8 @@ impl Reference<'_> {
                 self.pool.release(entity)?;
             }
             Statement::Emit(event, values) => {
-                let types = self.program.events[*event].iter();
-                let words = types
-                    .zip(self.all(values)?)
-                    .map(|(&of, word)| self.narrowed(of, word))
-                    .collect();
+                let words = self.all(values)?;
+                let words = self.narrowed_all(&self.program.events[*event], &words);
                 self.records.push(Record::Event(*event, words));
             }
             Statement::Assert(condition, message) => {
@@ -144,7 +138,7 @@ impl Reference<'_> {
     }
 
     fn visit(&mut self, each: &Each, body: &Block) -> Flow {
-        for entity in self.entities(each.controller) {
+        for entity in self.entities(each.group) {
             if self.pool.is_alive(entity) {
                 self.bind(&each.variable, &[entity]);
                 match self.block(body) {
@@ -161,6 +155,13 @@ impl Reference<'_> {
         let mut turn = Turn::default();
         if let Some(Mark::Turn(resumed)) = self.activation.marks.pop() {
             turn = resumed;
+            let has_no_max = matches!(header, Header::While(_, None));
+            self.note(Construct::ResumedLoopWithoutMax, has_no_max);
+            self.note(Construct::ResumedLoopOverArray, turn.array.is_some());
+            self.note(Construct::ResumedTaskInLoop, self.activation.waits_in_task());
+        } else if let Header::Elements(_, array) = header {
+            turn.array = Some(self.address(array)?);
+            self.note(Construct::LoopOverArray, true);
         } else if let Header::Range { variable, bounds: [first, last], inclusive, .. } = header {
             turn.first = variable.of.number(self.word(first)?);
             turn.end = variable.of.number(self.word(last)?) + i64::from(*inclusive);
@@ -183,7 +184,15 @@ impl Reference<'_> {
                 self.bind(variable, &[value as i32]);
                 (value < turn.end, *limit)
             }
-            Header::While(condition, limit) => (self.word(condition)? != 0, Some(*limit)),
+            Header::While(condition, limit) => (self.word(condition)? != 0, *limit),
+            Header::Elements(variable, array) => {
+                let begins = turn.done < array.shape().dimensions[0];
+                if let Some(first) = turn.array.filter(|_| begins) {
+                    let words = self.load(first.plus(turn.done * variable.words()), variable.words())?;
+                    self.bind(variable, &words);
+                }
+                (begins, None)
+            }
             Header::Each(_) => unreachable!("it has its own method"),
         };
         if begins && limit == Some(turn.done) { Err(Fault::LoopLimit.into()) } else { Ok(begins) }

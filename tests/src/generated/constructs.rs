@@ -1,0 +1,56 @@
+//! What the reference evaluator notes as it runs, for the constructs that have no opcode of their own.
+
+macro_rules! constructs {
+    ($($name:ident),+ $(,)?) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Construct { $($name),+ }
+
+        impl Construct {
+            pub const ALL: &[Self] = &[$(Self::$name),+];
+        }
+    };
+}
+
+constructs! {
+    PackedField,
+    PackedArrayByVaryingIndex,
+    NarrowTableByVaryingIndex,
+    NestedStruct,
+    ArrayOfStructs,
+    TableOfStructsByVaryingIndex,
+    StructCopy,
+    StructLiteralOutOfOrder,
+    StructLiteralWithGaps,
+    StructArithmetic,
+    StructComparison,
+    MemberOfValue,
+    ControllersField,
+    BehavioursField,
+    CastToTypedRef,
+    FailedCastToTypedRef,
+    SpawnWithValues,
+    BehavioursBeforeOrAfter,
+    BehavioursState,
+    OverridingState,
+    Reaction,
+    GroupComparison,
+    ResumedTask,
+    ResumedTaskWithResults,
+    ResumedTaskInTask,
+    ResumedTaskInLoop,
+    ResumedLoopWithoutMax,
+    LoopOverArray,
+    ResumedLoopOverArray,
+    Length,
+    NamedArgumentsOutOfOrder,
+    EnumMatch,
+    EnumIndex,
+    CastToEnum,
+    CallOfValue,
+    RecursiveCall,
+    IntegerTimesFixed,
+    Lerp,
+    LerpOfStructs,
+    VectorLength,
+    DotProduct,
+}
