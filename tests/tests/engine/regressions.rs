@@ -229,3 +229,42 @@ fn the_last_globals_can_be_reached() {
     let failure = Engine::new(program, &mut words, ()).unwrap().start(&mut ()).unwrap_err();
     assert!(format!("{failure:?}").contains("index: -1, length: 5"), "{failure:?}");
 }
+
+#[test]
+fn branches_and_elements_may_be_refs_of_different_kinds() {
+    for (expression, expected) in [
+        ("(if n == 0 { imp } else { crate }).x", 1),
+        ("(if n != 0 { imp } else { anyone }).x", 3),
+        ("(if n != 0 { imp } else { if n == 0 { crate } else { none } }).x", 3),
+        ("(match n { 1 => imp, _ => demon }).health", 20),
+        ("(if n == 0 { imp } else { mortal }).health", 10),
+        ("(if n != 0 { mortal } else { imp }).health", 10),
+        ("(imp == if n == 0 { anyone } else { crate }) as i32 + 5", 5),
+        ("{ let sum = 0; for e in [imp, demon, crate] { sum += e.x; } sum }", 6),
+        ("{ let sum = 0; for e in [imp, demon] { sum += e.health; } sum }", 30),
+    ] {
+        let text = format!(
+            "global n: i32; entity {{ x: i32 }} behaviour Mortal {{ fields {{ health: i32 }} }}
+            controller Imp: Mortal {{}} controller Demon: Mortal {{}} controller Crate {{ fields {{ loot: u8 }} }}
+            start {{
+                let imp = spawn(Imp {{ x: 1, health: 10 }}) else {{ return; }};
+                let demon = spawn(Demon {{ x: 2, health: 20 }}) else {{ return; }};
+                let crate = spawn(Crate {{ x: 3 }}) else {{ return; }};
+                let anyone: ref = crate;
+                let mortal: ref Mortal = demon;
+                n = {expression};
+            }}"
+        );
+        assert_eq!(first_global(&text, 0), expected, "{expression}");
+    }
+}
+
+#[test]
+fn a_branching_number_may_scale_a_struct() {
+    let text = "global n: i32; struct Point { x: i32, y: i32 }
+        start {
+            let point: Point = if n == 0 { 3 } else { 4 } * Point { x: 1, y: 20 };
+            n = point.x + point.y;
+        }";
+    assert_eq!(first_global(text, 0), 63);
+}

@@ -191,6 +191,14 @@ impl<'a> Checker<'a> {
         Some(words)
     }
 
+    /// The same where the context has no say, so that a later ref may be of another kind.
+    fn free_element(&mut self, term: &'a Term, ty: &mut Option<Type>) -> Option<Words> {
+        let Some(so_far) = ty.filter(|ty| ty.is_ref()) else { return self.element(term, ty) };
+        let operand = self.operand(term, (term.typing != Typing::Own).then_some(so_far))?;
+        let (words, found) = self.spread(operand, term.span)?;
+        self.convert(words, found, *ty.insert(self.common_type(so_far, found)), term.span)
+    }
+
     pub(super) fn array(
         &mut self,
         terms: &'a [Term],
@@ -198,7 +206,8 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Option<Operand> {
         let mut ty = hint.and_then(Type::element).map(|(element, _)| element);
-        let parts = self.of_one_type(terms, &mut ty, Self::element);
+        let element = if ty.is_some() { Self::element } else { Self::free_element };
+        let parts = self.of_one_type(terms, &mut ty, element);
         let array = self.array_of(ty?, terms.len(), span)?;
         let words = self.join(parts)?;
         Some(self.array_operand(words, array))

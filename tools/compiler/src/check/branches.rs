@@ -185,7 +185,7 @@ impl<'a> Checker<'a> {
             return self.report.fail(term.span, "this has no value in some cases", help);
         }
         let barrier = self.context.wait_barrier.replace("a value");
-        let mut ty = hint.filter(|hint| hint.is_compound() || hint.is_ref()).map(Type::widened);
+        let mut ty = hint.filter(|hint| hint.is_array() || hint.is_ref()).map(Type::widened);
         let mut branches: Vec<Option<Branch>> = blocks.iter().map(|_| None).collect();
         let mut has_failed = false;
         for index in typed_first(blocks.iter().map(|block| block.typing())) {
@@ -208,8 +208,12 @@ impl<'a> Checker<'a> {
     ) -> Option<Branch> {
         let scope = self.context.enter();
         let checked = self.statements(&block.statements);
-        let tail = block.tail.as_deref().map(|tail| self.operand(tail, ty.or(hint)));
-        let branch = self.finish_branch(block, checked, tail, ty);
+        let tail = block.tail.as_deref().map(|tail| {
+            // A ref that has a type of its own need not follow the branches before it.
+            let follows = tail.typing != Typing::Own || !ty.is_some_and(Type::is_ref);
+            self.operand(tail, if follows { ty.or(hint) } else { hint })
+        });
+        let branch = self.finish_branch(block, checked, tail, (ty, hint));
         self.context.leave(scope);
         branch
     }
@@ -219,7 +223,7 @@ impl<'a> Checker<'a> {
         block: &ast::Block,
         Checked { block: mut steps, leaves }: Checked,
         tail: Option<Option<Operand>>,
-        ty: &mut Option<Type>,
+        (ty, hint): (&mut Option<Type>, Option<Type>),
     ) -> Option<Branch> {
         if block.statements.last().is_some_and(|last| matches!(last.step, Step::Invalid)) {
             return None;
@@ -232,7 +236,12 @@ impl<'a> Checker<'a> {
             }
             Some((operand, term)) => {
                 let (words, found) = self.spread(operand?, term.span)?;
-                Some(self.convert(words, found, *ty.get_or_insert(found.widened()), term.span)?)
+                let wanted = match *ty {
+                    Some(wanted) if hint.is_some_and(Type::is_ref) => wanted,
+                    Some(so_far) => self.common_type(so_far, found),
+                    None => found.widened(),
+                };
+                Some(self.convert(words, found, *ty.insert(wanted), term.span)?)
             }
             None => {
                 let help = "end it with a value that has no `;` after it";

@@ -135,6 +135,8 @@ impl<'a> Checker<'a> {
             return self.stored_if_known(second, None).and(None);
         };
         let hint = match is_swapped {
+            // Refs of any kinds can be compared.
+            _ if ty.is_ref() => Some(Type::REF),
             // In `let y: fixed = 3 / n`, the 3 is an integer, like `n`.
             true => Some(ty),
             false => right_hint(operator, ty),

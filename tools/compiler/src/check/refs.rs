@@ -57,6 +57,22 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The type of an `if`, a `match` or an array that has parts of both these types. Refs meet in what is known of both,
+    /// and anything else must follow the first.
+    pub(super) fn common_type(&self, first: Type, other: Type) -> Type {
+        if !first.is_ref() || !other.is_ref() || first == other {
+            return first;
+        }
+        let Nature::Ref(owner) = first.nature else { return Type::REF };
+        let behaviours = match owner {
+            Owner::Controller(index) => &self.declared.controllers[index as usize].behaviours[..],
+            Owner::Behaviour(_) => &[],
+        };
+        let mut owners =
+            [owner].into_iter().chain(behaviours.iter().map(|&it| Owner::Behaviour(it as u32)));
+        owners.find(|&it| self.is_ref_to(other, it)).map_or(Type::REF, |it| self.ref_to(it))
+    }
+
     /// Whether refs of type `from` may be stored in a place of type `to`. A function's `self` always may: that
     /// becomes a demand on its callers.
     pub(super) fn ref_fits(&mut self, from: Type, to: Type, span: Span) -> bool {
