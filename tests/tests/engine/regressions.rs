@@ -268,3 +268,18 @@ fn a_branching_number_may_scale_a_struct() {
         }";
     assert_eq!(first_global(text, 0), 63);
 }
+
+#[test]
+fn a_cast_tests_a_ref_that_has_the_type_already() {
+    for (change, expected) in [("", 1), ("release(imp);", 2), ("imp.kind = 9;", 2)] {
+        let text = format!(
+            "global n: i32; controller Imp {{ fields {{ health: i32 }} }}
+            start {{
+                let imp = spawn(Imp) else {{ return; }};
+                {change}
+                n = if imp as ref Imp != none {{ 1 }} else {{ 2 }};
+            }}"
+        );
+        assert_eq!(first_global(&text, 0), expected, "{change}");
+    }
+}

@@ -354,8 +354,9 @@ impl<'a> Checker<'a> {
         let shift =
             |operator, word| fold::binary(operator, word, Expression::Constant(FRACTION_BITS));
         let expression = match from {
-            _ if from == to || (from.is_ref() && to == Type::REF) => expression,
+            // Even a ref that has the type already may have outlived its entity.
             _ if from.is_ref() && to.is_ref() => self.narrowed(expression, to, span)?,
+            _ if from == to => expression,
             _ if from.is_integer() && to.is_enum() => {
                 self.as_member(Value { expression, ty: from }, to, span)?
             }
