@@ -53,4 +53,8 @@ constructs! {
     LerpOfStructs,
     VectorLength,
     DotProduct,
+    UpdateInNamedPool,
+    PoolAsGroup,
+    SpawnPastMax,
+    ChangeOfController,
 }

@@ -31,6 +31,8 @@ pub enum Fault {
     LoopLimit,
     Assertion(String),
     Invariant(i32),
+    KindOfOtherPool,
+    KindAtItsMax,
     NoFunction,
     NoMember,
     TooManyCalls,

@@ -27,7 +27,10 @@ pub enum Action {
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
-    pub capacity: u16,
+    /// How many slots each has.
+    pub pools: Vec<u16>,
+    /// The one that has no name.
+    pub default_pool: usize,
     /// Empty if none is declared.
     pub schedule: &'static str,
     /// `kind`, `state`, then the declared fields, of which the first is an `i32`. Own fields come last.
@@ -47,12 +50,26 @@ pub struct Program {
 }
 
 impl Program {
+    pub fn capacity(&self) -> usize {
+        self.pools.iter().map(|&slots| usize::from(slots)).sum()
+    }
+
+    /// The pool of a controller, or of the kinds that have none.
+    pub fn pool_of(&self, group: Group) -> usize {
+        if let Group::Controller(index) = group {
+            self.controllers[index].pool
+        } else {
+            self.default_pool
+        }
+    }
+
     /// Whether all the entities of one group are of another too.
     pub fn is_within(&self, inner: Group, outer: Group) -> bool {
         match (inner, outer) {
             (Group::Controller(index), Group::Behaviour(behaviour)) => {
                 self.controllers[index].behaviours.contains(&behaviour)
             }
+            (Group::Controller(_), Group::Pool(pool)) => self.pool_of(inner) == pool,
             _ => outer == Group::Everyone || inner == outer,
         }
     }
@@ -159,6 +176,8 @@ pub struct Function {
 pub struct Controller {
     pub kinds: Vec<u16>,
     pub behaviours: Vec<usize>,
+    pub pool: usize,
+    pub most: Option<usize>,
     pub before: Block,
     /// `on condition => state;`
     pub reactions: Vec<(Expression, StateName)>,
@@ -230,10 +249,17 @@ pub enum Statement {
 
 #[derive(Clone, Debug)]
 pub enum Header {
-    Range { variable: Rc<Variable>, bounds: [Expression; 2], inclusive: bool, limit: Option<usize> },
+    Range {
+        variable: Rc<Variable>,
+        bounds: [Expression; 2],
+        inclusive: bool,
+        limit: Option<usize>,
+    },
     While(Expression, Option<usize>),
     /// `for variable in array`.
     Elements(Rc<Variable>, Place),
+    /// `for variable in [a, b]`.
+    Values(Rc<Variable>, Vec<Expression>),
     Each(Each),
 }
 

@@ -55,7 +55,9 @@ impl<'a> Cells<'a> {
             let members = |element| shape.of.members().iter().map(move |member| (member, element));
             let parts = elements.flat_map(members);
             return parts
-                .flat_map(|(it, element)| self.find(&format!("{name}.{}", it.name), it.shape, element))
+                .flat_map(|(it, element)| {
+                    self.find(&format!("{name}.{}", it.name), it.shape, element)
+                })
                 .collect();
         }
         let Symbol { index, first_bit, value_type, .. } = self.symbol(name);

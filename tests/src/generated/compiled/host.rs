@@ -176,6 +176,8 @@ fn translate(program: &Program<'_>, failure: Failure) -> Fault {
         Real::NoEntity => Fault::NoEntity,
         Real::AlreadyReleased(_) => Fault::AlreadyReleased,
         Real::EmptyRandomRange(count) => Fault::EmptyRandomRange(count),
+        Real::KindOfOtherPool(_) => Fault::KindOfOtherPool,
+        Real::KindAtItsMax(_) => Fault::KindAtItsMax,
         Real::LoopLimit => Fault::LoopLimit,
         Real::Assertion(id) => match program.message(id).unwrap_or_default() {
             message if message.ends_with("is called is `none`") => Fault::NoFunction,

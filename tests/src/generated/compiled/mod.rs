@@ -104,11 +104,11 @@ pub fn check_runs(case: &Case, coverage: &mut Coverage) -> Result<Vec<u8>, Disag
 
     let history = host::run(case, program, ByMatch, |_, _| {});
     let (mut reference, mut frames) = (Reference::new(case), 0);
-    let mut is_cut_short = false;
+    // The actions that both sides have taken to their end.
+    let mut finished = 0;
     for (action, (found, _)) in case.script.iter().zip(&history) {
         let expected = reference.perform(action);
-        is_cut_short = expected.result == Err(Fault::Unspecified);
-        if is_cut_short {
+        if expected.result == Err(Fault::Unspecified) {
             break;
         }
         if *found != expected {
@@ -117,6 +117,7 @@ pub fn check_runs(case: &Case, coverage: &mut Coverage) -> Result<Vec<u8>, Disag
             )));
         }
         frames += usize::from(matches!(action, Action::Frame) && found.result.is_ok());
+        finished += usize::from(found.result.is_ok());
         coverage.faults += usize::from(found.result.is_err());
     }
     coverage.frames += frames;
@@ -129,13 +130,16 @@ pub fn check_runs(case: &Case, coverage: &mut Coverage) -> Result<Vec<u8>, Disag
     let legend = Legend::of(&program).map_err(|error| Disagreement::Refused(error.to_string()))?;
     let mut overflows = Overflows { legend: &legend, found: Vec::new() };
     let watchers = (&mut meter, &mut overflows);
-    if host::run(case, program, watchers, |(meter, _), action| meter.end_action(action)) != history
-    {
+    let mut counts = vec![0];
+    let watched = host::run(case, program, watchers, |(meter, overflows), action| {
+        meter.end_action(action);
+        counts.push(overflows.found.len());
+    });
+    if watched != history {
         return Err(Disagreement::Dispatch("watched"));
     }
-    if is_cut_short {
-        overflows.found.clear();
-    }
+    // A fault may come between working out an argument and narrowing it.
+    overflows.found.truncate(counts[finished]);
     coverage.overflows += overflows.found.len();
     if let Some((line, overflow)) =
         overflows.found.iter().find(|(_, it)| !reference.wrapped.contains(&(it.exact as i32)))

@@ -54,24 +54,33 @@ impl Generator<'_, '_> {
                 && scope.cost + scope.turns * function.cost <= MAX_COST
                 && function.this.is_none_or(|group| self.reaches(group))
         });
-        self.pick_any(Vec::from_iter(callable))
+        // The later ones lead deeper.
+        let callable = Vec::from_iter(callable);
+        if self.chance(40) { callable.last().copied() } else { self.pick_any(callable) }
     }
 
     fn call_of_extern(&mut self, index: usize, depth: usize) -> TypedCall {
         let declared = &EXTERNS[index];
         let arguments = match declared.effect {
-            Effect::Spawn => vec![Argument { position: 0, name: None, value: self.kind_value(depth) }],
+            Effect::Spawn => {
+                vec![Argument { position: 0, name: None, value: self.kind_value(depth) }]
+            }
             _ => {
                 let shapes = Vec::from_iter(declared.parameters.iter().map(scalar));
                 self.arguments(&shapes, depth, Some(&|position| format!("p{position}")))
             }
         };
-        (Call { callee: Callee::Extern(index), receiver: None, arguments }, declared.results.to_vec())
+        (
+            Call { callee: Callee::Extern(index), receiver: None, arguments },
+            declared.results.to_vec(),
+        )
     }
 
     pub(super) fn call_of_function(&mut self, index: usize, depth: usize) -> Option<TypedCall> {
-        let Function { parameters, results, this, is_task, cost, .. } = &self.program.functions[index];
-        let (parameters, results, this, is_task) = (parameters.clone(), results.clone(), *this, *is_task);
+        let Function { parameters, results, this, is_task, cost, .. } =
+            &self.program.functions[index];
+        let (parameters, results, this, is_task) =
+            (parameters.clone(), results.clone(), *this, *is_task);
         self.scope.cost += self.scope.turns * cost;
         let receiver = match this {
             Some(group) if !self.self_is(group) || (!is_task && self.chance(40)) => {
@@ -99,7 +108,10 @@ impl Generator<'_, '_> {
         }
         let shapes = Vec::from_iter(signature.parameters.iter().map(scalar));
         let arguments = self.arguments(&shapes, depth, None);
-        Some((Call { callee: Callee::Value(holder), receiver, arguments }, signature.results.to_vec()))
+        Some((
+            Call { callee: Callee::Value(holder), receiver, arguments },
+            signature.results.to_vec(),
+        ))
     }
 
     /// If the parameters have names, the last few may be given by name and in any order.
@@ -109,8 +121,11 @@ impl Generator<'_, '_> {
         depth: usize,
         name: Option<&dyn Fn(usize) -> String>,
     ) -> Vec<Argument> {
-        let first_named =
-            if name.is_some() && self.chance(30) { self.between(0, shapes.len() / 2) } else { shapes.len() };
+        let first_named = if name.is_some() && self.chance(30) {
+            self.between(0, shapes.len() / 2)
+        } else {
+            shapes.len()
+        };
         let argument = |(position, &shape)| Argument {
             position,
             name: name.filter(|_| position >= first_named).map(|name| name(position)),

@@ -31,13 +31,17 @@ impl Generator<'_, '_> {
             (3, &|it| can_loop.then(|| it.scoped(|it| it.counted_loop(depth)))),
             (2, &|it| can_loop.then(|| it.scoped(|it| it.range_loop(depth)))),
             (2, &|it| can_loop.then(|| it.scoped(|it| it.while_loop(depth)))),
+            (3, &|it| {
+                (can_loop && it.scope.can_wait).then(|| it.scoped(|it| it.while_loop(depth)))
+            }),
+            (1, &|it| (can_loop && it.has_room()).then(|| it.scoped(|it| it.literal_loop(depth)))),
             (3, &|it| can_loop.then(|| it.scoped(|it| it.array_loop(depth)))?),
             (3, &|it| {
                 can_loop.then(|| {
                     it.scoped(|it| {
                         it.scope.can_wait = false;
                         let header = Header::Each(it.each());
-                        Statement::Loop(header, it.loop_body(it.program.capacity.into(), depth))
+                        Statement::Loop(header, it.loop_body(it.program.capacity(), depth))
                     })
                 })
             }),
@@ -150,7 +154,7 @@ impl Generator<'_, '_> {
         self.enter_loop(1);
         self.scope.can_continue = false;
         let mut body = if self.chance(50) { self.statements(2, depth) } else { Block::new() };
-        body.push(self.task_call(true).unwrap_or_else(|| self.timed_wait()));
+        body.push(self.sure_wait());
         self.scope.can_continue = true;
         body.extend(self.statements(2, depth));
         (None, body)
@@ -167,6 +171,16 @@ impl Generator<'_, '_> {
         let mut body = Vec::from_iter(self.reveal(&variable));
         body.extend(self.loop_body(turns, depth));
         Some(Statement::Loop(Header::Elements(variable, array), body))
+    }
+
+    fn literal_loop(&mut self, depth: usize) -> Statement {
+        // Nothing would say which kind typed refs are meant to be.
+        let of = self.type_that(|of| of.words() <= 4 && !matches!(of, Type::RefTo(_))).widened();
+        let values = self.sealed(|it| it.several(1, 3, |it| it.typed(of, 1)));
+        let variable = self.declare(of, Vec::new(), Promise::Untouched);
+        let mut body = Vec::from_iter(self.reveal(&variable));
+        body.extend(self.loop_body(values.len(), depth));
+        Statement::Loop(Header::Values(variable, values), body)
     }
 
     fn counted_loop(&mut self, depth: usize) -> Statement {

@@ -35,23 +35,31 @@ impl Generator<'_, '_> {
         let all = 0..self.program.behaviours.len();
         let mut behaviours = Vec::from_iter(all.filter(|_| index == 0 || self.chance(40)));
         self.shuffle(&mut behaviours);
-        // The behaviours' states are numbered on from the last of these, which must leave them room.
-        let numberings: [&[u8]; 4] = [&[0, 1, 2, 3], &[0, 2, 3, 9], &[2, 0, 255, 1], &[0, 200, 3, 1]];
-        let numbers = self.pick(&numberings[..if behaviours.is_empty() { 4 } else { 2 }]);
+        // The last of these leaves no room for the states of behaviours.
+        let numberings: [&[u8]; 4] =
+            [&[0, 1, 2, 3], &[0, 2, 3, 9], &[0, 200, 3, 1], &[2, 0, 255, 1]];
+        let numbers = self.pick(&numberings[..if behaviours.is_empty() { 4 } else { 3 }]);
         let (mut states, mut implied) = (Vec::new(), Some(0));
         for &number in &numbers[..self.between(1, self.size.states)] {
             let written = Some(number).filter(|&number| Some(number) != implied);
-            states.push(State { name: Some(StateName(number)), number: written, ..State::default() });
+            states.push(State {
+                name: Some(StateName(number)),
+                number: written,
+                ..State::default()
+            });
             implied = number.checked_add(1);
         }
-        if self.chance(25) {
-            let shared = behaviours.iter().flat_map(|&it| self.program.behaviours[it].states.clone());
+        if self.chance(40) {
+            let shared =
+                behaviours.iter().flat_map(|&it| self.program.behaviours[it].states.clone());
             states.extend(self.pick_any(Vec::from_iter(shared)));
         }
         if states.iter().all(|state| state.name != Some(StateName(0))) || self.chance(30) {
             states.push(State::default());
         }
-        Controller { kinds, behaviours, states, ..Controller::default() }
+        let pool = self.between(0, self.program.pools.len() - 1);
+        let most = self.chance(25).then(|| self.pick(&[2, 1, 3, 20]));
+        Controller { kinds, behaviours, pool, most, states, ..Controller::default() }
     }
 
     fn owners(&self) -> Vec<Group> {
@@ -66,7 +74,13 @@ impl Generator<'_, '_> {
 
     /// What a loop may visit.
     pub(super) fn group(&mut self) -> Group {
-        if self.chance(70) { self.owner() } else { Group::Everyone }
+        let controller = self.between(0, self.program.controllers.len() - 1);
+        let pool = self.program.controllers[controller].pool;
+        match self.between(0, 9) {
+            0..=2 => Group::Everyone,
+            3..=5 if pool != self.program.default_pool => Group::Pool(pool),
+            _ => self.owner(),
+        }
     }
 
     pub(super) fn own_fields(&mut self) {
@@ -100,27 +114,39 @@ impl Generator<'_, '_> {
             if self.chance(50) {
                 known.reverse();
             }
-            known.extend(controller.behaviours.iter().flat_map(|&it| names(&self.program.behaviours[it])));
-            self.program.controllers[index] = self.filled(controller, Group::Controller(index), known);
+            known.extend(
+                controller.behaviours.iter().flat_map(|&it| names(&self.program.behaviours[it])),
+            );
+            self.program.controllers[index] =
+                self.filled(controller, Group::Controller(index), known);
         }
     }
 
     /// Its code names the `known` states. `become` only goes onward among them, so it makes no cycle.
-    fn filled(&mut self, mut controller: Controller, this: Group, known: Vec<StateName>) -> Controller {
+    fn filled(
+        &mut self,
+        mut controller: Controller,
+        this: Group,
+        known: Vec<StateName>,
+    ) -> Controller {
         let plain = Scope { this: Some(this), goto_states: known.clone(), ..Scope::default() };
         if self.chance(30) {
-            controller.before = self.body(Scope { become_states: known.clone(), ..plain.clone() }, 3);
+            controller.before =
+                self.body(Scope { become_states: known.clone(), ..plain.clone() }, 3);
         }
         let most_reactions = self.pick(&[0, 1, 2]);
         controller.reactions = self.several(0, most_reactions, |it| {
             it.scope = Scope { this: Some(this), turns: 1, ..Scope::default() };
             it.operators_left = 3;
             // One that held too often would keep every wait from ending.
-            let seldom = Expression::new(Type::I32, Form::Frame).with("%", 5).with("==", it.pick(&[3, 3, 4]));
+            let seldom = Expression::new(Type::I32, Form::Frame)
+                .with("%", 5)
+                .with("==", it.pick(&[3, 3, 4]));
             (it.typed(Type::Bool, 2).binary("&&", seldom), it.pick(&known))
         });
         for State { name, body, .. } in &mut controller.states {
-            let onward = known.iter().position(|&other| Some(other) == *name).map_or(0, |own| own + 1);
+            let onward =
+                known.iter().position(|&other| Some(other) == *name).map_or(0, |own| own + 1);
             let become_states = known[onward..].to_vec();
             *body = self.body(Scope { can_wait: true, become_states, ..plain.clone() }, 7);
             if self.chance(60) {

@@ -19,7 +19,11 @@ pub fn suits_host(of: Type) -> bool {
 
 impl Generator<'_, '_> {
     pub(super) fn case(mut self) -> Case {
-        self.program.capacity = self.pick(&[4, 1, 2, 3, 6, 9]);
+        self.program.pools = match self.chance(40) {
+            true => self.several(2, 3, |it| it.pick(&[2, 1, 3, 4])),
+            false => vec![self.pick(&[4, 1, 2, 3, 6, 9])],
+        };
+        self.program.default_pool = self.between(0, self.program.pools.len() - 1);
         self.program.schedule = self.pick(&["", "fair", "swap_last", "oldest_first", "by_slot"]);
         // The script is drawn late, so its bytes are set aside before a large program can use them up.
         let script_bytes = self.bytes.bytes(self.bytes.len() / 16).unwrap_or_default();
@@ -118,7 +122,8 @@ impl Generator<'_, '_> {
         let list =
             if home == Home::Field { &mut self.program.fields } else { &mut self.program.globals };
         let name = format!("{home:?}{}", list.len()).to_lowercase();
-        let mut variable = Variable { initial, ..Variable::new(name, home, words_of(list), of, dimensions) };
+        let mut variable =
+            Variable { initial, ..Variable::new(name, home, words_of(list), of, dimensions) };
         adjust(&mut variable);
         let variable = Rc::new(variable);
         list.push(variable.clone());
@@ -172,7 +177,7 @@ impl Generator<'_, '_> {
         let types = Vec::from_iter(function.parameters.iter().flat_map(|it| it.of.word_types()));
         let arguments = types.into_iter().map(|of| match of {
             // None, or a slot's first occupant.
-            Type::Ref => self.between(0, self.program.capacity.into()) as i32,
+            Type::Ref => self.between(0, self.program.capacity()) as i32,
             of => self.word(of),
         });
         Some(Action::Export(index, arguments.collect()))

@@ -126,10 +126,8 @@ impl Generator<'_, '_> {
             (5, &|it| it.library_call(of, depth)),
             (3, &|it| (of == Type::I32).then(|| it.fusible(depth))),
             (1, &|it| is_signed.then(|| it.interpolation(of, depth))),
-            (2, &|it| match of {
-                Type::Fixed => Some(it.product(depth)),
-                _ => Some(it.length()?.cast(of)),
-            }),
+            (8, &|it| (of == Type::Fixed).then(|| it.product(depth))),
+            (1, &|it| Some(it.length()?.cast(of))),
         ])
     }
 
@@ -205,7 +203,11 @@ impl Generator<'_, '_> {
     pub(super) fn right_side(&mut self, of: Type, depth: usize) -> (&'static str, Expression) {
         const OPERATORS: [&str; 12] =
             ["+", "-", "*", "/", "+", "-", "%", "&", "|", "^", "<<", ">>"];
-        let operator = self.pick(if of == Type::Fixed || of.is_struct() { &OPERATORS[..4] } else { &OPERATORS });
+        let operator = self.pick(if of == Type::Fixed || of.is_struct() {
+            &OPERATORS[..4]
+        } else {
+            &OPERATORS
+        });
         let right = match operator {
             "*" | "/" if of.is_struct() => self.factor_type(of),
             "*" | "/" if of == Type::Fixed && self.chance(40) => self.pick(&[Type::I32, Type::U32]),

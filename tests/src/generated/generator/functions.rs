@@ -21,9 +21,9 @@ impl Generator<'_, '_> {
             }
         }
         for _ in 0..self.between(0, self.size.tasks) {
-            let always_waits = self.chance(50);
+            let always_waits = self.chance(65);
             self.outline_function(Function { is_task: true, always_waits, ..Function::default() });
-            self.fill_next(|it| Vec::from_iter(always_waits.then(|| it.timed_wait())));
+            self.fill_next(|it| Vec::from_iter(always_waits.then(|| it.sure_wait())));
         }
     }
 
@@ -33,7 +33,8 @@ impl Generator<'_, '_> {
         if function.is_task || (!function.is_export && self.chance(60)) {
             let owner = self.chance(30).then(|| self.owner());
             function.this = owner.or(Some(Group::Everyone));
-            function.declares_self = owner.is_some() && (self.shares_field_names || self.chance(50));
+            function.declares_self =
+                owner.is_some() && (self.shares_field_names || self.chance(50));
         }
         let (most, results) = (self.pick(&[2, 3, MAX_HOST_WORDS]), self.pick(&[1, 1, 1, 0, 2, 3]));
         if function.is_export {
@@ -100,12 +101,19 @@ impl Generator<'_, '_> {
         }
         let members = first..self.program.functions.len();
         if signature.is_none() || self.chance(50) {
-            let (most_calls, is_export) = (Some(self.pick(&[8, 6, 5, 4])), self.chance(15));
-            self.outline_function(Function { most_calls, is_export, cost: 5, ..Function::default() });
+            let (most_calls, is_export) = (Some(self.pick(&[8, 6, 5, 4, 70])), self.chance(15));
+            self.outline_function(Function {
+                most_calls,
+                is_export,
+                cost: 5,
+                ..Function::default()
+            });
             self.head = Some(members.end);
         }
         for _ in members.clone() {
-            self.fill_next(|it| it.head.map(|head| it.statements_and_call(head)).unwrap_or_default());
+            self.fill_next(|it| {
+                it.head.map(|head| it.statements_and_call(head)).unwrap_or_default()
+            });
         }
         if let Some(signature) = signature {
             self.tabulate(signature, members.clone().map(|index| index as i32 + 1));
@@ -143,7 +151,8 @@ impl Generator<'_, '_> {
 
     /// Lets a recursion go on only twice a frame, so that it seldom passes its `max`.
     fn recursion_guard(&mut self) -> Block {
-        let count = self.add(Home::Global, Type::I32, Vec::new(), |it| it.promise = Promise::Untouched);
+        let count =
+            self.add(Home::Global, Type::I32, Vec::new(), |it| it.promise = Promise::Untouched);
         let first = Expression::new(Type::I32, Form::Frame).cast(Type::I32).with("*", 2);
         let is_spent = Expression::read(&count).binary(">", first.clone().with("+", 1));
         // Nothing here may call, and so recurse.

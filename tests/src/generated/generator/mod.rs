@@ -52,11 +52,27 @@ struct Size {
 }
 
 impl Size {
-    const FULL: Self =
-        Self { controllers: 3, behaviours: 2, states: 4, functions: 4, tasks: 3, statements: 7, depth: 3, frames: 24 };
+    const FULL: Self = Self {
+        controllers: 3,
+        behaviours: 2,
+        states: 4,
+        functions: 4,
+        tasks: 3,
+        statements: 7,
+        depth: 3,
+        frames: 24,
+    };
     /// A fuzzer changes one place at a time, and pays for compiling all the rest again.
-    const SMALL: Self =
-        Self { controllers: 1, behaviours: 1, states: 2, functions: 1, tasks: 1, statements: 2, depth: 2, frames: 10 };
+    const SMALL: Self = Self {
+        controllers: 1,
+        behaviours: 1,
+        states: 2,
+        functions: 1,
+        tasks: 1,
+        statements: 2,
+        depth: 2,
+        frames: 10,
+    };
 }
 
 impl<'a> Arbitrary<'a> for Case {
@@ -222,7 +238,8 @@ impl Generator<'_, '_> {
     fn dimensions(&mut self, of: Type, percent: usize, most_words: usize) -> Vec<usize> {
         const SHAPES: [&[usize]; 10] =
             [&[2], &[3], &[3], &[4], &[1], &[2, 3], &[2, 2], &[9], &[3, 5], &[37]];
-        let fitting = SHAPES.iter().filter(|dimensions| Shape { of, dimensions }.words() <= most_words);
+        let fitting =
+            SHAPES.iter().filter(|dimensions| Shape { of, dimensions }.words() <= most_words);
         let chosen = if self.chance(percent) { self.pick_any(fitting) } else { None };
         chosen.map(|dimensions| dimensions.to_vec()).unwrap_or_default()
     }

@@ -99,7 +99,8 @@ impl Generator<'_, '_> {
 
     /// The value of a variable that is not a constant.
     pub(super) fn variable(&mut self, of: Type, depth: usize) -> Expression {
-        let place = self.place(0, depth, |it, shape| shape.of.widened() == of && it.home != Home::Const);
+        let place =
+            self.place(0, depth, |it, shape| shape.of.widened() == of && it.home != Home::Const);
         match (place, of) {
             (Some(place), _) => Expression::at(place),
             (None, Type::Bool) => self.variable(Type::I32, depth).with(">", 0),

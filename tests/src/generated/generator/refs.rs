@@ -13,7 +13,9 @@ impl Generator<'_, '_> {
     fn holders(&self, group: Group) -> impl Iterator<Item = Expression> {
         let known = self.scope.locals.iter().filter(|local| local.promise == Promise::NotNone);
         known
-            .filter(move |local| local.of.group().is_some_and(|it| self.program.is_within(it, group)))
+            .filter(move |local| {
+                local.of.group().is_some_and(|it| self.program.is_within(it, group))
+            })
             .map(Expression::read)
     }
 
@@ -35,7 +37,9 @@ impl Generator<'_, '_> {
         let this = self.self_is(group).then(|| Expression::new(of, Form::This));
         let other = self.pick_any(Vec::from_iter(self.holders(group)));
         let known = if self.chance(50) { other.or(this) } else { this.or(other) }?;
-        if depth == 0 || !self.chance(10) {
+        // Beside a typed ref, the `self` of a function that does not declare it is only a plain one.
+        let may_lose_type = group != Group::Everyone && matches!(known.form, Form::This);
+        if depth == 0 || may_lose_type || !self.chance(10) {
             return Some(known);
         }
         // A ref in a place, which the rest of the statement may overwrite.
@@ -68,9 +72,11 @@ impl Generator<'_, '_> {
             return Some(Expression::builtin(Type::Ref, "spawn", [self.kind_value(depth)]));
         }
         let controllers = 0..self.program.controllers.len();
-        let fitting = controllers.filter(|&it| self.program.is_within(Group::Controller(it), group));
+        let fitting =
+            controllers.filter(|&it| self.program.is_within(Group::Controller(it), group));
         let controller = self.pick_any(Vec::from_iter(fitting))?;
-        let (own, kinds) = (Group::Controller(controller), self.program.controllers[controller].kinds.clone());
+        let (own, kinds) =
+            (Group::Controller(controller), self.program.controllers[controller].kinds.clone());
         if self.chance(25) {
             let kind = Expression::literal(Type::U16, self.pick(&kinds).into());
             return Some(Expression::builtin(own.ref_type(), "spawn", [kind]));

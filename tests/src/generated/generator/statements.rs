@@ -38,7 +38,7 @@ impl Generator<'_, '_> {
             (10, &|it| it.assignment()),
             (5, &|it| it.declaration()),
             (4, &|it| it.call(None, 2).map(|call| it.call_statement(call))),
-(5, &|it| it.task_call(false)),
+            (5, &|it| it.task_call(false)),
             (10, &|it| if it.scope.is_pure { None } else { it.effect() }),
             (16, &|it| it.control(depth.checked_sub(1)?)),
             (5, &|it| it.wait()),
@@ -67,7 +67,10 @@ impl Generator<'_, '_> {
             }
             let of = shape.of;
             let has_operators = is_vector(of)
-                || matches!(of.widened(), Type::I32 | Type::U32 | Type::Fixed | Type::Bool | Type::Flags);
+                || matches!(
+                    of.widened(),
+                    Type::I32 | Type::U32 | Type::Fixed | Type::Bool | Type::Flags
+                );
             if rank > 0 || !has_operators || it.chance(50) {
                 let value = it.shaped(shape, depth);
                 return Some(Statement::Assign(target, value));
@@ -83,9 +86,12 @@ impl Generator<'_, '_> {
 
     /// Folds a word of a variable into the first global.
     pub(super) fn reveal(&mut self, local: &Variable) -> Option<Statement> {
-        let value = Expression::at(self.place(0, 1, |it, shape| it == local && !shape.of.is_struct())?);
+        let value =
+            Expression::at(self.place(0, 1, |it, shape| it == local && !shape.of.is_struct())?);
         let word = match value.of {
-            Type::Ref | Type::RefTo(_) => Expression::builtin(Type::Bool, "alive", [value]).cast(Type::I32),
+            Type::Ref | Type::RefTo(_) => {
+                Expression::builtin(Type::Bool, "alive", [value]).cast(Type::I32)
+            }
             Type::Function(_) => value.with("!=", 0).cast(Type::I32),
             Type::Fixed => Expression::builtin(Type::I32, "bits", [value]),
             _ => value.cast(Type::I32),
@@ -161,12 +167,21 @@ impl Generator<'_, '_> {
         })
     }
 
-    pub(super) fn timed_wait(&mut self) -> Statement {
-        Statement::Wait(self.sealed(|it| match it.between(0, 19) {
-            0..=12 => Expression::literal(Type::I32, it.pick(&[1, 1, 1, 2, 3, 0])),
-            13..=16 => it.unknown(1).with("%", 4),
-            17 | 18 => it.unknown(1).with("%", 4).cast(Type::U32),
-            _ => Expression::literal(Type::U32, it.pick(&[-1, i32::MIN, i32::MIN + 1, 0, 2])).cast(Type::U32),
+    /// A statement that cannot end without waiting.
+    pub(super) fn sure_wait(&mut self) -> Statement {
+        let call = if self.chance(60) { self.task_call(true) } else { None };
+        call.unwrap_or_else(|| self.timed_wait())
+    }
+
+    fn timed_wait(&mut self) -> Statement {
+        Statement::Wait(self.sealed(|it| {
+            match it.between(0, 19) {
+                0..=12 => Expression::literal(Type::I32, it.pick(&[1, 1, 1, 2, 3, 0])),
+                13..=16 => it.unknown(1).with("%", 4),
+                17 | 18 => it.unknown(1).with("%", 4).cast(Type::U32),
+                _ => Expression::literal(Type::U32, it.pick(&[-1, i32::MIN, i32::MIN + 1, 0, 2]))
+                    .cast(Type::U32),
+            }
         }))
     }
 }

@@ -53,7 +53,8 @@ impl Generator<'_, '_> {
     pub(super) fn member(&mut self, of: Type, depth: usize) -> Option<Expression> {
         let members = self.own_types.iter().flat_map(|&whole| {
             let members = whole.members().iter().enumerate();
-            let fitting = members.filter(|(_, it)| it.shape.of.widened() == of && it.shape.dimensions.is_empty());
+            let fitting = members
+                .filter(|(_, it)| it.shape.of.widened() == of && it.shape.dimensions.is_empty());
             fitting.map(move |(member, _)| (whole, member))
         });
         let (whole, member) = self.pick_any(Vec::from_iter(members))?;

@@ -2,7 +2,8 @@
 
 use super::{braced, group_name, joined, list, tuple, type_name, typed};
 use crate::generated::tree::{
-    Argument, Block, Call, Callee, Each, Expression, Form, Header, Patterns, Place, Promise, Statement, Step,
+    Argument, Block, Call, Callee, Each, Expression, Form, Header, Patterns, Place, Promise,
+    Statement, Step,
 };
 use crate::generated::types::{FLAGS, Type};
 
@@ -73,8 +74,8 @@ fn statement(step: &Statement) -> String {
 
 fn implies(value: &Expression, of: Type) -> bool {
     let Form::Read(place) = &value.form else { return false };
-    // A ref that is known not to be `none` may be known to be of some kind too.
-    let is_exact = place.variable.promise != Promise::NotNone;
+    // The compiler may know the kind of a ref that is never assigned.
+    let is_exact = of.group().is_none() || place.variable.promise == Promise::Nothing;
     is_exact && place.shape().dimensions.is_empty() && place.shape().of.widened() == of
 }
 
@@ -95,8 +96,13 @@ fn header(header: &Header) -> String {
             )
         }
         Header::While(Expression { form: Form::Literal(1), .. }, None) => "loop".to_owned(),
-        Header::While(condition, limit) => format!("while {}{}", expression(condition), most(*limit)),
+        Header::While(condition, limit) => {
+            format!("while {}{}", expression(condition), most(*limit))
+        }
         Header::Elements(variable, array) => format!("for {} in {}", variable.name, place(array)),
+        Header::Values(variable, values) => {
+            format!("for {} in [{}]", variable.name, list(values, expression))
+        }
         Header::Each(over) => each(over),
     }
 }
@@ -235,7 +241,8 @@ pub fn expression(value: &Expression) -> String {
         Form::Length(array) => format!("len({})", place(array)),
         Form::MemberCount(of) => format!("len({})", type_name(of)),
         Form::Record(given) => {
-            let members = list(given, |(member, it)| labelled(value.of.members()[*member].name, it));
+            let members =
+                list(given, |(member, it)| labelled(value.of.members()[*member].name, it));
             format!("{} {{ {members} }}", type_name(&value.of))
         }
         Form::Member(whole, member) => {

@@ -20,12 +20,18 @@ impl fmt::Display for Case {
 fn declarations(program: &Program) -> Vec<String> {
     let flags = list(FLAGS, |(name, bit)| format!("{name} = {bit:#X}"));
     let mut lines = vec![
-        format!("use math;\npool {};\nflags Mask: u16 {{ {flags} }}", program.capacity),
+        format!("use math;\nflags Mask: u16 {{ {flags} }}"),
         match program.schedule {
             "" => String::new(),
             name => format!("schedule {name};"),
         },
     ];
+    lines.extend(program.pools.iter().enumerate().map(|(index, slots)| {
+        match pool_name(program, index) {
+            Some(name) => format!("pool {name} {slots};"),
+            None => format!("pool {slots};"),
+        }
+    }));
     lines.extend(ENUMS.iter().chain(&STRUCTS).chain([&STEP]).filter_map(type_declaration));
     lines.extend(fields(program, Group::Everyone, "entity"));
     let aliases = program.aliases.iter();
@@ -42,7 +48,7 @@ fn declarations(program: &Program) -> Vec<String> {
     lines.push(format!("start {}", block(&program.start)));
     for (index, declared) in program.controllers.iter().enumerate() {
         let parts = parts(program, Group::Controller(index), declared);
-        lines.push(format!("controller Kind{index} {} {parts}", heading(declared)));
+        lines.push(format!("controller Kind{index} {} {parts}", heading(program, declared)));
     }
     for (index, declared) in program.behaviours.iter().enumerate() {
         let group = Group::Behaviour(index);
@@ -84,7 +90,9 @@ pub fn type_name(of: &Type) -> String {
         Type::RefTo(group) => format!("ref {}", group_name(*group)),
         Type::Enum(declared) => declared.name.to_owned(),
         Type::Struct(declared) => declared.name.to_owned(),
-        Type::Function(it) => format!("fn({}){}", list(it.parameters, type_name), results(it.results)),
+        Type::Function(it) => {
+            format!("fn({}){}", list(it.parameters, type_name), results(it.results))
+        }
         _ => format!("{of:?}").to_lowercase(),
     }
 }
@@ -177,12 +185,18 @@ fn function((index, function): (usize, &Function)) -> String {
     format!("{keyword} function{index}({parameters}){results}{most} {}", block(&function.body))
 }
 
-fn heading(controller: &Controller) -> String {
+fn pool_name(program: &Program, index: usize) -> Option<String> {
+    (index != program.default_pool).then(|| group_name(Group::Pool(index)))
+}
+
+fn heading(program: &Program, controller: &Controller) -> String {
     let mut clauses = vec![format!("= {}", joined(&controller.kinds, " | ", u16::to_string))];
     if !controller.behaviours.is_empty() {
         let names = list(&controller.behaviours, |&index| group_name(Group::Behaviour(index)));
         clauses.push(format!(": {names}"));
     }
+    clauses.extend(pool_name(program, controller.pool).map(|name| format!("in {name}")));
+    clauses.extend(controller.most.map(|most| format!("max {most}")));
     // They may come in any order.
     let turns = controller.states.len() % clauses.len();
     clauses.rotate_left(turns);
@@ -210,4 +224,3 @@ fn invariant(invariant: &Invariant) -> String {
     let over = invariant.each.as_ref().map(each).unwrap_or_default();
     format!("{quirk}invariant {:?} {over} {{ {} }}", invariant.name, tail(&invariant.condition))
 }
-

@@ -54,7 +54,12 @@ impl Reference<'_> {
         Ok(values.concat())
     }
 
-    pub(super) fn function(&mut self, index: usize, this: i32, arguments: &[i32]) -> Flow<Vec<i32>> {
+    pub(super) fn function(
+        &mut self,
+        index: usize,
+        this: i32,
+        arguments: &[i32],
+    ) -> Flow<Vec<i32>> {
         let function = &self.program.functions[index];
         let caller = replace(&mut self.activation, Activation { this, ..Activation::default() });
         self.bind_all(&function.parameters, arguments);
@@ -99,12 +104,12 @@ impl Reference<'_> {
         self.extern_calls += 1;
         self.records.push(Record::Extern(index, arguments));
         let mut spawned = 0;
-        match (declared.effect, self.pool.living(first)) {
+        match (declared.effect, self.pools.living(first)) {
             (Effect::WriteFirstGlobal, _) => self.globals[0] = digest,
             (Effect::WriteFirstField, Some(slot)) => slot.write(FIRST_FIELD, digest),
             (Effect::WriteState, Some(slot)) => slot.write(STATE, digest.rem_euclid(STATES)),
-            (Effect::Release, Some(_)) => self.pool.release(first)?,
-            (Effect::Spawn, _) => spawned = self.pool.spawn(first as u16),
+            (Effect::Release, Some(_)) => self.pools.release(first)?,
+            (Effect::Spawn, _) => spawned = self.spawn(first as u16),
             _ => {}
         }
         Ok(declared.results(digest, spawned))

@@ -21,13 +21,14 @@ impl<'p> Whole<'p> {
         let behaviours = Vec::from_iter(own.behaviours.iter().map(|&it| &program.behaviours[it]));
         let shared = behaviours.iter().flat_map(|behaviour| &behaviour.states);
         let kept = shared.filter(|state| own.states.iter().all(|it| it.name != state.name));
-        let mut next = 0;
-        let numbered = |state: &'p State| {
-            let number = state.name.map(|_| state.number.unwrap_or(next));
-            next = number.map_or(next, |number| number.wrapping_add(1));
-            (number, state)
-        };
-        let states = own.states.iter().chain(kept).map(numbered).collect();
+        let mut states: Vec<(Option<u8>, &State)> = Vec::new();
+        for state in own.states.iter().chain(kept) {
+            let mut numbers = states.iter().filter_map(|state| state.0);
+            let before =
+                if states.len() < own.states.len() { numbers.next_back() } else { numbers.max() };
+            let implied = || before.map_or(0, |number| number + 1);
+            states.push((state.name.map(|_| state.number.unwrap_or_else(implied)), state));
+        }
         Self { own, behaviours, states }
     }
 
@@ -50,11 +51,12 @@ impl<'p> Whole<'p> {
 impl Reference<'_> {
     pub(super) fn update(&mut self, index: usize, this: i32) -> Result<(), Fault> {
         let whole = Whole::new(self.program, index);
+        self.note(Construct::UpdateInNamedPool, whole.own.pool != self.program.default_pool);
         let mut flow = self.run_each(&whole, this, |part| &part.before);
         flow = flow.and_then(|()| self.react(&whole, this));
         let mut state = None;
         if flow.is_ok() {
-            let slot = self.pool.slot(this)?;
+            let slot = self.pools.slot(this)?;
             let number = slot.words[STATE] as u8;
             // A wait means nothing to another controller.
             if let Some(wait) = slot.wait.take().filter(|wait| wait.controller == index) {
@@ -68,7 +70,8 @@ impl Reference<'_> {
             self.set_state(this, whole.number(name));
             (state, flow) = self.enter_state(&whole, whole.number(name), this);
         }
-        if let (Err(Exit::Wait), Some(state), Some(slot)) = (&flow, state, self.pool.living(this)) {
+        if let (Err(Exit::Wait), Some(state), Some(slot)) = (&flow, state, self.pools.living(this))
+        {
             slot.wait =
                 Some(Wait { controller: index, state, activation: take(&mut self.activation) });
         }
@@ -95,7 +98,7 @@ impl Reference<'_> {
 
     fn react(&mut self, whole: &Whole<'_>, this: i32) -> Flow {
         for (condition, name) in whole.parts().flat_map(|part| &part.reactions) {
-            let is_there = self.words_in_slot(this)[STATE] == i32::from(whole.number(*name));
+            let is_there = self.pools.words(this)[STATE] == i32::from(whole.number(*name));
             if !is_there && self.word(condition)? != 0 {
                 self.note(Construct::Reaction, true);
                 return Err(Exit::Become(*name));
@@ -117,7 +120,7 @@ impl Reference<'_> {
     }
 
     fn set_state(&mut self, entity: i32, number: u8) {
-        if let Some(slot) = self.pool.living(entity) {
+        if let Some(slot) = self.pools.living(entity) {
             slot.write(STATE, number.into());
         }
     }

@@ -16,8 +16,9 @@ impl Reference<'_> {
     pub(super) fn arm<T>(&mut self, subject: &Expression, arms: &[(Patterns, T)]) -> Flow<usize> {
         let value = subject.of.number(self.word(subject)?);
         self.note(Construct::EnumMatch, matches!(subject.of, Type::Enum(_)));
-        let holds =
-            |arm: &(Patterns, T)| arm.0.iter().any(|&(first, last)| (first..=last).contains(&value));
+        let holds = |arm: &(Patterns, T)| {
+            arm.0.iter().any(|&(first, last)| (first..=last).contains(&value))
+        };
         Ok(arms.iter().position(holds).unwrap_or(arms.len()))
     }
 
@@ -103,8 +104,8 @@ impl Reference<'_> {
         let word = self.word(inner)?;
         Ok(match to {
             Type::RefTo(group) => {
-                let is_alive = self.pool.is_alive(word);
-                let fits = is_alive && self.is_of(word, group);
+                let is_alive = self.pools.is_alive(word);
+                let fits = is_alive && self.pools.is_of(word, group);
                 self.note(Construct::CastToTypedRef, fits);
                 self.note(Construct::FailedCastToTypedRef, is_alive && !fits);
                 if fits { word } else { 0 }
@@ -124,7 +125,7 @@ impl Reference<'_> {
             let words = self.words(value)?.into_iter();
             values.push(Vec::from_iter(words.map(|word| self.narrowed(field.of, word))));
         }
-        let entity = self.pool.spawn(self.program.controllers[controller].kinds[0]);
+        let entity = self.spawn(self.program.controllers[controller].kinds[0]);
         if entity != 0 {
             self.note(Construct::SpawnWithValues, true);
             for ((field, _), words) in given.iter().zip(values) {
@@ -164,9 +165,9 @@ impl Reference<'_> {
             "random" => arithmetic::random(&mut self.random, first)?,
             "spawn" => {
                 let kind = self.narrowed(Type::U16, first);
-                self.pool.spawn(kind as u16)
+                self.spawn(kind as u16)
             }
-            "alive" => self.pool.is_alive(first).into(),
+            "alive" => self.pools.is_alive(first).into(),
             _ => arithmetic::binary(name, [of; 2], [first, words[1]])?,
         })
     }

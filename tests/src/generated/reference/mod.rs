@@ -7,6 +7,7 @@ mod controllers;
 mod expressions;
 mod places;
 mod pool;
+mod schedule;
 mod statements;
 mod structs;
 
@@ -15,14 +16,14 @@ use std::mem::take;
 
 use super::constructs::Construct;
 use super::snapshot::{Fault, Record, Snapshot};
-use super::tree::{Action, Case, Home, Invariant, KIND, Program, StateName, words_of};
+use super::tree::{Action, Case, Home, Invariant, Program, StateName, words_of};
 use super::types::{Group, Type};
-use pool::Pool;
+use pool::Pools;
 use statements::Mark;
 
 pub struct Reference<'p> {
     program: &'p Program,
-    pool: Pool,
+    pools: Pools<'p>,
     globals: Vec<i32>,
     frame: i32,
     random: u32,
@@ -100,7 +101,7 @@ impl<'p> Reference<'p> {
         }
         Self {
             program,
-            pool: Pool::new(program.capacity.into(), words_of(&program.fields), program.schedule),
+            pools: Pools::new(program),
             globals,
             frame: 0,
             random: case.seed,
@@ -149,26 +150,33 @@ impl<'p> Reference<'p> {
                 self.globals[input.offset] = *word;
                 Ok(Vec::new())
             }
-            Action::Spawn(kind) => Ok(vec![self.pool.spawn(*kind)]),
+            Action::Spawn(kind) => Ok(vec![self.spawn(*kind)]),
             Action::Export(function, arguments) => {
- self.function(*function, 0, arguments).or_else(|exit| results(Err(exit)))
- }
+                self.function(*function, 0, arguments).or_else(|exit| results(Err(exit)))
+            }
             Action::Frame => self.play().map(|()| Vec::new()),
         };
         let stored = self.program.globals.iter().filter(|global| global.home != Home::Const);
         let globals =
             stored.flat_map(|it| &self.globals[it.offset..][..it.words()]).copied().collect();
-        let entities = self.pool.live.iter().map(|&it| (it, self.fields(it))).collect();
+        let entities = self
+            .pools
+            .entities(Group::Everyone)
+            .into_iter()
+            .map(|it| (it, self.fields(it)))
+            .collect();
         let (records, outcome) = (take(&mut self.records), self.outcome.map(str::to_owned));
         Snapshot { result, records, entities, globals, outcome }
     }
 
     fn play(&mut self) -> Result<(), Fault> {
         self.frame += 1;
-        self.pool.begin_pass();
-        while let Some(entity) = self.pool.next_turn() {
-            if let Group::Controller(controller) = self.group_of(entity) {
-                self.update(controller, entity)?;
+        for pool in 0..self.program.pools.len() {
+            self.pools.begin_pass(pool);
+            while let Some(entity) = self.pools.next_turn(pool) {
+                if let Group::Controller(controller) = self.pools.group_of(entity) {
+                    self.update(controller, entity)?;
+                }
             }
         }
         for invariant in &self.program.invariants {
@@ -181,33 +189,26 @@ impl<'p> Reference<'p> {
         Ok(())
     }
 
-    /// The words in the slot of a ref that is not `none`.
-    fn words_in_slot(&self, entity: i32) -> &[i32] {
-        &self.pool.slots[pool::slot_of(entity).expect("it is an entity")].words
-    }
-
-    fn group_of(&self, entity: i32) -> Group {
-        self.program.group_of(self.words_in_slot(entity)[KIND] as u16)
-    }
-
-    fn is_of(&self, entity: i32, group: Group) -> bool {
-        self.program.is_within(self.group_of(entity), group)
-    }
-
     /// The words of the fields that an entity has.
     fn fields(&self, entity: i32) -> Vec<i32> {
-        let (fields, words) = (self.program.fields_of(self.group_of(entity)), self.words_in_slot(entity));
+        let (fields, words) =
+            (self.program.fields_of(self.pools.group_of(entity)), self.pools.words(entity));
         fields.flat_map(|field| &words[field.offset..][..field.words()]).copied().collect()
     }
 
-    /// The live entities of a group.
-    fn entities(&self, group: Group) -> Vec<i32> {
-        self.pool.live.iter().copied().filter(|&entity| self.is_of(entity, group)).collect()
+    fn entities(&mut self, group: Group) -> Vec<i32> {
+        let entities = self.pools.entities(group);
+        self.note(Construct::PoolAsGroup, matches!(group, Group::Pool(_)) && !entities.is_empty());
+        entities
+    }
+
+    fn spawn(&mut self, kind: u16) -> i32 {
+        self.note(Construct::SpawnPastMax, self.pools.is_at_max(self.program.group_of(kind)));
+        self.pools.spawn(kind)
     }
 
     fn culprit(&mut self, invariant: &Invariant) -> Result<Option<i32>, Fault> {
-        for entity in invariant.each.as_ref().map_or(vec![0], |each| self.entities(each.group))
-        {
+        for entity in invariant.each.as_ref().map_or(vec![0], |each| self.entities(each.group)) {
             if let Some(each) = &invariant.each {
                 self.bind(&each.variable, &[entity]);
             }

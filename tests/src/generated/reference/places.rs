@@ -36,13 +36,15 @@ impl Reference<'_> {
             entity = self.word(owner)?;
             slot_of(entity)?;
         }
-        let (mut address, mut shape) = (Address::of(&place.variable, entity), place.variable.shape());
+        let (mut address, mut shape) =
+            (Address::of(&place.variable, entity), place.variable.shape());
         for step in &place.steps {
             address = address.plus(match step {
                 Step::Member(member) => shape.of.words_before(*member),
                 Step::Index(index) => {
                     let index = self.word(index)?;
-                    let element = usize::try_from(index).ok().filter(|&it| it < shape.dimensions[0]);
+                    let element =
+                        usize::try_from(index).ok().filter(|&it| it < shape.dimensions[0]);
                     shape.element().words() * element.ok_or(Fault::BadIndex(index))?
                 }
             });
@@ -79,10 +81,11 @@ impl Reference<'_> {
     /// The slot of a field. Different owners' fields overlap, in a way that the language leaves open.
     fn slot_with(&mut self, address: Address, writes: bool) -> Result<usize, Fault> {
         let (Address { entity, owner, .. }, index) = (address, slot_of(address.entity)?);
-        if self.is_of(entity, owner) && (owner == Group::Everyone || self.pool.is_taken(index)) {
+        let is_taken = self.pools.occupant(index).is_some();
+        if owner == Group::Everyone || (is_taken && self.pools.is_of(entity, owner)) {
             return Ok(index);
         }
-        let (is_taken, slot) = (self.pool.is_taken(index), &mut self.pool.slots[index]);
+        let slot = &mut self.pools.slots[index];
         if is_taken || slot.stale_owner.is_some_and(|other| other != owner) {
             return Err(Fault::Unspecified);
         }
@@ -96,7 +99,7 @@ impl Reference<'_> {
             Home::Local => offsets.map(|offset| self.activation.locals[&offset]).collect(),
             Home::Field => {
                 let slot = self.slot_with(first, false)?;
-                self.pool.slots[slot].words[offsets].to_vec()
+                self.pools.slots[slot].words[offsets].to_vec()
             }
             _ => self.globals[offsets].to_vec(),
         })
@@ -113,7 +116,7 @@ impl Reference<'_> {
                     if offset == KIND {
                         self.change_kind(first.entity, word as u16)?;
                     }
-                    self.pool.slots[slot].write(offset, word);
+                    self.pools.slots[slot].write(offset, word);
                 }
                 _ => self.globals[offset] = word,
             }
@@ -122,10 +125,10 @@ impl Reference<'_> {
     }
 
     fn change_kind(&mut self, entity: i32, kind: u16) -> Result<(), Fault> {
-        let groups = [self.group_of(entity), self.program.group_of(kind)];
-        let mut fields = groups.into_iter().flat_map(|group| self.program.fields_of(group));
-        if groups[0] != groups[1] && fields.any(|field| field.owner != Group::Everyone) {
-            return Err(Fault::Unspecified);
+        let group = self.program.group_of(kind);
+        if group != self.pools.group_of(entity) {
+            self.pools.hand_over(slot_of(entity)?, group)?;
+            self.note(Construct::ChangeOfController, true);
         }
         Ok(())
     }

@@ -18,12 +18,13 @@ pub enum Mark {
 }
 
 /// How far a loop has got.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Turn {
     done: usize,
     first: i64,
     end: i64,
     array: Option<Address>,
+    values: Vec<i32>,
 }
 
 impl Reference<'_> {
@@ -101,7 +102,7 @@ impl Reference<'_> {
             }
             Statement::Release(entity) => {
                 let entity = self.word(entity)?;
-                self.pool.release(entity)?;
+                self.pools.release(entity)?;
             }
             Statement::Emit(event, values) => {
                 let words = self.all(values)?;
@@ -139,7 +140,7 @@ impl Reference<'_> {
 
     fn visit(&mut self, each: &Each, body: &Block) -> Flow {
         for entity in self.entities(each.group) {
-            if self.pool.is_alive(entity) {
+            if self.pools.is_alive(entity) {
                 self.bind(&each.variable, &[entity]);
                 match self.block(body) {
                     Err(Exit::Break) => break,
@@ -162,22 +163,24 @@ impl Reference<'_> {
         } else if let Header::Elements(_, array) = header {
             turn.array = Some(self.address(array)?);
             self.note(Construct::LoopOverArray, true);
+        } else if let Header::Values(_, values) = header {
+            turn.values = self.all(values)?;
         } else if let Header::Range { variable, bounds: [first, last], inclusive, .. } = header {
             turn.first = variable.of.number(self.word(first)?);
             turn.end = variable.of.number(self.word(last)?) + i64::from(*inclusive);
         }
-        while !self.activation.marks.is_empty() || self.begins_turn(header, turn)? {
+        while !self.activation.marks.is_empty() || self.begins_turn(header, &turn)? {
             match self.block(body) {
                 Err(Exit::Break) => break,
                 Err(Exit::Continue) => {}
-                flow => self.marked(flow, Mark::Turn(turn))?,
+                flow => self.marked(flow, Mark::Turn(turn.clone()))?,
             }
             turn.done += 1;
         }
         Ok(())
     }
 
-    fn begins_turn(&mut self, header: &Header, turn: Turn) -> Flow<bool> {
+    fn begins_turn(&mut self, header: &Header, turn: &Turn) -> Flow<bool> {
         let (begins, limit) = match header {
             Header::Range { variable, limit, .. } => {
                 let value = turn.first + turn.done as i64;
@@ -188,10 +191,15 @@ impl Reference<'_> {
             Header::Elements(variable, array) => {
                 let begins = turn.done < array.shape().dimensions[0];
                 if let Some(first) = turn.array.filter(|_| begins) {
-                    let words = self.load(first.plus(turn.done * variable.words()), variable.words())?;
+                    let words =
+                        self.load(first.plus(turn.done * variable.words()), variable.words())?;
                     self.bind(variable, &words);
                 }
                 (begins, None)
+            }
+            Header::Values(variable, _) => {
+                let words = turn.values.chunks(variable.words()).nth(turn.done);
+                (words.map(|words| self.bind(variable, words)).is_some(), None)
             }
             Header::Each(_) => unreachable!("it has its own method"),
         };
