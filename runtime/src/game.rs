@@ -1,6 +1,6 @@
 //! What an embedder supplies.
 
-use crate::{Context, Failure, Frame, Interface, Observer, World};
+use crate::{Context, Failure, Frame, Interface, Observer, Ref, World};
 use camwheel_vm::{Fault, IntrinsicId};
 
 /// What the scheduler does with the entities of a kind.
@@ -51,6 +51,18 @@ pub trait Game {
     fn decode(&mut self, words: &mut impl Iterator<Item = i32>) -> bool {
         words.next().is_none()
     }
+
+    /// Whether a snapshot may be taken into an edited program that gives its entities other refs, as a smaller pool
+    /// does. By default only a game with no state of its own allows it. Say so if yours holds no refs or slots, or
+    /// implements [`follow_moves`](Self::follow_moves).
+    fn can_follow_moves(&self) -> bool {
+        let mut is_stateless = true;
+        self.encode(&mut |_| is_stateless = false);
+        is_stateless
+    }
+
+    /// Replaces each ref that it has just [decoded](Self::decode) with what `moved` gives for it.
+    fn follow_moves(&mut self, moved: &dyn Fn(Ref) -> Ref) {}
 
     /// Identifies the data that its state refers to, so that a snapshot is not restored into another level. Every snapshot,
     /// checkpoint and return to one asks for it, so work a costly one out once.

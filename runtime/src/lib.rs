@@ -108,7 +108,9 @@ pub use observer::{Event, Events, Observer, Quirk, Stage};
 pub use placement::{Placed, Placement};
 pub use pool::{Pool, PoolPart};
 pub use schedule::Scheduler;
-pub use snapshot::SnapshotError;
+pub use snapshot::{Change, Happening, Name, Obstacle, SnapshotError};
+#[doc(hidden)]
+pub use snapshot::{Extras, snapshot_program};
 #[doc(hidden)]
 pub use source::state_name;
 pub use source::{Explanation, LogMessage, Logs, SourceLine, Text};

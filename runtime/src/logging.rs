@@ -8,7 +8,7 @@ use core::fmt;
 use log::{Level, error, info, log_enabled, warn};
 
 /// The target of the engine's own messages.
-const ENGINE: &str = "camwheel::engine";
+pub(crate) const ENGINE: &str = "camwheel::engine";
 /// The target of the program's `log` statements.
 const PROGRAM: &str = "camwheel::program";
 

@@ -14,6 +14,12 @@ static const unsigned char FOUNTAIN[] = {
 static const unsigned char ENDING[] = {
 #include "ending.inc"
 };
+static const unsigned char SAVED[] = {
+#include "saved.inc"
+};
+static const unsigned char PATCHED[] = {
+#include "patched.inc"
+};
 
 /* Uninitialised, misaligned and no larger than it asks, so that valgrind sees any stray access. */
 static unsigned char *block;
@@ -111,9 +117,56 @@ static uint64_t resumed_fountain(void) {
 
     engine = load(FOUNTAIN, sizeof FOUNTAIN);
     REFUSED(camwheel_restore(engine, snapshot, bytes - 4), "truncated");
-    CHECK(camwheel_restore(engine, snapshot, bytes));
+    CHECK(camwheel_restore(engine, snapshot, bytes) && camwheel_restore_exact(engine, snapshot, bytes));
     while (camwheel_frame(engine) < 100) CHECK(camwheel_step(engine));
     return camwheel_hash(engine);
+}
+
+struct party {
+    camwheel_ref hero;
+    char report[200];
+};
+
+static void list_change(const char *what, const char *sentence, void *user) {
+    CHECK(strcmp(what, "dropped_field") || !strcmp(sentence, "dropped the field `old`"));
+    strcat(strcat(((struct party *)user)->report, what), " ");
+}
+
+static void follow_hero(const camwheel_moves *moves, void *user) {
+    struct party *party = user;
+    party->hero = camwheel_moved(moves, party->hero);
+}
+
+static int32_t global(camwheel *engine, const char *name) {
+    camwheel_item item;
+    int32_t value = 0;
+    CHECK(camwheel_find(engine, CAMWHEEL_GLOBAL, name, &item) && camwheel_get(engine, CAMWHEEL_NONE, item, 0, &value));
+    return value;
+}
+
+static void patches(void) {
+    static const camwheel_host host = {.state_bytes = sizeof(camwheel_ref)};
+    static unsigned char snapshot[2048];
+    struct party party = {0};
+    size_t bytes;
+    camwheel *engine = load(SAVED, sizeof SAVED);
+    CHECK(camwheel_attach(engine, &host, &party.hero) && camwheel_start(engine) && camwheel_step(engine));
+    camwheel_ref before = party.hero = global(engine, "hero");
+    CHECK(camwheel_snapshot(engine, snapshot, sizeof snapshot, &bytes));
+
+    engine = load(PATCHED, sizeof PATCHED);
+    CHECK(camwheel_attach(engine, &host, &party.hero));
+    uint64_t hash = camwheel_hash(engine);
+    REFUSED(camwheel_restore_exact(engine, snapshot, bytes), "another program");
+    REFUSED(camwheel_restore(engine, snapshot, bytes), "other refs");
+    REFUSED(camwheel_restore_reporting(engine, snapshot, bytes, list_change, NULL, &party), "other refs");
+    CHECK(camwheel_hash(engine) == hash && !party.report[0]);
+
+    CHECK(camwheel_restore_reporting(engine, snapshot, bytes, list_change, follow_hero, &party));
+    CHECK(!strcmp(party.report, "dropped_field renumbered moved_entities "));
+    CHECK(party.hero != before && party.hero == global(engine, "hero"));
+    while (camwheel_frame(engine) < 4) CHECK(camwheel_step(engine));
+    CHECK(global(engine, "score") == 600);
 }
 
 static void rollback(void) {
@@ -177,6 +230,7 @@ int main(void) {
     refusals_at_load();
     variables_and_callbacks();
     signatures();
+    patches();
     rollback();
     recordings();
     endings();

@@ -1,4 +1,5 @@
-//! Restoring damaged snapshots of the bundled scenarios. A refusal changes nothing, and what restores plays on.
+//! Restoring damaged snapshots of the bundled scenarios, word for word or by name. A refusal changes nothing, and what
+//! restores plays on.
 
 #![no_main]
 
@@ -9,12 +10,15 @@ use camwheel_fuzz::{Value, reseal, scenario::Scenario};
 use camwheel_lab::run::{Run, Storage};
 
 const FRAMES_AFTER: usize = 6;
+const FINGERPRINT: Place = Place::FromStart(4);
 
 /// A snapshot is tied to its program, so a case is a change to a fresh one, and never goes stale.
 #[derive(Arbitrary, Debug)]
 struct Case {
     scenario: Scenario,
     moment: Moment,
+    /// Whether it claims to be of another image, so that its layout is read.
+    is_by_name: bool,
     edits: Vec<Edit>,
 }
 
@@ -33,9 +37,11 @@ enum Edit {
     Copy { from: Place, to: Place },
     Insert(Place, Value),
     Remove(Place),
+    /// The layout is text and unaligned records, which whole words suit badly.
+    SetByte(Place, u8, u8),
 }
 
-/// Most of a snapshot is empty slots. The counters are at its start, and the game's own state is at its end.
+/// Most of a snapshot is empty slots. Its layout is at its start, and the game's own state is at its end.
 #[derive(Arbitrary, Clone, Copy, Debug)]
 enum Place {
     FromStart(u8),
@@ -67,6 +73,7 @@ fn edited(snapshot: &[u8], edits: &[Edit]) -> Vec<u8> {
         | Edit::Add(place, _)
         | Edit::Copy { to: place, .. }
         | Edit::Insert(place, _)
+        | Edit::SetByte(place, ..)
         | Edit::Remove(place)) = edit;
         let at = place.within(&words);
         match *edit {
@@ -74,6 +81,11 @@ fn edited(snapshot: &[u8], edits: &[Edit]) -> Vec<u8> {
             Edit::Add(_, amount) => words[at] = words[at].wrapping_add(amount.into()),
             Edit::Copy { from, .. } => words[at] = words[from.within(&words)],
             Edit::Insert(_, value) => words.insert(at, value.0),
+            Edit::SetByte(_, index, byte) => {
+                let mut bytes = words[at].to_le_bytes();
+                bytes[usize::from(index % 4)] = byte;
+                words[at] = i32::from_le_bytes(bytes);
+            }
             Edit::Remove(_) => _ = words.remove(at),
         }
     }
@@ -91,7 +103,9 @@ fn take(scenario: Scenario, moment: Moment) -> Vec<u8> {
 
 libfuzzer_sys::fuzz_target!(|case: Case| {
     static TAKEN: Mutex<BTreeMap<(Scenario, Moment), Vec<u8>>> = Mutex::new(BTreeMap::new());
-    let Case { scenario, moment, edits } = case;
+    let Case { scenario, moment, is_by_name, mut edits } = case;
+    let is_sound = edits.is_empty();
+    edits.extend(is_by_name.then_some(Edit::Add(FINGERPRINT, 1)));
     let mut taken = TAKEN.lock().unwrap();
     let original = taken.entry((scenario, moment)).or_insert_with(|| take(scenario, moment));
     let snapshot = edited(original, &edits);
@@ -100,11 +114,13 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
     let mut run = Run::new(scenario.plan(), &mut storage).unwrap();
     let before = run.hash();
     if let Err(refusal) = run.resume(&snapshot) {
-        assert!(snapshot != *original, "a sound snapshot was refused: {refusal:?}");
+        assert!(!is_sound, "a sound snapshot was refused: {refusal:?}");
         assert_eq!(run.hash(), before);
         return;
     }
-    assert!(run.snapshot().unwrap() == snapshot, "what was restored is not what was stored");
+    let restored = run.snapshot().unwrap();
+    assert!(!is_sound || restored == *original, "what was restored is not what was stored");
+    assert!(run.resume(&restored).is_ok_and(|report| report.is_empty()), "the state is not one that can be saved");
     for _ in 0..FRAMES_AFTER {
         assert_eq!(run.world().pool().check(), Ok(()));
         // The game may find its edited state inconsistent, or fault on it.

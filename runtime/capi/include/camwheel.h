@@ -98,8 +98,23 @@ bool camwheel_call(camwheel *engine, camwheel_item function, int32_t values[CAMW
 /* Always stores the size that it needs in `bytes`, so a first call may have no buffer.
  * It is refused after a start, step or call that failed, until a step finishes or a snapshot is restored. */
 bool camwheel_snapshot(camwheel *engine, void *buffer, size_t buffer_bytes, size_t *bytes);
-/* In place of camwheel_start, or later. Set the options and params first. A refused snapshot changes nothing. */
+/* In place of camwheel_start, or later. Set the options and params first. A refused snapshot changes nothing.
+ * If the program has been edited since, the snapshot is taken by name. */
 bool camwheel_restore(camwheel *engine, const void *snapshot, size_t bytes);
+/* The same, but only from the same image. Firmware that calls no other links far less code. */
+bool camwheel_restore_exact(camwheel *engine, const void *snapshot, size_t bytes);
+
+/* Hears of one thing that an edit has dropped or restarted: a word such as "dropped_field", and a sentence. */
+typedef void camwheel_reporter(const char *what, const char *sentence, void *user);
+typedef struct camwheel_moves camwheel_moves;
+/* Replaces each ref that the game holds with camwheel_moved(moves, ref). The host's state has been restored, but the
+ * entities are not ready to be read. It need not be called if no ref changes. */
+typedef void camwheel_follower(const camwheel_moves *moves, void *user);
+camwheel_ref camwheel_moved(const camwheel_moves *moves, camwheel_ref entity);
+/* As camwheel_restore, with callbacks, which are called only if it succeeds. An edit such as a smaller pool may give
+ * entities other refs. With no follower, that is refused if the host has state of its own. */
+bool camwheel_restore_reporting(camwheel *engine, const void *snapshot, size_t bytes, camwheel_reporter *reporter,
+                                camwheel_follower *follower, void *user);
 
 /* Rollback. A checkpoint is a plain copy of the state, the host's included. It is far quicker than a snapshot, but has no
  * checksum and may differ between releases, so do not store or send one. Sizes are in words. A refusal changes nothing. */

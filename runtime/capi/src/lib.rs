@@ -8,6 +8,7 @@ mod loading;
 mod playing;
 mod recording;
 mod run;
+mod saving;
 
 /// Nothing here panics. If something did, it must not unwind into C, and bare metal has nowhere to exit to.
 #[cfg(not(test))]

@@ -104,37 +104,6 @@ pub unsafe extern "C" fn camwheel_call(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn camwheel_snapshot(
-    run: Option<&Run>,
-    buffer: *mut c_void,
-    buffer_bytes: usize,
-    bytes: *mut usize,
-) -> bool {
-    attempt(run, |run| {
-        let engine = run.idle_engine()?;
-        // SAFETY: the caller's promise.
-        unsafe {
-            store(bytes, engine.snapshot_bytes());
-            run.handle.accept(engine.snapshot(text::buffer(buffer, buffer_bytes)).map(drop))
-        }
-    })
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn camwheel_restore(
-    run: Option<&Run>,
-    snapshot: *const c_void,
-    bytes: usize,
-) -> bool {
-    // SAFETY: the caller's promise.
-    attempt(run, |run| {
-        run.handle.accept(run.idle_engine()?.restore(unsafe { text::bytes(snapshot, bytes) }))?;
-        run.has_played.set(true);
-        Some(())
-    })
-}
-
-#[unsafe(no_mangle)]
 pub extern "C" fn camwheel_checkpoint_words(run: Option<&Run>) -> usize {
     run.and_then(Run::idle_engine).map_or(0, |engine| engine.checkpoint_words())
 }

@@ -129,7 +129,7 @@ fn play_frames(
     engine.world().set_seed(recording.seed);
     set_until(engine.world(), 0);
     let has_begun = match snapshot {
-        Some(snapshot) => engine.restore(snapshot).is_ok(),
+        Some(snapshot) => engine.restore_exact(snapshot).is_ok(),
         None => engine.start(&mut ()).is_ok(),
     };
     let (mut worst, mut total, first) = (0, 0, engine.world().frame());

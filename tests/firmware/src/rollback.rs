@@ -34,7 +34,7 @@ pub fn play(
     let engine = &mut set_up(load, recording, state, game);
     let run = Recorded { engine, recording };
     run.set_for(0);
-    timed(b"restore ", || run.engine.restore(snapshot).ok());
+    timed(b"restore ", || run.engine.restore_exact(snapshot).ok());
     // SAFETY: any bytes are words, and any words are bytes.
     let (_, bytes, _) = unsafe { buffer.align_to_mut() };
     if timed(b"snapshot ", || run.engine.snapshot(bytes).ok()) != snapshot {

@@ -19,6 +19,7 @@ mod recorder;
 mod red_planet;
 mod reference;
 mod regressions;
+mod saves;
 mod schedules;
 mod space;
 mod verifier;

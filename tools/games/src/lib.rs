@@ -7,6 +7,7 @@ pub mod battletech;
 pub mod earthsiege;
 #[doc(hidden)]
 pub mod red_planet;
+mod released;
 #[doc(hidden)]
 pub mod ssa;
 
@@ -27,7 +28,7 @@ pub const KITS: &[&dyn AnyKit] = &[
 pub fn lab() -> &'static Lab {
     static LAB: LazyLock<Lab> = LazyLock::new(|| {
         let bundle = Bundle { modules: MODULES, scenarios: SCENARIOS, files: FILES };
-        Lab::default().with_kits(KITS).with_bundle(bundle)
+        Lab::default().with_kits(KITS).with_bundle(bundle).with_released_layouts(released::LAYOUTS)
     });
     &LAB
 }

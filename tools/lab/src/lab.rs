@@ -32,6 +32,7 @@ pub struct Lab {
     host: Option<&'static dyn AnyKit>,
     bundle: Bundle,
     denied: Vec<Class>,
+    pub(crate) released_layouts: &'static [&'static str],
 }
 
 impl Lab {

@@ -20,6 +20,7 @@ mod lab;
 mod outlook;
 #[doc(hidden)]
 pub mod program;
+mod released;
 #[doc(hidden)]
 pub mod replay;
 #[doc(hidden)]

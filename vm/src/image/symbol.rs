@@ -32,6 +32,8 @@ numbered_enum! {
         OwnField = 11 => "own_field",
         /// One of several pools, numbered from 0. The default pool's name is empty.
         Pool = 12 => "named_pool",
+        /// Notes by which a snapshot follows an edit, numbered from 0. They are lines of text in its signature.
+        Layout = 13 => "layout",
     }
 }
 
@@ -149,6 +151,20 @@ impl fmt::Display for Symbol<'_> {
 #[derive(Clone, Debug)]
 pub struct Symbols<'a> {
     pub(crate) unread: &'a [u8],
+}
+
+impl<'a> Symbols<'a> {
+    /// Reads symbols that are stored as in an image.
+    #[doc(hidden)]
+    pub const fn new(bytes: &'a [u8]) -> Self {
+        Self { unread: bytes }
+    }
+
+    /// The bytes of those that are left.
+    #[doc(hidden)]
+    pub const fn as_bytes(&self) -> &'a [u8] {
+        self.unread
+    }
 }
 
 impl<'a> Iterator for Symbols<'a> {

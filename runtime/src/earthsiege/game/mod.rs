@@ -147,6 +147,14 @@ impl<'a, L: AsRef<[Entrant<'a>]>> Game for Earthsiege<'a, L> {
         self.decoded(words).is_some()
     }
 
+    fn can_follow_moves(&self) -> bool {
+        true
+    }
+
+    fn follow_moves(&mut self, moved: &dyn Fn(Ref) -> Ref) {
+        self.units.iter_mut().for_each(|unit| unit.body = moved(unit.body));
+    }
+
     fn fingerprint(&self) -> u32 {
         let entrants = self.entrants.as_ref().iter();
         entrants.fold(Checksum::of(&[]), |sum, entrant| entrant.add_to(sum)).0

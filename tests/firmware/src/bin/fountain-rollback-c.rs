@@ -25,7 +25,7 @@ unsafe extern "C" {
         error: *mut u8,
         error_bytes: usize,
     ) -> *mut c_void;
-    fn camwheel_restore(engine: *mut c_void, snapshot: *const u8, bytes: usize) -> bool;
+    fn camwheel_restore_exact(engine: *mut c_void, snapshot: *const u8, bytes: usize) -> bool;
     fn camwheel_set_seed(engine: *mut c_void, seed: u32);
     fn camwheel_step(engine: *mut c_void) -> bool;
     fn camwheel_frame(engine: *mut c_void) -> u32;
@@ -78,7 +78,7 @@ extern "C" fn main() -> ! {
         let (memory, bytes) = ((&raw mut LARGE_STATE).cast(), image.as_ptr());
         let engine =
             camwheel_load(memory, MEMORY_BYTES, bytes, image.len(), u32::MAX, null_mut(), 0);
-        if !camwheel_restore(engine, snapshot.as_ptr(), snapshot.len()) {
+        if !camwheel_restore_exact(engine, snapshot.as_ptr(), snapshot.len()) {
             camwheel_firmware::fail(b"the run could not begin\n");
         }
         (engine, (&raw mut LARGE_STATE_COPY).as_mut_unchecked())

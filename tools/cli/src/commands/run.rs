@@ -65,7 +65,7 @@ pub struct Arguments {
     /// Write a snapshot of the last state, unless the run fails
     #[arg(long, value_name = "FILE")]
     snapshot: Option<PathBuf>,
-    /// Go on from a snapshot of the same target, options and params
+    /// Go on from a snapshot, even if the program has been edited since; give the same options and params
     #[arg(long, value_name = "FILE", conflicts_with = "record")]
     resume: Option<PathBuf>,
 }
@@ -82,9 +82,11 @@ impl Arguments {
         plan.seed = self.seed.unwrap_or(plan.seed);
         let mut storage = Storage::default();
         let mut run = Run::new(&plan, &mut storage)?;
+        let mut carried = Vec::new();
         if let Some(path) = &self.resume {
-            Resume { path, frames: self.frames, seed: self.seed, setup: &self.setup }
-                .apply(&mut run, &plan, console)?;
+            carried =
+                Resume { lab, path, frames: self.frames, seed: self.seed, setup: &self.setup }
+                    .apply(&mut run, &plan, console)?;
             files.push(path.clone());
         }
         self.setup.check_inputs_by(run.last_frame(), self.frames.is_some(), console)?;
@@ -131,7 +133,8 @@ impl Arguments {
             (None, _) => {}
         }
         let instructions = is_counted.then(|| run.taken()).flatten();
-        let summary = Summary { findings, instructions, ..Summary::new(&run, ending, observers.0) };
+        let summary =
+            Summary { findings, carried, instructions, ..Summary::new(&run, ending, observers.0) };
         let reported = summary::report(&summary, self.json, console);
         match summary.instructions.filter(|_| self.meter && !self.json) {
             Some(taken) => reported.and(summary::print_updates(&taken, console)),

@@ -35,6 +35,7 @@ mod replay;
 mod replay_folder;
 mod run;
 mod sandbox;
+mod saves;
 mod scenario_files;
 mod scenario_mistakes;
 mod scenario_shots;

@@ -52,8 +52,18 @@ pub struct Origin {
     pub quirk: Option<usize>,
     /// An index into its controller's states.
     pub state: Option<usize>,
+    /// Whether it is in a task that the state calls.
+    pub is_in_task: bool,
     /// In a program for stepping, the latest variable that is in scope, as an index into the unit's.
     pub scope: Option<usize>,
+}
+
+impl Origin {
+    /// Whether it is in a state's own body. What the waits there keep must stay as it is, word for word, since that is
+    /// how a version 1 snapshot is taken into its source.
+    pub fn is_in_state(&self) -> bool {
+        self.state.is_some() && !self.is_in_task
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +77,8 @@ pub enum Kind {
         array_words: u32,
         /// True if its input may be 2³¹ or more.
         unsigned: bool,
+        /// Which of its routine's waits it is, counting those that prove unreachable. 0 for a pause.
+        site: u32,
     },
     /// Where the update of a waiting entity arrives. Its target is where it goes if the wait is not over.
     /// A routine that has paused arrives at one too.

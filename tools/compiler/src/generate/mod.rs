@@ -8,9 +8,11 @@ mod code;
 mod emit;
 mod excess;
 mod guards;
+mod layout;
 mod liveness;
 mod logs;
 mod lower;
+mod meanings;
 mod optimise;
 mod package;
 mod pools;
@@ -31,7 +33,9 @@ use camwheel_vm::image::{Occasion, Reach};
 use camwheel_vm::verifier::MAX_INSTRUCTIONS;
 use code::{Code, Operation};
 use excess::{Excess, Refusal};
+use layout::Layout;
 use lower::{Lowering, Waiting};
+use meanings::Meanings;
 use pools::Homes;
 use recursion::Cycle;
 use routine::Routine;
@@ -124,6 +128,9 @@ struct Unit<'p> {
     messages: Vec<Cow<'p, str>>,
     message_numbers: HashMap<Cow<'p, str>, i32>,
     quirks: Vec<&'p str>,
+    /// Of the routine that was lowered last.
+    meanings: Meanings<'p>,
+    layout: Layout,
     logs: Vec<(Location, &'p Message)>,
     /// Only in a program for stepping.
     declared: Option<Vec<Declared<'p>>>,
@@ -161,6 +168,8 @@ impl<'p> Unit<'p> {
                 .collect(),
             message_numbers: HashMap::new(),
             quirks: Vec::new(),
+            meanings: Meanings::default(),
+            layout: Layout::default(),
             logs: Vec::new(),
             declared,
         };
@@ -201,6 +210,7 @@ impl<'p> Unit<'p> {
         location: Location,
         lower: impl FnOnce(Lowering<'_, 'p>) -> Code,
     ) -> Result<Code, Refusal> {
+        self.meanings = Meanings::default();
         let mut code = lower(Lowering::new(self, location));
         self.refusal.take().map_or(Ok(()), Err)?;
         self.operations += code.size();
@@ -253,9 +263,10 @@ impl<'p> Unit<'p> {
     fn controller(&mut self, controller: &'p Controller) -> Result<(), Refusal> {
         let mut code =
             self.lower(controller.location, |lowering| lowering.controller(controller))?;
-        let slot_words = waits::expand(&mut code, &controller.kinds, controller.words)
+        let (slot_words, kept) = waits::expand(&mut code, &controller.kinds, controller.words)
             .map_err(|excess| excess.at(controller.location))?;
         self.slot_words[controller.pool] = self.slot_words[controller.pool].max(slot_words);
+        self.layout.add_controller(self.program, controller, &self.meanings, &kept);
         optimise::improve(&mut code);
         self.entrance(
             &controller.name,

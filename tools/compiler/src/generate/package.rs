@@ -130,6 +130,7 @@ impl Unit<'_> {
             });
         let mut symbols = interface_symbols(self.program);
         symbols.extend(own_field_symbols(self.program).chain(self.pool_symbols()));
+        symbols.extend(self.layout.symbols(self.program));
         symbols.extend(kinds.map(|named| plain(SymbolClass::Controller, named)));
         symbols.extend((0..=u16::MAX).zip(&self.messages).map(|(index, text)| {
             // The first messages name the invariants. A goal's says how long it allows, for the report of a miss.

@@ -5,7 +5,7 @@
 //! loop's opening, and the loop's head passes it on.
 
 use super::Excess;
-use super::code::{Code, Kind, Label, Operation, Value};
+use super::code::{Code, Kind, Label, Operation, Temporary, Value};
 use super::liveness::Liveness;
 use super::lower::{RESUME_SHIFT, STATE_BITS, TURNS_TOUCHED};
 use camwheel_vm::instruction::{Effect, Opcode, Operand};
@@ -21,7 +21,15 @@ const INSTRUCTIONS_PER_WAIT: usize = 4;
 /// No image has room for more.
 pub const MOST_WAITS: usize = MAX_INSTRUCTIONS / INSTRUCTIONS_PER_WAIT;
 
+/// A wait that can be reached. They are numbered from 1, in order.
+pub struct Kept {
+    pub site: u32,
+    /// What it keeps before its arrays.
+    pub temporaries: Vec<Temporary>,
+}
+
 struct Wait {
+    site: u32,
     /// True if it may last 2³¹ updates or more.
     unsigned: bool,
     /// Where it goes on.
@@ -45,8 +53,13 @@ struct Expansion<'k> {
     inside: HashMap<usize, Vec<i32>>,
 }
 
-/// Expands a controller's waits, with hidden fields from `first_hidden`. Gives the words that a slot then needs.
-pub fn expand(code: &mut Code, kinds: &[u16], first_hidden: u32) -> Result<u32, Excess> {
+/// Expands a controller's waits, with hidden fields from `first_hidden`. Gives the words that a slot then needs, and
+/// what each wait keeps.
+pub fn expand(
+    code: &mut Code,
+    kinds: &[u16],
+    first_hidden: u32,
+) -> Result<(u32, Vec<Kept>), Excess> {
     let kinds_to_check = code.operations.iter().any(may_change_kind).then_some(kinds);
     let waits = find_waits(code, first_hidden, kinds_to_check.map_or(0, <[u16]>::len))?;
     let hidden = waits.iter().map(|wait| 1 + wait.kept.len() as u32).max().unwrap_or(0);
@@ -58,10 +71,14 @@ pub fn expand(code: &mut Code, kinds: &[u16], first_hidden: u32) -> Result<u32, 
         }
     }
     entrances.keys().for_each(|&opening| tighten_bound(code, opening));
+    let kept = Vec::from_iter(waits.iter().map(|wait| Kept {
+        site: wait.site,
+        temporaries: wait.kept.iter().filter_map(|value| value.temporary()).collect(),
+    }));
     let sought = code.temporary();
     Expansion { kinds_to_check, countdown: first_hidden, waits, sought, entrances, inside }
         .rewrite(code);
-    Ok(first_hidden + hidden)
+    Ok((first_hidden + hidden, kept))
 }
 
 fn may_change_kind(operation: &Operation) -> bool {
@@ -80,7 +97,7 @@ fn find_waits(code: &Code, first_hidden: u32, kinds_to_check: usize) -> Result<V
             loops.push(position);
         } else if operation.closes_loop() {
             loops.pop();
-        } else if let Kind::Suspend { array_words, unsigned } = operation.kind {
+        } else if let Kind::Suspend { array_words, unsigned, site } = operation.kind {
             let resume = operation.targets[0];
             let kept = liveness
                 .at(resume)
@@ -95,7 +112,7 @@ fn find_waits(code: &Code, first_hidden: u32, kinds_to_check: usize) -> Result<V
             if instructions > MAX_INSTRUCTIONS {
                 return Err(Excess::Instructions);
             }
-            waits.push(Wait { unsigned, resume, kept, loops: loops.clone() });
+            waits.push(Wait { site, unsigned, resume, kept, loops: loops.clone() });
         }
     }
     Ok(waits)

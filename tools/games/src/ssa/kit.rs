@@ -196,6 +196,10 @@ impl Kit for SsaKit {
         is_older.then(|| OLDER_RULES.to_owned())
     }
 
+    fn complete_released(&self, world: &World<'_>, saved_by: &Program<'_>) {
+        super::released::complete(world, saved_by);
+    }
+
     /// Puts the bodies on the map, runs `start`, then starts the level's first scripts.
     fn start(
         &self,

@@ -12,6 +12,7 @@ mod kit;
 mod level;
 pub mod level_text;
 mod map_source;
+mod released;
 mod scenario;
 mod scenery;
 mod scoreboard;

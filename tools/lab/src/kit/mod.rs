@@ -123,6 +123,11 @@ pub trait Kit: Sync + 'static {
         None
     }
 
+    /// Completes a state that has come from a version 1 snapshot of the released program `saved_by`, where zero is
+    /// the wrong value for something that has been added since.
+    #[doc(hidden)]
+    fn complete_released(&self, world: &World<'_>, saved_by: &Program<'_>) {}
+
     /// Refuses params that the game cannot be played with, wherever they came from.
     fn check_params(&self, game: &Self::Game<'_>, world: &World<'_>) -> Result {
         Ok(())

@@ -8,7 +8,7 @@ use camwheel_runtime::{
 };
 
 use super::{
-    FailedSpawn, Incident, Lookout, Plan, Probes, Quota, Session, Taken,
+    Carried, FailedSpawn, Incident, Lookout, Plan, Probes, Quota, Session, Taken,
     deeds::{Arguments, Step},
     meter::{Meter, OVER_THE_LIMIT},
     picks::RefInputs,
@@ -358,8 +358,19 @@ impl<'a> Run<'a> {
     }
 
     /// Takes up a snapshot in place of `start`. The plan's inputs go on from its frame.
-    pub fn resume(&mut self, snapshot: &[u8]) -> Result {
-        self.session.restore(snapshot).map_err(|error| {
+    ///
+    /// If the program has been edited since, it gives all that was dropped or restarted. A refusal changes nothing.
+    pub fn resume(&mut self, snapshot: &[u8]) -> Result<Vec<Carried>> {
+        self.resume_saved_by(snapshot, None)
+    }
+
+    /// The same, given a program with the layout of a version 1 snapshot, such as [`Lab::saved_by`](crate::Lab::saved_by) finds.
+    pub fn resume_saved_by(
+        &mut self,
+        snapshot: &[u8],
+        saved_by: Option<Program<'_>>,
+    ) -> Result<Vec<Carried>> {
+        let report = self.session.restore(snapshot, saved_by).map_err(|error| {
             let SnapshotError::OtherSetting(word) = error else { return Error::unable(error) };
             let mut symbols = self.program.image().symbols();
             let setting = symbols.find(|symbol| symbol.class.is_global() && symbol.index == word);
@@ -369,7 +380,7 @@ impl<'a> Run<'a> {
             ))
         })?;
         self.catch_up();
-        Ok(())
+        Ok(report)
     }
 
     /// Takes up a [checkpoint](Session::checkpoint) of a run of this plan, in place of `start`.

@@ -4,6 +4,7 @@
 //! [`Tally`], a [`Trace`] or a [`Checker`].
 
 mod births;
+mod carried;
 mod checker;
 mod coverage;
 mod deeds;
@@ -28,6 +29,7 @@ mod trace;
 mod watcher;
 
 pub(crate) use births::Deaths;
+pub use carried::Carried;
 pub use checker::{Checker, Class, Finding, Signature};
 pub(crate) use coverage::{Coverage, Feature};
 pub use deeds::{Action, Deed};

@@ -1,13 +1,13 @@
 //! An engine and its kit, behind `dyn`, so that the tools are written once for every game.
 
 use camwheel_runtime::{
-    CheckpointError, Engine, ExportId, Failure, Fault, Game, Interface, Mismatch, Observer,
+    CheckpointError, Engine, ExportId, Extras, Failure, Fault, Game, Interface, Mismatch, Observer,
     Program, SetupError, SnapshotError, StateHash, SymbolClass, World, fail_spawn, state_words,
 };
 use camwheel_vm::MAX_ARGUMENTS;
 
 use super::{
-    Lookout, Plan, Storage, driver::checked_words, meter::Meter, panics, scene::Scene,
+    Carried, Lookout, Plan, Storage, driver::checked_words, meter::Meter, panics, scene::Scene,
     watcher::Erased,
 };
 use crate::{
@@ -56,7 +56,12 @@ pub trait Session {
     fn fingerprint(&self) -> u32;
     fn check(&self) -> std::result::Result<(), &'static str>;
     fn snapshot(&self) -> std::result::Result<Vec<u8>, SnapshotError>;
-    fn restore(&mut self, snapshot: &[u8]) -> std::result::Result<(), SnapshotError>;
+    /// `saved_by` is a program with the layout of a version 1 snapshot.
+    fn restore(
+        &mut self,
+        snapshot: &[u8],
+        saved_by: Option<Program<'_>>,
+    ) -> std::result::Result<Vec<Carried>, SnapshotError>;
     fn checkpoint(&self) -> std::result::Result<Vec<i32>, CheckpointError>;
     fn roll_back(&mut self, checkpoint: &[i32]) -> std::result::Result<(), CheckpointError>;
     /// Whether an autopilot plays anybody.
@@ -219,8 +224,15 @@ impl<K: Kit> Session for Hosted<'_, K> {
         Ok(bytes)
     }
 
-    fn restore(&mut self, snapshot: &[u8]) -> std::result::Result<(), SnapshotError> {
-        self.engine.restore(snapshot)
+    fn restore(
+        &mut self,
+        snapshot: &[u8],
+        saved_by: Option<Program<'_>>,
+    ) -> std::result::Result<Vec<Carried>, SnapshotError> {
+        let (extras, mut report) = (Extras { saved_by, follower: None }, Vec::new());
+        self.engine.restore_with(snapshot, extras, &mut |change| report.push(change.into()))?;
+        saved_by.inspect(|saved_by| self.kit.complete_released(self.engine.world(), saved_by));
+        Ok(report)
     }
 
     fn checkpoint(&self) -> std::result::Result<Vec<i32>, CheckpointError> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use camwheel_runtime::{Entity, Event, Observer, Quirk, World};
 use serde::{Serialize, Serializer};
 
-use super::{Ending, Finding, Incident, Run, Taken};
+use super::{Carried, Ending, Finding, Incident, Run, Taken};
 use crate::{
     kit::{Stall, Table, by_title},
     program::{Legend, Value},
@@ -106,6 +106,9 @@ pub struct Summary<'a> {
     /// What a checked run found.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub findings: Vec<Finding>,
+    /// What was dropped or restarted, if the run took up a snapshot of the program before an edit.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub carried: Vec<Carried>,
 }
 
 /// How full one of several pools has been.
@@ -152,6 +155,7 @@ impl<'a> Summary<'a> {
             quirks,
             tables: run.session().tables(),
             findings: Vec::new(),
+            carried: Vec::new(),
             stalled: run.session().stall(legend).filter(|_| ending == Ending::Stalled),
             failure: match ending {
                 Ending::Failed(failure) => Some(Incident::new(failure, world.frame(), legend)),

@@ -5,7 +5,8 @@
 
 use super::{LoopExits, Lowering};
 use crate::generate::code::{Label, Value};
-use crate::tree::{BinaryOperator, Block, Comparison, Kinds, LocalId, Loop};
+use crate::generate::meanings::Meaning;
+use crate::tree::{BinaryOperator, Block, Comparison, Kinds, LocalId, Loop, Variable};
 use camwheel_vm::instruction::{Opcode, Operand};
 
 /// If every turn of a loop waits, an update can only finish one turn and begin the next.
@@ -28,15 +29,14 @@ impl<'p> Lowering<'_, 'p> {
             Loop::Counted { turns: 0, .. } => {}
             Loop::Counted { variable, first, turns } => {
                 let counter = self.loop_variable(variable, Value::Constant(first));
+                let last = first.wrapping_add_unsigned(turns - 1);
+                self.unit
+                    .meanings
+                    .note(counter, Meaning::Counter(self.local(variable), first, last));
                 self.code.add(Opcode::Loop, &[]).with(Operand::Turns, turns as i32);
                 let head = self.turn(exit, |this, _| this.block(body));
                 if is_interrupted {
-                    self.code
-                        .add(
-                            Opcode::IfEqual,
-                            &[counter, Value::Constant(first.wrapping_add_unsigned(turns - 1))],
-                        )
-                        .to(exit);
+                    self.code.add(Opcode::IfEqual, &[counter, Value::Constant(last)]).to(exit);
                 }
                 self.code.add(Opcode::Next, &[]).writing(counter).to(head);
             }
@@ -55,11 +55,24 @@ impl<'p> Lowering<'_, 'p> {
                     last,
                     Value::Constant((!inclusive).into()),
                 );
+                self.unit.meanings.note(last, Meaning::Bound(self.local(variable)));
                 // From a constant, the counter itself says how many turns have been taken.
-                let first = first.constant();
+                let first = first.constant().filter(|_| !self.code.origin.is_in_state());
+                if let Some((first, limit @ 1..)) = first.zip(limit) {
+                    let last = first.wrapping_add_unsigned(limit - 1);
+                    self.unit
+                        .meanings
+                        .note(counter, Meaning::Counter(self.local(variable), first, last));
+                }
                 let tally = is_interrupted.then(|| first.map_or(Tally::Own, Tally::CounterFrom));
+                // In a task the bound may become a constant, which an edit can lower past a saved counter.
+                let is_done = match (self.code.origin.is_in_task, unsigned) {
+                    (false, _) => Comparison::Equal,
+                    (true, false) => Comparison::GreaterOrEqual,
+                    (true, true) => Comparison::GreaterOrEqualUnsigned,
+                };
                 self.limited_loop(limit, tally, body, exit, Some(counter), |this| {
-                    this.compare(Comparison::Equal, counter, last, true, exit)
+                    this.compare(is_done, counter, last, true, exit)
                 });
             }
             Loop::While { ref condition, limit } => {
@@ -118,6 +131,10 @@ impl<'p> Lowering<'_, 'p> {
         self.code.mark(exit);
     }
 
+    fn local(&self, variable: LocalId) -> &'p Variable {
+        &self.body.expect("a variable is in a body").locals[variable.0]
+    }
+
     fn loop_variable(&mut self, variable: LocalId, first: Value) -> Value {
         self.declare(variable, &mut std::iter::once(first));
         self.locals[variable.0]
@@ -139,6 +156,7 @@ impl<'p> Lowering<'_, 'p> {
             let turns_left =
                 turns_left.map(|limit| self.code.snapshot(Value::Constant(limit as i32)));
             let turns = limit.unwrap_or(TURNS_TOUCHED);
+            turns_left.inspect(|&left| self.unit.meanings.note(left, Meaning::TurnsLeft(turns)));
             self.code.add(Opcode::Loop, &[]).with(Operand::Turns, turns as i32);
             let head = self.turn(exit, |this, _| this.block(body));
             leave_if_done(self);

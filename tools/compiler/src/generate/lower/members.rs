@@ -88,7 +88,7 @@ impl<'p> Lowering<'_, 'p> {
     }
 
     fn pause(&mut self, resume: Label) -> &mut Operation {
-        let kind = Kind::Suspend { array_words: self.array_words, unsigned: false };
+        let kind = Kind::Suspend { array_words: self.array_words, unsigned: false, site: 0 };
         self.code.push(Operation::of(kind, self.code.origin)).to(resume)
     }
 

@@ -20,6 +20,7 @@ pub use loops::TURNS_TOUCHED;
 pub use tasks::Waiting;
 
 use super::code::{Code, Label, Origin, Temporary, Value};
+use super::meanings::Meaning;
 use super::{Declared, Unit};
 use crate::tree::{Body, Export, Function, FunctionId, Invariant, LocalId, Location, Variable};
 use camwheel_vm::FIRST_ARGUMENT;
@@ -176,10 +177,11 @@ impl<'u, 'p> Lowering<'u, 'p> {
         if variable.dimensions.is_empty() && !is_watched {
             self.locals[local.0] =
                 self.code.snapshot(values.next().expect("a value for each word"));
-            return;
+            return self.unit.meanings.note(self.locals[local.0], Meaning::Variable(variable));
         }
         let first = self.array_words;
         self.locals[local.0] = Value::Array(first);
+        self.unit.meanings.note(Value::Array(first), Meaning::Variable(variable));
         self.array_words += variable.words();
         self.code.array_words = self.code.array_words.max(self.array_words);
         (first..self.array_words)

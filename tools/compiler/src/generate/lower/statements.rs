@@ -3,6 +3,7 @@
 use super::{Lowering, Returning};
 use crate::generate::MAX_OPERATIONS;
 use crate::generate::code::{Kind, Label, Operation, Value};
+use crate::generate::meanings::Site;
 use crate::tree::{Action, BinaryOperator, Block, Expression, Location, Statement};
 use camwheel_vm::FIRST_ARGUMENT;
 use camwheel_vm::instruction::{Opcode, Operand};
@@ -91,6 +92,7 @@ impl<'p> Lowering<'_, 'p> {
                 self.change_state(self.states[*state].1, self.states[*state].0)
             }
             Action::Wait { updates, unsigned } => {
+                let site = self.site(updates, false);
                 let (updates, resume) = (self.value(updates), self.code.label());
                 let maximum = if *unsigned {
                     BinaryOperator::MaximumUnsigned
@@ -98,14 +100,15 @@ impl<'p> Lowering<'_, 'p> {
                     BinaryOperator::Maximum
                 };
                 let updates = self.binary(maximum, updates, Value::Constant(1));
-                self.suspend(updates, *unsigned, resume);
+                self.suspend(updates, *unsigned, resume, site);
                 self.code.mark(resume);
             }
             Action::WaitUntil(condition) => {
                 let (resume, done) = (self.code.label(), self.code.label());
                 self.code.mark(resume);
                 self.branch(condition, true, done);
-                self.suspend(Value::Constant(1), false, resume);
+                let site = self.site(condition, true);
+                self.suspend(Value::Constant(1), false, resume, site);
                 self.code.mark(done);
             }
             Action::Release(entity) => {
@@ -169,10 +172,16 @@ impl<'p> Lowering<'_, 'p> {
         self.code.jump(then);
     }
 
+    fn site(&mut self, subject: &'p Expression, is_until: bool) -> u32 {
+        let (state, body) = (self.code.origin.state, self.body.expect("a wait is in a body"));
+        let site = Site { state, body, subject, is_until, loops_around: self.loops.len() };
+        self.unit.meanings.add_site(site, self.array_words)
+    }
+
     /// Its second target is where the update goes on meanwhile.
-    fn suspend(&mut self, updates: Value, unsigned: bool, resume: Label) {
+    fn suspend(&mut self, updates: Value, unsigned: bool, resume: Label, site: u32) {
         let suspend = Operation::of(
-            Kind::Suspend { array_words: self.array_words, unsigned },
+            Kind::Suspend { array_words: self.array_words, unsigned, site },
             self.code.origin,
         );
         self.code.push(Operation {

@@ -61,6 +61,7 @@ impl<'p> Lowering<'_, 'p> {
         self.scope(|this| {
             // A debugger shows the task's variables, and not the caller's.
             this.code.origin.scope = None;
+            this.code.origin.is_in_task = true;
             let mut arguments = arguments.iter().copied();
             (0..task.parameters)
                 .for_each(|parameter| this.declare(LocalId(parameter), &mut arguments));

@@ -23,6 +23,7 @@ pub fn spread(code: &mut Code) {
         if let (Some(Value::Temporary(written)), &[constant @ Value::Constant(_)]) =
             (operation.out, operation.inputs.as_slice())
             && operation.is(Opcode::Copy)
+            && !operation.origin.is_in_state()
             && writes[written.0 as usize] == 1
         {
             known[written.0 as usize] = Some(constant);
