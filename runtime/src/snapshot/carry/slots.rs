@@ -6,8 +6,8 @@
 //! There is no heap, so until [`Placed::finish`] the new state holds the tables. A slot's pool word has the old slot of
 //! its entity plus one, and each pool's order lists those that have come from another place, as `old << 16 | new`, by old slot.
 
-use super::Carry;
 use super::kinds::Roles;
+use super::{Carry, Layout};
 use crate::Ref;
 use crate::snapshot::geometry::{Extent, Geometry};
 use crate::snapshot::saved::SavedSlot;
@@ -52,13 +52,9 @@ pub struct Census {
 }
 
 impl<'a> Carry<'a> {
-    pub(super) fn namesakes(
-        from: &super::Layout<'_>,
-        to: &super::Layout<'_>,
-        pools: &Geometry,
-    ) -> Namesakes {
-        let name = |layout: &super::Layout<'_>, number: usize| {
-            Name::new(layout.name_at(SymbolClass::Pool, number as u16).unwrap_or_default())
+    pub(super) fn namesakes(from: &Layout<'a>, to: &Layout<'a>, pools: &Geometry) -> Namesakes {
+        let name = |layout: &Layout<'a>, number: usize| {
+            layout.name_at(SymbolClass::Pool, number as u16).unwrap_or_default()
         };
         core::array::from_fn(|number| {
             pools.pools().find(|pool| name(to, pool.number) == name(from, number))
@@ -227,12 +223,12 @@ impl<'a> Placed<'a> {
     fn destination(&self, old_slot: usize) -> Option<usize> {
         self.carry.home(old_slot).filter(|&home| self.origin(home) == Some(old_slot)).or_else(
             || {
-                let (movers, entry) = (self.order.get(..self.movers)?, |cell: &Cell<i32>| {
-                    cell.get().cast_unsigned() as usize
-                });
-                let found =
-                    movers.binary_search_by_key(&old_slot, |mover| entry(mover) >> 16).ok()?;
-                Some(entry(movers.get(found)?) & 0xFFFF)
+                let entry = |cell: &Cell<i32>| cell.get().cast_unsigned() as usize;
+                self.movers.iter().find_map(|movers| {
+                    let found =
+                        movers.binary_search_by_key(&old_slot, |mover| entry(mover) >> 16).ok()?;
+                    Some(entry(movers.get(found)?) & 0xFFFF)
+                })
             },
         )
     }
@@ -247,7 +243,7 @@ impl<'a> Placed<'a> {
         let Carry { saved, geometry, old_pools, .. } = self.carry;
         same_place(slot, geometry, old_pools).map_or(0, |number| {
             let old = saved.slot(number);
-            let is_vacated = saved.is_alive(old) && self.origin(slot) != Some(number);
+            let is_vacated = old.is_alive && self.origin(slot) != Some(number);
             generation(saved.geometry.mask, old.pool_word()).wrapping_add(is_vacated.into())
         })
     }
@@ -270,7 +266,7 @@ impl<'a> Placed<'a> {
                 let grave = self.graves.get(pool).copied().unwrap_or(0);
                 (
                     self.carry.home(old.number).unwrap_or(grave),
-                    age.wrapping_add(saved.is_alive(old).into()),
+                    age.wrapping_add(old.is_alive.into()),
                 )
             }
         };
@@ -280,27 +276,29 @@ impl<'a> Placed<'a> {
     /// Puts the pools in order. The live lists and the free stacks keep theirs, and other free slots come after them.
     pub fn finish(self) {
         let Carry { saved, geometry, world, .. } = self.carry;
-        let listed = || (0..saved.order.len()).filter_map(|position| saved.listed(position));
-        // The order is still needed as a table, so positions go to the high half of the pool words first, from 1.
-        let mut counts = [0; MAX_POOLS];
+        let listed = || saved.geometry.pools().flat_map(|pool| saved.listed(pool));
+        // The orders are still needed as tables, so positions go to the high half of the pool words first, from 1.
+        let mut counts = [0u32; MAX_POOLS];
         let mut enlist = |slot: usize| {
             let pool = geometry.pool_of(slot).filter(|_| self.pool_word(slot) >> 16 == 0)?;
             let count = counts.get_mut(pool.number)?;
             *count += 1;
-            self.words(slot).first()?.update(|word| word | (*count as i32) << 16);
+            self.words(slot).first()?.update(|word| word | (*count << 16).cast_signed());
             Some(())
         };
         let live = listed().filter_map(|old| enlist(self.destination(old.number)?)).count();
-        let were_free = listed()
-            .filter(|&old| !saved.is_alive(old))
-            .filter_map(|old| self.carry.home(old.number));
-        were_free.chain(0..self.order.len()).for_each(|slot| _ = enlist(slot));
-        for slot in 0..self.order.len() {
-            let position = (self.pool_word(slot) >> 16).wrapping_sub(1) as u16;
-            world.pool().place(make_ref(geometry.mask, slot, self.generation(slot)), position);
+        let were_free =
+            listed().filter(|old| !old.is_alive).filter_map(|old| self.carry.home(old.number));
+        were_free.chain(0..geometry.capacity()).for_each(|slot| _ = enlist(slot));
+        for (pool, bank) in geometry.pools().zip(world.pool().banks()) {
+            bank.live.set(pool.slots().filter(|&slot| self.origin(slot).is_some()).count() as i32);
+            for slot in pool.slots() {
+                let position = (self.pool_word(slot) >> 16).wrapping_sub(1) as u16;
+                bank.place(make_ref(geometry.mask, slot, self.generation(slot)), position);
+            }
         }
 
-        let (was_live, capacity) = (saved.counter(Counter::Live), self.order.len() as u32);
+        let (was_live, capacity) = (saved.counter(Counter::Live), geometry.capacity() as u32);
         let set = |counter: Counter, value: u32| world.counter(counter).set(value.cast_signed());
         set(Counter::Live, live as u32);
         set(
@@ -309,7 +307,7 @@ impl<'a> Placed<'a> {
         );
         set(Counter::PeakLive, saved.counter(Counter::PeakLive).min(capacity));
         if let withheld @ 1.. = saved.counter(Counter::Withheld) {
-            world.set_spawn_quota((saved.order.len() as u32).saturating_sub(withheld) as u16);
+            world.set_spawn_quota((saved.capacity as u32).saturating_sub(withheld) as u16);
         }
     }
 }

@@ -15,7 +15,7 @@ fn shuffled(random: &mut Rng, parts: &[&str], spare: &[&str], separator: &str) -
     all.join(separator)
 }
 
-/// At most 13 entities are alive, and nothing depends on which slots they have.
+/// The nest runs first, and nothing depends on which slots they have.
 pub fn spelling(random: &mut Rng) -> String {
     let fields = [
         format!("hp: {}", one_of(random, &["i8", "i16", "i32"])),
@@ -67,15 +67,18 @@ pub fn spelling(random: &mut Rng) -> String {
         "\n",
     );
     let packed = [(); 2].map(|()| one_of(random, &["", "packed"]));
-    let hunter = format!("controller Hunter {{ {} fields {{ {own} }} {states} }}", packed[0]);
-    let nest = "controller Nest { state Laying {
+    let home = one_of(random, &["", "in Woods"]);
+    let hunter =
+        format!("controller Hunter {home} {{ {} fields {{ {own} }} {states} }}", packed[0]);
+    let nest = "controller Nest in Nests { state Laying {
         wait until count(Hunter) < 12;
         let e = spawn(Hunter) else { return; };
         (born, recent[born % 4]) = (born + 1, e);
         (e.id, e.hp, e.pace, e.mood, e.state) = (born, random(3), 1 + random(3), Mood.CALM, Hunter.Hunting);
     } }";
     let parts = [
-        &format!("pool {};", [random.u16(13..17), random.u16(13..70)][random.usize(..2)]),
+        &format!("pool {};", [random.u16(12..16), random.u16(12..70)][random.usize(..2)]),
+        &format!("pool Woods {};", random.u16(12..20)),
         &format!("{} entity {{ {common} }}", packed[1]),
         &format!(
             "enum Mood: u8 {{ {} }}",
@@ -95,7 +98,7 @@ pub fn spelling(random: &mut Rng) -> String {
         "goal \"none\" within 3 { true }",
     ];
     format!(
-        "schedule oldest_first; start {{ let _ = spawn(Nest); }}\n{}",
+        "schedule oldest_first; start {{ let _ = spawn(Nest); }} pool Nests 1;\n{}",
         shuffled(random, &parts, &spare, "\n")
     )
 }

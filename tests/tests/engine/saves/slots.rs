@@ -106,6 +106,43 @@ fn a_spawn_quota_is_kept() {
     assert_eq!(grown.world().spawn_quota(), 5);
 }
 
+#[test]
+fn a_controller_may_move_to_another_pool_and_back() {
+    let divided = |pools: &str| {
+        edit(CROWD, &[("pool 12;", pools), ("controller Mote", "controller Mote in Dust")])
+    };
+    let forms = [
+        (CROWD.to_owned(), 12),
+        (divided("pool 1; pool Dust 11;"), 12),
+        (divided("pool Dust 15; pool 9;"), 16),
+        (divided("pool 70; pool Spare 3; pool Dust 11;"), 12),
+    ];
+    for ((from, _), (to, most)) in
+        forms.iter().flat_map(|from| forms.iter().map(move |to| (from, to)))
+    {
+        let mut run = played(to, 0);
+        take_up(&mut run, &save(&played(from, 1))).unwrap();
+        assert_eq!(hear(&mut run, 2), [11, 11, 1, 3, *most], "{from}\n{to}");
+    }
+    let crowded =
+        [("pool 12;", "pool 9; pool Dust 1;"), ("controller Mote", "controller Mote in Dust")];
+    assert_refused(CROWD, 1, &crowded, "2 entities belong in pool `Dust`, which has 1 slots");
+}
+
+#[test]
+fn a_new_max_counts_the_entities_that_are_carried() {
+    for (most, count) in [(2, 3), (5, 6)] {
+        let (mut run, report) = patch(CROWD, 1, &[("Mote {}", &format!("Mote max {most} {{}}"))]);
+        assert_eq!((hear(&mut run, 2), report), (vec![11, 11, 1, 3, count], vec![]));
+    }
+    assert_refused(
+        CROWD,
+        1,
+        &[("Mote {}", "Mote max 1 {}")],
+        "2 of `Mote` are alive, and its `max` is 1",
+    );
+}
+
 /// A game that keeps a ref.
 struct Holder {
     held: Ref,
