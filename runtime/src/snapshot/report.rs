@@ -38,7 +38,7 @@ pub enum Happening {
     DroppedState,
     /// A wait cannot go on, so its state starts again.
     RestartedState,
-    /// A variable holds a member whose number now has a new name, and keeps the number.
+    /// A variable keeps the number of a member that is gone, since that is zero or has a new name.
     RenamedMember,
     /// A param or an option has this run's value, which is not the snapshot's.
     ChangedSetting,
@@ -108,7 +108,7 @@ impl fmt::Display for Change<'_> {
             Happening::DroppedGoal => write!(out, "dropped the pending goal {name}"),
             Happening::DroppedState => write!(out, "restarted in state 0, since the state {name} is gone"),
             Happening::RestartedState => write!(out, "restarted the state {name}, whose waits have changed"),
-            Happening::RenamedMember => write!(out, "kept the number of `{member}` in {name}, under its new name"),
+            Happening::RenamedMember => write!(out, "kept the number of `{member}` in {name}, though that member is gone"),
             Happening::ChangedSetting => write!(out, "{name} has this run's value, and not the snapshot's"),
             Happening::GainedController => write!(out, "`{controller}` now runs a kind that had no controller"),
             Happening::MovedEntities => out.write_str("gave entities other refs, which the program's variables follow"),

@@ -164,7 +164,8 @@ impl<'a> Passage<'a> {
         let Some(first) = names().next() else { return Ok(word) };
         match names().find_map(|name| new.value_of(name)) {
             Some(value) => Ok(value),
-            None if is_renamed(word, old, new) => {
+            // Zero is also what a variable holds that has never been set.
+            None if word == 0 || is_renamed(word, old, new) => {
                 *remark = Some((Happening::RenamedMember, first));
                 Ok(word)
             }
