@@ -192,6 +192,7 @@ fn members_of_enums_and_flag_sets_keep_their_names() {
         &[("ANGRY, ", "")],
         "`mood` holds `ANGRY`, which its enum no longer has",
     );
+    assert_report(&patch(MOODS, 1, &[("CALM, ", "")]).1, &["number of `CALM` in `last`"]);
 }
 
 #[test]
