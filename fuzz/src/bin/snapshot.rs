@@ -34,7 +34,10 @@ enum Moment {
 enum Edit {
     Set(Place, Value),
     Add(Place, i8),
-    Copy { from: Place, to: Place },
+    Copy {
+        from: Place,
+        to: Place,
+    },
     Insert(Place, Value),
     Remove(Place),
     /// The layout is text and unaligned records, which whole words suit badly.
@@ -120,7 +123,10 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
     }
     let restored = run.snapshot().unwrap();
     assert!(!is_sound || restored == *original, "what was restored is not what was stored");
-    assert!(run.resume(&restored).is_ok_and(|report| report.is_empty()), "the state is not one that can be saved");
+    assert!(
+        run.resume(&restored).is_ok_and(|report| report.is_empty()),
+        "the state is not one that can be saved"
+    );
     for _ in 0..FRAMES_AFTER {
         assert_eq!(run.world().pool().check(), Ok(()));
         // The game may find its edited state inconsistent, or fault on it.

@@ -19,7 +19,10 @@ type Follower = unsafe extern "C" fn(*const Moves<'_>, *mut c_void);
 pub struct Moves<'m>(&'m dyn Fn(Ref) -> Ref);
 
 impl Run {
-    fn restore(&self, restore: impl FnOnce(&mut Engine<'static, Host>) -> Result<(), SnapshotError>) -> Option<()> {
+    fn restore(
+        &self,
+        restore: impl FnOnce(&mut Engine<'static, Host>) -> Result<(), SnapshotError>,
+    ) -> Option<()> {
         let restored = restore(&mut *self.idle_engine()?);
         self.handle.accept(restored)?;
         self.has_played.set(true);
@@ -45,15 +48,25 @@ pub unsafe extern "C" fn camwheel_snapshot(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn camwheel_restore(run: Option<&Run>, snapshot: *const c_void, bytes: usize) -> bool {
+pub unsafe extern "C" fn camwheel_restore(
+    run: Option<&Run>,
+    snapshot: *const c_void,
+    bytes: usize,
+) -> bool {
     // SAFETY: the caller's promise.
     unsafe { camwheel_restore_reporting(run, snapshot, bytes, None, None, core::ptr::null_mut()) }
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn camwheel_restore_exact(run: Option<&Run>, snapshot: *const c_void, bytes: usize) -> bool {
+pub unsafe extern "C" fn camwheel_restore_exact(
+    run: Option<&Run>,
+    snapshot: *const c_void,
+    bytes: usize,
+) -> bool {
     // SAFETY: the caller's promise.
-    attempt(run, |run| run.restore(|engine| engine.restore_exact(unsafe { text::bytes(snapshot, bytes) })))
+    attempt(run, |run| {
+        run.restore(|engine| engine.restore_exact(unsafe { text::bytes(snapshot, bytes) }))
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -74,7 +87,8 @@ pub unsafe extern "C" fn camwheel_restore_reporting(
         unsafe { reporter(what.as_ptr().cast(), sentence.as_ptr().cast(), user) }
     };
     // SAFETY: the same.
-    let mut follow = follower.map(|follower| move |moved: &dyn Fn(Ref) -> Ref| unsafe { follower(&Moves(moved), user) });
+    let mut follow = follower
+        .map(|follower| move |moved: &dyn Fn(Ref) -> Ref| unsafe { follower(&Moves(moved), user) });
     let extras = Extras { saved_by: None, follower: follow.as_mut().map(|follow| follow as _) };
     // SAFETY: the caller's promise.
     let snapshot = unsafe { text::bytes(snapshot, bytes) };

@@ -50,14 +50,17 @@ pub struct Field<'a> {
 }
 
 impl<'a> Layout<'a> {
-    /// `None` unless the bytes are whole symbols, in order of class.
+    /// `None` unless the bytes are whole symbols, in order of class, that an image could have.
     pub fn new(bytes: &'a [u8], work: &'a Work) -> Option<Self> {
         let (mut by_class, mut unread) = ([&[][..]; _], Symbols::new(bytes));
         for (class, part) in SymbolClass::ALL.iter().zip(&mut by_class) {
             let start = unread.as_bytes();
+            let mut count = 0;
             while unread.clone().next().is_some_and(|symbol| symbol.class == *class) {
-                unread.next();
+                (_, count) = (unread.next(), count + 1);
             }
+            // No image has more, and each could be a line of the report.
+            (count <= 1 << u16::BITS || *class == SymbolClass::OwnField).then_some(())?;
             *part = start.get(..start.len() - unread.as_bytes().len())?;
         }
         unread.as_bytes().is_empty().then_some(Self { work, all: Symbols::new(bytes), by_class })

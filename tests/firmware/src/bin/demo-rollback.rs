@@ -7,10 +7,10 @@ use camwheel_runtime::checkpoint_words;
 
 camwheel_firmware::assets!("demo");
 
-const GAME_WORDS: usize = 1024;
-
 static mut LARGE_STATE: [i32; assets::STATE_WORDS] = [0; _];
-static mut LARGE_STATE_COPY: [i32; checkpoint_words(assets::SHAPE) + GAME_WORDS] = [0; _];
+/// With room for the game's words, and for a snapshot, which is larger by its layout.
+static mut LARGE_STATE_COPY: [i32; checkpoint_words(assets::SHAPE) + assets::HALF_WAY.len() / 4] =
+    [0; _];
 
 #[unsafe(no_mangle)]
 extern "C" fn main() -> ! {

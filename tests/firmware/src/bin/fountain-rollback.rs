@@ -8,7 +8,9 @@ use camwheel_runtime::checkpoint_words;
 camwheel_firmware::assets!("fountain-full");
 
 static mut LARGE_STATE: [i32; assets::STATE_WORDS] = [0; _];
-static mut LARGE_STATE_COPY: [i32; checkpoint_words(assets::SHAPE)] = [0; _];
+/// It also takes a snapshot, which is larger by its layout.
+static mut LARGE_STATE_COPY: [i32; checkpoint_words(assets::SHAPE) + assets::HALF_WAY.len() / 4] =
+    [0; _];
 
 #[unsafe(no_mangle)]
 extern "C" fn main() -> ! {

@@ -62,9 +62,23 @@ fn matching_names_may_take_only_so_many_steps() {
         Ok(100)
     );
     assert_eq!(
-        take_up(&mut run, &with_strangers(&honest, 100_000)),
+        take_up(&mut run, &with_strangers(&honest, 50_000)),
         Err(Obstacle::TooIntricate.into())
     );
+}
+
+#[test]
+fn a_layout_may_have_as_many_globals_as_an_image() {
+    let (honest, mut run) =
+        (save(&played("controller A {}", 0)), played("pool 5; controller A {}", 0));
+    assert_eq!(
+        take_up(&mut run, &with_strangers(&honest, 65536)).map(|report| report.len()),
+        Ok(65536)
+    );
+    assert!(matches!(
+        take_up(&mut run, &with_strangers(&honest, 65537)),
+        Err(SnapshotError::Impossible(_))
+    ));
 }
 
 #[test]
