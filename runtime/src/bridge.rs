@@ -84,8 +84,8 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
     }
 
     #[inline(always)]
-    fn entity(&self, entity: Ref) -> Result<&'a Window, Fault> {
-        self.world.pool().entity(entity).map(|entity| entity.words)
+    fn entity(&self, entity: Ref) -> Option<&'a Window> {
+        self.world.pool().find(entity).map(|(entity, _)| entity.words)
     }
 
     #[inline(never)]
@@ -115,13 +115,8 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
 
     #[inline(never)]
     fn fill_list(&mut self, list: u8, kinds: Kinds<'_>) -> u16 {
-        self.world.fill_any_list(list, kinds)
-    }
-
-    #[inline(never)]
-    fn fill_list_within(&mut self, list: u8, table: &[[u8; 4]]) -> u16 {
-        let (listed, seen) = self.world.fill_list_within(list, table);
-        if O::METERS {
+        let (listed, seen) = self.world.fill_any_list(list, &kinds);
+        if O::METERS && matches!(kinds, Kinds::Within(_)) {
             self.unpaid = seen;
         }
         listed

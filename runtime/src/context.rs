@@ -49,7 +49,7 @@ impl<'c> Context<'c> {
         let pool = self.pool();
         // With one pool and no `max`, the quota says all.
         if pool.live_count() >= self.world.spawn_quota()
-            || pool.division.is_some() && !pool.has_room_for(kind)
+            || pool.division().is_some() && !pool.has_room_for(kind)
             || self.world.fails_this_spawn()
         {
             #[cfg(feature = "log")]

@@ -10,7 +10,7 @@ impl<'a> World<'a> {
     /// How many live entities have a kind.
     #[inline(always)]
     pub(crate) fn count(&self, kind: u16) -> u16 {
-        match self.pool.division {
+        match self.pool.division() {
             None => self.walk().filter(|&(_, found)| found == kind).count() as u16,
             Some(division) => (division.count)(&self.pool, kind),
         }
@@ -32,22 +32,14 @@ impl<'a> World<'a> {
         count
     }
 
-    /// The same for any program.
+    /// The same for any program. It also gives how many entities it looked at.
     #[inline(always)]
-    pub(crate) fn fill_any_list(&self, list: u8, kinds: Kinds<'_>) -> u16 {
-        let Some(division) = self.pool.division else {
-            self.pool.first.arrange();
-            return self.fill_list(list, |kind| kinds.contains(kind));
-        };
-        (division.fill_list)(&self.pool, self.list(list), kinds)
-    }
-
-    /// The same for a table that begins with a [`Reach`](camwheel_vm::image::Reach). It also gives how many entities it looked at.
-    #[inline(always)]
-    pub(crate) fn fill_list_within(&self, list: u8, table: &[[u8; 4]]) -> (u16, u16) {
-        self.pool.division.map_or((0, 0), |division| {
-            (division.fill_list_within)(&self.pool, self.list(list), table)
-        })
+    pub(crate) fn fill_any_list(&self, list: u8, kinds: &Kinds<'_>) -> (u16, u16) {
+        if let Some(division) = self.pool.division() {
+            return (division.fill_list)(&self.pool, self.list(list), kinds);
+        }
+        self.pool.first.arrange();
+        (self.fill_list(list, |kind| kinds.contains(kind)), self.pool.live_count())
     }
 
     /// One ref of a list, or none.

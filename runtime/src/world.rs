@@ -114,7 +114,7 @@ impl<'a> World<'a> {
     pub fn new(shape: Shape, words: &'a mut [i32]) -> Option<Self> {
         let words = cleared(words, state_words(shape))?;
         Self::laid_out(&shape, words, Scheduler::of(shape.schedule))
-            .filter(|_| !shape.totals.has_directory())
+            .filter(|_| !shape.totals.has_table())
     }
 
     /// The same for a program that its scheduler [keeps](Scheduler::keeps). `link_words` more follow the state, for a
@@ -287,9 +287,8 @@ impl<'a> World<'a> {
     /// The counters, the globals, the first pool's order and its slots, free ones too; then, with several pools or a
     /// `max`, each pool's count of live entities, the later pools' orders and their slots. The rest is scratch.
     pub(crate) fn state_runs(&self) -> [&'a [Cell<i32>]; 5] {
-        self.pool.arrange();
-        let Pool { first, counters, directory, .. } = &self.pool;
-        [*counters, self.globals, first.order, first.slots(), directory.state()]
+        let (Pool { first, counters, .. }, later) = (&self.pool, self.pool.arrange());
+        [*counters, self.globals, first.order, first.slots(), later]
     }
 
     /// The same words unsorted, with the schedule's notes, which then stand for the order.

@@ -50,6 +50,14 @@ pub enum Fault {
 }
 
 impl Fault {
+    /// The fault of a ref that names no slot.
+    #[doc(hidden)]
+    #[cfg_attr(ample_flash, inline(always))]
+    #[cfg_attr(not(ample_flash), inline(never))]
+    pub const fn of_ref(entity: Ref) -> Self {
+        if entity.is_none() { Self::NoEntity } else { Self::BadRef(entity) }
+    }
+
     /// A refusal by the host.
     pub const fn host(reason: &'static str) -> Self {
         Self::Host { reason, value: None }

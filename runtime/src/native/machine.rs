@@ -223,16 +223,10 @@ impl<'a, T: Translation, G: Game + ?Sized, O: Observer> Machine<'a, T, G, O> {
         fill_list::<T>(self.world, self.slots, self.addresses, list, is_wanted).into()
     }
 
-    /// The same in a program with several pools or a `max`.
+    /// The same for `each_within`, and in a program with several pools or a `max`.
     #[inline(always)]
     pub fn fill_any_list(&self, list: u8, kinds: Kinds<'_>) -> i32 {
         fill_any_list(self.world, list, kinds).into()
-    }
-
-    /// `each_within`.
-    #[inline(always)]
-    pub fn fill_list_within(&self, list: u8, table: &[[u8; 4]]) -> i32 {
-        self.world.fill_list_within(list, table).0.into()
     }
 
     /// The ref for a loop's turn, when it has this many left.
@@ -311,7 +305,7 @@ fn shaped<'a, T: Translation>(
     let mut shaped =
         World::over(T::SHAPE, slots.as_ref(), spare_slot, addresses.as_ref(), scheduler)?;
     (shaped.pool.links, shaped.restorations) = (world.pool().links, world.restorations);
-    if T::SHAPE.totals.has_directory() {
+    if T::SHAPE.totals.has_table() {
         shaped.pool.directory = world.pool().directory;
     }
     if T::SHAPE.totals.is_divided() {
@@ -393,7 +387,7 @@ fn set_kind(
 
 #[inline(never)]
 fn fill_any_list(world: &World<'_>, list: u8, kinds: Kinds<'_>) -> u16 {
-    world.fill_any_list(list, kinds)
+    world.fill_any_list(list, &kinds).0
 }
 
 #[inline(never)]

@@ -17,6 +17,9 @@ use core::cell::Cell;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Directory<'a>(pub &'a [Cell<i32>]);
 
+/// The window of a slot, and how many entities its pool has.
+pub(super) type Found<'a> = (&'a Window, &'a Cell<i32>);
+
 #[derive(Clone, Copy)]
 pub(super) enum Header {
     Pools,
@@ -143,13 +146,12 @@ impl<'a> Directory<'a> {
     /// How many words come before the first pool's slots.
     pub const fn words(shape: &Shape) -> usize {
         let [.., end] = starts(shape);
-        if shape.totals.has_directory() { end } else { 0 }
+        if shape.totals.has_table() { end } else { 0 }
     }
 
-    /// The window of a slot, and how many entities its pool has. It makes no call, which would cost the paths that
-    /// never come here their registers.
+    /// A slot of any pool.
     #[inline(always)]
-    pub fn find(self, slot: u16) -> Option<(&'a Window, &'a Cell<i32>)> {
+    pub fn find(self, slot: u16) -> Option<Found<'a>> {
         let mut record = HEADER_WORDS;
         loop {
             let [end_slot, slot_words, origin, live] = self.0.get(record..)?.first_chunk()?;

@@ -1,8 +1,8 @@
 //! What a program with several pools or a `max` does in place of its one pool's own operations.
 
 use super::bank::{Member, kind_in};
-use super::directory::Count;
-use super::{Bank, Pool, turns};
+use super::directory::{Count, Found};
+use super::{Bank, Directory, Pool, turns};
 use camwheel_vm::image::Reach;
 use camwheel_vm::{Kinds, Ref, Window};
 use core::cell::Cell;
@@ -10,45 +10,45 @@ use core::cell::Cell;
 /// A table of functions, so that firmware links them only if its [`Scheduler`](crate::Scheduler) names it.
 #[derive(Debug)]
 pub(crate) struct Division {
+    pub(super) find: for<'a> fn(Directory<'a>, u16) -> Option<Found<'a>>,
     pub(super) bank: for<'a> fn(&Pool<'a>, usize) -> Option<Bank<'a>>,
     pub(super) has_room: fn(&Pool<'_>, u16) -> bool,
     pub(super) allocate: for<'a> fn(&Pool<'a>, u16) -> Option<Member<'a>>,
     pub(super) deallocate: fn(&Pool<'_>, Ref, &Window),
     pub(super) at_position: fn(&Pool<'_>, u16) -> Ref,
-    pub(super) arrange: fn(&Pool<'_>),
+    /// Sorts every pool's order, and gives the state that the first pool does not hold.
+    pub(super) arrange: for<'a> fn(&Pool<'a>) -> List<'a>,
     pub(super) retake_notes: fn(&Pool<'_>),
     pub(super) check: fn(&Pool<'_>) -> Result<(), &'static str>,
     pub(super) begin: fn(&Pool<'_>),
     pub(super) next: for<'a> fn(&Pool<'a>) -> Option<Member<'a>>,
     pub count: fn(&Pool<'_>, u16) -> u16,
-    /// Copies the refs of the live entities of some kinds to a list, last first, and counts them.
-    pub fill_list: fn(&Pool<'_>, List<'_>, Kinds<'_>) -> u16,
-    /// The same for a table that begins with a [`Reach`]. It also gives how many entities it looked at.
-    pub fill_list_within: fn(&Pool<'_>, List<'_>, Table<'_>) -> (u16, u16),
+    /// Copies the refs of the live entities of some kinds to a list, last first. Gives how many those are, and how
+    /// many it looked at.
+    pub fill_list: fn(&Pool<'_>, List<'_>, &Kinds<'_>) -> (u16, u16),
 }
 
 type List<'a> = &'a [Cell<i32>];
-type Table<'a> = &'a [[u8; 4]];
 
 const EVERYWHERE: Reach = Reach { most: u16::MAX, first_slot: 0, slots: u16::MAX };
 
 pub(super) const DIVISION: Division = Division {
+    find: |directory, slot| directory.find(slot),
     bank: |pool, number| pool.bank(number),
     has_room,
     allocate,
     deallocate,
     at_position,
-    arrange: |pool| pool.divided().for_each(|bank| bank.arrange()),
+    arrange: |pool| {
+        pool.divided().for_each(|bank| bank.arrange());
+        pool.directory.state()
+    },
     retake_notes,
     check,
     begin: |pool| turns::begin(pool, 0),
     next: turns::next,
     count,
-    fill_list: |pool, list, kinds| fill_list(pool, list, kinds, EVERYWHERE).0,
-    fill_list_within: |pool, list, table| {
-        let (reach, kinds) = Reach::split(table);
-        fill_list(pool, list, Kinds::Listed(kinds), reach)
-    },
+    fill_list,
 };
 
 fn has_room(pool: &Pool<'_>, kind: u16) -> bool {
@@ -139,7 +139,11 @@ fn count(pool: &Pool<'_>, kind: u16) -> u16 {
     bank.map_or(0, |bank| bank.members().filter(|(_, words)| kind_in(words) == kind).count() as u16)
 }
 
-fn fill_list(pool: &Pool<'_>, list: List<'_>, kinds: Kinds<'_>, reach: Reach) -> (u16, u16) {
+fn fill_list(pool: &Pool<'_>, list: List<'_>, kinds: &Kinds<'_>) -> (u16, u16) {
+    let (reach, kinds) = match *kinds {
+        Kinds::Within(table) => (Reach::split(table).0, Kinds::Listed(Reach::split(table).1)),
+        kinds => (EVERYWHERE, kinds),
+    };
     let (mut entries, mut listed, mut seen) = (list.iter().take(reach.most.into()), 0, 0_u16);
     let end = u32::from(reach.first_slot) + u32::from(reach.slots);
     for bank in pool.divided().rev() {

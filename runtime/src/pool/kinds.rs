@@ -3,7 +3,7 @@
 use super::bank::{clear, kind_in};
 use super::directory::{Header, Word};
 use super::division::DIVISION;
-use super::{Directory, Division, Pool, turns};
+use super::{Directory, Division, Pool, presence, turns};
 use crate::World;
 use crate::world::{first_order_at, first_table_at};
 use camwheel_vm::image::Image;
@@ -43,7 +43,8 @@ impl Keeper {
 }
 
 fn lay_out<'a>(world: &mut World<'a>, image: &Image<'_>, state: &'a [Cell<i32>]) {
-    if image.shape.totals.has_directory() {
+    if image.shape.totals.has_table() {
+        presence::note_directory();
         world.pool.directory = Directory(state);
         world.pool.directory.lay_out_kinds(&image.shape, &image.pool_table());
     }

@@ -7,12 +7,15 @@ mod bank;
 mod directory;
 mod division;
 mod kinds;
+mod presence;
 mod turns;
 
 pub(crate) use bank::{Bank, kind_in};
 pub(crate) use directory::Directory;
 pub(crate) use division::Division;
 pub(crate) use kinds::Keeper;
+
+use directory::Found;
 
 use crate::Entity;
 use crate::entity::POOL_WORD;
@@ -86,7 +89,7 @@ impl<'a> Pool<'a> {
     /// Whether a kind's pool has a free slot, and its controller is short of its `max`.
     #[inline]
     pub fn has_room_for(&self, kind: u16) -> bool {
-        match self.division {
+        match self.division() {
             None => self.live_count() < self.capacity,
             Some(division) => (division.has_room)(self, kind),
         }
@@ -108,26 +111,33 @@ impl<'a> Pool<'a> {
     /// The slot that a ref names, whether it holds that entity, a later one or zeros.
     #[inline]
     pub fn entity(&self, entity: Ref) -> Result<Entity<'a>, Fault> {
-        match self.find(entity) {
-            Some((found, _)) => Ok(found),
-            None if entity.is_none() => Err(Fault::NoEntity),
-            None => Err(Fault::BadRef(entity)),
-        }
+        self.find(entity).map(|(found, _)| found).ok_or_else(|| Fault::of_ref(entity))
     }
 
     /// The slot that a ref names, and how many entities its pool has.
     #[inline]
-    fn find(&self, entity: Ref) -> Option<(Entity<'a>, &'a Cell<i32>)> {
+    pub(crate) fn find(&self, entity: Ref) -> Option<(Entity<'a>, &'a Cell<i32>)> {
         // None wraps round to a slot that no pool has, so one test serves.
         let slot = ((entity.to_word() & self.slot_mask().bits()) as u16).wrapping_sub(1);
         let (words, live) = match self.first.window(slot) {
             Some(words) => (words, self.first.live),
             None => {
                 rarely();
-                self.directory.find(slot)?
+                self.find_later(slot)?
             }
         };
         Some((self.entity_in(words, entity), live))
+    }
+
+    /// A call here, even one never made, would give each sibling-call handler a stack frame. A small target has no
+    /// such handlers, and no room for a copy of the search in each place.
+    #[inline(always)]
+    fn find_later(&self, slot: u16) -> Option<Found<'a>> {
+        if cfg!(target_pointer_width = "64") {
+            self.directory.find(slot)
+        } else {
+            (self.division()?.find)(self.directory, slot)
+        }
     }
 
     #[inline(always)]
@@ -163,7 +173,7 @@ impl<'a> Pool<'a> {
     #[inline]
     pub fn at_position(&self, position: u16) -> Option<Entity<'a>> {
         if self.first.notes.needs_attention() {
-            if let Some(division) = self.division {
+            if let Some(division) = self.division() {
                 return self.entity((division.at_position)(self, position)).ok();
             }
             self.first.arrange();
@@ -176,7 +186,7 @@ impl<'a> Pool<'a> {
     #[cfg(feature = "ssa")]
     #[inline]
     pub(crate) fn entry(&self, position: u16) -> Option<Entity<'a>> {
-        if self.division.is_some() {
+        if self.division().is_some() {
             return self.at_position(position);
         }
         let id = self.first.entry(position)?;
@@ -202,7 +212,7 @@ impl<'a> Pool<'a> {
     /// Checks that the live lists and the free stacks hold every slot once, that each slot knows its position, that
     /// each entity is in the pool of its kind, and that no controller is past its `max`.
     pub fn check(&self) -> Result<(), &'static str> {
-        self.division.map_or_else(|| self.first.check(), |division| (division.check)(self))
+        self.division().map_or_else(|| self.first.check(), |division| (division.check)(self))
     }
 
     /// Changes the kind of the slot that a ref names, which cancels its wait. If that gives it another controller, its
@@ -210,17 +220,23 @@ impl<'a> Pool<'a> {
     #[inline]
     pub fn set_kind(&self, entity: Ref, kind: u16) -> Result<(), Fault> {
         let entity = self.entity(entity)?;
-        if let Some(keeper) = self.first.scheduler.keeper {
+        if let Some(keeper) = self.first.scheduler.keeper.filter(|_| presence::may_have_directory())
+        {
             (keeper.hand_over)(self, entity.id(), kind)?;
         }
         entity.set_kind(kind);
         Ok(())
     }
 
+    #[inline(always)]
+    pub(crate) fn division(&self) -> Option<&'static Division> {
+        if presence::may_have_directory() { self.division } else { None }
+    }
+
     /// Each pool, in order.
     pub(crate) fn banks(&self) -> impl Iterator<Item = Bank<'a>> + use<'a> {
         let pool = *self;
-        (0..).map_while(move |number| match pool.division {
+        (0..).map_while(move |number| match pool.division() {
             None => Some(pool.first).filter(|_| number == 0),
             Some(division) => (division.bank)(&pool, number),
         })
@@ -235,7 +251,7 @@ impl<'a> Pool<'a> {
     /// Takes a slot for a kind that there is [room for](Self::has_room_for).
     #[inline]
     pub(crate) fn allocate(&self, kind: u16) -> Option<Entity<'a>> {
-        let (id, words) = match self.division {
+        let (id, words) = match self.division() {
             None => self.first.allocate(kind),
             Some(division) => (division.allocate)(self, kind),
         }?;
@@ -245,23 +261,25 @@ impl<'a> Pool<'a> {
     /// Frees a slot that [`occupant`](Self::occupant) gave.
     #[inline]
     pub(crate) fn deallocate(&self, entity: Entity<'a>) {
-        match self.division {
+        match self.division() {
             None => self.first.deallocate(entity.id(), entity.words),
             Some(division) => (division.deallocate)(self, entity.id(), entity.words),
         }
     }
 
-    /// Puts the live lists and the free stacks in the schedule's order.
+    /// Puts the live lists and the free stacks in the schedule's order. Gives the state that the first pool does not hold.
     #[inline]
-    pub(crate) fn arrange(&self) {
-        if self.first.notes.needs_attention() {
-            self.division.map_or_else(|| self.first.arrange(), |division| (division.arrange)(self));
+    pub(crate) fn arrange(&self) -> &'a [Cell<i32>] {
+        if let Some(division) = self.division() {
+            return (division.arrange)(self);
         }
+        self.first.arrange();
+        &[]
     }
 
     /// Works out afresh whatever follows from the state, after that has been replaced.
     pub(crate) fn retake_notes(&self) {
-        match self.division {
+        match self.division() {
             None => self.first.retake_notes(),
             Some(division) => (division.retake_notes)(self),
         }
@@ -269,7 +287,7 @@ impl<'a> Pool<'a> {
 
     #[inline(always)]
     pub(crate) fn begin_pass(&self) {
-        self.division.map_or_else(|| self.first.begin_pass(), |division| (division.begin)(self));
+        self.division().map_or_else(|| self.first.begin_pass(), |division| (division.begin)(self));
     }
 
     /// The entity whose turn it is, when the pass has given this many.
@@ -283,7 +301,7 @@ impl<'a> Pool<'a> {
     pub(crate) fn next_turn_asking(&self, lent: &Pool<'a>, turns: u32) -> Option<Entity<'a>> {
         let position = if self.first.notes.take_if_due(turns) {
             turns as usize
-        } else if let Some(division) = self.division {
+        } else if let Some(division) = self.division() {
             return (division.next)(lent).map(|(id, words)| self.entity_in(words, id));
         } else {
             Some(lent.first.next_position(turns)).filter(|&next| next < self.live_count())?.into()

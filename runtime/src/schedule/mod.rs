@@ -74,7 +74,7 @@ impl Scheduler {
     #[inline(always)]
     pub(crate) fn keeps(&self, shape: &Shape) -> bool {
         match self.keeper {
-            None => !shape.totals.has_directory(),
+            None => !shape.totals.has_table(),
             Some(keeper) => keeper.division.is_some() || !shape.totals.is_divided(),
         }
     }

@@ -72,6 +72,8 @@ impl Object {
     /// Works out the costs, writes the image, and verifies it as a loader will.
     pub fn link(mut self) -> Result<Vec<u8>, LoadError> {
         let tables = words(&self.tables);
+        // The costs need this much of the table of pools, which in turn needs them.
+        self.shape.totals.pools = self.pools.as_ref().map_or(0, |pools| pools.sizes.len() as u8);
         let costs = Costs::of(&self.code, &tables, &self.routines, self.shape)?;
         self.entries.sort();
         self.symbols.sort_by_key(|symbol| (symbol.class, symbol.index, symbol.first_bit));

@@ -104,7 +104,7 @@ fn implementation(
     let (sizes, schedule, version) = (shape.encode(), shape.schedule, shape.version);
     let stored = homes.stored.iter().last().map_or(0, |last| last + 1);
     let mut expression = format!("Shape::decode({sizes:?}, Schedule::{schedule:?}, {version})");
-    if shape.totals.has_directory() {
+    if shape.totals.has_table() {
         let totals = shape.totals;
         expression =
             format!("{{ let mut shape = {expression}; shape.totals = {totals:?}; shape }}");

@@ -134,13 +134,15 @@ impl<'a> Function<'a> {
             Opcode::IfReleased => jump_if("machine.is_released(this)"),
 
             Opcode::Loop => open_loop(&number(Operand::Turns).to_string()),
-            Opcode::EachWithin => {
-                open_loop(&format!("machine.fill_list_within({}, {table})", number(Operand::List)))
-            }
-            Opcode::Each | Opcode::EachOfKind | Opcode::EachOfKinds if self.listing.is_divided => {
+            _ if opcode == Opcode::EachWithin
+                || self.listing.is_divided
+                    && opcode.may(Effect::OpensLoop)
+                    && opcode.has(Operand::List) =>
+            {
                 let kinds = match opcode {
                     Opcode::Each => "All".to_owned(),
                     Opcode::EachOfKind => format!("One({})", number(Operand::Kind)),
+                    Opcode::EachWithin => format!("Within({table})"),
                     _ => format!("Listed({table})"),
                 };
                 open_loop(&format!(

@@ -107,7 +107,6 @@ impl<'a> PoolTable<'a> {
         Self { default_pool: 0, common_words: 0, pools: &[], controllers: &[], kinds: &[] };
 
     /// The parts of a section; empty if they do not add up.
-    #[inline(never)]
     pub(super) const fn of(section: &'a [u8]) -> Self {
         if let Some((&[d0, d1, w0, w1, p0, p1, c0, c1], rest)) = section.split_first_chunk()
             && let Some((pools, rest)) =
@@ -167,8 +166,9 @@ impl<'a> PoolTable<'a> {
             }
             _ => false,
         };
-        let is_sound =
-            self.common_words >= FIRST_FIELD as u16 && self.kinds.len() <= u16::MAX as usize;
+        let is_sound = self.common_words >= FIRST_FIELD as u16
+            && self.kinds.len() <= u16::MAX as usize
+            && totals.has_table();
         if is_whole && is_sound { Some(totals) } else { None }
     }
 
@@ -219,9 +219,9 @@ impl PoolTotals {
         self.pools != 0
     }
 
-    /// Whether the runtime needs to know each kind's controller.
+    /// Whether there is a table, so that the runtime needs to know each kind's controller.
     #[inline(always)]
-    pub const fn has_directory(self) -> bool {
+    pub const fn has_table(self) -> bool {
         self.pools != 0 || self.kinds != 0
     }
 }

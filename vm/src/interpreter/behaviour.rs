@@ -92,8 +92,14 @@ impl<'s, 'a, E: Environment<'a>> Step<'s, 'a, E> {
     }
 
     #[inline(always)]
+    fn entity(&self, place: &Cell<i32>) -> Result<&'a Window, Fault> {
+        let entity = Ref::from_word(place.get());
+        self.machine.environment.entity(entity).ok_or_else(|| Fault::of_ref(entity))
+    }
+
+    #[inline(always)]
     fn field(&self, element: usize) -> Result<&'a Cell<i32>, Fault> {
-        let entity = self.machine.environment.entity(Ref::from_word(self.b.get()))?;
+        let entity = self.entity(self.b)?;
         Ok(word(entity, (self.size(Operand::Field) + element) as u8))
     }
 
@@ -201,8 +207,8 @@ behaviours! {
         self.open_list(Kinds::Listed(table))
     }
     fn each_within(self) {
-        let (list, table) = (self.value(Operand::List) as u8, self.table());
-        put(self.control(), self.machine.environment.fill_list_within(list, table).into())
+        let table = self.table();
+        self.open_list(Kinds::Within(table))
     }
     fn visit(self) {
         let position = (self.control().get() as usize).wrapping_sub(1);
@@ -241,7 +247,7 @@ behaviours! {
         Ok(Flow::Next)
     }
     fn select(self) {
-        self.machine.fields = self.machine.environment.entity(Ref::from_word(self.a.get()))?;
+        self.machine.fields = self.entity(self.a)?;
         word(self.registers, SELF_REGISTER).set(self.a.get());
         Ok(Flow::Selected)
     }

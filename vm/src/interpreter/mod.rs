@@ -54,7 +54,7 @@ pub trait Environment<'a> {
         Ok(())
     }
     /// The words of the slot that a ref names, whoever holds it now.
-    fn entity(&self, entity: Ref) -> Result<&'a Window, Fault>;
+    fn entity(&self, entity: Ref) -> Option<&'a Window>;
     /// A new entity, or none if there is no room for it.
     fn spawn(&mut self, kind: u16) -> Ref;
     /// Frees the slot that a ref names.
@@ -67,8 +67,6 @@ pub trait Environment<'a> {
     fn count(&self, kind: Option<u16>) -> u16;
     /// Copies the refs of the live entities of some kinds to a list, last first, and counts them.
     fn fill_list(&mut self, list: u8, kinds: Kinds<'_>) -> u16;
-    /// The same for a table that begins with a [`Reach`](crate::image::Reach), which it must keep within.
-    fn fill_list_within(&mut self, list: u8, table: &[[u8; 4]]) -> u16;
     /// One ref of a list, or none.
     fn listed(&self, list: u8, position: usize) -> Ref;
     /// A number below `count`.
@@ -94,14 +92,17 @@ pub enum Kinds<'a> {
     One(u16),
     /// Those in a table, up to its first negative word.
     Listed(&'a [[u8; 4]]),
+    /// The same after a [`Reach`](crate::image::Reach), which only a program with several pools or a `max` has a use for.
+    Within(&'a [[u8; 4]]),
 }
 
 impl Kinds<'_> {
-    /// Whether a kind is among them.
+    /// Whether a kind is among them. None is within a reach, until that has been taken off.
     #[inline(always)]
     pub fn contains(self, kind: u16) -> bool {
         match self {
             Self::All => true,
+            Self::Within(_) => false,
             Self::One(wanted) => kind == wanted,
             Self::Listed(table) => {
                 let words = table.iter().map(|&word| i32::from_le_bytes(word));
@@ -130,7 +131,7 @@ pub struct Interpreter<'a, E> {
     /// The words of `self`. Sibling calls pass them on, and leave them here only to unwind.
     fields: &'a Window,
     slot_mask: SlotMask,
-    /// Where a sibling-call handler leaves its fault, so that it can return a plain number.
+    /// Where a dispatcher leaves its fault, so that it can return a plain number.
     trap: Trap,
     /// Until the sibling-call handlers next unwind.
     headroom: i32,
@@ -176,7 +177,8 @@ impl<'a, E: Environment<'a>> Interpreter<'a, E> {
         word(self.registers, SELF_REGISTER).set(this.to_word());
         if Self::MATCHES {
             self.fields = fields;
-            matching::run(self, self.code.len().wrapping_sub(entry.0.len()))
+            let has_ended = matching::run(self, self.code.len().wrapping_sub(entry.0.len()));
+            if has_ended { Ok(()) } else { Err(self.trap) }
         } else {
             sibling::run(self, entry.0, fields)
         }

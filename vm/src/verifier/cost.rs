@@ -29,7 +29,7 @@ pub trait Ledger {
 }
 
 /// The cost of `routine`, which ends where `code` does, in a program of this shape. Its stated cost is not read.
-#[inline(never)]
+#[cfg_attr(ample_flash, inline(never))]
 pub fn measure(
     code: &[Encoded],
     tables: &[[u8; 4]],
@@ -44,6 +44,7 @@ pub fn measure(
         capacity: shape.capacity,
         // Version 1 claims one instruction for a whole walk.
         charged_slots: if shape.version > 1 { shape.capacity } else { 0 },
+        is_divided: shape.totals.is_divided(),
         loops: &mut [OpenLoop::default(); MAX_LOOP_DEPTH],
         depth: 0,
     };
@@ -72,11 +73,12 @@ struct Pass<'a> {
     routine: Routine,
     capacity: u16,
     charged_slots: u16,
+    is_divided: bool,
     loops: &'a mut [OpenLoop; MAX_LOOP_DEPTH],
     depth: usize,
 }
 
-impl Pass<'_> {
+impl<'a> Pass<'a> {
     /// The cost from an instruction on. It keeps `scope` at the head of the innermost loop, or the routine's start.
     #[inline(always)]
     fn step(
@@ -122,15 +124,7 @@ impl Pass<'_> {
             self.close_loop(at, instruction, rest)?;
         }
         let control = Operand::Control.read(instruction) as usize;
-        let mut reach = Reach { most: self.capacity, first_slot: 0, slots: self.charged_slots };
-        let mut kinds: &[[u8; 4]] = &[];
-        if form.has(Operand::Table) {
-            kinds =
-                self.tables.get(Operand::Table.read(instruction) as usize..).unwrap_or_default();
-            if is(instruction, Opcode::EachWithin) {
-                (reach, kinds) = Reach::split(kinds);
-            }
-        }
+        let (reach, kinds) = self.reach(instruction);
         if is(instruction, Opcode::Visit) {
             self.check_visit(instruction)?;
         } else if form.has(Operand::Turns) || form.has(Operand::List) {
@@ -148,6 +142,19 @@ impl Pass<'_> {
         }
         let walk = Cost { instructions: self.walks(form, kinds), intrinsic_calls: 0 };
         rest.plus(walk, reach.slots.into())
+    }
+
+    /// How far an instruction that walks the pools may go, and its list of kinds if it has one.
+    #[inline(always)]
+    fn reach(&self, instruction: &Encoded) -> (Reach, &'a [[u8; 4]]) {
+        let table =
+            || self.tables.get(Operand::Table.read(instruction) as usize..).unwrap_or_default();
+        // With one pool and no `max`, `each_within` lists nothing.
+        if self.is_divided && is(instruction, Opcode::EachWithin) {
+            return Reach::split(table());
+        }
+        let everywhere = Reach { most: self.capacity, first_slot: 0, slots: self.charged_slots };
+        (everywhere, if is(instruction, Opcode::EachOfKinds) { table() } else { &[] })
     }
 
     /// How many instructions it is charged for each slot that it may look at, if its kinds are `listed`.

@@ -13,6 +13,7 @@ const _: () = assert!(Operand::ALL.len() <= WALKS_THE_POOL.ilog2() as usize);
 impl Form {
     /// `None` if the first byte is no opcode.
     #[cfg_attr(ample_flash, inline(always))]
+    #[cfg_attr(not(ample_flash), inline(never))]
     pub fn of(&[opcode, ..]: &Encoded) -> Option<Self> {
         FORMS.get(usize::from(*FORM_NUMBERS.get(usize::from(opcode))?)).copied()
     }

@@ -10,8 +10,8 @@ pub use cost::{Ledger, MAX_LOOP_DEPTH, measure};
 pub use error::{Flaw, LoadError};
 
 use crate::image::{
-    Checksum, CostRecord, Entry, Home, Image, Label, Occasion, PoolSize, Routine, Shape, Symbol,
-    SymbolClass, position_of, record_at,
+    Checksum, CostRecord, Entry, Home, Image, Label, Occasion, PoolSize, PoolTable, Routine, Shape,
+    Symbol, SymbolClass, position_of, record_at,
 };
 use crate::instruction::{Encoded, Instruction};
 use crate::{CodeIndex, FIRST_FIELD, FIRST_FREE_REGISTER, FIRST_GLOBAL, MessageId, WINDOW_WORDS};
@@ -65,10 +65,12 @@ impl<'a> Program<'a> {
         if !has_sound_shape(&image) {
             return Err(LoadError::BadShape);
         }
+        // Before the image is lent out, while the optimiser can still see that a constant one has no table.
+        let table = image.shape.totals.has_table().then(|| image.pool_table());
         let extents = check_symbols(&image)?;
         check_operands(image.code, &extents)?;
         check_routines(&image)?;
-        let frame_instructions = check_entries(&image, &extents, budget)?;
+        let frame_instructions = check_entries(&image, table, &extents, budget)?;
         Ok(Self { image, fingerprint, frame_instructions })
     }
 
@@ -324,10 +326,14 @@ fn check_routines(image: &Image<'_>) -> Result<(), LoadError> {
 }
 
 /// Gives the most instructions in a frame.
-fn check_entries(image: &Image<'_>, extents: &Extents, budget: &Budget) -> Result<u64, LoadError> {
+fn check_entries(
+    image: &Image<'_>,
+    table: Option<PoolTable<'_>>,
+    extents: &Extents,
+    budget: &Budget,
+) -> Result<u64, LoadError> {
     let (mut costliest_update, mut invariants, mut previous) = (0, 0, None);
-    let table = image.pool_table();
-    let mut kinds = table.kinds.iter();
+    let mut kinds = table.map_or(&[][..], |table| table.kinds).iter();
     for record in image.entries {
         let entry = Entry::decode(record)
             .filter(|entry| previous < Some((entry.occasion, entry.key)))
@@ -345,8 +351,8 @@ fn check_entries(image: &Image<'_>, extents: &Extents, budget: &Budget) -> Resul
         previous = Some((entry.occasion, entry.key));
         let affordable = match entry.occasion {
             Occasion::Controller => {
-                if !image.pools.is_empty() {
-                    pools::check_kind(&table, kinds.next(), entry.key, cost)?;
+                if let Some(table) = &table {
+                    pools::check_kind(table, kinds.next(), entry.key, cost)?;
                 }
                 costliest_update = cost.instructions.max(costliest_update);
                 cost.instructions <= budget.update_instructions
@@ -362,12 +368,12 @@ fn check_entries(image: &Image<'_>, extents: &Extents, budget: &Budget) -> Resul
             return Err(LoadError::OverBudget(entry));
         }
     }
-    let pass = match kinds.next() {
-        Some(_) => return Err(LoadError::BadPools),
-        None if table.pools.is_empty() => {
-            u64::from(costliest_update) * u64::from(image.shape.most_turns())
+    let pass = match table {
+        Some(_) if kinds.next().is_some() => return Err(LoadError::BadPools),
+        Some(table) if !table.pools.is_empty() => {
+            pools::pass_instructions(&table, image.shape.schedule)?
         }
-        None => pools::pass_instructions(&table, image.shape.schedule)?,
+        _ => u64::from(costliest_update) * u64::from(image.shape.most_turns()),
     };
     let frame = pass + invariants;
     if frame <= budget.frame_instructions {

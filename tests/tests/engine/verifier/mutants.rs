@@ -80,8 +80,7 @@ impl Observer for Meter<'_> {
         }
         let opcode = Instruction(self.image.code[usize::from(at.0)]).opcode();
         self.spent.instructions += 1;
-        // With one pool and no `max`, `each_within` looks nowhere.
-        if opcode.is_some_and(|opcode| opcode.walks_the_pool() && opcode != Opcode::EachWithin) {
+        if opcode.is_some_and(Opcode::walks_the_pool) {
             self.spent.instructions += u32::from(world.pool().live_count());
         }
         self.spent.intrinsic_calls += u32::from(opcode == Some(Opcode::Intrinsic));

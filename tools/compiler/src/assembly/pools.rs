@@ -86,7 +86,7 @@ impl PoolDirectives {
         let pool = pools.default_pool;
         self.groups.extend(others.into_values().map(|kinds| KindGroup { pool, most: 0, kinds }));
         (pools.sizes, pools.groups) = (self.sizes, self.groups);
-        Some(pools)
+        (!pools.sizes.is_empty() || !pools.groups.is_empty()).then_some(pools)
     }
 }
 

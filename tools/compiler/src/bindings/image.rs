@@ -31,7 +31,7 @@ fn sizes(out: &mut Writer, program: &Program<'_>, runtime: &str) {
     let totals = program.shape().totals;
     let mut scheduler = format!("{runtime}::Scheduler::{}", schedule.name().to_uppercase());
     let mut pools = String::new();
-    if totals.has_directory() {
+    if totals.has_table() {
         let code = if totals.is_divided() { "with_pools" } else { "with_own_fields" };
         scheduler = format!("&{scheduler}.{code}()");
         pools = format!("    shape.totals = {runtime}::{totals:?};\n");
