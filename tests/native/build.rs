@@ -35,6 +35,14 @@ fn main() -> Result {
     awkward.push(compiled("names", include_str!("programs/names.ctl").to_owned())?);
     awkward.push(compiled("goals", include_str!("programs/goals.ctl").to_owned())?);
     awkward.push(compiled("constructs", include_str!("programs/constructs.ctl").to_owned())?);
+    for schedule in ["fair", "swap_last", "oldest_first", "by_slot"] {
+        let brawl = include_str!("programs/brawl.ctl");
+        awkward.push(compiled(
+            &format!("brawl_{schedule}"),
+            format!("schedule {schedule};\n{brawl}"),
+        )?);
+    }
+    awkward.push(compiled("kinds", include_str!("programs/kinds.ctl").to_owned())?);
     awkward.push(("registers".to_owned(), assemble(Source::read("programs/registers.asm")?)?));
 
     let text = [

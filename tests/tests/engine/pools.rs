@@ -44,7 +44,7 @@ const TURRETS: &str = r#"
 
 /// Entities of three pools that spawn, release and change one another at random.
 fn brawl(schedule: &str) -> String {
-    format!("schedule {schedule};\n{}", include_str!("pools/brawl.ctl"))
+    format!("schedule {schedule};\n{}", include_str!("../../native/programs/brawl.ctl"))
 }
 
 fn image(source: &str) -> &'static [u8] {

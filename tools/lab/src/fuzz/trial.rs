@@ -117,7 +117,7 @@ fn again(table: &Table<'_>, case: &Case, suspect: &Suspect) -> Result<Option<(Su
 }
 
 fn try_leak(table: &Table<'_>, case: &Case, suspect: &Suspect) -> Result<Option<Case>> {
-    let most_of_the_pool = usize::from(table.legend.program.shape().capacity) * 3 / 4;
+    let most_of_the_pool = suspect.room * 3 / 4;
     let (mut frames, mut size) = (case.frames.saturating_add(GRACE), suspect.size);
     loop {
         let longer = lengthened(table, case, frames);

@@ -35,8 +35,10 @@ pub struct Future<'a> {
     is_variable: Vec<bool>,
     /// For each word of an entity, whether the host may write it.
     is_hosts: Vec<bool>,
-    /// The fields after these are the compiler's own.
+    /// The fields after these are one controller's, or the compiler's own.
     declared_words: usize,
+    /// For each kind whose controller has fields of its own, their words.
+    own_words: BTreeMap<u16, std::ops::Range<usize>>,
     controllers: BTreeMap<i32, usize>,
     exports: BTreeSet<usize>,
     has_grown: bool,
@@ -44,7 +46,7 @@ pub struct Future<'a> {
 }
 
 fn words_of(symbol: &Symbol<'_>) -> std::ops::Range<usize> {
-    symbol.index.into()..usize::from(symbol.index) + usize::from(symbol.words)
+    symbol.index.into()..usize::from(symbol.index) + symbol.words_spanned() as usize
 }
 
 /// Each value of a range that names kinds or states.
@@ -74,6 +76,9 @@ impl<'a> Future<'a> {
             is_variable: vec![false; shape.global_words.into()],
             is_hosts: vec![false; shape.slot_words.into()],
             declared_words: legend.declared_words(),
+            own_words: entries(Occasion::Controller)
+                .filter_map(|entry| Some((entry.key, legend.own_words(entry.key)?)))
+                .collect(),
             controllers: entries(Occasion::Controller)
                 .map(|entry| (entry.key.into(), entry.start.0.into()))
                 .collect(),
@@ -107,9 +112,10 @@ impl<'a> Future<'a> {
                 host.interface.iter().any(|it| (it.class, it.name) == (symbol.class, symbol.name))
             };
             let holds_refs = symbol.value_type == ValueType::Ref;
-            if symbol.class == SymbolClass::Field {
-                is_ref[words_of(&symbol)].fill(holds_refs);
-                self.is_hosts[words_of(&symbol)].fill(is_hosts());
+            if symbol.class.is_field() {
+                // Packed fields share their words, and so do the fields of different controllers.
+                is_ref[words_of(&symbol)].iter_mut().for_each(|word| *word |= holds_refs);
+                self.is_hosts[words_of(&symbol)].iter_mut().for_each(|word| *word |= is_hosts());
             } else if symbol.class.is_global() {
                 let is_variable = symbol.class == SymbolClass::Global;
                 let is_open = symbol.class == SymbolClass::Input || (is_variable && is_hosts());
@@ -121,9 +127,12 @@ impl<'a> Future<'a> {
             }
         }
         for entity in world.pool().live() {
+            let slot_words = usize::from(world.pool().slot_words(entity.slot()));
             let words = Vec::from_iter(is_ref.iter().enumerate().map(|(word, &is_ref)| {
                 if self.is_hosts[word] {
                     Value::ANY
+                } else if word >= slot_words {
+                    Value::ZERO
                 } else {
                     self.known(entity.get(Field::at(word as u8)), is_ref)
                 }
@@ -260,10 +269,18 @@ impl<'a> Future<'a> {
         self.has_grown |= self.globals[word].admit(value.stored(), &mut self.casts);
     }
 
-    /// Marks a value as read from a field, if the source has a name for that.
-    pub fn as_field(&self, value: Value, field: u8) -> Value {
-        let is_declared = field >= FIRST_FIELD && usize::from(field) < self.declared_words;
-        if is_declared { value.read_from(Source::Field(field)) } else { value }
+    /// Marks a value as read from a field of an entity of some kind, if the source has a name for that.
+    pub fn as_field(&self, value: Value, kind: u16, field: u8) -> Value {
+        let word = usize::from(field);
+        let is_common = field >= FIRST_FIELD && word < self.declared_words;
+        let is_own = || self.own_words.get(&kind).is_some_and(|own| own.contains(&word));
+        if is_common || is_own() { value.read_from(Source::Field { kind, field }) } else { value }
+    }
+
+    /// The words that a change of controller makes zero.
+    pub fn controllers_words(&self) -> std::ops::Range<usize> {
+        let table = self.legend.program.image().pool_table();
+        if table.kinds.is_empty() { 0..0 } else { table.common_words.into()..self.is_hosts.len() }
     }
 
     /// Whether the host may change a field at any call.

@@ -75,7 +75,10 @@ pub enum Source {
     /// A word of the globals.
     Global(u16),
     /// A word of an entity.
-    Field(u8),
+    Field {
+        kind: u16,
+        field: u8,
+    },
     /// How many entities of some kinds there are.
     Count,
     /// Whether one entity lives.

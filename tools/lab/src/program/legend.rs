@@ -145,6 +145,12 @@ impl<'a> Legend<'a> {
         typed.find(|&&(argument, _)| argument == (export, position)).map(|&(_, id)| id)
     }
 
+    /// The words of the fields that a kind's controller has of its own, if it has any. Those of its waits come next.
+    pub(crate) fn own_words(&self, kind: u16) -> Option<std::ops::Range<usize>> {
+        let own = self.own_fields.get(self.controller(kind)?)?.iter().map(Variable::extent);
+        own.reduce(|all, next| all.start.min(next.start)..all.end.max(next.end))
+    }
+
     /// An enum or a flag set.
     pub fn group(&self, id: GroupId) -> Option<&Arc<Group>> {
         self.groups.get(id.0)

@@ -22,6 +22,8 @@ pub struct Suspect {
     pub entity: Ref,
     /// How many entities it concerns.
     pub size: usize,
+    /// How many of their kind there can be.
+    pub room: usize,
     pub evidence: Evidence,
     /// For a pile that the code might release, but that has far outlived every entity of its kind that was.
     pub is_presumed: bool,
@@ -41,7 +43,7 @@ pub enum Evidence {
     IfStarved,
     /// A large pile that is still growing.
     Growing,
-    /// A wait, or a pile that has filled the pool.
+    /// A wait, or a pile that has filled its pool or its `max`.
     Plain,
 }
 

@@ -49,7 +49,7 @@ fn each_leak_is_found_at_the_line_that_spawns() {
     );
     assert_eq!(
         piles,
-        ["Bug", "Bolt", "Mark", "Escort", "Shield", "Shot"]
+        ["Bug", "Bolt", "Dart", "Mark", "Escort", "Shield", "Shot"]
             .map(|it| format!("entities of `{it}` pile up"))
     );
 }
@@ -62,6 +62,7 @@ fn each_stuck_wait_is_found_with_what_it_waits_for() {
         ("General", "the field `is_answered` stays false"),
         ("Gate", "`left` stays 2"),
         ("Referee", "`kills` stays 6 or more"),
+        ("Merchant", "the field `paid` stays 0"),
     ];
     let expected =
         expected.map(|(who, why)| format!("`{who}` waits for what can no longer happen: {why}"));

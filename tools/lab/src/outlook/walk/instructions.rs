@@ -2,7 +2,8 @@
 
 use camwheel_runtime::{CodeIndex, Ref};
 use camwheel_vm::{
-    SELF_REGISTER, STATE_FIELD,
+    Kinds, SELF_REGISTER, STATE_FIELD,
+    image::Reach,
     instruction::{Effect, Instruction, Opcode, Operand, Place},
 };
 
@@ -179,6 +180,7 @@ impl Walk<'_, '_> {
                         }
                     }
                     Opcode::Set => self.set(at, path, second, field, first)?,
+                    Opcode::SetKind => self.set_kind(at, path, second, first)?,
                     Opcode::SetElement => {
                         for field in run(Operand::Field, third, Operand::Width) {
                             let either = vec![self.get(path, second, field as u8)?, first];
@@ -218,18 +220,14 @@ impl Walk<'_, '_> {
     /// Whom a loop over entities may visit.
     fn listed(&mut self, instruction: Instruction, opcode: Opcode) -> Result<Cast, TooHard> {
         let tables = self.future.legend.program.image().tables;
-        let is_wanted = |kind: i32| match opcode {
-            Opcode::EachOfKind => kind == instruction.get(Operand::Kind),
-            Opcode::EachOfKinds => {
-                let words = tables[instruction.get(Operand::Table) as usize..].iter();
-                words
-                    .map(|&word| i32::from_le_bytes(word))
-                    .take_while(|&word| word >= 0)
-                    .any(|word| word == kind)
-            }
-            _ => true,
+        let table = || &tables[instruction.get(Operand::Table) as usize..];
+        let kinds = match opcode {
+            Opcode::EachOfKind => Kinds::One(instruction.get(Operand::Kind) as u16),
+            Opcode::EachOfKinds => Kinds::Listed(table()),
+            Opcode::EachWithin => Kinds::Listed(Reach::split(table()).1),
+            _ => Kinds::All,
         };
-        Ok(self.future.census(is_wanted)?.1)
+        Ok(self.future.census(|kind| kinds.contains(kind as u16))?.1)
     }
 }
 

@@ -1,10 +1,13 @@
 //! Reading and writing registers, globals and fields on a path.
 
 use camwheel_runtime::CodeIndex;
-use camwheel_vm::{FIRST_FIELD, FIRST_GLOBAL, SELF_REGISTER, STATE_FIELD, instruction::Place};
+use camwheel_vm::{
+    FIRST_FIELD, FIRST_GLOBAL, KIND_FIELD, SELF_REGISTER, STATE_FIELD,
+    instruction::{Opcode, Place},
+};
 
 use super::{Path, Walk};
-use crate::outlook::{TooHard, actor::Hindrance, value::Value};
+use crate::outlook::{TooHard, actor::Hindrance, range::Range, value::Value};
 
 impl Path {
     pub(super) fn this(&self) -> Value {
@@ -57,17 +60,40 @@ impl Walk<'_, '_> {
 
     pub(super) fn get(&mut self, path: &Path, entity: Value, field: u8) -> Result<Value, TooHard> {
         let word = usize::from(field);
-        let value = if self.future.is_hosts(field) {
-            Value::ANY
+        let (value, kind) = if self.future.is_hosts(field) {
+            (Value::ANY, None)
         } else if entity.is_self {
-            path.words[word]
+            (path.words[word], path.words[usize::from(KIND_FIELD)].range.exact())
         } else {
             let members = self.future.members(entity)?;
             let own = self.actor.filter(|id| members.contains(id)).map(|_| path.words[word]);
             let values = members.iter().map(|id| self.future.actors[id.0].words[word].value);
-            self.any_of(values.chain(own).collect())
+            let mut kinds = members.iter().map(|id| self.future.actors[id.0].stances[0].kind);
+            let kind = kinds.next().filter(|&first| kinds.all(|kind| kind == first));
+            (self.any_of(values.chain(own).collect()), kind)
         };
-        Ok(self.future.as_field(value, field))
+        Ok(self.future.as_field(value, kind.unwrap_or(0) as u16, field))
+    }
+
+    /// `set_kind`, which ends a wait and may make a controller's own words zero.
+    pub(super) fn set_kind(
+        &mut self,
+        at: usize,
+        path: &mut Path,
+        entity: Value,
+        kind: Value,
+    ) -> Result<(), TooHard> {
+        self.set(at, path, entity, KIND_FIELD, kind)?;
+        let state_word = self.get(path, entity, STATE_FIELD)?.range;
+        let state = state_word.calculate(Opcode::And, Range::exactly(u8::MAX.into()));
+        self.set(at, path, entity, STATE_FIELD, Value::number(state))?;
+        for field in self.future.controllers_words().map(|word| word as u8) {
+            // What others write is joined with what is there already.
+            let kept = entity.is_self.then(|| path.words[usize::from(field)]);
+            let either = self.any_of(kept.into_iter().chain([Value::ZERO]).collect());
+            self.set(at, path, entity, field, either)?;
+        }
+        Ok(())
     }
 
     pub(super) fn set(

@@ -75,7 +75,9 @@ impl<'i> Inquiry<'i, '_> {
         }
         let can_grow = outlook.spawners().any(|at| self.place(at) == pile.signature.place);
         // What a host places through an export is its own affair, unless such entities are meant to end.
-        let is_placed = !first.is_in_update && !outlook.may_release_new(oldest.kind());
+        // So is a kind that is left to grow to its `max`.
+        let has_max = self.legend.program.home_of(oldest.kind()).most.is_some();
+        let is_placed = (has_max || !first.is_in_update) && !outlook.may_release_new(oldest.kind());
         self.leak(pile, &doomed, false).filter(|_| can_grow && !is_placed)
     }
 
@@ -98,10 +100,15 @@ impl<'i> Inquiry<'i, '_> {
         let (&(first, oldest), &(last, _)) =
             leaked.first().zip(leaked.last()).filter(|_| is_spread_out(leaked))?;
         let (world, size) = (self.run.world(), leaked.len());
-        let (frame, capacity) = (world.frame(), world.pool().capacity());
+        let (frame, pool) = (world.frame(), world.pool());
+        let home = pool.home_of(oldest.kind());
+        let slots = self.legend.program.pools().nth(home.pool.into())?.capacity;
+        let most = home.most.filter(|&most| most < slots);
+        let capacity = most.unwrap_or(slots);
+        let has_filled =
+            world.totals().peak_live == pool.capacity() || !pool.has_room_for(oldest.kind());
         let is_growing = frame - last.frame <= frame / 4 && !is_presumed;
-        let evidence = if world.totals().peak_live == capacity && size >= usize::from(capacity / 4)
-        {
+        let evidence = if has_filled && size >= usize::from(capacity / 4) {
             Evidence::Plain
         } else if is_growing && size >= LARGE.min((capacity / 4).into()) {
             Evidence::Growing
@@ -113,13 +120,21 @@ impl<'i> Inquiry<'i, '_> {
         } else {
             "nothing will release"
         };
+        let limit = if most.is_some() { "under a `max`" } else { "in a pool" };
         let details = format!(
-            "by frame {frame} this line has spawned {size} that {fate}, in a pool of {capacity}"
+            "by frame {frame} this line has spawned {size} that {fate}, {limit} of {capacity}"
         );
         let mut finding =
             self.finding(pile.signature.clone(), &details, first.frame, first.at?, oldest);
         // The frame is that of its spawn, when it had no state yet.
         finding.incident = finding.incident.in_state(0, self.legend);
-        Some(Suspect { finding, entity: oldest.id(), size, evidence, is_presumed })
+        Some(Suspect {
+            finding,
+            entity: oldest.id(),
+            size,
+            room: capacity.into(),
+            evidence,
+            is_presumed,
+        })
     }
 }

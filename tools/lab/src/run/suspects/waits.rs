@@ -34,10 +34,14 @@ fn hindrance(entity: Entity<'_>, actor: &Actor) -> Option<(Hindrance, Evidence)>
 impl<'i> Inquiry<'i, '_> {
     /// Those that might be waiting: each in a `wait until`, and one in each state, in case that does nothing but test.
     pub(super) fn waiters(&self) -> Vec<Entity<'i>> {
-        let hidden = self.legend.declared_words()..self.legend.program.shape().slot_words.into();
+        let hidden = |it: Entity<'_>| {
+            let own = self.legend.own_words(it.kind());
+            let first = own.map_or_else(|| self.legend.declared_words(), |own| own.end);
+            first..self.run.world().pool().slot_words(it.slot()).into()
+        };
         // A wait's countdown is among the hidden words, and `wait until` keeps it at 1.
         let is_due =
-            |it: Entity<'_>| hidden.clone().any(|word| it.get(Field::<i32>::at(word as u8)) == 1);
+            |it: Entity<'_>| hidden(it).any(|word| it.get(Field::<i32>::at(word as u8)) == 1);
         let mut states = HashSet::new();
         let live =
             self.run.world().pool().live().filter(|it| self.legend.controller(it.kind()).is_some());
@@ -54,7 +58,14 @@ impl<'i> Inquiry<'i, '_> {
             (self.signature(Class::Stuck, what, test.at), self.run.world().frame());
         let signature = Some(signature).filter(self.is_open)?;
         let finding = self.finding(signature, &self.reason(test), frame, test.at, entity);
-        Some(Suspect { finding, entity: entity.id(), size: 1, evidence, is_presumed: false })
+        Some(Suspect {
+            finding,
+            entity: entity.id(),
+            size: 1,
+            room: 1,
+            evidence,
+            is_presumed: false,
+        })
     }
 
     pub(super) fn stuck_scripts(&self) -> Vec<Suspect> {
@@ -70,6 +81,7 @@ impl<'i> Inquiry<'i, '_> {
                 finding,
                 entity: Ref::NONE,
                 size: 1,
+                room: 1,
                 evidence: Evidence::Plain,
                 is_presumed: false,
             };
@@ -79,18 +91,26 @@ impl<'i> Inquiry<'i, '_> {
     }
 
     fn reason(&self, Hindrance { source, range, .. }: Hindrance) -> String {
-        let named = |variables: &[Variable<'_>], word: u16, prefix: &str| {
-            let variable = variables.iter().rfind(|it| it.symbol.index <= word)?;
+        let named = |variable: &Variable<'_>, prefix: &str| {
             let symbol = variable.symbol;
             let show =
                 |word| self.legend.named(symbol.value_type, variable.group_id(), word).to_string();
             let part = if symbol.words > 1 { "an element of " } else { "" };
-            Some(format!("{part}{prefix}`{}` stays {}", symbol.name(), values(range, show)))
+            format!("{part}{prefix}`{}` stays {}", variable.name(), values(range, show))
+        };
+        // The range is that of a whole word, which says little of a field that is packed into it.
+        let is_at = |variable: &Variable<'_>, word: u16| {
+            variable.extent().contains(&usize::from(word)) && variable.symbol.first_bit.is_none()
         };
         let number = |word| self.legend.scalar(ValueType::I32, word).to_string();
         let reason = match source {
-            Source::Global(word) => named(&self.legend.globals, word, ""),
-            Source::Field(word) => named(&self.legend.fields, word.into(), "the field "),
+            Source::Global(word) => {
+                self.legend.globals.iter().find(|it| is_at(it, word)).map(|it| named(it, ""))
+            }
+            Source::Field { kind, field } => {
+                let found = self.legend.fields_of(kind).find(|it| is_at(it, field.into()));
+                found.map(|it| named(it, "the field "))
+            }
             Source::Count => Some(format!("the count of entities stays {}", values(range, number))),
             Source::Alive if range.low == 0 => {
                 Some("the entity that it asks after is gone".to_owned())
