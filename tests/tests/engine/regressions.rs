@@ -283,3 +283,15 @@ fn a_cast_tests_a_ref_that_has_the_type_already() {
         assert_eq!(first_global(&text, 0), expected, "{change}");
     }
 }
+
+#[test]
+fn a_recursion_leaves_the_registers_to_a_caller_that_needs_them() {
+    let text = "global n: i32;
+        fn sum(n: i32) -> i32 max 90 { if n == 0 { return 0; } n + sum(n - 1) }
+        start {
+            let ones = [1 + random(1); 50];
+            let twos = [2 + random(1); 50];
+            n = sum(89) + ones[random(50)] + twos[random(50)];
+        }";
+    assert_eq!(first_global(text, 0), 4008);
+}

@@ -42,6 +42,10 @@ impl Refusal {
         matches!(self.0, Excess::Instructions)
     }
 
+    pub fn is_for_registers(&self) -> bool {
+        matches!(self.0, Excess::Registers)
+    }
+
     pub fn diagnose(self, files: &[Source]) -> Diagnostics {
         let (message, help) = match self.0 {
             Excess::Registers => (

@@ -56,9 +56,22 @@ const MOST_DEPTH: usize = 128;
 /// The image of a checked program.
 pub(crate) fn generate(program: &Program, files: &[Source]) -> Result<Vec<u8>, Diagnostics> {
     let attempt = |aim| Unit::compile(program, aim, None).and_then(|unit| unit.package(files));
-    let image = attempt(Aim::Speed)
-        .or_else(|refusal| if refusal.is_for_length() { attempt(Aim::Size) } else { Err(refusal) });
-    image.map(|(image, _)| image).map_err(|refusal| refusal.diagnose(files))
+    fitted(program, attempt).map(|(image, _)| image).map_err(|refusal| refusal.diagnose(files))
+}
+
+/// Aims for speed, and then for whatever that has run out of.
+fn fitted<T>(program: &Program, attempt: impl Fn(Aim) -> Result<T, Refusal>) -> Result<T, Refusal> {
+    let recurses = program.functions.iter().any(|function| function.most_calls.is_some());
+    let made = match attempt(Aim::Speed) {
+        Err(refusal) if refusal.is_for_length() => attempt(Aim::Size),
+        made => made,
+    };
+    match made {
+        Err(refusal) if recurses && refusal.is_for_registers() => {
+            attempt(Aim::Registers).or(Err(refusal))
+        }
+        made => made,
+    }
 }
 
 /// The same, with nothing inlined and a register for each variable while it is in scope.
@@ -76,6 +89,8 @@ pub(crate) fn generate_for_stepping(
 enum Aim {
     Speed,
     Size,
+    /// As `Size`, and no recursion keeps its stack in registers.
+    Registers,
 }
 
 /// A variable that a debugger can see.

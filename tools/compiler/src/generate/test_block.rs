@@ -5,7 +5,7 @@
 
 use super::code::{Code, Kind, Operation, Value};
 use super::lower::{Lowering, RESUME_SHIFT};
-use super::{Aim, Excess, Refusal, Unit, optimise, waits};
+use super::{Excess, Refusal, Unit, fitted, optimise, waits};
 use crate::testing::TestImage;
 use crate::tree::{Body, Export, FIRST_FIELD, Location, Program, Signature, Test};
 use crate::{Diagnostics, Source};
@@ -38,9 +38,7 @@ pub(crate) fn generate_test(
         let waits = unit.test(&test.body, first_hidden, export)?;
         Ok::<_, Refusal>((unit.package(files)?.0, waits))
     };
-    let (image, waits) = attempt(Aim::Speed)
-        .or_else(|refusal| if refusal.is_for_length() { attempt(Aim::Size) } else { Err(refusal) })
-        .map_err(|refusal| refusal.diagnose(files))?;
+    let (image, waits) = fitted(&program, attempt).map_err(|refusal| refusal.diagnose(files))?;
     let global = |field: u8| first_hidden as u16 + u16::from(field);
     let (is_waiting, latest_wait) = (global(STATE_FIELD), global(LATEST_WAIT_FIELD));
     Ok(TestImage { image, export, is_waiting, latest_wait, waits })

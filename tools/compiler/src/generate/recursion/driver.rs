@@ -5,7 +5,7 @@
 
 use super::Shared;
 use crate::generate::code::{Code, Origin, Temporary, Value};
-use crate::generate::{Excess, Unit};
+use crate::generate::{Aim, Excess, Unit};
 use crate::tree::{Function, Location};
 use camwheel_vm::instruction::{Opcode, Operand};
 
@@ -80,9 +80,9 @@ impl Unit<'_> {
         let count = frame_words + u32::from(shared.receiver.is_some());
         let mut stack = Columns { address: 0, length: most_calls - 1, count };
         let stack_words = stack.count * stack.length;
-        let is_in_globals = stack_words > 0
-            && u32::from(self.functions[routine].routine.end_register) + stack_words
-                > END_OF_STACK_REGISTERS;
+        let end = u32::from(self.functions[routine].routine.end_register) + stack_words;
+        let is_in_globals =
+            stack_words > 0 && (end > END_OF_STACK_REGISTERS || self.aim == Aim::Registers);
         if is_in_globals {
             stack.address = self.next_address();
             self.reserve_globals(stack_words)?;
