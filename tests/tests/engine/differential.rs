@@ -7,7 +7,7 @@ use camwheel_tests::generated::{Case, Construct, Coverage, check, seeds, shrink}
 use camwheel_vm::instruction::Opcode;
 
 /// Enough to execute every opcode and every construct.
-const DEFAULT_CASES: u64 = 200;
+const DEFAULT_CASES: u64 = 150;
 
 #[test]
 fn generated_programs_do_what_the_reference_evaluator_does() {

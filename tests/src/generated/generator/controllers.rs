@@ -13,7 +13,7 @@ fn names(controller: &Controller) -> Vec<StateName> {
 
 impl Generator<'_, '_> {
     pub(super) fn outline_controllers(&mut self) {
-        for index in 0..self.between(0, self.size.behaviours) as u8 {
+        for index in 0..self.extras(self.size.behaviours) as u8 {
             let state = |step| State {
                 name: Some(StateName(FIRST_SHARED_STATE + 2 * index + step)),
                 ..State::default()

@@ -27,7 +27,7 @@ impl Generator<'_, '_> {
         self.program.schedule = self.pick(&["", "fair", "swap_last", "oldest_first", "by_slot"]);
         // The script is drawn late, so its bytes are set aside before a large program can use them up.
         let script_bytes = self.bytes.bytes(self.bytes.len() / 16).unwrap_or_default();
-        self.own_types = self.several(0, 3, |it| it.pick(&STRUCTS));
+        self.own_types = (0..self.extras(3)).map(|_| self.pick(&STRUCTS)).collect();
         let enums = self.several(0, 2, |it| it.pick(&ENUMS));
         self.own_types.extend(enums);
         self.outline_controllers();
@@ -69,13 +69,13 @@ impl Generator<'_, '_> {
             if home == Home::Global && self.chance(20) {
                 self.add(home, Type::I32, vec![70], |_| {});
             }
-            for _ in 0..self.between(1, 7) {
+            for _ in 0..self.between(1, self.size.variables) {
                 is_packed ^= home == Home::Field && self.chance(25);
                 let (of, dimensions) = self.stored_shape(is_packed);
                 self.add(home, of, dimensions, |it| it.is_packed = is_packed);
             }
         }
-        for _ in 0..self.between(0, 6) {
+        for _ in 0..self.between(0, self.size.variables - 1) {
             let home =
                 self.pick(&[Home::Const, Home::Const, Home::Input, Home::Param, Home::Option]);
             let is_table = matches!(home, Home::Const | Home::Param);

@@ -20,7 +20,7 @@ impl Generator<'_, '_> {
                 self.fill_next(|_| Block::new());
             }
         }
-        for _ in 0..self.between(0, self.size.tasks) {
+        for _ in 0..self.extras(self.size.tasks) {
             let always_waits = self.chance(65);
             self.outline_function(Function { is_task: true, always_waits, ..Function::default() });
             self.fill_next(|it| Vec::from_iter(always_waits.then(|| it.sure_wait())));

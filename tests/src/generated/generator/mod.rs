@@ -38,6 +38,8 @@ const SMALL_BYTES: usize = 4096;
 /// The most that a program has of each thing.
 #[derive(Clone, Copy)]
 struct Size {
+    /// Of fields, of globals and of the rest, apart from those that every program has.
+    variables: usize,
     controllers: usize,
     behaviours: usize,
     /// In a controller, apart from `else`.
@@ -49,21 +51,26 @@ struct Size {
     /// Of blocks within blocks.
     depth: usize,
     frames: usize,
+    /// The percentage of programs that may have behaviours, and likewise tasks, or structs.
+    breadth: usize,
 }
 
 impl Size {
     const FULL: Self = Self {
+        variables: 7,
         controllers: 3,
         behaviours: 2,
         states: 4,
         functions: 4,
-        tasks: 3,
+        tasks: 4,
         statements: 7,
         depth: 3,
         frames: 24,
+        breadth: 80,
     };
     /// A fuzzer changes one place at a time, and pays for compiling all the rest again.
     const SMALL: Self = Self {
+        variables: 3,
         controllers: 1,
         behaviours: 1,
         states: 2,
@@ -72,6 +79,7 @@ impl Size {
         statements: 2,
         depth: 2,
         frames: 10,
+        breadth: 40,
     };
 }
 
@@ -169,6 +177,11 @@ impl Generator<'_, '_> {
 
     fn several<T>(&mut self, least: usize, most: usize, make: impl Fn(&mut Self) -> T) -> Vec<T> {
         (0..self.between(least, most)).map(|_| make(self)).collect()
+    }
+
+    /// How many a program has of something that many lack.
+    fn extras(&mut self, most: usize) -> usize {
+        if self.chance(self.size.breadth) { self.between(0, most) } else { 0 }
     }
 
     fn shuffle<T>(&mut self, items: &mut [T]) {
