@@ -2,10 +2,13 @@
 
 macro_rules! constructs {
     ($($name:ident),+ $(,)?) => {
+        /// Something that the generated programs must between them execute.
+        #[allow(missing_docs, reason = "the names say it")]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Construct { $($name),+ }
 
         impl Construct {
+            /// Every one of them.
             pub const ALL: &[Self] = &[$(Self::$name),+];
         }
     };
