@@ -140,7 +140,7 @@ static void follow_hero(const camwheel_moves *moves, void *user) {
 static int32_t global(camwheel *engine, const char *name) {
     camwheel_item item;
     int32_t value = 0;
-    CHECK(camwheel_find(engine, CAMWHEEL_GLOBAL, name, &item) && camwheel_get(engine, CAMWHEEL_NONE, item, 0, &value));
+    CHECK(camwheel_find(engine, CAMWHEEL_GLOBAL, name, &item) && camwheel_get(engine, item, CAMWHEEL_NONE, 0, &value));
     return value;
 }
 

@@ -76,6 +76,10 @@ pub fn spelling(random: &mut Rng) -> String {
         (born, recent[born % 4]) = (born + 1, e);
         (e.id, e.hp, e.pace, e.mood, e.state) = (born, random(3), 1 + random(3), Mood.CALM, Hunter.Hunting);
     } }";
+    // Left at zero, the nest's mood could be a spare member, which the next spelling may lack.
+    let calming =
+        if common.contains("mood") { "before { self.mood = Mood.CALM; } state" } else { "state" };
+    let nest = nest.replace("state Laying", &format!("{calming} Laying"));
     let parts = [
         &format!("pool {};", [random.u16(12..16), random.u16(12..70)][random.usize(..2)]),
         &format!("pool Woods {};", random.u16(12..20)),
@@ -90,7 +94,7 @@ pub fn spelling(random: &mut Rng) -> String {
         "task rest(naps: i32) { for nap in 0..naps max 4 { wait 2; emit say(nap); } }",
         "goal \"hunters die\" for e in Hunter within 200 { false }",
         &hunter,
-        nest,
+        &nest,
     ];
     let spare = [
         "global extra: [u8; 70];",

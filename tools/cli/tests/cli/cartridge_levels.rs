@@ -245,3 +245,26 @@ fn the_help_says_what_is_ours() {
         assert!(help.contains(phrase), "{help}");
     }
 }
+
+/// The first release took it from this cartridge, in frame 8.
+#[test]
+fn a_version_1_snapshot_of_a_cartridge_opens_by_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.gba", room_cartridge().bytes);
+    sandbox.write(
+        "s",
+        std::fs::read(camwheel_tests::workspace_path(
+            "tools/cli/tests/cli/version-1/cartridge.snapshot",
+        ))
+        .unwrap(),
+    );
+    let run = |flags: &str| {
+        sandbox
+            .run(&format!("run game.gba --frames 20 --no-autopilot --check --json {flags}"))
+            .succeeds()
+            .json()
+    };
+    let (resumed, unbroken) = (run("--resume s"), run(""));
+    assert_eq!([&resumed["live"], &resumed["spawned"]], [&unbroken["live"], &unbroken["spawned"]]);
+    assert_eq!(resumed["carried"][0]["what"], "dropped_global");
+}
