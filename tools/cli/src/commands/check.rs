@@ -173,6 +173,7 @@ fn print_slot(pool: &PoolLayout, console: &mut dyn Console) -> Result {
             let place = controller.largest_wait.iter().map(|line| format!(", at {line}"));
             let place = String::from_iter(place);
             writeln!(console, "  {:>4}  a countdown{kept}{place}", controller.wait_bytes)?;
+            print_fields(&controller.waiting_variables, console)?;
         }
     }
     Ok(())

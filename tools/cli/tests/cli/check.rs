@@ -178,6 +178,8 @@ fn a_slot_is_its_fields_its_goals_and_its_largest_wait() {
     assert_eq!(bytes, [12, 8, 12, 4, 48]);
     assert_eq!([0, 1, 2].map(|at| &pool["controllers"][at]["wait_bytes"]), [0, 4, 12]);
     assert_eq!(pool["sized_by"], "Patient");
+    let kept = ["a", "b"].map(|name| json!({ "name": name, "type": "i32", "bits": 32 }));
+    assert_eq!(pool["controllers"][2]["waiting_variables"], json!(kept));
     assert_eq!(pool["controllers"][2]["largest_wait"]["line"], 7);
     let text = sandbox.run("check a.ctl --slots").succeeds().stdout;
     for part in

@@ -1,8 +1,8 @@
 //! What fills a slot. It is read from the symbols and the code, so a stripped image tells it too.
 
-use std::ops::Range;
+use std::{cmp::Reverse, ops::Range};
 
-use camwheel_runtime::slot_bytes;
+use camwheel_runtime::{SymbolClass, slot_bytes};
 use camwheel_vm::{
     CodeIndex, FIRST_FIELD,
     image::{Image, Occasion},
@@ -49,12 +49,14 @@ pub struct ControllerLayout {
     pub fields: Vec<FieldSize>,
     /// A countdown, and the variables that its largest wait keeps.
     pub wait_bytes: usize,
+    /// Those variables.
+    pub waiting_variables: Vec<FieldSize>,
     /// That wait, if it keeps any and the image is not stripped.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub largest_wait: Option<Line>,
 }
 
-/// The room that a field takes.
+/// The room that a field or a waiting variable takes.
 #[derive(Clone, Debug, Serialize)]
 pub struct FieldSize {
     /// Without its controller's.
@@ -67,6 +69,25 @@ pub struct FieldSize {
 }
 
 impl FieldSize {
+    /// From `NAME:TYPE:LENGTHS`.
+    fn of_kept(note: &str) -> Self {
+        let mut parts = note.split(':');
+        let [name, element, lengths] = [(); 3].map(|()| parts.next().unwrap_or_default());
+        let name = match (name, name.strip_suffix("..")) {
+            ("<", _) => "(turns left of a loop)".to_owned(),
+            ("?" | "", _) => "(a value on the way)".to_owned(),
+            (_, Some(counter)) => format!("(the last {counter})"),
+            _ => name.to_owned(),
+        };
+        let lengths = lengths.rsplit('x').filter_map(|length| length.parse().ok());
+        let word = Self { name, signature: element.to_owned(), bits: u32::BITS };
+        lengths.fold(word, |inner, length: u32| Self {
+            signature: format!("[{}; {length}]", inner.signature),
+            bits: inner.bits.saturating_mul(length),
+            ..inner
+        })
+    }
+
     fn of(field: &Variable<'_>) -> Self {
         let (name, symbol) = (field.name(), field.symbol);
         let each = symbol.first_bit.map_or(u32::BITS, |_| symbol.value_type.bits().into());
@@ -101,12 +122,13 @@ pub(super) fn pools(legend: &Legend<'_>, controllers: &[Bound]) -> Vec<PoolLayou
             let is_its_own = Instruction(image.code[at]).entity().is_none();
             is_its_own && word >= own_end && !is_in_a_method(image, start, at)
         });
-        let last_kept = kept.min_by_key(|&(_, word)| std::cmp::Reverse(word));
+        let last_kept = kept.min_by_key(|&(_, word)| Reverse(word));
         ControllerLayout {
             name: name.to_owned(),
             field_bytes: (own_end - shared_end) * WORD_BYTES,
             fields: own.iter().map(FieldSize::of).collect(),
             wait_bytes: last_kept.map_or(0, |(_, word)| word + 1 - own_end) * WORD_BYTES,
+            waiting_variables: waiting_variables(image, name),
             largest_wait: last_kept
                 .filter(|&(_, word)| word > own_end)
                 .and_then(|(at, _)| legend.debug.line(CodeIndex(at as u16)))
@@ -132,6 +154,20 @@ pub(super) fn pools(legend: &Legend<'_>, controllers: &[Bound]) -> Vec<PoolLayou
         }
     });
     pools.collect()
+}
+
+/// What a controller's largest wait keeps, as the image's notes for snapshots tell it.
+fn waiting_variables(image: &Image<'_>, controller: &str) -> Vec<FieldSize> {
+    let notes = image.symbols().filter(|symbol| symbol.class == SymbolClass::Layout);
+    let heading = format!("c {controller} ");
+    let own = (notes.flat_map(|symbol| symbol.signature().lines()))
+        .skip_while(|line| !line.starts_with(&heading))
+        .skip(1)
+        .take_while(|line| !line.starts_with("c "));
+    let waits = own.filter_map(|line| line.strip_prefix("w "));
+    let kept = waits.map(|wait| Vec::from_iter(wait.split(' ').skip(2).map(FieldSize::of_kept)));
+    let bits = |kept: &Vec<FieldSize>| kept.iter().map(|it| u64::from(it.bits)).sum::<u64>();
+    kept.min_by_key(|kept| Reverse(bits(kept))).unwrap_or_default()
 }
 
 /// The word after the last of some fields, or `least`.
