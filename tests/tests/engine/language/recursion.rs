@@ -157,6 +157,10 @@ fn a_small_stack_takes_no_state_and_a_large_one_must_fit_the_globals() {
     let barrels = |pool: u32| BARRELS.replace("pool 12", &format!("pool {pool}"));
     assert_eq!(said(&barrels(5445), 1), said(BARRELS, 1));
     assert!(refusal(&barrels(5446)).contains("lower its `max`"));
+    // A controller's own `max` is all that a loop over it can list.
+    let few = barrels(5446).replace("controller Barrel", "controller Barrel max 5");
+    assert_eq!(said(&few, 1), said(BARRELS, 1));
+    assert_eq!(load(&image(&few)).shape().global_words, 12 * 5);
 }
 
 /// Writes the functions of a cycle. `#` follows the name of each, and `@` that of the head where it is called.

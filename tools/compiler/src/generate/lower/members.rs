@@ -148,7 +148,11 @@ impl<'p> Lowering<'_, 'p> {
     }
 
     /// The most entities of these kinds that can be alive at once.
-    fn most_entities(&self, _kinds: &Kinds) -> u32 {
-        self.unit.program.capacity().into()
+    fn most_entities(&self, kinds: &Kinds) -> u32 {
+        let reach = match kinds {
+            Kinds::Only(kinds) => self.unit.homes.reach(kinds),
+            Kinds::All => None,
+        };
+        reach.map_or(self.unit.program.capacity(), |reach| reach.most).into()
     }
 }
