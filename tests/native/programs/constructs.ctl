@@ -7,7 +7,7 @@ packed entity { heat: i8, is_lit: bool, marks: [u8; 6], bits: [bool; 40], depth:
 input spark: bool;
 global total: i32;
 
-const STEPS: [i8; 5] = [3, -1, 4, -1, 5];
+const STEPS: [[i8; 5]; 5] = [[3, -1, 4, -1, 5]; 5];
 const ACTIONS = [cool, warm, spread];
 
 fn act(number: u8) max 8 {
@@ -15,7 +15,7 @@ fn act(number: u8) max 8 {
     ACTIONS[number]();
     self.bits[random(40)] = self.heat < 0;
 }
-fn cool() { self.heat -= STEPS[random(5)]; }
+fn cool() { self.heat -= STEPS[random(5)][random(5)]; }
 fn warm() { self.heat += 100; if random(3) == 0 { act(random(3)); } }
 fn spread() { for i in 0..2 { if self.bits[random(40)] { act(i); } } }
 

@@ -82,20 +82,20 @@ fn a_bad_index_is_told_as_the_source_has_it() {
         ("self.bytes[n] += 1;", 7),
         ("if self.few[n] { log(\"set\"); }", 3),
         ("self.grid[1][n] = 1;", 3),
-        ("log(\"{}\", TABLE[n]);", 5),
+        ("log(\"{}\", TABLE[n]);", 25),
     ];
     for (statement, length) in uses {
         let source = |index: i32| {
             format!(
                 "packed entity {{ few: [bool; 3], bytes: [i8; 7], grid: [[u8; 3]; 2] }} global n: i32;
-                 const TABLE: [u8; 5] = [1, 2, 3, 4, 5];
+                 const TABLE: [u8; 25] = [1; 25];
                  start {{ n = {index}; let _ = spawn(A); }} controller A {{ state S {{ {statement} }} }}"
             )
         };
         said(&source(length - 1), 1);
         // Eight times the last is zero, in 32 bits.
         for index in [length, -1, 1 << 29] {
-            let plain = source(index).replace("packed", "").replace("[u8; 5]", "[i32; 5]");
+            let plain = source(index).replace("packed", "").replace("[u8; 25]", "[i32; 25]");
             let cause = |source: &str| fault(source).lines().next().unwrap().to_owned();
             assert_eq!(cause(&source(index)), cause(&plain));
             assert!(cause(&plain).contains(&index.to_string()));
@@ -123,6 +123,24 @@ fn a_narrow_table_gives_back_every_value() {
         let flat = values.replace(',', ";");
         assert_eq!(said(&source, 0), format!("{flat}; [{values}]; [{values}]"));
     }
+}
+
+#[test]
+fn a_table_is_packed_if_that_saves_sixteen_words() {
+    let words = |(element, length): (&str, u32)| {
+        let source =
+            format!("const T = [{element}; {length}]; input n: u8; start {{ let _ = T[n]; }}");
+        load(&image(&source)).image().tables.len()
+    };
+    let tables = [
+        ("true", 16),
+        ("true", 17),
+        ("1 as u8", 21),
+        ("1 as u8", 22),
+        ("1 as i16", 31),
+        ("1 as i16", 32),
+    ];
+    assert_eq!(tables.map(words), [16, 1, 21, 6, 31, 16]);
 }
 
 /// The instructions that a statement adds to a controller.

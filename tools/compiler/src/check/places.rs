@@ -2,6 +2,8 @@
 
 use std::{mem, slice};
 
+use camwheel_vm::ValueType;
+
 use super::arrays::Words;
 use super::constants::Known;
 use super::declarations::Symbol;
@@ -12,7 +14,7 @@ use super::{Checker, fold};
 use crate::limits::MAX_TABLE_WORDS;
 use crate::source::Span;
 use crate::syntax::ast::{Form, Name, Operator, Term};
-use crate::tree::{Action, Base, Block, Expression, Index, LocalId, Packing, Place};
+use crate::tree::{Action, Base, Block, Expression, Index, LocalId, Packing, Place, Variable};
 
 /// A place, with all that is known about it.
 pub struct Located {
@@ -230,13 +232,13 @@ impl<'a> Checker<'a> {
         Some(fold::sequence(setup, Expression::Read(located.into_place())))
     }
 
-    /// Gives room in the tables to the leaves of a constant that these places lie in. A narrow leaf is packed.
+    /// Gives room in the tables to the leaves of a constant that these places lie in.
     pub(super) fn place_table(&mut self, located: &mut Located, span: Span) -> Option<()> {
         let Some((constant, known)) = located.table.take() else { return Some(()) };
         let leaves = self.variables(known.ty, None, 0);
         for place in &mut located.places {
             let leaf = &leaves[leaves.partition_point(|leaf| leaf.end() <= place.offset)];
-            let (stored_as, tables) = (leaf.scalar.stored_as, &mut self.program.tables);
+            let (stored_as, tables) = (table_type(leaf), &mut self.program.tables);
             let (width, skipped) = (stored_as.bits(), place.offset - leaf.offset);
             let offsets = &mut self.declared.constants[constant].table_offsets;
             place.offset = *offsets.entry(leaf.offset).or_insert_with(|| {
@@ -360,4 +362,13 @@ impl<'a> Checker<'a> {
         let stored_as = located.ty.stored_as;
         Some(Action::Update(located.into_place(), operator, right.expression, stored_as, risk))
     }
+}
+
+/// What a table holds a leaf's values as. A packed one takes five more instructions at each place that reads it, so a
+/// short one would make the image both larger and slower.
+fn table_type(leaf: &Variable) -> ValueType {
+    const LEAST_WORDS_SAVED: u32 = 16;
+    let (values, stored_as) = (leaf.words(), leaf.scalar.stored_as);
+    let saved = values - stored_as.words_spanned(Some(0), values);
+    if saved >= LEAST_WORDS_SAVED { stored_as } else { ValueType::I32 }
 }
