@@ -34,6 +34,7 @@ int main(void) {
     camwheel_item gun;
     int32_t value = 0;
     CHECK(camwheel_attach(engine, &host, NULL) && camwheel_start(engine));
+    CHECK(TOWERS_PRIVATE_MODE_DOWN == 1);
     towers_listen(engine, &listener);
     turret = camwheel_spawn(engine, TOWERS_KIND_TURRET);
     shot = camwheel_spawn(engine, TOWERS_KIND_SHOT_2);

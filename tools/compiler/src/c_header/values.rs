@@ -29,14 +29,17 @@ impl Generator<'_> {
         let groups = &self.program.groups;
         self.group_types = vec![String::new(); groups.len()];
         let last_of_name: HashMap<_, _> = groups.iter().map(|it| &it.name).zip(0..).collect();
-        for (index, group) in by_precedence(groups.iter().enumerate(), |(_, it)| it.is_hidden) {
-            let name = self.names.item(&[&group.name]);
+        for (index, group) in groups.iter().enumerate() {
+            // What a module keeps to itself must not take a name from the host.
+            let written =
+                format!("{}{}", if group.is_hidden { "private." } else { "" }, group.name);
+            let name = self.names.item(&[&written]);
             if group.is_own_type {
-                self.enumeration(index, &name);
+                self.enumeration(index, &written, &name);
             } else {
                 let base = plain_type(group.stored_as);
                 self.item(&group.documentation, &format!("typedef {base} {name};"));
-                group.members.iter().for_each(|it| self.define(&[&group.name, &it.name], it));
+                group.members.iter().for_each(|it| self.define(&[&written, &it.name], it));
             }
             self.group_types[index] = name;
             // The tools take a name to mean the last group that has it.
@@ -47,10 +50,10 @@ impl Generator<'_> {
         }
     }
 
-    fn enumeration(&mut self, index: usize, name: &str) {
+    fn enumeration(&mut self, index: usize, written: &str, name: &str) {
         let group = &self.program.groups[index];
         let members = Vec::from_iter(group.members.iter().map(|member| {
-            let name = self.names.constant(&[&group.name, &member.name]);
+            let name = self.names.constant(&[written, &member.name]);
             self.enumerators.entry((index, member.value)).or_insert_with(|| name.clone());
             let value = literal(ValueType::I32, member.value);
             let lines = format!("{}{name} = {value}", comment(&member.documentation));
