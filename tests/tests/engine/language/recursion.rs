@@ -73,6 +73,36 @@ fn a_chain_of_explosions_reaches_each_barrel_once() {
 }
 
 #[test]
+fn a_run_that_goes_back_from_a_fault_deep_in_a_recursion_is_as_it_was() {
+    let image = image(
+        "global total: i32; input divisor: i32;
+         fn sum(n: i32) -> i32 max 500 { if n == 0 { return 9 / divisor; } n + sum(n - 1) }
+         start { let _ = spawn(A); } controller A { state S { total += sum(random(400) + 1); } }
+         invariant \"a check may recurse too\" { sum(300) > 0 }",
+    );
+    let mut words = vec![0; state_words(load(&image).shape())];
+    let mut engine = Engine::new(load(&image), &mut words, ()).unwrap();
+    let step = |engine: &mut Engine<'_, ()>, divisor: i32| {
+        engine.world().set(Global::at(1), divisor);
+        engine.step(&mut ()).map(|()| engine.hash()).ok()
+    };
+    engine.start(&mut ()).unwrap();
+    step(&mut engine, 1).unwrap();
+    let (mut checkpoint, mut bytes) =
+        (vec![0; engine.checkpoint_words()], vec![0; engine.snapshot_bytes()]);
+    engine.checkpoint(&mut checkpoint).unwrap();
+    let snapshot = engine.snapshot(&mut bytes).unwrap();
+    let expected = step(&mut engine, 1).unwrap();
+
+    assert_eq!(step(&mut engine, 0), None);
+    engine.roll_back(&checkpoint).unwrap();
+    assert_eq!(step(&mut engine, 1), Some(expected));
+    assert_eq!(step(&mut engine, 0), None);
+    engine.restore(snapshot).unwrap();
+    assert_eq!(step(&mut engine, 1), Some(expected));
+}
+
+#[test]
 fn a_disassembly_with_two_routines_of_one_name_assembles_again() {
     let image = image(
         "global n: i32; fn a() max 9 { if n < 5 { b(); } } fn b() { for i in 0..2 { n += 1; a(); } }
