@@ -129,18 +129,12 @@ fn a_narrow_table_gives_back_every_value() {
 fn a_table_is_packed_if_that_saves_sixteen_words() {
     let words = |(element, length): (&str, u32)| {
         let value = if element == "bool" { "true" } else { "1" };
-        let source =
-            format!("const T: [{element}; {length}] = [{value}; {length}]; input n: u8; start {{ let _ = T[n]; }}");
+        let source = format!(
+            "const T: [{element}; {length}] = [{value}; {length}]; input n: u8; start {{ let _ = T[n]; }}"
+        );
         load(&image(&source)).image().tables.len()
     };
-    let tables = [
-        ("bool", 16),
-        ("bool", 17),
-        ("u8", 21),
-        ("u8", 22),
-        ("i16", 31),
-        ("i16", 32),
-    ];
+    let tables = [("bool", 16), ("bool", 17), ("u8", 21), ("u8", 22), ("i16", 31), ("i16", 32)];
     assert_eq!(tables.map(words), [16, 1, 21, 6, 31, 16]);
 }
 
