@@ -88,6 +88,20 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
         self.world.pool().find(entity).map(|(entity, _)| entity.words)
     }
 
+    #[inline(always)]
+    fn entity_of_first_pool(&self, entity: Ref) -> Option<&'a Window> {
+        self.world.pool().first.window_as_first(entity)
+    }
+
+    #[inline(always)]
+    fn is_alive_in_first_pool(&self, entity: Ref) -> Option<bool> {
+        let pool = self.world.pool();
+        match pool.first.window_as_first(entity) {
+            Some(words) => Some(pool.holds(words, pool.first.live, entity)),
+            None => pool.division().is_none().then_some(false),
+        }
+    }
+
     #[inline(never)]
     fn spawn(&mut self, kind: u16) -> Ref {
         self.context().spawn(kind).map_or(Ref::NONE, Entity::id)

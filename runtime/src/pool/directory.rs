@@ -36,11 +36,15 @@ pub(super) enum Header {
     Current,
     /// The turns that it has offered there.
     Turns,
-    /// A kind that it has found to be of that pool and to have no `max`, or -1.
-    FreeKind,
+    /// The kind that it last found to be of that pool, or -1.
+    KnownKind,
+    /// Where that kind's tally is, or -1 if it has no `max`.
+    KnownTally,
 }
 
-const HEADER_WORDS: usize = Header::FreeKind as usize + 1;
+/// A word that holds -1, as it is read.
+pub(super) const NOWHERE: usize = u32::MAX as usize;
+const HEADER_WORDS: usize = Header::KnownTally as usize + 1;
 
 /// One pool: its [`Word`]s, then the marks of its schedule.
 #[derive(Clone, Copy)]
@@ -215,10 +219,33 @@ impl<'a> Directory<'a> {
     /// The tally of a kind's controller, if it has one and the program has pools or a `max`.
     #[inline]
     pub(super) fn tally_of(self, kind: u16) -> Option<Tally<'a>> {
-        let tallies = self.between(Header::Tallies, Header::Kinds).as_chunks().0;
+        let tallies = self.whole_header()?.between(Header::Tallies, Header::Kinds).as_chunks().0;
         tallies.get(usize::from(self.controller_of(kind)?)).map(Tally)
     }
 
+    /// Where the tally of a kind's controller is, or -1 if the kind has no `max`. `None` unless it is of this pool.
+    #[inline(never)]
+    pub(super) fn ration_of(self, kind: u16, number: usize) -> Option<usize> {
+        let at = self.whole_header()?.controller_of(kind).map_or(NOWHERE, |controller| {
+            self.get(Header::Tallies).wrapping_add(usize::from(controller) * TALLY_WORDS)
+        });
+        let tally = self.tally_at(at);
+        let at = if tally.is_some_and(Tally::has_max) { at } else { NOWHERE };
+        (self.pool_of(tally) == number).then_some(at)
+    }
+
+    #[inline(always)]
+    pub(super) fn tally_at(self, at: usize) -> Option<Tally<'a>> {
+        self.0.get(at..)?.first_chunk().map(Tally)
+    }
+
+    /// The same, with one test that spares each word of the header its own.
+    #[inline(always)]
+    pub(super) fn whole_header(self) -> Option<Self> {
+        (self.0.len() >= HEADER_WORDS).then_some(self)
+    }
+
+    #[inline]
     pub(super) fn controller_of(self, kind: u16) -> Option<u16> {
         let kinds = self.between(Header::Kinds, Header::Deferred);
         let decode = |word: &Cell<i32>| KindRecord::decode(&word.get().to_le_bytes());
@@ -240,6 +267,7 @@ impl<'a> Directory<'a> {
         Home { pool: self.pool_of(tally) as u8, most }
     }
 
+    #[inline(always)]
     pub(super) fn deferred(self) -> &'a [Cell<i32>] {
         self.between(Header::Deferred, Header::Tables)
     }
@@ -296,7 +324,7 @@ impl<'a> Directory<'a> {
 impl<'a> Pool<'a> {
     /// One of the pools of a program that has a division.
     pub(super) fn bank(&self, number: usize) -> Option<Bank<'a>> {
-        let directory = self.directory;
+        let directory = self.directory.whole_header()?;
         let record = directory.record(number)?;
         let [first, end, slot_words] =
             [Word::FirstSlot, Word::EndSlot, Word::SlotWords].map(|word| record.get(word) as u16);

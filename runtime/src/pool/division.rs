@@ -1,7 +1,7 @@
 //! What a program with several pools or a `max` does in place of its one pool's own operations.
 
 use super::bank::{Member, kind_in};
-use super::directory::{Count, Found};
+use super::directory::{Count, Found, Record, Word};
 use super::{Bank, Directory, Pool, turns};
 use camwheel_vm::image::Reach;
 use camwheel_vm::{Kinds, Ref, Window};
@@ -53,8 +53,11 @@ pub(super) const DIVISION: Division = Division {
 
 fn has_room(pool: &Pool<'_>, kind: u16) -> bool {
     let tally = pool.directory.tally_of(kind);
-    let bank = pool.bank(pool.directory.pool_of(tally));
-    bank.is_some_and(|bank| bank.live_count() < bank.capacity())
+    let has_slot = |record: Record<'_>| {
+        let live = pool.directory.word(record.get(Word::Live)) as usize;
+        live < record.get(Word::EndSlot).wrapping_sub(record.get(Word::FirstSlot))
+    };
+    pool.directory.record(pool.directory.pool_of(tally)).is_some_and(has_slot)
         && !tally.is_some_and(|tally| tally.is_full())
 }
 

@@ -18,10 +18,9 @@ pub(crate) use kinds::Keeper;
 use directory::Found;
 
 use crate::Entity;
-use crate::entity::POOL_WORD;
 use crate::link::{Head, rarely};
 use crate::world::{COUNTERS, Counter};
-use camwheel_vm::{Fault, Home, Ref, Slot, SlotMask, Window};
+use camwheel_vm::{Fault, Home, POOL_FIELD, Ref, Slot, SlotMask, Window, word};
 use core::cell::Cell;
 use core::ops::Range;
 
@@ -129,8 +128,8 @@ impl<'a> Pool<'a> {
         Some((self.entity_in(words, entity), live))
     }
 
-    /// A call here, even one never made, would give each sibling-call handler a stack frame. A small target has no
-    /// such handlers, and no room for a copy of the search in each place.
+    /// A call here, even one never made, would give an intrinsic's sibling-call handler a stack frame. A small
+    /// target has no such handlers, and no room for a copy of the search in each place.
     #[inline(always)]
     fn find_later(&self, slot: u16) -> Option<Found<'a>> {
         if cfg!(target_pointer_width = "64") {
@@ -162,11 +161,15 @@ impl<'a> Pool<'a> {
     /// Whether a ref's entity still holds its slot.
     #[inline]
     pub fn is_alive(&self, entity: Ref) -> bool {
+        self.find(entity).is_some_and(|(found, live)| self.holds(found.words, live, entity))
+    }
+
+    /// The same, given its slot and how many entities that slot's pool has.
+    #[inline(always)]
+    pub(crate) fn holds(&self, words: &Window, live: &Cell<i32>, entity: Ref) -> bool {
         // With the generations cancelled, what is left of the pool word is a position just if they were equal.
         let generation = entity.to_word() & !self.slot_mask().bits();
-        self.find(entity).is_some_and(|(found, live)| {
-            ((found.get(POOL_WORD) ^ generation) as u32) < live.get() as u32
-        })
+        ((word(words, POOL_FIELD).get() ^ generation) as u32) < live.get() as u32
     }
 
     /// The entity at a position of the live lists, which follow one another in the order of their pools.

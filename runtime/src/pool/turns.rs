@@ -4,19 +4,17 @@
 //! image can write makes it give a turn to a kind of another pool, or more turns to a controller than its `max`.
 
 use super::bank::{Member, clear, kind_in};
-use super::directory::{Count, Header, Tally, Word};
-use super::{Bank, Pool};
+use super::directory::{Count, Header, NOWHERE, Tally, Word};
+use super::{Bank, Directory, Pool};
 use crate::schedule::{has_bit, put_bit};
 use camwheel_vm::Ref;
-
-const NO_KIND: usize = u32::MAX as usize;
 
 /// Moves the pass to the start of one pool.
 pub(super) fn begin(pool: &Pool<'_>, number: usize) {
     let directory = pool.directory;
     directory.set(Header::Current, number);
     directory.set(Header::Turns, 0);
-    directory.set(Header::FreeKind, NO_KIND);
+    directory.set(Header::KnownKind, NOWHERE);
     if let Some(bank) = pool.bank(number) {
         bank.begin_pass();
         recount(pool, number, &bank);
@@ -39,8 +37,15 @@ pub(super) fn recount(pool: &Pool<'_>, number: usize, bank: &Bank<'_>) {
         return;
     }
     clear(directory.deferred(), 0..directory.deferred().len());
-    for tally in bank.members().filter_map(|(_, words)| directory.tally_of(kind_in(words))) {
-        if tally.has_max() && tally.get(Count::Pool) as usize == number {
+    // Neighbours are mostly of one kind.
+    let mut known = None;
+    for kind in bank.members().map(|(_, words)| kind_in(words)) {
+        let tally = match known {
+            Some((same, tally)) if same == kind => tally,
+            _ => directory.ration_of(kind, number).and_then(|at| directory.tally_at(at)),
+        };
+        known = Some((kind, tally));
+        if let Some(tally) = tally {
             tally.add(Count::Live, 1);
             tally.add(Count::Room, -1);
         }
@@ -68,7 +73,7 @@ pub(super) fn leave(tally: Option<Tally<'_>>) {
 
 /// The entity whose turn is next.
 pub(super) fn next<'a>(pool: &Pool<'a>) -> Option<Member<'a>> {
-    let directory = pool.directory;
+    let directory = pool.directory.whole_header()?;
     loop {
         let (number, turns) = (directory.get(Header::Current), directory.get(Header::Turns));
         let record = directory.record(number)?;
@@ -86,10 +91,7 @@ pub(super) fn next<'a>(pool: &Pool<'a>) -> Option<Member<'a>> {
             .wrapping_mul(slot.0.into())
             .wrapping_add(record.get(Word::Origin) as u32);
         let words = directory.0.get(start as usize..)?.first_chunk()?;
-        let kind = kind_in(words);
-        if usize::from(kind) == directory.get(Header::FreeKind)
-            || admits(pool, number, slot.0, kind)
-        {
+        if admits(directory, number, slot.0, kind_in(words)) {
             return Some((id, words));
         }
     }
@@ -104,17 +106,14 @@ fn next_by_schedule(pool: &Pool<'_>, number: usize, turns: u32) -> Option<Ref> {
 }
 
 /// Whether the entity in a slot of this pool may have a turn, which is then taken from its controller's ration.
-#[inline(never)]
-fn admits(pool: &Pool<'_>, number: usize, slot: u16, kind: u16) -> bool {
-    let directory = pool.directory;
-    let tally = directory.tally_of(kind);
-    if directory.pool_of(tally) != number {
-        return false;
+#[inline(always)]
+fn admits(directory: Directory<'_>, number: usize, slot: u16, kind: u16) -> bool {
+    if usize::from(kind) != directory.get(Header::KnownKind) {
+        let Some(at) = directory.ration_of(kind, number) else { return false };
+        directory.set(Header::KnownKind, kind.into());
+        directory.set(Header::KnownTally, at);
     }
-    let Some(tally) = tally.filter(|tally| tally.has_max()) else {
-        directory.set(Header::FreeKind, kind.into());
-        return true;
-    };
+    let Some(tally) = directory.tally_at(directory.get(Header::KnownTally)) else { return true };
     let may_run = tally.get(Count::Turns) > 0 && !has_bit(directory.deferred(), slot.into());
     tally.add(Count::Turns, -i32::from(may_run));
     may_run

@@ -6,9 +6,10 @@ mod model;
 
 use camwheel_compiler::{FileResolver, Source, compile};
 use camwheel_runtime::{
-    Budget, Engine, Event, Events, Fault, Field, Home, Program, Ref, Scheduler, SetupError, Slot,
-    World, state_words,
+    Budget, Engine, Event, Events, Fault, Field, Home, Observer, Program, Ref, Scheduler,
+    SetupError, Slot, World, state_words,
 };
+use camwheel_vm::Dispatcher;
 
 const SCHEDULES: [&str; 4] = ["fair", "swap_last", "oldest_first", "by_slot"];
 
@@ -254,6 +255,32 @@ fn snapshots_and_checkpoints_carry_every_pool() {
                 (spawned, [(); 5].map(|()| step(engine)), engine.hash())
             });
             assert_eq!([&later[1], &later[2]], [&later[0]; 2], "{schedule}");
+        }
+    }
+}
+
+#[test]
+fn both_dispatchers_reach_every_pool() {
+    struct Sibling;
+    impl Observer for Sibling {
+        const DISPATCHER: Dispatcher = Dispatcher::SiblingCalls;
+    }
+    let source = "pool Far 3; entity { marks: [i32; 2] } global far: ref; global seen: i32;
+        fn mark() { for i in 0..2 { self.marks[i] += frame as i32; } }
+        controller Near { state S {
+            far.mark();
+            far.marks[frame % 2] += far.marks[1 - frame % 2];
+            for e in Distant { e.marks[0] += 1; seen += e.marks[1]; }
+            if alive(far) && !alive(none) { seen += 1; }
+        } }
+        controller Distant in Far { state S { far.mark(); } }
+        start { let _ = spawn(Near); let _ = spawn(Distant); far = spawn(Distant); }";
+    for source in [source, &brawl("fair")] {
+        let [mut matching, mut sibling] = [(); 2].map(|()| started(source));
+        for _ in 0..30 {
+            step(&mut matching);
+            sibling.step(&mut Sibling).unwrap();
+            assert_eq!(sibling.hash(), matching.hash());
         }
     }
 }

@@ -23,6 +23,7 @@ pub(super) struct Step<'s, 'a, E> {
     a: &'a Cell<i32>,
     b: &'a Cell<i32>,
     c: &'a Cell<i32>,
+    keeps_to_first_pool: bool,
 }
 
 impl<'s, 'a, E: Environment<'a>> Step<'s, 'a, E> {
@@ -42,7 +43,14 @@ impl<'s, 'a, E: Environment<'a>> Step<'s, 'a, E> {
             )
         };
         let (a, b, c) = (place(Operand::A), place(Operand::B), place(Operand::C));
-        Self { machine, encoded, code, registers, fields, a, b, c }
+        Self { machine, encoded, code, registers, fields, a, b, c, keeps_to_first_pool: false }
+    }
+
+    /// The same, but leaving a ref of any other pool to [`Flow::ToOtherPools`]. The search for its slot would take
+    /// registers that a sibling-call handler must save, whether or not it is made.
+    #[inline(always)]
+    pub(super) fn in_first_pool(self) -> Self {
+        Self { keeps_to_first_pool: true, ..self }
     }
 
     #[inline(always)]
@@ -91,16 +99,31 @@ impl<'s, 'a, E: Environment<'a>> Step<'s, 'a, E> {
         self.machine.addresses.get(self.size(Operand::Address) + element).ok_or(Fault::Internal)
     }
 
+    /// The slot that the ref in a place names. `None` leaves it to [`Flow::ToOtherPools`].
     #[inline(always)]
-    fn entity(&self, place: &Cell<i32>) -> Result<&'a Window, Fault> {
-        let entity = Ref::from_word(place.get());
-        self.machine.environment.entity(entity).ok_or_else(|| Fault::of_ref(entity))
+    fn entity(&self, place: &Cell<i32>) -> Result<Option<&'a Window>, Fault> {
+        let (environment, entity) = (&self.machine.environment, Ref::from_word(place.get()));
+        if self.keeps_to_first_pool {
+            return Ok(environment.entity_of_first_pool(entity));
+        }
+        environment.entity(entity).map(Some).ok_or_else(|| Fault::of_ref(entity))
     }
 
     #[inline(always)]
-    fn field(&self, element: usize) -> Result<&'a Cell<i32>, Fault> {
-        let entity = self.entity(self.b)?;
-        Ok(word(entity, (self.size(Operand::Field) + element) as u8))
+    fn with_field(&self, element: usize, action: impl FnOnce(&Cell<i32>)) -> Outcome {
+        let Some(entity) = self.entity(self.b)? else { return Ok(Flow::ToOtherPools) };
+        action(word(entity, (self.size(Operand::Field) + element) as u8));
+        Ok(Flow::Next)
+    }
+
+    /// `None` leaves it to [`Flow::ToOtherPools`].
+    #[inline(always)]
+    fn is_alive(&self, entity: Ref) -> Option<bool> {
+        let environment = &self.machine.environment;
+        if self.keeps_to_first_pool {
+            return environment.is_alive_in_first_pool(entity);
+        }
+        Some(environment.is_alive(entity))
     }
 
     #[inline(always)]
@@ -214,7 +237,8 @@ behaviours! {
         let position = (self.control().get() as usize).wrapping_sub(1);
         let entity = self.machine.environment.listed(self.value(Operand::List) as u8, position);
         self.a.set(entity.to_word());
-        self.jump_if(!self.machine.environment.is_alive(entity))
+        let Some(is_alive) = self.is_alive(entity) else { return Ok(Flow::ToOtherPools) };
+        self.jump_if(!is_alive)
     }
     fn repeat(self) {
         let turns_left = self.control().get().wrapping_sub(1);
@@ -230,10 +254,10 @@ behaviours! {
     fn store(self) { put(self.address(0)?, self.a.get()) }
     fn load_element(self) { self.give(self.address(self.element(self.b, Operand::Length)?)?.get()) }
     fn store_element(self) { put(self.address(self.element(self.b, Operand::Length)?)?, self.a.get()) }
-    fn get(self) { self.give(self.field(0)?.get()) }
-    fn set(self) { put(self.field(0)?, self.a.get()) }
-    fn get_element(self) { self.give(self.field(self.element(self.c, Operand::Width)?)?.get()) }
-    fn set_element(self) { put(self.field(self.element(self.c, Operand::Width)?)?, self.a.get()) }
+    fn get(self) { self.with_field(0, |field| self.a.set(field.get())) }
+    fn set(self) { self.with_field(0, |field| field.set(self.a.get())) }
+    fn get_element(self) { self.with_field(self.element(self.c, Operand::Width)?, |field| self.a.set(field.get())) }
+    fn set_element(self) { self.with_field(self.element(self.c, Operand::Width)?, |field| field.set(self.a.get())) }
     fn check_index(self) { self.element(self.a, Operand::Word).map(|_| Flow::Next) }
     fn load_table(self) {
         let position = self.size(Operand::Table) + self.element(self.b, Operand::Length)?;
@@ -247,7 +271,8 @@ behaviours! {
         Ok(Flow::Next)
     }
     fn select(self) {
-        self.machine.fields = self.entity(self.a)?;
+        let Some(fields) = self.entity(self.a)? else { return Ok(Flow::ToOtherPools) };
+        self.machine.fields = fields;
         word(self.registers, SELF_REGISTER).set(self.a.get());
         Ok(Flow::Selected)
     }
@@ -260,7 +285,10 @@ behaviours! {
     fn set_kind(self) {
         self.machine.environment.set_kind(Ref::from_word(self.b.get()), self.a.get() as u16).map(|()| Flow::Next)
     }
-    fn alive(self) { self.give(self.machine.environment.is_alive(Ref::from_word(self.b.get())).into()) }
+    fn alive(self) {
+        let Some(is_alive) = self.is_alive(Ref::from_word(self.b.get())) else { return Ok(Flow::ToOtherPools) };
+        self.give(is_alive.into())
+    }
     fn count(self) { self.give(self.machine.environment.count(Some(self.b.get() as u16)).into()) }
     fn count_all(self) { self.give(self.machine.environment.count(None).into()) }
     fn random(self) { put(self.a, self.machine.environment.random(self.b.get())?) }

@@ -58,7 +58,7 @@ fn proceed<'a, E: Environment<'a>>(
             *fields = machine.fields;
             at + 1
         }
-        Ok(Flow::End) => ENDED,
+        Ok(Flow::ToOtherPools | Flow::End) => ENDED,
         Err(fault) => {
             machine.trap.fault = fault;
             !at

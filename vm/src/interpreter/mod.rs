@@ -55,6 +55,10 @@ pub trait Environment<'a> {
     }
     /// The words of the slot that a ref names, whoever holds it now.
     fn entity(&self, entity: Ref) -> Option<&'a Window>;
+    /// The same, if the slot is in the first pool.
+    fn entity_of_first_pool(&self, entity: Ref) -> Option<&'a Window>;
+    /// As [`is_alive`](Self::is_alive), unless that would mean looking past the first pool.
+    fn is_alive_in_first_pool(&self, entity: Ref) -> Option<bool>;
     /// A new entity, or none if there is no room for it.
     fn spawn(&mut self, kind: u16) -> Ref;
     /// Frees the slot that a ref names.
@@ -229,6 +233,8 @@ enum Flow {
     To(usize),
     /// To the handler that calls the host, whose arguments are in place. Only for sibling calls.
     ToHost(IntrinsicId),
+    /// To the handler that runs the same instruction again, looking in every pool. Only for sibling calls.
+    ToOtherPools,
     /// To the next instruction, with another `self`.
     Selected,
     End,

@@ -8,7 +8,7 @@ mod probes;
 
 use super::behaviour::Step;
 use super::{Environment, Flow, Interpreter, Trap};
-use crate::instruction::{Encoded, Opcode, Operand};
+use crate::instruction::{Encoded, Instruction, Opcode, Operand};
 use crate::{CodeIndex, Fault, IntrinsicId, Window};
 
 /// The instruction at which to go on, [`ENDED`] or [`FAULTED`]: one number, so that it is returned in a register.
@@ -150,6 +150,7 @@ impl<'b, 'a, E: Environment<'a>> Baton<'b, 'a, E> {
                     None => self.hand_to(Handlers::any_intrinsic, code),
                 }
             }
+            Ok(Flow::ToOtherPools) => self.hand_to(Handlers::in_any_pool, code),
             Ok(Flow::Selected) => Self { fields: self.machine.fields, ..self }.dispatch(code, 1),
             Ok(Flow::End) => ENDED,
             Err(fault) => {
@@ -172,6 +173,31 @@ impl<'a, E: Environment<'a>> Handlers<'a, E> {
             return Self::any_intrinsic(code, registers, fields, machine, handlers);
         }
         Baton { registers, fields, machine, handlers }.call_host(code, |_| NUMBER)
+    }
+
+    /// Runs an instruction whose own handler has not found its entity in the first pool.
+    #[inline(never)]
+    fn in_any_pool(
+        code: &[Encoded],
+        registers: &'a Window,
+        fields: &'a Window,
+        machine: &mut Interpreter<'a, E>,
+        handlers: &Self,
+    ) -> Exit {
+        let [encoded @ [_, field_bits, ..], _, ..] = code else { return lost(machine) };
+        let step = Step::new(machine, encoded, code, *field_bits, registers, fields);
+        let flow = match Instruction(*encoded).without_probes().opcode() {
+            Some(Opcode::Get) => step.get(),
+            Some(Opcode::Set) => step.set(),
+            Some(Opcode::GetElement) => step.get_element(),
+            Some(Opcode::SetElement) => step.set_element(),
+            Some(Opcode::Select) => step.select(),
+            Some(Opcode::Deselect) => step.deselect(),
+            Some(Opcode::Visit) => step.visit(),
+            Some(Opcode::Alive) => step.alive(),
+            _ => Err(Fault::Internal),
+        };
+        Baton { registers, fields, machine, handlers }.proceed(flow, code, false)
     }
 
     #[inline(never)]
@@ -225,7 +251,7 @@ macro_rules! define_handlers {
                 // One comparison serves both this instruction's operands and the next one's opcode.
                 let needed = const { 1 + Opcode::$variant.continues() as usize };
                 let Some([encoded, ..]) = code.get(..needed) else { return lost(machine) };
-                let flow = Step::new(machine, encoded, code, FIELD_BITS, registers, fields).$behaviour();
+                let flow = Step::new(machine, encoded, code, FIELD_BITS, registers, fields).in_first_pool().$behaviour();
                 Baton { registers, fields, machine, handlers }.proceed(flow, code, const { may_be_last(Opcode::$variant, FIELD_BITS) })
             })*
         }
