@@ -131,3 +131,17 @@ fn a_run_that_is_carried_from_spelling_to_spelling_plays_as_one_that_never_stopp
     }
     assert!(moves > 0, "no entity ever had to move");
 }
+
+/// One that had none would start its state again after every edit.
+#[test]
+fn every_word_that_a_generated_program_keeps_has_a_meaning() {
+    let mut waits = 0;
+    for seed in 0..25 {
+        let source = camwheel_tests::generated::Case::of_seed(seed).to_string();
+        let image = image(&source);
+        let notes = String::from_iter(load(&image).symbols().map(|symbol| symbol.signature()));
+        assert!(!notes.contains("?:"), "{source}\n{notes}");
+        waits += notes.matches("\nw ").count();
+    }
+    assert!(waits > 25, "{waits}");
+}

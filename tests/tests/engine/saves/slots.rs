@@ -49,6 +49,26 @@ fn refs_keep_their_meaning_in_a_pool_of_any_size_that_holds_the_entities() {
 }
 
 #[test]
+fn refs_that_wait_in_a_struct_a_task_or_a_loop_over_an_array_follow_their_entities() {
+    let source = "pool 9; entity { id: u8 }
+        struct Pair { one: ref, other: ref }
+        task slowly(e: ref) -> ref { wait 1; e }
+        start { for i in 0..9 { let e = spawn(if i == 0 { Keeper } else { Mote }) else { return; }; e.id = i; } }
+        controller Mote { state S { if self.id < 7 { release(self); } } }
+        controller Keeper { state S {
+            let last: [ref; 2] = [none, none];
+            for e in Mote { if e.id >= 7 { last[e.id - 7] = e; } }
+            let pair = Pair { one: last[0], other: last[1] };
+            for e in last { let found = slowly(e); emit say(found.id); }
+            emit say(pair.one.id + pair.other.id);
+            wait 99;
+        } }";
+    let (mut run, report) = patch(source, 1, &[("pool 9", "pool 3")]);
+    assert_eq!(hear(&mut run, 3), [7, 8, 15]);
+    assert_report(&report, &["other refs"]);
+}
+
+#[test]
 fn a_grown_pool_plays_as_if_it_had_always_been_so_large() {
     let grown = [("pool 12", "pool 40")];
     let (mut run, mut always) = (patch(CROWD, 1, &grown).0, played(&edit(CROWD, &grown), 1));
