@@ -160,7 +160,7 @@ impl Parser<'_> {
             ("=", ";") => !matches!(word(-3), "controller" | "state"),
             _ => false,
         };
-        word(1) == "{" && if word(2) == "}" { is_value } else { word(3) == ":" }
+        word(1) == "{" && if word(2) == "}" { is_value } else { matches!(word(3), ":" | ",") }
     }
 
     fn record(&mut self) -> Option<Term> {

@@ -24,6 +24,7 @@ fn structs_and_enums() {
     let table = r#"
         let g = Gun { shot: 1 }; ⇒ did you mean `shots`?
         let g = Gun { shots: 1, shots: 2 }; ⇒ declared twice
+        let g = Gun { shots, speed: 1 }; ⇒ each field as `name: value`
         let g = Gun { speed: true }; ⇒ expected `fixed`
         let g = Gnu { shots: 1 }; ⇒ did you mean `Gun`?
         let g = Turret { health: 1 }; ⇒ `spawn(Turret { … })`
