@@ -21,17 +21,14 @@ behaviour Weapon {
     }
 }
 
-/// A weapon that fires rounds. Its controller has the state `Reloading`.
+/// A weapon that fires rounds. Its controller is `Timed`, and has the state `Reloading`.
 behaviour Jamming {
-    fields { jam_time: fixed }
+    fields { has_just_jammed: bool }
 
-    on self.jam_time > 0 => Jammed;
+    on self.has_just_jammed => Jammed;
     state Jammed {
-        self.jam_time = max(self.jam_time - dt, 0);
-        if self.jam_time == 0 {
-            self.timer = 0;
-            goto Reloading;
-        }
+        if self.has_just_jammed { (self.has_just_jammed, self.timer) = (false, UNJAM_TIME); }
+        if time_is_up() { goto Reloading; }
     }
 }
 
@@ -45,5 +42,5 @@ fn gun_receives(message: Message) {
         return;
     }
     let gun = self as ref Jamming else { return; };
-    gun.jam_time = UNJAM_TIME;
+    gun.has_just_jammed = true;
 }
