@@ -155,3 +155,18 @@ fn vectors() {
         "5 8; Vec2 { x: 20.25, y: 24.75 } Vec2 { x: 1, y: 2 }; Cell { row: -56, column: 4 }";
     assert_eq!(said(source, 0), expected);
 }
+
+#[test]
+fn an_enum_is_as_narrow_as_its_numbers_allow() {
+    for (last, words) in [
+        ("B", 1),
+        ("B = 255", 1),
+        ("B = 255, C", 2),
+        ("B = 65536", 4),
+        ("B = -1", 4),
+        ("B = 1 + 1", 4),
+    ] {
+        let image = image(&format!("enum E {{ A, {last} }} packed entity {{ all: [E; 4] }}"));
+        assert_eq!(load(&image).shape().slot_words, 3 + words, "{last}");
+    }
+}

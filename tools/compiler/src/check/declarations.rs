@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use super::Checker;
 use super::constants::{Constant, Recipe, Series};
 use super::controllers::{Behaviour, Controller};
 use super::functions::{Routine, RoutineKind};
@@ -11,9 +10,9 @@ use super::layout::Shared;
 use super::namespace::Names;
 use super::structs::Struct;
 use super::types::{Nature, Type};
+use super::{Checker, enums};
 use crate::source::Span;
 use crate::syntax::ast::{self, Declaration, Name, Term};
-use camwheel_vm::ValueType;
 
 /// What a name stands for: an index into the matching list of [`Declared`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -192,9 +191,7 @@ impl<'a> Checker<'a> {
         let index = self.declared.groups.len();
         let mut ty = match &syntax.base {
             Some(base) => self.integer_type(base),
-            None if syntax.members.iter().any(|(_, value)| value.is_some()) => Type::I32,
-            None if syntax.members.len() > 1 << u8::BITS => Type::I32,
-            None => Type::plain(ValueType::U8),
+            None => enums::storage(syntax),
         };
         self.refuse_built_in_type(&syntax.name);
         if syntax.is_flags {

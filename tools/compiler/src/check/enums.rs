@@ -1,10 +1,30 @@
 //! Enums that are types of their own.
 
+use camwheel_vm::ValueType;
+
 use super::types::{Nature, Type};
 use super::values::Value;
 use super::{Checker, fold};
 use crate::source::Span;
+use crate::syntax::ast::{self, Form};
 use crate::tree::{Action, Block, Expression};
+
+/// The narrowest type that holds an enum's members. It is needed before the constants are known, so only literals count.
+pub fn storage(syntax: &ast::Group) -> Type {
+    let numbers = syntax.members.iter().scan(-1, |last, (_, value)| {
+        *last = match value.as_ref().map(|term| &term.form) {
+            None => *last + 1,
+            Some(&Form::Integer { value, .. }) => value,
+            Some(_) => i32::MIN.into(),
+        };
+        Some(*last)
+    });
+    let narrow = [ValueType::U8, ValueType::U16].map(Type::plain);
+    narrow
+        .into_iter()
+        .find(|ty| numbers.clone().all(|number| ty.holds(number)))
+        .unwrap_or(Type::I32)
+}
 
 impl Checker<'_> {
     /// The name of its member that has this number.
@@ -30,9 +50,17 @@ impl Checker<'_> {
 
     /// Refuses a value that would start at zero, if it holds an enum with no such member.
     pub(super) fn refuse_memberless_zero(&mut self, ty: Type, span: Span) {
-        // Without `=`, the first member is 0.
-        let numbered = self.leaves(ty).into_iter().map(|leaf| leaf.ty.word());
-        for ty in numbered.filter(|ty| ty.is_enum() && ty.stored_as == Type::I32.stored_as) {
+        for ty in self.leaves(ty).into_iter().map(|leaf| leaf.ty.word()) {
+            let Nature::Enum(group) = ty.nature else { continue };
+            // Without `=`, the first member is 0.
+            if self.declared.groups[group as usize]
+                .syntax
+                .members
+                .first()
+                .is_none_or(|it| it.1.is_none())
+            {
+                continue;
+            }
             if self.numbers_of(ty, span).is_some_and(|numbers| !numbers.contains(&0)) {
                 let message =
                     format!("this starts at 0, which no member of `{}` is", self.spell(ty));

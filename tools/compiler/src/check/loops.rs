@@ -37,7 +37,6 @@ impl<'a> Checker<'a> {
         self.finish_loop(syntax, driver, (extras, body), before, block)
     }
 
-    #[expect(clippy::boxed_local, reason = "they stay out of the recursing caller's frame")]
     fn finish_loop(
         &mut self,
         syntax: &ast::Loop,
