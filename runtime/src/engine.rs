@@ -74,9 +74,8 @@ impl<'a, G: Game> Engine<'a, G> {
         Self::with_scheduler(program, words, game, Scheduler::of(program.shape().schedule))
     }
 
-    /// As [`new`](Self::new), for programs of one schedule, so that the others take no flash, and nor do pools
-    /// unless the scheduler has them. `image_constants`
-    /// generates the right one as `SCHEDULER`.
+    /// As [`new`](Self::new), for programs of one schedule, so that the others take no flash. Nor do several pools,
+    /// unless the scheduler has them. `image_constants` generates the right one as `SCHEDULER`.
     pub fn with_scheduler(
         program: Program<'a>,
         words: &'a mut [i32],
