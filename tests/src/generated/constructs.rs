@@ -1,5 +1,8 @@
 //! What the reference evaluator notes as it runs, for the constructs that have no opcode of their own.
 
+/// A constant with this many narrow elements is long enough for the compiler to pack it.
+pub const LONG_TABLE: usize = 36;
+
 macro_rules! constructs {
     ($($name:ident),+ $(,)?) => {
         /// Something that the generated programs must between them execute.

@@ -112,7 +112,8 @@ impl Observer for &mut Meter<'_> {
         self.running = opcode;
         self.opcodes.extend(opcode);
         self.used.instructions += 1;
-        if opcode.is_some_and(Opcode::walks_the_pool) {
+        // `each_within` walks only some of the pools, and an observer is not told which.
+        if opcode.is_some_and(|it| it.walks_the_pool() && it != Opcode::EachWithin) {
             self.used.instructions += u32::from(world.pool().live_count());
         }
         self.used.intrinsic_calls += u32::from(opcode == Some(Opcode::Intrinsic));

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{Generator, Scope};
+use crate::generated::constructs::LONG_TABLE;
 use crate::generated::tree::{
     Action, Block, Case, Expression, FIRST_FIELD, Form, Home, Invariant, Variable, words_of,
 };
@@ -85,7 +86,13 @@ impl Generator<'_, '_> {
                     !of.holds(|word| word.group().is_some()) && (is_table || !of.is_struct())
                 }),
             };
-            let dimensions = self.dimensions(of, if is_table { 70 } else { 0 }, 40);
+            let mut dimensions = self.dimensions(of, if is_table { 70 } else { 0 }, 15);
+            let is_narrow =
+                of.words() <= 4 && of.holds(|word| word.widened() != word || word == Type::Bool);
+            if home == Home::Const && is_narrow && self.chance(70) {
+                dimensions =
+                    self.pick::<&[usize]>(&[&[LONG_TABLE + 1], &[4, LONG_TABLE / 4]]).to_vec();
+            }
             self.add(home, of, dimensions, |_| {});
         }
         if self.chance(30) {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::pool::slot_of;
 use super::{Flow, Reference};
-use crate::generated::constructs::Construct;
+use crate::generated::constructs::{Construct, LONG_TABLE};
 use crate::generated::snapshot::Fault;
 use crate::generated::tree::{Form, Home, KIND, Place, Step, Variable};
 use crate::generated::types::{Group, Type};
@@ -70,7 +70,8 @@ impl Reference<'_> {
         let is_looked_up = home == Home::Const && varies;
         self.note(Construct::PackedField, is_packed && is_narrow);
         self.note(Construct::PackedArrayByVaryingIndex, is_packed && is_narrow && varies);
-        self.note(Construct::NarrowTableByVaryingIndex, is_looked_up && is_narrow);
+        let is_long = place.variable.shape().elements() >= LONG_TABLE;
+        self.note(Construct::NarrowTableByVaryingIndex, is_looked_up && is_narrow && is_long);
         self.note(Construct::TableOfStructsByVaryingIndex, is_looked_up && of.is_struct());
         self.note(Construct::ArrayOfStructs, of.is_struct() && !dimensions.is_empty());
         self.note(Construct::NestedStruct, members > 1);
