@@ -164,7 +164,15 @@ impl<'a> Pool<'a> {
         self.find(entity).is_some_and(|(found, live)| self.holds(found.words, live, entity))
     }
 
-    /// The same, given its slot and how many entities that slot's pool has.
+    /// A ref's entity, if it still holds its slot.
+    #[cfg(feature = "ssa")]
+    #[inline(always)]
+    pub(crate) fn living(&self, entity: Ref) -> Option<Entity<'a>> {
+        let (found, live) = self.find(entity)?;
+        self.holds(found.words, live, entity).then_some(found)
+    }
+
+    /// Whether it does, given its slot and how many entities that slot's pool has.
     #[inline(always)]
     pub(crate) fn holds(&self, words: &Window, live: &Cell<i32>, entity: Ref) -> bool {
         // With the generations cancelled, what is left of the pool word is a position just if they were equal.

@@ -91,17 +91,7 @@ impl<'s> Space<'s> {
     /// The bodies of a cell, newest first, but for any that was released without being removed.
     #[inline(always)]
     fn bodies_in(&self, cell: Cell) -> impl Iterator<Item = Entity<'s>> {
-        let (pool, mut linked) = (self.world.pool(), self.cells.bodies_in(cell));
-        // Not `filter`, whose closure a build for size leaves out of line, and so out of fast RAM.
-        core::iter::from_fn(
-            #[inline(always)]
-            move || loop {
-                let id = linked.next()?;
-                if pool.is_alive(id) {
-                    return pool.entity(id).ok();
-                }
-            },
-        )
+        Living { pool: self.world.pool(), linked: self.cells.bodies_in(cell) }
     }
 
     fn clearance_of(&self, sector: SectorId) -> Clearance {
@@ -133,5 +123,25 @@ impl Opening {
 
     fn top(self) -> Fixed {
         self.clearance.ceiling.into()
+    }
+}
+
+/// The entities of those refs that are alive. A build for size leaves `filter` and `from_fn` out of line, and so out of
+/// fast RAM.
+struct Living<'p, 's, I> {
+    pool: &'p crate::Pool<'s>,
+    linked: I,
+}
+
+impl<'s, I: Iterator<Item = crate::Ref>> Iterator for Living<'_, 's, I> {
+    type Item = Entity<'s>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Entity<'s>> {
+        loop {
+            if let Some(body) = self.pool.living(self.linked.next()?) {
+                return Some(body);
+            }
+        }
     }
 }
