@@ -14,7 +14,9 @@ use super::{Checker, fold};
 use crate::limits::MAX_TABLE_WORDS;
 use crate::source::Span;
 use crate::syntax::ast::{Form, Name, Operator, Term};
-use crate::tree::{Action, Base, Block, Expression, Index, LocalId, Packing, Place, Variable};
+use crate::tree::{
+    Action, Base, Block, Expression, Index, KIND_FIELD, LocalId, Packing, Place, Variable,
+};
 
 /// A place, with all that is known about it.
 pub struct Located {
@@ -122,6 +124,18 @@ impl<'a> Checker<'a> {
             return self.member_of(value, name);
         }
         let entity = self.entity(operand, untested, owner)?;
+        let is_own = matches!(entity.expression, Expression::This)
+            && !self.fields.common.contains_key(name.text.as_str());
+        if let Some(change) = self.context.kind_change.filter(|_| is_own) {
+            let message =
+                format!("`self` may no longer have `{}`, since its kind has changed", name.text);
+            self.report.warning_with(
+                name.span,
+                message,
+                (change, "it changes here"),
+                "write the kind last",
+            );
+        }
         Some(self.field(entity.ty, name)?.of(&entity.expression)?.into())
     }
 
@@ -312,6 +326,11 @@ impl<'a> Checker<'a> {
         span: Span,
         block: &mut Block,
     ) -> Option<()> {
+        if let [Place { base: Base::Entity(entity), offset: KIND_FIELD, .. }] = &located.places[..]
+            && matches!(**entity, Expression::This)
+        {
+            self.context.kind_change = Some(span);
+        }
         if !located.ty.is_compound() {
             self.context.push(block, Action::Assign(located.into_place(), words.words.pop()?));
             return Some(());

@@ -72,6 +72,8 @@ pub struct Context<'a> {
     pub results: Vec<Option<Type>>,
     pub is_in_loop: bool,
     pub waiting: Waiting,
+    /// A write of `self.kind` that may have happened on the way here.
+    pub kind_change: Option<Span>,
     /// Whether this is a value of a `log`, which may have no effect.
     pub is_in_log: bool,
     /// The enclosing construct that rules out `wait`.

@@ -27,12 +27,15 @@ pub struct Checked {
 
 impl<'a> Checker<'a> {
     pub(super) fn block(&mut self, block: &'a ast::Block, ending: Ending) -> Checked {
-        let scope = self.context.enter();
+        let (scope, kind_change) = (self.context.enter(), self.context.kind_change);
         let mut checked = self.statements(&block.statements);
         if let Some(tail) = &block.tail {
             self.append(&mut checked, tail.span, |checker, block| {
                 checker.last_term(tail, ending, block)
             });
+        }
+        if checked.leaves {
+            self.context.kind_change = kind_change;
         }
         self.context.leave(scope);
         checked

@@ -179,3 +179,17 @@ fn a_function_with_a_new_built_in_name_keeps_its_own_type() {
     }
     accepted("const T = [1, 2]; global n: u32; start { if len(T) > n && n < len(T) {} }");
 }
+
+#[test]
+fn an_own_field_after_a_change_of_kind_is_a_warning() {
+    let warnings = |body: &str| {
+        let source = format!(
+            "entity {{ x: u8 }} controller A {{ fields {{ a: u8 }} state S {{ {body} }} }}"
+        );
+        accepted(&source).warnings.to_string()
+    };
+    assert!(
+        warnings("if self.a > 0 { self.kind = 9; } self.a = 1;").contains("may no longer have `a`")
+    );
+    assert_eq!(warnings("if self.a > 0 { self.kind = 9; self.x = 1; return; } self.a = 1;"), "");
+}
