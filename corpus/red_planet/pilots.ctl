@@ -42,7 +42,7 @@ fn hunt(quarry: ref, weapon: Button) {
 /// The other team's player in a role, if it is fair game.
 fn opponent(role: Role) -> ref {
     for other in Vehicle {
-        if other.role == role && !other.is_burning() && !other.is_foul(self) { return other; }
+        if other.role == role && other.level < 1 && !is_foul(self, other) { return other; }
     }
     none
 }

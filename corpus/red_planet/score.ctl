@@ -6,7 +6,6 @@ const REVENGE_FRAMES = 2 * FRAME_RATE;
 
 // Modelled.
 const PENALTY_FRAMES = 3 * FRAME_RATE;
-const KILL_POINTS: fixed = 100;
 const ZONE_POINTS: fixed = 250;
 const MAX_MULTIPLIER = 64;
 const MAX_SCORE: fixed = 32000;
@@ -14,6 +13,7 @@ const MAX_SCORE: fixed = 32000;
 entity {
     /// The top of the revenge queue. Older entries expire first, so none of them is ever consulted.
     attacker: ref,
+    attacked_with: Damage,
     attacked_in: i32,
     /// The frame in which it left the drop zone.
     dropped_in: i32,
@@ -31,10 +31,9 @@ fn post(reason: Points, points: fixed) {
     emit scored(self, reason, points);
 }
 
-fn remember(attacker: ref) {
+fn remember(attacker: ref, damage: Damage) {
     if attacker == none || attacker == self { return; }
-    self.attacker = attacker;
-    self.attacked_in = frame;
+    (self.attacker, self.attacked_with, self.attacked_in) = (attacker, damage, frame);
 }
 
 /// The most recent attacker of the last two seconds, or none.
@@ -43,25 +42,28 @@ fn top_attacker() -> ref {
 }
 
 /// Hurting a team mate is a foul, and so is hurting a player who has only just dropped in.
-fn is_foul(attacker: ref) -> bool {
-    attacker.team == self.team || frame - self.dropped_in < PENALTY_FRAMES
+fn is_foul(attacker: ref, victim: ref) -> bool {
+    attacker.team == victim.team || frame - victim.dropped_in < PENALTY_FRAMES
 }
 
-/// The victim loses the points and the top attacker gains them, even if a wall did the damage.
-fn score_damage(points: fixed) {
+/// The victim loses the points and the top attacker gains them, even if a wall did the damage. The same attacker has the kill.
+fn score_hit(points: fixed, is_fatal: bool) {
+    let attacker = top_attacker();
+    if is_fatal {
+        (self.deaths, self.multiplier) = (self.deaths + 1, 1);
+        emit died(self, attacker);
+    }
     post(Points.DAMAGE_LOSS, -points);
-    let attacker = top_attacker() else { return; };
-    attacker.post(Points.DAMAGE_BONUS, if is_foul(attacker) { -points } else { points });
-}
+    if attacker == none { return; }
 
-/// The same queue decides who has the kill.
-fn score_death() {
-    self.deaths += 1;
-    self.multiplier = 1;
-    emit died(self, top_attacker());
-    let killer = top_attacker() else { return; };
-    killer.kills += 1;
-    killer.post(Points.KILL_BONUS, if is_foul(killer) { -KILL_POINTS } else { KILL_POINTS });
+    let is_penalty = death_bonus < 0 || is_foul(attacker, self);
+    let bonus = if is_penalty { -points } else { points };
+    attacker.post(if is_penalty { Points.DROP_ZONE_HIT } else { Points.DAMAGE_BONUS }, bonus);
+    emit credited(attacker, self, self.attacked_with, bonus);
+    if is_fatal {
+        attacker.kills += 1;
+        attacker.post(Points.KILL_BONUS, if is_penalty { -abs(death_bonus) } else { death_bonus });
+    }
 }
 
 /// Each pass is worth twice the last. That a Runner must take the two zones in turn is modelled.

@@ -54,13 +54,11 @@ fn is_burning() -> bool {
 
 /// What follows every hit on the hull: damage and score are one event.
 fn suffer(attacker: ref, damage: Damage, cause: Cause, points: fixed) {
-    remember(attacker);
+    remember(attacker, damage);
     emit damaged(self, attacker, damage, cause, points);
-    if is_burning() && self.state != Vehicle.Burning {
-        self.state = Vehicle.Burning;
-        score_death();
-    }
-    score_damage(points);
+    let is_fatal = is_burning() && self.state != Vehicle.Burning;
+    if is_fatal { self.state = Vehicle.Burning; }
+    score_hit(points, is_fatal);
 }
 
 /// Spends the whole of the armour.
@@ -85,8 +83,10 @@ fn hit_world(cause: Cause) {
 }
 
 /// The victim does not trust the rammer's amount: it works out its own, and ignores a ram that was not closing.
+/// By then the rammer is in its revenge queue, so even that ram earns the points for what follows.
 fn hit_vehicle(victim: ref) {
     suffer(victim, Damage.COLLISION, Cause.RAM, ram(self, victim));
+    victim.remember(self, Damage.COLLISION);
     let (was_closing, points) = receive_ram(victim, self);
     if was_closing { victim.suffer(self, Damage.COLLISION, Cause.RAM, points); }
 }

@@ -53,6 +53,7 @@ fn shine(reach: fixed, amount: fixed) {
     let (dx, dz) = (reach * sin(self.heading), reach * cos(self.heading));
     let (victim, x, y, z) = cast_ray(self, dx, 0, dz);
     emit beam(self, victim, self.x, self.y, self.z, x, y, z);
+    explode_at(x, y, z, victim, laser_burst_count);
     if victim == none { return; }
     strike(victim, Damage.LASER, amount, LASER_FORCE, dx, 0, dz);
     victim.suffer(self, Damage.LASER, Cause.LASER, amount);
@@ -78,18 +79,21 @@ controller Launcher = Type.LAUNCHER {
 
 controller Rivet = Type.RIVET {
     state Flying {
+        let (contact, victim) = (Contact.NOTHING, none);
         for _turn in 0..RIVET_FRAMES {
-            let (contact, victim) = advance(self);
-            match contact {
-                Contact.NOTHING => { wait 1; continue; }
-                Contact.VEHICLE => pierce(victim),
-                Contact.EDGE => {}
-                _ => { emit rivet_struck(none, rivet_damage, self.x, self.y, self.z); }
-            }
-            break;
+            (contact, victim) = advance(self);
+            if contact != Contact.NOTHING { break; }
+            wait 1;
         }
+        if contact != Contact.NOTHING && contact != Contact.EDGE { land(victim); }
         release(self);
     }
+}
+
+/// The victim is none for the world, which takes the authored amount and no harm.
+fn land(victim: ref) {
+    if victim == none { emit rivet_struck(none, rivet_damage, self.x, self.y, self.z); } else { pierce(victim); }
+    self.owner.explode_at(self.x, self.y, self.z, victim, rivet_burst_count);
 }
 
 /// A rivet's damage is kinetic: it hurts head on, and tickles a vehicle that flees.
@@ -111,6 +115,27 @@ controller DemoPack = Type.DEMO_PACK {
             let (dx, dy, dz) = (victim.x - self.x, victim.y - self.y, victim.z - self.z);
             strike(victim, Damage.EXPLOSIVE, blast_damage, concussive_force, dx, dy, dz);
             victim.suffer(self.owner, Damage.EXPLOSIVE, Cause.BLAST, blast_damage);
+        }
+        release(self);
+    }
+}
+
+/// Ends one of this vehicle's shots. A full pool has no explosion.
+fn explode_at(x: fixed, y: fixed, z: fixed, struck: ref, burst_count: u8) {
+    if splash_damage == 0 { return; }
+    let explosion = spawn(Explosion { owner: self, struck: struck, burst_count: burst_count }) else { return; };
+    (explosion.x, explosion.y, explosion.z) = (x, y, z);
+}
+
+/// The engine's generic explosion, at a hit's impact point. Its decay is recovered from EXPLODE.CPP. Its reach is modelled,
+/// and so is that it spares the shooter and the vehicle that took the hit itself.
+controller Explosion = Type.EXPLOSION {
+    fields { struck: ref, burst_count: u8 }
+
+    state Bursting {
+        for victim in Vehicle {
+            if victim == self.struck || victim == self.owner || distance(self, victim) > splash_radius { continue; }
+            victim.suffer(self.owner, Damage.EXPLOSIVE, Cause.SPLASH, splash(victim, self, splash_damage, self.burst_count));
         }
         release(self);
     }

@@ -1,13 +1,15 @@
 // Ninety seconds of Martian football, three a side, with a few blunders so that every kind of damage occurs.
 use red_planet_pilots;
 
-pool 48;
+pool 33;
 controller Vehicle max 6;
 controller Laser max 12;
 controller Launcher max 6;
 // Each of the two Blockers has up to two rivets in the air, and each Runner one demo pack.
 controller Rivet max 4;
 controller DemoPack max 2;
+// An explosion lasts a frame. One that comes in the same frame as another is left out.
+controller Explosion max 1;
 
 /// Unless it is 0, this steers team 0's Runner in place of its pilot.
 input steer: i8;

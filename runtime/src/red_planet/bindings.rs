@@ -26,6 +26,8 @@ mod generated {
         pub const RIVET: u16 = 259;
         /// The constant `DEMO_PACK`.
         pub const DEMO_PACK: u16 = 260;
+        /// The constant `EXPLOSION`.
+        pub const EXPLOSION: u16 = 261;
     }
 
     /// A player's part in Martian football.
@@ -82,6 +84,8 @@ mod generated {
         pub const SUICIDE: u8 = 9;
         /// The constant `OTHER`.
         pub const OTHER: u8 = 10;
+        /// The constant `SPLASH`.
+        pub const SPLASH: u8 = 11;
     }
 
     /// What a moving body has met.
@@ -104,7 +108,7 @@ mod generated {
         pub const EDGE: u8 = 6;
     }
 
-    /// Why a score has changed.
+    /// Why a score has changed. A bonus for damage that would be negative is a `DROP_ZONE_HIT`.
     pub enum Points {}
 
     impl Points {
@@ -116,6 +120,8 @@ mod generated {
         pub const KILL_BONUS: u8 = 2;
         /// The constant `SCORE_ZONE`.
         pub const SCORE_ZONE: u8 = 3;
+        /// The constant `DROP_ZONE_HIT`.
+        pub const DROP_ZONE_HIT: u8 = 4;
     }
 
     /// How a wreck is made new.
@@ -465,220 +471,280 @@ mod generated {
             self.into().set(runtime::Global::linked(5, runtime::Link::at(31), &[32768000]), value);
         }
 
+        /// What a kill is worth. If it is negative, so is the bonus for all damage.
+        #[inline(always)]
+        fn death_bonus(self) -> Fixed {
+            self.into().get(runtime::Global::linked(6, runtime::Link::at(32), &[6553600]))
+        }
+
+        /// Sets the param `death_bonus`, before `start`.
+        #[inline(always)]
+        fn set_death_bonus(self, value: Fixed) {
+            self.into().set(runtime::Global::linked(6, runtime::Link::at(32), &[6553600]), value);
+        }
+
         /// The share of an impact on the keel that counts.
         #[inline(always)]
         fn bottom_armor_scale(self) -> Fixed {
-            self.into().get(runtime::Global::linked(6, runtime::Link::at(32), &[6554]))
+            self.into().get(runtime::Global::linked(7, runtime::Link::at(33), &[6554]))
         }
 
         /// Sets the param `bottom_armor_scale`, before `start`.
         #[inline(always)]
         fn set_bottom_armor_scale(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(6, runtime::Link::at(32), &[6554]), value);
+            self.into().set(runtime::Global::linked(7, runtime::Link::at(33), &[6554]), value);
         }
 
         /// The ballistic damage that destroys a hull.
         #[inline(always)]
         fn ballistic_armor(self) -> Fixed {
-            self.into().get(runtime::Global::linked(7, runtime::Link::at(33), &[26214400]))
+            self.into().get(runtime::Global::linked(8, runtime::Link::at(34), &[26214400]))
         }
 
         /// Sets the param `ballistic_armor`, before `start`.
         #[inline(always)]
         fn set_ballistic_armor(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(7, runtime::Link::at(33), &[26214400]), value);
+            self.into().set(runtime::Global::linked(8, runtime::Link::at(34), &[26214400]), value);
         }
 
         /// The explosive damage that does.
         #[inline(always)]
         fn explosive_armor(self) -> Fixed {
-            self.into().get(runtime::Global::linked(8, runtime::Link::at(34), &[19660800]))
+            self.into().get(runtime::Global::linked(9, runtime::Link::at(35), &[19660800]))
         }
 
         /// Sets the param `explosive_armor`, before `start`.
         #[inline(always)]
         fn set_explosive_armor(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(8, runtime::Link::at(34), &[19660800]), value);
+            self.into().set(runtime::Global::linked(9, runtime::Link::at(35), &[19660800]), value);
         }
 
         /// The laser damage that does.
         #[inline(always)]
         fn laser_armor(self) -> Fixed {
-            self.into().get(runtime::Global::linked(9, runtime::Link::at(35), &[26214400]))
+            self.into().get(runtime::Global::linked(10, runtime::Link::at(36), &[26214400]))
         }
 
         /// Sets the param `laser_armor`, before `start`.
         #[inline(always)]
         fn set_laser_armor(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(9, runtime::Link::at(35), &[26214400]), value);
+            self.into().set(runtime::Global::linked(10, runtime::Link::at(36), &[26214400]), value);
         }
 
         /// The energy damage that does.
         #[inline(always)]
         fn energy_armor(self) -> Fixed {
-            self.into().get(runtime::Global::linked(10, runtime::Link::at(36), &[26214400]))
+            self.into().get(runtime::Global::linked(11, runtime::Link::at(37), &[26214400]))
         }
 
         /// Sets the param `energy_armor`, before `start`.
         #[inline(always)]
         fn set_energy_armor(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(10, runtime::Link::at(36), &[26214400]), value);
+            self.into().set(runtime::Global::linked(11, runtime::Link::at(37), &[26214400]), value);
         }
 
         /// A laser's damage in a second.
         #[inline(always)]
         fn laser_damage(self) -> Fixed {
-            self.into().get(runtime::Global::linked(11, runtime::Link::at(37), &[2621440]))
+            self.into().get(runtime::Global::linked(12, runtime::Link::at(38), &[2621440]))
         }
 
         /// Sets the param `laser_damage`, before `start`.
         #[inline(always)]
         fn set_laser_damage(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(11, runtime::Link::at(37), &[2621440]), value);
+            self.into().set(runtime::Global::linked(12, runtime::Link::at(38), &[2621440]), value);
         }
 
         /// The seconds for which a beam shines.
         #[inline(always)]
         fn laser_duration(self) -> Fixed {
-            self.into().get(runtime::Global::linked(12, runtime::Link::at(38), &[16384]))
+            self.into().get(runtime::Global::linked(13, runtime::Link::at(39), &[16384]))
         }
 
         /// Sets the param `laser_duration`, before `start`.
         #[inline(always)]
         fn set_laser_duration(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(12, runtime::Link::at(38), &[16384]), value);
+            self.into().set(runtime::Global::linked(13, runtime::Link::at(39), &[16384]), value);
         }
 
         /// The seconds between beams.
         #[inline(always)]
         fn pulse_duration(self) -> Fixed {
-            self.into().get(runtime::Global::linked(13, runtime::Link::at(39), &[16384]))
+            self.into().get(runtime::Global::linked(14, runtime::Link::at(40), &[16384]))
         }
 
         /// Sets the param `pulse_duration`, before `start`.
         #[inline(always)]
         fn set_pulse_duration(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(13, runtime::Link::at(39), &[16384]), value);
+            self.into().set(runtime::Global::linked(14, runtime::Link::at(40), &[16384]), value);
         }
 
         /// A rivet's damage at a closing speed of 350.
         #[inline(always)]
         fn rivet_damage(self) -> Fixed {
-            self.into().get(runtime::Global::linked(14, runtime::Link::at(40), &[2621440]))
+            self.into().get(runtime::Global::linked(15, runtime::Link::at(41), &[2621440]))
         }
 
         /// Sets the param `rivet_damage`, before `start`.
         #[inline(always)]
         fn set_rivet_damage(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(14, runtime::Link::at(40), &[2621440]), value);
+            self.into().set(runtime::Global::linked(15, runtime::Link::at(41), &[2621440]), value);
         }
 
         /// A demo pack's damage.
         #[inline(always)]
         fn blast_damage(self) -> Fixed {
-            self.into().get(runtime::Global::linked(15, runtime::Link::at(41), &[5898240]))
+            self.into().get(runtime::Global::linked(16, runtime::Link::at(42), &[5898240]))
         }
 
         /// Sets the param `blast_damage`, before `start`.
         #[inline(always)]
         fn set_blast_damage(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(15, runtime::Link::at(41), &[5898240]), value);
+            self.into().set(runtime::Global::linked(16, runtime::Link::at(42), &[5898240]), value);
         }
 
         /// How far it reaches.
         #[inline(always)]
         fn blast_radius(self) -> Fixed {
-            self.into().get(runtime::Global::linked(16, runtime::Link::at(42), &[1966080]))
+            self.into().get(runtime::Global::linked(17, runtime::Link::at(43), &[1966080]))
         }
 
         /// Sets the param `blast_radius`, before `start`.
         #[inline(always)]
         fn set_blast_radius(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(16, runtime::Link::at(42), &[1966080]), value);
+            self.into().set(runtime::Global::linked(17, runtime::Link::at(43), &[1966080]), value);
         }
 
         /// Its shove, in newton-seconds.
         #[inline(always)]
         fn concussive_force(self) -> Fixed {
-            self.into().get(runtime::Global::linked(17, runtime::Link::at(43), &[1310720000]))
+            self.into().get(runtime::Global::linked(18, runtime::Link::at(44), &[1310720000]))
         }
 
         /// Sets the param `concussive_force`, before `start`.
         #[inline(always)]
         fn set_concussive_force(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(17, runtime::Link::at(43), &[1310720000]), value);
+            self.into().set(runtime::Global::linked(18, runtime::Link::at(44), &[1310720000]), value);
+        }
+
+        /// What one burst of an explosion does to a vehicle that is a metre from it. At 0 there are no explosions.
+        #[inline(always)]
+        fn splash_damage(self) -> Fixed {
+            self.into().get(runtime::Global::linked(19, runtime::Link::at(45), &[]))
+        }
+
+        /// Sets the param `splash_damage`, before `start`.
+        #[inline(always)]
+        fn set_splash_damage(self, value: Fixed) {
+            self.into().set(runtime::Global::linked(19, runtime::Link::at(45), &[]), value);
+        }
+
+        /// How far an explosion reaches.
+        #[inline(always)]
+        fn splash_radius(self) -> Fixed {
+            self.into().get(runtime::Global::linked(20, runtime::Link::at(46), &[786432]))
+        }
+
+        /// Sets the param `splash_radius`, before `start`.
+        #[inline(always)]
+        fn set_splash_radius(self, value: Fixed) {
+            self.into().set(runtime::Global::linked(20, runtime::Link::at(46), &[786432]), value);
+        }
+
+        /// The bursts of the explosion at a beam's end.
+        #[inline(always)]
+        fn laser_burst_count(self) -> u8 {
+            self.into().get(runtime::Global::linked(21, runtime::Link::at(47), &[1]))
+        }
+
+        /// Sets the param `laser_burst_count`, before `start`.
+        #[inline(always)]
+        fn set_laser_burst_count(self, value: u8) {
+            self.into().set(runtime::Global::linked(21, runtime::Link::at(47), &[1]), value);
+        }
+
+        /// The bursts of the explosion at a rivet's impact.
+        #[inline(always)]
+        fn rivet_burst_count(self) -> u8 {
+            self.into().get(runtime::Global::linked(22, runtime::Link::at(48), &[4]))
+        }
+
+        /// Sets the param `rivet_burst_count`, before `start`.
+        #[inline(always)]
+        fn set_rivet_burst_count(self, value: u8) {
+            self.into().set(runtime::Global::linked(22, runtime::Link::at(48), &[4]), value);
         }
 
         /// Between the side walls, along x.
         #[inline(always)]
         fn arena_width(self) -> Fixed {
-            self.into().get(runtime::Global::linked(18, runtime::Link::at(44), &[10485760]))
+            self.into().get(runtime::Global::linked(23, runtime::Link::at(49), &[10485760]))
         }
 
         /// Sets the param `arena_width`, before `start`.
         #[inline(always)]
         fn set_arena_width(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(18, runtime::Link::at(44), &[10485760]), value);
+            self.into().set(runtime::Global::linked(23, runtime::Link::at(49), &[10485760]), value);
         }
 
         /// Between the end walls, along z.
         #[inline(always)]
         fn arena_length(self) -> Fixed {
-            self.into().get(runtime::Global::linked(19, runtime::Link::at(45), &[31457280]))
+            self.into().get(runtime::Global::linked(24, runtime::Link::at(50), &[31457280]))
         }
 
         /// Sets the param `arena_length`, before `start`.
         #[inline(always)]
         fn set_arena_length(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(19, runtime::Link::at(45), &[31457280]), value);
+            self.into().set(runtime::Global::linked(24, runtime::Link::at(50), &[31457280]), value);
         }
 
         /// The height of walls and doors.
         #[inline(always)]
         fn wall_height(self) -> Fixed {
-            self.into().get(runtime::Global::linked(20, runtime::Link::at(46), &[1310720]))
+            self.into().get(runtime::Global::linked(25, runtime::Link::at(51), &[1310720]))
         }
 
         /// Sets the param `wall_height`, before `start`.
         #[inline(always)]
         fn set_wall_height(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(20, runtime::Link::at(46), &[1310720]), value);
+            self.into().set(runtime::Global::linked(25, runtime::Link::at(51), &[1310720]), value);
         }
 
         /// Above this, a body has left the arena.
         #[inline(always)]
         fn arena_height(self) -> Fixed {
-            self.into().get(runtime::Global::linked(21, runtime::Link::at(47), &[2621440]))
+            self.into().get(runtime::Global::linked(26, runtime::Link::at(52), &[2621440]))
         }
 
         /// Sets the param `arena_height`, before `start`.
         #[inline(always)]
         fn set_arena_height(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(21, runtime::Link::at(47), &[2621440]), value);
+            self.into().set(runtime::Global::linked(26, runtime::Link::at(52), &[2621440]), value);
         }
 
         /// Between the open doors.
         #[inline(always)]
         fn gate_width(self) -> Fixed {
-            self.into().get(runtime::Global::linked(22, runtime::Link::at(48), &[3932160]))
+            self.into().get(runtime::Global::linked(27, runtime::Link::at(53), &[3932160]))
         }
 
         /// Sets the param `gate_width`, before `start`.
         #[inline(always)]
         fn set_gate_width(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(22, runtime::Link::at(48), &[3932160]), value);
+            self.into().set(runtime::Global::linked(27, runtime::Link::at(53), &[3932160]), value);
         }
 
         /// The seconds in which the doors stand open, close and open again.
         #[inline(always)]
         fn door_period(self) -> Fixed {
-            self.into().get(runtime::Global::linked(23, runtime::Link::at(49), &[1048576]))
+            self.into().get(runtime::Global::linked(28, runtime::Link::at(54), &[1048576]))
         }
 
         /// Sets the param `door_period`, before `start`.
         #[inline(always)]
         fn set_door_period(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(23, runtime::Link::at(49), &[1048576]), value);
+            self.into().set(runtime::Global::linked(28, runtime::Link::at(54), &[1048576]), value);
         }
     }
 
@@ -724,6 +790,16 @@ mod generated {
             dy: Fixed,
             dz: Fixed,
         ) -> Result<(), Fault>;
+
+        /// Damages a hull by `amount × burst_count / r^1.2`, where `r` is its distance from the explosion. Gives that damage.
+        fn splash(
+            &mut self,
+            context: &mut Context<'_>,
+            victim: Ref,
+            explosion: Ref,
+            amount: Fixed,
+            burst_count: u8,
+        ) -> Result<Fixed, Fault>;
 
         /// Deals a hull its whole budget of one type. Gives the points that this is worth.
         fn spend_budget(
@@ -834,6 +910,18 @@ mod generated {
                 context.argument(6),
             ),
             5 => {
+                let result = Intrinsics::splash(
+                    host,
+                    context,
+                    context.argument(0),
+                    context.argument(1),
+                    context.argument(2),
+                    context.argument(3),
+                )?;
+                context.set_result(0, result);
+                Ok(())
+            }
+            6 => {
                 let result = Intrinsics::spend_budget(
                     host,
                     context,
@@ -843,7 +931,7 @@ mod generated {
                 context.set_result(0, result);
                 Ok(())
             }
-            6 => {
+            7 => {
                 let result = Intrinsics::cast_ray(
                     host,
                     context,
@@ -858,7 +946,7 @@ mod generated {
                 context.set_result(3, result.3);
                 Ok(())
             }
-            7 => {
+            8 => {
                 let result = Intrinsics::distance(
                     host,
                     context,
@@ -868,7 +956,7 @@ mod generated {
                 context.set_result(0, result);
                 Ok(())
             }
-            8 => {
+            9 => {
                 let result = Intrinsics::relative_speed(
                     host,
                     context,
@@ -878,19 +966,19 @@ mod generated {
                 context.set_result(0, result);
                 Ok(())
             }
-            9 => {
+            10 => {
                 let result = Intrinsics::drop_zone(host, context, context.argument(0))?;
                 context.set_result(0, result.0);
                 context.set_result(1, result.1);
                 Ok(())
             }
-            10 => {
+            11 => {
                 let result = Intrinsics::score_zone(host, context, context.argument(0))?;
                 context.set_result(0, result.0);
                 context.set_result(1, result.1);
                 Ok(())
             }
-            11 => {
+            12 => {
                 let result = Intrinsics::is_in_score_zone(
                     host,
                     context,
@@ -926,6 +1014,17 @@ mod generated {
             player: Ref,
             /// Its `reason`.
             reason: u8,
+            /// Its `points`.
+            points: Fixed,
+        },
+        /// The message to the console: `attacker`, whose last hit was of this type, has these points for its victim's damage.
+        Credited {
+            /// Its `attacker`.
+            attacker: Ref,
+            /// Its `victim`.
+            victim: Ref,
+            /// Its `damage`.
+            damage: u8,
             /// Its `points`.
             points: Fixed,
         },
@@ -1004,15 +1103,21 @@ mod generated {
                     reason: Word::from_word(reason),
                     points: Word::from_word(points),
                 }),
-                (2, &[vehicle, killer]) => Some(Self::Died {
+                (2, &[attacker, victim, damage, points]) => Some(Self::Credited {
+                    attacker: Word::from_word(attacker),
+                    victim: Word::from_word(victim),
+                    damage: Word::from_word(damage),
+                    points: Word::from_word(points),
+                }),
+                (3, &[vehicle, killer]) => Some(Self::Died {
                     vehicle: Word::from_word(vehicle),
                     killer: Word::from_word(killer),
                 }),
-                (3, &[vehicle, reset]) => Some(Self::Respawned {
+                (4, &[vehicle, reset]) => Some(Self::Respawned {
                     vehicle: Word::from_word(vehicle),
                     reset: Word::from_word(reset),
                 }),
-                (4, &[shooter, victim, from_x, from_y, from_z, to_x, to_y, to_z]) => Some(Self::Beam {
+                (5, &[shooter, victim, from_x, from_y, from_z, to_x, to_y, to_z]) => Some(Self::Beam {
                     shooter: Word::from_word(shooter),
                     victim: Word::from_word(victim),
                     from_x: Word::from_word(from_x),
@@ -1022,14 +1127,14 @@ mod generated {
                     to_y: Word::from_word(to_y),
                     to_z: Word::from_word(to_z),
                 }),
-                (5, &[victim, amount, x, y, z]) => Some(Self::RivetStruck {
+                (6, &[victim, amount, x, y, z]) => Some(Self::RivetStruck {
                     victim: Word::from_word(victim),
                     amount: Word::from_word(amount),
                     x: Word::from_word(x),
                     y: Word::from_word(y),
                     z: Word::from_word(z),
                 }),
-                (6, &[x, y, z, radius]) => Some(Self::Blast {
+                (7, &[x, y, z, radius]) => Some(Self::Blast {
                     x: Word::from_word(x),
                     y: Word::from_word(y),
                     z: Word::from_word(z),
@@ -1042,27 +1147,33 @@ mod generated {
         /// Emits it, as a program would. Nobody hears of one that the program lacks.
         pub fn emit(self, context: &mut Context<'_>) {
             match self {
-                Self::Damaged { victim, attacker, damage, cause, points } => context.emit_linked(runtime::EventId(0), runtime::Link::at(50), &[
+                Self::Damaged { victim, attacker, damage, cause, points } => context.emit_linked(runtime::EventId(0), runtime::Link::at(55), &[
                     victim.to_word(),
                     attacker.to_word(),
                     damage.to_word(),
                     cause.to_word(),
                     points.to_word(),
                 ]),
-                Self::Scored { player, reason, points } => context.emit_linked(runtime::EventId(1), runtime::Link::at(51), &[
+                Self::Scored { player, reason, points } => context.emit_linked(runtime::EventId(1), runtime::Link::at(56), &[
                     player.to_word(),
                     reason.to_word(),
                     points.to_word(),
                 ]),
-                Self::Died { vehicle, killer } => context.emit_linked(runtime::EventId(2), runtime::Link::at(52), &[
+                Self::Credited { attacker, victim, damage, points } => context.emit_linked(runtime::EventId(2), runtime::Link::at(57), &[
+                    attacker.to_word(),
+                    victim.to_word(),
+                    damage.to_word(),
+                    points.to_word(),
+                ]),
+                Self::Died { vehicle, killer } => context.emit_linked(runtime::EventId(3), runtime::Link::at(58), &[
                     vehicle.to_word(),
                     killer.to_word(),
                 ]),
-                Self::Respawned { vehicle, reset } => context.emit_linked(runtime::EventId(3), runtime::Link::at(53), &[
+                Self::Respawned { vehicle, reset } => context.emit_linked(runtime::EventId(4), runtime::Link::at(59), &[
                     vehicle.to_word(),
                     reset.to_word(),
                 ]),
-                Self::Beam { shooter, victim, from_x, from_y, from_z, to_x, to_y, to_z } => context.emit_linked(runtime::EventId(4), runtime::Link::at(54), &[
+                Self::Beam { shooter, victim, from_x, from_y, from_z, to_x, to_y, to_z } => context.emit_linked(runtime::EventId(5), runtime::Link::at(60), &[
                     shooter.to_word(),
                     victim.to_word(),
                     from_x.to_word(),
@@ -1072,14 +1183,14 @@ mod generated {
                     to_y.to_word(),
                     to_z.to_word(),
                 ]),
-                Self::RivetStruck { victim, amount, x, y, z } => context.emit_linked(runtime::EventId(5), runtime::Link::at(55), &[
+                Self::RivetStruck { victim, amount, x, y, z } => context.emit_linked(runtime::EventId(6), runtime::Link::at(61), &[
                     victim.to_word(),
                     amount.to_word(),
                     x.to_word(),
                     y.to_word(),
                     z.to_word(),
                 ]),
-                Self::Blast { x, y, z, radius } => context.emit_linked(runtime::EventId(6), runtime::Link::at(56), &[
+                Self::Blast { x, y, z, radius } => context.emit_linked(runtime::EventId(7), runtime::Link::at(62), &[
                     x.to_word(),
                     y.to_word(),
                     z.to_word(),
@@ -1122,43 +1233,50 @@ mod generated {
             Symbol::variable(Class::Param, 3, "max_impact_kmh", "fixed", Type::Fixed, 1),
             Symbol::variable(Class::Param, 4, "death_speed_kmh", "fixed", Type::Fixed, 1),
             Symbol::variable(Class::Param, 5, "death_score_loss", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 6, "bottom_armor_scale", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 7, "ballistic_armor", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 8, "explosive_armor", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 9, "laser_armor", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 10, "energy_armor", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 11, "laser_damage", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 12, "laser_duration", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 13, "pulse_duration", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 14, "rivet_damage", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 15, "blast_damage", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 16, "blast_radius", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 17, "concussive_force", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 18, "arena_width", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 19, "arena_length", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 20, "wall_height", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 21, "arena_height", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 22, "gate_width", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 23, "door_period", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 6, "death_bonus", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 7, "bottom_armor_scale", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 8, "ballistic_armor", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 9, "explosive_armor", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 10, "laser_armor", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 11, "energy_armor", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 12, "laser_damage", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 13, "laser_duration", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 14, "pulse_duration", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 15, "rivet_damage", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 16, "blast_damage", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 17, "blast_radius", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 18, "concussive_force", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 19, "splash_damage", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 20, "splash_radius", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 21, "laser_burst_count", "u8", Type::U8, 1),
+            Symbol::variable(Class::Param, 22, "rivet_burst_count", "u8", Type::U8, 1),
+            Symbol::variable(Class::Param, 23, "arena_width", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 24, "arena_length", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 25, "wall_height", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 26, "arena_height", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 27, "gate_width", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 28, "door_period", "fixed", Type::Fixed, 1),
             Symbol::item(Class::Event, 0, "damaged", "(victim: ref, attacker: ref, damage: u8, cause: u8, points: fixed)"),
             Symbol::item(Class::Event, 1, "scored", "(player: ref, reason: u8, points: fixed)"),
-            Symbol::item(Class::Event, 2, "died", "(vehicle: ref, killer: ref)"),
-            Symbol::item(Class::Event, 3, "respawned", "(vehicle: ref, reset: u8)"),
-            Symbol::item(Class::Event, 4, "beam", "(shooter: ref, victim: ref, from_x: fixed, from_y: fixed, from_z: fixed, to_x: fixed, to_y: fixed, to_z: fixed)"),
-            Symbol::item(Class::Event, 5, "rivet_struck", "(victim: ref, amount: fixed, x: fixed, y: fixed, z: fixed)"),
-            Symbol::item(Class::Event, 6, "blast", "(x: fixed, y: fixed, z: fixed, radius: fixed)"),
+            Symbol::item(Class::Event, 2, "credited", "(attacker: ref, victim: ref, damage: u8, points: fixed)"),
+            Symbol::item(Class::Event, 3, "died", "(vehicle: ref, killer: ref)"),
+            Symbol::item(Class::Event, 4, "respawned", "(vehicle: ref, reset: u8)"),
+            Symbol::item(Class::Event, 5, "beam", "(shooter: ref, victim: ref, from_x: fixed, from_y: fixed, from_z: fixed, to_x: fixed, to_y: fixed, to_z: fixed)"),
+            Symbol::item(Class::Event, 6, "rivet_struck", "(victim: ref, amount: fixed, x: fixed, y: fixed, z: fixed)"),
+            Symbol::item(Class::Event, 7, "blast", "(x: fixed, y: fixed, z: fixed, radius: fixed)"),
             Symbol::item(Class::Intrinsic, 0, "advance", "(body: ref) -> (u8, ref)"),
             Symbol::item(Class::Intrinsic, 1, "static_bounce", "(vehicle: ref) -> (fixed)"),
             Symbol::item(Class::Intrinsic, 2, "ram", "(rammer: ref, victim: ref) -> (fixed)"),
             Symbol::item(Class::Intrinsic, 3, "receive_ram", "(victim: ref, rammer: ref) -> (bool, fixed)"),
             Symbol::item(Class::Intrinsic, 4, "strike", "(victim: ref, damage: u8, amount: fixed, force: fixed, dx: fixed, dy: fixed, dz: fixed)"),
-            Symbol::item(Class::Intrinsic, 5, "spend_budget", "(victim: ref, damage: u8) -> (fixed)"),
-            Symbol::item(Class::Intrinsic, 6, "cast_ray", "(from: ref, dx: fixed, dy: fixed, dz: fixed) -> (ref, fixed, fixed, fixed)"),
-            Symbol::item(Class::Intrinsic, 7, "distance", "(one: ref, other: ref) -> (fixed)"),
-            Symbol::item(Class::Intrinsic, 8, "relative_speed", "(one: ref, other: ref) -> (fixed)"),
-            Symbol::item(Class::Intrinsic, 9, "drop_zone", "(team: u8) -> (fixed, fixed)"),
-            Symbol::item(Class::Intrinsic, 10, "score_zone", "(team: u8) -> (fixed, fixed)"),
-            Symbol::item(Class::Intrinsic, 11, "is_in_score_zone", "(body: ref, team: u8) -> (bool)"),
+            Symbol::item(Class::Intrinsic, 5, "splash", "(victim: ref, explosion: ref, amount: fixed, burst_count: u8) -> (fixed)"),
+            Symbol::item(Class::Intrinsic, 6, "spend_budget", "(victim: ref, damage: u8) -> (fixed)"),
+            Symbol::item(Class::Intrinsic, 7, "cast_ray", "(from: ref, dx: fixed, dy: fixed, dz: fixed) -> (ref, fixed, fixed, fixed)"),
+            Symbol::item(Class::Intrinsic, 8, "distance", "(one: ref, other: ref) -> (fixed)"),
+            Symbol::item(Class::Intrinsic, 9, "relative_speed", "(one: ref, other: ref) -> (fixed)"),
+            Symbol::item(Class::Intrinsic, 10, "drop_zone", "(team: u8) -> (fixed, fixed)"),
+            Symbol::item(Class::Intrinsic, 11, "score_zone", "(team: u8) -> (fixed, fixed)"),
+            Symbol::item(Class::Intrinsic, 12, "is_in_score_zone", "(body: ref, team: u8) -> (bool)"),
             runtime::Interface::BY_NAME,
         ])
     };
@@ -1225,55 +1343,67 @@ mod generated {
         pub const DEATH_SPEED_KMH: runtime::Link = runtime::Link::at(30);
         /// The param `death_score_loss`.
         pub const DEATH_SCORE_LOSS: runtime::Link = runtime::Link::at(31);
+        /// The param `death_bonus`.
+        pub const DEATH_BONUS: runtime::Link = runtime::Link::at(32);
         /// The param `bottom_armor_scale`.
-        pub const BOTTOM_ARMOR_SCALE: runtime::Link = runtime::Link::at(32);
+        pub const BOTTOM_ARMOR_SCALE: runtime::Link = runtime::Link::at(33);
         /// The param `ballistic_armor`.
-        pub const BALLISTIC_ARMOR: runtime::Link = runtime::Link::at(33);
+        pub const BALLISTIC_ARMOR: runtime::Link = runtime::Link::at(34);
         /// The param `explosive_armor`.
-        pub const EXPLOSIVE_ARMOR: runtime::Link = runtime::Link::at(34);
+        pub const EXPLOSIVE_ARMOR: runtime::Link = runtime::Link::at(35);
         /// The param `laser_armor`.
-        pub const LASER_ARMOR: runtime::Link = runtime::Link::at(35);
+        pub const LASER_ARMOR: runtime::Link = runtime::Link::at(36);
         /// The param `energy_armor`.
-        pub const ENERGY_ARMOR: runtime::Link = runtime::Link::at(36);
+        pub const ENERGY_ARMOR: runtime::Link = runtime::Link::at(37);
         /// The param `laser_damage`.
-        pub const LASER_DAMAGE: runtime::Link = runtime::Link::at(37);
+        pub const LASER_DAMAGE: runtime::Link = runtime::Link::at(38);
         /// The param `laser_duration`.
-        pub const LASER_DURATION: runtime::Link = runtime::Link::at(38);
+        pub const LASER_DURATION: runtime::Link = runtime::Link::at(39);
         /// The param `pulse_duration`.
-        pub const PULSE_DURATION: runtime::Link = runtime::Link::at(39);
+        pub const PULSE_DURATION: runtime::Link = runtime::Link::at(40);
         /// The param `rivet_damage`.
-        pub const RIVET_DAMAGE: runtime::Link = runtime::Link::at(40);
+        pub const RIVET_DAMAGE: runtime::Link = runtime::Link::at(41);
         /// The param `blast_damage`.
-        pub const BLAST_DAMAGE: runtime::Link = runtime::Link::at(41);
+        pub const BLAST_DAMAGE: runtime::Link = runtime::Link::at(42);
         /// The param `blast_radius`.
-        pub const BLAST_RADIUS: runtime::Link = runtime::Link::at(42);
+        pub const BLAST_RADIUS: runtime::Link = runtime::Link::at(43);
         /// The param `concussive_force`.
-        pub const CONCUSSIVE_FORCE: runtime::Link = runtime::Link::at(43);
+        pub const CONCUSSIVE_FORCE: runtime::Link = runtime::Link::at(44);
+        /// The param `splash_damage`.
+        pub const SPLASH_DAMAGE: runtime::Link = runtime::Link::at(45);
+        /// The param `splash_radius`.
+        pub const SPLASH_RADIUS: runtime::Link = runtime::Link::at(46);
+        /// The param `laser_burst_count`.
+        pub const LASER_BURST_COUNT: runtime::Link = runtime::Link::at(47);
+        /// The param `rivet_burst_count`.
+        pub const RIVET_BURST_COUNT: runtime::Link = runtime::Link::at(48);
         /// The param `arena_width`.
-        pub const ARENA_WIDTH: runtime::Link = runtime::Link::at(44);
+        pub const ARENA_WIDTH: runtime::Link = runtime::Link::at(49);
         /// The param `arena_length`.
-        pub const ARENA_LENGTH: runtime::Link = runtime::Link::at(45);
+        pub const ARENA_LENGTH: runtime::Link = runtime::Link::at(50);
         /// The param `wall_height`.
-        pub const WALL_HEIGHT: runtime::Link = runtime::Link::at(46);
+        pub const WALL_HEIGHT: runtime::Link = runtime::Link::at(51);
         /// The param `arena_height`.
-        pub const ARENA_HEIGHT: runtime::Link = runtime::Link::at(47);
+        pub const ARENA_HEIGHT: runtime::Link = runtime::Link::at(52);
         /// The param `gate_width`.
-        pub const GATE_WIDTH: runtime::Link = runtime::Link::at(48);
+        pub const GATE_WIDTH: runtime::Link = runtime::Link::at(53);
         /// The param `door_period`.
-        pub const DOOR_PERIOD: runtime::Link = runtime::Link::at(49);
+        pub const DOOR_PERIOD: runtime::Link = runtime::Link::at(54);
         /// The event `damaged`.
-        pub const DAMAGED: runtime::Link = runtime::Link::at(50);
+        pub const DAMAGED: runtime::Link = runtime::Link::at(55);
         /// The event `scored`.
-        pub const SCORED: runtime::Link = runtime::Link::at(51);
+        pub const SCORED: runtime::Link = runtime::Link::at(56);
+        /// The event `credited`.
+        pub const CREDITED: runtime::Link = runtime::Link::at(57);
         /// The event `died`.
-        pub const DIED: runtime::Link = runtime::Link::at(52);
+        pub const DIED: runtime::Link = runtime::Link::at(58);
         /// The event `respawned`.
-        pub const RESPAWNED: runtime::Link = runtime::Link::at(53);
+        pub const RESPAWNED: runtime::Link = runtime::Link::at(59);
         /// The event `beam`.
-        pub const BEAM: runtime::Link = runtime::Link::at(54);
+        pub const BEAM: runtime::Link = runtime::Link::at(60);
         /// The event `rivet_struck`.
-        pub const RIVET_STRUCK: runtime::Link = runtime::Link::at(55);
+        pub const RIVET_STRUCK: runtime::Link = runtime::Link::at(61);
         /// The event `blast`.
-        pub const BLAST: runtime::Link = runtime::Link::at(56);
+        pub const BLAST: runtime::Link = runtime::Link::at(62);
     }
 }

@@ -116,6 +116,23 @@ impl Intrinsics for RedPlanet {
         Ok(())
     }
 
+    fn splash(
+        &mut self,
+        context: &mut Context<'_>,
+        vehicle: Ref,
+        explosion: Ref,
+        amount: Fixed,
+        burst_count: u8,
+    ) -> Result<Fixed, Fault> {
+        let victim = victim(context, vehicle)?;
+        let explosion = Damage {
+            point: position(context.entity(explosion)?),
+            burst_count: burst_count.into(),
+            ..Damage::new(DamageType::Explosive, amount.into())
+        };
+        Ok(victim.take(&explosion.felt_at(position(victim.body))))
+    }
+
     fn spend_budget(
         &mut self,
         context: &mut Context<'_>,

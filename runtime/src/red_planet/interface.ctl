@@ -4,17 +4,17 @@
 const FRAME_RATE = 32;
 
 /// The entity types that the game knows. The numbers are ours.
-enum Type: u16 { VEHICLE = 0x100, LASER, LAUNCHER, RIVET, DEMO_PACK }
+enum Type: u16 { VEHICLE = 0x100, LASER, LAUNCHER, RIVET, DEMO_PACK, EXPLOSION }
 /// A player's part in Martian football.
 enum Role: u8 { RUNNER, CRUSHER, BLOCKER }
 /// The engine's types of damage.
 enum Damage: u8 { COLLISION, BALLISTIC, EXPLOSIVE, LASER, ENERGY }
 /// What did the damage. `OTHER` is for a scenario's own hazards.
-enum Cause: u8 { WALL, GROUND, DOOR, CRUSH, RAM, LASER, RIVET, BLAST, OUT_OF_WORLD, SUICIDE, OTHER }
+enum Cause: u8 { WALL, GROUND, DOOR, CRUSH, RAM, LASER, RIVET, BLAST, OUT_OF_WORLD, SUICIDE, OTHER, SPLASH }
 /// What a moving body has met.
 enum Contact: u8 { NOTHING, WALL, GROUND, DOOR, BOTH_DOORS, VEHICLE, EDGE }
-/// Why a score has changed.
-enum Points: u8 { DAMAGE_LOSS, DAMAGE_BONUS, KILL_BONUS, SCORE_ZONE }
+/// Why a score has changed. A bonus for damage that would be negative is a `DROP_ZONE_HIT`.
+enum Points: u8 { DAMAGE_LOSS, DAMAGE_BONUS, KILL_BONUS, SCORE_ZONE, DROP_ZONE_HIT }
 /// How a wreck is made new.
 enum Reset: u8 { REGULAR, FOOTBALL }
 
@@ -32,6 +32,8 @@ param max_impact_kmh: fixed = 360;
 param death_speed_kmh: fixed = 360;
 /// What an impact at `death_speed_kmh` costs.
 param death_score_loss: fixed = 500;
+/// What a kill is worth. If it is negative, so is the bonus for all damage.
+param death_bonus: fixed = 100;
 /// The share of an impact on the keel that counts.
 param bottom_armor_scale: fixed = 0.1;
 /// The ballistic damage that destroys a hull.
@@ -57,6 +59,14 @@ param blast_damage: fixed = 90;
 param blast_radius: fixed = 30;
 /// Its shove, in newton-seconds.
 param concussive_force: fixed = 20000;
+/// What one burst of an explosion does to a vehicle that is a metre from it. At 0 there are no explosions.
+param splash_damage: fixed = 0;
+/// How far an explosion reaches.
+param splash_radius: fixed = 12;
+/// The bursts of the explosion at a beam's end.
+param laser_burst_count: u8 = 1;
+/// The bursts of the explosion at a rivet's impact.
+param rivet_burst_count: u8 = 4;
 
 /// Between the side walls, along x.
 param arena_width: fixed = 160;
@@ -110,6 +120,8 @@ entity {
 event damaged(victim: ref, attacker: ref, damage: Damage, cause: Cause, points: fixed);
 /// A score has changed by `points`.
 event scored(player: ref, reason: Points, points: fixed);
+/// The message to the console: `attacker`, whose last hit was of this type, has these points for its victim's damage.
+event credited(attacker: ref, victim: ref, damage: Damage, points: fixed);
 /// The death message. The killer is none if nobody has the credit.
 event died(vehicle: ref, killer: ref);
 /// A wreck is back at its drop zone.
@@ -131,6 +143,8 @@ extern fn ram(rammer: ref, victim: ref) -> fixed;
 extern fn receive_ram(victim: ref, rammer: ref) -> (bool, fixed);
 /// Damages a hull, and knocks it back by `force / mass` in a direction of any length.
 extern fn strike(victim: ref, damage: Damage, amount: fixed, force: fixed, dx: fixed, dy: fixed, dz: fixed);
+/// Damages a hull by `amount × burst_count / r^1.2`, where `r` is its distance from the explosion. Gives that damage.
+extern fn splash(victim: ref, explosion: ref, amount: fixed, burst_count: u8) -> fixed;
 /// Deals a hull its whole budget of one type. Gives the points that this is worth.
 extern fn spend_budget(victim: ref, damage: Damage) -> fixed;
 /// Casts a ray from a body to an offset from it. Gives the vehicle that it struck, or none, and where it ended.

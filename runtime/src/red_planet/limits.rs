@@ -31,6 +31,7 @@ pub fn check_params(world: &World<'_>) -> Result<(), &'static str> {
         mass_kg, crusher_mass_kg in 1 to 30000;
         max_impact_kmh, death_speed_kmh in 1 to 3600;
         death_score_loss, concussive_force in 0 to 30000;
+        death_bonus in -30000 to 30000;
         bottom_armor_scale in 0 to 1;
         ballistic_armor, explosive_armor, laser_armor, energy_armor in 1 to 30000;
         laser_damage in 0 to 1000;
@@ -38,7 +39,8 @@ pub fn check_params(world: &World<'_>) -> Result<(), &'static str> {
         pulse_duration in 0 to 10;
         rivet_damage in 0 to 300;
         blast_damage in 0 to 30000;
-        blast_radius in 0 to 4000;
+        splash_damage in 0 to 100;
+        blast_radius, splash_radius in 0 to 4000;
         arena_width in 60 to 4000;
         arena_length in 240 to 4000;
         wall_height, arena_height in 10 to 4000;

@@ -1,6 +1,15 @@
 //! The engine's generic explosion.
 
-use super::Wide;
+use super::{Damage, Vector, Wide};
+
+impl Damage {
+    /// The single hit that an explosion of this record, at its impact point, deals to what is at `place`.
+    #[must_use]
+    pub fn felt_at(&self, place: Vector) -> Self {
+        let share = explosion_decay(self.burst_count, (place - self.point).length());
+        Self { amount: self.amount.saturating_mul(share), burst_count: 1, ..*self }
+    }
+}
 
 /// The share of an explosion's amount that is felt at a distance: `burst count / distance^1.2`. Recovered.
 ///

@@ -38,8 +38,8 @@ fn every_kind_of_damage_occurs_and_the_events_add_up_to_the_scoreboard() {
         }
     }
     assert_eq!(types, (Damage::COLLISION..=Damage::ENERGY).collect());
-    assert_eq!(causes, (Cause::WALL..=Cause::OTHER).collect());
-    assert_eq!(reasons, (Points::DAMAGE_LOSS..=Points::SCORE_ZONE).collect());
+    assert_eq!(causes, (Cause::WALL..=Cause::SPLASH).collect());
+    assert_eq!(reasons, (Points::DAMAGE_LOSS..=Points::DROP_ZONE_HIT).collect());
     let players = run.world().pool().live().filter(|body| body.kind() == Type::VEHICLE);
     assert_eq!(ledgers, players.map(|one| (one.id(), (one.score(), one.deaths()))).collect());
 }

@@ -1,7 +1,7 @@
 //! The revenge queue, teams, the Runner's multiplier and the resets.
 
 use camwheel_runtime::Ref;
-use camwheel_runtime::red_planet::bindings::{Reset, Role};
+use camwheel_runtime::red_planet::bindings::{Damage, Globals, Points, Reset, Role};
 
 use super::*;
 
@@ -50,7 +50,44 @@ fn a_hit_just_after_the_drop_is_a_penalty() {
     let (mut field, [victim, enemy, _]) = three_players();
     field.world().set_frame(0);
     shoot(&mut field, enemy, victim);
-    assert_near(enemy.score(), -40.0);
+    let (player, points) = (enemy.id(), fixed(-40));
+    assert_eq!(enemy.score(), points);
+    assert!(field.events.ends_with(&[
+        Event::Scored { player, reason: Points::DROP_ZONE_HIT, points },
+        Event::Credited {
+            attacker: player,
+            victim: victim.id(),
+            damage: Damage::BALLISTIC,
+            points
+        },
+    ]));
+}
+
+#[test]
+fn the_death_bonus_prices_a_kill_and_gives_the_damage_its_sign() {
+    for (bonus, by_enemy, by_mate) in
+        [(250, 790.0, -790.0), (0, 540.0, -540.0), (-30, -570.0, -570.0)]
+    {
+        for (attacker, score) in [(1, by_enemy), (2, by_mate)] {
+            let (mut field, players) = three_players();
+            field.world().set_death_bonus(fixed(bonus));
+            shoot(&mut field, players[attacker], players[0]);
+            field.impact(players[0], 100.0, 0.0).unwrap();
+            assert_near(players[attacker].score(), score);
+        }
+    }
+}
+
+#[test]
+fn a_ram_that_is_not_closing_still_enters_the_revenge_queue() {
+    let (mut field, [victim, rammer, _]) = three_players();
+    rammer.normal().fill_from([0, 0, -1].map(fixed));
+    victim.set_vz(fixed(10));
+    field.call("hit_other", &[rammer.id().to_word(), victim.id().to_word()]).unwrap();
+    assert_eq!((victim.level(), rammer.score()), (Fixed::ZERO, Fixed::ZERO));
+    field.impact(victim, 100.0, 0.0).unwrap();
+    assert_near(rammer.score(), 500.0 + 100.0);
+    assert_eq!(rammer.kills(), 1);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Lasers, rivets and demo packs.
 
 use camwheel_runtime::Ref;
-use camwheel_runtime::red_planet::bindings::{Cause, Role};
+use camwheel_runtime::red_planet::bindings::{Cause, Globals, Role};
 
 use super::*;
 
@@ -75,4 +75,24 @@ fn a_demo_pack_has_no_falloff() {
     assert_near(heavy.vx(), 20000.0 / 2500.0);
     assert_near(light.vx(), -0.6 * 20.0);
     assert_near(light.vz(), 0.8 * 20.0);
+}
+
+#[test]
+fn an_explosion_at_the_impact_point_splashes_by_its_burst_count() {
+    // The beam ends on the hull at z = 147, and the rivet a quarter of a metre short of that.
+    for (button, z, burst_count) in [(FRONT_LASER, 147.0, 1.0), (RIVET_GUN, 146.75, 4.0)] {
+        let (mut field, [shooter, _, near, far]) = field([
+            (0, Role::BLOCKER, 0, 100),
+            (1, Role::RUNNER, 0, 150),
+            (1, Role::CRUSHER, 8, 0),
+            (1, Role::BLOCKER, -13, 147),
+        ]);
+        field.world().set_splash_damage(fixed(10));
+        near.set_z(fixed(z));
+        tap(&mut field, shooter, button);
+        field.play(17).unwrap();
+        assert_eq!(causes(&field)[1..], [Cause::SPLASH]);
+        assert_near(near.score(), -10.0 * burst_count / 8_f64.powf(1.2));
+        assert_eq!(far.score(), 0);
+    }
 }

@@ -30,6 +30,8 @@ fn a_bad_param_is_refused_by_name_from_a_file_or_a_flag() {
         ("explosive_armor", "0"),
         ("laser_damage", "30000"),
         ("rivet_damage", "30000"),
+        ("splash_damage", "101"),
+        ("death_bonus", "-30001"),
         ("gate_width", "200"),
         ("wall_height", "50"),
         ("door_period", "0"),
