@@ -20,6 +20,28 @@ const MASTER = Instance.DYNAMIC;
 const REPLICANT = Instance.DYNAMIC | Instance.REPLICANT;
 const INSTANCE_FIELD = Instance.REPLICANT | Instance.OTHER;
 const MOST_SUBSYSTEMS = ROSTER_SLOTS + 1;
+const PI: fixed = 3.14159265;
+
+struct EulerAngles { pitch: fixed, yaw: fixed, roll: fixed }
+
+/// A hinge turns by `angle`, and a ball by `angles`.
+struct Joint { angle: fixed, angles: EulerAngles }
+const AT_REST = Joint { angle: 0 };
+
+/// A mech's first subsystem of each class that others rely on. Any may be none, or lost.
+struct Links {
+    bank: ref,
+    generator: ref,
+    bus: ref,
+    gyroscope: ref,
+    sensor: ref,
+    searchlight: ref,
+    thermal_sight: ref,
+    hud: ref,
+    mech_tech: ref,
+    condenser: ref,
+    message_manager: ref,
+}
 
 /// What a mech's subsystems read and write of it.
 behaviour Chassis {
@@ -29,10 +51,20 @@ behaviour Chassis {
         reservoir: ref,
         /// What feeds its guns.
         ammo_bin: ref,
+        links: Links,
+        is_linked: bool,
         weapon_count: u8,
-        /// What the myomers leave of its top speed.
+        /// Its speed at full throttle, as its myomers have registered it.
+        max_speed: fixed,
+        /// What they leave of that.
         speed_effect: fixed,
-        torso_joint: fixed,
+        /// How many sets it has that are not inert, and how many sound ones they have been worth in this frame.
+        myomer_sets: u8,
+        myomer_strength: fixed,
+        torso_joint: Joint,
+        shadow_joint: Joint,
+        /// Whether a gyroscope has written the next two since the mech's last tick.
+        is_balanced: bool,
         body_joint: fixed,
         eye_joint: fixed,
         /// The torso's elevation goes to no joint, but here.
@@ -52,6 +84,8 @@ controller Controls = Class.CONTROLS_MAPPER {
     fields {
         trigger: bool,
         aimed_zone: Zone,
+        /// Which of `seek_voltages` the emitters charge to.
+        seek_setting: u8,
         // An axis runs from -1 to 1, and left and up are positive.
         throttle: fixed,
         turn_axis: fixed,
@@ -114,6 +148,20 @@ fn time_is_up() -> bool {
 
 fn axis(value: fixed) -> fixed {
     clamp(value, -1, 1)
+}
+
+fn radians(degrees: fixed) -> fixed {
+    degrees * PI / 180
+}
+
+/// From radians to 65536ths of a turn, as a heading is.
+fn as_heading(angle: fixed) -> u16 {
+    bits(angle / (2 * PI)) as u16
+}
+
+/// How far to the left of one heading another lies, in radians.
+fn angle_between(from: u16, to: u16) -> fixed {
+    from_bits((to - from) as i16) * 2 * PI
 }
 
 fn range_to(other: ref) -> fixed {

@@ -6,10 +6,14 @@ const SECTOR = TURN / SECTORS;
 
 /// A hit on this mech. With `Zone.NONE` it is unaimed, and comes at any height from where the attacker stands.
 fn take_hit(attacker: ref, aimed_zone: Zone, damage: Damage, amount: fixed) {
-    if self.destroyed { return; }
     let zone = aimed_zone;
     wrapping if zone == Zone.NONE { zone = zone_at(random(BANDS), bearing_to(attacker) - self.heading); }
-    if !damage_zone(self, zone, damage, amount) { return; }
+    take_damage(attacker, zone, damage, amount);
+}
+
+/// Damage to one of this mech's zones. That to `Zone.NONE` is dropped.
+fn take_damage(attacker: ref, zone: Zone, damage: Damage, amount: fixed) {
+    if self.destroyed || !damage_zone(self, zone, damage, amount) { return; }
     emit zone_hit(self, attacker, zone, damage, amount);
 
     shake(amount);

@@ -23,6 +23,14 @@ behaviour HeatSink {
     }
 }
 
+/// The heat watcher. It is no sink itself, but follows the alarm of one.
+behaviour Watcher {
+    fields { watched: ref, heat_alarm: Alarm }
+
+    // An unresolved link is safe, and shows no heat.
+    before { self.heat_alarm = if self.watched == none { Alarm.NORMAL } else { self.watched.alarm }; }
+}
+
 /// All heat made, less all heat shed.
 global heat_balance: fixed;
 
@@ -40,7 +48,7 @@ const COOLANT_HEAT = 64;
 const DRAIN_RATE: fixed = 0.25;
 const REDRAW_RATE: fixed = 0.125;
 const CONDENSER_RATE: fixed = 0.03125;
-/// In fillings.
+/// In fillings, before the bank scales it.
 const RESERVOIR_CAPACITY = 16;
 const INJECTION: fixed = 1;
 
@@ -98,6 +106,7 @@ private fn run_coolant() {
         self.coolant -= drained;
         shed_heat(drained * COOLANT_HEAT);
     }
+    if self.coolant == 1 { return; }
     let reservoir = chassis().reservoir else { return; };
     self.coolant += reservoir.draw_coolant(min(this_tick(REDRAW_RATE), 1 - self.coolant));
 }
@@ -115,25 +124,54 @@ controller HeatSinkBank = Class.HEAT_SINK_BANK: HeatSink {
     }
 }
 
+enum Valve { SHUT, HALF_OPEN, OPEN }
+private const OPENINGS: [fixed; len(Valve)] = [0, 0.5, 1];
+
+/// Its valve shares its work between chilling the bank and winning coolant back.
 controller Condenser = Class.CONDENSER: HeatSink {
+    fields {
+        valve: Valve,
+        /// In kilojoules a second.
+        refrigeration_output: fixed,
+    }
+
     state Condensing {
         sink_heat();
-        let reservoir = chassis().reservoir else { return; };
-        if self.alarm == Alarm.NORMAL && !reservoir.destroyed {
-            reservoir.coolant = min(reservoir.coolant + this_tick(CONDENSER_RATE) / RESERVOIR_CAPACITY, 1);
-        }
+        let (opening, effort) = (OPENINGS[self.valve], if self.alarm == Alarm.NORMAL { 1 } else { 0 });
+        self.refrigeration_output = refrigeration * opening * effort;
+        if self.bank != none { self.bank.shed_heat(this_tick(self.refrigeration_output)); }
+
+        let reservoir = chassis().reservoir as ref Reservoir else { return; };
+        let condensed = this_tick(CONDENSER_RATE * (1 - opening) * effort);
+        reservoir.coolant = min(reservoir.coolant + condensed / reservoir.coolant_capacity(), 1);
     }
+}
+
+fn condenser_receives(message: Message) {
+    if message != Message.MOVE_VALVE {
+        subsystem_receives(message);
+        return;
+    }
+    let condenser = self as ref Condenser else { return; };
+    condenser.valve = ((condenser.valve as i32 + 1) % len(Valve)) as Valve;
 }
 
 controller Reservoir = Class.RESERVOIR: HeatSink {
     state Holding { sink_heat(); }
 }
 
+/// This reservoir's, in fillings. It is scaled by the bank to which it is linked.
+fn coolant_capacity() -> fixed {
+    let reservoir = self as ref Reservoir;
+    RESERVOIR_CAPACITY * if reservoir != none && reservoir.bank != none { bank_scale } else { 1.0 }
+}
+
 /// Takes up to so many fillings from this reservoir.
 fn draw_coolant(wanted: fixed) -> fixed {
-    let share = min(wanted / RESERVOIR_CAPACITY, self.coolant);
+    let capacity = coolant_capacity();
+    let share = min(wanted / capacity, self.coolant);
     self.coolant -= share;
-    share * RESERVOIR_CAPACITY
+    share * capacity
 }
 
 fn reservoir_receives(message: Message) {

@@ -1,6 +1,7 @@
-// The mech itself: it walks, rams, shows its gauges and keeps its replicant informed. All modelled.
+// The mech itself: it walks, rams and shows its gauges. All modelled.
 use battletech_damage;
-use battletech_torso;
+use battletech_replicant;
+use battletech_roster;
 
 const ARENA_EDGE: fixed = 4000;
 /// In 65536ths of a turn a second.
@@ -10,19 +11,28 @@ const CONTACT_RANGE: fixed = 8;
 const RAM_DAMAGE: fixed = 0.0625;
 
 controller Mech = Type.MECH: Chassis, Timed {
-    fields { in_contact: bool }
+    fields {
+        in_contact: bool,
+        /// For a replicant, one more than the frame of its master's that it last heard of.
+        heard_until: u32,
+    }
 
     state Active {
+        if !self.is_linked { link_subsystems(); }
         read_gauges();
         if self.instance.any(INSTANCE_FIELD) { return; }
-        if self.instance.has(Instance.DYNAMIC) && !self.destroyed { walk(); }
+        take_up_speed_effect();
+        if self.instance.has(Instance.DYNAMIC) && !self.destroyed {
+            walk();
+            keep_balance();
+        }
         inform_replicant();
     }
 }
 
 private fn walk() {
     wrapping self.heading += this_tick(axis(self.controls.turn_axis) * TURN_RATE) as i32;
-    let speed = axis(self.controls.throttle) * top_speed * self.speed_effect;
+    let speed = axis(self.controls.throttle) * self.max_speed * self.speed_effect;
     let was_in_contact = self.in_contact;
     self.in_contact = has_target() && range_to(self.target) < CONTACT_RANGE
         && speed * cos(bearing_to(self.target) - self.heading) > 0;
@@ -46,16 +56,5 @@ private fn read_gauges() {
         part = part.next;
     }
     if self.reservoir != none { self.coolant = self.reservoir.coolant; }
-    if self.torso != none { self.twist = self.torso.twist; }
-}
-
-/// A replicant stands where its master does, but hears of the torso only now and then.
-private fn inform_replicant() {
-    let copy = self.replicant else { return; };
-    (copy.x, copy.y, copy.heading, copy.destroyed) = (self.x, self.y, self.heading, self.destroyed);
-    if !time_is_up() { return; }
-    self.timer = UPDATE_PERIOD;
-    copy.zone_levels = self.zone_levels;
-    let follower = (copy as ref Chassis).torso as ref TorsoCopy else { return; };
-    if self.torso != none { follower.read_update_record(self.torso.write_update_record()); }
+    if self.torso != none { (self.twist, self.twist_rate) = (self.torso.twist, self.torso.twist_rate); }
 }

@@ -1,16 +1,18 @@
 // Messages. Each class handles its own and passes the rest to its parent, which is recovered. What a message does
 // is modelled.
 use battletech_body;
+use battletech_torso;
 use battletech_weapons;
 
 /// Hands this subsystem a message, starting at its own class.
 fn receive(message: Message) {
     match self.class {
         Class.RESERVOIR => reservoir_receives(message),
-        Class.MYOMERS => myomers_receive(message),
+        Class.CONDENSER => condenser_receives(message),
+        Class.TORSO => torso_receives(message),
         Class.PROJECTILE_WEAPON | Class.MISSILE_LAUNCHER => gun_receives(message),
         Class.SEARCHLIGHT | Class.THERMAL_SIGHT => lamp_receives(message),
-        Class.POWERED_SUBSYSTEM | Class.SENSOR | Class.EMITTER | Class.PPC => powered_receives(message),
+        Class.POWERED_SUBSYSTEM | Class.SENSOR | Class.MYOMERS | Class.EMITTER | Class.PPC => powered_receives(message),
         Class.CONTROLS_MAPPER => nobody_receives(),
         _ => subsystem_receives(message),
     }

@@ -8,9 +8,14 @@ behaviour Powered {
     fields { source: ref, voltage_state: Voltage, energy_coefficient: fixed }
 }
 
-/// An instrument that works only while a powered subsystem has power.
-behaviour Watcher {
-    fields { watched: ref }
+/// A watcher whose sink is a powered subsystem, and which follows its voltage too.
+behaviour PowerWatcher {
+    fields { watched_voltage: Voltage }
+
+    before {
+        let bus = self.watched as ref Powered;
+        self.watched_voltage = if bus == none { Voltage.NO_SOURCE } else { bus.voltage_state };
+    }
 }
 
 behaviour Lamp {
@@ -60,10 +65,19 @@ fn has_power() -> bool {
     self.voltage_state == Voltage.READY
 }
 
-/// What a watcher of power sees. An unresolved link is safe, and shows none.
+/// What an instrument needs. An unresolved link is safe, and shows no power.
 fn sees_power() -> bool {
-    let bus = self.watched as ref Powered;
-    bus != none && bus.has_power()
+    self.watched_voltage == Voltage.READY
+}
+
+/// What stops a motor. A low voltage does not, nor does an unresolved link.
+fn sees_power_cut() -> bool {
+    self.watched != none && !sees_power() && self.watched_voltage != Voltage.LOW
+}
+
+/// A current, in kilojoules a second, warms what carries it, if that still works.
+fn carry(part: ref, load: fixed) {
+    if part as ref HeatSink != none { part.make_heat(this_tick(load)); }
 }
 
 fn powered_receives(message: Message) {

@@ -1,5 +1,5 @@
-// The torso, as master and as copy. Recovered, but for what the update record holds.
-use battletech_chassis;
+// The torso, as master and as copy. Recovered, but for what heat and power do, and what the update record holds.
+use battletech_power;
 
 /// What a master tells its copy.
 struct UpdateRecord {
@@ -10,36 +10,44 @@ struct UpdateRecord {
 }
 
 const UPDATE_PERIOD: fixed = 0.25;
-const PI: fixed = 3.14159265;
 /// Keeps a rate times an age within the range of `fixed`.
 const OLDEST_UPDATE: fixed = 2048;
-
-fn radians(degrees: fixed) -> fixed {
-    degrees * PI / 180
-}
 
 /// Left is the upper limit.
 fn within_twist_limits(twist: fixed) -> fixed {
     clamp(twist, radians(limit_right), radians(limit_left))
 }
 
-controller Torso = Class.TORSO {
+controller Torso = Class.TORSO: Watcher, PowerWatcher {
     fields {
         /// In radians, upward.
         elevation: fixed,
-        twist_rate: fixed,
     }
 
     state Aiming {
-        let mech = chassis();
-        let elevation_rate = axis(mech.controls.elevation_axis) * radians(vertical_rate);
+        let (mech, drive) = (chassis(), motor_drive());
+        let elevation_rate = axis(mech.controls.elevation_axis) * radians(vertical_rate) * drive;
         self.elevation = clamp(self.elevation + this_tick(elevation_rate), radians(limit_bottom), radians(limit_top));
         mech.eye_pitch = self.elevation;
 
         if !horizontal_enabled { return; }
-        self.twist_rate = axis(mech.controls.twist_axis) * radians(horizontal_rate);
+        self.twist_rate = axis(mech.controls.twist_axis) * radians(horizontal_rate) * drive;
         self.twist = within_twist_limits(self.twist + this_tick(self.twist_rate));
-        if has_torso_joint { mech.torso_joint = self.twist; }
+        if has_torso_joint { mech.torso_joint = twisted(torso_joint_type); }
+        mech.shadow_joint = twisted(shadow_joint_type);
+    }
+}
+
+/// The share of its rates that heat and power leave it.
+private fn motor_drive(self: ref Torso) -> fixed {
+    if sees_power_cut() { 0 } else if self.heat_alarm == Alarm.NORMAL { 1 } else { 0.5 }
+}
+
+private fn twisted(joint: JointType) -> Joint {
+    match joint {
+        JointType.HINGE => Joint { angle: self.twist },
+        JointType.BALL => Joint { angles: EulerAngles { yaw: self.twist } },
+        _ => AT_REST,
     }
 }
 
@@ -47,7 +55,6 @@ controller Torso = Class.TORSO {
 controller TorsoCopy = Type.TORSO_COPY {
     fields {
         twist_at_update: fixed,
-        twist_rate: fixed,
         command_stamp: fixed,
         last_update: fixed,
         target_twist: fixed,
@@ -76,15 +83,20 @@ private fn compute_target_twist(self: ref TorsoCopy) {
     self.target_twist = within_twist_limits(self.twist_at_update + turned);
 }
 
-/// Its stamp is the time of the next update. A torso that is lost has stopped.
+/// Its stamp is the time of the next update.
 fn write_update_record() -> UpdateRecord {
-    let torso = self as ref Torso;
-    UpdateRecord { twist: self.twist, rate: if torso == none { 0 } else { torso.twist_rate }, stamp: now + UPDATE_PERIOD }
+    UpdateRecord { twist: self.twist, rate: self.twist_rate, stamp: now + UPDATE_PERIOD }
 }
 
 fn read_update_record(self: ref TorsoCopy, record: UpdateRecord) {
     (self.twist_at_update, self.twist_rate, self.command_stamp) = (record.twist, record.rate, record.stamp);
     self.last_update = now;
+}
+
+/// A torso that is lost stops where it is.
+fn torso_receives(message: Message) {
+    if message == Message.TAKE_DAMAGE { self.twist_rate = 0; }
+    subsystem_receives(message);
 }
 
 invariant "a master torso keeps within its limits" for torso in Torso {

@@ -1,7 +1,10 @@
-// What all weapons share. Recovered, but for how long a jam lasts.
-use battletech_power;
+// What all weapons share. Recovered, but for the need to see the target, and what a jam does.
+use battletech_targeting;
+use battletech_projectiles;
 
 const UNJAM_TIME: fixed = 4;
+/// What is left of that once the pilot has seen to it.
+const CLEARING_TIME: fixed = 0.5;
 
 /// It is powered too.
 behaviour Weapon {
@@ -27,20 +30,29 @@ behaviour Jamming {
 
     on self.has_just_jammed => Jammed;
     state Jammed {
-        if self.has_just_jammed { (self.has_just_jammed, self.timer) = (false, UNJAM_TIME); }
+        if self.has_just_jammed {
+            (self.has_just_jammed, self.timer) = (false, UNJAM_TIME);
+            emit jammed(self.owner, self.roster_slot);
+        }
         if time_is_up() { goto Reloading; }
     }
 }
 
 fn should_fire() -> bool {
-    self.trigger_edge && self.armed && self.owner.has_target() && !self.owner.destroyed
+    self.trigger_edge && self.armed && !self.owner.destroyed && chassis().has_lock()
+}
+
+/// Whether this subsystem is a gun with a jam that nobody has seen to.
+fn needs_clearing() -> bool {
+    let gun = self as ref ProjectileWeapon;
+    gun != none && gun.state == ProjectileWeapon.Jammed && gun.timer > CLEARING_TIME
 }
 
 fn gun_receives(message: Message) {
-    if message != Message.JAMMED {
-        powered_receives(message);
-        return;
+    let gun = self as ref ProjectileWeapon;
+    match message {
+        Message.JAMMED => { if gun != none { gun.has_just_jammed = true; } }
+        Message.CLEAR_JAM => { if needs_clearing() { gun.timer = CLEARING_TIME; } }
+        _ => powered_receives(message),
     }
-    let gun = self as ref Jamming else { return; };
-    gun.has_just_jammed = true;
 }

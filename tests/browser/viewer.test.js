@@ -143,6 +143,7 @@ for (const [scenario, address, panel, expected] of [
   ["duel", "#frame=130&slot=0&plot=front_shield", "#gauges", /front shield.*%/s],
   ["football", "#frame=900", "#gauges", /Runner, team 0\s+-?\d+/],
   ["mech-fight", "#frame=292", "#gauges", /heat\s+\d+ K\s+charge/],
+  ["mech-battle", "#frame=500", "#gauges", /heat\s+\d+ K\s+charge/],
   ["shooter", "#frame=400", "#fields", /score/],
 ]) {
   test(`${scenario} has its panel, and is at most 5 MB`, () =>

@@ -24,6 +24,9 @@ mod generated {
     /// The entries in a zone's critical table.
     pub const CRITICALS: i32 = 2;
 
+    /// The voltages from which a pilot chooses.
+    pub const SEEK_SETTINGS: i32 = 3;
+
     /// The temperature toward which the bank relaxes.
     pub const AMBIENT: Fixed = Fixed::from_bits(19660800);
 
@@ -59,7 +62,7 @@ mod generated {
         pub const AMMO_BIN: u16 = 3019;
         /// The constant `PROJECTILE_WEAPON`.
         pub const PROJECTILE_WEAPON: u16 = 3021;
-        /// A weapon whose constructor nobody has identified. It is refused.
+        /// A weapon whose constructor nobody has identified. It counts as a weapon, and does nothing.
         pub const UNRESOLVED: u16 = 3022;
         /// The constant `MISSILE_LAUNCHER`.
         pub const MISSILE_LAUNCHER: u16 = 3024;
@@ -209,6 +212,22 @@ mod generated {
         pub const TOGGLE_LAMP: u8 = 3;
         /// The constant `JAMMED`.
         pub const JAMMED: u8 = 4;
+        /// The constant `CLEAR_JAM`.
+        pub const CLEAR_JAM: u8 = 5;
+        /// The constant `MOVE_VALVE`.
+        pub const MOVE_VALVE: u8 = 6;
+    }
+
+    /// How a joint of the skeleton turns.
+    pub enum JointType {}
+
+    impl JointType {
+        /// The skeleton has no such joint.
+        pub const NONE: u8 = 0;
+        /// By one angle.
+        pub const HINGE: u8 = 1;
+        /// By three.
+        pub const BALL: u8 = 2;
     }
 
     /// The fields of an entity.
@@ -327,52 +346,64 @@ mod generated {
             self.into().set(runtime::Field::linked(19, runtime::Link::at(10)), value);
         }
 
+        /// How fast that grows, in radians a second.
+        #[inline(always)]
+        fn twist_rate(self) -> Fixed {
+            self.into().get(runtime::Field::linked(20, runtime::Link::at(11)))
+        }
+
+        /// Sets the field `twist_rate`.
+        #[inline(always)]
+        fn set_twist_rate(self, value: Fixed) {
+            self.into().set(runtime::Field::linked(20, runtime::Link::at(11)), value);
+        }
+
         /// A heat sink's. A mech shows its hottest that is not destroyed.
         #[inline(always)]
         fn temperature(self) -> Fixed {
-            self.into().get(runtime::Field::linked(20, runtime::Link::at(11)))
+            self.into().get(runtime::Field::linked(21, runtime::Link::at(12)))
         }
 
         /// Sets the field `temperature`.
         #[inline(always)]
         fn set_temperature(self, value: Fixed) {
-            self.into().set(runtime::Field::linked(20, runtime::Link::at(11)), value);
+            self.into().set(runtime::Field::linked(21, runtime::Link::at(12)), value);
         }
 
         /// A heat sink's or an ammo bin's. A mech shows its worst sink's.
         #[inline(always)]
         fn alarm(self) -> u8 {
-            self.into().get(runtime::Field::linked(21, runtime::Link::at(12)))
+            self.into().get(runtime::Field::linked(22, runtime::Link::at(13)))
         }
 
         /// Sets the field `alarm`.
         #[inline(always)]
         fn set_alarm(self, value: u8) {
-            self.into().set(runtime::Field::linked(21, runtime::Link::at(12)), value);
+            self.into().set(runtime::Field::linked(22, runtime::Link::at(13)), value);
         }
 
         /// An emitter's, from 0 to 1 of its source's rated voltage. A mech shows its highest.
         #[inline(always)]
         fn charge(self) -> Fixed {
-            self.into().get(runtime::Field::linked(22, runtime::Link::at(13)))
+            self.into().get(runtime::Field::linked(23, runtime::Link::at(14)))
         }
 
         /// Sets the field `charge`.
         #[inline(always)]
         fn set_charge(self, value: Fixed) {
-            self.into().set(runtime::Field::linked(22, runtime::Link::at(13)), value);
+            self.into().set(runtime::Field::linked(23, runtime::Link::at(14)), value);
         }
 
         /// A heat sink's, from 0 to 1. A mech shows its reservoir's.
         #[inline(always)]
         fn coolant(self) -> Fixed {
-            self.into().get(runtime::Field::linked(23, runtime::Link::at(14)))
+            self.into().get(runtime::Field::linked(24, runtime::Link::at(15)))
         }
 
         /// Sets the field `coolant`.
         #[inline(always)]
         fn set_coolant(self, value: Fixed) {
-            self.into().set(runtime::Field::linked(23, runtime::Link::at(14)), value);
+            self.into().set(runtime::Field::linked(24, runtime::Link::at(15)), value);
         }
     }
 
@@ -383,313 +414,451 @@ mod generated {
         /// This frame's length. The game keeps it from 1/1024 to 1/8.
         #[inline(always)]
         fn dt(self) -> Fixed {
-            self.into().get(runtime::Global::linked(0, runtime::Link::at(17), &[]))
+            self.into().get(runtime::Global::linked(0, runtime::Link::at(18), &[]))
         }
 
         /// Sets the input `dt`, before a frame.
         #[inline(always)]
         fn set_dt(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(0, runtime::Link::at(17), &[]), value);
+            self.into().set(runtime::Global::linked(0, runtime::Link::at(18), &[]), value);
         }
 
         /// The time of the last performance. The game adds `dt` after each frame.
         #[inline(always)]
         fn now(self) -> Fixed {
-            self.into().get(runtime::Global::linked(1, runtime::Link::at(15), &[]))
+            self.into().get(runtime::Global::linked(1, runtime::Link::at(16), &[]))
         }
 
         /// Sets the global `now`.
         #[inline(always)]
         fn set_now(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(1, runtime::Link::at(15), &[]), value);
+            self.into().set(runtime::Global::linked(1, runtime::Link::at(16), &[]), value);
         }
 
         /// Messages that no class in the addressee's chain handled.
         #[inline(always)]
         fn unhandled_messages(self) -> u32 {
-            self.into().get(runtime::Global::linked(2, runtime::Link::at(16), &[]))
+            self.into().get(runtime::Global::linked(2, runtime::Link::at(17), &[]))
         }
 
         /// Sets the global `unhandled_messages`.
         #[inline(always)]
         fn set_unhandled_messages(self, value: u32) {
-            self.into().set(runtime::Global::linked(2, runtime::Link::at(16), &[]), value);
+            self.into().set(runtime::Global::linked(2, runtime::Link::at(17), &[]), value);
         }
 
         /// The myomers work, so heat and lost power slow a mech.
         #[inline(always)]
         fn advanced_damage(self) -> bool {
-            self.into().get(runtime::Global::linked(3, runtime::Link::at(18), &[]))
+            self.into().get(runtime::Global::linked(3, runtime::Link::at(19), &[]))
         }
 
         /// Sets the option `advanced_damage`, before `start`.
         #[inline(always)]
         fn set_advanced_damage(self, value: bool) {
-            self.into().set(runtime::Global::linked(3, runtime::Link::at(18), &[]), value);
+            self.into().set(runtime::Global::linked(3, runtime::Link::at(19), &[]), value);
         }
 
         /// The class in each slot from 1 on, or 0 for none.
         #[inline(always)]
         fn roster(self) -> runtime::Array<'a, u16> {
-            self.into().array(runtime::Global::linked(4, runtime::Link::at(19), &[3006, 3008, 3005, 3009, 3010, 3013, 3012, 3014, 3016, 3028, 3019, 3021, 3024, 3011, 3032, 3038, 3030, 3036, 3027]), 24)
+            self.into().array(runtime::Global::linked(4, runtime::Link::at(20), &[3006, 3008, 3005, 3009, 3010, 3013, 3012, 3014, 3016, 3028, 3019, 3021, 3024, 3011, 3032, 3038, 3030, 3036, 3027]), 24)
         }
 
         /// A mech's mass, which decides how hard it rams.
         #[inline(always)]
         fn mass_tonnes(self) -> Fixed {
-            self.into().get(runtime::Global::linked(28, runtime::Link::at(21), &[3276800]))
+            self.into().get(runtime::Global::linked(28, runtime::Link::at(22), &[3276800]))
         }
 
         /// Sets the param `mass_tonnes`, before `start`.
         #[inline(always)]
         fn set_mass_tonnes(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(28, runtime::Link::at(21), &[3276800]), value);
+            self.into().set(runtime::Global::linked(28, runtime::Link::at(22), &[3276800]), value);
         }
 
         /// Its speed at full throttle.
         #[inline(always)]
         fn top_speed(self) -> Fixed {
-            self.into().get(runtime::Global::linked(29, runtime::Link::at(22), &[1048576]))
+            self.into().get(runtime::Global::linked(29, runtime::Link::at(23), &[1048576]))
         }
 
         /// Sets the param `top_speed`, before `start`.
         #[inline(always)]
         fn set_top_speed(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(29, runtime::Link::at(22), &[1048576]), value);
+            self.into().set(runtime::Global::linked(29, runtime::Link::at(23), &[1048576]), value);
+        }
+
+        /// The share of that speed which one set of myomers gives, where they work.
+        #[inline(always)]
+        fn myomer_output(self) -> Fixed {
+            self.into().get(runtime::Global::linked(30, runtime::Link::at(24), &[65536]))
+        }
+
+        /// Sets the param `myomer_output`, before `start`.
+        #[inline(always)]
+        fn set_myomer_output(self, value: Fixed) {
+            self.into().set(runtime::Global::linked(30, runtime::Link::at(24), &[65536]), value);
         }
 
         /// Whether the torso twists at all.
         #[inline(always)]
         fn horizontal_enabled(self) -> bool {
-            self.into().get(runtime::Global::linked(30, runtime::Link::at(23), &[1]))
+            self.into().get(runtime::Global::linked(31, runtime::Link::at(25), &[1]))
         }
 
         /// Sets the param `horizontal_enabled`, before `start`.
         #[inline(always)]
         fn set_horizontal_enabled(self, value: bool) {
-            self.into().set(runtime::Global::linked(30, runtime::Link::at(23), &[1]), value);
+            self.into().set(runtime::Global::linked(31, runtime::Link::at(25), &[1]), value);
         }
 
         /// Whether the skeleton has a joint for the twist.
         #[inline(always)]
         fn has_torso_joint(self) -> bool {
-            self.into().get(runtime::Global::linked(31, runtime::Link::at(24), &[1]))
+            self.into().get(runtime::Global::linked(32, runtime::Link::at(26), &[1]))
         }
 
         /// Sets the param `has_torso_joint`, before `start`.
         #[inline(always)]
         fn set_has_torso_joint(self, value: bool) {
-            self.into().set(runtime::Global::linked(31, runtime::Link::at(24), &[1]), value);
+            self.into().set(runtime::Global::linked(32, runtime::Link::at(26), &[1]), value);
+        }
+
+        /// What sort of joint that is.
+        #[inline(always)]
+        fn torso_joint_type(self) -> u8 {
+            self.into().get(runtime::Global::linked(33, runtime::Link::at(27), &[1]))
+        }
+
+        /// Sets the param `torso_joint_type`, before `start`.
+        #[inline(always)]
+        fn set_torso_joint_type(self, value: u8) {
+            self.into().set(runtime::Global::linked(33, runtime::Link::at(27), &[1]), value);
+        }
+
+        /// The joint that twists the torso's shadow.
+        #[inline(always)]
+        fn shadow_joint_type(self) -> u8 {
+            self.into().get(runtime::Global::linked(34, runtime::Link::at(28), &[1]))
+        }
+
+        /// Sets the param `shadow_joint_type`, before `start`.
+        #[inline(always)]
+        fn set_shadow_joint_type(self, value: u8) {
+            self.into().set(runtime::Global::linked(34, runtime::Link::at(28), &[1]), value);
         }
 
         /// Degrees of twist a second.
         #[inline(always)]
         fn horizontal_rate(self) -> Fixed {
-            self.into().get(runtime::Global::linked(32, runtime::Link::at(25), &[3932160]))
+            self.into().get(runtime::Global::linked(35, runtime::Link::at(29), &[3932160]))
         }
 
         /// Sets the param `horizontal_rate`, before `start`.
         #[inline(always)]
         fn set_horizontal_rate(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(32, runtime::Link::at(25), &[3932160]), value);
+            self.into().set(runtime::Global::linked(35, runtime::Link::at(29), &[3932160]), value);
         }
 
         /// Degrees of elevation a second.
         #[inline(always)]
         fn vertical_rate(self) -> Fixed {
-            self.into().get(runtime::Global::linked(33, runtime::Link::at(26), &[1966080]))
+            self.into().get(runtime::Global::linked(36, runtime::Link::at(30), &[1966080]))
         }
 
         /// Sets the param `vertical_rate`, before `start`.
         #[inline(always)]
         fn set_vertical_rate(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(33, runtime::Link::at(26), &[1966080]), value);
+            self.into().set(runtime::Global::linked(36, runtime::Link::at(30), &[1966080]), value);
         }
 
         /// The upper limit of twist, in degrees.
         #[inline(always)]
         fn limit_left(self) -> Fixed {
-            self.into().get(runtime::Global::linked(34, runtime::Link::at(27), &[5898240]))
+            self.into().get(runtime::Global::linked(37, runtime::Link::at(31), &[5898240]))
         }
 
         /// Sets the param `limit_left`, before `start`.
         #[inline(always)]
         fn set_limit_left(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(34, runtime::Link::at(27), &[5898240]), value);
+            self.into().set(runtime::Global::linked(37, runtime::Link::at(31), &[5898240]), value);
         }
 
         /// The lower.
         #[inline(always)]
         fn limit_right(self) -> Fixed {
-            self.into().get(runtime::Global::linked(35, runtime::Link::at(28), &[-5898240]))
+            self.into().get(runtime::Global::linked(38, runtime::Link::at(32), &[-5898240]))
         }
 
         /// Sets the param `limit_right`, before `start`.
         #[inline(always)]
         fn set_limit_right(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(35, runtime::Link::at(28), &[-5898240]), value);
+            self.into().set(runtime::Global::linked(38, runtime::Link::at(32), &[-5898240]), value);
         }
 
         /// The upper limit of elevation, in degrees.
         #[inline(always)]
         fn limit_top(self) -> Fixed {
-            self.into().get(runtime::Global::linked(36, runtime::Link::at(29), &[1310720]))
+            self.into().get(runtime::Global::linked(39, runtime::Link::at(33), &[1310720]))
         }
 
         /// Sets the param `limit_top`, before `start`.
         #[inline(always)]
         fn set_limit_top(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(36, runtime::Link::at(29), &[1310720]), value);
+            self.into().set(runtime::Global::linked(39, runtime::Link::at(33), &[1310720]), value);
         }
 
         /// The lower.
         #[inline(always)]
         fn limit_bottom(self) -> Fixed {
-            self.into().get(runtime::Global::linked(37, runtime::Link::at(30), &[-1310720]))
+            self.into().get(runtime::Global::linked(40, runtime::Link::at(34), &[-1310720]))
         }
 
         /// Sets the param `limit_bottom`, before `start`.
         #[inline(always)]
         fn set_limit_bottom(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(37, runtime::Link::at(30), &[-1310720]), value);
+            self.into().set(runtime::Global::linked(40, runtime::Link::at(34), &[-1310720]), value);
         }
 
         /// Where a sink's first alarm begins.
         #[inline(always)]
         fn degradation_temperature(self) -> Fixed {
-            self.into().get(runtime::Global::linked(38, runtime::Link::at(31), &[26214400]))
+            self.into().get(runtime::Global::linked(41, runtime::Link::at(35), &[26214400]))
         }
 
         /// Sets the param `degradation_temperature`, before `start`.
         #[inline(always)]
         fn set_degradation_temperature(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(38, runtime::Link::at(31), &[26214400]), value);
+            self.into().set(runtime::Global::linked(41, runtime::Link::at(35), &[26214400]), value);
         }
 
         /// Where its second begins.
         #[inline(always)]
         fn failure_temperature(self) -> Fixed {
-            self.into().get(runtime::Global::linked(39, runtime::Link::at(32), &[32768000]))
+            self.into().get(runtime::Global::linked(42, runtime::Link::at(36), &[32768000]))
         }
 
         /// Sets the param `failure_temperature`, before `start`.
         #[inline(always)]
         fn set_failure_temperature(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(39, runtime::Link::at(32), &[32768000]), value);
+            self.into().set(runtime::Global::linked(42, runtime::Link::at(36), &[32768000]), value);
+        }
+
+        /// What a bank multiplies the capacity of its reservoir by.
+        #[inline(always)]
+        fn bank_scale(self) -> Fixed {
+            self.into().get(runtime::Global::linked(43, runtime::Link::at(37), &[65536]))
+        }
+
+        /// Sets the param `bank_scale`, before `start`.
+        #[inline(always)]
+        fn set_bank_scale(self, value: Fixed) {
+            self.into().set(runtime::Global::linked(43, runtime::Link::at(37), &[65536]), value);
+        }
+
+        /// The kilojoules a second that a condenser takes from the bank, with its valve open.
+        #[inline(always)]
+        fn refrigeration(self) -> Fixed {
+            self.into().get(runtime::Global::linked(44, runtime::Link::at(38), &[3145728]))
+        }
+
+        /// Sets the param `refrigeration`, before `start`.
+        #[inline(always)]
+        fn set_refrigeration(self, value: Fixed) {
+            self.into().set(runtime::Global::linked(44, runtime::Link::at(38), &[3145728]), value);
         }
 
         /// A generator's voltage once it is up to speed.
         #[inline(always)]
         fn rated_voltage(self) -> Fixed {
-            self.into().get(runtime::Global::linked(40, runtime::Link::at(33), &[8192000]))
+            self.into().get(runtime::Global::linked(45, runtime::Link::at(39), &[8192000]))
         }
 
         /// Sets the param `rated_voltage`, before `start`.
         #[inline(always)]
         fn set_rated_voltage(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(40, runtime::Link::at(33), &[8192000]), value);
+            self.into().set(runtime::Global::linked(45, runtime::Link::at(39), &[8192000]), value);
         }
 
         /// The share of that to which an emitter charges.
         #[inline(always)]
         fn seek_voltage(self) -> Fixed {
-            self.into().get(runtime::Global::linked(41, runtime::Link::at(34), &[49152]))
+            self.into().get(runtime::Global::linked(46, runtime::Link::at(40), &[49152]))
         }
 
         /// Sets the param `seek_voltage`, before `start`.
         #[inline(always)]
         fn set_seek_voltage(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(41, runtime::Link::at(34), &[49152]), value);
+            self.into().set(runtime::Global::linked(46, runtime::Link::at(40), &[49152]), value);
         }
 
-        /// An emitter's shot, before its energy coefficient.
+        /// The share of that in turn which each of the pilot's settings seeks.
+        #[inline(always)]
+        fn seek_voltages(self) -> runtime::Array<'a, Fixed> {
+            self.into().array(runtime::Global::linked(47, runtime::Link::at(41), &[65536, 57344, 49152]), 3)
+        }
+
+        /// An emitter's shot at the whole of `seek_voltage`, before its energy coefficient.
         #[inline(always)]
         fn shot_energy(self) -> Fixed {
-            self.into().get(runtime::Global::linked(42, runtime::Link::at(35), &[6291456]))
+            self.into().get(runtime::Global::linked(50, runtime::Link::at(43), &[6291456]))
         }
 
         /// Sets the param `shot_energy`, before `start`.
         #[inline(always)]
         fn set_shot_energy(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(42, runtime::Link::at(35), &[6291456]), value);
+            self.into().set(runtime::Global::linked(50, runtime::Link::at(43), &[6291456]), value);
         }
 
         /// The share of a shot that is damage. The rest is heat.
         #[inline(always)]
         fn damage_share(self) -> Fixed {
-            self.into().get(runtime::Global::linked(43, runtime::Link::at(36), &[16384]))
+            self.into().get(runtime::Global::linked(51, runtime::Link::at(44), &[16384]))
         }
 
         /// Sets the param `damage_share`, before `start`.
         #[inline(always)]
         fn set_damage_share(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(43, runtime::Link::at(36), &[16384]), value);
+            self.into().set(runtime::Global::linked(51, runtime::Link::at(44), &[16384]), value);
         }
 
         /// The rounds in a full bin.
         #[inline(always)]
         fn bin_rounds(self) -> u8 {
-            self.into().get(runtime::Global::linked(44, runtime::Link::at(37), &[40]))
+            self.into().get(runtime::Global::linked(52, runtime::Link::at(45), &[40]))
         }
 
         /// Sets the param `bin_rounds`, before `start`.
         #[inline(always)]
         fn set_bin_rounds(self, value: u8) {
-            self.into().set(runtime::Global::linked(44, runtime::Link::at(37), &[40]), value);
+            self.into().set(runtime::Global::linked(52, runtime::Link::at(45), &[40]), value);
+        }
+
+        /// The chance that a gun jams as it fires, if its bin is cool.
+        #[inline(always)]
+        fn jam_chance(self) -> Fixed {
+            self.into().get(runtime::Global::linked(53, runtime::Link::at(46), &[2048]))
+        }
+
+        /// Sets the param `jam_chance`, before `start`.
+        #[inline(always)]
+        fn set_jam_chance(self, value: Fixed) {
+            self.into().set(runtime::Global::linked(53, runtime::Link::at(46), &[2048]), value);
         }
 
         /// The gyroscope's acceleration for each radian of sway.
         #[inline(always)]
         fn spring_constant(self) -> Fixed {
-            self.into().get(runtime::Global::linked(45, runtime::Link::at(38), &[2097152]))
+            self.into().get(runtime::Global::linked(54, runtime::Link::at(47), &[2097152]))
         }
 
         /// Sets the param `spring_constant`, before `start`.
         #[inline(always)]
         fn set_spring_constant(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(45, runtime::Link::at(38), &[2097152]), value);
+            self.into().set(runtime::Global::linked(54, runtime::Link::at(47), &[2097152]), value);
         }
 
         /// The same, for each radian a second.
         #[inline(always)]
         fn damping_constant(self) -> Fixed {
-            self.into().get(runtime::Global::linked(46, runtime::Link::at(39), &[262144]))
+            self.into().get(runtime::Global::linked(55, runtime::Link::at(48), &[262144]))
         }
 
         /// Sets the param `damping_constant`, before `start`.
         #[inline(always)]
         fn set_damping_constant(self, value: Fixed) {
-            self.into().set(runtime::Global::linked(46, runtime::Link::at(39), &[262144]), value);
+            self.into().set(runtime::Global::linked(55, runtime::Link::at(48), &[262144]), value);
+        }
+
+        /// What its sway is multiplied by on the way to the joints.
+        #[inline(always)]
+        fn exaggeration(self) -> Fixed {
+            self.into().get(runtime::Global::linked(56, runtime::Link::at(49), &[65536]))
+        }
+
+        /// Sets the param `exaggeration`, before `start`.
+        #[inline(always)]
+        fn set_exaggeration(self, value: Fixed) {
+            self.into().set(runtime::Global::linked(56, runtime::Link::at(49), &[65536]), value);
+        }
+
+        /// How far a pilot can target with no instrument.
+        #[inline(always)]
+        fn sight_range(self) -> Fixed {
+            self.into().get(runtime::Global::linked(57, runtime::Link::at(50), &[9830400]))
+        }
+
+        /// Sets the param `sight_range`, before `start`.
+        #[inline(always)]
+        fn set_sight_range(self, value: Fixed) {
+            self.into().set(runtime::Global::linked(57, runtime::Link::at(50), &[9830400]), value);
+        }
+
+        /// How far the sensor can, all round.
+        #[inline(always)]
+        fn sensor_range(self) -> Fixed {
+            self.into().get(runtime::Global::linked(58, runtime::Link::at(51), &[65536000]))
+        }
+
+        /// Sets the param `sensor_range`, before `start`.
+        #[inline(always)]
+        fn set_sensor_range(self, value: Fixed) {
+            self.into().set(runtime::Global::linked(58, runtime::Link::at(51), &[65536000]), value);
+        }
+
+        /// How far the searchlight can, within its beam.
+        #[inline(always)]
+        fn searchlight_range(self) -> Fixed {
+            self.into().get(runtime::Global::linked(59, runtime::Link::at(52), &[16384000]))
+        }
+
+        /// Sets the param `searchlight_range`, before `start`.
+        #[inline(always)]
+        fn set_searchlight_range(self, value: Fixed) {
+            self.into().set(runtime::Global::linked(59, runtime::Link::at(52), &[16384000]), value);
+        }
+
+        /// How far the thermal sight can, if the target is warm.
+        #[inline(always)]
+        fn thermal_range(self) -> Fixed {
+            self.into().get(runtime::Global::linked(60, runtime::Link::at(53), &[39321600]))
+        }
+
+        /// Sets the param `thermal_range`, before `start`.
+        #[inline(always)]
+        fn set_thermal_range(self, value: Fixed) {
+            self.into().set(runtime::Global::linked(60, runtime::Link::at(53), &[39321600]), value);
         }
 
         /// Which zones are vital, and which are legs.
         #[inline(always)]
         fn zone_flags(self) -> runtime::Array<'a, ZoneFlags> {
-            self.into().array(runtime::Global::linked(47, runtime::Link::at(40), &[1, 1, 0, 0, 0, 0, 2, 2]), 8)
+            self.into().array(runtime::Global::linked(61, runtime::Link::at(54), &[1, 1, 0, 0, 0, 0, 2, 2]), 8)
         }
 
         /// The amount that destroys each zone.
         #[inline(always)]
         fn zone_armour(self) -> runtime::Array<'a, Fixed> {
-            self.into().array(runtime::Global::linked(55, runtime::Link::at(42), &[7864320, 15728640, 10485760, 10485760, 7864320, 7864320, 13107200, 13107200]), 8)
+            self.into().array(runtime::Global::linked(69, runtime::Link::at(56), &[7864320, 15728640, 10485760, 10485760, 7864320, 7864320, 13107200, 13107200]), 8)
         }
 
         /// What each type of damage is multiplied by.
         #[inline(always)]
         fn damage_scales(self) -> runtime::Array<'a, Fixed> {
-            self.into().array(runtime::Global::linked(63, runtime::Link::at(44), &[65536, 65536, 65536, 65536, 65536]), 5)
+            self.into().array(runtime::Global::linked(77, runtime::Link::at(58), &[65536, 65536, 65536, 65536, 65536]), 5)
         }
 
         /// The zone that an unaimed hit finds, by height from the feet up and by angle anticlockwise from dead ahead. -1 is a gap.
         #[inline(always)]
         fn cylinder_table(self) -> runtime::Array<'a, i8> {
-            self.into().array(runtime::Global::linked(68, runtime::Link::at(46), &[6, 6, 6, 6, 7, 7, 7, 7, 1, 2, 4, 2, 1, 3, 5, 3, 1, 2, 4, 2, 1, 3, 5, 3, 0, 2, -1, 2, 0, 3, -1, 3]), 32)
+            self.into().array(runtime::Global::linked(82, runtime::Link::at(60), &[6, 6, 6, 6, 7, 7, 7, 7, 1, 2, 4, 2, 1, 3, 5, 3, 1, 2, 4, 2, 1, 3, 5, 3, 0, 2, -1, 2, 0, 3, -1, 3]), 32)
         }
 
         /// The roster slots that each zone loses when it is half gone, and when it is gone. 0 is none.
         #[inline(always)]
         fn critical_table(self) -> runtime::Array<'a, u8> {
-            self.into().array(runtime::Global::linked(100, runtime::Link::at(48), &[14, 17, 7, 4, 3, 11, 15, 13, 12, 9, 16, 10, 0, 8, 0, 8]), 16)
+            self.into().array(runtime::Global::linked(114, runtime::Link::at(62), &[14, 17, 7, 4, 3, 11, 15, 13, 12, 9, 16, 10, 0, 8, 0, 8]), 16)
         }
     }
 
@@ -744,6 +913,20 @@ mod generated {
             /// Its `weapon`.
             weapon: u16,
         },
+        /// A beam or a projectile has gone past its target.
+        Missed {
+            /// Its `shooter`.
+            shooter: Ref,
+            /// Its `target`.
+            target: Ref,
+        },
+        /// A gun has jammed.
+        Jammed {
+            /// Its `mech`.
+            mech: Ref,
+            /// Its `roster_slot`.
+            roster_slot: u8,
+        },
         /// Damage has reached a zone.
         ZoneHit {
             /// Its `victim`.
@@ -795,24 +978,32 @@ mod generated {
                     target: Word::from_word(target),
                     weapon: Word::from_word(weapon),
                 }),
-                (1, &[victim, attacker, zone, damage, amount]) => Some(Self::ZoneHit {
+                (1, &[shooter, target]) => Some(Self::Missed {
+                    shooter: Word::from_word(shooter),
+                    target: Word::from_word(target),
+                }),
+                (2, &[mech, roster_slot]) => Some(Self::Jammed {
+                    mech: Word::from_word(mech),
+                    roster_slot: Word::from_word(roster_slot),
+                }),
+                (3, &[victim, attacker, zone, damage, amount]) => Some(Self::ZoneHit {
                     victim: Word::from_word(victim),
                     attacker: Word::from_word(attacker),
                     zone: Word::from_word(zone),
                     damage: Word::from_word(damage),
                     amount: Word::from_word(amount),
                 }),
-                (2, &[mech, roster_slot, class]) => Some(Self::Critical {
+                (4, &[mech, roster_slot, class]) => Some(Self::Critical {
                     mech: Word::from_word(mech),
                     roster_slot: Word::from_word(roster_slot),
                     class: Word::from_word(class),
                 }),
-                (3, &[victim, attacker, zone]) => Some(Self::Killed {
+                (5, &[victim, attacker, zone]) => Some(Self::Killed {
                     victim: Word::from_word(victim),
                     attacker: Word::from_word(attacker),
                     zone: Word::from_word(zone),
                 }),
-                (4, &[mech, roster_slot, alarm]) => Some(Self::AlarmChanged {
+                (6, &[mech, roster_slot, alarm]) => Some(Self::AlarmChanged {
                     mech: Word::from_word(mech),
                     roster_slot: Word::from_word(roster_slot),
                     alarm: Word::from_word(alarm),
@@ -824,35 +1015,92 @@ mod generated {
         /// Emits it, as a program would. Nobody hears of one that the program lacks.
         pub fn emit(self, context: &mut Context<'_>) {
             match self {
-                Self::Shot { shooter, target, weapon } => context.emit_linked(runtime::EventId(0), runtime::Link::at(50), &[
+                Self::Shot { shooter, target, weapon } => context.emit_linked(runtime::EventId(0), runtime::Link::at(64), &[
                     shooter.to_word(),
                     target.to_word(),
                     weapon.to_word(),
                 ]),
-                Self::ZoneHit { victim, attacker, zone, damage, amount } => context.emit_linked(runtime::EventId(1), runtime::Link::at(51), &[
+                Self::Missed { shooter, target } => context.emit_linked(runtime::EventId(1), runtime::Link::at(65), &[
+                    shooter.to_word(),
+                    target.to_word(),
+                ]),
+                Self::Jammed { mech, roster_slot } => context.emit_linked(runtime::EventId(2), runtime::Link::at(66), &[
+                    mech.to_word(),
+                    roster_slot.to_word(),
+                ]),
+                Self::ZoneHit { victim, attacker, zone, damage, amount } => context.emit_linked(runtime::EventId(3), runtime::Link::at(67), &[
                     victim.to_word(),
                     attacker.to_word(),
                     zone.to_word(),
                     damage.to_word(),
                     amount.to_word(),
                 ]),
-                Self::Critical { mech, roster_slot, class } => context.emit_linked(runtime::EventId(2), runtime::Link::at(52), &[
+                Self::Critical { mech, roster_slot, class } => context.emit_linked(runtime::EventId(4), runtime::Link::at(68), &[
                     mech.to_word(),
                     roster_slot.to_word(),
                     class.to_word(),
                 ]),
-                Self::Killed { victim, attacker, zone } => context.emit_linked(runtime::EventId(3), runtime::Link::at(53), &[
+                Self::Killed { victim, attacker, zone } => context.emit_linked(runtime::EventId(5), runtime::Link::at(69), &[
                     victim.to_word(),
                     attacker.to_word(),
                     zone.to_word(),
                 ]),
-                Self::AlarmChanged { mech, roster_slot, alarm } => context.emit_linked(runtime::EventId(4), runtime::Link::at(54), &[
+                Self::AlarmChanged { mech, roster_slot, alarm } => context.emit_linked(runtime::EventId(6), runtime::Link::at(70), &[
                     mech.to_word(),
                     roster_slot.to_word(),
                     alarm.to_word(),
                 ]),
             }
         }
+    }
+
+    /// The number of the export `update_replicant`, for `Frame::defines`.
+    pub const UPDATE_REPLICANT_EXPORT: runtime::ExportId = runtime::ExportId::of_host(0);
+
+    /// Tells a replicant how its master stood in the master's frame `sent`. False, and no change, if it is no replicant or
+    /// has heard of that frame or a later one.
+    pub fn update_replicant(
+        game: &mut (impl runtime::Game + ?Sized),
+        frame: &mut runtime::Frame<'_, impl runtime::Observer>,
+        replicant: Ref,
+        sent: u32,
+        x: Fixed,
+        y: Fixed,
+        heading: u16,
+        twist: Fixed,
+        twist_rate: Fixed,
+        destroyed: bool,
+    ) -> Result<bool, runtime::Failure> {
+        let results = frame.call(game, UPDATE_REPLICANT_EXPORT, &[
+            replicant.to_word(),
+            sent.to_word(),
+            x.to_word(),
+            y.to_word(),
+            heading.to_word(),
+            twist.to_word(),
+            twist_rate.to_word(),
+            destroyed.to_word(),
+        ])?;
+        Ok(Word::from_word(results[0]))
+    }
+
+    /// The number of the export `update_replicant_zone`, for `Frame::defines`.
+    pub const UPDATE_REPLICANT_ZONE_EXPORT: runtime::ExportId = runtime::ExportId::of_host(1);
+
+    /// Tells a replicant the level of one of its master's zones.
+    pub fn update_replicant_zone(
+        game: &mut (impl runtime::Game + ?Sized),
+        frame: &mut runtime::Frame<'_, impl runtime::Observer>,
+        replicant: Ref,
+        zone: i8,
+        level: Fixed,
+    ) -> Result<(), runtime::Failure> {
+        frame.call(game, UPDATE_REPLICANT_ZONE_EXPORT, &[
+            replicant.to_word(),
+            zone.to_word(),
+            level.to_word(),
+        ])?;
+        Ok(())
     }
 
     /// What the host knows of a program. `Game::interface` returns it.
@@ -869,10 +1117,11 @@ mod generated {
             Symbol::variable(Class::Field, 17, "roster_slot", "u8", Type::U8, 1),
             Symbol::variable(Class::Field, 18, "destroyed", "bool", Type::Bool, 1),
             Symbol::variable(Class::Field, 19, "twist", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Field, 20, "temperature", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Field, 21, "alarm", "u8", Type::U8, 1),
-            Symbol::variable(Class::Field, 22, "charge", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Field, 23, "coolant", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Field, 20, "twist_rate", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Field, 21, "temperature", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Field, 22, "alarm", "u8", Type::U8, 1),
+            Symbol::variable(Class::Field, 23, "charge", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Field, 24, "coolant", "fixed", Type::Fixed, 1),
             Symbol::variable(Class::Global, 1, "now", "fixed", Type::Fixed, 1),
             Symbol::variable(Class::Global, 2, "unhandled_messages", "u32", Type::U32, 1),
             Symbol::variable(Class::Input, 0, "dt", "fixed", Type::Fixed, 1),
@@ -880,34 +1129,50 @@ mod generated {
             Symbol::variable(Class::Param, 4, "roster", "[u16; 24]", Type::U16, 24),
             Symbol::variable(Class::Param, 28, "mass_tonnes", "fixed", Type::Fixed, 1),
             Symbol::variable(Class::Param, 29, "top_speed", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 30, "horizontal_enabled", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Param, 31, "has_torso_joint", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Param, 32, "horizontal_rate", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 33, "vertical_rate", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 34, "limit_left", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 35, "limit_right", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 36, "limit_top", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 37, "limit_bottom", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 38, "degradation_temperature", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 39, "failure_temperature", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 40, "rated_voltage", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 41, "seek_voltage", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 42, "shot_energy", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 43, "damage_share", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 44, "bin_rounds", "u8", Type::U8, 1),
-            Symbol::variable(Class::Param, 45, "spring_constant", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 46, "damping_constant", "fixed", Type::Fixed, 1),
-            Symbol::variable(Class::Param, 47, "zone_flags", "[u8; 8]", Type::U8, 8),
-            Symbol::variable(Class::Param, 55, "zone_armour", "[fixed; 8]", Type::Fixed, 8),
-            Symbol::variable(Class::Param, 63, "damage_scales", "[fixed; 5]", Type::Fixed, 5),
-            Symbol::variable(Class::Param, 68, "cylinder_table", "[[i8; 8]; 4]", Type::I8, 32),
-            Symbol::variable(Class::Param, 100, "critical_table", "[[u8; 2]; 8]", Type::U8, 16),
+            Symbol::variable(Class::Param, 30, "myomer_output", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 31, "horizontal_enabled", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Param, 32, "has_torso_joint", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Param, 33, "torso_joint_type", "u8", Type::U8, 1),
+            Symbol::variable(Class::Param, 34, "shadow_joint_type", "u8", Type::U8, 1),
+            Symbol::variable(Class::Param, 35, "horizontal_rate", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 36, "vertical_rate", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 37, "limit_left", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 38, "limit_right", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 39, "limit_top", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 40, "limit_bottom", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 41, "degradation_temperature", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 42, "failure_temperature", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 43, "bank_scale", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 44, "refrigeration", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 45, "rated_voltage", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 46, "seek_voltage", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 47, "seek_voltages", "[fixed; 3]", Type::Fixed, 3),
+            Symbol::variable(Class::Param, 50, "shot_energy", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 51, "damage_share", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 52, "bin_rounds", "u8", Type::U8, 1),
+            Symbol::variable(Class::Param, 53, "jam_chance", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 54, "spring_constant", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 55, "damping_constant", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 56, "exaggeration", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 57, "sight_range", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 58, "sensor_range", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 59, "searchlight_range", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 60, "thermal_range", "fixed", Type::Fixed, 1),
+            Symbol::variable(Class::Param, 61, "zone_flags", "[u8; 8]", Type::U8, 8),
+            Symbol::variable(Class::Param, 69, "zone_armour", "[fixed; 8]", Type::Fixed, 8),
+            Symbol::variable(Class::Param, 77, "damage_scales", "[fixed; 5]", Type::Fixed, 5),
+            Symbol::variable(Class::Param, 82, "cylinder_table", "[[i8; 8]; 4]", Type::I8, 32),
+            Symbol::variable(Class::Param, 114, "critical_table", "[[u8; 2]; 8]", Type::U8, 16),
             Symbol::item(Class::Event, 0, "shot", "(shooter: ref, target: ref, weapon: u16)"),
-            Symbol::item(Class::Event, 1, "zone_hit", "(victim: ref, attacker: ref, zone: i8, damage: u8, amount: fixed)"),
-            Symbol::item(Class::Event, 2, "critical", "(mech: ref, roster_slot: u8, class: u16)"),
-            Symbol::item(Class::Event, 3, "killed", "(victim: ref, attacker: ref, zone: i8)"),
-            Symbol::item(Class::Event, 4, "alarm_changed", "(mech: ref, roster_slot: u8, alarm: u8)"),
+            Symbol::item(Class::Event, 1, "missed", "(shooter: ref, target: ref)"),
+            Symbol::item(Class::Event, 2, "jammed", "(mech: ref, roster_slot: u8)"),
+            Symbol::item(Class::Event, 3, "zone_hit", "(victim: ref, attacker: ref, zone: i8, damage: u8, amount: fixed)"),
+            Symbol::item(Class::Event, 4, "critical", "(mech: ref, roster_slot: u8, class: u16)"),
+            Symbol::item(Class::Event, 5, "killed", "(victim: ref, attacker: ref, zone: i8)"),
+            Symbol::item(Class::Event, 6, "alarm_changed", "(mech: ref, roster_slot: u8, alarm: u8)"),
             Symbol::item(Class::Intrinsic, 0, "damage_zone", "(mech: ref, zone: i8, damage: u8, amount: fixed) -> (bool)"),
+            Symbol::item(Class::Export, 0, "update_replicant", "(replicant: ref, sent: u32, x: fixed, y: fixed, heading: u16, twist: fixed, twist_rate: fixed, destroyed: bool) -> (bool)"),
+            Symbol::item(Class::Export, 1, "update_replicant_zone", "(replicant: ref, zone: i8, level: fixed)"),
             runtime::Interface::BY_NAME,
         ])
     };
@@ -936,81 +1201,115 @@ mod generated {
         pub const DESTROYED: runtime::Link = runtime::Link::at(9);
         /// The field `twist`.
         pub const TWIST: runtime::Link = runtime::Link::at(10);
+        /// The field `twist_rate`.
+        pub const TWIST_RATE: runtime::Link = runtime::Link::at(11);
         /// The field `temperature`.
-        pub const TEMPERATURE: runtime::Link = runtime::Link::at(11);
+        pub const TEMPERATURE: runtime::Link = runtime::Link::at(12);
         /// The field `alarm`.
-        pub const ALARM: runtime::Link = runtime::Link::at(12);
+        pub const ALARM: runtime::Link = runtime::Link::at(13);
         /// The field `charge`.
-        pub const CHARGE: runtime::Link = runtime::Link::at(13);
+        pub const CHARGE: runtime::Link = runtime::Link::at(14);
         /// The field `coolant`.
-        pub const COOLANT: runtime::Link = runtime::Link::at(14);
+        pub const COOLANT: runtime::Link = runtime::Link::at(15);
         /// The global `now`.
-        pub const NOW: runtime::Link = runtime::Link::at(15);
+        pub const NOW: runtime::Link = runtime::Link::at(16);
         /// The global `unhandled_messages`.
-        pub const UNHANDLED_MESSAGES: runtime::Link = runtime::Link::at(16);
+        pub const UNHANDLED_MESSAGES: runtime::Link = runtime::Link::at(17);
         /// The input `dt`.
-        pub const DT: runtime::Link = runtime::Link::at(17);
+        pub const DT: runtime::Link = runtime::Link::at(18);
         /// The option `advanced_damage`.
-        pub const ADVANCED_DAMAGE: runtime::Link = runtime::Link::at(18);
+        pub const ADVANCED_DAMAGE: runtime::Link = runtime::Link::at(19);
         /// The param `roster`.
-        pub const ROSTER: runtime::Link = runtime::Link::at(19);
+        pub const ROSTER: runtime::Link = runtime::Link::at(20);
         /// The param `mass_tonnes`.
-        pub const MASS_TONNES: runtime::Link = runtime::Link::at(21);
+        pub const MASS_TONNES: runtime::Link = runtime::Link::at(22);
         /// The param `top_speed`.
-        pub const TOP_SPEED: runtime::Link = runtime::Link::at(22);
+        pub const TOP_SPEED: runtime::Link = runtime::Link::at(23);
+        /// The param `myomer_output`.
+        pub const MYOMER_OUTPUT: runtime::Link = runtime::Link::at(24);
         /// The param `horizontal_enabled`.
-        pub const HORIZONTAL_ENABLED: runtime::Link = runtime::Link::at(23);
+        pub const HORIZONTAL_ENABLED: runtime::Link = runtime::Link::at(25);
         /// The param `has_torso_joint`.
-        pub const HAS_TORSO_JOINT: runtime::Link = runtime::Link::at(24);
+        pub const HAS_TORSO_JOINT: runtime::Link = runtime::Link::at(26);
+        /// The param `torso_joint_type`.
+        pub const TORSO_JOINT_TYPE: runtime::Link = runtime::Link::at(27);
+        /// The param `shadow_joint_type`.
+        pub const SHADOW_JOINT_TYPE: runtime::Link = runtime::Link::at(28);
         /// The param `horizontal_rate`.
-        pub const HORIZONTAL_RATE: runtime::Link = runtime::Link::at(25);
+        pub const HORIZONTAL_RATE: runtime::Link = runtime::Link::at(29);
         /// The param `vertical_rate`.
-        pub const VERTICAL_RATE: runtime::Link = runtime::Link::at(26);
+        pub const VERTICAL_RATE: runtime::Link = runtime::Link::at(30);
         /// The param `limit_left`.
-        pub const LIMIT_LEFT: runtime::Link = runtime::Link::at(27);
+        pub const LIMIT_LEFT: runtime::Link = runtime::Link::at(31);
         /// The param `limit_right`.
-        pub const LIMIT_RIGHT: runtime::Link = runtime::Link::at(28);
+        pub const LIMIT_RIGHT: runtime::Link = runtime::Link::at(32);
         /// The param `limit_top`.
-        pub const LIMIT_TOP: runtime::Link = runtime::Link::at(29);
+        pub const LIMIT_TOP: runtime::Link = runtime::Link::at(33);
         /// The param `limit_bottom`.
-        pub const LIMIT_BOTTOM: runtime::Link = runtime::Link::at(30);
+        pub const LIMIT_BOTTOM: runtime::Link = runtime::Link::at(34);
         /// The param `degradation_temperature`.
-        pub const DEGRADATION_TEMPERATURE: runtime::Link = runtime::Link::at(31);
+        pub const DEGRADATION_TEMPERATURE: runtime::Link = runtime::Link::at(35);
         /// The param `failure_temperature`.
-        pub const FAILURE_TEMPERATURE: runtime::Link = runtime::Link::at(32);
+        pub const FAILURE_TEMPERATURE: runtime::Link = runtime::Link::at(36);
+        /// The param `bank_scale`.
+        pub const BANK_SCALE: runtime::Link = runtime::Link::at(37);
+        /// The param `refrigeration`.
+        pub const REFRIGERATION: runtime::Link = runtime::Link::at(38);
         /// The param `rated_voltage`.
-        pub const RATED_VOLTAGE: runtime::Link = runtime::Link::at(33);
+        pub const RATED_VOLTAGE: runtime::Link = runtime::Link::at(39);
         /// The param `seek_voltage`.
-        pub const SEEK_VOLTAGE: runtime::Link = runtime::Link::at(34);
+        pub const SEEK_VOLTAGE: runtime::Link = runtime::Link::at(40);
+        /// The param `seek_voltages`.
+        pub const SEEK_VOLTAGES: runtime::Link = runtime::Link::at(41);
         /// The param `shot_energy`.
-        pub const SHOT_ENERGY: runtime::Link = runtime::Link::at(35);
+        pub const SHOT_ENERGY: runtime::Link = runtime::Link::at(43);
         /// The param `damage_share`.
-        pub const DAMAGE_SHARE: runtime::Link = runtime::Link::at(36);
+        pub const DAMAGE_SHARE: runtime::Link = runtime::Link::at(44);
         /// The param `bin_rounds`.
-        pub const BIN_ROUNDS: runtime::Link = runtime::Link::at(37);
+        pub const BIN_ROUNDS: runtime::Link = runtime::Link::at(45);
+        /// The param `jam_chance`.
+        pub const JAM_CHANCE: runtime::Link = runtime::Link::at(46);
         /// The param `spring_constant`.
-        pub const SPRING_CONSTANT: runtime::Link = runtime::Link::at(38);
+        pub const SPRING_CONSTANT: runtime::Link = runtime::Link::at(47);
         /// The param `damping_constant`.
-        pub const DAMPING_CONSTANT: runtime::Link = runtime::Link::at(39);
+        pub const DAMPING_CONSTANT: runtime::Link = runtime::Link::at(48);
+        /// The param `exaggeration`.
+        pub const EXAGGERATION: runtime::Link = runtime::Link::at(49);
+        /// The param `sight_range`.
+        pub const SIGHT_RANGE: runtime::Link = runtime::Link::at(50);
+        /// The param `sensor_range`.
+        pub const SENSOR_RANGE: runtime::Link = runtime::Link::at(51);
+        /// The param `searchlight_range`.
+        pub const SEARCHLIGHT_RANGE: runtime::Link = runtime::Link::at(52);
+        /// The param `thermal_range`.
+        pub const THERMAL_RANGE: runtime::Link = runtime::Link::at(53);
         /// The param `zone_flags`.
-        pub const ZONE_FLAGS: runtime::Link = runtime::Link::at(40);
+        pub const ZONE_FLAGS: runtime::Link = runtime::Link::at(54);
         /// The param `zone_armour`.
-        pub const ZONE_ARMOUR: runtime::Link = runtime::Link::at(42);
+        pub const ZONE_ARMOUR: runtime::Link = runtime::Link::at(56);
         /// The param `damage_scales`.
-        pub const DAMAGE_SCALES: runtime::Link = runtime::Link::at(44);
+        pub const DAMAGE_SCALES: runtime::Link = runtime::Link::at(58);
         /// The param `cylinder_table`.
-        pub const CYLINDER_TABLE: runtime::Link = runtime::Link::at(46);
+        pub const CYLINDER_TABLE: runtime::Link = runtime::Link::at(60);
         /// The param `critical_table`.
-        pub const CRITICAL_TABLE: runtime::Link = runtime::Link::at(48);
+        pub const CRITICAL_TABLE: runtime::Link = runtime::Link::at(62);
         /// The event `shot`.
-        pub const SHOT: runtime::Link = runtime::Link::at(50);
+        pub const SHOT: runtime::Link = runtime::Link::at(64);
+        /// The event `missed`.
+        pub const MISSED: runtime::Link = runtime::Link::at(65);
+        /// The event `jammed`.
+        pub const JAMMED: runtime::Link = runtime::Link::at(66);
         /// The event `zone_hit`.
-        pub const ZONE_HIT: runtime::Link = runtime::Link::at(51);
+        pub const ZONE_HIT: runtime::Link = runtime::Link::at(67);
         /// The event `critical`.
-        pub const CRITICAL: runtime::Link = runtime::Link::at(52);
+        pub const CRITICAL: runtime::Link = runtime::Link::at(68);
         /// The event `killed`.
-        pub const KILLED: runtime::Link = runtime::Link::at(53);
+        pub const KILLED: runtime::Link = runtime::Link::at(69);
         /// The event `alarm_changed`.
-        pub const ALARM_CHANGED: runtime::Link = runtime::Link::at(54);
+        pub const ALARM_CHANGED: runtime::Link = runtime::Link::at(70);
+        /// The export `update_replicant`.
+        pub const UPDATE_REPLICANT: runtime::Link = runtime::Link::at(72);
+        /// The export `update_replicant_zone`.
+        pub const UPDATE_REPLICANT_ZONE: runtime::Link = runtime::Link::at(73);
     }
 }

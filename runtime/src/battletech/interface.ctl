@@ -20,7 +20,7 @@ enum Class: u16 {
     EMITTER = 0xBC8,
     AMMO_BIN = 0xBCB,
     PROJECTILE_WEAPON = 0xBCD,
-    /// A weapon whose constructor nobody has identified. It is refused.
+    /// A weapon whose constructor nobody has identified. It counts as a weapon, and does nothing.
     UNRESOLVED = 0xBCE,
     MISSILE_LAUNCHER = 0xBD0,
     MESSAGE_MANAGER = 0xBD3,
@@ -62,7 +62,17 @@ flags ZoneFlags: u8 {
 enum Alarm: u8 { NORMAL, DEGRADATION, FAILURE }
 
 /// What a subsystem can be told. The numbers are ours.
-enum Message: u8 { NONE, TAKE_DAMAGE, INJECT_COOLANT, TOGGLE_LAMP, JAMMED }
+enum Message: u8 { NONE, TAKE_DAMAGE, INJECT_COOLANT, TOGGLE_LAMP, JAMMED, CLEAR_JAM, MOVE_VALVE }
+
+/// How a joint of the skeleton turns.
+enum JointType: u8 {
+    /// The skeleton has no such joint.
+    NONE,
+    /// By one angle.
+    HINGE,
+    /// By three.
+    BALL,
+}
 
 /// The places in a roster, which are slots 1 and up.
 const ROSTER_SLOTS = 24;
@@ -74,6 +84,8 @@ const BANDS = 4;
 const SECTORS = 8;
 /// The entries in a zone's critical table.
 const CRITICALS = 2;
+/// The voltages from which a pilot chooses.
+const SEEK_SETTINGS = 3;
 /// The temperature toward which the bank relaxes.
 const AMBIENT: fixed = 300;
 
@@ -107,6 +119,8 @@ entity {
     destroyed: bool,
     /// A torso's turn to the left, in radians.
     twist: fixed,
+    /// How fast that grows, in radians a second.
+    twist_rate: fixed,
     /// A heat sink's. A mech shows its hottest that is not destroyed.
     temperature: fixed,
     /// A heat sink's or an ammo bin's. A mech shows its worst sink's.
@@ -140,11 +154,17 @@ param roster: [Class; ROSTER_SLOTS] = [
 param mass_tonnes: fixed = 50;
 /// Its speed at full throttle.
 param top_speed: fixed = 16;
+/// The share of that speed which one set of myomers gives, where they work.
+param myomer_output: fixed = 1;
 
 /// Whether the torso twists at all.
 param horizontal_enabled: bool = true;
 /// Whether the skeleton has a joint for the twist.
 param has_torso_joint: bool = true;
+/// What sort of joint that is.
+param torso_joint_type: JointType = JointType.HINGE;
+/// The joint that twists the torso's shadow.
+param shadow_joint_type: JointType = JointType.HINGE;
 /// Degrees of twist a second.
 param horizontal_rate: fixed = 60;
 /// Degrees of elevation a second.
@@ -162,20 +182,39 @@ param limit_bottom: fixed = -20;
 param degradation_temperature: fixed = 400;
 /// Where its second begins.
 param failure_temperature: fixed = 500;
+/// What a bank multiplies the capacity of its reservoir by.
+param bank_scale: fixed = 1;
+/// The kilojoules a second that a condenser takes from the bank, with its valve open.
+param refrigeration: fixed = 48;
 /// A generator's voltage once it is up to speed.
 param rated_voltage: fixed = 125;
 /// The share of that to which an emitter charges.
 param seek_voltage: fixed = 0.75;
-/// An emitter's shot, before its energy coefficient.
+/// The share of that in turn which each of the pilot's settings seeks.
+param seek_voltages: [fixed; SEEK_SETTINGS] = [1, 0.875, 0.75];
+/// An emitter's shot at the whole of `seek_voltage`, before its energy coefficient.
 param shot_energy: fixed = 96;
 /// The share of a shot that is damage. The rest is heat.
 param damage_share: fixed = 0.25;
 /// The rounds in a full bin.
 param bin_rounds: u8 = 40;
+/// The chance that a gun jams as it fires, if its bin is cool.
+param jam_chance: fixed = 0.03125;
 /// The gyroscope's acceleration for each radian of sway.
 param spring_constant: fixed = 32;
 /// The same, for each radian a second.
 param damping_constant: fixed = 4;
+/// What its sway is multiplied by on the way to the joints.
+param exaggeration: fixed = 1;
+
+/// How far a pilot can target with no instrument.
+param sight_range: fixed = 150;
+/// How far the sensor can, all round.
+param sensor_range: fixed = 1000;
+/// How far the searchlight can, within its beam.
+param searchlight_range: fixed = 250;
+/// How far the thermal sight can, if the target is warm.
+param thermal_range: fixed = 600;
 
 /// Which zones are vital, and which are legs.
 param zone_flags: [ZoneFlags; ZONES] = [ZoneFlags.VITAL, ZoneFlags.VITAL, 0, 0, 0, 0, ZoneFlags.LEG, ZoneFlags.LEG];
@@ -195,6 +234,10 @@ param critical_table: [[u8; CRITICALS]; ZONES] = [[14, 17], [7, 4], [3, 11], [15
 
 /// A weapon has fired. A projectile weapon's damage comes later.
 event shot(shooter: ref, target: ref, weapon: Class);
+/// A beam or a projectile has gone past its target.
+event missed(shooter: ref, target: ref);
+/// A gun has jammed.
+event jammed(mech: ref, roster_slot: u8);
 /// Damage has reached a zone.
 event zone_hit(victim: ref, attacker: ref, zone: Zone, damage: Damage, amount: fixed);
 /// A subsystem has been destroyed.
@@ -206,3 +249,11 @@ event alarm_changed(mech: ref, roster_slot: u8, alarm: Alarm);
 
 /// Routes a damage record to one of a mech's zones. False if it is dropped, as it is for `Zone.NONE`.
 extern fn damage_zone(mech: ref, zone: Zone, damage: Damage, amount: fixed) -> bool;
+
+/// Tells a replicant how its master stood in the master's frame `sent`. False, and no change, if it is no replicant or
+/// has heard of that frame or a later one.
+export fn update_replicant(
+    replicant: ref, sent: u32, x: fixed, y: fixed, heading: u16, twist: fixed, twist_rate: fixed, destroyed: bool,
+) -> bool;
+/// Tells a replicant the level of one of its master's zones.
+export fn update_replicant_zone(replicant: ref, zone: Zone, level: fixed);

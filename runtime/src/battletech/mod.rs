@@ -1,14 +1,17 @@
 //! *BattleTech 4.10*, as the host of programs that `use battletech;`.
 //!
 //! Its subsystems are controllers and its data is params, so the host has no state. It keeps the clock, routes damage
-//! to zones, and refuses params that the controllers cannot work with.
+//! to zones, and refuses params that the controllers cannot work with. An [`UpdateRecord`] carries a mech to its
+//! replicant in another engine.
 
 /// Generated from `interface.ctl`.
 pub mod bindings;
 mod params;
+mod record;
 mod zones;
 
 pub use params::{ParamError, check_params};
+pub use record::{RecordError, UpdateRecord};
 
 use core::ops::RangeInclusive;
 

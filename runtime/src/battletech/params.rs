@@ -2,16 +2,16 @@
 
 use core::fmt;
 
-use super::bindings::{AMBIENT, Class, Globals, ROSTER_SLOTS, ZONES, Zone};
+use super::bindings::{AMBIENT, Class, Globals, JointType, ROSTER_SLOTS, ZONES, Zone};
 use crate::{Fixed, World};
 
 /// What a roster may hold.
 #[rustfmt::skip]
-const CLASSES: [u16; 20] = [
+const CLASSES: [u16; 21] = [
     Class::NONE, Class::CONDENSER, Class::HEAT_SINK_BANK, Class::RESERVOIR, Class::GENERATOR,
     Class::POWERED_SUBSYSTEM, Class::SENSOR, Class::GYROSCOPE, Class::TORSO, Class::MYOMERS, Class::EMITTER,
     Class::AMMO_BIN, Class::PROJECTILE_WEAPON, Class::MISSILE_LAUNCHER, Class::MESSAGE_MANAGER, Class::PPC,
-    Class::HUD, Class::SEARCHLIGHT, Class::MECH_TECH, Class::THERMAL_SIGHT,
+    Class::HUD, Class::SEARCHLIGHT, Class::MECH_TECH, Class::THERMAL_SIGHT, Class::UNRESOLVED,
 ];
 
 /// A param that is refused. It prints as the param's name and the reason.
@@ -23,7 +23,6 @@ pub struct ParamError {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Problem {
-    UnresolvedClass,
     UnknownClass(u16),
     Outside { value: Fixed, least: Fixed, most: Fixed },
     NotPositive,
@@ -34,10 +33,6 @@ impl fmt::Display for ParamError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "param `{}`: ", self.name)?;
         match self.problem {
-            Problem::UnresolvedClass => write!(
-                out,
-                "class 0xBCE is unresolved: its constructor in the original has not been identified"
-            ),
             Problem::UnknownClass(class) => write!(out, "{class:#X} is not a subsystem's class id"),
             Problem::Outside { value, least, most } => {
                 write!(out, "{value} is not from {least} to {most}")
@@ -96,6 +91,11 @@ pub fn check_params(world: &World<'_>) -> Result {
     world.roster().iter().try_for_each(check_class)?;
     param!(mass_tonnes).positive_up_to(1000)?;
     param!(top_speed).within(ZERO, 100)?;
+    param!(myomer_output).positive_up_to(2)?;
+    Param("torso_joint_type", world.torso_joint_type().into())
+        .within(ZERO, JointType::BALL.into())?;
+    Param("shadow_joint_type", world.shadow_joint_type().into())
+        .within(ZERO, JointType::BALL.into())?;
     param!(horizontal_rate).within(ZERO, 720)?;
     param!(vertical_rate).within(ZERO, 720)?;
     param!(limit_right).below(param!(limit_left), Fixed::lit("-360"), 360)?;
@@ -105,12 +105,20 @@ pub fn check_params(world: &World<'_>) -> Result {
         AMBIENT + Fixed::ONE,
         800,
     )?;
+    param!(bank_scale).within(Fixed::lit("0.25"), 4)?;
+    param!(refrigeration).within(ZERO, 1000)?;
     param!(rated_voltage).within(ZERO, 400)?;
     param!(seek_voltage).positive_up_to(1)?;
+    elements!(seek_voltages).try_for_each(|share| share.positive_up_to(1))?;
     param!(shot_energy).within(ZERO, 200)?;
     param!(damage_share).within(ZERO, 1)?;
+    param!(jam_chance).within(ZERO, 1)?;
     param!(spring_constant).within(ZERO, 100)?;
     param!(damping_constant).within(ZERO, 8)?;
+    param!(exaggeration).within(ZERO, 4)?;
+    [param!(sight_range), param!(sensor_range), param!(searchlight_range), param!(thermal_range)]
+        .into_iter()
+        .try_for_each(|range| range.within(ZERO, 2000))?;
     elements!(zone_armour).try_for_each(|armour| armour.positive_up_to(i16::MAX))?;
     elements!(damage_scales).try_for_each(|scale| scale.within(ZERO, 100))?;
     elements!(cylinder_table).try_for_each(|zone| zone.within(Zone::NONE, ZONES as i16 - 1))?;
@@ -118,10 +126,6 @@ pub fn check_params(world: &World<'_>) -> Result {
 }
 
 fn check_class(class: u16) -> Result {
-    let problem = match class {
-        Class::UNRESOLVED => Problem::UnresolvedClass,
-        _ if CLASSES.contains(&class) => return Ok(()),
-        _ => Problem::UnknownClass(class),
-    };
-    Err(ParamError { name: "roster", problem })
+    let unknown = ParamError { name: "roster", problem: Problem::UnknownClass(class) };
+    CLASSES.contains(&class).then_some(()).ok_or(unknown)
 }

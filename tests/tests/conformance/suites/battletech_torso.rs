@@ -141,7 +141,7 @@ pub fn copy(case: &Case) -> Result<Value> {
 
     bench.set(TORSO, "twist", input.twist)?;
     bench.set(TORSO, "TorsoCopy.twist_at_update", input.twist_at_update)?;
-    bench.set(TORSO, "TorsoCopy.twist_rate", input.twist_rate)?;
+    bench.set(TORSO, "twist_rate", input.twist_rate)?;
     bench.set(TORSO, "TorsoCopy.last_update", input.last_update)?;
     bench.set(TORSO, "TorsoCopy.command_stamp", input.stamp)?;
     bench.0.step(&mut ())?;

@@ -85,11 +85,7 @@ pub const BUGS: &[Bug] = &[
         Class::Invariant,
         "coolant and charge",
     )
-    .made_by(
-        "battletech_heat",
-        "min(wanted / RESERVOIR_CAPACITY, self.coolant)",
-        "wanted / RESERVOIR_CAPACITY",
-    ),
+    .made_by("battletech_heat", "min(wanted / capacity, self.coolant)", "wanted / capacity"),
     Bug::new("football", "Red Planet: a rivet that found no slot", Class::Fault, "rivet.vx = ")
         .made_by("red_planet_weapons", "RIVET_RADIUS) else { return; };", "RIVET_RADIUS);"),
 ];

@@ -1,5 +1,8 @@
 //! The game `battletech`: its rules, the bundled fight, and the params that it refuses.
 
+mod battle;
+mod replicants;
+
 use std::fs;
 
 use camwheel_lab::{
@@ -47,6 +50,11 @@ fn power_and_weapons() {
 #[test]
 fn the_torso_body_and_instruments() {
     assert_cases_pass("body");
+}
+
+#[test]
+fn aim_and_targeting() {
+    assert_cases_pass("aim");
 }
 
 #[test]
@@ -104,10 +112,12 @@ fn the_fight_goes_through_every_stage() {
     let drained = first(&|frame| frame.coolant < 0.99);
     let hot = first(&|frame| frame.alarm == Alarm::DEGRADATION);
     let crippled = first_event(|event| matches!(event, Event::Critical { .. }));
+    let jammed = first_event(|event| matches!(event, Event::Jammed { .. }));
     let killed = first_event(|event| matches!(event, Event::Killed { .. }));
     assert!(
         charged <= fired && fired < drained.min(hot) && drained.max(hot).max(crippled) < killed
     );
+    assert!(fired <= jammed && jammed < killed);
     assert!(frames[killed].temperature > 350.0 && frames.last().unwrap().temperature < 301.0);
 
     assert!(frames.iter().any(|frame| frame.copied_twist > 0.5));
@@ -120,11 +130,12 @@ fn the_report_shows_the_wreck_and_a_held_trigger_makes_none() {
     let play = |flags: &str| {
         Sandbox::new().run(&format!("run mech-fight --check --json {flags}")).succeeds().json()
     };
-    let wreck = &play("")["tables"]["mechs"][1];
+    let tables = &play("")["tables"];
+    let wreck = &tables["mechs"][1];
+    assert!(tables.get("notes").is_none());
     assert!(wreck["destroyed"] == true && wreck["slots_lost"] != json!([]), "{wreck}");
-    let held = play("--input hold_trigger=true --frames 600");
-    assert_eq!(held["globals"]["peak_temperature"], 300 << 16);
-    assert_eq!(held["tables"]["zones"][1]["centre_torso"], 0.0);
+    let held = play("--input hold_trigger=true --frames 200");
+    assert_eq!(held["events"]["shot"], 0);
 }
 
 #[test]
@@ -132,14 +143,18 @@ fn bad_params_are_refused_by_name_from_a_file_or_a_flag() {
     let roster = |class: &str| format!("[{class}{}]", ",0".repeat(23));
     let sandbox = Sandbox::new();
     for (name, value, reason) in [
-        ("roster", &*roster("0xBCE"), "class 0xBCE is unresolved"),
-        ("roster", &roster("0xBBF"), "0xBBF is not a subsystem's class id"),
+        ("roster", &*roster("0xBBF"), "0xBBF is not a subsystem's class id"),
         ("mass_tonnes", "0", "it must be above 0"),
         ("limit_right", "91", "it must not be above `limit_left`"),
         ("limit_bottom", "21", "it must not be above `limit_top`"),
         ("degradation_temperature", "501", "it must not be above `failure_temperature`"),
         ("horizontal_rate", "20000", "20000 is not from 0 to 720"),
         ("shot_energy", "30000", "30000 is not from 0 to 200"),
+        ("seek_voltages", "[1,0,1]", "it must be above 0"),
+        ("bank_scale", "0.125", "0.125 is not from 0.25 to 4"),
+        ("jam_chance", "1.5", "1.5 is not from 0 to 1"),
+        ("shadow_joint_type", "3", "3 is not from 0 to 2"),
+        ("thermal_range", "2001", "2001 is not from 0 to 2000"),
         ("zone_armour", "[1,1,1,0,1,1,1,1]", "it must be above 0"),
     ] {
         let message = format!("param `{name}`: {reason}");
@@ -148,14 +163,26 @@ fn bad_params_are_refused_by_name_from_a_file_or_a_flag() {
         sandbox.run("run a.toml").fails(2, &message);
     }
     sandbox.run("run mech-fight --param top_speed=40000").fails(2, "top_speed");
+}
+
+#[test]
+fn the_unresolved_class_gives_a_note() {
+    let sandbox = Sandbox::new();
     sandbox.write("a.ctl", "use battletech_game; start { let _ = bare_mech(MASTER).fit(0xBCE); }");
-    sandbox.run("run a.ctl").fails(1, "class 0xBCE is unresolved");
+    for target in ["a.ctl", &format!("mech-fight --param roster=0xBCE{}", ",0".repeat(23))] {
+        let summary = sandbox.run(&format!("run {target} --frames 2 --json")).succeeds().json();
+        let note = &summary["tables"]["notes"][0];
+        assert!(
+            note["slot"] == 1 && note["note"].as_str().unwrap().contains("0xBCE is unresolved")
+        );
+    }
 }
 
 #[test]
 fn params_at_their_limits_keep_the_invariants() {
     let limits = "shot_energy=200 rated_voltage=400 damage_share=0 failure_temperature=800 top_speed=100 \
-                  mass_tonnes=1000 horizontal_rate=720 limit_left=360 spring_constant=100 damping_constant=8";
+                  mass_tonnes=1000 horizontal_rate=720 limit_left=360 spring_constant=100 damping_constant=8 \
+                  bank_scale=4 refrigeration=1000 exaggeration=4 jam_chance=1 sight_range=2000 limit_top=360";
     let flags: String =
         limits.split_whitespace().map(|param| format!(" --param {param}")).collect();
     let arguments = format!("fuzz mech-fight --runs 8 --frames 300 --json{flags}");

@@ -132,7 +132,7 @@ fn version_2_opens_with_its_source() {
 }
 
 /// The first release took each of these in frame 50. They still play as they did then.
-const UNCHANGED: [&str; 11] = [
+const UNCHANGED: [&str; 10] = [
     "boss-volley",
     "boss-volley-immune",
     "cannonball",
@@ -143,7 +143,6 @@ const UNCHANGED: [&str; 11] = [
     "full-pool",
     "gunrilla",
     "gunrilla-corrected",
-    "mech-fight",
 ];
 
 /// Resumes a bundled scenario's version 1 snapshot, and gives the summary.
@@ -174,6 +173,13 @@ fn version_1_of_a_bundled_scenario_opens_by_name_and_ends_as_if_it_had_never_sto
             assert_eq!(resumed[key], unbroken[key], "{name}: {key}");
         }
     }
+}
+
+/// Its shots could not miss then, so it goes on by today's rules, with links that it had no need of.
+#[test]
+fn version_1_of_the_mech_fight_is_still_won() {
+    let summary = resume_released(&Sandbox::new(), "mech-fight", "mech-fight");
+    assert_eq!(summary["outcome"], "won");
 }
 
 /// The first release lost turns, and won in this frame.

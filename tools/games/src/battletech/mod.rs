@@ -4,7 +4,7 @@ use camwheel_runtime::{
     Entity, Fixed, World,
     battletech::{
         BattleTech, DT_RANGE, INTERFACE_TEXT, USUAL_DT,
-        bindings::{Fields, Instance, Type},
+        bindings::{Class, Fields, Instance, Type},
         check_params,
     },
 };
@@ -56,14 +56,22 @@ const ZONE_COLUMNS: &[&str] = &[
     "mech", "head", "centre_torso", "left_torso", "right_torso", "left_arm", "right_arm", "left_leg", "right_leg",
 ];
 
+const UNRESOLVED_NOTE: &str =
+    "class 0xBCE is unresolved in the original: it counts as a weapon, and does nothing";
+
 /// To three decimal places.
 fn rounded(value: Fixed) -> Value {
     json!(f64::from((value.to_num::<f64>() * 1000.0).round() as i32) / 1000.0)
 }
 
+fn parts_of<'a>(mech: Entity<'_>, world: &World<'a>) -> impl Iterator<Item = Entity<'a>> {
+    let mech = mech.id();
+    world.pool().live().filter(move |part| part.owner() == mech)
+}
+
 fn condition(mech: Entity<'_>, world: &World<'_>) -> [Value; 7] {
     let is_copy = mech.instance().intersects(Instance::REPLICANT | Instance::OTHER);
-    let lost = world.pool().live().filter(|part| part.owner() == mech.id() && part.destroyed());
+    let lost = parts_of(mech, world).filter(|part| part.destroyed());
     [
         json!(if is_copy { "replicant" } else { "master" }),
         json!(mech.destroyed()),
@@ -75,16 +83,25 @@ fn condition(mech: Entity<'_>, world: &World<'_>) -> [Value; 7] {
     ]
 }
 
-/// The tables `mechs` and `zones`.
+/// The tables `mechs` and `zones`, and `notes` if a roster has the unresolved class.
 fn report(world: &World<'_>) -> Vec<Table> {
-    let (mut mechs, mut zones) = (Vec::new(), Vec::new());
+    let (mut mechs, mut zones, mut notes) = (Vec::new(), Vec::new(), Vec::new());
     for (number, mech) in (1..).zip(world.pool().live().filter(|one| one.kind() == Type::MECH)) {
         let number = || std::iter::once(json!(number));
         mechs.push(number().chain(condition(mech, world)).collect());
         zones.push(number().chain(mech.zone_levels().iter().map(rounded)).collect());
+        for part in parts_of(mech, world).filter(|part| part.class() == Class::UNRESOLVED) {
+            notes.push(
+                number().chain([json!(part.roster_slot()), json!(UNRESOLVED_NOTE)]).collect(),
+            );
+        }
     }
-    vec![
+    let mut tables = vec![
         Table { title: "mechs", columns: MECH_COLUMNS, rows: mechs },
         Table { title: "zones", columns: ZONE_COLUMNS, rows: zones },
-    ]
+    ];
+    if !notes.is_empty() {
+        tables.push(Table { title: "notes", columns: &["mech", "slot", "note"], rows: notes });
+    }
+    tables
 }

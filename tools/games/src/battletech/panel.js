@@ -2,7 +2,7 @@
 
 /** @import {Game} from "games" */
 /** @import {Playback} from "playback" */
-import { ANY, angleOf, kindOf, percent, TURN } from "games";
+import { ANY, angleOf, kindOf, percent, SIDE_COLOURS, TURN } from "games";
 
 /** The kind of its fighting machine. */
 const MACHINE = 0x100;
@@ -11,19 +11,37 @@ const [PROJECTILE, REPLICANT, AMBIENT_KELVIN, HOTTEST_KELVIN, ZONE_COUNT, MECH_R
 const isMaster = (playback, slot) =>
   kindOf(playback, slot) === MACHINE && (playback.field(slot, "instance") & REPLICANT) === 0;
 
+const BEAM_WEAPONS = [0xbc8, 0xbd4];
+/** Where its torso points, anticlockwise from +x. @param {Playback} playback @param {number} slot @returns {number} */
+const facing = (playback, slot) => angleOf(playback, slot) + playback.field(slot, "twist");
+
+/**
+ * A beam goes where the torso points, as far as the target stands.
+ * @param {Playback} playback @param {number} shooter @param {number} target @returns {number[]}
+ */
+function beam(playback, shooter, target) {
+  const [x, y] = [playback.field(shooter, "x"), playback.field(shooter, "y")];
+  const range = Math.hypot(playback.field(target, "x") - x, playback.field(target, "y") - y);
+  const angle = facing(playback, shooter);
+  return [x, y, x + range * Math.cos(angle), y + range * Math.sin(angle)];
+}
+
 /** @type {Game} */
 export const GAME = {
   ...ANY,
   isDrawn: (playback, slot) => isMaster(playback, slot) || kindOf(playback, slot) === PROJECTILE,
   framesASecond: (playback) => 1 / (playback.global("dt") || 1),
+  tint: (playback, slot) =>
+    isMaster(playback, slot) && playback.fieldOf(slot, "side")
+      ? SIDE_COLOURS[playback.field(slot, "side") % 2]
+      : ANY.tint(playback, slot),
   radius: (playback, slot) => (isMaster(playback, slot) ? MECH_RADIUS : 0),
-  heading: (playback, slot) =>
-    isMaster(playback, slot) ? TURN / 4 - angleOf(playback, slot) - playback.field(slot, "twist") : null,
+  heading: (playback, slot) => (isMaster(playback, slot) ? TURN / 4 - facing(playback, slot) : null),
   beams: (playback) =>
     playback
-      .events("shot", ["shooter", "target"])
-      .filter((ends) => !ends.includes(-1))
-      .map((ends) => ends.flatMap((slot) => [playback.field(slot, "x"), playback.field(slot, "y")])),
+      .events("shot", ["shooter", "target", "weapon"])
+      .filter(([shooter, target, weapon]) => shooter !== -1 && target !== -1 && BEAM_WEAPONS.includes(weapon))
+      .map(([shooter, target]) => beam(playback, shooter, target)),
   title: "Heat and charge",
   gauges(playback, slot) {
     if (!isMaster(playback, slot)) return [];

@@ -9,21 +9,22 @@ controller Test = 1 {
         wait 16;
         assert(near(mech.eye_pitch, 0.2094), "0.8 x 30 degrees x 0.5 s");
         wait 32;
-        assert(near(mech.eye_pitch, 0.349) && mech.torso_joint == 0, "the top limit, and no joint");
+        assert(near(mech.eye_pitch, 0.349) && mech.torso_joint == AT_REST, "the top limit, and no joint");
         pass();
     }
     state TwistGoesToItsJoint {
         let mech = mech_of(Class.TORSO, 0, 0);
         mech.controls.twist_axis = 1;
         wait 64;
-        assert(near(mech.torso_joint, 1.5708), "left is the upper limit");
+        assert(near(mech.torso_joint.angle, 1.5708) && mech.torso_joint.angles.yaw == 0, "left is the upper limit");
+        assert(mech.shadow_joint == mech.torso_joint, "the shadow follows");
         pass();
     }
     state UnlessThereIsNone { // --param has_torso_joint=false
         let mech = mech_of(Class.TORSO, 0, 0);
         mech.controls.twist_axis = -0.5;
         wait 32;
-        assert(near(mech.torso.twist, -0.5236) && mech.torso_joint == 0, "30 degrees to the right");
+        assert(near(mech.torso.twist, -0.5236) && mech.torso_joint == AT_REST, "30 degrees to the right");
         pass();
     }
     state TheCopyIsAgedByTheLastPerformance {
@@ -34,7 +35,7 @@ controller Test = 1 {
         assert(near(torso.twist, 0.5 * 24 / 33), "by the last update it would be 0.261");
         wait 9;
         assert(torso.twist == 0.5 && !torso.slewing, "it lands at the stamp");
-        assert(copy.torso_joint == 0, "it writes no joint");
+        assert(copy.torso_joint == AT_REST, "it writes no joint");
         pass();
     }
     state AZeroedCopyGoesToCentre {
@@ -52,12 +53,25 @@ controller Test = 1 {
         pass();
     }
     state WithItHeatSlowsTheMech { // --option advanced_damage
-        let mech = mech_of(Class.GENERATOR, Class.MYOMERS, 0);
+        let mech = mech_of(Class.GENERATOR, Class.MYOMERS, Class.MESSAGE_MANAGER);
+        let unmanaged = mech_of(Class.MYOMERS, 0, 0);
         mech.in_slot(2).make_heat(50);
-        wait 16;
-        mech.controls.throttle = 1;
-        wait 32;
-        assert(near(mech.x, 14), "a quarter of the way to failure costs an eighth");
+        wait 17;
+        assert(mech.speed_effect == 0.875, "a quarter of the way to failure costs an eighth");
+        (mech.controls.throttle, unmanaged.controls.throttle) = (1, 1);
+        wait 1;
+        assert(mech.x == 14.0 / 32 && mech.in_slot(2).pending_heat == 0.25, "it walks, which warms them");
+        assert(unmanaged.x == 0.5, "with no message manager they are inert");
+        pass();
+    }
+    state EachSetOfMyomersRegistersItsOutput { // --option advanced_damage --param myomer_output=0.75
+        let one = mech_of(Class.GENERATOR, Class.MYOMERS, Class.MESSAGE_MANAGER);
+        let two = mech_with([Class.GENERATOR, Class.MYOMERS, Class.MYOMERS, Class.MESSAGE_MANAGER, 0, 0]);
+        let three = mech_with([Class.MYOMERS, Class.MYOMERS, Class.MYOMERS, Class.MESSAGE_MANAGER, 0, 0]);
+        assert(one.max_speed == 12 && two.max_speed == 24 && three.max_speed == 32, "up to twice the top speed");
+        two.in_slot(2).receive(Message.TAKE_DAMAGE);
+        wait 17;
+        assert(one.speed_effect == 1 && two.speed_effect == 0.5 && three.speed_effect == 0, "sound, halved and unpowered");
         pass();
     }
     state AHitShakesButNeverPushes {
@@ -93,6 +107,46 @@ controller Test = 1 {
         let mech = mech_of(Class.GENERATOR, Class.HUD, Class.MECH_TECH);
         wait 32;
         assert(!mech.gauge(Class.HUD).working && !mech.gauge(Class.MECH_TECH).working, "they see no power");
+        pass();
+    }
+    state ABallTakesTheTwistAsItsYaw { // --param torso_joint_type=2 --param shadow_joint_type=0
+        let mech = mech_of(Class.TORSO, 0, 0);
+        mech.controls.twist_axis = 1;
+        wait 16;
+        assert(near(mech.torso_joint.angles.yaw, 0.5236) && mech.torso_joint.angle == 0, "30 degrees of yaw");
+        assert(mech.shadow_joint == AT_REST, "there is no shadow joint");
+        pass();
+    }
+    state TheTorsoWatchesHeatAndPower {
+        let mech = mech_with([Class.GENERATOR, Class.POWERED_SUBSYSTEM, Class.TORSO, 0, 0, 0]);
+        mech.controls.twist_axis = 1;
+        wait 16;
+        assert(near(mech.torso.twist, 0.5236), "a low voltage drives it");
+        mech.links.bus.make_heat(150);
+        wait 16;
+        assert((mech.torso as ref Watcher).heat_alarm == Alarm.DEGRADATION, "it follows the bus's alarm");
+        assert(near(mech.torso.twist, 0.7854), "at half the rate");
+        mech.links.generator.receive(Message.TAKE_DAMAGE);
+        mech.controls.elevation_axis = 1;
+        wait 16;
+        assert(near(mech.torso.twist, 0.7854) && mech.eye_pitch == 0 && mech.twist_rate == 0, "a cut stops it");
+        pass();
+    }
+    state AGyroscopeSteadiesTheWalkWhileItHasPower {
+        let mech = mech_of(Class.GENERATOR, Class.POWERED_SUBSYSTEM, Class.GYROSCOPE);
+        mech.controls.throttle = 1;
+        wait 8;
+        assert(mech.body_joint == 0, "steady");
+        mech.links.generator.receive(Message.TAKE_DAMAGE);
+        wait 32;
+        assert(near(mech.body_joint, 0.125), "a quarter of the way through its second stride");
+        pass();
+    }
+    state ExaggerationScalesTheSway { // --param exaggeration=2
+        let mech = mech_of(Class.GYROSCOPE, 0, 0);
+        mech.take_hit(mech.target, Zone.LEFT_LEG, Damage.BALLISTIC, 64);
+        wait 1;
+        assert(mech.body_joint == 0.875 / 16, "twice as far");
         pass();
     }
 }

@@ -69,4 +69,25 @@ controller Test = 1 {
         assert(reservoir.coolant == 0.5 + 0.03125 / 16, "a second's worth");
         pass();
     }
+    state TheValveTradesCoolantForRefrigeration {
+        let mech = mech_of(Class.HEAT_SINK_BANK, Class.CONDENSER, Class.RESERVOIR);
+        let condenser = mech.links.condenser as ref Condenser;
+        condenser.receive(Message.MOVE_VALVE);
+        wait 1;
+        assert(condenser.refrigeration_output == 24, "half open");
+        condenser.receive(Message.MOVE_VALVE);
+        mech.reservoir.coolant = 0.5;
+        mech.links.bank.make_heat(64);
+        wait 1;
+        assert(heat_balance == 64 - 1 - 1.5 && mech.reservoir.coolant == 0.5, "48 kJ a second more, and no coolant");
+        condenser.receive(Message.MOVE_VALVE);
+        assert(condenser.valve == Valve.SHUT, "and round again");
+        pass();
+    }
+    state TheBankScalesItsReservoir { // --param bank_scale=2
+        let linked = mech_of(Class.HEAT_SINK_BANK, Class.RESERVOIR, 0).reservoir;
+        let alone = mech_of(Class.RESERVOIR, 0, 0).reservoir;
+        assert(linked.draw_coolant(99) == 32 && alone.draw_coolant(99) == 16, "only where there is a link");
+        pass();
+    }
 }

@@ -15,10 +15,13 @@ fn near(value: fixed, expected: fixed) -> bool { abs(value - expected) < 0.001 }
 
 /// A master with these classes in slots 1 to 3, and an enemy with no subsystems 100 m ahead.
 fn mech_of(first: Class, second: Class, third: Class) -> ref Mech {
+    mech_with([first, second, third, 0, 0, 0])
+}
+
+fn mech_with(classes: [Class; 6]) -> ref Mech {
     let mech = bare_mech(MASTER) as ref Mech;
-    let classes = [first, second, third];
-    for place in 0..3 {
-        if classes[place] != Class.NONE { let _ = mech.fit(classes[place]); }
+    for class in classes {
+        if class != Class.NONE { let _ = mech.fit(class); }
     }
     mech.link_subsystems();
     mech.target = bare_mech(MASTER);
@@ -31,3 +34,10 @@ fn mech_of(first: Class, second: Class, third: Class) -> ref Mech {
 fn damage_dealt() -> fixed { self.target.zone_levels[Zone.CENTRE_TORSO] * 240 }
 
 fn dealt(amount: fixed) -> bool { abs(damage_dealt() - amount) < 0.02 }
+
+/// Pulls a mech's trigger for one frame.
+task pull(mech: ref) {
+    mech.controls.trigger = true;
+    wait 1;
+    mech.controls.trigger = false;
+}

@@ -74,4 +74,40 @@ controller Test = 1 {
         assert(unhandled_messages == 2, "no such slot");
         pass();
     }
+    state TheUnresolvedClassIsAnInertWeapon {
+        let mech = mech_of(Class.GENERATOR, Class.AMMO_BIN, 0xBCE);
+        wait 64;
+        pull(mech);
+        wait 16;
+        assert(mech.weapon_count == 1 && mech.in_slot(3).state == Idle.NeverExecute, "it counts, and never runs");
+        assert(mech.dealt(0) && heat_balance == 0, "it does nothing");
+        pass();
+    }
+    state AMechLinksItselfIfItsProgramHasNot {
+        let mech = bare_mech(MASTER);
+        let (generator, sensor) = (mech.fit(Class.GENERATOR), mech.fit(Class.SENSOR) as ref Powered);
+        wait 1;
+        assert(sensor.source == generator, "at its first tick");
+        pass();
+    }
+    state AResetMakesAWreckAsItWasBuilt {
+        let mech = build_mech(MASTER) as ref Mech;
+        (mech.target, mech.controls.twist_axis) = (mech_of(0, 0, 0), 1);
+        wait 48;
+        pull(mech);
+        mech.controls.twist_axis = 0;
+        for slot in 1..=19 { mech.in_slot(slot).receive(Message.TAKE_DAMAGE); }
+        mech.take_hit(mech, Zone.HEAD, Damage.LASER, 999);
+        assert(mech.destroyed && mech.routines() == 0 && heat_balance > 0 && mech.torso.twist > 0, "a wreck");
+
+        mech.reset_to_initial_state(powered: false);
+        assert(!mech.destroyed && mech.zone_levels[Zone.HEAD] == 0 && mech.routines() == 19, "whole");
+        assert(heat_balance == 0 && mech.torso.twist == 0 && (mech.ammo_bin as ref AmmoBin).rounds == 40, "as new");
+        wait 1;
+        assert(!is_working(mech.links.hud), "its generator must spin up");
+        mech.reset_to_initial_state(powered: true);
+        wait 1;
+        assert(is_working(mech.links.hud), "unless it is reset with power");
+        pass();
+    }
 }

@@ -69,7 +69,7 @@ controller Test = 1 {
         assert(emitter.voltage_state == Voltage.OVERHEATED && emitter.charge == 0, "over 500 K");
         pass();
     }
-    state AShellFliesAndTheGunReloads {
+    state AShellFliesAndTheGunReloads { // --param jam_chance=0
         let mech = mech_of(Class.GENERATOR, Class.AMMO_BIN, Class.PROJECTILE_WEAPON);
         wait 16;
         mech.controls.trigger = true;
@@ -83,7 +83,7 @@ controller Test = 1 {
         assert(mech.in_slot(3).state == ProjectileWeapon.Loaded, "two seconds");
         pass();
     }
-    state SalvosEmptyTheBinAndRaiseItsAlarm { // --param bin_rounds=5
+    state SalvosEmptyTheBinAndRaiseItsAlarm { // --param bin_rounds=5 --param jam_chance=0
         let mech = mech_of(Class.GENERATOR, Class.AMMO_BIN, Class.MISSILE_LAUNCHER);
         wait 16;
         mech.controls.trigger = true;
@@ -96,7 +96,7 @@ controller Test = 1 {
         assert(mech.dealt(5.0 * 4) && mech.ammo_bin.alarm == Alarm.FAILURE, "none is left");
         pass();
     }
-    state ALauncherInheritsTheJam {
+    state ALauncherInheritsTheJam { // --param jam_chance=0
         let mech = mech_of(Class.GENERATOR, Class.AMMO_BIN, Class.MISSILE_LAUNCHER);
         wait 16;
         mech.in_slot(3).receive(Message.JAMMED);
@@ -105,6 +105,54 @@ controller Test = 1 {
         assert(mech.rounds_left() == 40 && mech.in_slot(3).state == ProjectileWeapon.Jammed, "jammed");
         wait 2;
         assert(mech.in_slot(3).state == ProjectileWeapon.Loaded, "clear after four seconds");
+        pass();
+    }
+    state ALowerSeekVoltageChargesSoonerAndHitsSofter {
+        let mech = mech_of(Class.GENERATOR, Class.EMITTER, 0);
+        mech.controls.seek_setting = 2;
+        wait 39;
+        assert(mech.in_slot(2).charge == 0.5625 && mech.in_slot(2).state == Emitter.Loaded, "0.75 of 0.75, in 24 ticks");
+        pull(mech);
+        assert(mech.dealt(30 * 0.5625), "0.75 squared of the damage");
+        pass();
+    }
+    state ChargingWarmsTheGeneratorAndTheBus {
+        let mech = mech_of(Class.GENERATOR, Class.POWERED_SUBSYSTEM, Class.EMITTER);
+        wait 64;
+        assert(mech.in_slot(1).temperature == 320 && mech.in_slot(2).temperature == 320, "20 kJ for a second's charging");
+        pass();
+    }
+    state AGunJamsAsItFiresAndMechTechFindsIt { // --param jam_chance=1
+        let mech = mech_with([Class.GENERATOR, Class.POWERED_SUBSYSTEM, Class.AMMO_BIN, Class.PROJECTILE_WEAPON, Class.MECH_TECH, 0]);
+        let (gun, tech) = (mech.in_slot(4), mech.in_slot(5) as ref MechTech);
+        wait 16;
+        pull(mech);
+        wait 1;
+        assert(mech.rounds_left() == 39 && tech.jammed_slot == 4 && tech.weapons_left == 1, "the round left, and it jammed");
+        gun.receive(Message.CLEAR_JAM);
+        wait 15;
+        assert(gun.state == ProjectileWeapon.Jammed && tech.jammed_slot == 0, "it is being seen to");
+        wait 2;
+        assert(gun.state == ProjectileWeapon.Loaded, "clear in half a second");
+        pass();
+    }
+    state AHotBinJamsMore { // --param jam_chance=0.25
+        let mech = mech_with([Class.GENERATOR, Class.POWERED_SUBSYSTEM, Class.AMMO_BIN, Class.PROJECTILE_WEAPON, 0, 0]);
+        let (gun, jams) = (mech.in_slot(4), 0);
+        for shot in 0..16 {
+            if shot == 8 {
+                assert(jams < 5, "a cool one jams a quarter of the time");
+                jams = 0;
+                mech.links.bus.coolant = 0;
+                mech.links.bus.make_heat(150);
+            }
+            wait until gun.state == ProjectileWeapon.Loaded;
+            pull(mech);
+            wait 1;
+            if gun.state == ProjectileWeapon.Jammed { jams += 1; }
+            gun.receive(Message.CLEAR_JAM);
+        }
+        assert(jams == 8, "four times that is always");
         pass();
     }
 }
