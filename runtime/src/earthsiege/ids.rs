@@ -126,6 +126,32 @@ impl EquipmentSlot {
 impl WeaponId {
     /// What a list of equipment has for an empty slot.
     pub const EMPTY: i16 = 17;
+
+    /// How it fires, whatever its record holds.
+    pub const fn class(self) -> WeaponClass {
+        match self.0 {
+            0..=2 | 9..=11 | 16 => WeaponClass::Rounds,
+            3 => WeaponClass::Elf,
+            5 => WeaponClass::Grenade,
+            13 => WeaponClass::Ecm,
+            _ => WeaponClass::Energy,
+        }
+    }
+}
+
+/// How a weapon fires.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WeaponClass {
+    /// From a magazine.
+    Rounds,
+    /// From a capacitor.
+    Energy,
+    /// From a capacitor, in bursts.
+    Elf,
+    /// It spends rounds, and launches nothing.
+    Grenade,
+    /// It jams, and never fires.
+    Ecm,
 }
 
 /// A jointed part of the model. A negative one is the actor itself.

@@ -29,7 +29,8 @@ pub use combat::{Consequences, Difficulty, Impact, Reaction, Rules, Shot, Side, 
 pub use events::{Event, Listener, Quirk};
 pub use game::{Earthsiege, Entrant, MAX_HERCS, RATIO_RANGE};
 pub use ids::{
-    ByInternal, BySection, CellId, EquipmentSlot, InternalId, PartId, SectionId, Sections, WeaponId,
+    ByInternal, BySection, CellId, EquipmentSlot, InternalId, PartId, SectionId, Sections,
+    WeaponClass, WeaponId,
 };
 pub use pose::{Part, Pose};
 pub use random::Random;

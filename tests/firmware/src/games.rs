@@ -3,7 +3,7 @@
 use camwheel_runtime::{
     earthsiege::{
         Battlefield, Chassis, Design, Earthsiege, Entrant, Part, PartId, Pose, WeaponId,
-        files::{Archive, Collision, Damage, Debris, Mounts, Profile, Weapons},
+        files::{Archive, Bullets, Rockets, Collision, Damage, Debris, Mounts, Profile, Weapons},
         math::{Angle, Frame},
     },
     ssa::{Ssa, Stage, map::Map},
@@ -37,6 +37,8 @@ pub struct Herc {
     pub files: [&'static str; 4],
     /// The weapon in each slot.
     pub equipment: &'static [i16],
+    /// The subtype of rocket in each slot.
+    pub ammunition: &'static [i16],
     /// Where it starts.
     pub position: [i32; 3],
     /// Its yaw there.
@@ -84,6 +86,9 @@ pub fn battle<const N: usize>(
         };
         let mut entrant =
             Entrant::new(sound(Chassis::fit(&design, &equipment)), design.weapons, pose);
+        entrant.flights.bullets = sound(Bullets::parse(file("dat/bullets.dat")));
+        entrant.flights.rockets = sound(Rockets::parse(file("dat/rockets.dat")));
+        entrant.ammunition = core::array::from_fn(|slot| *herc.ammunition.get(slot).unwrap_or(&0));
         (entrant.side, entrant.order, entrant.condition) = (herc.side, herc.order, herc.condition);
         entrant
     });

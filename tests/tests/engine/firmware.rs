@@ -109,11 +109,11 @@ fn game(data: &GameData, file: impl Fn(&str, &[u8]) -> String) -> Option<String>
             file("spawn-types", level.scripts.spawn_types.as_flattened()),
         )),
         (_, Some(Battle { armoury: Armoury::Designed(archive), hercs })) => {
-            let hercs = hercs.iter().map(|Herc { chassis, equipment, position, heading, parts, side, order, condition, .. }| {
+            let hercs = hercs.iter().map(|Herc { chassis, equipment, ammunition, position, heading, parts, side, order, condition, .. }| {
                 let files = ["dmg", "col", "gl", "dat"].map(|kind| format!("{kind}/{chassis}.{kind}"));
                 let parts = parts.iter().map(|part| format!("part({}, {:?}, {:?})", part.id.0, part.frame.axes, part.frame.origin));
                 let parts = Vec::from_iter(parts).join(", ");
-                format!("Herc {{ files: {files:?}, equipment: &{equipment:?}, position: {position:?}, heading: {heading}, parts: const {{ &[{parts}] }}, side: {side}, order: {order}, condition: {condition} }}")
+                format!("Herc {{ files: {files:?}, equipment: &{equipment:?}, ammunition: &{ammunition:?}, position: {position:?}, heading: {heading}, parts: const {{ &[{parts}] }}, side: {side}, order: {order}, condition: {condition} }}")
             });
             Some(format!(
                 "battle({}, [{}])",

@@ -4,7 +4,7 @@ use super::{
     List,
     reader::{Reader, Record, Result},
 };
-use crate::earthsiege::{PartId, Sphere};
+use crate::earthsiege::{PartId, Sphere, math::Angle};
 
 bitflags::bitflags! {
     /// How a section comes off.
@@ -163,6 +163,12 @@ pub struct Mount {
     pub position: [i16; 3],
     /// Its place in the list of equipment.
     pub slot: i8,
+    /// Whether its weapon tilts to meet the line of sight.
+    pub aims_pitch: bool,
+    /// Whether its weapon turns to meet the line of sight.
+    pub aims_yaw: bool,
+    /// How steeply its weapon flies when it is knocked off.
+    pub ejection_pitch: Angle,
 }
 
 impl Mount {
@@ -189,11 +195,19 @@ impl Record<'_> for Mount {
     const PLAIN_SIZE: Option<usize> = Some(26);
 
     fn read(reader: &mut Reader<'_>) -> Result<Self> {
-        let part = PartId(reader.word()?);
-        let orientation = reader.skip(4)?.byte()?;
+        let [part, pitch, yaw] = reader.words()?;
+        let orientation = reader.byte()?;
         let position = reader.skip(9)?.words()?;
-        let [_, slot, _, _] = reader.bytes()?;
-        Ok(Self { part, orientation, position, slot: slot as i8 })
+        let [_, slot] = reader.bytes()?;
+        Ok(Self {
+            part: PartId(part),
+            orientation,
+            position,
+            slot: slot as i8,
+            aims_pitch: pitch < 0,
+            aims_yaw: yaw < 0,
+            ejection_pitch: Angle(reader.word()?.cast_unsigned()),
+        })
     }
 }
 

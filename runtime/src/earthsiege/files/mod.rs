@@ -6,6 +6,7 @@ mod archive;
 mod body;
 mod debris;
 mod error;
+mod flights;
 mod profile;
 mod reader;
 mod roster;
@@ -18,6 +19,7 @@ pub use body::{
 };
 pub use debris::{Debris, DebrisGroup, DebrisPiece};
 pub use error::{FileError, Reason};
+pub use flights::{Bullets, Flight, Flights, Rockets};
 pub use profile::{ChassisNames, Profile};
 pub use reader::List;
 pub use roster::{Condition, Roster, RosterHerc};

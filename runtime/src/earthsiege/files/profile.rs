@@ -28,6 +28,10 @@ pub struct Profile<'a> {
     pub salvage_value: i16,
     /// Whether its weapons can be knocked off.
     pub weapons_can_detach: bool,
+    /// The height of the line of sight, on a weapon's part.
+    pub eye: i16,
+    /// Its shape's sequences for standing, for turning the torso and for raising it. Negative for none.
+    pub rest_sequences: [i16; 3],
 }
 
 impl<'a> Profile<'a> {
@@ -50,6 +54,8 @@ impl<'a> Profile<'a> {
             weapons_can_detach: word(84)? != 0,
             name: until_nul(Reader::new(bytes).skip(86)?.take(12)?),
             shield_capacity: word(190)?,
+            eye: word(100)?,
+            rest_sequences: [word(16)?, word(26)?, word(34)?],
         })
     }
 }

@@ -28,6 +28,8 @@ pub struct RosterHerc<'a> {
     pub chassis: i16,
     /// The weapon in each slot.
     pub equipment: List<'a, i16>,
+    /// The subtype of rocket in each slot.
+    pub ammunition: List<'a, i16>,
     /// Its damage.
     pub condition: Condition,
 }
@@ -40,13 +42,14 @@ impl<'a> Record<'a> for RosterHerc<'a> {
         let slots = reader.count()?;
         reader.require(slots <= MOST_EQUIPMENT, "its count of equipment is not from 0 to 12")?;
         let equipment = reader.records(slots)?;
-        reader.skip(2 * (slots + 1))?;
+        let ammunition = reader.records(slots)?;
+        reader.skip(2)?;
         let condition = Condition {
             armour: reader.words()?,
             internal: reader.words()?,
             equipment: reader.words()?,
         };
-        Ok(Self { chassis, equipment, condition })
+        Ok(Self { chassis, equipment, ammunition, condition })
     }
 }
 

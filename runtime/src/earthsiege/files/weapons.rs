@@ -6,7 +6,12 @@ use super::{
 };
 use crate::earthsiege::{Sphere, WeaponId};
 
-/// What combat uses of a weapon's record.
+/// The `projectile` of a launcher, which fires whichever rocket it is loaded with.
+const LOADED_ROCKET: i16 = 21;
+/// The ammunition of a slot that has been given none. It fires as subtype 0.
+const UNSET_AMMUNITION: i16 = 5;
+
+/// A weapon's record. How it fires depends on [its number](WeaponId::class) too.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Weapon<'a> {
@@ -16,10 +21,34 @@ pub struct Weapon<'a> {
     pub spheres: List<'a, Sphere>,
     /// The capacity of its mechanism.
     pub internal_capacity: i16,
-    /// What it fires. See [`Weapons::projectile`].
+    /// What it fires. See [`Weapons::loaded`].
     pub projectile: i16,
     /// How far it stands off an external mount. Y is always 0.
     pub side_offset: [i16; 3],
+    /// Its shape on a mount of each external orientation.
+    pub models: [i16; 4],
+    /// It is chosen only beyond this distance.
+    pub minimum_range: i32,
+    /// It is chosen only within this distance.
+    pub range: i32,
+    /// What the original's AI holds against it.
+    pub penalty: i16,
+    /// The least charge that it fires with.
+    pub low: i16,
+    /// The rounds, or the most charge, that a shot takes.
+    pub full: i16,
+    /// The rounds that it starts with.
+    pub magazine: i16,
+    /// How many barrels.
+    pub barrels: i16,
+    /// Where a shot starts, relative to its seat.
+    pub muzzle: [i16; 3],
+    /// The time between shots.
+    pub refire: i16,
+    /// How well the AI thinks of it.
+    pub rating: i16,
+    /// Its picture on the damage display.
+    pub icon: i16,
 }
 
 impl<'a> Record<'a> for Weapon<'a> {
@@ -28,11 +57,31 @@ impl<'a> Record<'a> for Weapon<'a> {
     fn read(reader: &mut Reader<'a>) -> Result<Self> {
         let section = SectionRecord::read(reader)?;
         let spheres = SphereList::read(reader)?.spheres;
-        let internal_capacity = reader.skip(8)?.word()?;
-        let projectile = reader.skip(18)?.word()?;
-        let [x, _, z] = reader.skip(6)?.words()?;
-        reader.skip(6)?;
-        Ok(Self { section, spheres, internal_capacity, projectile, side_offset: [x, 0, z] })
+        let (models, internal_capacity) = (reader.words()?, reader.word()?);
+        let minimum_range = i32::from_le_bytes(reader.bytes()?);
+        let range = i32::from_le_bytes(reader.bytes()?);
+        let [penalty, low, full, magazine, barrels, projectile] = reader.words()?;
+        let muzzle = reader.words()?;
+        let [x, _, z, refire, rating, icon] = reader.words()?;
+        Ok(Self {
+            section,
+            spheres,
+            internal_capacity,
+            projectile,
+            side_offset: [x, 0, z],
+            models,
+            minimum_range,
+            range,
+            penalty,
+            low,
+            full,
+            magazine,
+            barrels,
+            muzzle,
+            refire,
+            rating,
+            icon,
+        })
     }
 }
 
@@ -63,6 +112,8 @@ pub struct Projectile {
 impl Projectile {
     /// The kind of a rocket.
     pub const ROCKET: i16 = 0;
+    /// The kind of a bullet.
+    pub const BULLET: i16 = 2;
 }
 
 impl Record<'_> for Projectile {
@@ -116,5 +167,15 @@ impl<'a> Weapons<'a> {
     /// What a weapon fires, if its number is in the table. Numbers from 20 up mean something else.
     pub fn projectile(&self, id: WeaponId) -> Option<Projectile> {
         self.projectiles.get(self.weapon(id)?.projectile.try_into().ok()?)
+    }
+
+    /// The number and the record of what a weapon fires. A launcher's is the first rocket whose subtype is `ammunition`.
+    pub fn loaded(&self, id: WeaponId, ammunition: i16) -> Option<(i16, Projectile)> {
+        let named = self.weapon(id)?.projectile;
+        let subtype = if ammunition == UNSET_AMMUNITION { 0 } else { ammunition };
+        (0..).zip(self.projectiles.iter()).find(|(number, shot)| match named {
+            LOADED_ROCKET => shot.kind == Projectile::ROCKET && shot.subtype == subtype,
+            _ => *number == named,
+        })
     }
 }

@@ -3,8 +3,8 @@
 use camwheel_vm::image::Checksum;
 
 use crate::earthsiege::bindings::Order;
-use crate::earthsiege::files::{Condition, Weapons};
-use crate::earthsiege::{Chassis, InternalId, Pose};
+use crate::earthsiege::files::{Condition, Flights, Projectile, Weapons};
+use crate::earthsiege::{Chassis, EquipmentSlot, InternalId, Pose};
 
 /// One HERC of a battle: what it is, and how it begins.
 #[derive(Clone, Debug)]
@@ -14,6 +14,10 @@ pub struct Entrant<'a> {
     pub chassis: Chassis<'a>,
     /// The table that its shots come from.
     pub weapons: Weapons<'a>,
+    /// How its bullets and rockets fly.
+    pub flights: Flights<'a>,
+    /// The subtype of rocket that a launcher in each slot fires.
+    pub ammunition: [i16; EquipmentSlot::COUNT],
     /// Where it starts. Its parts keep these frames.
     pub pose: Pose<'a>,
     /// The player's is 0, and the enemy's 1.
@@ -34,6 +38,8 @@ impl<'a> Entrant<'a> {
         Self {
             chassis,
             weapons,
+            flights: Flights::default(),
+            ammunition: [0; _],
             pose,
             side: 0,
             is_player: false,
@@ -41,6 +47,11 @@ impl<'a> Entrant<'a> {
             roster_entry: None,
             condition: 100,
         }
+    }
+
+    /// The number and the record of what a slot's weapon fires, with its ammunition.
+    pub fn loaded(&self, slot: EquipmentSlot) -> Option<(i16, Projectile)> {
+        self.weapons.loaded(self.chassis.weapon_in(slot)?, *self.ammunition.get(slot.index())?)
     }
 
     /// Covers what an actor's damage is measured against.

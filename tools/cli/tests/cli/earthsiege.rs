@@ -133,9 +133,11 @@ fn a_roster_gives_the_chassis_its_weapons_and_its_damage() {
         hercs = [{ roster_entry = 1 }]",
     );
     let condition = Condition { armour: [50; 13], ..Condition::default() };
-    let mut roster =
-        formats::roster(0, &[RosterHerc { chassis: 1, equipment: vec![0, 17, 2], condition }])
-            .unwrap();
+    let mut roster = formats::roster(
+        0,
+        &[RosterHerc { chassis: 1, equipment: vec![0, 17, 2], ammunition: vec![], condition }],
+    )
+    .unwrap();
     let found = sandbox.write("PLAYER.MEC", &roster).run("run a.toml --json").succeeds().json();
     let row = &found["tables"]["damage"][0];
     assert_eq!((&row["chassis"], &row["weapons"]), (&json!("badger"), &json!(2)));

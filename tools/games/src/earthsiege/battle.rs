@@ -4,7 +4,10 @@ use std::fmt::Display;
 
 use camwheel_runtime::earthsiege::{
     Battlefield, Chassis, Design, Earthsiege, Entrant, FitError, Part, PartId, Pose, WeaponId,
-    files::{Archive, Collision, Damage, Debris, FileError, Mounts, Profile, Weapons},
+    files::{
+        Archive, Bullets, Collision, Damage, Debris, FileError, Flights, Mounts, Profile,
+        Projectile, Rockets, Weapons,
+    },
     math::{Angle, Frame},
 };
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -17,6 +20,8 @@ use camwheel_lab::{
 };
 
 pub(super) const WEAPONS_PATH: &str = "dat/WEAPONS.DAT";
+pub(super) const BULLETS_PATH: &str = "dat/BULLETS.DAT";
+pub(super) const ROCKETS_PATH: &str = "dat/ROCKETS.DAT";
 pub(super) const DEBRIS_PATH: &str = "dat/DEBRIS.DAT";
 pub(super) const NAMES_PATH: &str = "nam/MECHS.NAM";
 /// The most slots that a roster's HERC has.
@@ -72,6 +77,44 @@ impl<'a> Files<'a> {
         parse(bytes).map_err(|error| self.refuse(path, error))
     }
 
+    /// The same, for a file that only some battles need.
+    fn parse_if_present<T: Default>(
+        &self,
+        path: &str,
+        parse: impl FnOnce(&'a [u8]) -> std::result::Result<T, FileError>,
+    ) -> Result<T> {
+        self.archive.find(path).map_or_else(|| Ok(T::default()), |_| self.parse(path, parse))
+    }
+
+    /// Refuses a launcher with no rocket, and a bullet or a rocket with no record of its flight.
+    pub(super) fn check_loads(&self, entrant: &Entrant<'_>) -> Result {
+        for fitted in entrant.chassis.weapons() {
+            let slot = fitted.slot.index();
+            let Some((_, shot)) = entrant.loaded(fitted.slot) else {
+                if entrant.weapons.loaded(fitted.weapon, 0).is_some() {
+                    let subtype = entrant.ammunition[slot];
+                    let cause = format_args!(
+                        "no rocket has subtype {subtype}, the ammunition of slot {slot}"
+                    );
+                    return Err(self.refuse(WEAPONS_PATH, cause));
+                }
+                continue;
+            };
+            let path = match shot.kind {
+                Projectile::BULLET => BULLETS_PATH,
+                Projectile::ROCKET => ROCKETS_PATH,
+                _ => continue,
+            };
+            if entrant.flights.of(&shot).is_none() {
+                self.parse(path, |_| Ok(()))?;
+                let cause =
+                    format_args!("it lacks subtype {}, which slot {slot} fires", shot.subtype);
+                return Err(self.refuse(path, cause));
+            }
+        }
+        Ok(())
+    }
+
     pub(crate) fn battlefield(&self) -> Result<Battlefield<'a>> {
         self.parse(DEBRIS_PATH, |bytes| Battlefield::new(Debris::parse(bytes)?))
     }
@@ -113,6 +156,11 @@ impl<'a> Files<'a> {
         let pose = Pose { position: herc.position, angles, parts: &herc.parts };
         chassis.check_pose(&pose).map_err(misfit)?;
         let mut entrant = Entrant::new(chassis, design.weapons, pose);
+        entrant.flights = Flights {
+            bullets: self.parse_if_present(BULLETS_PATH, Bullets::parse)?,
+            rockets: self.parse_if_present(ROCKETS_PATH, Rockets::parse)?,
+        };
+        entrant.ammunition = std::array::from_fn(|slot| *herc.ammunition.get(slot).unwrap_or(&0));
         entrant.side = herc.side;
         entrant.is_player = herc.is_player;
         entrant.order = herc.order;
@@ -129,6 +177,9 @@ pub struct Herc {
     pub chassis: String,
     /// The weapon in each slot. Later slots are empty.
     pub equipment: Vec<i16>,
+    /// The subtype of rocket in each slot. Later ones are 0.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ammunition: Vec<i16>,
     /// Where it starts.
     pub position: [i32; 3],
     /// Its yaw there.

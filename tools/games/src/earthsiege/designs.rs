@@ -4,8 +4,11 @@ use serde::Deserialize;
 
 use super::{
     Armoury,
-    battle::{DEBRIS_PATH, NAMES_PATH, WEAPONS_PATH, chassis_path},
-    formats::{self, CollisionGroup, DebrisGroup, Mount, Profile, Projectile, Section, Weapon},
+    battle::{BULLETS_PATH, DEBRIS_PATH, NAMES_PATH, ROCKETS_PATH, WEAPONS_PATH, chassis_path},
+    formats::{
+        self, Bullet, CollisionGroup, DebrisGroup, Mount, Profile, Projectile, Rocket, Section,
+        Weapon,
+    },
 };
 use camwheel_lab::error::{Error, Result};
 
@@ -19,6 +22,8 @@ pub struct Designs {
     chassis: Vec<AuthoredChassis>,
     weapons: Vec<Weapon>,
     projectiles: Vec<Projectile>,
+    bullets: Vec<Bullet>,
+    rockets: Vec<Rocket>,
     debris: Vec<DebrisGroup>,
 }
 
@@ -52,10 +57,13 @@ impl Designs {
             (or_else(&self.weapons, &ours.weapons), or_else(&self.projectiles, &ours.projectiles));
         let mut files = vec![
             (WEAPONS_PATH.to_owned(), formats::weapons(weapons, projectiles)),
+            (BULLETS_PATH.to_owned(), formats::bullets(or_else(&self.bullets, &ours.bullets))),
+            (ROCKETS_PATH.to_owned(), formats::rockets(or_else(&self.rockets, &ours.rockets))),
             (DEBRIS_PATH.to_owned(), formats::debris(or_else(&self.debris, &ours.debris))),
             (NAMES_PATH.to_owned(), formats::chassis_names(&names)),
         ];
-        let mut taken = std::collections::BTreeSet::from(["WEAPONS", "DEBRIS"]);
+        let mut taken =
+            std::collections::BTreeSet::from(["WEAPONS", "BULLETS", "ROCKETS", "DEBRIS"]);
         for (chassis, name) in all.iter().zip(&names) {
             let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
             if !is_plain || !(1..=LONGEST_NAME).contains(&name.len()) || !taken.insert(name) {

@@ -50,6 +50,7 @@ pub(crate) struct AuthoredHerc {
     chassis: Option<String>,
     roster_entry: Option<usize>,
     equipment: Option<Vec<i16>>,
+    ammunition: Option<Vec<i16>>,
     side: u8,
     player: bool,
     order: NamedOrder,
@@ -78,9 +79,11 @@ impl AuthoredHerc {
             (None, None) => return Err(Error::wrong("it needs a `chassis` or a `roster_entry`")),
         };
         let equipment = self.equipment.or(saved.map(|saved| saved.equipment.iter().collect()));
+        let ammunition = self.ammunition.or(saved.map(|saved| saved.ammunition.iter().collect()));
         let herc = Herc {
             chassis,
             equipment: equipment.unwrap_or_default(),
+            ammunition: ammunition.unwrap_or_default(),
             position: [self.x, self.y, self.z],
             heading: self.heading,
             parts: compose(&self.pose)?,
@@ -90,7 +93,7 @@ impl AuthoredHerc {
             roster_entry: saved.map(|saved| saved.condition.into()),
             condition: self.condition.unwrap_or(UNDAMAGED),
         };
-        files.entrant(&herc)?;
+        files.check_loads(&files.entrant(&herc)?)?;
         Ok(herc)
     }
 }

@@ -71,6 +71,15 @@ pub struct Mount {
     pub position: [i16; 3],
     /// Its place in the list of equipment.
     pub slot: i8,
+    /// Its weapon does not tilt to meet the line of sight.
+    #[serde(default)]
+    pub fixed_pitch: bool,
+    /// Its weapon does not turn to meet the line of sight.
+    #[serde(default)]
+    pub fixed_yaw: bool,
+    /// How steeply its weapon flies when it is knocked off.
+    #[serde(default)]
+    pub ejection_pitch: u16,
 }
 
 /// What combat uses of a DAT file.
@@ -97,6 +106,14 @@ pub struct Profile {
     pub salvage_value: i16,
     /// Whether its weapons can be knocked off.
     pub weapons_can_detach: bool,
+    /// The height of the line of sight, on a weapon's part. It is `shield_height` unless given.
+    pub eye: Option<i16>,
+    /// The sequence of its shape in which it stands.
+    pub standing_sequence: Option<i16>,
+    /// The one that turns its torso.
+    pub torso_sequence: Option<i16>,
+    /// The one that raises its torso.
+    pub elevation_sequence: Option<i16>,
 }
 
 /// Writes a DMG file.
@@ -127,8 +144,11 @@ pub fn mounts(mounts: &[Mount]) -> Result<Vec<u8>> {
     Writer::file(|out| {
         out.count(mounts.len(), "mounts")?;
         for mount in mounts {
-            out.words(&[mount.part]).zeros(4).bytes(&[mount.orientation]).zeros(9);
-            out.words(&mount.position).bytes(&[0, mount.slot as u8, 0, 0]);
+            let [pitch, yaw] =
+                [mount.fixed_pitch, mount.fixed_yaw].map(|fixed| i16::from(fixed) - 1);
+            out.words(&[mount.part, pitch, yaw]).bytes(&[mount.orientation]).zeros(9);
+            out.words(&mount.position).bytes(&[0, mount.slot as u8]);
+            out.bytes(&mount.ejection_pitch.to_le_bytes());
         }
         Ok(())
     })
@@ -138,11 +158,14 @@ pub fn mounts(mounts: &[Mount]) -> Result<Vec<u8>> {
 pub fn profile(profile: &Profile) -> Result<Vec<u8>> {
     Writer::file(|out| {
         out.at(10).words(&[profile.camera_part]);
+        out.at(16).words(&[profile.standing_sequence.unwrap_or(-1)]);
         out.at(22).words(&[profile.shield_height, profile.shield_radius]);
-        out.at(32).words(&[profile.torso_yaw_limit]);
+        out.at(26).words(&[profile.torso_sequence.unwrap_or(-1)]);
+        out.at(32).words(&[profile.torso_yaw_limit, profile.elevation_sequence.unwrap_or(-1)]);
         out.at(72).words(&[profile.legs, profile.remove_when_dead.into()]);
         out.at(82).words(&[profile.salvage_value, profile.weapons_can_detach.into()]);
         out.at(86).name(&profile.name, 12)?;
+        out.at(100).words(&[profile.eye.unwrap_or(profile.shield_height)]);
         out.at(190).words(&[profile.shield_capacity]);
         Ok(())
     })

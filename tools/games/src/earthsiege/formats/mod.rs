@@ -15,5 +15,7 @@ pub use chassis::{
     profile,
 };
 pub use roster::{Condition, RosterHerc, roster};
-pub use tables::{DebrisGroup, Projectile, Weapon, debris, weapons};
+pub use tables::{
+    Bullet, DebrisGroup, Projectile, Rocket, Weapon, bullets, debris, rockets, weapons,
+};
 pub use writer::WriteError;

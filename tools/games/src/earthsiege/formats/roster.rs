@@ -3,7 +3,7 @@
 use camwheel_runtime::earthsiege::files;
 use serde::{Deserialize, Serialize};
 
-use super::writer::{Result, Writer};
+use super::writer::{Result, Writer, at_most};
 
 /// How much of a HERC is left, in percent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -43,6 +43,9 @@ pub struct RosterHerc {
     pub chassis: i16,
     /// The weapon in each slot.
     pub equipment: Vec<i16>,
+    /// The subtype of rocket in each slot. Later ones are 0.
+    #[serde(default)]
+    pub ammunition: Vec<i16>,
     /// Its damage.
     #[serde(default)]
     pub condition: Condition,
@@ -52,9 +55,12 @@ pub struct RosterHerc {
 pub fn roster(selected: i16, hercs: &[RosterHerc]) -> Result<Vec<u8>> {
     Writer::file(|out| {
         out.words(&[selected]).count(hercs.len(), "HERCs")?;
-        for RosterHerc { chassis, equipment, condition } in hercs {
+        for RosterHerc { chassis, equipment, ammunition, condition } in hercs {
             out.zeros(4).words(&[*chassis]).count(equipment.len(), "slots")?;
-            out.words(equipment).zeros(2 * (equipment.len() + 1));
+            at_most(equipment.len(), ammunition.len(), "slots of ammunition")?;
+            out.words(equipment)
+                .words(ammunition)
+                .zeros(2 * (equipment.len() - ammunition.len() + 1));
             out.words(&condition.armour).words(&condition.internal).words(&condition.equipment);
         }
         out.zeros(17);
