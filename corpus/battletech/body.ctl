@@ -13,8 +13,9 @@ controller Myomers = Class.MYOMERS: HeatSink, Powered {
         let mech = chassis();
         if !mech.has_advanced_damage() { return; }
         draw_power();
+        if !has_power() { return; }
         carry(self, WALKING_HEAT * abs(axis(mech.controls.throttle)));
-        if has_power() { mech.myomer_strength += 1 - (1 - HOT_SPEED) * share_of_failure(); }
+        mech.myomer_strength += 1 - (1 - HOT_SPEED) * share_of_failure();
     }
 }
 

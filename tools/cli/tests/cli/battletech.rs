@@ -24,11 +24,12 @@ fn assert_cases_pass(name: &str) {
     let (sandbox, text) = (Sandbox::new(), fs::read_to_string(&path).unwrap());
     let cases: Vec<_> = text.lines().filter_map(|line| line.strip_prefix("    state ")).collect();
     assert!(!cases.is_empty());
+    Outcome::from(sandbox.command("build -o a.image").arg(&path).output().unwrap()).succeeds();
     for (number, case) in cases.into_iter().enumerate() {
         let flags = case.split_once("//").map_or("", |(_, flags)| flags);
-        let arguments = format!("run --check --json --frames 999 --param case={number} {flags}");
-        let found = Outcome::from(sandbox.command(&arguments).arg(&path).output().unwrap());
-        assert_eq!(found.succeeds().json()["outcome"], "passed", "{case}");
+        let arguments =
+            format!("run a.image --check --json --frames 999 --param case={number} {flags}");
+        assert_eq!(sandbox.run(&arguments).succeeds().json()["outcome"], "passed", "{case}");
     }
 }
 
@@ -142,6 +143,7 @@ fn the_report_shows_the_wreck_and_a_held_trigger_makes_none() {
 fn bad_params_are_refused_by_name_from_a_file_or_a_flag() {
     let roster = |class: &str| format!("[{class}{}]", ",0".repeat(23));
     let sandbox = Sandbox::new();
+    sandbox.write("a.ctl", "use battletech;");
     for (name, value, reason) in [
         ("roster", &*roster("0xBBF"), "0xBBF is not a subsystem's class id"),
         ("mass_tonnes", "0", "it must be above 0"),
@@ -158,8 +160,11 @@ fn bad_params_are_refused_by_name_from_a_file_or_a_flag() {
         ("zone_armour", "[1,1,1,0,1,1,1,1]", "it must be above 0"),
     ] {
         let message = format!("param `{name}`: {reason}");
-        sandbox.run(&format!("run mech-fight --param {name}={value}")).fails(2, &message);
-        sandbox.write("a.toml", format!("game = 'battletech'\nparams = {{ {name} = {value} }}"));
+        sandbox.run(&format!("run a.ctl --param {name}={value}")).fails(2, &message);
+        sandbox.write(
+            "a.toml",
+            format!("game = 'battletech'\ncontrollers = 'a.ctl'\nparams = {{ {name} = {value} }}"),
+        );
         sandbox.run("run a.toml").fails(2, &message);
     }
     sandbox.run("run mech-fight --param top_speed=40000").fails(2, "top_speed");

@@ -72,7 +72,7 @@ fn unchanged(plan: &Plan, variants: impl IntoIterator<Item = (u16, Plan)>) -> Ve
 
 #[test]
 fn the_battle_is_another_without_any_one_class() {
-    let plan = plan_of("mech-battle");
+    let plan = with(&plan_of("mech-battle"), &[("single_combat", "true")]);
     // Lacking nothing is the control, which shows that the comparison can find two runs alike.
     let mut classes = roster_of(&plan);
     classes.dedup();

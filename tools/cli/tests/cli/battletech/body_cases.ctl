@@ -62,6 +62,9 @@ controller Test = 1 {
         wait 1;
         assert(mech.x == 14.0 / 32 && mech.in_slot(2).pending_heat == 0.25, "it walks, which warms them");
         assert(unmanaged.x == 0.5, "with no message manager they are inert");
+        mech.links.generator.receive(Message.TAKE_DAMAGE);
+        wait 2;
+        assert(mech.speed_effect == 0 && mech.in_slot(2).pending_heat == 0, "without power they neither walk nor warm");
         pass();
     }
     state EachSetOfMyomersRegistersItsOutput { // --option advanced_damage --param myomer_output=0.75
