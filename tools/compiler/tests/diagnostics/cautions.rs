@@ -129,6 +129,7 @@ fn one_enum_for_another() {
         fn f() -> Sound { Team.FOE } ⇒ `Sound`
         fn f() -> (u8, Sound) { return (1, side()); } ⇒ `Sound`
         const C: Sound = SIDE; ⇒ `Sound`
+        struct Noise { kind: Sound } fn f() -> bool { self.kind == Team.FOE }
     ";
     check_table(table, str::to_owned);
 }

@@ -39,7 +39,8 @@ pub fn follow<'a>(
     let mut enums = Enums {
         declared,
         report,
-        fields: HashMap::new(),
+        // Every entity has these, whatever a struct means by the same names.
+        fields: HashMap::from([("kind", None), ("state", None)]),
         variables: HashMap::new(),
         bound: Vec::new(),
         results: Vec::new(),
