@@ -34,6 +34,11 @@ fn this_frame(rate: i32) -> i32 {
     rate * ratio / 256
 }
 
+/// The same, rounded as the original's weapons round it (recovered).
+fn scaled(rate: i32) -> i32 {
+    max(-32767, ((rate * ratio + 128) >> 8) as i16)
+}
+
 fn distance_to(other: ref) -> i32 {
     length(other.x - self.x, other.y - self.y, 0)
 }

@@ -1,5 +1,5 @@
 // Approaching, fighting and fleeing. Modelled: the original's phases are native code that has not been recovered.
-use earthsiege_gunnery;
+use earthsiege_cockpit;
 
 entity {
     /// Where it travels to, or what it guards.
@@ -7,12 +7,7 @@ entity {
     post_y: i32,
 }
 
-// The player's controls.
-input drive: i8;
-input steer: i8;
-input trigger: bool;
-
-param sensor_range: i32 = 30000;
+param sensor_range: i32 = 70000;
 /// How close it likes to fight.
 param fighting_range: i32 = 5000;
 
@@ -60,6 +55,12 @@ fn patrol() {
     navigate();
     self.target = nearest_enemy(sensor_range);
     if self.target != none { engage(); }
+}
+
+/// Reacts to having been struck since its last update.
+fn heed_attacker() {
+    if alive(self.attacker) { provoked_by(self.attacker); }
+    self.attacker = none;
 }
 
 /// What the traits do here is recovered.
@@ -118,8 +119,8 @@ fn navigate() {
 
 fn guard() {
     navigate();
-    self.target = nearest_enemy(weapon_range);
-    if self.target != none && is_armed() && distance_to_post() < fighting_range { enter(self, Behaviour.DRIVING_OFF); }
+    self.target = nearest_enemy(self.longest_range);
+    if self.target != none && distance_to_post() < fighting_range { enter(self, Behaviour.DRIVING_OFF); }
 }
 
 fn fight_near_post() -> bool {
@@ -139,11 +140,13 @@ fn charge() {
     self.throttle = walking_speed;
 }
 
+/// The player's target is the nearest enemy.
 fn obey_controls() {
+    let turn = if self.stick_is_taken { 0 } else { steer };
+    self.stick_is_taken = false;
     self.throttle = walking_speed * drive / 127;
-    wrapping self.course = self.heading - this_frame(turning_speed) * steer / 127;
-    if trigger && can_fire() {
-        let (dx, dy) = stride(self.heading, fighting_range);
-        fire(self.x + dx, self.y + dy, self.z + self.shield_height);
-    }
+    wrapping self.course = self.heading - this_frame(turning_speed) * turn / 127;
+    self.target = nearest_enemy(sensor_range);
+    let herc = self as ref Armed else { return; };
+    herc.work_weapons();
 }

@@ -1,8 +1,15 @@
 // Watches a fight, and ends it when a HERC is disabled or dead.
-use earthsiege_game;
+use earthsiege_actors;
 
+// In the original's order: projectiles fly before the HERCs act.
+pool Projectiles 16;
 pool 2;
 pool Officials 1;
+
+controller Bullet in Projectiles;
+controller Rocket in Projectiles;
+controller BeamPicture in Projectiles;
+controller Herc max 2;
 
 /// Side 1 holds its fire.
 input cease_fire: bool;

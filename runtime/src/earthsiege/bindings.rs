@@ -18,6 +18,12 @@ mod generated {
     /// What a slot with no working weapon fires.
     pub const NO_PROJECTILE: i32 = -1;
 
+    /// What comes after the last weapon in mount order.
+    pub const NO_SLOT: i32 = -1;
+
+    /// No section in particular: the actor itself.
+    pub const NO_SECTION: i32 = -1;
+
     /// The entity types that the game knows. The numbers are ours.
     pub enum Type {}
 
@@ -26,6 +32,12 @@ mod generated {
         pub const HERC: u16 = 256;
         /// The constant `FLYER`.
         pub const FLYER: u16 = 257;
+        /// The constant `BULLET`.
+        pub const BULLET: u16 = 512;
+        /// The constant `ROCKET`.
+        pub const ROCKET: u16 = 513;
+        /// The constant `BEAM_PICTURE`.
+        pub const BEAM_PICTURE: u16 = 514;
     }
 
     /// What an actor is doing.
@@ -139,6 +151,66 @@ mod generated {
         fn to_word(self) -> i32 {
             Word::to_word(self.bits())
         }
+    }
+
+    /// How a weapon fires.
+    pub enum WeaponClass {}
+
+    impl WeaponClass {
+        /// The constant `ROUNDS`.
+        pub const ROUNDS: u8 = 0;
+        /// The constant `ENERGY`.
+        pub const ENERGY: u8 = 1;
+        /// The constant `ELF`.
+        pub const ELF: u8 = 2;
+        /// The constant `GRENADE`.
+        pub const GRENADE: u8 = 3;
+        /// The constant `ECM`.
+        pub const ECM: u8 = 4;
+    }
+
+    /// What a weapon launches.
+    pub enum LoadKind {}
+
+    impl LoadKind {
+        /// The constant `NOTHING`.
+        pub const NOTHING: i16 = -1;
+        /// The constant `ROCKET`.
+        pub const ROCKET: i16 = 0;
+        /// The constant `BULLET`.
+        pub const BULLET: i16 = 2;
+        /// The constant `GRENADE`.
+        pub const GRENADE: i16 = 3;
+        /// The constant `BEAM`.
+        pub const BEAM: i16 = 4;
+    }
+
+    /// A rocket's subtype: how it finds its target. `HEAVY`, which only weapon 16 fires, is semi-active too.
+    pub enum Seeker {}
+
+    impl Seeker {
+        /// The constant `SEMI_ACTIVE`.
+        pub const SEMI_ACTIVE: i16 = 0;
+        /// The constant `ACTIVE`.
+        pub const ACTIVE: i16 = 1;
+        /// The constant `ANTI_RADIATION`.
+        pub const ANTI_RADIATION: i16 = 2;
+        /// The constant `ELECTRO_OPTICAL`.
+        pub const ELECTRO_OPTICAL: i16 = 3;
+        /// The constant `HEAVY`.
+        pub const HEAVY: i16 = 4;
+    }
+
+    /// Which of three barrels: what the muzzle's x is multiplied by.
+    pub enum Barrel {}
+
+    impl Barrel {
+        /// The constant `OPPOSITE`.
+        pub const OPPOSITE: i8 = -1;
+        /// The constant `MIDDLE`.
+        pub const MIDDLE: i8 = 0;
+        /// The constant `OWN`.
+        pub const OWN: i8 = 1;
     }
 
     /// The fields of an entity.
@@ -275,244 +347,268 @@ mod generated {
             self.into().set(runtime::Field::linked(13, runtime::Link::at(10)), value);
         }
 
+        /// How far a HERC's weapons are turned to the right of its heading. Its hit volumes do not follow. Modelled.
+        #[inline(always)]
+        fn torso_angle(self) -> i16 {
+            self.into().get(runtime::Field::linked(14, runtime::Link::at(11)))
+        }
+
+        /// Sets the field `torso_angle`.
+        #[inline(always)]
+        fn set_torso_angle(self, value: i16) {
+            self.into().set(runtime::Field::linked(14, runtime::Link::at(11)), value);
+        }
+
+        /// How far they are raised. Modelled.
+        #[inline(always)]
+        fn elevation(self) -> i16 {
+            self.into().get(runtime::Field::linked(15, runtime::Link::at(12)))
+        }
+
+        /// Sets the field `elevation`.
+        #[inline(always)]
+        fn set_elevation(self, value: i16) {
+            self.into().set(runtime::Field::linked(15, runtime::Link::at(12)), value);
+        }
+
         /// False until it first enters one.
         #[inline(always)]
         fn has_behaviour(self) -> bool {
-            self.into().get(runtime::Field::linked(14, runtime::Link::at(11)))
+            self.into().get(runtime::Field::linked(16, runtime::Link::at(13)))
         }
 
         /// Sets the field `has_behaviour`.
         #[inline(always)]
         fn set_has_behaviour(self, value: bool) {
-            self.into().set(runtime::Field::linked(14, runtime::Link::at(11)), value);
+            self.into().set(runtime::Field::linked(16, runtime::Link::at(13)), value);
         }
 
         /// Change it with `enter`.
         #[inline(always)]
         fn behaviour(self) -> u8 {
-            self.into().get(runtime::Field::linked(15, runtime::Link::at(12)))
+            self.into().get(runtime::Field::linked(17, runtime::Link::at(14)))
         }
 
         /// Sets the field `behaviour`.
         #[inline(always)]
         fn set_behaviour(self, value: u8) {
-            self.into().set(runtime::Field::linked(15, runtime::Link::at(12)), value);
+            self.into().set(runtime::Field::linked(17, runtime::Link::at(14)), value);
         }
 
         /// The time until it reconsiders, in the units of `ratio`.
         #[inline(always)]
         fn countdown(self) -> i32 {
-            self.into().get(runtime::Field::linked(16, runtime::Link::at(13)))
+            self.into().get(runtime::Field::linked(18, runtime::Link::at(15)))
         }
 
         /// Sets the field `countdown`.
         #[inline(always)]
         fn set_countdown(self, value: i32) {
-            self.into().set(runtime::Field::linked(16, runtime::Link::at(13)), value);
+            self.into().set(runtime::Field::linked(18, runtime::Link::at(15)), value);
         }
 
         /// Dispatches in this behaviour, after the first.
         #[inline(always)]
         fn ticks(self) -> u32 {
-            self.into().get(runtime::Field::linked(17, runtime::Link::at(14)))
+            self.into().get(runtime::Field::linked(19, runtime::Link::at(16)))
         }
 
         /// Sets the field `ticks`.
         #[inline(always)]
         fn set_ticks(self, value: u32) {
-            self.into().set(runtime::Field::linked(17, runtime::Link::at(14)), value);
+            self.into().set(runtime::Field::linked(19, runtime::Link::at(16)), value);
         }
 
         /// True until the end of the first dispatch in this behaviour.
         #[inline(always)]
         fn first_entry(self) -> bool {
-            self.into().get(runtime::Field::linked(18, runtime::Link::at(15)))
+            self.into().get(runtime::Field::linked(20, runtime::Link::at(17)))
         }
 
         /// Sets the field `first_entry`.
         #[inline(always)]
         fn set_first_entry(self, value: bool) {
-            self.into().set(runtime::Field::linked(18, runtime::Link::at(15)), value);
+            self.into().set(runtime::Field::linked(20, runtime::Link::at(17)), value);
         }
 
         /// True from the end of the second.
         #[inline(always)]
         fn updated(self) -> bool {
-            self.into().get(runtime::Field::linked(19, runtime::Link::at(16)))
+            self.into().get(runtime::Field::linked(21, runtime::Link::at(18)))
         }
 
         /// Sets the field `updated`.
         #[inline(always)]
         fn set_updated(self, value: bool) {
-            self.into().set(runtime::Field::linked(19, runtime::Link::at(16)), value);
+            self.into().set(runtime::Field::linked(21, runtime::Link::at(18)), value);
         }
 
         /// Spares it one decision. `enter` keeps this.
         #[inline(always)]
         fn skip_decision(self) -> bool {
-            self.into().get(runtime::Field::linked(20, runtime::Link::at(17)))
+            self.into().get(runtime::Field::linked(22, runtime::Link::at(19)))
         }
 
         /// Sets the field `skip_decision`.
         #[inline(always)]
         fn set_skip_decision(self, value: bool) {
-            self.into().set(runtime::Field::linked(20, runtime::Link::at(17)), value);
+            self.into().set(runtime::Field::linked(22, runtime::Link::at(19)), value);
         }
 
         /// The behaviour's own memory. Its size is ours.
         #[inline(always)]
         fn scratch(self) -> runtime::Array<'a, i32> {
-            self.into().array(runtime::Field::linked(21, runtime::Link::at(18)), 4)
+            self.into().array(runtime::Field::linked(23, runtime::Link::at(20)), 4)
         }
 
         /// What its damage has led to.
         #[inline(always)]
         fn injuries(self) -> Injury {
-            self.into().get(runtime::Field::linked(25, runtime::Link::at(20)))
+            self.into().get(runtime::Field::linked(27, runtime::Link::at(22)))
         }
 
         /// Sets the field `injuries`.
         #[inline(always)]
         fn set_injuries(self, value: Injury) {
-            self.into().set(runtime::Field::linked(25, runtime::Link::at(20)), value);
+            self.into().set(runtime::Field::linked(27, runtime::Link::at(22)), value);
         }
 
         /// Each section's damage: 0 is whole and 256 destroyed.
         #[inline(always)]
         fn grades(self) -> runtime::Array<'a, i16> {
-            self.into().array(runtime::Field::linked(26, runtime::Link::at(21)), 28)
+            self.into().array(runtime::Field::linked(28, runtime::Link::at(23)), 28)
         }
 
         /// A bit for each section that is still attached.
         #[inline(always)]
         fn present(self) -> u32 {
-            self.into().get(runtime::Field::linked(54, runtime::Link::at(23)))
+            self.into().get(runtime::Field::linked(56, runtime::Link::at(25)))
         }
 
         /// Sets the field `present`.
         #[inline(always)]
         fn set_present(self, value: u32) {
-            self.into().set(runtime::Field::linked(54, runtime::Link::at(23)), value);
+            self.into().set(runtime::Field::linked(56, runtime::Link::at(25)), value);
         }
 
         /// The front half's charge.
         #[inline(always)]
         fn front_shield(self) -> i16 {
-            self.into().get(runtime::Field::linked(55, runtime::Link::at(24)))
+            self.into().get(runtime::Field::linked(57, runtime::Link::at(26)))
         }
 
         /// Sets the field `front_shield`.
         #[inline(always)]
         fn set_front_shield(self, value: i16) {
-            self.into().set(runtime::Field::linked(55, runtime::Link::at(24)), value);
+            self.into().set(runtime::Field::linked(57, runtime::Link::at(26)), value);
         }
 
         /// The rear half's charge.
         #[inline(always)]
         fn rear_shield(self) -> i16 {
-            self.into().get(runtime::Field::linked(56, runtime::Link::at(25)))
+            self.into().get(runtime::Field::linked(58, runtime::Link::at(27)))
         }
 
         /// Sets the field `rear_shield`.
         #[inline(always)]
         fn set_rear_shield(self, value: i16) {
-            self.into().set(runtime::Field::linked(56, runtime::Link::at(25)), value);
+            self.into().set(runtime::Field::linked(58, runtime::Link::at(27)), value);
         }
 
         /// Of both halves together.
         #[inline(always)]
         fn shield_capacity(self) -> i16 {
-            self.into().get(runtime::Field::linked(57, runtime::Link::at(26)))
+            self.into().get(runtime::Field::linked(59, runtime::Link::at(28)))
         }
 
         /// Sets the field `shield_capacity`.
         #[inline(always)]
         fn set_shield_capacity(self, value: i16) {
-            self.into().set(runtime::Field::linked(57, runtime::Link::at(26)), value);
+            self.into().set(runtime::Field::linked(59, runtime::Link::at(28)), value);
         }
 
         /// Of the shield's centre, above the feet.
         #[inline(always)]
         fn shield_height(self) -> i16 {
-            self.into().get(runtime::Field::linked(58, runtime::Link::at(27)))
+            self.into().get(runtime::Field::linked(60, runtime::Link::at(29)))
         }
 
         /// Sets the field `shield_height`.
         #[inline(always)]
         fn set_shield_height(self, value: i16) {
-            self.into().set(runtime::Field::linked(58, runtime::Link::at(27)), value);
+            self.into().set(runtime::Field::linked(60, runtime::Link::at(29)), value);
         }
 
         /// Stored energy, up to 10000.
         #[inline(always)]
         fn reserve(self) -> i16 {
-            self.into().get(runtime::Field::linked(59, runtime::Link::at(28)))
+            self.into().get(runtime::Field::linked(61, runtime::Link::at(30)))
         }
 
         /// Sets the field `reserve`.
         #[inline(always)]
         fn set_reserve(self, value: i16) {
-            self.into().set(runtime::Field::linked(59, runtime::Link::at(28)), value);
+            self.into().set(runtime::Field::linked(61, runtime::Link::at(30)), value);
         }
 
         /// All the damage that shots have done to its shields and armour.
         #[inline(always)]
         fn received(self) -> i32 {
-            self.into().get(runtime::Field::linked(60, runtime::Link::at(29)))
+            self.into().get(runtime::Field::linked(62, runtime::Link::at(31)))
         }
 
         /// Sets the field `received`.
         #[inline(always)]
         fn set_received(self, value: i32) {
-            self.into().set(runtime::Field::linked(60, runtime::Link::at(29)), value);
+            self.into().set(runtime::Field::linked(62, runtime::Link::at(31)), value);
         }
 
-        /// Whether a missile has given it away.
+        /// Whether its radar is on, as a missile's hit may leave it.
         #[inline(always)]
         fn detectable(self) -> bool {
-            self.into().get(runtime::Field::linked(61, runtime::Link::at(30)))
+            self.into().get(runtime::Field::linked(63, runtime::Link::at(32)))
         }
 
         /// Sets the field `detectable`.
         #[inline(always)]
         fn set_detectable(self, value: bool) {
-            self.into().set(runtime::Field::linked(61, runtime::Link::at(30)), value);
+            self.into().set(runtime::Field::linked(63, runtime::Link::at(32)), value);
         }
 
         /// Whether it has fallen.
         #[inline(always)]
         fn collapsed(self) -> bool {
-            self.into().get(runtime::Field::linked(62, runtime::Link::at(31)))
+            self.into().get(runtime::Field::linked(64, runtime::Link::at(33)))
         }
 
         /// Sets the field `collapsed`.
         #[inline(always)]
         fn set_collapsed(self, value: bool) {
-            self.into().set(runtime::Field::linked(62, runtime::Link::at(31)), value);
+            self.into().set(runtime::Field::linked(64, runtime::Link::at(33)), value);
         }
 
         /// How many legs it was built with.
         #[inline(always)]
         fn legs(self) -> i16 {
-            self.into().get(runtime::Field::linked(63, runtime::Link::at(32)))
+            self.into().get(runtime::Field::linked(65, runtime::Link::at(34)))
         }
 
         /// Sets the field `legs`.
         #[inline(always)]
         fn set_legs(self, value: i16) {
-            self.into().set(runtime::Field::linked(63, runtime::Link::at(32)), value);
+            self.into().set(runtime::Field::linked(65, runtime::Link::at(34)), value);
         }
 
         /// How far its torso turns.
         #[inline(always)]
         fn torso_yaw_limit(self) -> i16 {
-            self.into().get(runtime::Field::linked(64, runtime::Link::at(33)))
+            self.into().get(runtime::Field::linked(66, runtime::Link::at(35)))
         }
 
         /// Sets the field `torso_yaw_limit`.
         #[inline(always)]
         fn set_torso_yaw_limit(self, value: i16) {
-            self.into().set(runtime::Field::linked(64, runtime::Link::at(33)), value);
+            self.into().set(runtime::Field::linked(66, runtime::Link::at(35)), value);
         }
     }
 
@@ -523,79 +619,79 @@ mod generated {
         /// This frame's length: 256 is about a tenth of a second. The game keeps it from 64 to 450.
         #[inline(always)]
         fn ratio(self) -> i16 {
-            self.into().get(runtime::Global::linked(0, runtime::Link::at(37), &[]))
+            self.into().get(runtime::Global::linked(0, runtime::Link::at(39), &[]))
         }
 
         /// Sets the input `ratio`, before a frame.
         #[inline(always)]
         fn set_ratio(self, value: i16) {
-            self.into().set(runtime::Global::linked(0, runtime::Link::at(37), &[]), value);
+            self.into().set(runtime::Global::linked(0, runtime::Link::at(39), &[]), value);
         }
 
         /// 0 to 3. The lower it is, the harder side 0's shots strike.
         #[inline(always)]
         fn difficulty(self) -> u8 {
-            self.into().get(runtime::Global::linked(1, runtime::Link::at(40), &[3]))
+            self.into().get(runtime::Global::linked(1, runtime::Link::at(42), &[3]))
         }
 
         /// Sets the param `difficulty`, before `start`.
         #[inline(always)]
         fn set_difficulty(self, value: u8) {
-            self.into().set(runtime::Global::linked(1, runtime::Link::at(40), &[3]), value);
+            self.into().set(runtime::Global::linked(1, runtime::Link::at(42), &[3]), value);
         }
 
-        /// How much wider than a line a shot is. Modelled.
+        /// How much wider than a line the ray of `shoot` is. Modelled.
         #[inline(always)]
         fn shot_radius(self) -> i16 {
-            self.into().get(runtime::Global::linked(2, runtime::Link::at(41), &[20]))
+            self.into().get(runtime::Global::linked(2, runtime::Link::at(43), &[20]))
         }
 
         /// Sets the param `shot_radius`, before `start`.
         #[inline(always)]
         fn set_shot_radius(self, value: i16) {
-            self.into().set(runtime::Global::linked(2, runtime::Link::at(41), &[20]), value);
+            self.into().set(runtime::Global::linked(2, runtime::Link::at(43), &[20]), value);
         }
 
         /// Shots and blasts do the player's body no harm.
         #[inline(always)]
         fn invulnerable(self) -> bool {
-            self.into().get(runtime::Global::linked(3, runtime::Link::at(38), &[]))
+            self.into().get(runtime::Global::linked(3, runtime::Link::at(40), &[]))
         }
 
         /// Sets the option `invulnerable`, before `start`.
         #[inline(always)]
         fn set_invulnerable(self, value: bool) {
-            self.into().set(runtime::Global::linked(3, runtime::Link::at(38), &[]), value);
+            self.into().set(runtime::Global::linked(3, runtime::Link::at(40), &[]), value);
         }
 
         /// Plays as at difficulty 3, and cancels `invulnerable`.
         #[inline(always)]
         fn difficulty_override(self) -> bool {
-            self.into().get(runtime::Global::linked(4, runtime::Link::at(39), &[]))
+            self.into().get(runtime::Global::linked(4, runtime::Link::at(41), &[]))
         }
 
         /// Sets the option `difficulty_override`, before `start`.
         #[inline(always)]
         fn set_difficulty_override(self, value: bool) {
-            self.into().set(runtime::Global::linked(4, runtime::Link::at(39), &[]), value);
+            self.into().set(runtime::Global::linked(4, runtime::Link::at(41), &[]), value);
         }
 
         /// Spreads the moments at which actors reconsider.
         #[inline(always)]
         fn stagger(self) -> u16 {
-            self.into().get(runtime::Global::linked(5, runtime::Link::at(34), &[]))
+            self.into().get(runtime::Global::linked(5, runtime::Link::at(36), &[]))
         }
 
         /// Sets the global `stagger`.
         #[inline(always)]
         fn set_stagger(self, value: u16) {
-            self.into().set(runtime::Global::linked(5, runtime::Link::at(34), &[]), value);
+            self.into().set(runtime::Global::linked(5, runtime::Link::at(36), &[]), value);
         }
 
         /// A HERC's saved percentages: 13 of armour, 10 of internals and 10 of equipment.
         #[inline(always)]
         fn roster_entry(self) -> runtime::Array<'a, i16> {
-            self.into().array(runtime::Global::linked(6, runtime::Link::at(35), &[]), 33)
+            self.into().array(runtime::Global::linked(6, runtime::Link::at(37), &[]), 33)
         }
     }
 
@@ -631,7 +727,106 @@ mod generated {
             length: i32,
         ) -> Result<(i32, i32), Fault>;
 
-        /// The projectile that a slot's weapon fires, or `NO_PROJECTILE` if it has none or is disabled.
+        /// The pitch and the heading in which a vector points, as the original's weapons find them.
+        fn angles_toward(
+            &mut self,
+            context: &mut Context<'_>,
+            x: i32,
+            y: i32,
+            z: i32,
+        ) -> Result<(u16, u16), Fault>;
+
+        /// The next result of the game's primary generator.
+        fn next_draw(&mut self, context: &mut Context<'_>) -> Result<u16, Fault>;
+
+        /// Throws away results of that generator, at most 65535.
+        fn skip_draws(&mut self, context: &mut Context<'_>, draws: i32) -> Result<(), Fault>;
+
+        /// The slot of a HERC's weapon by its place in mount order, from 0, or `NO_SLOT`.
+        fn mounted_slot(
+            &mut self,
+            context: &mut Context<'_>,
+            herc: Ref,
+            place: u8,
+        ) -> Result<i8, Fault>;
+
+        /// The record of a slot's weapon.
+        fn weapon_record(
+            &mut self,
+            context: &mut Context<'_>,
+            herc: Ref,
+            slot: u8,
+        ) -> Result<(u8, i32, i32, i16, i16, i16, i16, i16), Fault>;
+
+        /// What it fires, with the ammunition that it was given.
+        fn weapon_load(
+            &mut self,
+            context: &mut Context<'_>,
+            herc: Ref,
+            slot: u8,
+        ) -> Result<(i16, i16, i16, i16, i16, i16, i16, i16), Fault>;
+
+        /// Where its shot starts, aimed to meet the line of sight at `distance`. With 0 it is not aimed.
+        fn muzzle_placement(
+            &mut self,
+            context: &mut Context<'_>,
+            herc: Ref,
+            slot: u8,
+            distance: i32,
+            barrel: i8,
+        ) -> Result<(i32, i32, i32, u16, u16, u16), Fault>;
+
+        /// Casts its load as a beam, with `power` 1024ths of the damage. Gives the nearest HERC struck or none, and the beam's length.
+        fn cast_beam(
+            &mut self,
+            context: &mut Context<'_>,
+            herc: Ref,
+            slot: u8,
+            distance: i32,
+            power: i16,
+        ) -> Result<(Ref, i32), Fault>;
+
+        /// Moves an entity along its nose, as one of its owner's projectiles, until it meets the ground or another HERC.
+        /// Gives whether it did, and the nearest HERC struck or none.
+        fn fly_ray(
+            &mut self,
+            context: &mut Context<'_>,
+            projectile: Ref,
+            owner: Ref,
+            number: i16,
+            power: i16,
+            reach: i32,
+            radius: i16,
+        ) -> Result<(bool, Ref), Fault>;
+
+        /// The target's present section that is nearest in pitch to a rocket's nose, or `NO_SECTION` if it is no HERC.
+        fn section_ahead(
+            &mut self,
+            context: &mut Context<'_>,
+            rocket: Ref,
+            target: Ref,
+        ) -> Result<i8, Fault>;
+
+        /// Where a blast finds a HERC's section, or with `NO_SECTION` where any actor is.
+        fn section_position(
+            &mut self,
+            context: &mut Context<'_>,
+            actor: Ref,
+            section: i8,
+        ) -> Result<(i32, i32, i32), Fault>;
+
+        /// Sets whether a HERC is `detectable`. It stays off while an anti-radiation rocket's hit lasts.
+        fn switch_radar(
+            &mut self,
+            context: &mut Context<'_>,
+            herc: Ref,
+            on: bool,
+        ) -> Result<(), Fault>;
+
+        /// The energy that its weapons may draw in this frame. It can be negative.
+        fn power_budget(&mut self, context: &mut Context<'_>, herc: Ref) -> Result<i32, Fault>;
+
+        /// The projectile that a slot's record names in the table, or `NO_PROJECTILE` if it has none or is disabled.
         fn projectile_of(
             &mut self,
             context: &mut Context<'_>,
@@ -762,6 +957,141 @@ mod generated {
                 Ok(())
             }
             4 => {
+                let result = Intrinsics::angles_toward(
+                    host,
+                    context,
+                    context.argument(0),
+                    context.argument(1),
+                    context.argument(2),
+                )?;
+                context.set_result(0, result.0);
+                context.set_result(1, result.1);
+                Ok(())
+            }
+            5 => {
+                let result = Intrinsics::next_draw(host, context)?;
+                context.set_result(0, result);
+                Ok(())
+            }
+            6 => Intrinsics::skip_draws(host, context, context.argument(0)),
+            7 => {
+                let result = Intrinsics::mounted_slot(
+                    host,
+                    context,
+                    context.argument(0),
+                    context.argument(1),
+                )?;
+                context.set_result(0, result);
+                Ok(())
+            }
+            8 => {
+                let result = Intrinsics::weapon_record(
+                    host,
+                    context,
+                    context.argument(0),
+                    context.argument(1),
+                )?;
+                context.set_result(0, result.0);
+                context.set_result(1, result.1);
+                context.set_result(2, result.2);
+                context.set_result(3, result.3);
+                context.set_result(4, result.4);
+                context.set_result(5, result.5);
+                context.set_result(6, result.6);
+                context.set_result(7, result.7);
+                Ok(())
+            }
+            9 => {
+                let result = Intrinsics::weapon_load(
+                    host,
+                    context,
+                    context.argument(0),
+                    context.argument(1),
+                )?;
+                context.set_result(0, result.0);
+                context.set_result(1, result.1);
+                context.set_result(2, result.2);
+                context.set_result(3, result.3);
+                context.set_result(4, result.4);
+                context.set_result(5, result.5);
+                context.set_result(6, result.6);
+                context.set_result(7, result.7);
+                Ok(())
+            }
+            10 => {
+                let result = Intrinsics::muzzle_placement(
+                    host,
+                    context,
+                    context.argument(0),
+                    context.argument(1),
+                    context.argument(2),
+                    context.argument(3),
+                )?;
+                context.set_result(0, result.0);
+                context.set_result(1, result.1);
+                context.set_result(2, result.2);
+                context.set_result(3, result.3);
+                context.set_result(4, result.4);
+                context.set_result(5, result.5);
+                Ok(())
+            }
+            11 => {
+                let result = Intrinsics::cast_beam(
+                    host,
+                    context,
+                    context.argument(0),
+                    context.argument(1),
+                    context.argument(2),
+                    context.argument(3),
+                )?;
+                context.set_result(0, result.0);
+                context.set_result(1, result.1);
+                Ok(())
+            }
+            12 => {
+                let result = Intrinsics::fly_ray(
+                    host,
+                    context,
+                    context.argument(0),
+                    context.argument(1),
+                    context.argument(2),
+                    context.argument(3),
+                    context.argument(4),
+                    context.argument(5),
+                )?;
+                context.set_result(0, result.0);
+                context.set_result(1, result.1);
+                Ok(())
+            }
+            13 => {
+                let result = Intrinsics::section_ahead(
+                    host,
+                    context,
+                    context.argument(0),
+                    context.argument(1),
+                )?;
+                context.set_result(0, result);
+                Ok(())
+            }
+            14 => {
+                let result = Intrinsics::section_position(
+                    host,
+                    context,
+                    context.argument(0),
+                    context.argument(1),
+                )?;
+                context.set_result(0, result.0);
+                context.set_result(1, result.1);
+                context.set_result(2, result.2);
+                Ok(())
+            }
+            15 => Intrinsics::switch_radar(host, context, context.argument(0), context.argument(1)),
+            16 => {
+                let result = Intrinsics::power_budget(host, context, context.argument(0))?;
+                context.set_result(0, result);
+                Ok(())
+            }
+            17 => {
                 let result = Intrinsics::projectile_of(
                     host,
                     context,
@@ -771,7 +1101,7 @@ mod generated {
                 context.set_result(0, result);
                 Ok(())
             }
-            5 => {
+            18 => {
                 let result = Intrinsics::muzzle(
                     host,
                     context,
@@ -783,7 +1113,7 @@ mod generated {
                 context.set_result(2, result.2);
                 Ok(())
             }
-            6 => {
+            19 => {
                 let result = Intrinsics::shoot(
                     host,
                     context,
@@ -799,14 +1129,14 @@ mod generated {
                 context.set_result(0, result);
                 Ok(())
             }
-            7 => Intrinsics::hit(
+            20 => Intrinsics::hit(
                 host,
                 context,
                 context.argument(0),
                 context.argument(1),
                 context.argument(2),
             ),
-            8 => Intrinsics::blast(
+            21 => Intrinsics::blast(
                 host,
                 context,
                 context.argument(0),
@@ -816,19 +1146,19 @@ mod generated {
                 context.argument(4),
                 context.argument(5),
             ),
-            9 => Intrinsics::scatter(
+            22 => Intrinsics::scatter(
                 host,
                 context,
                 context.argument(0),
                 context.argument(1),
                 context.argument(2),
             ),
-            10 => Intrinsics::collapse(host, context, context.argument(0)),
-            11 => Intrinsics::run_power(host, context, context.argument(0), context.argument(1)),
-            12 => Intrinsics::wear_to(host, context, context.argument(0), context.argument(1)),
-            13 => Intrinsics::save_roster(host, context, context.argument(0)),
-            14 => Intrinsics::restore_roster(host, context, context.argument(0)),
-            15 => {
+            23 => Intrinsics::collapse(host, context, context.argument(0)),
+            24 => Intrinsics::run_power(host, context, context.argument(0), context.argument(1)),
+            25 => Intrinsics::wear_to(host, context, context.argument(0), context.argument(1)),
+            26 => Intrinsics::save_roster(host, context, context.argument(0)),
+            27 => Intrinsics::restore_roster(host, context, context.argument(0)),
+            28 => {
                 let result = Intrinsics::appraise(host, context, context.argument(0))?;
                 context.set_result(0, result.0);
                 context.set_result(1, result.1);
@@ -841,7 +1171,7 @@ mod generated {
     /// The interface's events.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub enum Event {
-        /// A shot has flown between these points. The victim is the nearest HERC that it struck, or none.
+        /// A beam, or a projectile in its last step, has gone between these points. The victim is the nearest HERC that it struck, or none.
         Shot {
             /// Its `shooter`.
             shooter: Ref,
@@ -1001,7 +1331,7 @@ mod generated {
         /// Emits it, as a program would. Nobody hears of one that the program lacks.
         pub fn emit(self, context: &mut Context<'_>) {
             match self {
-                Self::Shot { shooter, victim, from_x, from_y, from_z, to_x, to_y, to_z } => context.emit_linked(runtime::EventId(0), runtime::Link::at(42), &[
+                Self::Shot { shooter, victim, from_x, from_y, from_z, to_x, to_y, to_z } => context.emit_linked(runtime::EventId(0), runtime::Link::at(44), &[
                     shooter.to_word(),
                     victim.to_word(),
                     from_x.to_word(),
@@ -1011,47 +1341,47 @@ mod generated {
                     to_y.to_word(),
                     to_z.to_word(),
                 ]),
-                Self::SectionHit { herc, section, amount } => context.emit_linked(runtime::EventId(1), runtime::Link::at(43), &[
+                Self::SectionHit { herc, section, amount } => context.emit_linked(runtime::EventId(1), runtime::Link::at(45), &[
                     herc.to_word(),
                     section.to_word(),
                     amount.to_word(),
                 ]),
-                Self::Detached { herc, section } => context.emit_linked(runtime::EventId(2), runtime::Link::at(44), &[
+                Self::Detached { herc, section } => context.emit_linked(runtime::EventId(2), runtime::Link::at(46), &[
                     herc.to_word(),
                     section.to_word(),
                 ]),
-                Self::Injured { herc, raised } => context.emit_linked(runtime::EventId(3), runtime::Link::at(45), &[
+                Self::Injured { herc, raised } => context.emit_linked(runtime::EventId(3), runtime::Link::at(47), &[
                     herc.to_word(),
                     raised.to_word(),
                 ]),
-                Self::Explosion { id, x, y, z } => context.emit_linked(runtime::EventId(4), runtime::Link::at(46), &[
+                Self::Explosion { id, x, y, z } => context.emit_linked(runtime::EventId(4), runtime::Link::at(48), &[
                     id.to_word(),
                     x.to_word(),
                     y.to_word(),
                     z.to_word(),
                 ]),
-                Self::Debris { group, x, y, z } => context.emit_linked(runtime::EventId(5), runtime::Link::at(47), &[
+                Self::Debris { group, x, y, z } => context.emit_linked(runtime::EventId(5), runtime::Link::at(49), &[
                     group.to_word(),
                     x.to_word(),
                     y.to_word(),
                     z.to_word(),
                 ]),
-                Self::Smoke { herc } => context.emit_linked(runtime::EventId(6), runtime::Link::at(48), &[
+                Self::Smoke { herc } => context.emit_linked(runtime::EventId(6), runtime::Link::at(50), &[
                     herc.to_word(),
                 ]),
-                Self::WeaponEjected { herc, slot } => context.emit_linked(runtime::EventId(7), runtime::Link::at(49), &[
+                Self::WeaponEjected { herc, slot } => context.emit_linked(runtime::EventId(7), runtime::Link::at(51), &[
                     herc.to_word(),
                     slot.to_word(),
                 ]),
-                Self::Salvage { weapon, percent } => context.emit_linked(runtime::EventId(8), runtime::Link::at(50), &[
+                Self::Salvage { weapon, percent } => context.emit_linked(runtime::EventId(8), runtime::Link::at(52), &[
                     weapon.to_word(),
                     percent.to_word(),
                 ]),
-                Self::ShieldWarning => context.emit_linked(runtime::EventId(9), runtime::Link::at(51), &[]),
-                Self::CockpitHit { section } => context.emit_linked(runtime::EventId(10), runtime::Link::at(52), &[
+                Self::ShieldWarning => context.emit_linked(runtime::EventId(9), runtime::Link::at(53), &[]),
+                Self::CockpitHit { section } => context.emit_linked(runtime::EventId(10), runtime::Link::at(54), &[
                     section.to_word(),
                 ]),
-                Self::Entered { actor, behaviour } => context.emit_linked(runtime::EventId(11), runtime::Link::at(53), &[
+                Self::Entered { actor, behaviour } => context.emit_linked(runtime::EventId(11), runtime::Link::at(55), &[
                     actor.to_word(),
                     behaviour.to_word(),
                 ]),
@@ -1074,27 +1404,29 @@ mod generated {
             Symbol::variable(Class::Field, 11, "order", "i16", Type::I16, 1),
             Symbol::variable(Class::Field, 12, "command", "u8", Type::U8, 1),
             Symbol::variable(Class::Field, 13, "shield_balance", "i16", Type::I16, 1),
-            Symbol::variable(Class::Field, 14, "has_behaviour", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Field, 15, "behaviour", "u8", Type::U8, 1),
-            Symbol::variable(Class::Field, 16, "countdown", "i32", Type::I32, 1),
-            Symbol::variable(Class::Field, 17, "ticks", "u32", Type::U32, 1),
-            Symbol::variable(Class::Field, 18, "first_entry", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Field, 19, "updated", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Field, 20, "skip_decision", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Field, 21, "scratch", "[i32; 4]", Type::I32, 4),
-            Symbol::variable(Class::Field, 25, "injuries", "u8", Type::U8, 1),
-            Symbol::variable(Class::Field, 26, "grades", "[i16; 28]", Type::I16, 28),
-            Symbol::variable(Class::Field, 54, "present", "u32", Type::U32, 1),
-            Symbol::variable(Class::Field, 55, "front_shield", "i16", Type::I16, 1),
-            Symbol::variable(Class::Field, 56, "rear_shield", "i16", Type::I16, 1),
-            Symbol::variable(Class::Field, 57, "shield_capacity", "i16", Type::I16, 1),
-            Symbol::variable(Class::Field, 58, "shield_height", "i16", Type::I16, 1),
-            Symbol::variable(Class::Field, 59, "reserve", "i16", Type::I16, 1),
-            Symbol::variable(Class::Field, 60, "received", "i32", Type::I32, 1),
-            Symbol::variable(Class::Field, 61, "detectable", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Field, 62, "collapsed", "bool", Type::Bool, 1),
-            Symbol::variable(Class::Field, 63, "legs", "i16", Type::I16, 1),
-            Symbol::variable(Class::Field, 64, "torso_yaw_limit", "i16", Type::I16, 1),
+            Symbol::variable(Class::Field, 14, "torso_angle", "i16", Type::I16, 1),
+            Symbol::variable(Class::Field, 15, "elevation", "i16", Type::I16, 1),
+            Symbol::variable(Class::Field, 16, "has_behaviour", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Field, 17, "behaviour", "u8", Type::U8, 1),
+            Symbol::variable(Class::Field, 18, "countdown", "i32", Type::I32, 1),
+            Symbol::variable(Class::Field, 19, "ticks", "u32", Type::U32, 1),
+            Symbol::variable(Class::Field, 20, "first_entry", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Field, 21, "updated", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Field, 22, "skip_decision", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Field, 23, "scratch", "[i32; 4]", Type::I32, 4),
+            Symbol::variable(Class::Field, 27, "injuries", "u8", Type::U8, 1),
+            Symbol::variable(Class::Field, 28, "grades", "[i16; 28]", Type::I16, 28),
+            Symbol::variable(Class::Field, 56, "present", "u32", Type::U32, 1),
+            Symbol::variable(Class::Field, 57, "front_shield", "i16", Type::I16, 1),
+            Symbol::variable(Class::Field, 58, "rear_shield", "i16", Type::I16, 1),
+            Symbol::variable(Class::Field, 59, "shield_capacity", "i16", Type::I16, 1),
+            Symbol::variable(Class::Field, 60, "shield_height", "i16", Type::I16, 1),
+            Symbol::variable(Class::Field, 61, "reserve", "i16", Type::I16, 1),
+            Symbol::variable(Class::Field, 62, "received", "i32", Type::I32, 1),
+            Symbol::variable(Class::Field, 63, "detectable", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Field, 64, "collapsed", "bool", Type::Bool, 1),
+            Symbol::variable(Class::Field, 65, "legs", "i16", Type::I16, 1),
+            Symbol::variable(Class::Field, 66, "torso_yaw_limit", "i16", Type::I16, 1),
             Symbol::variable(Class::Global, 5, "stagger", "u16", Type::U16, 1),
             Symbol::variable(Class::Global, 6, "roster_entry", "[i16; 33]", Type::I16, 33),
             Symbol::variable(Class::Input, 0, "ratio", "i16", Type::I16, 1),
@@ -1118,18 +1450,31 @@ mod generated {
             Symbol::item(Class::Intrinsic, 1, "heading_of", "(x: i32, y: i32) -> (u16)"),
             Symbol::item(Class::Intrinsic, 2, "length", "(x: i32, y: i32, z: i32) -> (i32)"),
             Symbol::item(Class::Intrinsic, 3, "stride", "(heading: u16, length: i32) -> (i32, i32)"),
-            Symbol::item(Class::Intrinsic, 4, "projectile_of", "(herc: ref, slot: u8) -> (i16)"),
-            Symbol::item(Class::Intrinsic, 5, "muzzle", "(herc: ref, slot: u8) -> (i32, i32, i32)"),
-            Symbol::item(Class::Intrinsic, 6, "shoot", "(shooter: ref, projectile: i16, x: i32, y: i32, z: i32, pitch: u16, heading: u16, reach: i32) -> (ref)"),
-            Symbol::item(Class::Intrinsic, 7, "hit", "(herc: ref, section: u8, amount: i16)"),
-            Symbol::item(Class::Intrinsic, 8, "blast", "(herc: ref, x: i32, y: i32, z: i32, radius: i16, amount: i16)"),
-            Symbol::item(Class::Intrinsic, 9, "scatter", "(herc: ref, chance: i16, magnitude: i16)"),
-            Symbol::item(Class::Intrinsic, 10, "collapse", "(herc: ref)"),
-            Symbol::item(Class::Intrinsic, 11, "run_power", "(herc: ref, weapon_draw: i16)"),
-            Symbol::item(Class::Intrinsic, 12, "wear_to", "(herc: ref, condition: i16)"),
-            Symbol::item(Class::Intrinsic, 13, "save_roster", "(herc: ref)"),
-            Symbol::item(Class::Intrinsic, 14, "restore_roster", "(herc: ref)"),
-            Symbol::item(Class::Intrinsic, 15, "appraise", "(herc: ref) -> (i32, u8)"),
+            Symbol::item(Class::Intrinsic, 4, "angles_toward", "(x: i32, y: i32, z: i32) -> (u16, u16)"),
+            Symbol::item(Class::Intrinsic, 5, "next_draw", "() -> (u16)"),
+            Symbol::item(Class::Intrinsic, 6, "skip_draws", "(draws: i32)"),
+            Symbol::item(Class::Intrinsic, 7, "mounted_slot", "(herc: ref, place: u8) -> (i8)"),
+            Symbol::item(Class::Intrinsic, 8, "weapon_record", "(herc: ref, slot: u8) -> (u8, i32, i32, i16, i16, i16, i16, i16)"),
+            Symbol::item(Class::Intrinsic, 9, "weapon_load", "(herc: ref, slot: u8) -> (i16, i16, i16, i16, i16, i16, i16, i16)"),
+            Symbol::item(Class::Intrinsic, 10, "muzzle_placement", "(herc: ref, slot: u8, distance: i32, barrel: i8) -> (i32, i32, i32, u16, u16, u16)"),
+            Symbol::item(Class::Intrinsic, 11, "cast_beam", "(herc: ref, slot: u8, distance: i32, power: i16) -> (ref, i32)"),
+            Symbol::item(Class::Intrinsic, 12, "fly_ray", "(projectile: ref, owner: ref, number: i16, power: i16, reach: i32, radius: i16) -> (bool, ref)"),
+            Symbol::item(Class::Intrinsic, 13, "section_ahead", "(rocket: ref, target: ref) -> (i8)"),
+            Symbol::item(Class::Intrinsic, 14, "section_position", "(actor: ref, section: i8) -> (i32, i32, i32)"),
+            Symbol::item(Class::Intrinsic, 15, "switch_radar", "(herc: ref, on: bool)"),
+            Symbol::item(Class::Intrinsic, 16, "power_budget", "(herc: ref) -> (i32)"),
+            Symbol::item(Class::Intrinsic, 17, "projectile_of", "(herc: ref, slot: u8) -> (i16)"),
+            Symbol::item(Class::Intrinsic, 18, "muzzle", "(herc: ref, slot: u8) -> (i32, i32, i32)"),
+            Symbol::item(Class::Intrinsic, 19, "shoot", "(shooter: ref, projectile: i16, x: i32, y: i32, z: i32, pitch: u16, heading: u16, reach: i32) -> (ref)"),
+            Symbol::item(Class::Intrinsic, 20, "hit", "(herc: ref, section: u8, amount: i16)"),
+            Symbol::item(Class::Intrinsic, 21, "blast", "(herc: ref, x: i32, y: i32, z: i32, radius: i16, amount: i16)"),
+            Symbol::item(Class::Intrinsic, 22, "scatter", "(herc: ref, chance: i16, magnitude: i16)"),
+            Symbol::item(Class::Intrinsic, 23, "collapse", "(herc: ref)"),
+            Symbol::item(Class::Intrinsic, 24, "run_power", "(herc: ref, weapon_draw: i16)"),
+            Symbol::item(Class::Intrinsic, 25, "wear_to", "(herc: ref, condition: i16)"),
+            Symbol::item(Class::Intrinsic, 26, "save_roster", "(herc: ref)"),
+            Symbol::item(Class::Intrinsic, 27, "restore_roster", "(herc: ref)"),
+            Symbol::item(Class::Intrinsic, 28, "appraise", "(herc: ref) -> (i32, u8)"),
             runtime::Interface::BY_NAME,
         ])
     };
@@ -1160,85 +1505,89 @@ mod generated {
         pub const COMMAND: runtime::Link = runtime::Link::at(9);
         /// The field `shield_balance`.
         pub const SHIELD_BALANCE: runtime::Link = runtime::Link::at(10);
+        /// The field `torso_angle`.
+        pub const TORSO_ANGLE: runtime::Link = runtime::Link::at(11);
+        /// The field `elevation`.
+        pub const ELEVATION: runtime::Link = runtime::Link::at(12);
         /// The field `has_behaviour`.
-        pub const HAS_BEHAVIOUR: runtime::Link = runtime::Link::at(11);
+        pub const HAS_BEHAVIOUR: runtime::Link = runtime::Link::at(13);
         /// The field `behaviour`.
-        pub const BEHAVIOUR: runtime::Link = runtime::Link::at(12);
+        pub const BEHAVIOUR: runtime::Link = runtime::Link::at(14);
         /// The field `countdown`.
-        pub const COUNTDOWN: runtime::Link = runtime::Link::at(13);
+        pub const COUNTDOWN: runtime::Link = runtime::Link::at(15);
         /// The field `ticks`.
-        pub const TICKS: runtime::Link = runtime::Link::at(14);
+        pub const TICKS: runtime::Link = runtime::Link::at(16);
         /// The field `first_entry`.
-        pub const FIRST_ENTRY: runtime::Link = runtime::Link::at(15);
+        pub const FIRST_ENTRY: runtime::Link = runtime::Link::at(17);
         /// The field `updated`.
-        pub const UPDATED: runtime::Link = runtime::Link::at(16);
+        pub const UPDATED: runtime::Link = runtime::Link::at(18);
         /// The field `skip_decision`.
-        pub const SKIP_DECISION: runtime::Link = runtime::Link::at(17);
+        pub const SKIP_DECISION: runtime::Link = runtime::Link::at(19);
         /// The field `scratch`.
-        pub const SCRATCH: runtime::Link = runtime::Link::at(18);
+        pub const SCRATCH: runtime::Link = runtime::Link::at(20);
         /// The field `injuries`.
-        pub const INJURIES: runtime::Link = runtime::Link::at(20);
+        pub const INJURIES: runtime::Link = runtime::Link::at(22);
         /// The field `grades`.
-        pub const GRADES: runtime::Link = runtime::Link::at(21);
+        pub const GRADES: runtime::Link = runtime::Link::at(23);
         /// The field `present`.
-        pub const PRESENT: runtime::Link = runtime::Link::at(23);
+        pub const PRESENT: runtime::Link = runtime::Link::at(25);
         /// The field `front_shield`.
-        pub const FRONT_SHIELD: runtime::Link = runtime::Link::at(24);
+        pub const FRONT_SHIELD: runtime::Link = runtime::Link::at(26);
         /// The field `rear_shield`.
-        pub const REAR_SHIELD: runtime::Link = runtime::Link::at(25);
+        pub const REAR_SHIELD: runtime::Link = runtime::Link::at(27);
         /// The field `shield_capacity`.
-        pub const SHIELD_CAPACITY: runtime::Link = runtime::Link::at(26);
+        pub const SHIELD_CAPACITY: runtime::Link = runtime::Link::at(28);
         /// The field `shield_height`.
-        pub const SHIELD_HEIGHT: runtime::Link = runtime::Link::at(27);
+        pub const SHIELD_HEIGHT: runtime::Link = runtime::Link::at(29);
         /// The field `reserve`.
-        pub const RESERVE: runtime::Link = runtime::Link::at(28);
+        pub const RESERVE: runtime::Link = runtime::Link::at(30);
         /// The field `received`.
-        pub const RECEIVED: runtime::Link = runtime::Link::at(29);
+        pub const RECEIVED: runtime::Link = runtime::Link::at(31);
         /// The field `detectable`.
-        pub const DETECTABLE: runtime::Link = runtime::Link::at(30);
+        pub const DETECTABLE: runtime::Link = runtime::Link::at(32);
         /// The field `collapsed`.
-        pub const COLLAPSED: runtime::Link = runtime::Link::at(31);
+        pub const COLLAPSED: runtime::Link = runtime::Link::at(33);
         /// The field `legs`.
-        pub const LEGS: runtime::Link = runtime::Link::at(32);
+        pub const LEGS: runtime::Link = runtime::Link::at(34);
         /// The field `torso_yaw_limit`.
-        pub const TORSO_YAW_LIMIT: runtime::Link = runtime::Link::at(33);
+        pub const TORSO_YAW_LIMIT: runtime::Link = runtime::Link::at(35);
         /// The global `stagger`.
-        pub const STAGGER: runtime::Link = runtime::Link::at(34);
+        pub const STAGGER: runtime::Link = runtime::Link::at(36);
         /// The global `roster_entry`.
-        pub const ROSTER_ENTRY: runtime::Link = runtime::Link::at(35);
+        pub const ROSTER_ENTRY: runtime::Link = runtime::Link::at(37);
         /// The input `ratio`.
-        pub const RATIO: runtime::Link = runtime::Link::at(37);
+        pub const RATIO: runtime::Link = runtime::Link::at(39);
         /// The option `invulnerable`.
-        pub const INVULNERABLE: runtime::Link = runtime::Link::at(38);
+        pub const INVULNERABLE: runtime::Link = runtime::Link::at(40);
         /// The option `difficulty_override`.
-        pub const DIFFICULTY_OVERRIDE: runtime::Link = runtime::Link::at(39);
+        pub const DIFFICULTY_OVERRIDE: runtime::Link = runtime::Link::at(41);
         /// The param `difficulty`.
-        pub const DIFFICULTY: runtime::Link = runtime::Link::at(40);
+        pub const DIFFICULTY: runtime::Link = runtime::Link::at(42);
         /// The param `shot_radius`.
-        pub const SHOT_RADIUS: runtime::Link = runtime::Link::at(41);
+        pub const SHOT_RADIUS: runtime::Link = runtime::Link::at(43);
         /// The event `shot`.
-        pub const SHOT: runtime::Link = runtime::Link::at(42);
+        pub const SHOT: runtime::Link = runtime::Link::at(44);
         /// The event `section_hit`.
-        pub const SECTION_HIT: runtime::Link = runtime::Link::at(43);
+        pub const SECTION_HIT: runtime::Link = runtime::Link::at(45);
         /// The event `detached`.
-        pub const DETACHED: runtime::Link = runtime::Link::at(44);
+        pub const DETACHED: runtime::Link = runtime::Link::at(46);
         /// The event `injured`.
-        pub const INJURED: runtime::Link = runtime::Link::at(45);
+        pub const INJURED: runtime::Link = runtime::Link::at(47);
         /// The event `explosion`.
-        pub const EXPLOSION: runtime::Link = runtime::Link::at(46);
+        pub const EXPLOSION: runtime::Link = runtime::Link::at(48);
         /// The event `debris`.
-        pub const DEBRIS: runtime::Link = runtime::Link::at(47);
+        pub const DEBRIS: runtime::Link = runtime::Link::at(49);
         /// The event `smoke`.
-        pub const SMOKE: runtime::Link = runtime::Link::at(48);
+        pub const SMOKE: runtime::Link = runtime::Link::at(50);
         /// The event `weapon_ejected`.
-        pub const WEAPON_EJECTED: runtime::Link = runtime::Link::at(49);
+        pub const WEAPON_EJECTED: runtime::Link = runtime::Link::at(51);
         /// The event `salvage`.
-        pub const SALVAGE: runtime::Link = runtime::Link::at(50);
+        pub const SALVAGE: runtime::Link = runtime::Link::at(52);
         /// The event `shield_warning`.
-        pub const SHIELD_WARNING: runtime::Link = runtime::Link::at(51);
+        pub const SHIELD_WARNING: runtime::Link = runtime::Link::at(53);
         /// The event `cockpit_hit`.
-        pub const COCKPIT_HIT: runtime::Link = runtime::Link::at(52);
+        pub const COCKPIT_HIT: runtime::Link = runtime::Link::at(54);
         /// The event `entered`.
-        pub const ENTERED: runtime::Link = runtime::Link::at(53);
+        pub const ENTERED: runtime::Link = runtime::Link::at(55);
     }
 }

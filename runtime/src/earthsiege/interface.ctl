@@ -3,7 +3,7 @@
 // Positions are in whole world units, with z up. An angle has 65536 to the turn; a heading runs anticlockwise from +y.
 
 /// The entity types that the game knows. The numbers are ours.
-enum Type: u16 { HERC = 0x100, FLYER }
+enum Type: u16 { HERC = 0x100, FLYER, BULLET = 0x200, ROCKET, BEAM_PICTURE }
 
 /// What an actor is doing.
 enum Behaviour: u8 {
@@ -61,6 +61,65 @@ const SECTIONS = 28;
 const SLOTS = 9;
 /// What a slot with no working weapon fires.
 const NO_PROJECTILE = -1;
+/// What comes after the last weapon in mount order.
+const NO_SLOT = -1;
+/// No section in particular: the actor itself.
+const NO_SECTION = -1;
+
+/// How a weapon fires.
+enum WeaponClass: u8 { ROUNDS, ENERGY, ELF, GRENADE, ECM }
+
+/// What a weapon launches.
+enum LoadKind: i16 { NOTHING = -1, ROCKET, BULLET = 2, GRENADE, BEAM }
+
+/// A rocket's subtype: how it finds its target. `HEAVY`, which only weapon 16 fires, is semi-active too.
+enum Seeker: i16 { SEMI_ACTIVE, ACTIVE, ANTI_RADIATION, ELECTRO_OPTICAL, HEAVY }
+
+/// Which of three barrels: what the muzzle's x is multiplied by.
+enum Barrel: i8 { OPPOSITE = -1, MIDDLE, OWN }
+
+/// What firing uses of a weapon's record.
+struct WeaponRecord {
+    /// It follows the weapon's number, whatever the record holds.
+    class: WeaponClass,
+    /// It is chosen only beyond this distance.
+    minimum_range: i32,
+    /// It is chosen only within this distance, and a beam reaches as far.
+    range: i32,
+    /// The least charge that it fires with.
+    low: i16,
+    /// The rounds, or the most charge, that a shot takes.
+    full: i16,
+    /// The rounds that it starts with.
+    magazine: i16,
+    /// The time between shots.
+    refire: i16,
+    /// How well the AI thinks of it.
+    rating: i16,
+}
+
+/// What a weapon fires, and how that flies.
+struct Load {
+    /// Its projectile's record, or `NO_PROJECTILE`.
+    number: i16,
+    /// A rocket, a bullet or a beam.
+    kind: LoadKind,
+    /// Which of its kind. A rocket's is a `Seeker`.
+    subtype: i16,
+    /// The weapon's.
+    barrels: i16,
+    /// A bullet's speed, or a rocket's highest.
+    speed: i16,
+    /// Twice what a rocket gains in a frame.
+    acceleration: i16,
+    /// In frames.
+    lifetime: i16,
+    /// How much wider than a line it is.
+    radius: i16,
+}
+
+/// A place in the world, and a direction there.
+struct Placement { x: i32, y: i32, z: i32, pitch: u16, roll: u16, heading: u16 }
 
 // Where an actor is and whose it is. The program may change these.
 entity {
@@ -86,6 +145,10 @@ entity {
     command: u8,
     /// The front's share of the shields, out of 1024.
     shield_balance: i16,
+    /// How far a HERC's weapons are turned to the right of its heading. Its hit volumes do not follow. Modelled.
+    torso_angle: i16,
+    /// How far they are raised. Modelled.
+    elevation: i16,
 }
 
 // Its controller, which `enter` resets.
@@ -128,7 +191,7 @@ entity {
     reserve: i16,
     /// All the damage that shots have done to its shields and armour.
     received: i32,
-    /// Whether a missile has given it away.
+    /// Whether its radar is on, as a missile's hit may leave it.
     detectable: bool,
     /// Whether it has fallen.
     collapsed: bool,
@@ -143,7 +206,7 @@ input ratio: i16;
 
 /// 0 to 3. The lower it is, the harder side 0's shots strike.
 param difficulty: u8 = 3;
-/// How much wider than a line a shot is. Modelled.
+/// How much wider than a line the ray of `shoot` is. Modelled.
 param shot_radius: i16 = 20;
 
 /// Shots and blasts do the player's body no harm.
@@ -156,7 +219,7 @@ global stagger: u16;
 /// A HERC's saved percentages: 13 of armour, 10 of internals and 10 of equipment.
 global roster_entry: [i16; 33];
 
-/// A shot has flown between these points. The victim is the nearest HERC that it struck, or none.
+/// A beam, or a projectile in its last step, has gone between these points. The victim is the nearest HERC that it struck, or none.
 event shot(shooter: ref, victim: ref, from_x: i32, from_y: i32, from_z: i32, to_x: i32, to_y: i32, to_z: i32);
 /// Damage has reached a section.
 event section_hit(herc: ref, section: u8, amount: i16);
@@ -190,8 +253,36 @@ extern fn heading_of(x: i32, y: i32) -> u16;
 extern fn length(x: i32, y: i32, z: i32) -> i32;
 /// The x and y of a step along a heading.
 extern fn stride(heading: u16, length: i32) -> (i32, i32);
+/// The pitch and the heading in which a vector points, as the original's weapons find them.
+extern fn angles_toward(x: i32, y: i32, z: i32) -> (u16, u16);
+/// The next result of the game's primary generator.
+extern fn next_draw() -> u16;
+/// Throws away results of that generator, at most 65535.
+extern fn skip_draws(draws: i32);
 
-/// The projectile that a slot's weapon fires, or `NO_PROJECTILE` if it has none or is disabled.
+/// The slot of a HERC's weapon by its place in mount order, from 0, or `NO_SLOT`.
+extern fn mounted_slot(herc: ref, place: u8) -> i8;
+/// The record of a slot's weapon.
+extern fn weapon_record(herc: ref, slot: u8) -> WeaponRecord;
+/// What it fires, with the ammunition that it was given.
+extern fn weapon_load(herc: ref, slot: u8) -> Load;
+/// Where its shot starts, aimed to meet the line of sight at `distance`. With 0 it is not aimed.
+extern fn muzzle_placement(herc: ref, slot: u8, distance: i32, barrel: Barrel) -> Placement;
+/// Casts its load as a beam, with `power` 1024ths of the damage. Gives the nearest HERC struck or none, and the beam's length.
+extern fn cast_beam(herc: ref, slot: u8, distance: i32, power: i16) -> (ref, i32);
+/// Moves an entity along its nose, as one of its owner's projectiles, until it meets the ground or another HERC.
+/// Gives whether it did, and the nearest HERC struck or none.
+extern fn fly_ray(projectile: ref, owner: ref, number: i16, power: i16, reach: i32, radius: i16) -> (bool, ref);
+/// The target's present section that is nearest in pitch to a rocket's nose, or `NO_SECTION` if it is no HERC.
+extern fn section_ahead(rocket: ref, target: ref) -> i8;
+/// Where a blast finds a HERC's section, or with `NO_SECTION` where any actor is.
+extern fn section_position(actor: ref, section: i8) -> (i32, i32, i32);
+/// Sets whether a HERC is `detectable`. It stays off while an anti-radiation rocket's hit lasts.
+extern fn switch_radar(herc: ref, on: bool);
+/// The energy that its weapons may draw in this frame. It can be negative.
+extern fn power_budget(herc: ref) -> i32;
+
+/// The projectile that a slot's record names in the table, or `NO_PROJECTILE` if it has none or is disabled.
 extern fn projectile_of(herc: ref, slot: u8) -> i16;
 /// Where a slot's weapon is mounted, in the world.
 extern fn muzzle(herc: ref, slot: u8) -> (i32, i32, i32);

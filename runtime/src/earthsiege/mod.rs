@@ -14,6 +14,7 @@ mod chassis;
 mod combat;
 mod events;
 pub mod files;
+mod firing;
 mod game;
 mod ids;
 pub mod math;
@@ -27,6 +28,7 @@ pub use battlefield::Battlefield;
 pub use chassis::{Chassis, Design, FitError, FittedWeapon, Section};
 pub use combat::{Consequences, Difficulty, Impact, Reaction, Rules, Shot, Side, Victim};
 pub use events::{Event, Listener, Quirk};
+pub use firing::Aim;
 pub use game::{Earthsiege, Entrant, MAX_HERCS, RATIO_RANGE};
 pub use ids::{
     ByInternal, BySection, CellId, EquipmentSlot, InternalId, PartId, SectionId, Sections,

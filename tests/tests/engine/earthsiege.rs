@@ -287,3 +287,61 @@ fn impossible_states_are_caught() {
         }
     });
 }
+
+#[test]
+fn an_arcsine_is_that_of_its_step_rounded_down() {
+    for sine in -16390..=16390_i16 {
+        let step = ((i32::from(sine).abs() + 2) >> 2).min(4096);
+        let x = if step <= 3584 {
+            f64::from((step + 4) >> 3) / 512.0
+        } else {
+            f64::from(step) / 4096.0
+        };
+        let angle = (x.asin() / std::f64::consts::PI * 32768.0).floor() as i16 * sine.signum();
+        assert_eq!(Angle::from_sine(sine), Angle(angle as u16), "{sine}");
+    }
+}
+
+#[test]
+fn a_frame_gives_back_its_angles() {
+    for angles in [[0, 0, 40000], [3000, 60000, 123], [50000, 9000, 30000]] {
+        let found = Frame::new(angles.map(Angle), [0; 3]).angles();
+        for (found, wanted) in found.into_iter().zip(angles) {
+            assert!((found - Angle(wanted)).0.cast_signed().abs() <= 64, "{found:?} for {wanted}");
+        }
+    }
+    assert_eq!(
+        Frame::new([16384, 5000, 0].map(Angle), [0; 3]).angles()[..2],
+        [16384, 0].map(Angle)
+    );
+}
+
+#[test]
+fn the_samsons_laser_fires_from_its_muzzle_and_meets_the_line_of_sight() {
+    let mut plan = Plan::new();
+    plan.mount = Mount { part: 10, orientation: 3, position: [580, 0, 80], ..Mount::default() };
+    let mut files = plan.files();
+    let section = Section { armour: 1, internals: vec![[1, 0]], ..Section::default() };
+    let laser =
+        Weapon { section, side_offset: [50, 0, 50], muzzle: [0, 630, 0], ..Weapon::default() };
+    files.weapons = formats::weapons(&[laser], &[]).unwrap();
+    let design = files.design().unwrap();
+    let chassis = Chassis::fit(&design, &[0]).unwrap();
+    let FittedWeapon { mut mount, weapon, .. } = chassis.weapons().next().unwrap();
+    let laser = design.weapons.weapon(weapon).unwrap();
+    let muzzle = |mount: &files::Mount, yaw, distance| {
+        let torso = Part::new(PartId(4), [0, 0, yaw].map(Angle), [0, 60, 1330], None);
+        let parts = [Part::new(PartId(10), Default::default(), [0, -60, 530], Some(&torso))];
+        let pose = Pose { parts: &parts, ..Pose::default() };
+        chassis.muzzle(&pose, mount, &laser, Aim { distance, barrel: 1, ..Aim::default() })
+    };
+    (mount.aims_pitch, mount.aims_yaw) = (true, true);
+    assert_eq!(muzzle(&mount, 0, 0).origin, [630, 630, 1940]);
+    assert_eq!(muzzle(&mount, 58256, 0).origin, [849, 92, 1940]);
+
+    // It lacks 630 across and 80 up, in 6300.
+    assert_eq!(muzzle(&mount, 0, 6300).angles()[2].0 / 32, 1040 / 32);
+    assert!(muzzle(&mount, 0, 6300).axes[1][2] < 0);
+    (mount.aims_pitch, mount.aims_yaw) = (false, false);
+    assert_eq!(muzzle(&mount, 0, 6300), muzzle(&mount, 0, 0));
+}

@@ -72,6 +72,12 @@ impl Actor {
         }
     }
 
+    /// What its weapons may draw in a frame. It is negative while the reserve is being made up.
+    pub fn power_budget(&self, ratio: i16) -> i32 {
+        let generation = Power::generation(self.flags, ratio);
+        i32::from(self.power.reserve) + i32::from(generation) - HELD_BACK as i32
+    }
+
     /// What its legs' damage leaves of a requested rate. The rounding is inferred.
     pub fn walking_rate(&self, requested: i16) -> i16 {
         if self.flags.contains(Flags::LEGS_HEAVY) {

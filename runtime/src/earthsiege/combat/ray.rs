@@ -6,7 +6,7 @@ use crate::earthsiege::{
     actor::{DESTROYED, percent},
     battlefield::Burst,
     files::Projectile,
-    math::{Vector, distance, scale},
+    math::{Angle, Vector, displacement, distance, scale, toward},
     select_section,
 };
 
@@ -98,6 +98,27 @@ impl Ray {
             }
         }
         last
+    }
+
+    /// Where it ends.
+    pub fn end(&self) -> Vector {
+        self.frame.place([0, self.reach, 0])
+    }
+
+    /// Shortens it if it ends below the ground, and tells whether it did (0x1f1d0).
+    pub fn meet_ground(&mut self) -> bool {
+        let (origin @ [_, _, height], end @ [_, _, end_height]) = (self.frame.origin, self.end());
+        if end_height >= 0 {
+            return false;
+        }
+        let (pitch, _) = toward(displacement(origin, end));
+        let descent = i64::from((Angle(0) - pitch).sin());
+        if height < 0 {
+            self.reach = 0;
+        } else if let Some(reach) = (i64::from(height) << 14).checked_div(descent) {
+            self.reach = reach as i32;
+        }
+        true
     }
 
     fn impact(&self, depth: i32, section: Option<SectionId>) -> Impact {

@@ -2,9 +2,24 @@
 
 use super::{Entrant, behaviour::enter, relay::Relay};
 use crate::earthsiege::bindings::{Behaviour, Fields, Globals, Injury};
-use crate::earthsiege::math::Angle;
+use crate::earthsiege::math::{Angle, Vector};
 use crate::earthsiege::{Actor, Battlefield, Difficulty, Pose, Rules, Side, Victim};
 use crate::{Context, Entity, Fault};
+
+/// Where any entity is, with no parts.
+pub fn bare_pose(body: Entity<'_>) -> Pose<'static> {
+    Pose {
+        position: [body.x(), body.y(), body.z()],
+        angles: [body.pitch(), body.roll(), body.heading()].map(Angle),
+        parts: &[],
+    }
+}
+
+pub fn move_to(body: Entity<'_>, [x, y, z]: Vector) {
+    body.set_x(x);
+    body.set_y(y);
+    body.set_z(z);
+}
 
 /// All that an intrinsic needs of one HERC.
 pub struct Herc<'h, 'a, 'c> {
@@ -37,18 +52,11 @@ impl<'a, 'c> Herc<'_, 'a, 'c> {
 
     /// Its parts, where its entity is now.
     pub fn pose(&self) -> Pose<'a> {
-        let body = self.body;
-        Pose {
-            position: [body.x(), body.y(), body.z()],
-            angles: [body.pitch(), body.roll(), body.heading()].map(Angle),
-            parts: self.entrant.pose.parts,
-        }
+        Pose { parts: self.entrant.pose.parts, ..bare_pose(self.body) }
     }
 
-    fn set_pose(&self, Pose { position: [x, y, z], angles: [pitch, roll, yaw], .. }: Pose<'_>) {
-        self.body.set_x(x);
-        self.body.set_y(y);
-        self.body.set_z(z);
+    fn set_pose(&self, Pose { position, angles: [pitch, roll, yaw], .. }: Pose<'_>) {
+        move_to(self.body, position);
         self.body.set_pitch(pitch.0);
         self.body.set_roll(roll.0);
         self.body.set_heading(yaw.0);

@@ -1,46 +1,25 @@
 //! The library, as the interface offers it.
 
+use super::gunnery::Load;
+use super::herc::{bare_pose, move_to};
+use super::rays::{Attack, report_shot};
 use super::{Earthsiege, Entrant, Herc, behaviour};
-use crate::earthsiege::bindings::{Event, Fields, Globals, Intrinsics, NO_PROJECTILE};
-use crate::earthsiege::files::Condition;
+use crate::earthsiege::bindings::{
+    Fields, Globals, Intrinsics, NO_PROJECTILE, NO_SECTION, NO_SLOT, WeaponClass as Class,
+};
+use crate::earthsiege::files::{Condition, Weapon};
 use crate::earthsiege::math::{self, Angle, Frame};
-use crate::earthsiege::{EquipmentSlot, Power, Ray, SectionId, Shot, Side};
+use crate::earthsiege::{EquipmentSlot, Pose, Power, Ray, SectionId, Sections, Side, WeaponClass};
 use crate::{Context, Fault, Ref};
 
 type Result<T = ()> = core::result::Result<T, Fault>;
-
-const SEVERAL_VICTIMS: &str = "one shot struck several HERCs";
 
 fn equipment_slot(slot: u8) -> Result<EquipmentSlot> {
     EquipmentSlot::new(slot).ok_or(Fault::host_value("there is no such slot", slot.into()))
 }
 
-impl<'a, L: AsRef<[Entrant<'a>]>> Earthsiege<'a, L> {
-    /// Offers a ray to every other HERC. Gives the last that it struck, and how far it went.
-    fn cast(
-        &mut self,
-        context: &mut Context<'_>,
-        shooter: Ref,
-        ray: Ray,
-        shot: &Shot,
-    ) -> Result<(Ref, i32)> {
-        let (pool, side) = (context.pool(), Side(context.entity(shooter)?.side().into()));
-        let (mut struck, mut result) = (Ref::NONE, Ok(()));
-        let pairs = self.entrants.as_ref().iter().zip(&mut self.units);
-        let others = pairs.filter(|(_, unit)| unit.body != shooter && pool.is_alive(unit.body));
-        let impact = ray.visit(others, |(entrant, unit), ray| {
-            let (body, battlefield) = (pool.entity(unit.body).ok()?, &mut self.battlefield);
-            let impact = Herc { entrant, body, actor: &mut unit.actor, battlefield }
-                .suffer(context, |victim| victim.ray(ray, shot, side))
-                .inspect_err(|&fault| result = Err(fault))
-                .ok()??;
-            if !core::mem::replace(&mut struck, unit.body).is_none() {
-                context.quirk(SEVERAL_VICTIMS, unit.body);
-            }
-            Some(impact)
-        });
-        result.map(|()| (struck, impact.map_or(ray.reach, |impact| impact.distance)))
-    }
+fn section_id(section: i32) -> Result<SectionId> {
+    SectionId::new(section).ok_or(Fault::host_value("there is no such section", section))
 }
 
 impl<'a, L: AsRef<[Entrant<'a>]>> Intrinsics for Earthsiege<'a, L> {
@@ -60,6 +39,127 @@ impl<'a, L: AsRef<[Entrant<'a>]>> Intrinsics for Earthsiege<'a, L> {
     fn stride(&mut self, _: &mut Context<'_>, heading: u16, length: i32) -> Result<(i32, i32)> {
         let [x, y, _] = Frame::new([0, 0, heading].map(Angle), [0; 3]).rotate([0, length, 0]);
         Ok((x, y))
+    }
+
+    fn angles_toward(&mut self, _: &mut Context<'_>, x: i32, y: i32, z: i32) -> Result<(u16, u16)> {
+        let (pitch, heading) = math::toward([x, y, z]);
+        Ok((pitch.0, heading.0))
+    }
+
+    fn next_draw(&mut self, _: &mut Context<'_>) -> Result<u16> {
+        Ok(self.battlefield.primary.draw())
+    }
+
+    fn skip_draws(&mut self, _: &mut Context<'_>, draws: i32) -> Result {
+        (0..draws.min(u16::MAX.into())).for_each(|_| _ = self.battlefield.primary.draw());
+        Ok(())
+    }
+
+    fn mounted_slot(&mut self, context: &mut Context<'_>, herc: Ref, place: u8) -> Result<i8> {
+        // Several mounts may name one slot, which is still one weapon.
+        let mut seen = Sections::default();
+        let weapons = self.herc(context, herc)?.entrant.chassis.weapons();
+        let found = weapons.filter(|fitted| seen.insert(fitted.slot.section())).nth(place.into());
+        Ok(found.map_or(NO_SLOT as i8, |fitted| fitted.slot.index() as i8))
+    }
+
+    fn weapon_record(
+        &mut self,
+        context: &mut Context<'_>,
+        herc: Ref,
+        slot: u8,
+    ) -> Result<(u8, i32, i32, i16, i16, i16, i16, i16)> {
+        let (fitted, weapon) = self.herc(context, herc)?.entrant.armament(slot)?;
+        let Weapon { minimum_range, range, low, full, magazine, refire, rating, .. } = weapon;
+        let class = match fitted.weapon.class() {
+            WeaponClass::Rounds => Class::ROUNDS,
+            WeaponClass::Energy => Class::ENERGY,
+            WeaponClass::Elf => Class::ELF,
+            WeaponClass::Grenade => Class::GRENADE,
+            WeaponClass::Ecm => Class::ECM,
+        };
+        Ok((class, minimum_range, range, low, full, magazine, refire, rating))
+    }
+
+    fn weapon_load(&mut self, context: &mut Context<'_>, herc: Ref, slot: u8) -> Result<Load> {
+        self.herc(context, herc)?.entrant.load(slot)
+    }
+
+    fn muzzle_placement(
+        &mut self,
+        context: &mut Context<'_>,
+        herc: Ref,
+        slot: u8,
+        distance: i32,
+        barrel: i8,
+    ) -> Result<(i32, i32, i32, u16, u16, u16)> {
+        let frame = self.herc(context, herc)?.muzzle(slot, distance, barrel)?;
+        let ([x, y, z], [pitch, roll, heading]) = (frame.origin, frame.angles());
+        Ok((x, y, z, pitch.0, roll.0, heading.0))
+    }
+
+    fn cast_beam(
+        &mut self,
+        context: &mut Context<'_>,
+        herc: Ref,
+        slot: u8,
+        distance: i32,
+        power: i16,
+    ) -> Result<(Ref, i32)> {
+        self.beam(context, herc, slot, distance, power)
+    }
+
+    fn fly_ray(
+        &mut self,
+        context: &mut Context<'_>,
+        projectile: Ref,
+        owner: Ref,
+        number: i16,
+        power: i16,
+        reach: i32,
+        radius: i16,
+    ) -> Result<(bool, Ref)> {
+        let body = context.entity(projectile)?;
+        let attack = self.attack_of(body, owner, number, power)?;
+        let mut ray = Ray { frame: bare_pose(body).placement(), reach, radius };
+        let (has_struck, victim) = self.hand_over(context, &attack, &mut ray)?;
+        if has_struck {
+            report_shot(context, owner, victim, &ray);
+        }
+        move_to(body, ray.end());
+        Ok((has_struck, victim))
+    }
+
+    fn section_ahead(&mut self, context: &mut Context<'_>, rocket: Ref, target: Ref) -> Result<i8> {
+        let Pose { position, angles: [nose, ..], .. } = bare_pose(context.entity(rocket)?);
+        let found = self.herc(context, target).ok().and_then(|herc| {
+            herc.entrant.chassis.section_ahead(&herc.pose(), herc.actor.present, position, nose)
+        });
+        Ok(found.map_or(NO_SECTION as i8, |section| section.index() as i8))
+    }
+
+    fn section_position(
+        &mut self,
+        context: &mut Context<'_>,
+        actor: Ref,
+        section: i8,
+    ) -> Result<(i32, i32, i32)> {
+        if section == NO_SECTION as i8 {
+            return Ok(bare_pose(context.entity(actor)?).position.into());
+        }
+        let (herc, section) = (self.herc(context, actor)?, section_id(section.into())?);
+        Ok(herc.entrant.chassis.section_position(&herc.pose(), section).into())
+    }
+
+    fn switch_radar(&mut self, context: &mut Context<'_>, herc: Ref, on: bool) -> Result {
+        let Herc { body, actor, .. } = self.herc(context, herc)?;
+        actor.detectable = on && actor.ecm_timer == 0;
+        body.set_detectable(actor.detectable);
+        Ok(())
+    }
+
+    fn power_budget(&mut self, context: &mut Context<'_>, herc: Ref) -> Result<i32> {
+        Ok(self.herc(context, herc)?.actor.power_budget(context.world().ratio()))
     }
 
     fn projectile_of(&mut self, context: &mut Context<'_>, herc: Ref, slot: u8) -> Result<i16> {
@@ -96,22 +196,18 @@ impl<'a, L: AsRef<[Entrant<'a>]>> Intrinsics for Earthsiege<'a, L> {
         heading: u16,
         reach: i32,
     ) -> Result<Ref> {
-        let projectiles = self.herc(context, shooter)?.entrant.weapons.projectiles;
-        let found = usize::try_from(projectile).ok().and_then(|index| projectiles.get(index));
-        let shot =
-            found.ok_or(Fault::host_value("there is no such projectile", projectile.into()))?;
+        let herc = self.herc(context, shooter)?;
+        let shot = herc.entrant.projectile(projectile)?.into();
+        let attack = Attack { shooter, side: Side(herc.body.side().into()), shot };
         let frame = Frame::new([pitch, 0, heading].map(Angle), [x, y, z]);
-        let ray = Ray { frame, reach, radius: context.world().shot_radius() };
-        let (victim, distance) = self.cast(context, shooter, ray, &shot.into())?;
-        let [to_x, to_y, to_z] = frame.place([0, distance, 0]);
-        Event::Shot { shooter, victim, from_x: x, from_y: y, from_z: z, to_x, to_y, to_z }
-            .emit(context);
+        let mut ray = Ray { frame, reach, radius: context.world().shot_radius() };
+        let victim = self.cast(context, &attack, &mut ray)?;
+        report_shot(context, shooter, victim, &ray);
         Ok(victim)
     }
 
     fn hit(&mut self, context: &mut Context<'_>, herc: Ref, section: u8, amount: i16) -> Result {
-        let section = SectionId::new(section)
-            .ok_or(Fault::host_value("there is no such section", section.into()))?;
+        let section = section_id(section.into())?;
         self.herc(context, herc)?.suffer(context, |victim| victim.hit(section, amount))
     }
 

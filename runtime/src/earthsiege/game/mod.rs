@@ -2,8 +2,10 @@
 
 mod behaviour;
 mod entrant;
+mod gunnery;
 mod herc;
 mod intrinsics;
+mod rays;
 mod relay;
 
 pub use entrant::Entrant;

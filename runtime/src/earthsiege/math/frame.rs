@@ -85,6 +85,17 @@ impl Frame {
         Self { axes, origin: outer.place(self.origin) }
     }
 
+    /// Its pitch, roll and yaw.
+    pub fn angles(&self) -> [Angle; 3] {
+        let [[_, _, right_z], [_, _, ahead_z], [_, _, up_z]] = self.axes;
+        let roll = if ahead_z.unsigned_abs() >= VERTICAL {
+            Angle(0)
+        } else {
+            bearing(up_z.into(), -i32::from(right_z))
+        };
+        [Angle::from_sine(ahead_z), roll, self.heading()]
+    }
+
     /// The yaw at which it faces.
     pub fn heading(&self) -> Angle {
         let [[right_x, right_y, _], [ahead_x, ahead_y, ahead_z], _] = self.axes;

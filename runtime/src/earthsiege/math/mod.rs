@@ -32,7 +32,17 @@ pub fn length(vector: Vector) -> i32 {
     high.wrapping_add((middle >> 2) + (middle >> 4) + (middle >> 5) + (low >> 2))
 }
 
+/// The way from one point to another.
+pub fn displacement([from_x, from_y, from_z]: Vector, [x, y, z]: Vector) -> Vector {
+    [x.wrapping_sub(from_x), y.wrapping_sub(from_y), z.wrapping_sub(from_z)]
+}
+
 /// The [`length`] between two points.
-pub fn distance([x, y, z]: Vector, [from_x, from_y, from_z]: Vector) -> i32 {
-    length([x.wrapping_sub(from_x), y.wrapping_sub(from_y), z.wrapping_sub(from_z)])
+pub fn distance(to: Vector, from: Vector) -> i32 {
+    length(displacement(from, to))
+}
+
+/// The pitch and the yaw in which a vector points.
+pub fn toward([x, y, z]: Vector) -> (Angle, Angle) {
+    (bearing(planar_length(x, y), z), bearing(x, y) - Angle::QUARTER_TURN)
 }

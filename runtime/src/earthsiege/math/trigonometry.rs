@@ -1,4 +1,4 @@
-//! Cosine and arctangent, from tables that the compiler works out in integers.
+//! Cosine, arcsine and arctangent, from tables that the compiler works out in integers.
 
 #![allow(clippy::indexing_slicing, reason = "every index is reduced to its table's range")]
 
@@ -9,11 +9,16 @@ const PRECISION: u32 = 60;
 const PI: i128 = 0x3243_F6A8_885A_308D;
 const QUARTER_STEPS: usize = 1024;
 const SLOPE_STEPS: usize = 512;
+const SINE_STEPS: usize = 4096;
+/// Up to this sine, the table of arcsines has an entry for every eighth step.
+const COARSE_LIMIT: usize = 3584;
+const COARSE_SINES: usize = COARSE_LIMIT / 8;
 /// Where the original's cosine table is one above the nearest value.
 const ROUNDED_UP: [usize; 4] = [477, 656, 886, 906];
 
 static COSINES: [i16; QUARTER_STEPS + 1] = cosines();
 static ARCTANGENTS: [i16; SLOPE_STEPS + 1] = arctangents();
+static ARCSINES: [i16; COARSE_SINES + SINE_STEPS - COARSE_LIMIT + 1] = arcsines();
 
 /// A quarter turn of the cosine in Q14, by Taylor's series.
 const fn cosines() -> [i16; QUARTER_STEPS + 1] {
@@ -58,12 +63,48 @@ const fn arctangents() -> [i16; SLOPE_STEPS + 1] {
     table
 }
 
+/// The angles of the sines from 0 to 1, rounded down, found by turning a unit vector one unit at a time.
+const fn arcsines() -> [i16; COARSE_SINES + SINE_STEPS - COARSE_LIMIT + 1] {
+    const ONE: i128 = 1 << PRECISION;
+    let unit = PI / 32768;
+    let square = (unit * unit) >> PRECISION;
+    let unit_cos = ONE - square / 2 + ((square * square) >> PRECISION) / 24;
+    let unit_sin = unit - ((unit * square) >> PRECISION) / 6;
+
+    let mut table = [Angle::QUARTER_TURN.0 as i16; _];
+    // The vector is always one unit past `angle`.
+    let (mut angle, mut cos, mut sin) = (0, unit_cos, unit_sin);
+    let mut index = 0;
+    while index < COARSE_SINES + SINE_STEPS - COARSE_LIMIT {
+        let step =
+            if index < COARSE_SINES { 8 * index } else { index - COARSE_SINES + COARSE_LIMIT };
+        while sin <= ONE / SINE_STEPS as i128 * step as i128 {
+            (cos, sin) = (
+                (cos * unit_cos - sin * unit_sin) >> PRECISION,
+                (sin * unit_cos + cos * unit_sin) >> PRECISION,
+            );
+            angle += 1;
+        }
+        table[index] = angle;
+        index += 1;
+    }
+    table
+}
+
 /// An angle, at 65536 to a turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Angle(pub u16);
 
 impl Angle {
-    const QUARTER_TURN: Self = Self(16384);
+    pub(super) const QUARTER_TURN: Self = Self(16384);
+
+    /// The angle with this sine in Q14. The table's steps are inferred.
+    pub fn from_sine(sine: i16) -> Self {
+        let step = ((usize::from(sine.unsigned_abs()) + 2) >> 2).min(SINE_STEPS);
+        let index =
+            if step <= COARSE_LIMIT { (step + 4) >> 3 } else { step - COARSE_LIMIT + COARSE_SINES };
+        Self((ARCSINES[index] * sine.signum()) as u16)
+    }
 
     /// The cosine in Q14. Ties round upward, so an angle and its negation can differ.
     pub fn cos(self) -> i16 {

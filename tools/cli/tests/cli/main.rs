@@ -14,6 +14,7 @@ mod demo;
 mod diff;
 mod diff_by_key;
 mod earthsiege;
+mod earthsiege_weapons;
 mod encodings;
 mod exports;
 mod faults;

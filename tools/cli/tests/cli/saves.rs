@@ -132,11 +132,10 @@ fn version_2_opens_with_its_source() {
 }
 
 /// The first release took each of these in frame 50. They still play as they did then.
-const UNCHANGED: [&str; 10] = [
+const UNCHANGED: [&str; 9] = [
     "boss-volley",
     "boss-volley-immune",
     "cannonball",
-    "duel",
     "football",
     "fountain",
     "fountain-full",
@@ -180,6 +179,17 @@ fn version_1_of_a_bundled_scenario_opens_by_name_and_ends_as_if_it_had_never_sto
 fn version_1_of_the_mech_fight_is_still_won() {
     let summary = resume_released(&Sandbox::new(), "mech-fight", "mech-fight");
     assert_eq!(summary["outcome"], "won");
+}
+
+/// The first release's weapons had no rounds to count, so they are loaded as it resumes.
+#[test]
+fn version_1_of_the_duel_keeps_its_damage_and_fights_on() {
+    let sandbox = Sandbox::new();
+    let next = resume_released(&sandbox, "duel", "duel --frames 51");
+    let received = [0, 1].map(|herc| next["tables"]["damage"][herc]["received"].clone());
+    assert_eq!(received, [8791, 5430]);
+    let last = resume_released(&sandbox, "duel", "duel --check");
+    assert_eq!(last["tables"]["salvage"][0]["side"], last["globals"]["losing_side"]);
 }
 
 /// The first release lost turns, and won in this frame.

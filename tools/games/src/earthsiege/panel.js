@@ -5,6 +5,9 @@ import { ANY, angleOf, kindOf, percent, SIDE_COLOURS } from "games";
 
 /** The kind of its fighting machine. */
 const MACHINE = 0x100;
+const [BULLET, ROCKET, BEAM_PICTURE] = [0x200, 0x201, 0x202];
+/** @type {Record<number, number>} */
+const PROJECTILE_RADII = { [BULLET]: 80, [ROCKET]: 200 };
 const LEG_SECTIONS = ["upper leg", "lower leg", "foot", "rear upper", "rear lower", "rear foot"];
 /** @param {string} part @returns {string[]} */
 const pair = (part) => [`L ${part}`, `R ${part}`];
@@ -20,10 +23,10 @@ const [SECTION_COUNT, DESTROYED_GRADE, RATIO_A_SECOND, HERC_RADIUS] = [28, 256, 
 /** @type {Game} */
 export const GAME = {
   ...ANY,
-  isDrawn: (playback, slot) => kindOf(playback, slot) >= MACHINE,
+  isDrawn: (playback, slot) => kindOf(playback, slot) >= MACHINE && kindOf(playback, slot) !== BEAM_PICTURE,
   framesASecond: (playback) => RATIO_A_SECOND / Math.max(playback.global("ratio"), 1),
   tint: (playback, slot) => SIDE_COLOURS[playback.field(slot, "side") % 2],
-  radius: () => HERC_RADIUS,
+  radius: (playback, slot) => PROJECTILE_RADII[kindOf(playback, slot)] ?? HERC_RADIUS,
   heading: (playback, slot) => -angleOf(playback, slot),
   beams: (playback) => playback.events("shot", ["from_x", "from_y", "to_x", "to_y"]),
   title: "Shields and section damage",
