@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use camwheel_runtime::earthsiege::{Battlefield, WeaponId, files::*};
+use camwheel_runtime::earthsiege::{Battlefield, PartId, PoseError, RestPose, WeaponId, files::*};
 
 const SECTION_BYTES: usize = 8;
 
@@ -42,12 +42,30 @@ fn debris(bytes: &[u8]) -> Result<(), FileError> {
     Ok(())
 }
 
+fn shape(bytes: &[u8]) -> Result<(), FileError> {
+    let shape = Shape::parse(bytes)?;
+    assert_eq!(Shape::cells_of(bytes, 0)?.len(), shape.cells.len());
+    let mut profile = Profile::parse(&[0; Profile::SIZE])?;
+    for sequences in [[-1; 3], [0, 1, 2]] {
+        profile.rest_sequences = sequences;
+        let Ok(rest) = RestPose::new(shape, &profile) else { continue };
+        for id in (0..16).map(PartId) {
+            assert_eq!(rest.part(id) == Err(PoseError::NoSuchPart(id)), shape.node_of(id).is_none());
+        }
+    }
+    Ok(())
+}
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let outcomes = [
         archive(bytes),
         damage(bytes),
         collision(bytes),
         debris(bytes),
+        shape(bytes),
+        Shape::cells_of(bytes, 4).map(drop),
+        Bullets::parse(bytes).map(|_| assert_eq!(bytes.len() % 10, 2)),
+        Rockets::parse(bytes).map(|_| assert_eq!(bytes.len() % 14, 2)),
         Mounts::parse(bytes)
             .map(|file| assert_eq!(2 + 26 * file.mounts.iter().count(), bytes.len())),
         Profile::parse(bytes).map(|_| assert_eq!(bytes.len(), Profile::SIZE)),

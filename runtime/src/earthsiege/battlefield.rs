@@ -1,13 +1,15 @@
 //! What all actors share: the generators, and the effects that draw from them.
 
 use super::{
-    Event, Listener, PartId, Random,
+    Effects, Event, Listener, PartId, Random, Sight,
     files::{Debris, DebrisGroup, FileError, Reason},
     math::{Angle, Vector},
 };
 
 const ELEVATION_RANGE: i16 = 24000;
 const LOWEST_ELEVATION: i16 = -10000;
+/// Set in the stored room for smoke, if timed effects come next.
+const EFFECTS_FOLLOW: i32 = 1 << 8;
 
 /// The groups of `DEBRIS.DAT` that combat uses.
 #[derive(Clone, Copy)]
@@ -19,7 +21,8 @@ pub(super) enum Burst {
 
 /// The generators, the room in the effect pools and the debris groups.
 ///
-/// An effect takes a slot and only the host frees one. A full pool changes the random stream.
+/// An effect takes a slot, and a full pool changes the random stream. The host frees slots itself, or has them
+/// [timed](Self::time_effects).
 #[derive(Clone, Debug)]
 pub struct Battlefield<'a> {
     /// Serves every draw but one.
@@ -28,14 +31,15 @@ pub struct Battlefield<'a> {
     pub secondary: Random,
     free_explosions: u8,
     free_smoke: u8,
+    effects: Option<Effects>,
     bursts: [DebrisGroup<'a>; 3],
 }
 
 impl<'a> Battlefield<'a> {
     /// The size of the pool of explosions.
-    pub const EXPLOSION_SLOTS: u8 = 40;
+    pub const EXPLOSION_SLOTS: u8 = Effects::EXPLOSIONS as u8;
     /// The size of the pool of smoke.
-    pub const SMOKE_SLOTS: u8 = 20;
+    pub const SMOKE_SLOTS: u8 = Effects::SMOKE as u8;
 
     /// As a mission starts. Debris without groups 1 to 3 is refused.
     pub fn new(debris: Debris<'a>) -> Result<Self, FileError> {
@@ -49,6 +53,7 @@ impl<'a> Battlefield<'a> {
             secondary: Random::new(0),
             free_explosions: Self::EXPLOSION_SLOTS,
             free_smoke: Self::SMOKE_SLOTS,
+            effects: None,
             bursts: [group(Burst::Graze)?, group(Burst::Armour)?, group(Burst::Detachment)?],
         })
     }
@@ -73,30 +78,63 @@ impl<'a> Battlefield<'a> {
         self.free_smoke = slots.min(Self::SMOKE_SLOTS);
     }
 
+    /// From now on effects are kept, and [`pass_time`](Self::pass_time) ends them as the original does.
+    pub fn time_effects(&mut self) {
+        self.effects.get_or_insert(Effects::NONE);
+    }
+
+    /// The effects that are under way, if they are timed.
+    pub fn effects(&self) -> Option<&Effects> {
+        self.effects.as_ref()
+    }
+
+    /// The same, to change.
+    pub fn effects_mut(&mut self) -> Option<&mut Effects> {
+        self.effects.as_mut()
+    }
+
+    /// Runs timed effects for a frame, and frees the slots of those that end.
+    pub fn pass_time(&mut self, ratio: i16, show: impl FnMut(Sight)) {
+        if let Some(effects) = &mut self.effects {
+            effects.pass_time(ratio, show);
+            (self.free_explosions, self.free_smoke) = effects.room();
+        }
+    }
+
     /// Hands over all that changes.
     pub fn encode(&self, write: &mut impl FnMut(i32)) {
         self.primary.encode(write);
         self.secondary.encode(write);
         write(self.free_explosions.into());
-        write(self.free_smoke.into());
+        write(i32::from(self.free_smoke) | if self.effects.is_some() { EFFECTS_FOLLOW } else { 0 });
+        self.effects.iter().for_each(|effects| effects.encode(write));
     }
 
     /// This battlefield in the state that [`encode`](Self::encode) handed over, if that is what comes next.
     pub fn decode(&self, words: &mut impl Iterator<Item = i32>) -> Option<Self> {
         let (primary, secondary) = (Random::decode(words)?, Random::decode(words)?);
-        let mut room = |size: u8| u8::try_from(words.next()?).ok().filter(|&free| free <= size);
-        let (free_explosions, free_smoke) =
-            (room(Self::EXPLOSION_SLOTS)?, room(Self::SMOKE_SLOTS)?);
-        Some(Self { primary, secondary, free_explosions, free_smoke, bursts: self.bursts })
+        let (explosions, smoke) = (words.next()?, words.next()?);
+        let room = |word: i32, size: u8| u8::try_from(word).ok().filter(|&free| free <= size);
+        let free_explosions = room(explosions, Self::EXPLOSION_SLOTS)?;
+        let free_smoke = room(smoke & !EFFECTS_FOLLOW, Self::SMOKE_SLOTS)?;
+        let effects =
+            if smoke & EFFECTS_FOLLOW == 0 { None } else { Some(Effects::decode(words)?) };
+        Some(Self { primary, secondary, free_explosions, free_smoke, effects, bursts: self.bursts })
     }
 
     pub(super) fn explode(&mut self, id: i16, at: Vector, listener: &mut impl Listener) {
         let roll = take_slot(&mut self.free_explosions).then(|| Angle(self.primary.draw()));
+        if let Some((effects, _)) = self.effects.as_mut().zip(roll) {
+            effects.add_explosion(id);
+        }
         listener.event(Event::Explosion { id, roll, at });
     }
 
     pub(super) fn smoke(&mut self, part: PartId, offset: [i16; 3], listener: &mut impl Listener) {
         let variant = take_slot(&mut self.free_smoke).then(|| (self.secondary.draw() & 3) as u8);
+        if let Some((effects, _)) = self.effects.as_mut().zip(variant) {
+            effects.add_smoke(part, offset);
+        }
         listener.event(Event::Smoke { variant, part, offset });
     }
 

@@ -610,6 +610,18 @@ mod generated {
         fn set_torso_yaw_limit(self, value: i16) {
             self.into().set(runtime::Field::linked(66, runtime::Link::at(35)), value);
         }
+
+        /// The number of its group in the scenario, or 0.
+        #[inline(always)]
+        fn credit_group(self) -> u8 {
+            self.into().get(runtime::Field::linked(67, runtime::Link::at(36)))
+        }
+
+        /// Sets the field `credit_group`.
+        #[inline(always)]
+        fn set_credit_group(self, value: u8) {
+            self.into().set(runtime::Field::linked(67, runtime::Link::at(36)), value);
+        }
     }
 
     impl<'a> Fields<'a> for Entity<'a> {}
@@ -619,79 +631,85 @@ mod generated {
         /// This frame's length: 256 is about a tenth of a second. The game keeps it from 64 to 450.
         #[inline(always)]
         fn ratio(self) -> i16 {
-            self.into().get(runtime::Global::linked(0, runtime::Link::at(39), &[]))
+            self.into().get(runtime::Global::linked(0, runtime::Link::at(42), &[]))
         }
 
         /// Sets the input `ratio`, before a frame.
         #[inline(always)]
         fn set_ratio(self, value: i16) {
-            self.into().set(runtime::Global::linked(0, runtime::Link::at(39), &[]), value);
+            self.into().set(runtime::Global::linked(0, runtime::Link::at(42), &[]), value);
         }
 
         /// 0 to 3. The lower it is, the harder side 0's shots strike.
         #[inline(always)]
         fn difficulty(self) -> u8 {
-            self.into().get(runtime::Global::linked(1, runtime::Link::at(42), &[3]))
+            self.into().get(runtime::Global::linked(1, runtime::Link::at(45), &[3]))
         }
 
         /// Sets the param `difficulty`, before `start`.
         #[inline(always)]
         fn set_difficulty(self, value: u8) {
-            self.into().set(runtime::Global::linked(1, runtime::Link::at(42), &[3]), value);
+            self.into().set(runtime::Global::linked(1, runtime::Link::at(45), &[3]), value);
         }
 
         /// How much wider than a line the ray of `shoot` is. Modelled.
         #[inline(always)]
         fn shot_radius(self) -> i16 {
-            self.into().get(runtime::Global::linked(2, runtime::Link::at(43), &[20]))
+            self.into().get(runtime::Global::linked(2, runtime::Link::at(46), &[20]))
         }
 
         /// Sets the param `shot_radius`, before `start`.
         #[inline(always)]
         fn set_shot_radius(self, value: i16) {
-            self.into().set(runtime::Global::linked(2, runtime::Link::at(43), &[20]), value);
+            self.into().set(runtime::Global::linked(2, runtime::Link::at(46), &[20]), value);
         }
 
         /// Shots and blasts do the player's body no harm.
         #[inline(always)]
         fn invulnerable(self) -> bool {
-            self.into().get(runtime::Global::linked(3, runtime::Link::at(40), &[]))
+            self.into().get(runtime::Global::linked(3, runtime::Link::at(43), &[]))
         }
 
         /// Sets the option `invulnerable`, before `start`.
         #[inline(always)]
         fn set_invulnerable(self, value: bool) {
-            self.into().set(runtime::Global::linked(3, runtime::Link::at(40), &[]), value);
+            self.into().set(runtime::Global::linked(3, runtime::Link::at(43), &[]), value);
         }
 
         /// Plays as at difficulty 3, and cancels `invulnerable`.
         #[inline(always)]
         fn difficulty_override(self) -> bool {
-            self.into().get(runtime::Global::linked(4, runtime::Link::at(41), &[]))
+            self.into().get(runtime::Global::linked(4, runtime::Link::at(44), &[]))
         }
 
         /// Sets the option `difficulty_override`, before `start`.
         #[inline(always)]
         fn set_difficulty_override(self, value: bool) {
-            self.into().set(runtime::Global::linked(4, runtime::Link::at(41), &[]), value);
+            self.into().set(runtime::Global::linked(4, runtime::Link::at(44), &[]), value);
         }
 
         /// Spreads the moments at which actors reconsider.
         #[inline(always)]
         fn stagger(self) -> u16 {
-            self.into().get(runtime::Global::linked(5, runtime::Link::at(36), &[]))
+            self.into().get(runtime::Global::linked(5, runtime::Link::at(37), &[]))
         }
 
         /// Sets the global `stagger`.
         #[inline(always)]
         fn set_stagger(self, value: u16) {
-            self.into().set(runtime::Global::linked(5, runtime::Link::at(36), &[]), value);
+            self.into().set(runtime::Global::linked(5, runtime::Link::at(37), &[]), value);
         }
 
         /// A HERC's saved percentages: 13 of armour, 10 of internals and 10 of equipment.
         #[inline(always)]
         fn roster_entry(self) -> runtime::Array<'a, i16> {
-            self.into().array(runtime::Global::linked(6, runtime::Link::at(37), &[]), 33)
+            self.into().array(runtime::Global::linked(6, runtime::Link::at(38), &[]), 33)
+        }
+
+        /// What the scenario counts as HERCs and their groups are put out of action. How many there are is ours.
+        #[inline(always)]
+        fn mission_counters(self) -> runtime::Array<'a, i16> {
+            self.into().array(runtime::Global::linked(39, runtime::Link::at(40), &[]), 16)
         }
     }
 
@@ -1268,6 +1286,46 @@ mod generated {
             /// Its `behaviour`.
             behaviour: u8,
         },
+        /// A smoking stump has left a puff, which stays where it is.
+        SmokePuff {
+            /// Its `herc`.
+            herc: Ref,
+            /// Its `x`.
+            x: i32,
+            /// Its `y`.
+            y: i32,
+            /// Its `z`.
+            z: i32,
+        },
+        /// A weapon that was knocked off has flown on to here.
+        WeaponTumbled {
+            /// Its `weapon`.
+            weapon: u8,
+            /// Its `x`.
+            x: i32,
+            /// Its `y`.
+            y: i32,
+            /// Its `z`.
+            z: i32,
+            /// Its `pitch`.
+            pitch: u16,
+        },
+        /// It has come to rest.
+        WeaponLanded {
+            /// Its `weapon`.
+            weapon: u8,
+            /// Its `x`.
+            x: i32,
+            /// Its `y`.
+            y: i32,
+        },
+        /// The last HERC of a group has been disabled or killed.
+        GroupDefeated {
+            /// Its `group`.
+            group: u8,
+            /// Its `last`.
+            last: Ref,
+        },
     }
 
     impl Event {
@@ -1324,6 +1382,28 @@ mod generated {
                     actor: Word::from_word(actor),
                     behaviour: Word::from_word(behaviour),
                 }),
+                (12, &[herc, x, y, z]) => Some(Self::SmokePuff {
+                    herc: Word::from_word(herc),
+                    x: Word::from_word(x),
+                    y: Word::from_word(y),
+                    z: Word::from_word(z),
+                }),
+                (13, &[weapon, x, y, z, pitch]) => Some(Self::WeaponTumbled {
+                    weapon: Word::from_word(weapon),
+                    x: Word::from_word(x),
+                    y: Word::from_word(y),
+                    z: Word::from_word(z),
+                    pitch: Word::from_word(pitch),
+                }),
+                (14, &[weapon, x, y]) => Some(Self::WeaponLanded {
+                    weapon: Word::from_word(weapon),
+                    x: Word::from_word(x),
+                    y: Word::from_word(y),
+                }),
+                (15, &[group, last]) => Some(Self::GroupDefeated {
+                    group: Word::from_word(group),
+                    last: Word::from_word(last),
+                }),
                 _ => None,
             }
         }
@@ -1331,7 +1411,7 @@ mod generated {
         /// Emits it, as a program would. Nobody hears of one that the program lacks.
         pub fn emit(self, context: &mut Context<'_>) {
             match self {
-                Self::Shot { shooter, victim, from_x, from_y, from_z, to_x, to_y, to_z } => context.emit_linked(runtime::EventId(0), runtime::Link::at(44), &[
+                Self::Shot { shooter, victim, from_x, from_y, from_z, to_x, to_y, to_z } => context.emit_linked(runtime::EventId(0), runtime::Link::at(47), &[
                     shooter.to_word(),
                     victim.to_word(),
                     from_x.to_word(),
@@ -1341,49 +1421,71 @@ mod generated {
                     to_y.to_word(),
                     to_z.to_word(),
                 ]),
-                Self::SectionHit { herc, section, amount } => context.emit_linked(runtime::EventId(1), runtime::Link::at(45), &[
+                Self::SectionHit { herc, section, amount } => context.emit_linked(runtime::EventId(1), runtime::Link::at(48), &[
                     herc.to_word(),
                     section.to_word(),
                     amount.to_word(),
                 ]),
-                Self::Detached { herc, section } => context.emit_linked(runtime::EventId(2), runtime::Link::at(46), &[
+                Self::Detached { herc, section } => context.emit_linked(runtime::EventId(2), runtime::Link::at(49), &[
                     herc.to_word(),
                     section.to_word(),
                 ]),
-                Self::Injured { herc, raised } => context.emit_linked(runtime::EventId(3), runtime::Link::at(47), &[
+                Self::Injured { herc, raised } => context.emit_linked(runtime::EventId(3), runtime::Link::at(50), &[
                     herc.to_word(),
                     raised.to_word(),
                 ]),
-                Self::Explosion { id, x, y, z } => context.emit_linked(runtime::EventId(4), runtime::Link::at(48), &[
+                Self::Explosion { id, x, y, z } => context.emit_linked(runtime::EventId(4), runtime::Link::at(51), &[
                     id.to_word(),
                     x.to_word(),
                     y.to_word(),
                     z.to_word(),
                 ]),
-                Self::Debris { group, x, y, z } => context.emit_linked(runtime::EventId(5), runtime::Link::at(49), &[
+                Self::Debris { group, x, y, z } => context.emit_linked(runtime::EventId(5), runtime::Link::at(52), &[
                     group.to_word(),
                     x.to_word(),
                     y.to_word(),
                     z.to_word(),
                 ]),
-                Self::Smoke { herc } => context.emit_linked(runtime::EventId(6), runtime::Link::at(50), &[
+                Self::Smoke { herc } => context.emit_linked(runtime::EventId(6), runtime::Link::at(53), &[
                     herc.to_word(),
                 ]),
-                Self::WeaponEjected { herc, slot } => context.emit_linked(runtime::EventId(7), runtime::Link::at(51), &[
+                Self::WeaponEjected { herc, slot } => context.emit_linked(runtime::EventId(7), runtime::Link::at(54), &[
                     herc.to_word(),
                     slot.to_word(),
                 ]),
-                Self::Salvage { weapon, percent } => context.emit_linked(runtime::EventId(8), runtime::Link::at(52), &[
+                Self::Salvage { weapon, percent } => context.emit_linked(runtime::EventId(8), runtime::Link::at(55), &[
                     weapon.to_word(),
                     percent.to_word(),
                 ]),
-                Self::ShieldWarning => context.emit_linked(runtime::EventId(9), runtime::Link::at(53), &[]),
-                Self::CockpitHit { section } => context.emit_linked(runtime::EventId(10), runtime::Link::at(54), &[
+                Self::ShieldWarning => context.emit_linked(runtime::EventId(9), runtime::Link::at(56), &[]),
+                Self::CockpitHit { section } => context.emit_linked(runtime::EventId(10), runtime::Link::at(57), &[
                     section.to_word(),
                 ]),
-                Self::Entered { actor, behaviour } => context.emit_linked(runtime::EventId(11), runtime::Link::at(55), &[
+                Self::Entered { actor, behaviour } => context.emit_linked(runtime::EventId(11), runtime::Link::at(58), &[
                     actor.to_word(),
                     behaviour.to_word(),
+                ]),
+                Self::SmokePuff { herc, x, y, z } => context.emit_linked(runtime::EventId(12), runtime::Link::at(59), &[
+                    herc.to_word(),
+                    x.to_word(),
+                    y.to_word(),
+                    z.to_word(),
+                ]),
+                Self::WeaponTumbled { weapon, x, y, z, pitch } => context.emit_linked(runtime::EventId(13), runtime::Link::at(60), &[
+                    weapon.to_word(),
+                    x.to_word(),
+                    y.to_word(),
+                    z.to_word(),
+                    pitch.to_word(),
+                ]),
+                Self::WeaponLanded { weapon, x, y } => context.emit_linked(runtime::EventId(14), runtime::Link::at(61), &[
+                    weapon.to_word(),
+                    x.to_word(),
+                    y.to_word(),
+                ]),
+                Self::GroupDefeated { group, last } => context.emit_linked(runtime::EventId(15), runtime::Link::at(62), &[
+                    group.to_word(),
+                    last.to_word(),
                 ]),
             }
         }
@@ -1427,8 +1529,10 @@ mod generated {
             Symbol::variable(Class::Field, 64, "collapsed", "bool", Type::Bool, 1),
             Symbol::variable(Class::Field, 65, "legs", "i16", Type::I16, 1),
             Symbol::variable(Class::Field, 66, "torso_yaw_limit", "i16", Type::I16, 1),
+            Symbol::variable(Class::Field, 67, "credit_group", "u8", Type::U8, 1),
             Symbol::variable(Class::Global, 5, "stagger", "u16", Type::U16, 1),
             Symbol::variable(Class::Global, 6, "roster_entry", "[i16; 33]", Type::I16, 33),
+            Symbol::variable(Class::Global, 39, "mission_counters", "[i16; 16]", Type::I16, 16),
             Symbol::variable(Class::Input, 0, "ratio", "i16", Type::I16, 1),
             Symbol::variable(Class::Option, 3, "invulnerable", "bool", Type::Bool, 1),
             Symbol::variable(Class::Option, 4, "difficulty_override", "bool", Type::Bool, 1),
@@ -1446,6 +1550,10 @@ mod generated {
             Symbol::item(Class::Event, 9, "shield_warning", "()"),
             Symbol::item(Class::Event, 10, "cockpit_hit", "(section: u8)"),
             Symbol::item(Class::Event, 11, "entered", "(actor: ref, behaviour: u8)"),
+            Symbol::item(Class::Event, 12, "smoke_puff", "(herc: ref, x: i32, y: i32, z: i32)"),
+            Symbol::item(Class::Event, 13, "weapon_tumbled", "(weapon: u8, x: i32, y: i32, z: i32, pitch: u16)"),
+            Symbol::item(Class::Event, 14, "weapon_landed", "(weapon: u8, x: i32, y: i32)"),
+            Symbol::item(Class::Event, 15, "group_defeated", "(group: u8, last: ref)"),
             Symbol::item(Class::Intrinsic, 0, "enter", "(actor: ref, behaviour: u8)"),
             Symbol::item(Class::Intrinsic, 1, "heading_of", "(x: i32, y: i32) -> (u16)"),
             Symbol::item(Class::Intrinsic, 2, "length", "(x: i32, y: i32, z: i32) -> (i32)"),
@@ -1551,43 +1659,55 @@ mod generated {
         pub const LEGS: runtime::Link = runtime::Link::at(34);
         /// The field `torso_yaw_limit`.
         pub const TORSO_YAW_LIMIT: runtime::Link = runtime::Link::at(35);
+        /// The field `credit_group`.
+        pub const CREDIT_GROUP: runtime::Link = runtime::Link::at(36);
         /// The global `stagger`.
-        pub const STAGGER: runtime::Link = runtime::Link::at(36);
+        pub const STAGGER: runtime::Link = runtime::Link::at(37);
         /// The global `roster_entry`.
-        pub const ROSTER_ENTRY: runtime::Link = runtime::Link::at(37);
+        pub const ROSTER_ENTRY: runtime::Link = runtime::Link::at(38);
+        /// The global `mission_counters`.
+        pub const MISSION_COUNTERS: runtime::Link = runtime::Link::at(40);
         /// The input `ratio`.
-        pub const RATIO: runtime::Link = runtime::Link::at(39);
+        pub const RATIO: runtime::Link = runtime::Link::at(42);
         /// The option `invulnerable`.
-        pub const INVULNERABLE: runtime::Link = runtime::Link::at(40);
+        pub const INVULNERABLE: runtime::Link = runtime::Link::at(43);
         /// The option `difficulty_override`.
-        pub const DIFFICULTY_OVERRIDE: runtime::Link = runtime::Link::at(41);
+        pub const DIFFICULTY_OVERRIDE: runtime::Link = runtime::Link::at(44);
         /// The param `difficulty`.
-        pub const DIFFICULTY: runtime::Link = runtime::Link::at(42);
+        pub const DIFFICULTY: runtime::Link = runtime::Link::at(45);
         /// The param `shot_radius`.
-        pub const SHOT_RADIUS: runtime::Link = runtime::Link::at(43);
+        pub const SHOT_RADIUS: runtime::Link = runtime::Link::at(46);
         /// The event `shot`.
-        pub const SHOT: runtime::Link = runtime::Link::at(44);
+        pub const SHOT: runtime::Link = runtime::Link::at(47);
         /// The event `section_hit`.
-        pub const SECTION_HIT: runtime::Link = runtime::Link::at(45);
+        pub const SECTION_HIT: runtime::Link = runtime::Link::at(48);
         /// The event `detached`.
-        pub const DETACHED: runtime::Link = runtime::Link::at(46);
+        pub const DETACHED: runtime::Link = runtime::Link::at(49);
         /// The event `injured`.
-        pub const INJURED: runtime::Link = runtime::Link::at(47);
+        pub const INJURED: runtime::Link = runtime::Link::at(50);
         /// The event `explosion`.
-        pub const EXPLOSION: runtime::Link = runtime::Link::at(48);
+        pub const EXPLOSION: runtime::Link = runtime::Link::at(51);
         /// The event `debris`.
-        pub const DEBRIS: runtime::Link = runtime::Link::at(49);
+        pub const DEBRIS: runtime::Link = runtime::Link::at(52);
         /// The event `smoke`.
-        pub const SMOKE: runtime::Link = runtime::Link::at(50);
+        pub const SMOKE: runtime::Link = runtime::Link::at(53);
         /// The event `weapon_ejected`.
-        pub const WEAPON_EJECTED: runtime::Link = runtime::Link::at(51);
+        pub const WEAPON_EJECTED: runtime::Link = runtime::Link::at(54);
         /// The event `salvage`.
-        pub const SALVAGE: runtime::Link = runtime::Link::at(52);
+        pub const SALVAGE: runtime::Link = runtime::Link::at(55);
         /// The event `shield_warning`.
-        pub const SHIELD_WARNING: runtime::Link = runtime::Link::at(53);
+        pub const SHIELD_WARNING: runtime::Link = runtime::Link::at(56);
         /// The event `cockpit_hit`.
-        pub const COCKPIT_HIT: runtime::Link = runtime::Link::at(54);
+        pub const COCKPIT_HIT: runtime::Link = runtime::Link::at(57);
         /// The event `entered`.
-        pub const ENTERED: runtime::Link = runtime::Link::at(55);
+        pub const ENTERED: runtime::Link = runtime::Link::at(58);
+        /// The event `smoke_puff`.
+        pub const SMOKE_PUFF: runtime::Link = runtime::Link::at(59);
+        /// The event `weapon_tumbled`.
+        pub const WEAPON_TUMBLED: runtime::Link = runtime::Link::at(60);
+        /// The event `weapon_landed`.
+        pub const WEAPON_LANDED: runtime::Link = runtime::Link::at(61);
+        /// The event `group_defeated`.
+        pub const GROUP_DEFEATED: runtime::Link = runtime::Link::at(62);
     }
 }

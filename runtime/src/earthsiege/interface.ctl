@@ -199,6 +199,8 @@ entity {
     legs: i16,
     /// How far its torso turns.
     torso_yaw_limit: i16,
+    /// The number of its group in the scenario, or 0.
+    credit_group: u8,
 }
 
 /// This frame's length: 256 is about a tenth of a second. The game keeps it from 64 to 450.
@@ -218,6 +220,8 @@ option difficulty_override;
 global stagger: u16;
 /// A HERC's saved percentages: 13 of armour, 10 of internals and 10 of equipment.
 global roster_entry: [i16; 33];
+/// What the scenario counts as HERCs and their groups are put out of action. How many there are is ours.
+global mission_counters: [i16; 16];
 
 /// A beam, or a projectile in its last step, has gone between these points. The victim is the nearest HERC that it struck, or none.
 event shot(shooter: ref, victim: ref, from_x: i32, from_y: i32, from_z: i32, to_x: i32, to_y: i32, to_z: i32);
@@ -243,6 +247,14 @@ event shield_warning();
 event cockpit_hit(section: u8);
 /// An actor has entered a behaviour.
 event entered(actor: ref, behaviour: Behaviour);
+/// A smoking stump has left a puff, which stays where it is.
+event smoke_puff(herc: ref, x: i32, y: i32, z: i32);
+/// A weapon that was knocked off has flown on to here.
+event weapon_tumbled(weapon: u8, x: i32, y: i32, z: i32, pitch: u16);
+/// It has come to rest.
+event weapon_landed(weapon: u8, x: i32, y: i32);
+/// The last HERC of a group has been disabled or killed.
+event group_defeated(group: u8, last: ref);
 
 /// Begins a behaviour afresh, even the current one. It is native because a hit does it too.
 extern fn enter(actor: ref, behaviour: Behaviour);

@@ -12,6 +12,8 @@ mod battlefield;
 pub mod bindings;
 mod chassis;
 mod combat;
+mod credit;
+mod effects;
 mod events;
 pub mod files;
 mod firing;
@@ -20,6 +22,7 @@ mod ids;
 pub mod math;
 mod pose;
 mod random;
+mod rest_pose;
 mod shields;
 mod volumes;
 
@@ -27,6 +30,8 @@ pub use actor::{Accumulation, Actor, Cells, Flags, Power, accumulate};
 pub use battlefield::Battlefield;
 pub use chassis::{Chassis, Design, FitError, FittedWeapon, Section};
 pub use combat::{Consequences, Difficulty, Impact, Reaction, Rules, Shot, Side, Victim};
+pub use credit::{Action, Credit};
+pub use effects::{Effects, EjectedWeapon, Sight, Smoke};
 pub use events::{Event, Listener, Quirk};
 pub use firing::Aim;
 pub use game::{Earthsiege, Entrant, MAX_HERCS, RATIO_RANGE};
@@ -36,6 +41,7 @@ pub use ids::{
 };
 pub use pose::{Part, Pose};
 pub use random::Random;
+pub use rest_pose::{PoseError, RestPose};
 pub use shields::{Interception, ShieldHalf, ShieldVolume, Shields};
 pub use volumes::{Ray, Selection, Sphere, Volume, select_section};
 

@@ -50,8 +50,13 @@ impl<'a> Pose<'a> {
         self.placement().place(self.part_frame(part).map_or(point, |frame| frame.place(point)))
     }
 
+    /// A part's frame in the world.
+    pub fn frame_of(&self, part: PartId) -> Frame {
+        self.part_frame(part).unwrap_or(&Frame::IDENTITY).then(&self.placement())
+    }
+
     /// The yaw in the world at which a part faces.
     pub fn heading_of(&self, part: PartId) -> Angle {
-        self.part_frame(part).unwrap_or(&Frame::IDENTITY).then(&self.placement()).heading()
+        self.frame_of(part).heading()
     }
 }

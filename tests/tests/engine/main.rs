@@ -4,6 +4,8 @@ mod bindings;
 mod checkpoints;
 mod differential;
 mod earthsiege;
+mod earthsiege_effects;
+mod earthsiege_shapes;
 mod embedding;
 mod explanations;
 mod firmware;

@@ -59,7 +59,7 @@ impl Target {
             _ if has_extension(name, "toml") => Scenario::read(lab, name, console)?.into(),
             _ => {
                 let bytes = read(name)?;
-                let file = GameFile { path: name, bytes: &bytes, level, lab };
+                let file = GameFile { path: name, bytes: &bytes, level, cast: &[], lab };
                 let is_ours = has_extension(name, "ctl") || bytes.starts_with(&MAGIC);
                 let mut kits = lab.kits().filter(|_| !is_ours);
                 if let Some(plan) = kits.find_map(|kit| kit.open_file(&file, console)) {
@@ -80,6 +80,30 @@ impl Target {
             }
             None => Ok(target),
         }
+    }
+
+    /// A game's own file or folder, played by those whom `cast` names.
+    pub fn open_with_cast(
+        lab: &Lab,
+        name: &Path,
+        level: Option<u32>,
+        cast: &[String],
+        console: &mut dyn Console,
+    ) -> Result<Self> {
+        let refusal = || {
+            Error::file(
+                name,
+                "`--cast` is only for a game's own folder or archive, and this is not one",
+            )
+        };
+        if !name.exists() {
+            let is_bundled = lab.bundle().scenarios.iter().any(|one| name == Path::new(one));
+            return Err(if is_bundled { refusal() } else { missing(lab, name) });
+        }
+        let file = GameFile { path: name, bytes: &read(name)?, level, cast, lab };
+        let mut kits = lab.kits().filter(|kit| kit.profile().cast);
+        let plan = kits.find_map(|kit| kit.open_file(&file, console)).ok_or_else(refusal)??;
+        Ok(Self { plan, files: vec![name.to_owned()] })
     }
 
     /// Compiles one of the lab's bundled scenarios.
@@ -132,7 +156,7 @@ pub fn open_campaign(
 ) -> Result<Campaign> {
     let is_bundled = lab.bundle().scenarios.iter().any(|scenario| name == Path::new(scenario));
     let bytes = if is_bundled && !name.exists() { Vec::new() } else { read(name)? };
-    let file = GameFile { path: name, bytes: &bytes, level, lab };
+    let file = GameFile { path: name, bytes: &bytes, level, cast: &[], lab };
     lab.kits().find_map(|kit| kit.open_campaign(&file, console)).unwrap_or_else(|| {
         let cause =
             "it holds no game's levels: `--campaign` needs a cartridge, or a folder of level files";

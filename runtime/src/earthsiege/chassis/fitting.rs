@@ -68,6 +68,7 @@ impl<'a> Chassis<'a> {
             section_count: sections.len(),
             collision: design.collision,
             mounts: design.mounts,
+            side_offsets: BySection::default(),
             equipment: BySection::default(),
             first_volumes: BySection::default(),
             last_centres: BySection::default(),
@@ -129,6 +130,7 @@ impl<'a> Chassis<'a> {
             }
             let section = slot.section();
             self.equipment[section] = Some(id);
+            self.side_offsets[section] = weapon.side_offset;
             self.capacities[slot.internal()] = weapon.internal_capacity;
             self.sections[section] =
                 Section::new(weapon.section, self.sections[section].parent, Some(slot.internal()));

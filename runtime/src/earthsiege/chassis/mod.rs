@@ -64,6 +64,8 @@ pub struct Chassis<'a> {
     section_count: usize,
     collision: Collision<'a>,
     mounts: Mounts<'a>,
+    /// How far each weapon stands off its mount, by its section.
+    side_offsets: BySection<[i16; 3]>,
     /// By the weapon's section.
     equipment: BySection<Option<WeaponId>>,
     /// Most sections have one list, so with these kept a ray seldom works out any bounds.
@@ -119,6 +121,11 @@ impl<'a> Chassis<'a> {
             let slot = EquipmentSlot::new(mount.slot)?;
             Some(FittedWeapon { slot, weapon: self.weapon_in(slot)?, mount })
         })
+    }
+
+    /// Where a weapon sits on its mount's part.
+    pub fn seat(&self, fitted: &FittedWeapon) -> [i16; 3] {
+        fitted.mount.seat(self.side_offsets[fitted.slot.section()])
     }
 
     /// Its collision lists in order, with the weapons' spheres in place.

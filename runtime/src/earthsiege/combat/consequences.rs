@@ -46,6 +46,12 @@ impl Consequences {
         }
     }
 
+    /// Whether this hit is the first to leave it disabled or dead, for which a mission gives credit.
+    pub fn earns_credit(&self) -> bool {
+        let out_of_action = Flags::DISABLED | Flags::DEAD;
+        self.raised.intersects(out_of_action) && !self.before.intersects(out_of_action)
+    }
+
     /// Moves the actor as the original does, and gives the host's tasks in order. `controlled` is whether the player
     /// is driving it, which is not yet so while its starting damage is dealt.
     pub fn react(

@@ -11,7 +11,7 @@ pub use consequences::{Consequences, Reaction};
 pub use ray::{Impact, Shot};
 pub use rules::{Difficulty, Rules, Side};
 
-use super::{Actor, Battlefield, Chassis, Listener, Pose};
+use super::{Actor, Battlefield, Chassis, EjectedWeapon, Event, FittedWeapon, Listener, Pose};
 
 /// An actor, and all that damage to it reads or changes. Make one for each blow, or for several.
 pub struct Victim<'a, 'data, L: Listener> {
@@ -30,6 +30,24 @@ pub struct Victim<'a, 'data, L: Listener> {
 }
 
 impl<L: Listener> Victim<'_, '_, L> {
+    /// Throws a weapon off its mount.
+    fn eject(&mut self, fitted: &FittedWeapon) {
+        if let Some(effects) = self.battlefield.effects_mut() {
+            let (seat, camera) = (
+                (fitted.mount.part, self.chassis.seat(fitted)),
+                self.chassis.profile().camera_part,
+            );
+            effects.add_weapon(EjectedWeapon::new(
+                fitted.weapon,
+                &self.pose,
+                seat,
+                camera,
+                fitted.mount.ejection_pitch,
+            ));
+        }
+        self.listener.event(Event::WeaponEjected(fitted.slot));
+    }
+
     /// Draws, and tells whether a chance in 4096 came up.
     fn chance(&mut self, in_4096: u16) -> bool {
         self.battlefield.primary.draw() & 4095 < in_4096

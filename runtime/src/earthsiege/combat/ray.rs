@@ -224,7 +224,7 @@ impl<L: Listener> Victim<'_, '_, L> {
             return;
         };
         if fitted.mount.is_external() && !self.actor.is_weapon_disabled(self.chassis, slot) {
-            self.listener.event(Event::WeaponEjected(slot));
+            self.eject(&fitted);
         }
         if self.rules.side == Side::ENEMY {
             let percent = percent(scale(grade, KNOCK_OFF_GRADE).into());

@@ -10,6 +10,7 @@ mod flights;
 mod profile;
 mod reader;
 mod roster;
+mod shape;
 mod weapons;
 
 pub use archive::{Archive, Entry};
@@ -23,4 +24,5 @@ pub use flights::{Bullets, Flight, Flights, Rockets};
 pub use profile::{ChassisNames, Profile};
 pub use reader::List;
 pub use roster::{Condition, Roster, RosterHerc};
+pub use shape::Shape;
 pub use weapons::{Projectile, Weapon, Weapons};

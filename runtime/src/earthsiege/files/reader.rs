@@ -40,6 +40,16 @@ impl<'a> Reader<'a> {
         Ok(taken)
     }
 
+    /// Takes so many bytes, to be read apart. Their offsets are still those of the file.
+    pub fn inner(&mut self, count: usize) -> Result<Self> {
+        let offset = self.offset;
+        Ok(Self { rest: self.take(count)?, offset })
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        self.rest.is_empty()
+    }
+
     /// Passes over what is not understood, and gives the reader back for the next field.
     pub fn skip(&mut self, count: usize) -> Result<&mut Self> {
         self.take(count)?;
@@ -144,9 +154,14 @@ impl<'a, T: Record<'a>> List<'a, T> {
         (0..self.count).map_while(move |_| T::read(&mut reader).ok())
     }
 
-    /// One record, found by reading up to it.
+    /// One record, found by reading up to it unless they have one size.
     pub fn get(&self, index: usize) -> Option<T> {
-        self.iter().nth(index)
+        match T::PLAIN_SIZE {
+            Some(size) if index < self.count => {
+                T::read(Reader::new(self.bytes).skip(size * index).ok()?).ok()
+            }
+            _ => self.iter().nth(index),
+        }
     }
 }
 

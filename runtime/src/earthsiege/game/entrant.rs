@@ -4,7 +4,7 @@ use camwheel_vm::image::Checksum;
 
 use crate::earthsiege::bindings::Order;
 use crate::earthsiege::files::{Condition, Flights, Projectile, Weapons};
-use crate::earthsiege::{Chassis, EquipmentSlot, InternalId, Pose};
+use crate::earthsiege::{Chassis, Credit, EquipmentSlot, InternalId, Pose};
 
 /// One HERC of a battle: what it is, and how it begins.
 #[derive(Clone, Debug)]
@@ -30,6 +30,8 @@ pub struct Entrant<'a> {
     pub roster_entry: Option<Condition>,
     /// Its starting condition, in percent.
     pub condition: i16,
+    /// What the mission counts when it is put out of action.
+    pub credit: Credit,
 }
 
 impl<'a> Entrant<'a> {
@@ -46,6 +48,7 @@ impl<'a> Entrant<'a> {
             order: Order::SEARCH_AND_DESTROY,
             roster_entry: None,
             condition: 100,
+            credit: Credit::NONE,
         }
     }
 

@@ -38,6 +38,7 @@ impl<'a, 'c> Herc<'_, 'a, 'c> {
         body.set_side(entrant.side);
         body.set_is_player(entrant.is_player);
         body.set_order(entrant.order);
+        body.set_credit_group(entrant.credit.group);
         body.set_shield_balance(self.actor.power.balance);
         body.set_shield_capacity(profile.shield_capacity);
         body.set_shield_height(profile.shield.height);
@@ -78,7 +79,8 @@ impl<'a, 'c> Herc<'_, 'a, 'c> {
             difficulty_override: world.difficulty_override(),
             invulnerable: world.invulnerable(),
         };
-        let mut relay = Relay { context, body: self.body, result: Ok(()) };
+        let mut relay =
+            Relay { context, body: self.body, credit: self.entrant.credit, result: Ok(()) };
         let mut victim = Victim {
             chassis: &self.entrant.chassis,
             actor: &mut *self.actor,
@@ -90,6 +92,9 @@ impl<'a, 'c> Herc<'_, 'a, 'c> {
         let outcome = blow(&mut victim);
         let Pose { position, angles, .. } = victim.pose;
         self.set_pose(Pose { position, angles, parts: &[] });
+        if let Some(effects) = self.battlefield.effects_mut() {
+            effects.adopt_smoke(self.body.id());
+        }
         self.show_damage();
         self.show_power();
         relay.result.map(|()| outcome)

@@ -1,5 +1,6 @@
 //! The game as a host: its HERCs, their state and the order of its frame.
 
+mod aftermath;
 mod behaviour;
 mod entrant;
 mod gunnery;
@@ -23,8 +24,6 @@ use herc::Herc;
 pub const MAX_HERCS: usize = 16;
 /// The shortest and the longest frame, to which the game clamps `ratio`.
 pub const RATIO_RANGE: core::ops::RangeInclusive<i16> = 64..=450;
-/// One smoke ends in every so many frames. Modelled.
-const SMOKE_PERIOD: u32 = 64;
 
 /// The native state of an entrant that has been placed.
 #[derive(Clone, Copy, Debug)]
@@ -74,6 +73,7 @@ impl<'a, L: AsRef<[Entrant<'a>]>> Earthsiege<'a, L> {
 
     fn place_entrants(&mut self, context: &mut Context<'_>) -> Result<(), Fault> {
         self.units.clear();
+        self.choose_effects(context.world());
         for entrant in self.entrants.as_ref() {
             let body = context
                 .spawn(bindings::Type::HERC)
@@ -88,13 +88,8 @@ impl<'a, L: AsRef<[Entrant<'a>]>> Earthsiege<'a, L> {
         Ok(())
     }
 
-    /// Frees effects' slots and runs the sensors' timers. The rates are modelled.
+    /// Runs the sensors' timers.
     fn pass_time(&mut self, world: &World<'_>) {
-        let field = &mut self.battlefield;
-        field.set_free_explosions(field.free_explosions() + 1);
-        if world.frame().is_multiple_of(SMOKE_PERIOD) {
-            field.set_free_smoke(field.free_smoke() + 1);
-        }
         for Unit { body, actor } in &mut self.units {
             actor.ecm_timer = actor.ecm_timer.saturating_sub(world.ratio()).max(0);
             if world.pool().entity(*body).is_ok_and(|body| body.is_player()) {
@@ -133,6 +128,7 @@ impl<'a, L: AsRef<[Entrant<'a>]>> Game for Earthsiege<'a, L> {
         let world = frame.world();
         world.set_ratio(world.ratio().clamp(*RATIO_RANGE.start(), *RATIO_RANGE.end()));
         self.pass_time(world);
+        self.run_effects(&mut frame.context());
         frame.run_entities(self)
     }
 
@@ -155,6 +151,9 @@ impl<'a, L: AsRef<[Entrant<'a>]>> Game for Earthsiege<'a, L> {
 
     fn follow_moves(&mut self, moved: &dyn Fn(Ref) -> Ref) {
         self.units.iter_mut().for_each(|unit| unit.body = moved(unit.body));
+        if let Some(effects) = self.battlefield.effects_mut() {
+            effects.follow_moves(moved);
+        }
     }
 
     fn fingerprint(&self) -> u32 {

@@ -45,7 +45,7 @@ pub struct Arguments {
     #[command(flatten)]
     setup: Setup,
     /// Play every level of a cartridge or a folder in order, from --level, with what each carries over; a row a level
-    #[arg(long, requires = "target", conflicts_with_all = ["trace", "record", "snapshot", "resume"])]
+    #[arg(long, requires = "target", conflicts_with_all = ["trace", "record", "snapshot", "resume", "cast"])]
     campaign: bool,
     /// Also look for stale refs, and check the pool and the game after every frame
     #[arg(long)]

@@ -20,6 +20,9 @@ pub struct Setup {
     /// The level of a game's own file, such as a cartridge [default: its first]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     pub level: Option<u32>,
+    /// Who plays, from a game's own folder or archive; they take sides in turn
+    #[arg(long, value_name = "NAME,NAME", value_delimiter = ',', requires = "target")]
+    pub cast: Vec<String>,
     /// The length of every frame, in the game's own unit [default: as `camwheel list` shows, or the scenario's own]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     ticks: Option<String>,
@@ -92,6 +95,9 @@ impl Subject {
     }
 
     fn open_replay(&self, lab: &Lab, path: &Path, console: &mut dyn Console) -> Result<Opened> {
+        if !self.setup.cast.is_empty() {
+            return Err(Error::unable("a replay has its own cast"));
+        }
         if self.setup.no_autopilot {
             return Err(Error::unable(
                 "a replay has no autopilot to turn off, only the inputs that were recorded",
@@ -159,6 +165,9 @@ impl Setup {
         console: &mut dyn Console,
     ) -> Result<Target> {
         let mut target = match name {
+            Some(name) if !self.cast.is_empty() => {
+                Target::open_with_cast(lab, name, self.level, &self.cast, console)?
+            }
             Some(name) => Target::open_at(lab, name, self.level, console)?,
             None if self.level.is_some() => {
                 return Err(Error::unable("`--level` is only for a cartridge: name its file"));

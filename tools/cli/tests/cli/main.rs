@@ -14,6 +14,8 @@ mod demo;
 mod diff;
 mod diff_by_key;
 mod earthsiege;
+mod earthsiege_aftermath;
+mod earthsiege_folder;
 mod earthsiege_weapons;
 mod encodings;
 mod exports;

@@ -6,13 +6,13 @@ use camwheel_runtime::earthsiege::{
     Battlefield, Chassis, Design, Earthsiege, Entrant, FitError, Part, PartId, Pose, WeaponId,
     files::{
         Archive, Bullets, Collision, Damage, Debris, FileError, Flights, Mounts, Profile,
-        Projectile, Rockets, Weapons,
+        Projectile, Rockets, Shape, Weapons,
     },
     math::{Angle, Frame},
 };
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::formats::Condition;
+use super::{Credit, formats::Condition};
 use camwheel_lab::{
     error::{Error, Result},
     kit::Original,
@@ -24,8 +24,11 @@ pub(super) const BULLETS_PATH: &str = "dat/BULLETS.DAT";
 pub(super) const ROCKETS_PATH: &str = "dat/ROCKETS.DAT";
 pub(super) const DEBRIS_PATH: &str = "dat/DEBRIS.DAT";
 pub(super) const NAMES_PATH: &str = "nam/MECHS.NAM";
+const WEAPON_SHAPES_PATH: &str = "dts/MECHWPNS.DTS";
+/// The ELF's place in that file.
+const ELF_SHAPE: usize = 4;
 /// The most slots that a roster's HERC has.
-const MOST_SLOTS: usize = 12;
+pub(super) const MOST_SLOTS: usize = 12;
 
 /// The host, owning its list of entrants.
 pub type Game<'a> = Earthsiege<'a, Vec<Entrant<'a>>>;
@@ -64,7 +67,7 @@ impl Armoury {
 }
 
 impl<'a> Files<'a> {
-    fn refuse(&self, path: &str, cause: impl Display) -> Error {
+    pub(super) fn refuse(&self, path: &str, cause: impl Display) -> Error {
         Error::unable(format_args!("{}: {path}: {cause}", self.name))
     }
 
@@ -119,7 +122,7 @@ impl<'a> Files<'a> {
         self.parse(DEBRIS_PATH, |bytes| Battlefield::new(Debris::parse(bytes)?))
     }
 
-    fn design(&self, name: &str) -> Result<Design<'a>> {
+    pub(super) fn design(&self, name: &str) -> Result<Design<'a>> {
         if self.archive.find(&chassis_path(name, "DMG")).is_none() {
             return Err(self.unknown_chassis(name));
         }
@@ -132,12 +135,42 @@ impl<'a> Files<'a> {
         })
     }
 
-    fn unknown_chassis(&self, name: &str) -> Error {
+    /// The names of its chassis's files, in lower case.
+    pub(super) fn chassis_names(&self) -> Vec<String> {
         let paths = self.archive.entries().map(|entry| entry.path().collect::<Vec<u8>>());
-        let paths: Vec<_> =
-            paths.map(|path| path.escape_ascii().to_string().to_lowercase()).collect();
-        let names = paths.iter().filter_map(|path| path.strip_prefix("dmg/")?.strip_suffix(".dmg"));
-        let hint = suggestion::hint(&name.to_lowercase(), names);
+        let name = |path: Vec<u8>| {
+            Some(path.strip_prefix(b"dmg/")?.strip_suffix(b".dmg")?.escape_ascii().to_string())
+        };
+        paths.filter_map(name).collect()
+    }
+
+    /// The name of a chassis's files, from that or from the name that the game shows.
+    pub(super) fn file_name(&self, name: &str) -> String {
+        let names = self.chassis_names();
+        let is_shown = |known: &&String| {
+            let profile = self.parse(&chassis_path(known, "DAT"), Profile::parse);
+            profile.is_ok_and(|profile| {
+                profile.name.trim_ascii().eq_ignore_ascii_case(name.as_bytes())
+            }) || *known == "hercules" && name.eq_ignore_ascii_case("samson")
+        };
+        let is_file = names.iter().any(|known| known.eq_ignore_ascii_case(name));
+        names
+            .iter()
+            .find(|known| !is_file && is_shown(known))
+            .map_or(name, String::as_str)
+            .to_owned()
+    }
+
+    /// For how many frames the player's ELF spins, if the archive has the weapons' shapes.
+    pub(super) fn elf_spin_up(&self) -> Result<Option<i16>> {
+        let cells =
+            self.parse_if_present(WEAPON_SHAPES_PATH, |bytes| Shape::cells_of(bytes, ELF_SHAPE))?;
+        Ok(cells.get(0))
+    }
+
+    fn unknown_chassis(&self, name: &str) -> Error {
+        let names = self.chassis_names();
+        let hint = suggestion::hint(&name.to_lowercase(), names.iter().map(String::as_str));
         let hint = hint.as_deref().unwrap_or("there are none");
         Error::unable(format_args!("{}: no chassis is named `{name}`; {hint}", self.name))
     }
@@ -166,6 +199,7 @@ impl<'a> Files<'a> {
         entrant.order = herc.order;
         entrant.roster_entry = herc.roster_entry.map(Into::into);
         entrant.condition = herc.condition;
+        entrant.credit = herc.credit.into();
         Ok(entrant)
     }
 }
@@ -197,6 +231,9 @@ pub struct Herc {
     pub roster_entry: Option<Condition>,
     /// Its starting condition, in percent.
     pub condition: i16,
+    /// What the mission counts when it is put out of action.
+    #[serde(default, skip_serializing_if = "Credit::is_none")]
+    pub credit: Credit,
 }
 
 fn write_parts<S: Serializer>(parts: &[Part], out: S) -> std::result::Result<S::Ok, S::Error> {
@@ -218,10 +255,14 @@ pub struct Battle {
 }
 
 impl Battle {
+    /// Its HERCs, fitted.
+    pub fn entrants(&self) -> Result<Vec<Entrant<'_>>> {
+        let files = self.armoury.open()?;
+        self.hercs.iter().map(|herc| files.entrant(herc)).collect()
+    }
+
     /// The game, about to fight it.
     pub fn game(&self) -> Result<Game<'_>> {
-        let files = self.armoury.open()?;
-        let entrants = self.hercs.iter().map(|herc| files.entrant(herc)).collect::<Result<_>>()?;
-        Ok(Earthsiege::new(entrants, files.battlefield()?))
+        Ok(Earthsiege::new(self.entrants()?, self.armoury.open()?.battlefield()?))
     }
 }

@@ -9,6 +9,7 @@ use super::{
         self, Bullet, CollisionGroup, DebrisGroup, Mount, Profile, Projectile, Rocket, Section,
         Weapon,
     },
+    poses::{self, AuthoredPart},
 };
 use camwheel_lab::error::{Error, Result};
 
@@ -36,10 +37,22 @@ struct AuthoredChassis {
     collision: Vec<CollisionGroup>,
     #[serde(default)]
     mounts: Vec<Mount>,
+    #[serde(default)]
+    shape: Vec<AuthoredPart>,
 }
 
 fn or_else<'a, T>(given: &'a [T], ours: &'a [T]) -> &'a [T] {
     if given.is_empty() { ours } else { given }
+}
+
+/// The given flights, or else ours with the last repeated until every projectile's subtype has one.
+fn flights<T: Copy>(given: &[T], ours: &[T], projectiles: &[Projectile]) -> Vec<T> {
+    if !given.is_empty() {
+        return given.to_vec();
+    }
+    let subtypes = projectiles.iter().filter_map(|shot| usize::try_from(shot.subtype).ok());
+    let count = subtypes.map(|subtype| subtype + 1).fold(ours.len(), usize::max);
+    ours.iter().chain(ours.last().into_iter().cycle()).copied().take(count).collect()
 }
 
 impl Designs {
@@ -57,8 +70,14 @@ impl Designs {
             (or_else(&self.weapons, &ours.weapons), or_else(&self.projectiles, &ours.projectiles));
         let mut files = vec![
             (WEAPONS_PATH.to_owned(), formats::weapons(weapons, projectiles)),
-            (BULLETS_PATH.to_owned(), formats::bullets(or_else(&self.bullets, &ours.bullets))),
-            (ROCKETS_PATH.to_owned(), formats::rockets(or_else(&self.rockets, &ours.rockets))),
+            (
+                BULLETS_PATH.to_owned(),
+                formats::bullets(&flights(&self.bullets, &ours.bullets, projectiles)),
+            ),
+            (
+                ROCKETS_PATH.to_owned(),
+                formats::rockets(&flights(&self.rockets, &ours.rockets, projectiles)),
+            ),
             (DEBRIS_PATH.to_owned(), formats::debris(or_else(&self.debris, &ours.debris))),
             (NAMES_PATH.to_owned(), formats::chassis_names(&names)),
         ];
@@ -72,7 +91,11 @@ impl Designs {
                     chassis.profile.name
                 )));
             }
+            let cells = chassis.sections.iter().map(|section| i16::from(section.cell) + 1).max();
+            let shape = poses::shape(&chassis.shape, cells.unwrap_or(0).max(0) as usize)
+                .map_err(|error| Error::wrong(format_args!("the shape of {name}: {error}")))?;
             let written = [
+                ("DTS", formats::shape(&shape)),
                 ("DMG", formats::damage(&chassis.internal_capacity, &chassis.sections)),
                 ("COL", formats::collision(&chassis.collision)),
                 ("GL", formats::mounts(&chassis.mounts)),

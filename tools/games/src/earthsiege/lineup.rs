@@ -1,22 +1,26 @@
 //! A HERC as a scenario writes it.
 
 use camwheel_runtime::earthsiege::{
-    Part, PartId,
+    Chassis, Design, EquipmentSlot, Pose, WeaponId,
     bindings::Order,
     files::{ChassisNames, Roster},
-    math::Angle,
 };
 use serde::Deserialize;
 
 use super::{
-    Battle, Designs, Herc,
-    battle::{Files, NAMES_PATH},
+    Battle, Credit, Designs, Herc,
+    battle::{Files, MOST_SLOTS, NAMES_PATH},
+    credit::{Action, Groups},
+    poses::AuthoredPart,
 };
 use camwheel_lab::error::{Error, Result};
 
 const UNDAMAGED: i16 = 100;
-/// The most parts in a pose.
-const MOST_PARTS: usize = 256;
+/// What the slots of a HERC that is only named carry, in turn: a laser, a cannon and a launcher. Modelled.
+const STOCK_WEAPONS: [i16; 3] = [6, 0, 9];
+/// How far from the origin such a HERC starts, and from its neighbour.
+const STOCK_DISTANCE: i32 = 15_000;
+const STOCK_SPACING: i32 = 6000;
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -30,17 +34,6 @@ enum NamedOrder {
     Patrol = Order::PATROL,
     Sleep = Order::SLEEP,
     Travel = Order::TRAVEL,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct AuthoredPart {
-    part: i16,
-    parent: Option<i16>,
-    #[serde(default)]
-    angles: [u16; 3],
-    #[serde(default)]
-    origin: [i32; 3],
 }
 
 /// One table of the key `hercs`.
@@ -60,11 +53,34 @@ pub(crate) struct AuthoredHerc {
     z: i32,
     heading: u16,
     pose: Vec<AuthoredPart>,
+    group: Option<String>,
+    credit: Option<Action>,
+    #[serde(skip)]
+    is_stocked: bool,
 }
 
 impl AuthoredHerc {
+    /// One that is only named. By their places in the list, they take sides in turn and face each other.
+    pub(crate) fn named(name: &str, place: usize) -> Self {
+        let is_enemy = place % 2 == 1;
+        Self {
+            chassis: Some(name.trim().to_owned()),
+            side: is_enemy.into(),
+            x: STOCK_SPACING * (place / 2) as i32,
+            y: if is_enemy { STOCK_DISTANCE } else { -STOCK_DISTANCE },
+            heading: if is_enemy { 0x8000 } else { 0 },
+            is_stocked: true,
+            ..Self::default()
+        }
+    }
+
     /// Fills in what it takes from the roster, and checks that it can be fitted.
-    pub(crate) fn resolve(self, files: &Files<'_>, roster: Option<&Roster<'_>>) -> Result<Herc> {
+    pub(super) fn resolve(
+        self,
+        files: &Files<'_>,
+        roster: Option<&Roster<'_>>,
+        groups: &Groups,
+    ) -> Result<Herc> {
         let find = |number: usize| {
             let hercs =
                 roster.ok_or_else(|| Error::wrong("`roster_entry` needs a `roster`"))?.hercs;
@@ -74,11 +90,16 @@ impl AuthoredHerc {
         };
         let saved = self.roster_entry.map(find).transpose()?;
         let chassis = match (self.chassis, saved) {
-            (Some(name), _) => name,
+            (Some(name), _) => files.file_name(&name),
             (None, Some(saved)) => numbered_chassis(files, saved.chassis)?,
             (None, None) => return Err(Error::wrong("it needs a `chassis` or a `roster_entry`")),
         };
-        let equipment = self.equipment.or(saved.map(|saved| saved.equipment.iter().collect()));
+        let design = files.design(&chassis)?;
+        let parts = files.parts(&chassis, &design, &self.pose)?;
+        let stock =
+            self.is_stocked.then(|| stock(&design, &Pose { parts: &parts, ..Pose::default() }));
+        let equipment =
+            self.equipment.or(saved.map(|saved| saved.equipment.iter().collect())).or(stock);
         let ammunition = self.ammunition.or(saved.map(|saved| saved.ammunition.iter().collect()));
         let herc = Herc {
             chassis,
@@ -86,7 +107,8 @@ impl AuthoredHerc {
             ammunition: ammunition.unwrap_or_default(),
             position: [self.x, self.y, self.z],
             heading: self.heading,
-            parts: compose(&self.pose)?,
+            parts,
+            credit: Credit::new(self.group.as_deref(), self.credit, groups)?,
             side: self.side,
             is_player: self.player,
             order: self.order as i16,
@@ -106,22 +128,21 @@ fn numbered_chassis(files: &Files<'_>, number: i16) -> Result<String> {
     })
 }
 
-fn compose(pose: &[AuthoredPart]) -> Result<Vec<Part>> {
-    if pose.len() > MOST_PARTS {
-        return Err(Error::wrong(format_args!("a pose has at most {MOST_PARTS} parts")));
-    }
-    let mut parts: Vec<Part> = Vec::new();
-    for &AuthoredPart { part, parent, angles, origin } in pose {
-        let earlier = |id| parts.iter().find(|known| known.id == PartId(id));
-        if earlier(part).is_some() {
-            return Err(Error::wrong(format_args!("part {part} is posed twice")));
+/// A weapon for each slot that has a mount and can take one.
+fn stock(design: &Design<'_>, pose: &Pose<'_>) -> Vec<i16> {
+    let mut equipment = vec![WeaponId::EMPTY; MOST_SLOTS];
+    let is_mounted =
+        |&slot: &usize| design.mounts.mounts.iter().any(|mount| mount.slot == slot as i8);
+    for (turn, slot) in (0..EquipmentSlot::COUNT).filter(is_mounted).enumerate() {
+        let choices = STOCK_WEAPONS.into_iter().cycle().skip(turn).take(STOCK_WEAPONS.len());
+        for weapon in choices.chain([WeaponId::EMPTY]) {
+            equipment[slot] = weapon;
+            if Chassis::fit(design, &equipment).and_then(|fitted| fitted.check_pose(pose)).is_ok() {
+                break;
+            }
         }
-        let orphan =
-            || Error::wrong(format_args!("the parent of part {part} is not listed before it"));
-        let parent = parent.filter(|&id| id >= 0).map(|id| earlier(id).ok_or_else(orphan));
-        parts.push(Part::new(PartId(part), angles.map(Angle), origin, parent.transpose()?));
     }
-    Ok(parts)
+    equipment
 }
 
 impl Battle {
@@ -135,8 +156,10 @@ impl Battle {
         let Duel { hercs } = toml::from_str(text).map_err(Error::unable)?;
         let armoury = Designs::ours()?.armoury()?;
         let files = armoury.open()?;
-        let hercs =
-            hercs.into_iter().map(|herc| herc.resolve(&files, None)).collect::<Result<_>>()?;
+        let hercs = hercs
+            .into_iter()
+            .map(|herc| herc.resolve(&files, None, &Groups::new()))
+            .collect::<Result<_>>()?;
         Ok(Self { armoury, hercs })
     }
 }

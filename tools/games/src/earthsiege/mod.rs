@@ -1,15 +1,20 @@
 //! Earthsiege's kit.
 
 mod battle;
+mod credit;
 mod designs;
+mod folder;
 pub mod formats;
 mod lineup;
+mod poses;
 mod report;
 mod scenario;
 
 use camwheel_lab::{
     Error, Kit, Result,
-    kit::{Clock, GameData, Originals, Profile, Setting, Table},
+    console::Console,
+    kit::{Clock, Colour, GameData, GameFile, Originals, Profile, Scenery, Setting, Table},
+    run::Plan,
     scenario::{Item, Kinds, Reader},
 };
 use camwheel_runtime::{
@@ -18,6 +23,7 @@ use camwheel_runtime::{
 };
 
 pub use battle::{Armoury, Battle, Game, Herc};
+pub use credit::Credit;
 pub use designs::Designs;
 use lineup::AuthoredHerc;
 pub use report::report;
@@ -26,13 +32,18 @@ const PROFILE: Profile = Profile::new("earthsiege")
     .with_interface(INTERFACE_TEXT)
     .with_program("earthsiege_game")
     .with_resumable(true)
+    .with_cast(true)
     .with_panel(include_str!("panel.js"))
     .with_clock(Clock {
         input: "ratio",
         usual: 256,
         range: *RATIO_RANGE.start() as i32..=*RATIO_RANGE.end() as i32,
     })
-    .with_keys(&["archive", "designs", "roster", "hercs"]);
+    .with_keys(&["archive", "designs", "roster", "hercs", "groups"]);
+
+/// How the viewer shows them: a colour, and half the side of a square.
+const SMOKE: (Colour, f32) = (Colour::rgb(0x6B_7280), 520.0);
+const EJECTED_WEAPON: (Colour, f32) = (Colour::rgb(0xE0_B050), 120.0);
 
 /// Its data is a [`Battle`].
 pub struct EarthsiegeKit;
@@ -55,7 +66,31 @@ impl Kit for EarthsiegeKit {
     }
 
     fn tables(&self, game: &Game<'_>, world: &World<'_>) -> Vec<Table> {
-        report(game, world)
+        report(game, world).into_iter().chain(credit::report(game, world)).collect()
+    }
+
+    fn scenery(&self, game: &Game<'_>, world: &World<'_>, scenery: &mut Scenery) {
+        let Some(effects) = game.effects() else { return };
+        let smoke = effects.smoke().iter().filter_map(|smoke| game.locate_smoke(world, smoke));
+        let weapons = effects.weapons().iter().map(|weapon| (weapon.position, EJECTED_WEAPON));
+        for (at, (colour, half)) in smoke.map(|at| (at, SMOKE)).chain(weapons) {
+            let [x, y, _] = at.map(|place| place as f32);
+            scenery.block([x - half, y - half], [x + half, y + half], colour);
+        }
+    }
+
+    fn open_file(&self, file: &GameFile<'_>, console: &mut dyn Console) -> Option<Result<Plan>> {
+        folder::open(file, console)
+    }
+
+    fn params(&self, data: &GameData) -> Result<Vec<(&'static str, Vec<i32>)>> {
+        let Some(battle) = data.get::<Battle>() else { return Ok(Vec::new()) };
+        // Only the player's ELF spins.
+        if !battle.hercs.iter().any(|herc| herc.is_player) {
+            return Ok(Vec::new());
+        }
+        let frames = battle.armoury.open()?.elf_spin_up()?;
+        Ok(Vec::from_iter(frames.map(|frames| ("elf_spin_up", vec![frames.clamp(0, 255).into()]))))
     }
 
     fn stand_in(&self) -> Result<GameData> {

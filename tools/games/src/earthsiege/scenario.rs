@@ -2,11 +2,10 @@
 
 use camwheel_runtime::earthsiege::{MAX_HERCS, files::Roster};
 
-use crate::earthsiege::{Armoury, AuthoredHerc, Battle, Designs, Herc};
+use crate::earthsiege::{Armoury, AuthoredHerc, Battle, Designs, Herc, credit::Groups, folder};
+use camwheel_lab::error::Error;
 use camwheel_lab::scenario::{self, Item, MAX_SCENARIO_BYTES, Reader};
-use camwheel_lab::{error::Error, kit::Original};
 
-const MAX_ARCHIVE_BYTES: usize = 256 << 20;
 const MAX_ROSTER_BYTES: usize = 1 << 20;
 
 pub fn battle(reader: &mut Reader<'_, '_>, root: &Item<'_>) -> Option<Battle> {
@@ -14,8 +13,13 @@ pub fn battle(reader: &mut Reader<'_, '_>, root: &Item<'_>) -> Option<Battle> {
     if let Some(excess) = tables.get(MAX_HERCS) {
         return reader.refuse(excess.span(), format_args!("the limit is {MAX_HERCS} HERCs"), "");
     }
-    let authored: Vec<Option<AuthoredHerc>> =
-        tables.iter().map(|table| reader.shaped(table)).collect();
+    let author = |(place, table): (usize, &Item<'_>)| match table.get_ref().as_str() {
+        Some(name) => Some(AuthoredHerc::named(name, place)),
+        None => reader.shaped(table),
+    };
+    let authored: Vec<Option<AuthoredHerc>> = tables.iter().enumerate().map(author).collect();
+    let groups =
+        scenario::get(root, "groups").map_or(Some(Groups::new()), |item| reader.shaped(item))?;
     let armoury = armoury(reader, root)?;
     let source = scenario::get(root, "archive").or(scenario::get(root, "designs")).unwrap_or(root);
     let files = reader.blame(source, armoury.open())?;
@@ -32,7 +36,7 @@ pub fn battle(reader: &mut Reader<'_, '_>, root: &Item<'_>) -> Option<Battle> {
         None => None,
     };
     let resolve = |(table, herc): (&Item<'_>, Option<AuthoredHerc>)| {
-        reader.blame(table, herc?.resolve(&files, roster.as_ref()))
+        reader.blame(table, herc?.resolve(&files, roster.as_ref(), &groups))
     };
     let hercs: Vec<Herc> = tables.iter().zip(authored).filter_map(resolve).collect();
     Some(Battle { armoury, hercs })
@@ -41,8 +45,7 @@ pub fn battle(reader: &mut Reader<'_, '_>, root: &Item<'_>) -> Option<Battle> {
 fn armoury(reader: &mut Reader<'_, '_>, root: &Item<'_>) -> Option<Armoury> {
     if let Some(item) = scenario::get(root, "archive") {
         reader.forbid(root, &["designs"], "chassis come from the `archive` or from `designs`");
-        let (path, bytes) = reader.open_bytes(item, MAX_ARCHIVE_BYTES)?;
-        return Some(Armoury::Original(Original::new(&path, bytes)));
+        return reader.open_found(item, folder::read_archive);
     }
     let Some(item) = scenario::get(root, "designs") else {
         return reader.blame(root, Designs::default().armoury());

@@ -192,6 +192,8 @@ pub struct GameFile<'a> {
     pub bytes: &'a [u8],
     /// The level that was asked for.
     pub level: Option<u32>,
+    /// The names that `--cast` gave. Only a game whose [profile](Profile::cast) takes them is offered any.
+    pub cast: &'a [String],
     /// For compiling the program that plays it.
     pub lab: &'a Lab,
 }

@@ -31,6 +31,8 @@ pub struct Profile {
     /// Whether the game's `encode` leaves out nothing that a later frame, its `check` or its kit's `milestone` reads.
     /// The fuzzer then resumes runs from saved states. Otherwise it plays each from the start.
     pub resumable: bool,
+    /// Whether its own files, as a target, take [the names of who plays](super::GameFile::cast).
+    pub cast: bool,
     /// The only exports that the fuzzer calls between frames, each as `name` or `name(argument = LOW..HIGH, …)`. For a
     /// ref, write `living` or a controller's name in place of the range. Unless this is set, it calls all with anything.
     pub calls: Option<&'static [&'static str]>,
@@ -81,6 +83,7 @@ impl Profile {
             help: None,
             panel: None,
             resumable: false,
+            cast: false,
             calls: None,
             library: None,
         }
@@ -94,6 +97,7 @@ impl Profile {
         with_help(help: &'static str) = Some(help);
         with_panel(panel: &'static str) = Some(panel);
         with_resumable(resumable: bool) = resumable;
+        with_cast(cast: bool) = cast;
         with_calls(calls: &'static [&'static str]) = Some(calls);
     }
 

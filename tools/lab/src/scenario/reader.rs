@@ -174,6 +174,18 @@ impl<'a, 'c> Reader<'a, 'c> {
         self.open_with(item, |path| Ok((path.to_owned(), files::read(path, limit)?)))
     }
 
+    /// The same, for a path that may be a game's folder. `read` also gives the file that it chose.
+    pub fn open_found<T>(
+        &mut self,
+        item: &Item<'_>,
+        read: impl FnOnce(&Path) -> Result<(PathBuf, T)>,
+    ) -> Option<T> {
+        let (path, found) = self.open_with(item, read)?;
+        self.findings.files.pop();
+        self.findings.files.push(path);
+        Some(found)
+    }
+
     fn open_with<T>(
         &mut self,
         item: &Item<'_>,

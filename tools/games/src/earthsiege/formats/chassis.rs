@@ -108,12 +108,9 @@ pub struct Profile {
     pub weapons_can_detach: bool,
     /// The height of the line of sight, on a weapon's part. It is `shield_height` unless given.
     pub eye: Option<i16>,
-    /// The sequence of its shape in which it stands.
-    pub standing_sequence: Option<i16>,
-    /// The one that turns its torso.
-    pub torso_sequence: Option<i16>,
-    /// The one that raises its torso.
-    pub elevation_sequence: Option<i16>,
+    /// Its shape's sequences for standing, turning the torso and raising it. A design's shape has none.
+    #[serde(skip)]
+    pub rest_sequences: [Option<i16>; 3],
 }
 
 /// Writes a DMG file.
@@ -157,11 +154,12 @@ pub fn mounts(mounts: &[Mount]) -> Result<Vec<u8>> {
 /// Writes a DAT file.
 pub fn profile(profile: &Profile) -> Result<Vec<u8>> {
     Writer::file(|out| {
+        let [standing, torso, elevation] = profile.rest_sequences.map(|one| one.unwrap_or(-1));
         out.at(10).words(&[profile.camera_part]);
-        out.at(16).words(&[profile.standing_sequence.unwrap_or(-1)]);
+        out.at(16).words(&[standing]);
         out.at(22).words(&[profile.shield_height, profile.shield_radius]);
-        out.at(26).words(&[profile.torso_sequence.unwrap_or(-1)]);
-        out.at(32).words(&[profile.torso_yaw_limit, profile.elevation_sequence.unwrap_or(-1)]);
+        out.at(26).words(&[torso]);
+        out.at(32).words(&[profile.torso_yaw_limit, elevation]);
         out.at(72).words(&[profile.legs, profile.remove_when_dead.into()]);
         out.at(82).words(&[profile.salvage_value, profile.weapons_can_detach.into()]);
         out.at(86).name(&profile.name, 12)?;

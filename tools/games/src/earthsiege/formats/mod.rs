@@ -6,6 +6,7 @@
 mod archive;
 mod chassis;
 mod roster;
+mod shape;
 mod tables;
 mod writer;
 
@@ -15,6 +16,7 @@ pub use chassis::{
     profile,
 };
 pub use roster::{Condition, RosterHerc, roster};
+pub use shape::{Sequence, Shape, ShapePart, shape};
 pub use tables::{
     Bullet, DebrisGroup, Projectile, Rocket, Weapon, bullets, debris, rockets, weapons,
 };
