@@ -139,3 +139,17 @@ test "a beam's picture lasts into the next frame" {
     wait 1;
     assert(count(BeamPicture) == 0, "the one after");
 }
+
+test "the ground's explosion takes a draw for its kind and one for its roll" {
+    let _ = bullet_from(Placement { z: 1000, pitch: 0xE000 });
+    wait 1;
+    assert(next_draw() == 37296, "the third draw");
+}
+
+test "a shot outlives its owner" {
+    jammer.stand_before(archer, 14000);
+    archer.fire_weapon(1, 14000);
+    release(archer);
+    wait 10;
+    assert(jammer.received == 400, "it arrived");
+}

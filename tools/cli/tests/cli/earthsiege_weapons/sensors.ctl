@@ -88,3 +88,13 @@ test "recent damage is forgotten every 4000" {
     jammer.sense(1);
     assert(jammer.recently_received == 0 && jammer.received == 938, "after it");
 }
+
+test "weapon 16 locks as a semi-active launcher does, but with no wait for a new target" {
+    gunner.stand_before(lobber, 10240);
+    switch_radar(lobber, true);
+    lobber.sense(2);
+    assert(lobber.has_lock(2) && lobber.has_lock(1), "at once, and the electro-optical one needs none");
+    switch_radar(lobber, false);
+    lobber.sense(1);
+    assert(!lobber.has_lock(2) && lobber.lock_timers[Seeker.HEAVY] == 2560, "without its radar");
+}
