@@ -8,6 +8,8 @@ const MACHINE = 0x100;
 const [BULLET, ROCKET, BEAM_PICTURE] = [0x200, 0x201, 0x202];
 /** @type {Record<number, number>} */
 const PROJECTILE_RADII = { [BULLET]: 80, [ROCKET]: 200 };
+/** Paler than the sides' own, so that a shot is not taken for a HERC. */
+const PROJECTILE_COLOURS = ["#d6ecff", "#ffe0b3"];
 const LEG_SECTIONS = ["upper leg", "lower leg", "foot", "rear upper", "rear lower", "rear foot"];
 /** @param {string} part @returns {string[]} */
 const pair = (part) => [`L ${part}`, `R ${part}`];
@@ -18,14 +20,17 @@ const SECTIONS = [
   "torso",
   ...LEG_SECTIONS.flatMap(pair),
 ];
-const [SECTION_COUNT, DESTROYED_GRADE, RATIO_A_SECOND, HERC_RADIUS] = [28, 256, 2560, 400];
+const [SECTION_COUNT, DESTROYED_GRADE, RATIO_A_SECOND, HERC_RADIUS] = [28, 256, 2560, 1300];
 
 /** @type {Game} */
 export const GAME = {
   ...ANY,
   isDrawn: (playback, slot) => kindOf(playback, slot) >= MACHINE && kindOf(playback, slot) !== BEAM_PICTURE,
   framesASecond: (playback) => RATIO_A_SECOND / Math.max(playback.global("ratio"), 1),
-  tint: (playback, slot) => SIDE_COLOURS[playback.field(slot, "side") % 2],
+  tint(playback, slot) {
+    const colours = kindOf(playback, slot) in PROJECTILE_RADII ? PROJECTILE_COLOURS : SIDE_COLOURS;
+    return colours[playback.field(slot, "side") % 2];
+  },
   radius: (playback, slot) => PROJECTILE_RADII[kindOf(playback, slot)] ?? HERC_RADIUS,
   heading: (playback, slot) => -angleOf(playback, slot),
   beams: (playback) => playback.events("shot", ["from_x", "from_y", "to_x", "to_y"]),
