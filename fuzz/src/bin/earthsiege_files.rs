@@ -50,7 +50,10 @@ fn shape(bytes: &[u8]) -> Result<(), FileError> {
         profile.rest_sequences = sequences;
         let Ok(rest) = RestPose::new(shape, &profile) else { continue };
         for id in (0..16).map(PartId) {
-            assert_eq!(rest.part(id) == Err(PoseError::NoSuchPart(id)), shape.node_of(id).is_none());
+            assert_eq!(
+                rest.part(id) == Err(PoseError::NoSuchPart(id)),
+                shape.node_of(id).is_none()
+            );
         }
     }
     Ok(())

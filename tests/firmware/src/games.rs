@@ -3,7 +3,7 @@
 use camwheel_runtime::{
     earthsiege::{
         Battlefield, Chassis, Design, Earthsiege, Entrant, Part, PartId, Pose, WeaponId,
-        files::{Archive, Bullets, Rockets, Collision, Damage, Debris, Mounts, Profile, Weapons},
+        files::{Archive, Bullets, Collision, Damage, Debris, Mounts, Profile, Rockets, Weapons},
         math::{Angle, Frame},
     },
     ssa::{Ssa, Stage, map::Map},
