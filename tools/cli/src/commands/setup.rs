@@ -21,7 +21,7 @@ pub struct Setup {
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     pub level: Option<u32>,
     /// Who plays, from a game's own folder or archive; they take sides in turn
-    #[arg(long, value_name = "NAME,NAME", value_delimiter = ',', requires = "target")]
+    #[arg(long, value_name = "NAME,NAME", value_delimiter = ',')]
     pub cast: Vec<String>,
     /// The length of every frame, in the game's own unit [default: as `camwheel list` shows, or the scenario's own]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
@@ -169,6 +169,9 @@ impl Setup {
                 Target::open_with_cast(lab, name, self.level, &self.cast, console)?
             }
             Some(name) => Target::open_at(lab, name, self.level, console)?,
+            None if !self.cast.is_empty() => {
+                return Err(Error::unable("`--cast` is only for a game's own folder: name it"));
+            }
             None if self.level.is_some() => {
                 return Err(Error::unable("`--level` is only for a cartridge: name its file"));
             }
