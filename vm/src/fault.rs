@@ -45,8 +45,39 @@ pub enum Fault {
         /// The number at fault, if there is one.
         value: Option<i32>,
     },
+    /// A read of a `data` reached past its bytes.
+    OutsideData {
+        /// Where the read began.
+        address: u32,
+    },
+    /// A script of a declared format could not go on.
+    Script {
+        /// Why.
+        problem: ScriptProblem,
+        /// Its instruction's address.
+        address: u32,
+    },
     /// Something that the verifier rules out: the answer to a bug in Camwheel, in place of a panic.
     Internal,
+}
+
+numbered_enum! {
+    /// What is wrong with an instruction of a script.
+    #[non_exhaustive]
+    pub enum ScriptProblem {
+        /// No `op` fits it.
+        UnknownOpcode = 0 => "an unknown opcode",
+        /// It leads outside the data.
+        JumpOutsideData = 1 => "a jump outside its data",
+        /// A stack has no room.
+        StackFull = 2 => "a full stack",
+        /// A stack has nothing to give.
+        StackEmpty = 3 => "an empty stack",
+        /// An index is outside one of its lists of operands.
+        NoSuchElement = 4 => "an index outside a list of operands",
+        /// It is one more than a run may execute.
+        Overrun = 5 => "its `max` of instructions without a yield",
+    }
 }
 
 impl Fault {
@@ -97,6 +128,12 @@ impl fmt::Display for Fault {
             Self::UndefinedExport(_) => out.write_str("the host called an export that has no body"),
             Self::Host { reason, value: None } => out.write_str(reason),
             Self::Host { reason, value: Some(value) } => write!(out, "{reason}: {value}"),
+            Self::OutsideData { address } => {
+                write!(out, "a read at {address:#X} reaches outside its data")
+            }
+            Self::Script { problem, address } => {
+                write!(out, "the script at {address:#X} met {}", problem.name())
+            }
             Self::Internal => out.write_str("internal error in Camwheel"),
         }
     }

@@ -28,6 +28,7 @@ pub mod operations;
 
 #[doc(hidden)]
 pub mod arithmetic;
+mod data;
 mod fault;
 #[doc(hidden)]
 pub mod image;
@@ -39,7 +40,10 @@ mod value;
 #[doc(hidden)]
 pub mod verifier;
 
-pub use fault::Fault;
+pub use data::{Data, MAX_DATA_BYTES};
+#[doc(hidden)]
+pub use data::{DataRecord, Reading};
+pub use fault::{Fault, ScriptProblem};
 pub use image::{Home, PoolSize, Schedule, Shape, Symbol, SymbolClass};
 pub use instruction::CodeIndex;
 pub use interpreter::Dispatcher;

@@ -5,6 +5,7 @@ use camwheel_vm::image::Image;
 use serde::{Deserialize, Serialize};
 
 use crate::overflow::OverflowPoint;
+use crate::script_format::Format;
 use crate::vocabulary::{GroupId, Vocabulary};
 
 /// Everything that a tool needs to speak of a program in its source's terms.
@@ -30,6 +31,9 @@ pub struct DebugData {
     /// The calculations that can wrap and are not meant to, in code order. A version 1 image has none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub overflows: Vec<OverflowPoint>,
+    /// The declared script formats.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub formats: Vec<Format>,
 }
 
 /// A source file.

@@ -29,6 +29,8 @@ mod object;
 #[doc(hidden)]
 pub mod overflow;
 mod pools;
+#[doc(hidden)]
+pub mod script_format;
 mod source;
 #[doc(hidden)]
 pub mod stepping;

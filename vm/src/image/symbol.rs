@@ -34,6 +34,8 @@ numbered_enum! {
         Pool = 12 => "named_pool",
         /// Notes by which a snapshot follows an edit, numbered from 0. They are lines of text in its signature.
         Layout = 13 => "layout",
+        /// A `data`; the index is the word of the tables at which its record lies. Its signature is its byte order.
+        Data = 14 => "data",
     }
 }
 

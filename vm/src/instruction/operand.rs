@@ -101,6 +101,10 @@ operands! {
     Event = "event", 6, 2;
     /// A message's number.
     Message = "message", 6, 2;
+    /// How many bytes, or 0 for the length; plus 8 if they have a sign, and 16 if the highest is first.
+    Reading = "reading", 4, 1;
+    /// A number of bytes.
+    Offset = "offset", 5, 1;
 }
 
 impl Operand {

@@ -215,6 +215,11 @@ macro_rules! instruction_table {
             EachWithin = 0x64 each_within(Control, List, Table) Continues [OpensLoop, WalksPool];
             /// The kind of entity `b` = `a`, which ends its wait. Under another controller, its own fields become zero.
             SetKind = 0x65 set_kind(A, B) Continues [WritesField, Faults];
+
+            /// `out` = the number at address `b + offset` of the data whose record is in a table, or that data's length.
+            ReadData = 0x66 read_data(Out, B, Reading, Offset, Table) Continues [Faults];
+            /// Faults with the script problem numbered `word`, at address `a`.
+            FailScript = 0x67 fail_script(A, Word) Ends [Faults];
         }
     };
 }

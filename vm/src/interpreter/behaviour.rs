@@ -4,8 +4,8 @@ use super::{Environment, Flow, Interpreter, Kinds};
 use crate::instruction::{Encoded, Instruction, Operand};
 use crate::operations::{self, Checked};
 use crate::{
-    EventId, FIRST_ARGUMENT, Fault, IntrinsicId, MessageId, POOL_FIELD, Ref, SELF_REGISTER,
-    STATE_FIELD, Window, word,
+    DataRecord, EventId, FIRST_ARGUMENT, Fault, IntrinsicId, MessageId, POOL_FIELD, Reading, Ref,
+    SELF_REGISTER, STATE_FIELD, ScriptProblem, Window, word,
 };
 use core::cell::Cell;
 
@@ -264,6 +264,14 @@ behaviours! {
         self.give(i32::from_le_bytes(*self.machine.tables.get(position).ok_or(Fault::Internal)?))
     }
 
+    fn read_data(self) {
+        let tables = self.machine.tables;
+        let record = DataRecord::at(tables, self.size(Operand::Table)).ok_or(Fault::Internal)?;
+        let bytes = record.bytes(tables, self.machine.supplied).unwrap_or_default();
+        let address = self.b.get().wrapping_add(self.value(Operand::Offset)) as u32;
+        self.give(Reading(self.value(Operand::Reading) as u8).of(bytes, record.start, address)?)
+    }
+
     fn set_state(self) {
         if !self.self_is_released() {
             word(self.fields, STATE_FIELD).set(self.value(Operand::Word));
@@ -315,6 +323,10 @@ behaviours! {
         Ok(Flow::Next)
     }
     fn fail_assertion(self) { Err(Fault::Assertion(MessageId(self.value(Operand::Message) as u16))) }
+    fn fail_script(self) {
+        let problem = ScriptProblem::from_byte(self.value(Operand::Word) as u8).ok_or(Fault::Internal)?;
+        Err(Fault::Script { problem, address: self.a.get() as u32 })
+    }
     fn fail_loop(self) { Err(Fault::LoopLimit) }
     fn fail_invariant(self) { Err(Fault::Invariant(Ref::from_word(self.a.get()))) }
 }

@@ -129,6 +129,7 @@ pub struct Trap {
 pub struct Interpreter<'a, E> {
     code: &'a [Encoded],
     tables: &'a [[u8; 4]],
+    supplied: &'a [&'a [u8]],
     /// The registers, then all the globals.
     addresses: &'a [Cell<i32>],
     registers: &'a Window,
@@ -156,6 +157,7 @@ impl<'a, E: Environment<'a>> Interpreter<'a, E> {
         Some(Self {
             code: image.code,
             tables: image.tables,
+            supplied: program.supplied(),
             addresses,
             registers,
             fields: registers,

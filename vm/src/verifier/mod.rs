@@ -56,6 +56,7 @@ pub struct Program<'a> {
     image: Image<'a>,
     fingerprint: Checksum,
     frame_instructions: u64,
+    supplied: &'a [&'a [u8]],
 }
 
 impl<'a> Program<'a> {
@@ -71,7 +72,20 @@ impl<'a> Program<'a> {
         check_operands(image.code, &extents)?;
         check_routines(&image)?;
         let frame_instructions = check_entries(&image, table, &extents, budget)?;
-        Ok(Self { image, fingerprint, frame_instructions })
+        Ok(Self { image, fingerprint, frame_instructions, supplied: &[] })
+    }
+
+    /// The same program, with the bytes of each `data` that its image does not hold, in the order declared.
+    #[must_use]
+    pub const fn with_data(self, supplied: &'a [&'a [u8]]) -> Self {
+        Self { supplied, ..self }
+    }
+
+    /// Those bytes.
+    #[inline]
+    #[doc(hidden)]
+    pub const fn supplied(&self) -> &'a [&'a [u8]] {
+        self.supplied
     }
 
     /// The same program, running a copy of its code that has probes. `None` if the copy differs in anything else. To
@@ -92,9 +106,12 @@ impl<'a> Program<'a> {
         frame_instructions: u64,
     ) -> Option<Self> {
         match Image::parse_unchecked(bytes) {
-            Some(image) if has_sound_shape(&image) => {
-                Some(Self { image, fingerprint: Checksum(fingerprint), frame_instructions })
-            }
+            Some(image) if has_sound_shape(&image) => Some(Self {
+                image,
+                fingerprint: Checksum(fingerprint),
+                frame_instructions,
+                supplied: &[],
+            }),
             _ => None,
         }
     }

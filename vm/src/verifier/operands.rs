@@ -64,6 +64,7 @@ impl Extents {
                 true
             }
             Operand::Addend | Operand::Mask | Operand::Factor | Operand::Shift => true,
+            Operand::Reading | Operand::Offset => true,
             Operand::Target | Operand::Head | Operand::Routine | Operand::Cases => true,
         }
     }

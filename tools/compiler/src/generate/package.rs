@@ -65,6 +65,7 @@ impl Unit<'_> {
                 quirks,
                 vocabulary: Vocabulary::of(self.program),
                 overflows,
+                formats: self.program.formats.clone(),
             },
         };
         object.link().map(|image| (image, locals)).map_err(|error| match error {

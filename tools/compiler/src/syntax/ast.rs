@@ -363,14 +363,16 @@ pub const COMPARISON: u8 = 3;
 macro_rules! operators {
     ($($precedence:expr => $($name:ident $spelling:literal),+;)+) => {
         /// An operator of two operands.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Operator { $($($name,)+)+ }
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        pub enum Operator { $($(#[doc = concat!("`", $spelling, "`")] #[serde(rename = $spelling)] $name,)+)+ }
 
         impl Operator {
+            /// The one that is written so.
             pub fn spelt(spelling: &str) -> Option<Self> {
                 match spelling { $($($spelling => Some(Self::$name),)+)+ _ => None }
             }
 
+            /// How it is written.
             pub fn spelling(self) -> &'static str {
                 match self { $($(Self::$name => $spelling,)+)+ }
             }
@@ -396,7 +398,7 @@ operators! {
 }
 
 impl Operator {
-    pub fn is_shift(self) -> bool {
+    pub(crate) fn is_shift(self) -> bool {
         matches!(self, Self::ShiftLeft | Self::ShiftRight)
     }
 }

@@ -74,6 +74,8 @@ pub struct Program {
     pub controllers: Vec<Controller>,
     /// In source order, with the goals.
     pub invariants: Vec<Invariant>,
+    /// The script formats, in source order.
+    pub formats: Vec<crate::script_format::Format>,
     /// In source order. They are no part of the program's image.
     pub tests: Vec<Test>,
     /// Words after the declared fields, in which goals count down for each entity. They have no names.
