@@ -9,16 +9,12 @@ use camwheel_compiler::{
 use camwheel_runtime::{
     CodeIndex, ExportId, Global, LogMessage, Logs, Observer, Program, Symbol, SymbolClass, World,
 };
-use camwheel_vm::{
-    FIRST_GLOBAL,
-    image::Occasion,
-    instruction::{Destination, Instruction, Place},
-};
+use camwheel_vm::{image::Occasion, instruction::Instruction};
 use serde::Serialize;
 
 use crate::{
     error::{Error, Result},
-    program::{Legend, extent},
+    program::{Legend, extent, written_global},
     run::{Ending, Incident, Line, Plan, Run, Storage, TimedInput},
 };
 
@@ -180,12 +176,7 @@ fn input_writes<'p>(program: &Program<'p>, export: u16) -> Vec<(CodeIndex, Symbo
     let entry = program.entry(Occasion::Export, export).map(|entry| entry.start(program));
     let inputs = Vec::from_iter(image.symbols().filter(|found| found.class == SymbolClass::Input));
     let writes = entry.into_iter().flat_map(|start| extent(image, start)).filter_map(|at| {
-        let address = match Instruction(image.code[at]).destination()? {
-            Destination::Place(Place::Register(register)) => register.into(),
-            Destination::Address { address, .. } => address,
-            _ => return None,
-        };
-        let word = address.checked_sub(FIRST_GLOBAL.into())?;
+        let word = written_global(Instruction(image.code[at]))?;
         let holds_it = |input: &&Symbol<'_>| word.wrapping_sub(input.index) < input.words;
         Some((CodeIndex(at as u16), *inputs.iter().find(holds_it)?))
     });

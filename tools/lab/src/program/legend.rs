@@ -16,7 +16,7 @@ use camwheel_vm::{
     image::{Occasion, PoolSize},
 };
 
-use super::{Named, Scalar, Variable};
+use super::{Named, Scalar, Variable, scripts::ScriptIndex};
 use crate::error::{Error, Result};
 
 /// An image's symbols and debug data, arranged for look-up.
@@ -26,7 +26,7 @@ pub struct Legend<'a> {
     pub fields: Vec<Variable<'a>>,
     /// Each controller's own fields, by its name.
     pub own_fields: BTreeMap<&'a str, Vec<Variable<'a>>>,
-    /// The `global`s, without the inputs, options and params.
+    /// The `global`s, without the inputs, options and params, and without a script format's own.
     pub globals: Vec<Variable<'a>>,
     /// In the order of their updates and of their slots. There is at least one.
     pub pools: Vec<NamedPool<'a>>,
@@ -36,6 +36,7 @@ pub struct Legend<'a> {
     pub debug: DebugData,
     pub(crate) program: Program<'a>,
     pub(super) overflow_index: Vec<u32>,
+    pub(super) scripts: ScriptIndex,
     groups: Vec<Arc<Group>>,
     slot_mask: SlotMask,
     messages: Vec<&'a str>,
@@ -91,6 +92,7 @@ impl<'a> Legend<'a> {
             events: events.collect(),
             groups: debug.vocabulary.groups.iter().cloned().map(Arc::new).collect(),
             overflow_index: super::overflows::index(&debug.overflows, program.image().code.len()),
+            scripts: ScriptIndex::new(&debug.formats, program),
             debug,
             slot_mask: program.shape().slot_mask(),
             messages: symbols(SymbolClass::Message).map(|message| message.name()).collect(),
@@ -100,7 +102,8 @@ impl<'a> Legend<'a> {
         for field in legend.variables(SymbolClass::OwnField) {
             legend.own_fields.entry(field.owner().unwrap_or_default()).or_default().push(field);
         }
-        legend.globals = legend.variables(SymbolClass::Global);
+        let globals = legend.variables(SymbolClass::Global).into_iter();
+        legend.globals = globals.filter(|global| !legend.is_bookkeeping(global)).collect();
         Ok(legend)
     }
 

@@ -6,6 +6,7 @@ mod named;
 mod overflows;
 mod path;
 mod scalar;
+mod scripts;
 mod slots;
 mod variable;
 
@@ -15,6 +16,8 @@ pub use named::{Named, check_member, no_member, parse_named};
 pub use overflows::Overflow;
 pub use path::{Path, Stretch};
 pub use scalar::Scalar;
+pub(crate) use scripts::written_global;
+pub use scripts::{FormatId, ScriptAddress};
 pub(crate) use slots::extent;
 pub use slots::{ControllerLayout, FieldSize, PoolLayout};
 pub use variable::{Value, Variable, part_of};

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use camwheel_runtime::{CodeIndex, Entity, Global, Observer, Program, SymbolClass, World};
+use camwheel_runtime::{CodeIndex, Entity, Global, Observer, World};
 
-use super::{Run, spawns::Spawns};
+use super::{Run, script_hits::ScriptHits, spawns::Spawns};
+use crate::program::{Legend, ScriptAddress};
 
 /// Reaching something for the first, second and so on up to this time each counts as a feature.
 pub(super) const COUNTED_HITS: u8 = 4;
@@ -27,6 +28,8 @@ pub enum Feature {
     Value(u16, u8),
     /// What the game's kit calls a milestone.
     Milestone(u32),
+    /// A script's instruction for the nth time, straight after the one at this address, or as the first of a thread's run.
+    Script(ScriptAddress, Option<u32>, u8),
 }
 
 impl Feature {
@@ -40,12 +43,14 @@ impl Feature {
 /// An observer that lists a run's features, each with the frame that first had it. It hears of the instructions and
 /// jumps that have probes.
 #[derive(Clone)]
-pub struct Coverage {
+pub struct Coverage<'a> {
     /// In the order in which they were reached.
     pub features: Vec<(Feature, u32)>,
     /// From `start` on, even in a fork.
     pub spawns: Spawns,
+    legend: &'a Legend<'a>,
     hits: Vec<u8>,
+    scripts: ScriptHits,
     edges: Box<[u8; EDGE_BUCKETS]>,
     /// The last kind and state of each slot's update, so that the set is seldom searched.
     last_states: Vec<u32>,
@@ -55,17 +60,17 @@ pub struct Coverage {
     milestone: Option<u32>,
 }
 
-impl Coverage {
+impl<'a> Coverage<'a> {
     /// For a run that has not started.
-    pub fn new(program: &Program<'_>) -> Self {
-        let image = program.image();
-        let scalars = image
-            .symbols()
-            .filter(|symbol| symbol.class == SymbolClass::Global && symbol.words == 1);
+    pub fn new(legend: &'a Legend<'a>) -> Self {
+        let image = legend.program.image();
+        let scalars = legend.globals.iter().map(|it| it.symbol).filter(|symbol| symbol.words == 1);
         Self {
             features: Vec::new(),
             spawns: Spawns::new(),
+            legend,
             hits: vec![0; image.code.len()],
+            scripts: ScriptHits::default(),
             edges: Box::new([0; EDGE_BUCKETS]),
             milestone: None,
             last_states: vec![u32::MAX; image.shape.capacity.into()],
@@ -81,7 +86,7 @@ impl Coverage {
 
     /// Roughly the memory of a fork.
     pub fn bytes(&self) -> usize {
-        self.hits.len() + EDGE_BUCKETS + size_of_val(&*self.last_states)
+        self.hits.len() + EDGE_BUCKETS + size_of_val(&*self.last_states) + self.scripts.bytes()
     }
 
     /// Takes the frame that has just been played.
@@ -98,6 +103,19 @@ impl Coverage {
                 *seen |= 1 << value;
                 self.features.push((Feature::Value(*word, value as u8), world.frame()));
             }
+        }
+    }
+
+    #[inline(never)]
+    fn follow_scripts(&mut self, world: &World<'_>, at: CodeIndex) {
+        if let Some(reached) = self.legend.fetched(world, at) {
+            let (from, hits) = self.scripts.arrive(reached);
+            if let Some(nth) = count(hits) {
+                self.note(Feature::Script(reached, from, nth), world);
+            }
+        }
+        if self.legend.is_script_turn(at) {
+            self.scripts.turn();
         }
     }
 
@@ -123,13 +141,16 @@ fn count(hits: &mut u8) -> Option<u8> {
     })
 }
 
-impl Observer for Coverage {
+impl Observer for Coverage<'_> {
     const WATCHES_PROBES: bool = true;
 
     #[inline(always)]
     fn instruction(&mut self, world: &World<'_>, at: CodeIndex) {
         if let Some(nth) = count(&mut self.hits[usize::from(at.0)]) {
             self.note(Feature::Instruction(at, nth), world);
+        }
+        if self.legend.concerns_scripts(at) {
+            self.follow_scripts(world, at);
         }
     }
 

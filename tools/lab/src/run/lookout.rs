@@ -7,14 +7,13 @@ use crate::program::Legend;
 
 pub struct Lookout<'a> {
     pub checker: Checker<'a>,
-    pub coverage: Coverage,
+    pub coverage: Coverage<'a>,
 }
 
 impl<'a> Lookout<'a> {
     /// For a run that has not started.
     pub fn new(legend: &'a Legend<'a>) -> Self {
-        let program = legend.program;
-        Self { checker: Checker::new(legend, program), coverage: Coverage::new(&program) }
+        Self { checker: Checker::new(legend, legend.program), coverage: Coverage::new(legend) }
     }
 
     /// For another run that goes on from this frame.

@@ -23,7 +23,7 @@ impl<'a> Probes<'a> {
         Self { plain: legend.program, code: code.collect() }
     }
 
-    /// Wherever a [`Checker`] needs one, to find all that it would by watching everything.
+    /// Wherever a [`Checker`] needs one, to find all that it would by watching everything, and wherever scripts step.
     pub fn for_checks(legend: &Legend<'a>) -> Self {
         Self::for_checks_sparing(legend, |_| false)
     }
@@ -34,6 +34,7 @@ impl<'a> Probes<'a> {
         let code = code.map(|((&encoded, is_needed), at)| {
             let may_wrap =
                 !legend.overflow_points(CodeIndex(at)).is_empty() && !is_spared(CodeIndex(at));
+            let is_needed = is_needed || legend.concerns_scripts(CodeIndex(at));
             if is_needed || may_wrap { Instruction(encoded).with_probe().0 } else { encoded }
         });
         Self { plain: legend.program, code: code.collect() }

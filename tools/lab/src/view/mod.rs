@@ -85,11 +85,7 @@ pub fn record(
     let mut run = Run::new(plan, &mut storage)?;
     let program = *run.program();
     let legend = Legend::of(&program)?;
-    let globals = Vec::from_iter(
-        [SymbolClass::Input, SymbolClass::Global]
-            .into_iter()
-            .flat_map(|class| legend.variables(class)),
-    );
+    let globals = [legend.variables(SymbolClass::Input), legend.globals.clone()].concat();
     let mut observers =
         (Camera::new(&legend, &globals, program.shape()), Checker::new(&legend, program));
     let ending = loop {

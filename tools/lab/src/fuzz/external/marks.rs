@@ -47,6 +47,9 @@ pub fn show(feature: Feature) {
         Feature::State(kind, state) => (2, u32::from(kind) << 8 | u32::from(state)),
         Feature::Value(word, value) => (3, u32::from(word) << 8 | u32::from(value)),
         Feature::Milestone(milestone) => (4, milestone),
+        Feature::Script(to, from, _) => {
+            (5 + u64::from(to.format.0), to.address ^ from.map_or(0, |from| from.rotate_left(16)))
+        }
     };
     let scattered = fastrand::Rng::with_seed(sort << 32 | u64::from(number)).u32(..);
     marks[scattered as usize % marks.len()]();
