@@ -27,6 +27,7 @@ pub mod replay;
 pub mod run;
 #[doc(hidden)]
 pub mod scenario;
+pub mod script;
 #[doc(hidden)]
 pub mod suggestion;
 #[doc(hidden)]
