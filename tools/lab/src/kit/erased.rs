@@ -4,7 +4,7 @@ use std::fmt;
 
 use camwheel_runtime::{Program, World};
 
-use super::{Campaign, GameData, GameFile, Kit, Originals, Profile};
+use super::{Campaign, GameData, GameFile, Kit, Originals, Profile, Scripts};
 use crate::{
     console::Console,
     error::Result,
@@ -52,6 +52,7 @@ erase! {
     fn kind_names() -> Vec<(String, u16)>;
     fn open_file(file: &GameFile<'_>, console: &mut dyn Console) -> Option<Result<Plan>>;
     fn open_campaign(file: &GameFile<'_>, console: &mut dyn Console) -> Option<Result<Campaign>>;
+    fn open_scripts(file: &GameFile<'_>, console: &mut dyn Console) -> Option<Result<Scripts>>;
     fn restore(stored: &GameData, originals: &mut Originals) -> Option<Result<GameData>>;
     fn explain_divergence(program: &Program<'_>) -> Option<String>;
     fn commands() -> Vec<clap::Command>;

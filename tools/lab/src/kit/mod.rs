@@ -7,6 +7,7 @@ mod original;
 mod plain;
 mod profile;
 mod scenery;
+mod scripts;
 mod table;
 
 use std::path::Path;
@@ -22,6 +23,7 @@ pub(crate) use plain::NO_GAME;
 pub use plain::Plain;
 pub use profile::{Clock, GameOption, Profile};
 pub use scenery::{Colour, Point, Scenery};
+pub use scripts::{CustomScripts, DeclaredScripts, ScriptPart, ScriptRun, Scripts};
 pub use table::Table;
 pub(crate) use table::by_title;
 
@@ -108,6 +110,15 @@ pub trait Kit: Sync + 'static {
         None
     }
 
+    /// The scripts in such a file or folder, for the `script` commands. `None` if it is not this game's.
+    fn open_scripts(
+        &self,
+        file: &GameFile<'_>,
+        console: &mut dyn Console,
+    ) -> Option<Result<Scripts>> {
+        None
+    }
+
     /// Its data as a replay has stored it. `None` if the tag is not this game's.
     fn restore(&self, stored: &GameData, originals: &mut Originals) -> Option<Result<GameData>> {
         (stored.tag() == self.profile().name).then(|| self.stand_in())
@@ -154,7 +165,7 @@ pub trait Kit: Sync + 'static {
         Ok(None)
     }
 
-    /// Its own commands.
+    /// Its own commands. One named `script` adds its subcommands to the general one's, or their flags where it has them.
     fn commands(&self) -> Vec<clap::Command> {
         Vec::new()
     }
