@@ -61,7 +61,7 @@ pub use source::{FileResolver, Resolver, Source};
 #[doc(hidden)]
 pub use {
     diagnostic::{Report, suggest},
-    source::Span,
+    source::{Span, read_data},
 };
 
 /// A program that has compiled.

@@ -66,3 +66,5 @@ pub const MAX_GOAL_FRAMES: usize = i32::MAX as usize;
 pub const MAX_DIAGNOSTICS: usize = 100;
 /// Words that one `log` shows, each element of an array among them.
 pub const MAX_LOG_WORDS: usize = 64;
+/// `data` declarations.
+pub const MAX_DATA: usize = 64;

@@ -1,7 +1,11 @@
 //! Source text, and where imports come from.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
+
+use camwheel_vm::MAX_DATA_BYTES;
 
 use crate::limits::MAX_FILE_BYTES;
 
@@ -61,6 +65,16 @@ pub trait Resolver {
     /// The file of `use "path";`, relative to the source named `importer`.
     fn file(&self, importer: &str, path: &str) -> io::Result<Source>;
 
+    /// The bytes of `data Name = "path";`, or a range of them, relative to the source named `importer`.
+    fn data(
+        &self,
+        _importer: &str,
+        _path: &str,
+        _range: Option<Range<u64>>,
+    ) -> io::Result<Vec<u8>> {
+        Err(io::Error::new(io::ErrorKind::Unsupported, "no file of data can be included here"))
+    }
+
     /// What all spellings of a source's name have in common, so that it is included once.
     fn identity(&self, name: &str) -> PathBuf {
         let mut identity = PathBuf::new();
@@ -109,9 +123,36 @@ impl Resolver for FileResolver {
         Source::read(Path::new(importer).with_file_name(path).components().collect::<PathBuf>())
     }
 
+    fn data(&self, importer: &str, path: &str, range: Option<Range<u64>>) -> io::Result<Vec<u8>> {
+        read_data(&Path::new(importer).with_file_name(path), range)
+    }
+
     fn identity(&self, name: &str) -> PathBuf {
         Path::new(name).canonicalize().unwrap_or_else(|_| name.into())
     }
+}
+
+/// A file, or just a range of it. More than a `data` may have is refused with [`io::ErrorKind::FileTooLarge`].
+#[doc(hidden)]
+pub fn read_data(path: &Path, range: Option<Range<u64>>) -> io::Result<Vec<u8>> {
+    let mut file = File::open(path)?;
+    let (metadata, mut bytes) = (file.metadata()?, Vec::new());
+    if !metadata.is_file() {
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a file"));
+    }
+    let Range { start, end } = range.unwrap_or(0..metadata.len());
+    if end > metadata.len() {
+        let message = format!("the range ends at {end:#X}, and the file at {:#X}", metadata.len());
+        return Err(io::Error::new(io::ErrorKind::UnexpectedEof, message));
+    }
+    let length = end.saturating_sub(start);
+    if length > MAX_DATA_BYTES as u64 {
+        let message = format!("it has {length} bytes, and data may have at most {MAX_DATA_BYTES}");
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    }
+    file.seek(SeekFrom::Start(start))?;
+    file.take(length).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// A run of bytes in one of a program's files.
@@ -135,7 +176,7 @@ impl Span {
         Self { start: self.end, ..self }
     }
 
-    pub fn range(self) -> std::ops::Range<usize> {
+    pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 }

@@ -176,9 +176,13 @@ impl<'a> Checker<'a> {
         Some(Operand::word(total, hint.filter(|&hint| hint == Type::U32).unwrap_or(Type::I32)))
     }
 
-    /// `len(array)`, or `len(Enum)`. The array is not evaluated.
+    /// `len(array)`, `len(Enum)` or `len(Data)`. The array is not evaluated.
     fn length_of_array(&mut self, term: &'a Term, hint: Option<Type>) -> Option<Operand> {
+        let result = hint.filter(|&hint| hint == Type::U32).unwrap_or(Type::I32);
         let ty = match self.symbol_of(term) {
+            Some(Symbol::Data(data)) => {
+                return Some(Operand::word(self.length_of_data(data), result));
+            }
             Some(Symbol::Group(group)) => {
                 Type::I32.repeated(self.declared.groups[group].members.len() as u32)
             }
@@ -195,8 +199,7 @@ impl<'a> Checker<'a> {
                 "give it an array or the name of an enum; `count(…)` counts entities",
             );
         };
-        let ty = hint.filter(|&hint| hint == Type::U32).unwrap_or(Type::I32);
-        Some(Operand::word(Expression::Constant(length as i32), ty))
+        Some(Operand::word(Expression::Constant(length as i32), result))
     }
 
     fn effect(&self, action: Action) -> Operand {

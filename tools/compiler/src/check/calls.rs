@@ -33,6 +33,9 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Option<Operand> {
         if let Some(receiver) = &call.receiver {
+            if let Some(Symbol::Data(data)) = self.symbol_of(receiver) {
+                return self.call_of_data(data, call);
+            }
             let untested = self.untested_spawn(receiver);
             let operand =
                 self.operand(receiver, None).or_else(|| self.check_loosely(&call.arguments))?;

@@ -5,6 +5,7 @@ use std::collections::hash_map::Entry;
 
 use super::constants::{Constant, Recipe, Series};
 use super::controllers::{Behaviour, Controller};
+use super::data::Data;
 use super::functions::{Routine, RoutineKind};
 use super::layout::Shared;
 use super::namespace::Names;
@@ -25,6 +26,7 @@ pub enum Symbol {
     Group(usize),
     Global(usize),
     Routine(usize),
+    Data(usize),
 }
 
 /// Things by name, each with the place of its declaration.
@@ -45,6 +47,7 @@ pub struct Declared<'a> {
     /// `None` for one whose type is wrong, or not yet known.
     pub globals: Vec<Option<Shared>>,
     pub routines: Vec<Routine<'a>>,
+    pub data: Vec<Data<'a>>,
     /// The controller of each kind that has one.
     pub kind_owners: HashMap<i32, usize>,
     /// For each state's name, the controllers that have it.
@@ -146,6 +149,7 @@ impl<'a> Checker<'a> {
                 let kind = RoutineKind::Function(function, function.body.as_ref()?);
                 self.declare_routine(&function.signature, kind)
             }
+            D::Data(syntax) => (&syntax.name, self.declare_data(syntax)),
             D::Struct(syntax) => (&syntax.name, self.declare_struct(syntax)),
             D::Pool(Some(name), _) => {
                 self.declared.pools.push(name);

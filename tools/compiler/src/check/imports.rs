@@ -4,12 +4,15 @@ use std::collections::HashSet;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
+use camwheel_vm::MAX_DATA_BYTES;
+
 use crate::diagnostic::{Report, suggest};
 use crate::limits::{MAX_FILE_BYTES, MAX_FILES};
 use crate::source::{Resolver, Source, Span};
 use crate::syntax::{ast, parse};
 
 const MATH: &str = "math";
+const RELATIVE: &str = "the path is relative to this file's folder";
 const SPLIT: &str = "split it into several files, and join them with `use \"part.ctl\";`";
 
 #[derive(Default)]
@@ -33,6 +36,8 @@ struct Loader<'a> {
     seen_modules: HashSet<String>,
     /// Files outside any module. They are laid out last, so that no file can move an interface's fields.
     own: Vec<ast::File>,
+    /// Of the included files so far.
+    data_bytes: usize,
 }
 
 pub fn load(source: Source, resolver: &dyn Resolver, report: &mut Report) -> Sources {
@@ -43,6 +48,7 @@ pub fn load(source: Source, resolver: &dyn Resolver, report: &mut Report) -> Sou
         seen_files: HashSet::from([resolver.identity(&source.name)]),
         seen_modules: HashSet::new(),
         own: Vec::new(),
+        data_bytes: 0,
     };
     loader.include(source, Span::default(), false);
     loader.sources.parsed.append(&mut loader.own);
@@ -63,8 +69,13 @@ impl Loader<'_> {
             return None;
         }
         let source = source.normalised();
-        let file = parse(index as u32, &source.text, self.report);
+        let mut file = parse(index as u32, &source.text, self.report);
         self.sources.files.push(source);
+        for declaration in &mut file.declarations {
+            if let ast::Declaration::Data(data) = declaration {
+                self.data(&name, &mut data.contents);
+            }
+        }
         for module in &file.modules {
             self.sources.is_incomplete |= self.module(module).is_none();
         }
@@ -74,6 +85,37 @@ impl Loader<'_> {
         self.sources.is_incomplete |= file.doubtful.iter().any(|word| word == "use");
         if is_in_module { &mut self.sources.parsed } else { &mut self.own }.push(file);
         Some(())
+    }
+
+    fn data(&mut self, importer: &str, contents: &mut ast::Contents) {
+        let ast::Contents::File { path, range, bytes } = contents else { return };
+        if self.report.is_halted() {
+            return;
+        }
+        let range = range.as_ref().map(|range| range.start.into()..range.end.into());
+        match self.resolver.data(importer, &path.text, range) {
+            Ok(read) => {
+                self.data_bytes += read.len();
+                let help = "leave out the path, and supply it when the program is loaded";
+                self.report.within(
+                    path.span,
+                    self.data_bytes,
+                    MAX_DATA_BYTES,
+                    "bytes of data in an image",
+                    help,
+                );
+                *bytes = Some(read.into());
+            }
+            Err(error) => {
+                let help = match error.kind() {
+                    ErrorKind::FileTooLarge | ErrorKind::UnexpectedEof => {
+                        "take a range of it, as in `\"file\"[0x100..0x200]`"
+                    }
+                    _ => RELATIVE,
+                };
+                self.report.error(path.span, format!("cannot read `{}`: {error}", path.text), help);
+            }
+        }
     }
 
     fn module(&mut self, name: &ast::Name) -> Option<()> {
@@ -113,7 +155,7 @@ impl Loader<'_> {
                     self.report.limit(path.span, message, SPLIT);
                     return None;
                 }
-                self.report.fail(path.span, message, "the path is relative to this file's folder")
+                self.report.fail(path.span, message, RELATIVE)
             }
         }
     }

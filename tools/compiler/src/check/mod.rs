@@ -11,6 +11,7 @@ mod calls;
 mod cautions;
 mod constants;
 mod controllers;
+mod data;
 mod declarations;
 mod enums;
 mod fields;
@@ -153,6 +154,7 @@ impl<'a> Checker<'a> {
         self.declared.names = namespace::Names::new(sources);
         self.declare_all(&declarations);
         self.evaluate_constants();
+        self.gather_data();
         self.resolve_structs();
         self.lay_out(&declarations);
         self.resolve_signatures(&declarations);

@@ -119,6 +119,9 @@ impl<'a> Checker<'a> {
                     "name a controller; `count({name})` and `for e in {name}` take all of its kinds"
                 ),
             ),
+            (_, Some(Symbol::Data(_))) => {
+                ("data, not a value", format!("read it, as in `{name}.u8(address)`"))
+            }
             (_, Some(Symbol::Routine(index))) => return self.function_value(index, span),
             _ => return self.unknown_name(name, span),
         };

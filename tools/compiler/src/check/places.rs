@@ -104,8 +104,12 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn field_of(&mut self, owner: &'a Term, name: &'a Name) -> Option<Operand> {
-        if let Some(symbol @ (Symbol::Group(_) | Symbol::Controller(_))) = self.symbol_of(owner) {
-            return self.member(symbol, name);
+        match self.symbol_of(owner) {
+            Some(symbol @ (Symbol::Group(_) | Symbol::Controller(_))) => {
+                return self.member(symbol, name);
+            }
+            Some(Symbol::Data(data)) => return self.member_of_data(data, name),
+            _ => {}
         }
         let untested = self.untested_spawn(owner);
         let operand = self.operand(owner, None)?;

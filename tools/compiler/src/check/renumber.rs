@@ -34,6 +34,7 @@ impl Renumbering<'_> {
             | Action::Wait { updates: value, .. }
             | Action::WaitUntil(value)
             | Action::Release(value)
+            | Action::Fail(_, value)
             | Action::Assert(value, _) => self.expression(value),
             Action::Block(block) | Action::Quirk(_, block) => self.block(block),
             Action::If(arms, last) => {
@@ -71,6 +72,7 @@ impl Renumbering<'_> {
             | E::Spawn(operand)
             | E::Alive(operand)
             | E::Count(Some(operand))
+            | E::Data(_, operand)
             | E::Random(operand) => self.expression(operand),
             E::Binary(_, left, right, _)
             | E::Compare(_, left, right)

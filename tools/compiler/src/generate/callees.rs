@@ -41,6 +41,7 @@ impl<'p> Calls<'p> {
             | Action::Wait { updates: value, .. }
             | Action::WaitUntil(value)
             | Action::Release(value)
+            | Action::Fail(_, value)
             | Action::Assert(value, _) => self.expression(value),
             Action::Block(block) | Action::Quirk(_, block) => self.block(block),
             Action::If(arms, otherwise) => {
@@ -83,6 +84,7 @@ impl<'p> Calls<'p> {
             | Expression::Spawn(inner)
             | Expression::Alive(inner)
             | Expression::Count(Some(inner))
+            | Expression::Data(_, inner)
             | Expression::Random(inner) => self.expression(inner),
             Expression::Binary(_, left, right, _)
             | Expression::Compare(_, left, right)

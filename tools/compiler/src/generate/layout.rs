@@ -199,7 +199,7 @@ impl<'r> Reading<'r> {
             Unary(_, inner, _) | Not(inner) | Otherwise(inner, _) | Sequence(_, inner) => {
                 self.expression(inner)
             }
-            Spawn(inner) | Alive(inner) | Random(inner) | Match(inner, ..) => {
+            Spawn(inner) | Alive(inner) | Random(inner) | Data(_, inner) | Match(inner, ..) => {
                 self.expression(inner)
             }
             Binary(_, left, right, _)

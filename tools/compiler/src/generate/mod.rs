@@ -5,6 +5,7 @@
 mod allocate;
 mod callees;
 mod code;
+mod data;
 mod emit;
 mod excess;
 mod guards;

@@ -2,7 +2,7 @@
 
 use super::emit::Emitter;
 use super::routine::Routine;
-use super::{Excess, Refusal, Unit};
+use super::{Excess, Refusal, Unit, data};
 use crate::Source;
 use crate::debug::{DebugData, DebugFile, DebugState, LineChange, QuirkBlock};
 use crate::limits::MAX_REASON_BYTES;
@@ -53,7 +53,7 @@ impl Unit<'_> {
             code,
             routines,
             entries,
-            tables: self.tables.clone(),
+            tables: data::tables_with(&self.program.data, self.tables.clone()),
             initial_globals: self.initial_globals(),
             symbols: self.symbols(),
             debug: DebugData {
@@ -131,7 +131,9 @@ impl Unit<'_> {
             });
         let mut symbols = interface_symbols(self.program);
         symbols.extend(own_field_symbols(self.program).chain(self.pool_symbols()));
-        symbols.extend(self.layout.symbols(self.program));
+        symbols.extend(
+            self.layout.symbols(self.program).into_iter().chain(data::symbols(&self.program.data)),
+        );
         symbols.extend(kinds.map(|named| plain(SymbolClass::Controller, named)));
         symbols.extend((0..=u16::MAX).zip(&self.messages).map(|(index, text)| {
             // The first messages name the invariants. A goal's says how long it allows, for the report of a miss.

@@ -1,5 +1,7 @@
 //! The program as written.
 
+use std::sync::Arc;
+
 use crate::source::Span;
 
 #[derive(Debug, Default)]
@@ -25,7 +27,7 @@ pub struct Name {
     pub documentation: String,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Declaration {
     Pool(Option<Name>, Term),
     Schedule(Name),
@@ -49,29 +51,69 @@ pub enum Declaration {
     Behaviour(Controller),
     Invariant(Invariant),
     Test(Name, Block),
+    Data(Data),
+}
+
+#[derive(Clone, Debug)]
+pub struct Data {
+    pub name: Name,
+    pub contents: Contents,
+    /// The constant `Name.start`.
+    pub start: Initialised,
+    pub is_big_endian: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Contents {
+    Supplied,
+    /// It has its bytes once the program's files have been read.
+    File {
+        path: Name,
+        range: Option<std::ops::Range<u32>>,
+        bytes: Option<Arc<[u8]>>,
+    },
+    Listed(Vec<Term>),
+}
+
+/// A type that lies in data.
+#[derive(Clone, Copy, Debug)]
+pub struct StoredNumber {
+    pub bytes: u8,
+    pub is_signed: bool,
+    pub is_fixed: bool,
+}
+
+impl StoredNumber {
+    pub const NAMES: [&str; 9] = ["u8", "i8", "u16", "i16", "u24", "i24", "u32", "i32", "fixed"];
+
+    pub fn named(name: &str) -> Option<Self> {
+        let place = Self::NAMES.iter().position(|&known| known == name)? as u8;
+        let is_fixed = name == "fixed";
+        Some(Self { bytes: (place / 2 + 1).min(4), is_signed: !name.starts_with('u'), is_fixed })
+    }
 }
 
 /// An `entity` or `fields` block.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Fields {
     pub is_packed: bool,
     pub members: Vec<Typed>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Struct {
     pub name: Name,
     pub members: Vec<Typed>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Typed {
     pub name: Name,
     pub annotation: Annotation,
 }
 
 /// A type as written.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Annotation {
     pub element: Element,
     /// Innermost first.
@@ -80,7 +122,7 @@ pub struct Annotation {
 }
 
 /// A type that is no array.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Element {
     Named(Name),
     /// `ref Turret`.
@@ -89,7 +131,7 @@ pub enum Element {
     Function(Vec<Annotation>, Option<Box<Annotation>>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Initialised {
     pub name: Name,
     pub annotation: Option<Annotation>,
@@ -97,7 +139,7 @@ pub struct Initialised {
 }
 
 /// `flags` or `enum`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Group {
     pub name: Name,
     pub is_flags: bool,
@@ -106,7 +148,7 @@ pub struct Group {
     pub members: Vec<(Name, Option<Term>)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Signature {
     pub name: Name,
     /// The type in `self: ref Turret`.
@@ -115,7 +157,7 @@ pub struct Signature {
     pub results: Vec<Annotation>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Function {
     pub signature: Signature,
     pub is_export: bool,
@@ -125,7 +167,7 @@ pub struct Function {
     pub body: Option<Block>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Controller {
     pub name: Name,
     pub kinds: Vec<Term>,
@@ -143,13 +185,13 @@ pub struct Controller {
 }
 
 /// `on condition => State;`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Reaction {
     pub condition: Term,
     pub state: Term,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct State {
     pub name: Name,
     pub number: Option<Term>,
@@ -157,7 +199,7 @@ pub struct State {
 }
 
 /// An `invariant`, or with a deadline a `goal`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Invariant {
     pub name: Name,
     pub is_quirk: bool,
@@ -167,13 +209,13 @@ pub struct Invariant {
 }
 
 /// `when trigger within frames`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Deadline {
     pub trigger: Option<Term>,
     pub frames: Term,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Block {
     pub statements: Vec<Statement>,
     /// A last term with no `;` after it.
@@ -181,13 +223,13 @@ pub struct Block {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Statement {
     pub step: Step,
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Step {
     Let(Box<Initialised>),
     LetResults(Vec<Name>, Box<Term>),
@@ -207,7 +249,7 @@ pub enum Step {
     Invalid,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Loop {
     /// `None` for `while`, and for `loop`, which is `while true`.
     pub variable: Option<Name>,
@@ -218,7 +260,7 @@ pub struct Loop {
 }
 
 /// `first`, `first..last` or `first..=last`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Range {
     pub first: Term,
     pub last: Option<Term>,
@@ -226,7 +268,7 @@ pub struct Range {
 }
 
 /// An expression.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Term {
     pub form: Form,
     pub span: Span,
@@ -244,7 +286,7 @@ pub enum Typing {
     Own,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Form {
     /// A bit pattern is written in hexadecimal or binary.
     Integer {
@@ -281,21 +323,41 @@ pub enum Form {
     Match(Box<Term>, Vec<Arm>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Call {
     pub receiver: Option<Term>,
     pub name: Name,
     pub arguments: Vec<Term>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Arm {
     /// Empty for `_`.
     pub patterns: Vec<Range>,
     pub body: Block,
 }
 
+impl Name {
+    pub fn new(text: impl Into<String>, span: Span) -> Self {
+        Self { text: text.into(), span, documentation: String::new() }
+    }
+}
+
+impl Annotation {
+    pub fn named(name: &str, span: Span) -> Self {
+        Self { element: Element::Named(Name::new(name, span)), lengths: Vec::new(), span }
+    }
+}
+
 impl Term {
+    pub fn new(form: Form, span: Span) -> Self {
+        Self { typing: form.typing(), form, span }
+    }
+
+    pub fn number(value: u32, span: Span) -> Self {
+        Self::new(Form::Integer { value: value.into(), is_pattern: true }, span)
+    }
+
     /// The name, if it is nothing more.
     pub fn name(&self) -> Option<&str> {
         match &self.form {

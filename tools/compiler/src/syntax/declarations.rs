@@ -1,16 +1,16 @@
 //! Parses what stands at the top of a file.
 
 use super::ast::{
-    Annotation, Controller, Deadline, Declaration, Fields, File, Function, Group, Initialised,
-    Invariant, Name, Signature, Struct, Typed,
+    Annotation, Controller, Data, Deadline, Declaration, Fields, File, Function, Group,
+    Initialised, Invariant, Name, Signature, Struct, Typed,
 };
 use super::parser::Parser;
 use super::token::Token;
 use crate::diagnostic::suggest;
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 26] = [
-    "alias", "behaviour", "const", "controller", "entity", "enum", "event", "export", "extern",
+const KEYWORDS: [&str; 27] = [
+    "alias", "behaviour", "const", "controller", "data", "entity", "enum", "event", "export", "extern",
     "flags", "fn", "global", "goal", "input", "invariant", "option", "packed", "param", "pool",
     "private", "schedule", "start", "struct", "task", "test", "use",
 ];
@@ -132,6 +132,7 @@ impl Parser<'_> {
                 let name = self.name("the struct's name")?;
                 Declaration::Struct(Struct { name, members: self.members(Self::typed)? })
             }
+            "data" => Declaration::Data(self.data()?),
             "test" => Declaration::Test(self.string("the test's description")?, self.block()?),
             "alias" => {
                 let name = self.name("the second name")?;
@@ -323,6 +324,7 @@ fn declared_name(declaration: &mut Declaration) -> Option<&mut Name> {
         | D::Event(Signature { name, .. })
         | D::Extern(Signature { name, .. })
         | D::Function(Function { signature: Signature { name, .. }, .. })
+        | D::Data(Data { name, .. })
         | D::Struct(Struct { name, .. })
         | D::Behaviour(Controller { name, .. })
         | D::Controller(Controller { name, .. }) => Some(name),

@@ -3,6 +3,7 @@
 mod annotations;
 pub mod ast;
 mod controllers;
+mod data;
 mod declarations;
 mod parser;
 mod statements;

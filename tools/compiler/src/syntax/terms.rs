@@ -41,7 +41,7 @@ impl Parser<'_> {
     }
 
     fn leaf(&self, form: Form, start: Span) -> Term {
-        Term { typing: form.typing(), form, span: start.to(self.previous()) }
+        Term::new(form, start.to(self.previous()))
     }
 
     /// Operands joined by operators that bind tighter than `floor`.
@@ -238,7 +238,7 @@ impl Parser<'_> {
         Some(self.leaf(form, start))
     }
 
-    fn number(&mut self) -> Option<Form> {
+    pub fn number(&mut self) -> Option<Form> {
         let spelling = self.spelling().replace('_', "");
         let number = match spelling.split_once('.') {
             Some((whole, fraction)) => fixed(whole, fraction),

@@ -1,6 +1,6 @@
 //! The statements and expressions of the checked program.
 
-use camwheel_vm::ValueType;
+use camwheel_vm::{Reading, ScriptProblem, ValueType};
 
 use super::{FunctionId, LocalId, Location, Scalar};
 use crate::{overflow::Risk, source::Span};
@@ -74,6 +74,8 @@ pub enum Action {
     Emit(usize, Vec<Expression>),
     /// `assert(condition, "message");`
     Assert(Expression, String),
+    /// Faults, because the script's instruction at this address has a problem.
+    Fail(ScriptProblem, Expression),
     /// `stop "outcome";`
     Stop(String),
     /// `log("hp {}", self.hp);`, with a value for each of the message's words.
@@ -251,6 +253,17 @@ pub enum Expression {
     Count(Option<Box<Expression>>),
     /// `random(n)`.
     Random(Box<Expression>),
+    /// What a `data` has at an address.
+    Data(DataRead, Box<Expression>),
+}
+
+/// What to read, and how.
+#[derive(Clone, Copy, Debug)]
+pub struct DataRead {
+    /// An index into [`super::Program::data`].
+    pub data: usize,
+    /// The number's size, sign and byte order.
+    pub reading: Reading,
 }
 
 /// An operator of one operand.

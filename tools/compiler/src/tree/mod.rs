@@ -74,6 +74,8 @@ pub struct Program {
     pub controllers: Vec<Controller>,
     /// In source order, with the goals.
     pub invariants: Vec<Invariant>,
+    /// In source order.
+    pub data: Vec<Data>,
     /// The script formats, in source order.
     pub formats: Vec<crate::script_format::Format>,
     /// In source order. They are no part of the program's image.
@@ -82,6 +84,19 @@ pub struct Program {
     pub goal_fields: u32,
     /// The same after the declared globals, for the goals of the whole world.
     pub goal_globals: u32,
+}
+
+/// Bytes that the program reads.
+#[derive(Clone, Debug)]
+pub struct Data {
+    /// As written.
+    pub name: String,
+    /// The address of the first.
+    pub start: u32,
+    /// Whether a number's highest byte comes first.
+    pub is_big_endian: bool,
+    /// `None` if the host supplies them.
+    pub bytes: Option<Arc<[u8]>>,
 }
 
 /// A run of slots of one size.

@@ -2,9 +2,10 @@
 
 use super::Lowering;
 use crate::generate::code::Value;
-use crate::tree::{BinaryOperator, Expression, UnaryOperator};
-use camwheel_vm::ValueType;
-use camwheel_vm::instruction::Opcode;
+use crate::generate::data::record_of;
+use crate::tree::{BinaryOperator, DataRead, Expression, UnaryOperator};
+use camwheel_vm::instruction::{Opcode, Operand};
+use camwheel_vm::{Reading, ValueType};
 
 const QUARTER_TURN: i32 = 0x4000;
 
@@ -62,7 +63,30 @@ impl<'p> Lowering<'_, 'p> {
             Expression::Spawn(kind) => self.apply(Opcode::Spawn, kind),
             Expression::Alive(entity) => self.apply(Opcode::Alive, entity),
             Expression::Random(count) => self.apply(Opcode::Random, count),
+            Expression::Data(read, address) => self.read_data(*read, address),
         }
+    }
+
+    /// The instruction adds a small constant by itself.
+    fn read_data(
+        &mut self,
+        DataRead { data, reading }: DataRead,
+        address: &'p Expression,
+    ) -> Value {
+        let (base, offset) = match address {
+            _ if reading == Reading::LENGTH => (Value::THIS, 0),
+            Expression::Binary(BinaryOperator::Add, base, offset, _) => match **offset {
+                Expression::Constant(offset @ 0..=0xFF) => (self.value(base), offset),
+                _ => (self.value(address), 0),
+            },
+            _ => (self.value(address), 0),
+        };
+        let settings = [
+            (Operand::Reading, reading.0.into()),
+            (Operand::Offset, offset),
+            (Operand::Table, record_of(data) as i32),
+        ];
+        self.code.compute(Opcode::ReadData, &[base], &settings)
     }
 
     pub(super) fn values(&mut self, expressions: &'p [Expression]) -> Vec<Value> {

@@ -129,6 +129,10 @@ impl<'p> Lowering<'_, 'p> {
                 self.code.add(Opcode::FailAssertion, &[]).with(Operand::Message, message);
                 self.code.mark(holds);
             }
+            Action::Fail(problem, address) => {
+                let address = self.value(address);
+                self.code.add(Opcode::FailScript, &[address]).with(Operand::Word, *problem as i32);
+            }
             Action::Log(message, words) => {
                 let origin = self.code.origin;
                 let inputs = self.values(words);
