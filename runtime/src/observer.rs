@@ -198,7 +198,7 @@ impl<T: Translation, O: Observer> Observer for Natively<'_, T, O> {
         if Self::NEEDS_INTERPRETER {
             frame.interpret_pass(game)
         } else {
-            crate::native::run_pass::<T, G, O>(frame.world, game, frame.observer.0)
+            crate::native::run_pass::<T, G, O>(frame.program, frame.world, game, frame.observer.0)
         }
     }
 
@@ -213,7 +213,14 @@ impl<T: Translation, O: Observer> Observer for Natively<'_, T, O> {
             frame.interpret_entry(game, entry, arguments)
         } else {
             let (world, start) = (frame.world, entry.start(frame.program));
-            crate::native::run_entry::<T, G, O>(world, game, frame.observer.0, start, arguments)
+            crate::native::run_entry::<T, G, O>(
+                frame.program,
+                world,
+                game,
+                frame.observer.0,
+                start,
+                arguments,
+            )
         }
     }
 }

@@ -37,13 +37,15 @@ impl Reading {
     /// The word at `address` of `bytes`, whose first is at `start`.
     #[inline(always)]
     pub fn of(self, bytes: &[u8], start: u32, address: u32) -> Result<i32, Fault> {
-        let rest = bytes.get(address.wrapping_sub(start) as usize..).unwrap_or_default();
-        let (little, big) = match (self.bytes(), rest) {
-            (0, _) => return Ok(bytes.len() as i32),
-            (1, &[a, ..]) => ([0, 0, 0, a], [a, 0, 0, 0]),
-            (2, &[a, b, ..]) => ([0, 0, a, b], [a, b, 0, 0]),
-            (3, &[a, b, c, ..]) => ([0, a, b, c], [a, b, c, 0]),
-            (4, &[a, b, c, d, ..]) => ([a, b, c, d], [a, b, c, d]),
+        if self.bytes() == 0 {
+            return Ok(bytes.len() as i32);
+        }
+        let first = address.wrapping_sub(start) as usize;
+        let (little, big) = match bytes.get(first..first.wrapping_add(self.bytes().into())) {
+            Some(&[a]) => ([0, 0, 0, a], [a, 0, 0, 0]),
+            Some(&[a, b]) => ([0, 0, a, b], [a, b, 0, 0]),
+            Some(&[a, b, c]) => ([0, a, b, c], [a, b, c, 0]),
+            Some(&[a, b, c, d]) => ([a, b, c, d], [a, b, c, d]),
             _ => return Err(Fault::OutsideData { address }),
         };
         let is_big_endian = self.0 & Self::BIG_ENDIAN != 0;
@@ -109,6 +111,13 @@ pub struct Data<'a> {
     pub is_supplied: bool,
     /// `None` until it has been supplied.
     pub bytes: Option<&'a [u8]>,
+}
+
+impl Data<'_> {
+    /// The most bytes that it can have: [`MAX_DATA_BYTES`], or fewer if the address after its last would not be a `u32`.
+    pub fn most_bytes(&self) -> usize {
+        MAX_DATA_BYTES.min((u32::MAX - self.start) as usize)
+    }
 }
 
 impl<'a> Program<'a> {

@@ -6,8 +6,8 @@ use super::Translation;
 use crate::link::Table;
 use crate::{Context, Entity, Game, Observer, World};
 use camwheel_vm::{
-    CodeIndex, EventId, FIRST_ARGUMENT, Fault, IntrinsicId, Kinds, MessageId, POOL_FIELD, Ref,
-    SELF_REGISTER, STATE_FIELD, Trap, Window, word,
+    CodeIndex, EventId, FIRST_ARGUMENT, Fault, IntrinsicId, Kinds, MessageId, POOL_FIELD, Program,
+    Reading, Ref, SELF_REGISTER, STATE_FIELD, ScriptProblem, Trap, Window, word,
 };
 use core::cell::Cell;
 
@@ -63,6 +63,7 @@ impl Fields<'_> {
 pub struct Machine<'a, T: Translation, G: ?Sized, O> {
     addresses: &'a T::Addresses,
     slots: &'a T::Slots,
+    data: T::Data<'a>,
     world: &'a World<'a>,
     pub(super) game: &'a mut G,
     pub(super) observer: &'a mut O,
@@ -73,13 +74,15 @@ impl<'a, T: Translation, G: Game + ?Sized, O: Observer> Machine<'a, T, G, O> {
     /// `None` if the world has another shape.
     #[inline(always)]
     pub(super) fn new(
+        program: &Program<'a>,
         world: &'a World<'a>,
         game: &'a mut G,
         observer: &'a mut O,
         trap: &'a Cell<Trap>,
     ) -> Option<Self> {
         let (addresses, slots) = (Span::of(world.addresses)?, Span::of(world.pool().first.words)?);
-        Some(Self { addresses, slots, world, game, observer, trap })
+        let data = T::data(program.image().tables, program.supplied());
+        Some(Self { addresses, slots, data, world, game, observer, trap })
     }
 
     #[inline(always)]
@@ -135,6 +138,30 @@ impl<'a, T: Translation, G: Game + ?Sized, O: Observer> Machine<'a, T, G, O> {
     #[inline(always)]
     pub fn table(&self, tables: &[i32], position: usize) -> i32 {
         tables.get(position).copied().unwrap_or(0)
+    }
+
+    /// `read_data`, of the translation's `nth` data, whose first address is `start`.
+    #[inline(always)]
+    pub fn read_data(
+        &self,
+        nth: usize,
+        reading: u8,
+        start: u32,
+        address: i32,
+        at: u16,
+    ) -> Result<i32, Exit> {
+        let bytes = self.data.as_ref().get(nth).copied().unwrap_or_default();
+        Reading(reading).of(bytes, start, address as u32).map_err(|_| {
+            raise_outside_data(self.trap, address as u32, at);
+            Exit::Faulted
+        })
+    }
+
+    /// `fail_script`.
+    #[inline(always)]
+    pub fn fail_script(&self, problem: u8, address: i32, at: u16) -> Exit {
+        raise_script_problem(self.trap, problem, address as u32, at);
+        Exit::Faulted
     }
 
     /// The slot that a ref names, whoever holds it now.
@@ -434,4 +461,17 @@ fn raise_bad_index(trap: &Cell<Trap>, index: i32, length: u32, at: u16) {
 #[inline(never)]
 fn raise_bad_ref(trap: &Cell<Trap>, world: &World<'_>, entity: Ref, at: u16) {
     raise(trap, &world.pool().entity(entity).err().unwrap_or(Fault::Internal), at);
+}
+
+#[cold]
+#[inline(never)]
+fn raise_outside_data(trap: &Cell<Trap>, address: u32, at: u16) {
+    raise(trap, &Fault::OutsideData { address }, at);
+}
+
+#[cold]
+#[inline(never)]
+fn raise_script_problem(trap: &Cell<Trap>, problem: u8, address: u32, at: u16) {
+    let fault = ScriptProblem::from_byte(problem).map(|problem| Fault::Script { problem, address });
+    raise(trap, &fault.unwrap_or(Fault::Internal), at);
 }

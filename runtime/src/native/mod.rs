@@ -4,11 +4,11 @@ mod machine;
 
 pub use crate::world::{address_span, slot_span};
 pub use camwheel_vm::image::PoolTotals;
-pub use camwheel_vm::{Kinds, operations};
+pub use camwheel_vm::{DataRecord, Kinds, operations};
 pub use machine::{Exit, Fields, Machine, Span, Words, any_kind, is_kind, table_from};
 
 use crate::{Failure, Game, Observer, Role, World};
-use camwheel_vm::{CodeIndex, Fault, Ref, Shape, Trap};
+use camwheel_vm::{CodeIndex, Fault, Program, Ref, Shape, Trap};
 use core::cell::Cell;
 use core::marker::PhantomData;
 
@@ -56,6 +56,14 @@ pub trait Translation: Sized + 'static {
     #[doc(hidden)]
     type Addresses: Span;
 
+    /// An array with the bytes of each `data` that the code reads.
+    #[doc(hidden)]
+    type Data<'a>: AsRef<[&'a [u8]]>;
+
+    /// Finds them, once for a whole pass.
+    #[doc(hidden)]
+    fn data<'a>(tables: &'a [[u8; 4]], supplied: &[&'a [u8]]) -> Self::Data<'a>;
+
     /// Runs a kind's controller, if it has one.
     #[doc(hidden)]
     fn update<'a, G: Game + ?Sized, O: Observer>(
@@ -100,13 +108,14 @@ const NO_TRAP: Trap = Trap { fault: Fault::Internal, at: CodeIndex(0) };
 /// One pass over the entities.
 #[inline(never)]
 pub(crate) fn run_pass<T: Translation, G: Game + ?Sized, O: Observer>(
+    program: &Program<'_>,
     world: &World<'_>,
     game: &mut G,
     observer: &mut O,
 ) -> Result<(), Failure> {
     let trap = Cell::new(NO_TRAP);
     let mut machine =
-        Machine::<T, G, O>::new(world, game, observer, &trap).ok_or(Fault::Internal)?;
+        Machine::<T, G, O>::new(program, world, game, observer, &trap).ok_or(Fault::Internal)?;
     let shaped = machine.shaped().ok_or(Fault::Internal)?;
     shaped.clear_registers(T::STORED_REGISTERS);
     world.pool().begin_pass();
@@ -135,6 +144,7 @@ pub(crate) fn run_pass<T: Translation, G: Game + ?Sized, O: Observer>(
 /// Runs an entry that has no `self`.
 #[inline(never)]
 pub(crate) fn run_entry<T: Translation, G: Game + ?Sized, O: Observer>(
+    program: &Program<'_>,
     world: &World<'_>,
     game: &mut G,
     observer: &mut O,
@@ -143,7 +153,7 @@ pub(crate) fn run_entry<T: Translation, G: Game + ?Sized, O: Observer>(
 ) -> Result<(), Failure> {
     let trap = Cell::new(NO_TRAP);
     let mut machine =
-        Machine::<T, G, O>::new(world, game, observer, &trap).ok_or(Fault::Internal)?;
+        Machine::<T, G, O>::new(program, world, game, observer, &trap).ok_or(Fault::Internal)?;
     let shaped = machine.shaped().ok_or(Fault::Internal)?;
     shaped.clear_registers(T::STORED_REGISTERS);
     shaped.prepare_entry(arguments);

@@ -1,9 +1,10 @@
 //! A program's code, cut into routines, and where each instruction can lead.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use camwheel_vm::Program;
 use camwheel_vm::instruction::{Instruction, Opcode, Operand};
+use camwheel_vm::{DataRecord, Program};
 
 /// The code of a verified program.
 pub struct Listing {
@@ -12,6 +13,8 @@ pub struct Listing {
     pub routines: Vec<Routine>,
     /// Whether the program has several pools or a `max`.
     pub is_divided: bool,
+    /// Each `data` that the code reads, in order of the word of the tables at which its record lies.
+    pub data: Vec<(usize, DataRecord)>,
 }
 
 pub struct Routine {
@@ -29,8 +32,15 @@ impl Listing {
                 span: routine.start.0.into()..end,
                 is_function: routine.is_function,
             });
+        let code = Vec::from_iter(image.code.iter().map_while(decode));
+        let reads = code.iter().filter(|(opcode, _)| *opcode == Opcode::ReadData);
+        let data = BTreeMap::from_iter(reads.filter_map(|(_, read)| {
+            let word = read.get(Operand::Table) as usize;
+            Some((word, DataRecord::at(image.tables, word)?))
+        }));
         Self {
-            code: image.code.iter().map_while(decode).collect(),
+            code,
+            data: data.into_iter().collect(),
             routines: routines.collect(),
             is_divided: image.shape.totals.is_divided(),
         }
@@ -44,6 +54,13 @@ impl Listing {
     pub fn callee(&self, at: usize) -> Option<usize> {
         let start = self.operand(at, Operand::Routine)?;
         self.routines.binary_search_by_key(&start, |routine| routine.span.start).ok()
+    }
+
+    /// The data that an instruction reads, and its position in the list. `None` if its record is cut short.
+    pub fn data_read(&self, at: usize) -> Option<(usize, DataRecord)> {
+        let word = self.operand(at, Operand::Table)?;
+        let nth = self.data.binary_search_by_key(&word, |&(word, _)| word).ok()?;
+        Some((nth, self.data[nth].1))
     }
 
     /// Where an instruction can jump forward to. For a switch, that is each case in order.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use camwheel_vm::image::{Entry, Occasion};
+use camwheel_vm::image::{Entry, Occasion, Reach};
 use camwheel_vm::instruction::{Opcode, Operand};
 use camwheel_vm::{Program, SymbolClass};
 
@@ -109,6 +109,11 @@ fn implementation(
         expression =
             format!("{{ let mut shape = {expression}; shape.totals = {totals:?}; shape }}");
     }
+    let found = listing
+        .data
+        .iter()
+        .map(|(_, record)| format!("{record:?}.bytes(tables, supplied).unwrap_or_default()"));
+    let (data_count, data) = (listing.data.len(), Vec::from_iter(found).join(", "));
     format!(
         "    const SHAPE: Shape = {expression};
 
@@ -118,6 +123,12 @@ fn implementation(
         const STORED_REGISTERS: u8 = {stored};
         type Slots = Words<{{ slot_span(SHAPE) }}>;
         type Addresses = Words<{{ address_span(SHAPE) }}>;
+        type Data<'a> = [&'a [u8]; {data_count}];
+
+        #[inline(always)]
+        fn data<'a>(tables: &'a [[u8; 4]], supplied: &[&'a [u8]]) -> Self::Data<'a> {{
+            [{data}]
+        }}
 
         #[inline(always)]
         fn update<'a, G: Game + ?Sized, O: Observer>(machine: &mut Machine<'a, Self, G, O>, kind: u16, entity: Ref, this: Fields<'a>) -> Option<Result<(), Exit>> {{
@@ -138,9 +149,25 @@ fn implementation(
     )
 }
 
-/// The constant arrays, and a test for each list of kinds among them.
+/// The word after the last that an instruction can read of the constant arrays.
+fn end_of_table(listing: &Listing, tables: &[[u8; 4]], at: usize) -> Option<usize> {
+    let start = listing.operand(at, Operand::Table)?;
+    let kinds = match listing.at(at).0 {
+        Opcode::ReadData => return None,
+        Opcode::EachOfKinds => &tables[start..],
+        Opcode::EachWithin => Reach::split(&tables[start..]).1,
+        _ => return Some(start + listing.operand(at, Operand::Length)?),
+    };
+    let listed = kinds.iter().take_while(|&&word| i32::from_le_bytes(word) >= 0).count();
+    Some(tables.len() - kinds.len() + listed + 1)
+}
+
+/// The constant arrays, and a test for each list of kinds among them. Included data is read from the image instead.
 fn tables(program: &Program<'_>, listing: &Listing) -> String {
-    let words = Vec::from_iter(program.image().tables.iter().copied().map(i32::from_le_bytes));
+    let stored = program.image().tables;
+    let ends = (0..program.image().code.len()).filter_map(|at| end_of_table(listing, stored, at));
+    let named = stored.iter().take(ends.max().unwrap_or(0));
+    let words = Vec::from_iter(named.copied().map(i32::from_le_bytes));
     let joined =
         |words: &[i32], separator| Vec::from_iter(words.iter().map(i32::to_string)).join(separator);
     let lines =

@@ -173,6 +173,15 @@ impl<'a> Function<'a> {
                 "machine.table(&TABLES, {})",
                 nth(Operand::Table, &b, Operand::Length)
             )),
+            Opcode::ReadData => match self.listing.data_read(at) {
+                Some((nth, record)) => give(&format!(
+                    "machine.read_data({nth}, {}, {:#X}, add({b}, {}), {at})?",
+                    number(Operand::Reading),
+                    record.start,
+                    number(Operand::Offset)
+                )),
+                None => fail("Internal"),
+            },
             Opcode::Get => give(&format!("{entity}.get({field})")),
             Opcode::Set => format!("{entity}.set({field}, {a});"),
             // The index is checked before the ref.
@@ -212,6 +221,12 @@ impl<'a> Function<'a> {
             Opcode::Stop => format!("machine.stop({});", number(Operand::Message)),
             Opcode::FailAssertion => {
                 fail(&format!("Assertion(MessageId({}))", number(Operand::Message)))
+            }
+            Opcode::FailScript => {
+                format!(
+                    "return Err(machine.fail_script({}, {a}, {at}));",
+                    number(Operand::Word) as u8
+                )
             }
             Opcode::FailLoop => fail("LoopLimit"),
             Opcode::FailInvariant => fail(&format!("Invariant(Ref::from_word({a}))")),
