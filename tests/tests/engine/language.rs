@@ -33,7 +33,8 @@ fn fault(source: &str) -> String {
 
 /// The same program, as a debugger compiles it.
 fn steppable(source: &str) -> Steppable {
-    recompile(&DebugFile { name: "test.ctl".to_owned(), text: source.to_owned() }, &[]).unwrap()
+    recompile(&DebugFile { name: "test.ctl".to_owned(), text: source.to_owned() }, &[], &[])
+        .unwrap()
 }
 
 /// The message with which a program is refused for passing a limit.

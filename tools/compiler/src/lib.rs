@@ -23,6 +23,7 @@ mod check;
 pub mod debug;
 mod diagnostic;
 mod generate;
+mod included;
 #[doc(hidden)]
 pub mod limits;
 mod object;
@@ -72,12 +73,17 @@ pub struct Compiled {
     pub image: Vec<u8>,
     /// What looked wrong without being an error.
     pub warnings: Diagnostics,
+    /// Every source file that it was made from, and every file that a `data` includes, for a build script to watch.
+    pub files: Vec<std::path::PathBuf>,
 }
 
 /// Compiles a program, finding what it imports through `resolver`.
 pub fn compile(source: Source, resolver: &dyn Resolver) -> Result<Compiled, Diagnostics> {
     let Analysis { program, files, warnings } = analyse(source, resolver)?;
-    Ok(Compiled { image: generate::generate(&program, &files)?, warnings })
+    let image = generate::generate(&program, &files)?;
+    let has_data = !program.data.is_empty();
+    let files = files.iter().flat_map(|file| included::files_of(&file.name, &file.text, has_data));
+    Ok(Compiled { image, warnings, files: files.collect() })
 }
 
 /// Where this crate was built from, for the dependency lines that `camwheel new` writes.

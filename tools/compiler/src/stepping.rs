@@ -2,11 +2,11 @@
 
 use std::{io, ops::Range, path::Path};
 
-use camwheel_vm::ValueType;
+use camwheel_vm::{Data, ValueType};
 
 use crate::{
-    Analysis, Diagnostics, Resolver, Source, analyse, debug::DebugFile, generate, tree::Location,
-    vocabulary::GroupId,
+    Analysis, Diagnostics, Resolver, Source, analyse, debug::DebugFile, generate,
+    included::inclusions, tree::Location, vocabulary::GroupId,
 };
 
 /// An image with nothing inlined, whose variables stay in their registers.
@@ -41,9 +41,13 @@ pub struct Local {
     pub code: Range<u16>,
 }
 
-/// Compiles the source in an image's debug data, of which `root` is the first file.
-pub fn recompile(root: &DebugFile, imports: &[DebugFile]) -> Result<Steppable, Diagnostics> {
-    let Analysis { program, files, .. } = reanalyse(root, imports)?;
+/// Compiles the source in an image's debug data, of which `root` is the first file. `data` is the image's too.
+pub fn recompile(
+    root: &DebugFile,
+    imports: &[DebugFile],
+    data: &[Data<'_>],
+) -> Result<Steppable, Diagnostics> {
+    let Analysis { program, files, .. } = reanalyse(root, imports, data)?;
     let (image, locals) = generate::generate_for_stepping(&program, &files)?;
     let aliases = program.aliases.iter().filter_map(|alias| {
         let mut fields = program.fields.iter();
@@ -57,18 +61,27 @@ pub fn recompile(root: &DebugFile, imports: &[DebugFile]) -> Result<Steppable, D
     Ok(Steppable { image, locals, aliases: aliases.collect(), tasks: tasks.collect() })
 }
 
-pub(crate) fn reanalyse(root: &DebugFile, imports: &[DebugFile]) -> Result<Analysis, Diagnostics> {
-    analyse(Source::new(&root.name, &root.text), &Stored(root, imports))
+pub(crate) fn reanalyse(
+    root: &DebugFile,
+    imports: &[DebugFile],
+    data: &[Data<'_>],
+) -> Result<Analysis, Diagnostics> {
+    analyse(Source::new(&root.name, &root.text), &Stored { root, imports, data })
 }
 
-struct Stored<'a>(&'a DebugFile, &'a [DebugFile]);
+/// Finds a program's files in its image.
+struct Stored<'a> {
+    root: &'a DebugFile,
+    imports: &'a [DebugFile],
+    data: &'a [Data<'a>],
+}
 
 impl Stored<'_> {
     fn find(&self, name: &str) -> Option<Source> {
         let file = self
-            .1
+            .imports
             .iter()
-            .chain([self.0])
+            .chain([self.root])
             .find(|file| self.identity(&file.name) == self.identity(name))?;
         Some(Source::new(&file.name, &file.text))
     }
@@ -82,5 +95,14 @@ impl Resolver for Stored<'_> {
     fn file(&self, importer: &str, path: &str) -> io::Result<Source> {
         self.find(&Path::new(importer).with_file_name(path).to_string_lossy())
             .ok_or(io::ErrorKind::NotFound.into())
+    }
+
+    fn data(&self, importer: &str, path: &str, range: Option<Range<u64>>) -> io::Result<Vec<u8>> {
+        let held = || {
+            let mut declared = inclusions(&self.find(importer)?.text);
+            let name = declared.find(|it| it.path == path && it.range == range)?.name;
+            self.data.iter().find(|data| data.name == name)?.bytes
+        };
+        held().map(<[u8]>::to_vec).ok_or(io::ErrorKind::NotFound.into())
     }
 }

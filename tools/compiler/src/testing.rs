@@ -1,5 +1,7 @@
 //! A program's `test` blocks, each compiled into an image of its own.
 
+use camwheel_vm::Data;
+
 use crate::{
     Analysis, Diagnostics,
     debug::DebugFile,
@@ -28,9 +30,13 @@ pub struct TestImage {
 }
 
 impl Tests {
-    /// Checks the source in an image's debug data, of which `root` is the first file.
-    pub fn of(root: &DebugFile, imports: &[DebugFile]) -> Result<Self, Diagnostics> {
-        reanalyse(root, imports).map(Self)
+    /// Checks the source in an image's debug data, of which `root` is the first file. `data` is the image's too.
+    pub fn of(
+        root: &DebugFile,
+        imports: &[DebugFile],
+        data: &[Data<'_>],
+    ) -> Result<Self, Diagnostics> {
+        reanalyse(root, imports, data).map(Self)
     }
 
     /// In source order.

@@ -42,7 +42,7 @@ fn it_has_the_groups_the_constants_and_what_is_of_each_group() {
 
 #[test]
 fn a_local_has_the_group_that_it_is_declared_with_or_takes_from_its_value() {
-    let locals = recompile(&debug_data(NAMED).files[0], &[]).unwrap().locals;
+    let locals = recompile(&debug_data(NAMED).files[0], &[], &[]).unwrap().locals;
     let group = |name| locals.iter().find(|local| local.name == name).unwrap().group.map(|id| id.0);
     assert_eq!(["cause", "copy", "next", "body"].map(group), [Some(1), Some(1), None, Some(0)]);
 }

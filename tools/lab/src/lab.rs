@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use camwheel_compiler::{FileResolver, Source};
+use camwheel_compiler::{Compiled, FileResolver, Source};
 use camwheel_runtime::{Program, SymbolClass};
 
 use crate::{
@@ -31,6 +31,7 @@ pub struct Lab {
     kits: Vec<&'static dyn AnyKit>,
     host: Option<&'static dyn AnyKit>,
     bundle: Bundle,
+    pub(crate) bundled_data: &'static [(&'static str, &'static [u8])],
     denied: Vec<Class>,
     pub(crate) released_layouts: &'static [&'static str],
 }
@@ -58,6 +59,12 @@ impl Lab {
     #[must_use]
     pub fn with_bundle(self, bundle: Bundle) -> Self {
         Self { bundle, ..self }
+    }
+
+    /// Gives it the path and bytes of each file that a `data` of a bundled scenario's controllers includes.
+    #[must_use]
+    pub fn with_bundled_data(self, bundled_data: &'static [(&'static str, &'static [u8])]) -> Self {
+        Self { bundled_data, ..self }
     }
 
     /// Makes suspicions of these classes fail [`fuzz`](Self::fuzz) and [`replay`](Self::replay).
@@ -138,10 +145,14 @@ impl Lab {
     /// Compiles source to an image, with imports from the disk and the bundled modules.
     #[doc(hidden)]
     pub fn compile(&self, source: Source, console: &mut dyn Console) -> Result<Vec<u8>> {
+        self.compiled(source, console).map(|compiled| compiled.image)
+    }
+
+    pub(crate) fn compiled(&self, source: Source, console: &mut dyn Console) -> Result<Compiled> {
         let compiled = camwheel_compiler::compile(source, &self.resolver())?;
         if !compiled.warnings.is_empty() {
             console.message(compiled.warnings.styled());
         }
-        Ok(compiled.image)
+        Ok(compiled)
     }
 }

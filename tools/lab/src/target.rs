@@ -11,7 +11,6 @@ use crate::{
     error::{Error, Result, Status},
     files::{self, Kind, OutputFile, has_extension},
     kit::{Campaign, GameFile},
-    program::Legend,
     replay::{is_recording, is_replay},
     run::Plan,
     scenario::Scenario,
@@ -134,10 +133,9 @@ impl Target {
         if source.text.trim().is_empty() {
             console.note(format_args!("{} is empty, so the program does nothing", path.display()));
         }
-        let plan = bare_plan(lab, lab.compile(source, console)?)?;
-        let sources = Legend::of(&plan.program()?)?.debug.files;
-        files.extend(sources.into_iter().map(|file| PathBuf::from(file.name)));
-        Ok(Self { plan, files })
+        let compiled = lab.compiled(source, console)?;
+        files.extend(compiled.files);
+        Ok(Self { plan: bare_plan(lab, compiled.image)?, files })
     }
 }
 

@@ -71,11 +71,12 @@ pub enum TestFailure {
 impl<'a> TestBlocks<'a> {
     /// Finds them in the source that the image carries. `plan.frames` is the most that each may play.
     pub fn of(plan: &'a Plan) -> Result<Self> {
-        let files = Legend::of(&plan.program()?)?.debug.files;
+        let program = plan.program_with_data()?;
+        let files = Legend::of(&program)?.debug.files;
         let (root, imports) = files.split_first().ok_or_else(|| {
             Error::unable("the image carries no source, and so no tests; name its `.ctl` file")
         })?;
-        Ok(Self { plan, tests: Tests::of(root, imports)? })
+        Ok(Self { plan, tests: Tests::of(root, imports, &Vec::from_iter(program.data()))? })
     }
 
     /// In source order.

@@ -48,14 +48,16 @@ impl Lab {
     /// So a finding fails until it is mended, and again if it comes back. A suspicion does so only if it is
     /// [denied](Self::with_denied).
     pub fn replay(&self, folder: impl AsRef<Path>, program: impl AsRef<Path>) -> Result<usize> {
-        let image = self.plan(program.as_ref())?.image;
+        let Plan { image, data, .. } = self.plan(program.as_ref())?;
+        let data = Vec::from_iter(data.files());
         let paths = Folder::read(folder.as_ref())?.replays;
         let failures = paths.iter().filter_map(|path| {
-            let played = Replay::open(self, path, &[]).and_then(|(replay, _)| {
-                let mut findings = replay.retry(self, Some(&image))?;
-                findings.retain(|finding| self.fails_on(finding.signature.class));
-                unless_any(&Vec::from_iter(findings.iter().map(Finding::to_string)))
-            });
+            let played =
+                Replay::open_among_others(self, path, &[], &data).and_then(|(replay, _)| {
+                    let mut findings = replay.retry(self, Some(&image))?;
+                    findings.retain(|finding| self.fails_on(finding.signature.class));
+                    unless_any(&Vec::from_iter(findings.iter().map(Finding::to_string)))
+                });
             Some(format!("{}: {}", path.display(), played.err()?))
         });
         unless_any(&Vec::from_iter(failures)).map(|()| paths.len())

@@ -10,6 +10,8 @@ use camwheel_lab::{
     target::Target,
 };
 
+use super::data::DataFlags;
+
 /// How many parts of the frame's bound share a line.
 const TERMS_IN_A_ROW: usize = 4;
 
@@ -30,6 +32,8 @@ pub struct Arguments {
     /// Show the costliest path, by line, of a controller, an export, an invariant or `start` [default: the costliest controller]
     #[arg(long = "path", value_name = "NAME", num_args = 0..=1, default_missing_value = "")]
     paths: Vec<String>,
+    #[command(flatten)]
+    data: DataFlags,
     /// Print the bounds as one object
     #[arg(long)]
     json: bool,
@@ -37,7 +41,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
-        let target = Target::open(lab, &lab.program_or(self.file.clone())?, console)?;
+        let mut target = Target::open(lab, &lab.program_or(self.file.clone())?, console)?;
+        self.data.supply(&mut target.plan)?;
         let program = target.plan.program()?;
         let mut bounds = Bounds::of(&program)?;
         for name in &self.paths {

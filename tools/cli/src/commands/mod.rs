@@ -7,6 +7,7 @@ mod campaign;
 mod check;
 mod comparison;
 mod completions;
+mod data;
 mod debug;
 mod diff;
 mod disasm;

@@ -11,6 +11,8 @@ use camwheel_lab::{
     target::Target,
 };
 
+use super::data::DataFlags;
+
 /// What a replay or a recording needs besides itself.
 #[derive(clap::Args)]
 pub struct Companions {
@@ -54,11 +56,12 @@ impl Companions {
         lab: &Lab,
         path: &Path,
         level: Option<u32>,
+        data: &DataFlags,
         max_instructions: u64,
         console: &mut dyn Console,
     ) -> Result<Played> {
         if !is_recording(path) {
-            let (mut replay, files) = Replay::open(lab, path, &self.rom)?;
+            let (mut replay, files) = Replay::open_with_data(lab, path, &self.rom, &data.named)?;
             self.refuse_unused(true, false)?;
             if level.is_some() {
                 return Err(Error::unable("a replay has its own level"));
@@ -70,7 +73,9 @@ impl Companions {
         let unnamed =
             |_| Error::file(path, "a recording lacks its program: name it with --program");
         let name = self.program.clone().map_or_else(|| lab.usual_target().map_err(unnamed), Ok)?;
-        let Target { plan, mut files } = Target::open_at(lab, &name, level, console)?;
+        let mut target = Target::open_at(lab, &name, level, console)?;
+        data.supply_to(&mut target)?;
+        let Target { plan, mut files } = target;
         files.push(path.to_owned());
         let Converted { replay, damage } =
             Replay::from_recording(path, Plan { max_instructions, ..plan }, &name, console)?;

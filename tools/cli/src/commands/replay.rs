@@ -15,6 +15,7 @@ use camwheel_lab::{
 
 use super::{
     comparison::report,
+    data::DataFlags,
     played::{Companions, Played},
     setup::{Limit, parse_count},
     suite::Suite,
@@ -43,6 +44,8 @@ pub struct Arguments {
     ignore: Vec<String>,
     #[command(flatten)]
     companions: Companions,
+    #[command(flatten)]
+    data: DataFlags,
     /// The level that a recording was made in, if --program is a game's own file [default: 1]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     level: Option<u32>,
@@ -66,7 +69,7 @@ impl Arguments {
         }
         let limit = self.limit.max_instructions;
         let Played { replay, files, damage } =
-            self.companions.open(lab, &self.file, self.level, limit, console)?;
+            self.companions.open(lab, &self.file, self.level, &self.data, limit, console)?;
         match (self.play(lab, &replay, &files, console), damage) {
             (Ok(()), Some(damage)) => Err(damage),
             (played, damage) => {
@@ -91,11 +94,14 @@ impl Arguments {
         }
         let edited =
             self.with.as_ref().map(|edited| Target::open(lab, edited, console)).transpose()?;
+        let of_scenario = edited.iter().flat_map(|target| target.plan.data.files());
+        let data = Vec::from_iter(of_scenario.chain(self.data.named.iter().cloned()));
         let suite = Suite {
             lab,
             edited: edited.map(|target| target.plan.image),
             ignored: &self.ignore,
             roms: &self.companions.rom,
+            data: &data,
             max_instructions: self.limit.max_instructions,
         };
         suite.run(&self.file, self.json, console)

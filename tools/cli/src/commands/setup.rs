@@ -13,7 +13,10 @@ use camwheel_lab::{
 };
 use camwheel_runtime::ValueType;
 
-use super::played::{Companions, Played};
+use super::{
+    data::DataFlags,
+    played::{Companions, Played},
+};
 
 #[derive(clap::Args)]
 pub struct Setup {
@@ -32,6 +35,8 @@ pub struct Setup {
     /// Replace a param, even one that the cartridge gives; an array is a list with commas
     #[arg(long = "param", value_name = "NAME=VALUE", value_parser = parse_assignment)]
     params: Vec<Assignment>,
+    #[command(flatten)]
+    data: DataFlags,
     /// Set an input from a frame (1 unless given) until it is set again
     #[arg(long = "input", value_name = "NAME=VALUE[@FRAME]", value_parser = parse_input)]
     inputs: Vec<(Assignment, u32)>,
@@ -103,12 +108,12 @@ impl Subject {
                 "a replay has no autopilot to turn off, only the inputs that were recorded",
             ));
         }
-        let Setup { level, limit, .. } = &self.setup;
+        let Setup { level, limit, data, .. } = &self.setup;
         let Played { replay, files, damage } =
-            self.companions.open(lab, path, *level, limit.max_instructions, console)?;
+            self.companions.open(lab, path, *level, data, limit.max_instructions, console)?;
         damage.into_iter().for_each(|damage| console.note(damage));
         let mut plan = Plan { seed: self.seed.unwrap_or(replay.plan.seed), ..replay.plan.clone() };
-        self.setup.amend(&mut plan)?;
+        self.setup.amend_all_but_data(&mut plan)?;
         if plan != replay.plan {
             console.note("the flags change the replay, so this is not the run that was recorded");
         }
@@ -177,7 +182,8 @@ impl Setup {
             }
             None => Target::open(lab, &lab.usual_target()?, console)?,
         };
-        self.amend(&mut target.plan)?;
+        self.data.supply_to(&mut target)?;
+        self.amend_all_but_data(&mut target.plan)?;
         Ok(target)
     }
 
@@ -202,6 +208,11 @@ impl Setup {
 
     /// Applies the flags.
     pub fn amend(&self, plan: &mut Plan) -> Result {
+        self.data.supply(plan)?;
+        self.amend_all_but_data(plan)
+    }
+
+    fn amend_all_but_data(&self, plan: &mut Plan) -> Result {
         plan.max_instructions = self.limit.max_instructions;
         if let Some(ticks) = &self.ticks {
             plan.set_ticks(ticks)?;

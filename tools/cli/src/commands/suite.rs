@@ -7,7 +7,7 @@ use camwheel_lab::{
     console::{Console, Transcript, column_width},
     error::{Error, Result, Status},
     replay::{Folder, Replay},
-    run::Finding,
+    run::{DataFile, Finding},
 };
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -21,6 +21,7 @@ pub struct Suite<'a> {
     pub edited: Option<Vec<u8>>,
     pub ignored: &'a [String],
     pub roms: &'a [PathBuf],
+    pub data: &'a [(String, DataFile)],
     pub max_instructions: u64,
 }
 
@@ -103,7 +104,7 @@ impl Suite<'_> {
     }
 
     fn play(&self, path: &Path) -> Result<Vec<Finding>> {
-        let (mut replay, _) = Replay::open_among_others(self.lab, path, self.roms)?;
+        let (mut replay, _) = Replay::open_among_others(self.lab, path, self.roms, self.data)?;
         replay.plan.max_instructions = self.max_instructions;
         let findings = replay.retry(self.lab, self.edited.as_deref())?;
         // Mending a finding changes behaviour. Any other replay is there to say that behaviour has not changed.

@@ -172,7 +172,11 @@ fn compiled_for_stepping_every_bundled_scenario_behaves_as_it_did() {
         let files = Legend::of(&plan.program().unwrap()).unwrap().debug.files;
         let trial = Replay::record(&plan)
             .unwrap()
-            .try_with(camwheel_games::lab(), recompile(&files[0], &files[1..]).unwrap().image, &[])
+            .try_with(
+                camwheel_games::lab(),
+                recompile(&files[0], &files[1..], &[]).unwrap().image,
+                &[],
+            )
             .unwrap();
         assert_eq!(trial.comparison.verdict(), Verdict::Agree, "{name}: {trial:?}");
     }

@@ -49,7 +49,9 @@ impl Rebuilt {
     pub fn of(plan: &Plan) -> Result<Self> {
         let stored = plan.program()?;
         let files = Legend::of(&stored)?.debug.files;
-        let built = files.split_first().map(|(root, imports)| stepping::recompile(root, imports));
+        let data = Vec::from_iter(stored.data());
+        let built =
+            files.split_first().map(|(root, imports)| stepping::recompile(root, imports, &data));
         let limitation = match built {
             Some(Ok(Steppable { image, locals, aliases, tasks, .. })) => {
                 let rebuilt =

@@ -49,18 +49,31 @@ impl Original {
         hex::encode(self.sha256)
     }
 
+    /// How many bytes it has, even before it has been found.
+    pub(crate) fn size(&self) -> usize {
+        self.size
+    }
+
+    /// The files of its name in these folders.
+    pub(crate) fn namesakes(&self, folders: &[PathBuf]) -> Vec<PathBuf> {
+        let name = Path::new(&self.name).file_name().unwrap_or_default();
+        folders.iter().map(|folder| folder.join(name)).filter(|path| path.is_file()).collect()
+    }
+
+    /// A copy may have another name, and this keeps its own.
+    pub(crate) fn take_bytes_of(&mut self, copy: Self) {
+        self.bytes = copy.bytes;
+    }
+
     /// Reads it from whichever of `given` has its hash or, if none is given, from its name in one of `folders`.
     fn find(&mut self, given: &[PathBuf], folders: &[PathBuf]) -> Result<PathBuf> {
-        let name = Path::new(&self.name).file_name().unwrap_or_default();
-        let guesses = folders.iter().map(|folder| folder.join(name)).filter(|path| path.is_file());
-        let candidates: Vec<PathBuf> =
-            if given.is_empty() { guesses.collect() } else { given.to_vec() };
+        let candidates = if given.is_empty() { self.namesakes(folders) } else { given.to_vec() };
         for path in &candidates {
             let size = path.metadata().map_err(|error| files::unreadable(path, error))?.len();
             if size == self.size as u64 {
                 let found = Self::new(path, files::read(path, self.size)?);
                 if found.sha256 == self.sha256 {
-                    self.bytes = found.bytes;
+                    self.take_bytes_of(found);
                     return Ok(path.clone());
                 }
             }

@@ -16,7 +16,8 @@ use crate::{
     Lab,
     error::{Error, Result},
     kit::Originals,
-    run::{Plan, Run, Signature, Storage},
+    run::{DataFile, Plan, Run, Signature, Storage},
+    suggestion,
 };
 pub use divergence::Divergence;
 pub use edited::Trial;
@@ -64,7 +65,27 @@ impl Replay {
     /// Reads a replay, and the games' own files that it names: from `given`, or else from beside it or the working
     /// folder. It also gives every path that was read.
     pub fn open(lab: &Lab, path: &Path, given: &[PathBuf]) -> Result<(Self, Vec<PathBuf>)> {
-        let (replay, files) = Self::open_among_others(lab, path, given)?;
+        Self::open_with_data(lab, path, given, &[])
+    }
+
+    /// The same, with the user's copy of some of its data, by the name of each `data`.
+    pub fn open_with_data(
+        lab: &Lab,
+        path: &Path,
+        given: &[PathBuf],
+        data: &[(String, DataFile)],
+    ) -> Result<(Self, Vec<PathBuf>)> {
+        let (replay, files) = Self::open_among_others(lab, path, given, data)?;
+        if let Some((name, _)) = data.iter().find(|(name, _)| replay.plan.data.get(name).is_none())
+        {
+            let known = Vec::from_iter(replay.plan.data.files().map(|(name, _)| name));
+            let hint = suggestion::hint(name, known.iter().map(String::as_str));
+            let hint = hint.as_deref().unwrap_or("it needs none");
+            return Err(Error::file(
+                path,
+                format_args!("the replay names no data `{name}`; {hint}"),
+            ));
+        }
         if let ([unused, ..], [_]) = (given, &files[..]) {
             return Err(Error::file(
                 unused,
@@ -79,9 +100,11 @@ impl Replay {
         lab: &Lab,
         path: &Path,
         given: &[PathBuf],
+        data: &[(String, DataFile)],
     ) -> Result<(Self, Vec<PathBuf>)> {
         let mut replay = Self::read(path)?;
         let folders = vec![path.parent().unwrap_or(Path::new("")).to_owned(), PathBuf::new()];
+        replay.plan.data.find(data, given, &folders)?;
         let mut originals = Originals { given: given.to_vec(), folders, found: Vec::new() };
         let stored = &replay.plan.game;
         let restored = lab.kits().find_map(|kit| Some((kit, kit.restore(stored, &mut originals)?)));
@@ -96,7 +119,8 @@ impl Replay {
             ));
         };
         (replay.plan.kit, replay.plan.game) = (kit, data?);
-        let files = [vec![path.to_owned()], originals.found].concat();
+        let files =
+            [vec![path.to_owned()], originals.found, replay.plan.data.paths().collect()].concat();
         Run::new(&replay.plan, &mut Storage::default())
             .map_err(|error| Error::file(path, error))?;
         Ok((replay, files))

@@ -48,6 +48,7 @@ impl<'a> Transcription<'a> {
         let plan = Plan {
             kit: origin.kit,
             game: origin.game.clone(),
+            data: origin.data.clone(),
             bodies: origin.bodies.clone(),
             max_instructions: origin.max_instructions,
             ..Plan::new(origin.image.clone())

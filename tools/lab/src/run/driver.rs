@@ -122,6 +122,7 @@ impl<'a> Run<'a> {
         executed: Program<'a>,
         storage: &'a mut Storage,
     ) -> Result<Self> {
+        plan.data.check(&program)?;
         let (world, session) = plan.kit.open(plan, executed, storage)?;
         let mut pending = Vec::with_capacity(plan.inputs.len());
         for timed in plan.inputs.iter().rev() {

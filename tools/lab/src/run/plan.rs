@@ -1,11 +1,15 @@
 //! The description of a run.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+    path::Path,
+};
 
 use camwheel_runtime::{Budget, Program, SymbolClass};
 use serde::{Deserialize, Serialize};
 
-use super::{DEFAULT_MAX_INSTRUCTIONS, Deed, RefInput};
+use super::{DEFAULT_MAX_INSTRUCTIONS, DataFile, Deed, RefInput, Supplies};
 use crate::{
     error::{Error, Result},
     fuzz::Variety,
@@ -28,6 +32,9 @@ pub struct Plan {
     pub kit: &'static dyn AnyKit,
     /// The host's data.
     pub game: GameData,
+    /// The bytes of each `data` that the image does not hold.
+    #[serde(default, skip_serializing_if = "Supplies::is_empty")]
+    pub data: Supplies,
     /// What is in the pool before `start` runs, in order.
     pub bodies: Vec<Body>,
     /// The first state of the generator behind `random`.
@@ -116,6 +123,7 @@ impl Plan {
             image,
             kit: NO_GAME,
             game: GameData::empty(NO_GAME.profile().name),
+            data: Supplies::default(),
             bodies: Vec::new(),
             seed: 0,
             options: BTreeSet::new(),
@@ -141,9 +149,22 @@ impl Plan {
         plan
     }
 
-    /// Verifies the image.
+    /// Verifies the image, and gives it what data the plan has.
     pub fn program(&self) -> Result<Program<'_>> {
-        Program::load(&self.image, &Budget::UNLIMITED).map_err(Error::unable)
+        let program = Program::load(&self.image, &Budget::UNLIMITED).map_err(Error::unable)?;
+        Ok(self.data.lend_to(program))
+    }
+
+    /// The same, but it refuses a program that lacks any of its data, and says how to supply that.
+    pub fn program_with_data(&self) -> Result<Program<'_>> {
+        let program = self.program()?;
+        self.data.check(&program).map(|()| program)
+    }
+
+    /// Supplies one of the program's `data` from a file, or from just a range of it.
+    pub fn supply_data(&mut self, name: &str, path: &Path, range: Option<Range<u64>>) -> Result {
+        let program = Program::load(&self.image, &Budget::UNLIMITED).map_err(Error::unable)?;
+        self.data.read(&program, name, &DataFile { path: path.to_owned(), range })
     }
 
     fn read(&self, class: SymbolClass, name: &str, value: &str) -> Result<Vec<i32>> {

@@ -1,7 +1,5 @@
 //! The key `controllers`: paths, modules and inline source, as one program.
 
-use std::path::PathBuf;
-
 use camwheel_compiler::{
     Diagnostics, Source,
     limits::{MAX_FILE_BYTES, MAX_FILES},
@@ -84,7 +82,7 @@ impl Reader<'_, '_> {
         let analysis = camwheel_compiler::analyse(source.clone(), &*resolver)?;
         let compiled = camwheel_compiler::compile(source, &*resolver)?;
         self.warn(&compiled.warnings);
-        self.findings.files.extend(analysis.files.into_iter().map(|file| PathBuf::from(file.name)));
+        self.findings.files.extend(compiled.files);
         Ok(Controllers { image: compiled.image, tree: analysis.program })
     }
 

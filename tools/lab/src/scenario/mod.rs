@@ -43,6 +43,7 @@ const RUN_KEYS: &[&str] = &[
     "ticks",
     "options",
     "params",
+    "data",
     "inputs",
     "autopilot",
 ];

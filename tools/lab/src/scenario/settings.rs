@@ -1,5 +1,7 @@
 //! The keys that the command line can also set.
 
+use std::path::Path;
+
 use camwheel_compiler::tree::{GlobalRole, Program, Variable};
 use camwheel_runtime::ValueType;
 
@@ -8,7 +10,10 @@ use super::{
     reader::{self, Entry, Item, Reader},
     values::Scope,
 };
-use crate::run::{Plan, TimedInput};
+use crate::{
+    error::Error,
+    run::{DataFile, Plan, TimedInput},
+};
 
 /// The key of an `inputs` table that is not an input.
 const FRAME: &str = "frame";
@@ -42,6 +47,11 @@ impl Reader<'_, '_> {
         for entry in params.unwrap_or_default() {
             plan.params.extend(self.assignment(&entry, "param", scope));
         }
+        // A game that has a key of this name reads it itself.
+        let data = reader::get(root, "data").filter(|_| !plan.kit.profile().keys.contains(&"data"));
+        for entry in data.and_then(|data| self.entries(data)).unwrap_or_default() {
+            self.supply(&entry, plan);
+        }
         for table in reader::elements(reader::get(root, "inputs")) {
             let frame = self.number(table, FRAME, ValueType::U32).unwrap_or(1);
             let entries = self.entries(table).unwrap_or_default();
@@ -50,6 +60,19 @@ impl Reader<'_, '_> {
                 plan.inputs.extend(given.map(|(name, words)| TimedInput { frame, name, words }));
             }
         }
+    }
+
+    /// Reads the file that one key of `data` names.
+    fn supply(&mut self, entry: &Entry<'_, '_>, plan: &mut Plan) -> Option<()> {
+        let file = self.text(entry.item)?.parse::<DataFile>();
+        let DataFile { path, range } = self.blame(entry.item, file.map_err(Error::unable))?;
+        let path = Path::new(&self.file.name).with_file_name(path);
+        let supplied = plan.supply_data(entry.name, &path, range);
+        if supplied.is_err() && !path.is_file() {
+            self.findings.mistakes.mark_unreadable();
+        }
+        self.findings.files.push(path);
+        self.blame(entry.item, supplied)
     }
 
     /// The name and the words of each variable that a key sets.
