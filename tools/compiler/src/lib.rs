@@ -22,6 +22,7 @@ mod check;
 #[doc(hidden)]
 pub mod debug;
 mod diagnostic;
+mod expand;
 mod generate;
 mod included;
 #[doc(hidden)]

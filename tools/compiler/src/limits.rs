@@ -68,3 +68,11 @@ pub const MAX_DIAGNOSTICS: usize = 100;
 pub const MAX_LOG_WORDS: usize = 64;
 /// `data` declarations.
 pub const MAX_DATA: usize = 64;
+/// Ops in one script format.
+pub const MAX_OPS: usize = 1024;
+/// Stacks in one script format.
+pub const MAX_STACKS: usize = 8;
+/// Operands of one op, or of a header.
+pub const MAX_OPERANDS: usize = 64;
+/// Bytes of text in one operand, stack or `thread`, which is written out at each use.
+pub const MAX_REPEATED_BYTES: usize = 256;

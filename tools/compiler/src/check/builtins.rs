@@ -1,5 +1,7 @@
 //! The built-in functions, and the methods of flag sets.
 
+use camwheel_vm::ScriptProblem;
+
 use super::declarations::Symbol;
 use super::types::Type;
 use super::values::{Operand, Value};
@@ -41,7 +43,7 @@ impl<'a> Checker<'a> {
         hint: Option<Type>,
         span: Span,
     ) -> Option<Operand> {
-        let name = call.name.text.as_str();
+        let name = call.name.built_in();
         // A broken declaration may have been meant to shadow it.
         if self.doubtful.contains(name) {
             return self.check_loosely(&call.arguments);
@@ -55,6 +57,7 @@ impl<'a> Checker<'a> {
         }
         match (name, &call.arguments[..], parameters(name)) {
             ("log", ..) => self.log(call, span),
+            ("fail", [problem, address], _) => self.fail_script(problem, address),
             ("count", [kinds], _) => self.count(kinds, hint),
             ("spawn", [kind], _) => self.spawn(kind, span),
             ("len", [array], _) => self.length_of_array(array, hint),
@@ -224,6 +227,14 @@ impl<'a> Checker<'a> {
             );
         };
         Some(self.effect(Action::Assert(condition?, text.clone())))
+    }
+
+    /// Only the code that a script format is expanded to can name this.
+    fn fail_script(&mut self, problem: &'a Term, address: &'a Term) -> Option<Operand> {
+        let problem =
+            ScriptProblem::from_byte(self.constant_integer(problem, None, "a problem")? as u8)?;
+        let address = self.stored_word(address, Type::U32)?;
+        Some(self.effect(Action::Fail(problem, address)))
     }
 
     pub(super) fn flags_method(

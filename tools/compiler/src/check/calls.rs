@@ -10,7 +10,7 @@ use super::scope::Role;
 use super::types::{Nature, Type};
 use super::values::{Operand, Value};
 use crate::source::Span;
-use crate::syntax::ast::{self, Form, Name, Term};
+use crate::syntax::ast::{self, BUILT_IN, Form, Name, Term};
 use crate::tree::{Action, Block, Call, Callee, FunctionId, LocalId};
 
 /// A call whose results have yet to be taken.
@@ -46,7 +46,11 @@ impl<'a> Checker<'a> {
         }
         match self.routine(&call.name) {
             Some(routine) => self.invoke(routine, call, None, span),
-            None if NAMES.contains(&call.name.text.as_str()) => self.built_in(call, hint, span),
+            None if NAMES.contains(&call.name.text.as_str())
+                || call.name.text.starts_with(BUILT_IN) =>
+            {
+                self.built_in(call, hint, span)
+            }
             None => self.unknown_function(call),
         }
     }

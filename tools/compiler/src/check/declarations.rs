@@ -159,6 +159,7 @@ impl<'a> Checker<'a> {
             | D::Behaviour(_)
             | D::Placement(_)
             | D::Test(..)
+            | D::Script(_)
             | D::Schedule(_)
             | D::Entity(_)
             | D::Alias(..)

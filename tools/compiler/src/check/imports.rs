@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use camwheel_vm::MAX_DATA_BYTES;
 
 use crate::diagnostic::{Report, suggest};
+use crate::expand::expand;
 use crate::limits::{MAX_FILE_BYTES, MAX_FILES};
 use crate::source::{Resolver, Source, Span};
 use crate::syntax::{ast, parse};
@@ -55,6 +56,7 @@ pub fn load(source: Source, resolver: &dyn Resolver, report: &mut Report) -> Sou
     if loader.report.is_halted() {
         loader.sources.parsed.clear();
     }
+    expand(&mut loader.sources.parsed, loader.sources.is_incomplete, loader.report);
     loader.sources
 }
 

@@ -17,6 +17,7 @@ mod enums;
 mod fields;
 mod fieldwise;
 mod fold;
+mod formats;
 mod function_values;
 mod functions;
 mod goals;
@@ -165,6 +166,7 @@ impl<'a> Checker<'a> {
         self.check_typed_calls();
         if self.report.error_count() == 0 {
             self.give_cautions(&declarations);
+            self.describe_formats(&declarations);
         }
         self.program
     }

@@ -31,12 +31,18 @@ pub enum Formula {
     Binary(Operator, Box<[Formula; 2]>),
     /// The second if the first holds, and otherwise the third.
     Choose(Box<[Formula; 3]>),
+    /// The lesser of two.
+    Least(Box<[Formula; 2]>),
+    /// The greater.
+    Greatest(Box<[Formula; 2]>),
+    /// An element of a constant array.
+    Element(Vec<i64>, Box<Formula>),
     /// A cast to the integer type with this name.
     Cast(String, Box<Formula>),
 }
 
 impl Formula {
-    /// `None` if it divides by zero, or `read` lacks something.
+    /// `None` if it divides by zero, an index is out of range, or `read` lacks something.
     pub fn evaluate(&self, read: &dyn Fn(Variable) -> Option<i64>) -> Option<i64> {
         match self {
             Self::Number(number) => Some(*number),
@@ -48,6 +54,11 @@ impl Formula {
             },
             Self::Choose(parts) => {
                 parts[if parts[0].evaluate(read)? != 0 { 1 } else { 2 }].evaluate(read)
+            }
+            Self::Least(both) => Some(both[0].evaluate(read)?.min(both[1].evaluate(read)?)),
+            Self::Greatest(both) => Some(both[0].evaluate(read)?.max(both[1].evaluate(read)?)),
+            Self::Element(elements, index) => {
+                elements.get(usize::try_from(index.evaluate(read)?).ok()?).copied()
             }
             Self::Cast(name, number) => {
                 let target = ValueType::ALL.iter().find(|target| target.name() == name)?;

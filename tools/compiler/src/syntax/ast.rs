@@ -2,7 +2,11 @@
 
 use std::sync::Arc;
 
+use super::script::ast::{Move, Script};
 use crate::source::Span;
+
+/// What generated code puts before a name, to mean a built-in function whatever the program declares.
+pub const BUILT_IN: &str = "built-in ";
 
 #[derive(Debug, Default)]
 pub struct File {
@@ -52,6 +56,7 @@ pub enum Declaration {
     Invariant(Invariant),
     Test(Name, Block),
     Data(Data),
+    Script(Box<Script>),
 }
 
 #[derive(Clone, Debug)]
@@ -245,6 +250,7 @@ pub enum Step {
     WaitUntil(Box<Term>),
     Emit(Box<Name>, Vec<Term>),
     Stop(String),
+    Move(Box<Move>),
     /// Already reported.
     Invalid,
 }
@@ -340,6 +346,11 @@ pub struct Arm {
 impl Name {
     pub fn new(text: impl Into<String>, span: Span) -> Self {
         Self { text: text.into(), span, documentation: String::new() }
+    }
+
+    /// The built-in function that it would name.
+    pub fn built_in(&self) -> &str {
+        self.text.trim_start_matches(BUILT_IN)
     }
 }
 

@@ -50,7 +50,11 @@ impl Parser<'_> {
     }
 
     /// One item or more.
-    fn joined<T>(&mut self, separator: Token, item: fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+    pub fn joined<T>(
+        &mut self,
+        separator: Token,
+        item: fn(&mut Self) -> Option<T>,
+    ) -> Option<Vec<T>> {
         let mut items = vec![item(self)?];
         while self.eat(separator) {
             items.push(item(self)?);

@@ -9,10 +9,10 @@ use super::token::Token;
 use crate::diagnostic::suggest;
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 27] = [
+const KEYWORDS: [&str; 28] = [
     "alias", "behaviour", "const", "controller", "data", "entity", "enum", "event", "export", "extern",
     "flags", "fn", "global", "goal", "input", "invariant", "option", "packed", "param", "pool",
-    "private", "schedule", "start", "struct", "task", "test", "use",
+    "private", "schedule", "script", "start", "struct", "task", "test", "use",
 ];
 /// What leaves no name in an image, and so may be `private`.
 const HELPERS: [&str; 7] = ["behaviour", "const", "enum", "flags", "fn", "struct", "task"];
@@ -94,6 +94,7 @@ impl Parser<'_> {
             Declaration::Invariant(_)
             | Declaration::Entity(_)
             | Declaration::Struct(_)
+            | Declaration::Script(_)
             | Declaration::Group(_)
             | Declaration::Start(_)
             | Declaration::Test(..)
@@ -133,6 +134,7 @@ impl Parser<'_> {
                 Declaration::Struct(Struct { name, members: self.members(Self::typed)? })
             }
             "data" => Declaration::Data(self.data()?),
+            "script" => Declaration::Script(Box::new(self.script()?)),
             "test" => Declaration::Test(self.string("the test's description")?, self.block()?),
             "alias" => {
                 let name = self.name("the second name")?;
@@ -198,7 +200,7 @@ impl Parser<'_> {
             || self.starts_controller_part()
     }
 
-    fn typed(&mut self) -> Option<Typed> {
+    pub fn typed(&mut self) -> Option<Typed> {
         let name = self.name("a name")?;
         self.expect(Token::Colon, "`:` and a type", "write the name first, as in `speed: fixed`")?;
         Some(Typed { name, annotation: self.annotation()? })
@@ -328,6 +330,7 @@ fn declared_name(declaration: &mut Declaration) -> Option<&mut Name> {
         | D::Struct(Struct { name, .. })
         | D::Behaviour(Controller { name, .. })
         | D::Controller(Controller { name, .. }) => Some(name),
+        D::Script(script) => Some(&mut script.name),
         D::Pool(name, _) => name.as_mut(),
         D::Placement(_)
         | D::Schedule(_)

@@ -6,6 +6,7 @@ mod controllers;
 mod data;
 mod declarations;
 mod parser;
+pub mod script;
 mod statements;
 mod terms;
 mod token;
@@ -15,4 +16,11 @@ use crate::diagnostic::Report;
 /// Parses the program's file number `file`.
 pub fn parse(file: u32, text: &str, report: &mut Report) -> ast::File {
     parser::Parser::new(file, text, report).file()
+}
+
+/// Parses statements that the compiler itself has written.
+pub fn parse_template(text: &str) -> ast::Block {
+    let (text, mut report) = (format!("{{ {text} }}"), Report::default());
+    let block = parser::Parser::new(0, &text, &mut report).block();
+    block.filter(|_| report.error_count() == 0).expect("a template parses")
 }

@@ -16,6 +16,8 @@ pub struct Parser<'a> {
     pub doubtful: Vec<String>,
     pub wrapping: Vec<Span>,
     pub referred: Vec<String>,
+    /// Whether this is the body of a script's instruction, which has statements of its own.
+    pub is_in_op: bool,
     /// How many more `{` than `}` the file has, less those already reported.
     unclosed: isize,
     nesting: usize,
@@ -38,6 +40,7 @@ impl<'a> Parser<'a> {
             doubtful,
             wrapping: Vec::new(),
             referred: Vec::new(),
+            is_in_op: false,
             unclosed,
             nesting: 0,
             height: 0,

@@ -49,6 +49,7 @@ impl Parser<'_> {
         let is_wrapping = self.eat_wrapping();
         let step = match self.token() {
             Token::Let => self.binding(),
+            Token::Word if self.starts_move() => self.script_move(),
             Token::For | Token::While => self.repetition(),
             Token::Word | Token::Fn | Token::Break | Token::Continue | Token::Return => {
                 self.command()
@@ -240,7 +241,8 @@ impl Parser<'_> {
         Some(Form::Match(subject, arms))
     }
 
-    fn patterns(&mut self) -> Option<Vec<Range>> {
+    /// Patterns between `|`s. Empty if one of them is `_`.
+    pub fn alternatives(&mut self) -> Option<Vec<Range>> {
         let mut patterns = vec![self.range(Self::alternative)?];
         while self.eat(Token::Operator(Operator::Or)) {
             patterns.push(self.range(Self::alternative)?);
@@ -248,12 +250,12 @@ impl Parser<'_> {
         if patterns.iter().any(|range| range.first.name() == Some("_") && range.last.is_none()) {
             patterns.clear();
         }
-        self.expect(Token::FatArrow, "`=>`", "an arm is written `pattern => { … }`")?;
         Some(patterns)
     }
 
     fn arm(&mut self) -> Option<Arm> {
-        let patterns = self.patterns()?;
+        let patterns = self.alternatives()?;
+        self.expect(Token::FatArrow, "`=>`", "an arm is written `pattern => { … }`")?;
         if self.token() == Token::OpenBrace {
             let body = self.block()?;
             self.eat(Token::Comma);

@@ -150,7 +150,7 @@ impl<'c, 'a> Footprints<'c, 'a> {
     }
 
     fn add_call(&self, call: &Call, footprint: &mut Footprint) {
-        match (self.declared.callee(&call.name), call.name.text.as_str(), &call.receiver) {
+        match (self.declared.callee(&call.name), call.name.built_in(), &call.receiver) {
             (Some(routine), ..) => match self.functions.get(&routine) {
                 Some(&function) => *footprint |= function,
                 None => footprint.is_fleeting = true,

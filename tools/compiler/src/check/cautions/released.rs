@@ -323,24 +323,21 @@ impl<'a> Releases<'_, 'a> {
     }
 
     fn call(&mut self, call: &'a Call, span: Span) {
-        let (entity, summary) = match (
-            self.declared.callee(&call.name),
-            call.name.text.as_str(),
-            &call.arguments[..],
-        ) {
-            (Some(routine), ..) => {
-                let entity = call.receiver.as_ref().map_or(Some(SELF), |it| self.entity(it));
-                (entity, self.functions.get(&routine).copied().unwrap_or_default())
-            }
-            (None, "release", [entity]) => {
-                let release = Some(Release { entity: SELF, span: None, is_certain: true });
-                (self.entity(entity), Summary { uses: true, release })
-            }
-            (None, "alive", [entity]) => {
-                return self.entity(entity).into_iter().for_each(|it| self.forget(it));
-            }
-            _ => return,
-        };
+        let (entity, summary) =
+            match (self.declared.callee(&call.name), call.name.built_in(), &call.arguments[..]) {
+                (Some(routine), ..) => {
+                    let entity = call.receiver.as_ref().map_or(Some(SELF), |it| self.entity(it));
+                    (entity, self.functions.get(&routine).copied().unwrap_or_default())
+                }
+                (None, "release", [entity]) => {
+                    let release = Some(Release { entity: SELF, span: None, is_certain: true });
+                    (self.entity(entity), Summary { uses: true, release })
+                }
+                (None, "alive", [entity]) => {
+                    return self.entity(entity).into_iter().for_each(|it| self.forget(it));
+                }
+                _ => return,
+            };
         let Some(entity) = entity else { return };
         if summary.uses {
             self.access(entity, span);

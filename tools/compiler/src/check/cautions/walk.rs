@@ -34,6 +34,7 @@ impl<'a> Node<'a> {
                     let bounds = [&syntax.over.first].into_iter().chain(&syntax.over.last);
                     bounds.map(Self::Term).chain([Self::Block(&syntax.body)]).collect()
                 }
+                Step::Move(made) => made.term().map(Self::Term).into_iter().collect(),
                 Step::Emit(_, arguments) => terms(arguments).collect(),
                 _ => Vec::new(),
             },

@@ -1,0 +1,185 @@
+//! The terms that a tool can work out from an instruction's bytes.
+
+use crate::check::declarations::Symbol;
+use crate::check::types::Type;
+use crate::check::values::Operand as Checked;
+use crate::check::{Checker, fold};
+use crate::script_format::{Formula, Operator, Variable};
+use crate::syntax::ast::{COMPARISON, Call, Element, Form, Term};
+use crate::syntax::script::ast::{Layout, Operand};
+
+/// The most elements of a constant array that a formula holds.
+const MOST_ELEMENTS: usize = 4096;
+
+/// What a formula may name, besides constants.
+#[derive(Clone, Default)]
+pub struct Scope<'a> {
+    /// By number.
+    pub operands: Vec<&'a Operand>,
+    /// The names that a body declares or assigns, whose values are not known.
+    pub variables: Vec<&'a str>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn of(header: &'a [Operand], own: &'a [Operand]) -> Self {
+        Self { operands: header.iter().chain(own).collect(), variables: Vec::new() }
+    }
+
+    pub fn before(&self, place: usize) -> Self {
+        Self { operands: self.operands[..place].to_vec(), variables: Vec::new() }
+    }
+
+    pub fn number_of(&self, name: &str) -> Option<usize> {
+        let number = self.operands.iter().position(|operand| operand.name.text == name);
+        number.filter(|_| !self.variables.contains(&name))
+    }
+
+    pub fn list(&self, term: &Term) -> Option<usize> {
+        self.number_of(term.name()?)
+            .filter(|&number| matches!(self.operands[number].layout, Layout::List(_)))
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn constant_number(&mut self, term: &'a Term) -> Option<i64> {
+        let number =
+            self.formula(term, &Scope::default()).and_then(|formula| formula.evaluate(&|_| None));
+        number.or_else(|| self.not_constant(term.span, "this"))
+    }
+
+    pub(super) fn needed_formula(&mut self, term: &'a Term, scope: &Scope<'a>) -> Option<Formula> {
+        self.formula(term, scope).or_else(|| {
+            let help = "use only constants, `here`, earlier whole numbers, operators, `if`, `min` and `max`";
+            self.report.fail(term.span, "the tools cannot work this out from an instruction's bytes", help)
+        })
+    }
+
+    pub(super) fn optional_formula(
+        &mut self,
+        term: Option<&'a Term>,
+        scope: &Scope<'a>,
+    ) -> Option<Option<Formula>> {
+        term.map_or(Some(None), |term| self.needed_formula(term, scope).map(Some))
+    }
+
+    /// `None`, and no report, if it needs anything else.
+    pub(super) fn formula(&mut self, term: &'a Term, scope: &Scope<'a>) -> Option<Formula> {
+        let mut of = |term: &'a Term| self.formula(term, scope);
+        Some(match &term.form {
+            Form::Integer { value, .. } => Formula::Number(*value),
+            Form::Bool(value) => Formula::Number((*value).into()),
+            Form::Negate(inner) => {
+                Formula::binary(Operator::Subtract, Formula::Number(0), of(inner)?)
+            }
+            Form::Not(inner) if is_truth(inner) => {
+                Formula::binary(Operator::Equal, of(inner)?, Formula::Number(0))
+            }
+            Form::Binary(operator, left, right) => {
+                Formula::binary(*operator, of(left)?, of(right)?)
+            }
+            Form::Cast(inner, target) => match &target.element {
+                Element::Named(name) if Type::built_in(&name.text)?.is_integer() => {
+                    Formula::Cast(name.text.clone(), Box::new(of(inner)?))
+                }
+                _ => return None,
+            },
+            Form::If(arms, Some(last))
+                if arms
+                    .iter()
+                    .map(|arm| &arm.1)
+                    .chain([&**last])
+                    .all(|it| it.statements.is_empty()) =>
+            {
+                arms.iter().rev().try_fold(
+                    of(last.tail.as_deref()?)?,
+                    |otherwise, (condition, block)| {
+                        Some(Formula::Choose(Box::new([
+                            of(condition)?,
+                            of(block.tail.as_deref()?)?,
+                            otherwise,
+                        ])))
+                    },
+                )?
+            }
+            Form::Index(array, index) => Formula::Element(
+                self.elements_of(array, scope)?,
+                Box::new(self.formula(index, scope)?),
+            ),
+            Form::Call(call) => self.called_formula(call, scope)?,
+            Form::Name(name) => self.named_formula(name, term, scope)?,
+            Form::Field(owner, name) => match self.symbol_of(owner)? {
+                Symbol::Group(_) => self.folded(term)?,
+                Symbol::Data(_) if name.text == "start" => self.folded(term)?,
+                _ => return None,
+            },
+            _ => return None,
+        })
+    }
+
+    fn named_formula(&mut self, name: &str, term: &'a Term, scope: &Scope<'a>) -> Option<Formula> {
+        if let Some(number) = scope.number_of(name) {
+            let Layout::Single(stored, _) = &scope.operands[number].layout else { return None };
+            let keeps_value =
+                stored.cast.as_ref().is_none_or(|cast| Type::built_in(&cast.text).is_none());
+            return (keeps_value && !stored.is_fixed())
+                .then_some(Formula::Read(Variable::Operand(number)));
+        }
+        match (name, self.symbol_of(term)) {
+            _ if scope.variables.contains(&name) => None,
+            ("here", _) => Some(Formula::Read(Variable::Here)),
+            ("next", _) => Some(Formula::Read(Variable::Next)),
+            (_, Some(Symbol::Constant(_))) => self.folded(term),
+            _ => None,
+        }
+    }
+
+    fn folded(&mut self, constant: &'a Term) -> Option<Formula> {
+        let Checked::Word(value) = self.operand(constant, None)? else { return None };
+        let word = fold::constant(&value.expression).filter(|_| value.ty != Type::FIXED)?;
+        Some(Formula::Number(value.ty.number(word)))
+    }
+
+    fn elements_of(&mut self, array: &Term, scope: &Scope<'a>) -> Option<Vec<i64>> {
+        let name = array
+            .name()
+            .filter(|name| scope.number_of(name).is_none() && !scope.variables.contains(name))?;
+        let Symbol::Constant(constant) = self.symbol(name, array.span)? else { return None };
+        let known =
+            self.known(constant, array.span).filter(|known| known.words.len() <= MOST_ELEMENTS)?;
+        let (element, _) = known
+            .ty
+            .element()
+            .filter(|(element, _)| element.is_integer() || *element == Type::BOOL)?;
+        Some(known.words.iter().map(|&word| element.number(word)).collect())
+    }
+
+    fn called_formula(&mut self, call: &'a Call, scope: &Scope<'a>) -> Option<Formula> {
+        if self.routine(&call.name).is_some() {
+            return None;
+        }
+        let terms = Vec::from_iter(call.receiver.iter().chain(&call.arguments));
+        if let ("len", [list]) = (call.name.text.as_str(), &terms[..]) {
+            return Some(Formula::Read(Variable::Operand(scope.list(list)?)));
+        }
+        let [left, right] = terms[..] else { return None };
+        let (left, right) = (self.formula(left, scope)?, self.formula(right, scope)?);
+        let with = |operator| Formula::binary(operator, left.clone(), right.clone());
+        Some(match call.name.text.as_str() {
+            "min" => Formula::Least(Box::new([left, right])),
+            "max" => Formula::Greatest(Box::new([left, right])),
+            "has" => Formula::binary(Operator::Equal, with(Operator::And), right.clone()),
+            "any" => Formula::binary(Operator::NotEqual, with(Operator::And), Formula::Number(0)),
+            _ => return None,
+        })
+    }
+}
+
+/// Whether a term is plainly a `bool`, on which `!` does not invert bits.
+fn is_truth(term: &Term) -> bool {
+    match &term.form {
+        Form::Binary(operator, ..) => operator.precedence() <= COMPARISON,
+        Form::Call(call) => matches!(call.name.text.as_str(), "has" | "any"),
+        Form::Not(inner) => is_truth(inner),
+        form => matches!(form, Form::Bool(_)),
+    }
+}
