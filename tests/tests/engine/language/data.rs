@@ -1,5 +1,7 @@
 //! Reading `data`.
 
+use camwheel_runtime::{LogMessage, Logs};
+
 use super::*;
 
 const BYTES: &str = "[0x01, 0x82, 0x03, 0xF4, 0x05]";
@@ -42,18 +44,15 @@ fn a_read_faults_unless_all_its_bytes_are_inside() {
 #[test]
 fn supplied_data_is_read_where_it_lies_and_has_its_own_length() {
     let image = image(
-        "data First at 8; data Held = [7]; data Second; global found: [i32; 6];
-        start { found = [First.u8(9), Held.u8(0), Second.u8(0), len(First), First.end as i32, First.has(10) as i32 + 2 * First.has(11) as i32]; }",
+        "data First at 8; data Held = [7]; data Second;
+        start { log(\"{} {} {} {} {} {} {}\", First.u8(9), Held.u8(0), Second.u8(0), len(First), First.end, First.has(10), First.has(11)); }",
     );
     let supplied: [&[u8]; 2] = [&[1, 2, 3], &[4]];
-    let program = load(&image).with_data(&supplied);
+    let (program, mut said) = (load(&image).with_data(&supplied), String::new());
     let mut words = vec![0; state_words(program.shape())];
-    let mut engine = Engine::new(program, &mut words, ()).unwrap();
-    engine.start(&mut ()).unwrap();
-    assert_eq!(
-        Vec::from_iter(engine.world().globals().iter().map(|word| word.get())),
-        [2, 7, 4, 3, 11, 1]
-    );
+    let mut logs = Logs::new(&program, |it: LogMessage<'_>| said = it.text().to_string());
+    Engine::new(program, &mut words, ()).unwrap().start(&mut logs).unwrap();
+    assert_eq!(said, "2 7 4 3 11 true false");
 }
 
 #[test]

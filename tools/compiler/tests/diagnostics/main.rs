@@ -3,6 +3,7 @@
 mod cautions;
 mod constructs;
 mod errors;
+mod formats;
 mod imports;
 mod limits;
 mod manual;

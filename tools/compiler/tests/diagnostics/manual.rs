@@ -1,10 +1,12 @@
-//! The programs in the language's reference page, as written and with slips of the pen.
+//! The programs in the language's reference pages, as written and with slips of the pen.
 
 use crate::{accepted, check};
 
 fn examples() -> Vec<String> {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/language.md");
-    let page = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    let path = |name| format!("{}/../../docs/{name}.md", env!("CARGO_MANIFEST_DIR"));
+    let pages =
+        ["language", "script-formats"].map(|name| std::fs::read_to_string(path(name)).unwrap());
+    let page = pages.concat().replace("\r\n", "\n");
     let blocks = page.split("```ctl\n").skip(1);
     let examples: Vec<_> =
         blocks.map(|rest| rest.split("```").next().unwrap().to_owned()).collect();
