@@ -127,7 +127,7 @@ impl<'a> TestBlocks<'a> {
             |message| TestFailure::Unfinished { message, frame, line: waiting_at.clone() };
         let failure = ending.map(|ending| match ending {
             Ending::Failed(failure) => {
-                TestFailure::Incident(Incident::new(failure, frame, &legend).into())
+                TestFailure::Incident(Incident::in_world(failure, run.world(), &legend).into())
             }
             Ending::FrameLimit => unfinished(format!(
                 "it is still waiting after {frame} frames, the limit that --frames moves"
@@ -161,6 +161,7 @@ impl fmt::Display for Verdict {
             Some(TestFailure::Incident(incident)) if self.has_begun && incident.frame == 0 => {
                 write!(out, ": {}\n  in frame 0", incident.message)?;
                 incident.line.iter().try_for_each(|line| write!(out, "\n  at {line}"))?;
+                incident.scripts.iter().try_for_each(|script| write!(out, "\n  in {script}"))?;
             }
             Some(TestFailure::Incident(incident)) => write!(out, ": {incident}")?,
             Some(TestFailure::Unfinished { message, frame, .. }) => {

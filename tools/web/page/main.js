@@ -6,10 +6,11 @@ import { button, find, part } from "dom";
 import { Log } from "log";
 import { MapView } from "map";
 import { GAME as game } from "panel";
-import { drawGauges, drawTables, drawThreads } from "panels";
+import { drawGauges, drawTables } from "panels";
 import { Playback } from "playback";
 import { Pool } from "pool";
 import { unpack } from "recording";
+import { Threads } from "threads";
 import { Timeline } from "timeline";
 import { learnTexts } from "traced";
 
@@ -34,12 +35,11 @@ const choose = ({ frame, ...change }) => {
 const map = new MapView(playback, game, choose);
 const timeline = new Timeline(playback, game, choose);
 const log = new Log(playback, choose);
-const parts = [map, timeline, log, new Pool(playback, choose), new Details(playback, choose)];
+const parts = [map, timeline, log, ...[Pool, Details, Threads].map((Part) => new Part(playback, choose))];
 
 /** @returns {void} */
 function draw() {
   drawing = 0;
-  drawThreads(playback);
   drawGauges(playback, game, choose);
   for (const one of parts) one.draw(view);
   const chosen = Object.entries({
@@ -103,7 +103,6 @@ for (const { text, incident } of recording.findings) {
   part("findings").append(button("", () => choose({ frame: incident.frame, slot: incident.slot ?? null }), text));
 }
 drawTables(recording);
-part("threads-panel").hidden = recording.frames.every(([, , threads]) => threads.length === 0);
 part("filter").oninput = refilter;
 addEventListener("resize", refilter);
 addEventListener("keydown", press);

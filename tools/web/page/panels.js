@@ -1,4 +1,4 @@
-// The script threads, and a game's own gauges and tables.
+// A game's own gauges and tables.
 
 /** @import {Choose, Recording} from "types" */
 /** @import {Game, Gauge} from "games" */
@@ -6,11 +6,6 @@
 import { button, colour, make, part } from "dom";
 import { SlotWord } from "playback";
 import { kindName } from "recording";
-
-/** @param {Playback} playback @returns {void} */
-export function drawThreads({ recording, frame }) {
-  part("threads").replaceChildren(...recording.frames[frame][2].map((text) => make("li", "", recording.texts[text])));
-}
 
 /** What the game reported when the run was over. @param {Recording} recording @returns {void} */
 export function drawTables({ tables }) {

@@ -22,6 +22,8 @@
  * @property {number[]} backdrop The scenery that never changes.
  * @property {number} sceneryWord Where the rest of it begins in the state.
  * @property {{title: string, lines: string[][]}[]} tables The first line has the headings.
+ * @property {Thread[]} threads A frame has indices into these.
+ * @property {Record<number, [address: number, instruction: string][]>} scripts By format, what lies at and near those.
  * @property {string[]} texts
  * @property {Frame[]} frames From frame 0, which is `start`.
  */
@@ -32,6 +34,7 @@
 /** @typedef {{controller: string, name: string, number: number | null, file: number, line: number}} State */
 /** @typedef {{text: string, incident: {frame: number, slot?: number, file?: string, line?: number}}} Finding */
 /** @typedef {{frames: number[], withoutEntities: number[], key: string | null}} Trace It has each line's frame number. */
+/** @typedef {{text: string, slot?: number, at?: [format: number, address: number], hasFailed?: boolean}} Thread */
 /** @typedef {[changes: number[], events: number[][], threads: number[]]} Frame */
 
 /**

@@ -8,12 +8,12 @@ const VALUES: &str = "\
 A VALUE is a variable, a global or a field of `self`; SLOT.FIELD, such as 3.x; a chain, such as self.target.x or
 trail[2]; `frame`; `slot`; a number, a constant, a controller or a state; or a member, as Cause.RAM or RAM. The
 language's operators join them. A CONDITION is a VALUE that holds unless it is false, 0 or none.
-At a terminal, an empty line repeats a step.";
+Before a script's instruction, its operands are variables. At a terminal, an empty line repeats a step.";
 
 #[derive(Parser)]
 #[command(multicall = true, infer_subcommands = true, disable_help_flag = true, after_help = VALUES, help_template = "{subcommands}{after-help}")]
 pub enum Typed {
-    /// Stop at [FILE:]LINE, a state, a controller, a function, `event NAME` or `frame N`; add `if CONDITION`
+    /// Stop at [FILE:]LINE, a state, a controller, a function, `event NAME`, `frame N`, `script [FORMAT] [ADDRESS]` or `op NAME`; add `if CONDITION`
     #[command(visible_alias = "b", help_template = ONE)]
     Break {
         #[arg(required = true, allow_hyphen_values = true)]
@@ -43,6 +43,12 @@ pub enum Typed {
     /// Go on until this function has returned
     #[command(help_template = ONE)]
     Finish,
+    /// Go on by a script's instruction
+    #[command(visible_alias = "o", help_template = ONE)]
+    Op(Count),
+    /// Go back by a script's instruction, by replaying
+    #[command(visible_alias = "ob", help_template = ONE)]
+    OpBack(Count),
     /// Go on to the next entity's update
     #[command(visible_alias = "u", help_template = ONE)]
     Update(Count),
@@ -73,6 +79,9 @@ pub enum Typed {
     /// Show the source around this line, or around [FILE:]LINE
     #[command(visible_alias = "l", help_template = ONE)]
     List { place: Option<String> },
+    /// Show the script around this instruction, or around [FORMAT] [ADDRESS]
+    #[command(help_template = ONE)]
+    Script { place: Vec<String> },
     /// Show the calls that are under way
     #[command(visible_aliases = ["bt", "where"], help_template = ONE)]
     Backtrace,
@@ -91,9 +100,9 @@ pub struct Count {
 
 /// Whether an empty line should repeat this one.
 pub fn is_step(line: &str) -> bool {
-    use Typed::{Back, Continue, Frame, Next, Step, Update};
+    use Typed::{Back, Continue, Frame, Next, Op, OpBack, Step, Update};
     matches!(
         Typed::try_parse_from(line.split_whitespace()),
-        Ok(Continue | Step(_) | Next(_) | Update(_) | Frame(_) | Back(_))
+        Ok(Continue | Step(_) | Next(_) | Update(_) | Frame(_) | Back(_) | Op(_) | OpBack(_))
     )
 }

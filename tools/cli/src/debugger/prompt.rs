@@ -6,6 +6,7 @@ use camwheel_lab::{
     console::Console,
     debug::{BreakpointId, Command, Expression, FrontEnd, LineId, Paused, Place, Stop},
     error::{Error, Result},
+    program::Scalar,
     suggestion,
 };
 use camwheel_runtime::{LogMessage, ValueType};
@@ -78,6 +79,11 @@ impl<'a> Prompt<'a> {
             Typed::Continue => Go(Command::Continue),
             Typed::Step(Count { count }) => Go(Command::Step(count)),
             Typed::Next(Count { count }) => Go(Command::Next(count)),
+            Typed::Op(_) | Typed::OpBack(_) if !paused.has_scripts() => {
+                return Err(Error::unable("the program describes no script format"));
+            }
+            Typed::Op(Count { count }) => Go(Command::ScriptStep(count)),
+            Typed::OpBack(Count { count }) => Go(Command::ScriptBack(count)),
             Typed::Finish => Go(Command::Finish),
             Typed::Update(Count { count }) => Go(Command::Update(count)),
             Typed::Frame(Count { count }) => Go(Command::Frame(count)),
@@ -112,6 +118,10 @@ impl<'a> Prompt<'a> {
                 let unread = || Err(Error::unable("write [FILE:]LINE"));
                 let named = place.map(|place| read_line(&place, paused).unwrap_or_else(unread));
                 Say(show::source(named.transpose()?.unwrap_or(current_line(paused)), paused)?)
+            }
+            Typed::Script { place } => {
+                let (format, address) = read_script_place(&place)?;
+                Say(show::script(format.as_deref(), address, paused)?)
             }
             Typed::Backtrace => Say(show::stack(paused)),
         })
@@ -156,11 +166,14 @@ impl<'a> Prompt<'a> {
     }
 
     fn info(&self, topic: &str, paused: &Paused<'_>) -> Result<String> {
-        let lines = match TOPICS.into_iter().find(|known| known.starts_with(topic)) {
+        let lines: Vec<String> = match TOPICS.into_iter().find(|known| known.starts_with(topic)) {
             Some("locals") => paused.locals(0).iter().map(show::binding).collect(),
             Some("globals") => paused.globals().iter().map(show::binding).collect(),
             Some("pool") => paused.pools().iter().flat_map(show::pool).collect(),
-            Some("threads") => paused.threads().to_vec(),
+            Some("threads") => {
+                let declared = paused.script_threads();
+                paused.threads().iter().cloned().chain(declared.iter().map(show::thread)).collect()
+            }
             Some(_) => paused
                 .breakpoints()
                 .map(|breakpoint| {
@@ -196,6 +209,7 @@ fn split_condition(words: &[String]) -> (&[String], Option<String>) {
 }
 
 fn read_place(words: &[String], paused: &Paused<'_>) -> Result<Place> {
+    let in_script = |(format, address)| Place::Script { format, address };
     match Vec::from_iter(words.iter().map(String::as_str))[..] {
         ["frame", number] => number
             .parse()
@@ -203,13 +217,32 @@ fn read_place(words: &[String], paused: &Paused<'_>) -> Result<Place> {
             .map_err(|_| Error::unable(format_args!("`{number}` is not a frame's number"))),
         ["event", name] => Ok(Place::Event(name.to_owned())),
         ["state", name] => Ok(Place::Code(name.to_owned())),
+        ["op", name] => Ok(Place::Op(name.to_owned())),
+        ["script", ..] => read_script_place(&words[1..]).map(in_script),
+        [place] if place.starts_with("0x") => read_script_place(words).map(in_script),
         [place] => match read_line(place, paused) {
             Some(line) => line.map(Place::Line),
             None => Ok(Place::Named(place.to_owned())),
         },
         _ => Err(Error::unable(
-            "write a line, a state, a controller, a function, `event NAME` or `frame N`",
+            "write a line, a state, a controller, a function, `event NAME`, `frame N`, `script ADDRESS` or `op NAME`",
         )),
+    }
+}
+
+/// Reads `[FORMAT] [ADDRESS]`.
+fn read_script_place(words: &[String]) -> Result<(Option<String>, Option<u32>)> {
+    let is_name = |word: &String| word.starts_with(|it: char| it.is_alphabetic() || it == '_');
+    let format = words.first().filter(|word| is_name(word)).cloned();
+    match &words[usize::from(format.is_some())..] {
+        [] => Ok((format, None)),
+        [address] => match Scalar::parse(ValueType::U32, address) {
+            Ok(address) => Ok((format, Some(address.word.cast_unsigned()))),
+            Err(_) => {
+                Err(Error::unable(format_args!("`{address}` is not an address, such as 0x80")))
+            }
+        },
+        _ => Err(Error::unable("write [FORMAT] [ADDRESS]")),
     }
 }
 

@@ -3,7 +3,7 @@
 use camwheel_lab::{
     debug::{
         Binding, Change, History, Limitation, LineId, Occupant, Paused, Point, PoolState, Reason,
-        Site, SlotState, Stop, Write, Writer,
+        Site, SlotState, Stop, ThreadState, Write, Writer,
     },
     error::{Error, Result},
 };
@@ -70,7 +70,11 @@ fn here(paused: &Paused<'_>) -> String {
     let place = paused
         .site()
         .map_or("in the host, outside any controller".to_owned(), |at| site(at, paused));
-    format!("frame {}{entity}\n  {place}", paused.frame())
+    // Between two instructions of a script, the format's own line says nothing.
+    let place = (!paused.is_at_script_step()).then_some(place);
+    let scripts = paused.scripts().into_iter().map(|script| script.to_string());
+    let lines = place.into_iter().chain(scripts).map(|line| format!("\n  {line}"));
+    format!("frame {}{entity}{}", paused.frame(), String::from_iter(lines))
 }
 
 /// `file:line: text`.
@@ -145,6 +149,21 @@ pub fn source(middle: LineId, paused: &Paused<'_>) -> Result<String> {
         format!("\n{} {number:4}  {text}", if number == middle.number { '>' } else { ' ' })
     });
     Ok(file.name.clone() + &String::from_iter(lines))
+}
+
+pub fn script(format: Option<&str>, address: Option<u32>, paused: &Paused<'_>) -> Result<String> {
+    let (middle, near) = paused.script_around(format, address, CONTEXT as usize)?;
+    let lines = near.iter().map(|line| {
+        let mark = if line.address == middle { '>' } else { ' ' };
+        format!("\n{mark} {:#06x}  {}", line.address, line.instruction)
+    });
+    Ok(near.iter().take(1).map(|line| line.format.clone()).chain(lines).collect())
+}
+
+pub fn thread(ThreadState { slot, name, line, stacks }: &ThreadState) -> String {
+    let owner = slot.map(|slot| format!("{}.", slot.0)).unwrap_or_default();
+    let stacks = stacks.iter().map(|stack| format!("\n  {}", binding(stack)));
+    format!("{owner}{name}  {line}{}", String::from_iter(stacks))
 }
 
 pub fn stack(paused: &Paused<'_>) -> String {

@@ -182,30 +182,11 @@ fn compiled_for_stepping_every_bundled_scenario_behaves_as_it_did() {
     }
 }
 
-/// In its `console` blocks, `$` lines are run, `(camwheel)` lines are typed, and the others must be printed, in order.
 #[test]
 fn the_manuals_walk_through_leads_to_the_faulty_line() {
-    let manual =
-        fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/debugging.md"))
-            .unwrap();
-    let blocks =
-        manual.split("```console\n").skip(1).map(|block| block.split("```").next().unwrap());
     let sandbox = with_faulty("reuse");
     fs::rename(sandbox.path("a.ctl"), sandbox.path("reuse.ctl")).unwrap();
-    let mut commands = 0;
-    for step in blocks.flat_map(|block| block.split("$ camwheel ").skip(1)) {
-        let (arguments, transcript) = step.split_once('\n').unwrap();
-        let typed: Vec<&str> =
-            transcript.lines().filter_map(|line| line.strip_prefix("(camwheel) ")).collect();
-        let outcome = sandbox.type_into(arguments, &typed.join("\n"));
-        assert_eq!(outcome.status, Some(arguments.starts_with("fuzz").into()), "{outcome:#?}");
-        let mut printed = outcome.stdout.lines();
-        for expected in transcript.lines().filter(|line| !line.starts_with(['(', '…'])) {
-            assert!(printed.any(|line| line == expected), "no {expected:?} in\n{}", outcome.stdout);
-        }
-        commands += 1;
-    }
-    assert_eq!(commands, 3);
+    assert_eq!(crate::manual::follow("debugging.md", &sandbox), [1, 0, 0]);
     let finding = &crate::view::recording(&sandbox, "bug.html")["findings"][0]["incident"];
     assert_eq!([&finding["frame"], &finding["slot"], &finding["line"]], [2, 2, 42]);
 }

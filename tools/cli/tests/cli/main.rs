@@ -28,6 +28,7 @@ mod images;
 mod limits;
 mod lint;
 mod logs;
+mod manual;
 mod multiplayer;
 mod names;
 mod new;

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
+    program::{FormatId, Legend, ScriptAddress},
     suggestion,
 };
 
@@ -27,8 +28,17 @@ pub enum Place {
     Code(String),
     /// Wherever this event is emitted.
     Event(String),
-    /// Code of this name if there is any, or else the event.
+    /// Code of this name if there is any, or else the event, or else the op.
     Named(String),
+    /// Before a script's instruction. With no format it is of any, and with no address it is every one.
+    Script {
+        /// A format's name.
+        format: Option<String>,
+        /// In its data.
+        address: Option<u32>,
+    },
+    /// Before every script instruction of an `op` or a `Format.op`.
+    Op(String),
     /// The beginning of a frame.
     Frame(u32),
     /// Wherever this word of a field or a global changes. The slot is chosen when the watchpoint is set.
@@ -55,6 +65,25 @@ pub enum Trigger {
     Event(EventId),
     Frame(u32),
     Change(Watched),
+    Script(ScriptTrigger),
+}
+
+pub enum ScriptTrigger {
+    Formats(Vec<FormatId>),
+    Addresses(Vec<ScriptAddress>),
+    Op(Vec<FormatId>, String),
+}
+
+impl ScriptTrigger {
+    pub fn is_met(&self, at: ScriptAddress, legend: &Legend<'_>) -> bool {
+        match self {
+            Self::Formats(formats) => formats.contains(&at.format),
+            Self::Addresses(addresses) => addresses.contains(&at),
+            Self::Op(formats, name) => {
+                formats.contains(&at.format) && legend.script_op(at) == Some(name)
+            }
+        }
+    }
 }
 
 pub struct Watched {
@@ -159,6 +188,15 @@ impl Trigger {
         let (name, found) = match place {
             Place::Line(line) => return Self::line(*line, subject),
             Place::Frame(frame) => return Ok(Self::Frame(*frame)),
+            Place::Script { format, address } => {
+                return Ok(Self::Script(match *address {
+                    Some(address) => ScriptTrigger::Addresses(
+                        subject.script_addresses(format.as_deref(), address)?,
+                    ),
+                    None => ScriptTrigger::Formats(subject.formats_named(format.as_deref())?),
+                }));
+            }
+            Place::Op(name) => return Self::op(name, subject),
             Place::Change(expression) => {
                 let word = scope.word_of_state(expression)?;
                 let (home, value_type, group) = (word.home, word.value_type, word.group);
@@ -169,7 +207,8 @@ impl Trigger {
             Place::Code(name) => (name, Self::code(name, subject)),
             Place::Event(name) => (name, Self::event(name, subject)),
             Place::Named(name) => {
-                (name, Self::code(name, subject).or_else(|| Self::event(name, subject)))
+                let found = Self::code(name, subject).or_else(|| Self::event(name, subject));
+                (name, found.or_else(|| Self::op(name, subject).ok()))
             }
         };
         found.ok_or_else(|| {
@@ -177,7 +216,10 @@ impl Trigger {
             let names = states
                 .chain(subject.routines().map(|(name, _)| name))
                 .chain(subject.tasks.iter().map(|(name, _)| name.as_str()))
-                .chain(subject.legend.events.iter().map(|event| event.name));
+                .chain(subject.legend.events.iter().map(|event| event.name))
+                .chain(
+                    subject.legend.debug.formats.iter().flat_map(|it| &it.ops).map(|op| &*op.name),
+                );
             let hint = suggestion::hint(name.rsplit('.').next().unwrap_or(name), names)
                 .map(|hint| format!("; {hint}"))
                 .unwrap_or_default();
@@ -218,6 +260,11 @@ impl Trigger {
         Some(states.chain(routines).collect::<Vec<_>>())
             .filter(|starts| !starts.is_empty())
             .map(Self::Code)
+    }
+
+    fn op(name: &str, subject: &Subject<'_>) -> Result<Self> {
+        let (formats, name) = subject.ops_named(name)?;
+        Ok(Self::Script(ScriptTrigger::Op(formats, name.to_owned())))
     }
 
     fn event(name: &str, subject: &Subject<'_>) -> Option<Self> {

@@ -14,6 +14,7 @@ mod home;
 mod likeness;
 mod paused;
 mod position;
+mod scripts;
 mod session;
 mod stop;
 mod subject;
@@ -26,6 +27,7 @@ pub use answers::{
 pub use breakpoints::{Breakpoint, BreakpointId, Place};
 pub use expression::{BinaryOperator, Expression, UnaryOperator};
 pub use paused::Paused;
+pub use scripts::ThreadState;
 pub use stop::{Command, Point, Reason, Stop};
 pub use subject::{Limitation, LineId};
 

@@ -36,7 +36,11 @@ impl Paused<'_> {
         !self.position.is_over
             || match command {
                 Command::Goto(frame) => frame < self.position.next_to_end,
-                Command::StepBack | Command::Back(_) | Command::Restart | Command::Quit => true,
+                Command::StepBack
+                | Command::ScriptBack(_)
+                | Command::Back(_)
+                | Command::Restart
+                | Command::Quit => true,
                 _ => false,
             }
     }
@@ -85,7 +89,8 @@ impl Paused<'_> {
 
     /// The globals, then the inputs, options and params.
     pub fn globals(&self) -> Vec<Binding> {
-        let globals = self.scope.subject.globals.iter();
+        let subject = self.scope.subject;
+        let globals = subject.globals.iter().filter(|it| !subject.legend.is_bookkeeping(it));
         self.scope.bindings(&Vec::from_iter(globals.map(|it| (it.name(), Located::global(it)))))
     }
 
@@ -158,7 +163,9 @@ impl Paused<'_> {
     /// Each routine has registers of its own, so a caller's variables stay where they are.
     fn scope_at(&self, depth: usize) -> Scope<'_> {
         let at = self.position.calls.iter().rev().nth(depth).copied();
-        Scope { at, event: self.scope.event.filter(|_| depth == 0), ..self.scope }
+        let (event, script) = (self.scope.event, self.scope.script);
+        let (event, script) = if depth == 0 { (event, script) } else { (None, None) };
+        Scope { at, event, script, ..self.scope }
     }
 
     fn slot_state(&self, slot: Slot, entity: Option<Entity<'_>>) -> SlotState {

@@ -4,6 +4,7 @@ use camwheel_runtime::CodeIndex;
 use camwheel_vm::instruction::Opcode;
 
 use super::subject::{LineId, Subject};
+use crate::program::ScriptAddress;
 
 #[derive(Default)]
 pub struct Position {
@@ -15,6 +16,10 @@ pub struct Position {
     lines: Vec<Option<LineId>>,
     /// The moments at which the last two lines began, latest first.
     line_starts: [Option<u64>; 2],
+    /// How many instructions of scripts have begun, the latest of them, and the moment at which it did.
+    pub script_steps: u64,
+    pub latest_script: Option<ScriptAddress>,
+    script_start: Option<u64>,
     /// The first frame that has not been played whole.
     pub next_to_end: u32,
     pub is_over: bool,
@@ -60,6 +65,22 @@ impl Position {
     /// The last moment before this one at which a line began.
     pub fn earlier_line(&self) -> Option<u64> {
         self.line_starts.into_iter().flatten().find(|&start| start < self.moment)
+    }
+
+    /// A script's instruction begins at this moment.
+    pub fn step_script(&mut self, at: ScriptAddress) {
+        self.script_steps += 1;
+        (self.latest_script, self.script_start) = (Some(at), Some(self.moment));
+    }
+
+    pub fn is_at_script_step(&self) -> bool {
+        self.script_start == Some(self.moment)
+    }
+
+    /// The number, from 1, of the script instruction that is the nth to have begun before this moment.
+    pub fn earlier_script_step(&self, nth: u32) -> Option<u64> {
+        let begun = self.script_steps - u64::from(self.is_at_script_step());
+        Some(begun.checked_sub(nth.into())? + 1)
     }
 
     /// No bytecode is running.

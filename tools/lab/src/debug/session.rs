@@ -27,6 +27,10 @@ enum Motion {
     /// This many lines that are at most this deep in calls.
     Lines(u32, usize),
     Updates(u32),
+    /// To the beginning of the script instruction with this [number](Position::script_steps).
+    Script(u64),
+    /// The same, stopping for nothing.
+    SeekScript(u64),
     /// To the end of a frame.
     Frame(u32),
     /// The same, stopping for no breakpoint.
@@ -156,14 +160,18 @@ impl<'a> Session<'a> {
     }
 
     fn is_listening(&self) -> bool {
-        !matches!(self.motion, Motion::Skip(_) | Motion::Seek(_) | Motion::Abandon)
+        !matches!(
+            self.motion,
+            Motion::Skip(_) | Motion::Seek(_) | Motion::SeekScript(_) | Motion::Abandon
+        )
     }
 
     fn scope<'s>(&self, world: &'s World<'s>, event: Option<Event<'s>>) -> Scope<'s>
     where
         'a: 's,
     {
-        Scope { subject: self.subject, world, at: self.position.at(), event }
+        let script = self.position.latest_script.filter(|_| self.position.is_at_script_step());
+        Scope { subject: self.subject, world, at: self.position.at(), event, script }
     }
 
     fn stop(&mut self, world: &World<'_>, event: Option<Event<'_>>, point: Point) {
@@ -205,6 +213,13 @@ impl<'a> Session<'a> {
             Command::Back(count) => again(Motion::Skip(frame.saturating_sub(count.get()))),
             Command::StepBack => {
                 again(self.position.earlier_line().map_or(Motion::Stay, Motion::Seek))
+            }
+            Command::ScriptStep(count) => {
+                forward(Motion::Script(self.position.script_steps + u64::from(count.get())))
+            }
+            Command::ScriptBack(count) => {
+                let step = self.position.earlier_script_step(count.get());
+                again(step.map_or(Motion::Stay, Motion::SeekScript))
             }
             Command::Restart => again(Motion::Continue),
             Command::Quit => (Motion::Abandon, None),
@@ -283,6 +298,7 @@ impl Observer for Session<'_> {
             self.logs.reach(world, at, |message| self.front_end.logged(message));
         }
         let begins_line = self.position.reach(self.subject, at);
+        let fetched = legend.fetched(world, at).inspect(|&at| self.position.step_script(at));
         self.look_at_frame(world);
         let line = self.subject.lines[usize::from(at.0)].filter(|_| begins_line);
         let is_in_state =
@@ -293,6 +309,7 @@ impl Observer for Session<'_> {
                 Trigger::Code(starts) => starts
                     .iter()
                     .any(|&(start, state)| start == at && state.is_none_or(is_in_state)),
+                Trigger::Script(wanted) => fetched.is_some_and(|at| wanted.is_met(at, legend)),
                 _ => false,
             };
             is_met.then_some(Reason::Breakpoint(id))
@@ -303,8 +320,10 @@ impl Observer for Session<'_> {
         {
             *count -= 1;
         }
+        let steps = self.position.script_steps;
         if matches!(self.motion, Motion::Lines(0, _) | Motion::Updates(0))
             || self.motion == Motion::Seek(self.position.moment)
+            || matches!(self.motion, Motion::Script(step) | Motion::SeekScript(step) if step == steps)
             || !self.reasons.is_empty()
         {
             self.stop(world, None, Point::WithinFrame);

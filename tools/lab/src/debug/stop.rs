@@ -20,6 +20,10 @@ pub enum Command {
     Update(NonZeroU32),
     /// To the end of this frame, or a later one.
     Frame(NonZeroU32),
+    /// By instructions of scripts, whichever threads run them.
+    ScriptStep(NonZeroU32),
+    /// Back by those, or else to before `start`.
+    ScriptBack(NonZeroU32),
     /// Back to where a line last began, or else to before `start`.
     StepBack,
     /// Back to the end of an earlier frame.
@@ -59,7 +63,7 @@ pub enum Point {
 /// Something that has stopped a run.
 #[derive(Debug)]
 pub enum Reason {
-    /// A breakpoint on a line, a state, a routine or a frame.
+    /// A breakpoint on a line, a state, a routine, a frame or a script.
     Breakpoint(BreakpointId),
     /// A breakpoint on an event.
     Event(BreakpointId, Emitted),

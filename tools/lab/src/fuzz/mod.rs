@@ -15,6 +15,7 @@ mod planning;
 mod reach;
 mod recall;
 mod saving;
+mod script_reach;
 mod search;
 mod shrink;
 mod sparing;
@@ -41,6 +42,7 @@ pub use lcov::Tracefile;
 use ledger::Ledger;
 pub use reach::{Reach, Share, Totals, Unreached};
 pub use saving::{path_of, save};
+pub use script_reach::{ScriptReach, Stretch};
 use search::Search;
 use table::Table;
 use values::Dial;
@@ -150,6 +152,9 @@ pub struct Report {
     /// The same, line by line.
     #[serde(skip)]
     pub reach: Reach,
+    /// The same for the scripts of each declared format.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scripts: Vec<ScriptReach>,
     /// What it read and wrote, if it had a corpus.
     pub corpus: Option<Account>,
 }

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::{
-    Corpus, End, Reach, Report, Settings, Witness,
+    Corpus, End, Reach, Report, ScriptReach, Settings, Witness,
     case::Case,
     corpus::{entry_of, fingerprint},
     ledger::Ledger,
@@ -88,6 +88,7 @@ impl<'a, Hearer: Witness + ?Sized> Search<'a, Hearer> {
             unreached: reach.unreached(&self.table.legend.debug),
             coverage: reach.totals(),
             reach,
+            scripts: ScriptReach::all(self.table.legend, &self.ledger.seen),
             corpus: self.corpus.map(|corpus| corpus.account),
             ..self.ledger.report
         })

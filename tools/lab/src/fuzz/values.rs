@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use camwheel_runtime::{Fixed, Program, Symbol, SymbolClass, ValueType};
+use camwheel_runtime::{Fixed, Symbol, SymbolClass, ValueType};
 use camwheel_vm::{
-    MAX_ARGUMENTS,
+    DataRecord, MAX_ARGUMENTS,
     instruction::{Instruction, Operand},
 };
 use fastrand::Rng;
@@ -61,7 +61,8 @@ impl Dial {
         let mut storage = Storage::default();
         let run = Run::new(plan, &mut storage)?;
         let program = run.program();
-        let (constants, legend) = (constants_of(program), Legend::of(program)?);
+        let legend = Legend::of(program)?;
+        let constants = constants_of(&legend);
         let count = |least, most: u16| Limit::between(ValueType::U16, least..=most.into());
         let mut dials = vec![
             Self::new(Knob::Quota, "", count(0, program.shape().capacity), &constants),
@@ -201,11 +202,17 @@ fn varied_variables<'a>(plan: &Plan, legend: &Legend<'a>) -> Result<Vec<(Variabl
 }
 
 /// The second set has the neighbours of each too.
-fn constants_of(program: &Program<'_>) -> Constants {
+fn constants_of(legend: &Legend<'_>) -> Constants {
     use camwheel_vm::instruction::Opcode::{AddConstant, Constant, Switch};
-    let image = program.image();
+    let image = legend.program.image();
+    // Included data ends the tables. Its numbers are not words, so those of scripts are decoded.
+    let records = image.symbols().filter(|symbol| symbol.class == SymbolClass::Data);
+    let records = records.filter_map(|symbol| DataRecord::at(image.tables, symbol.index.into()));
+    let words = records.filter_map(|record| usize::try_from(record.source).ok()).min();
+    let tables = image.tables.iter().take(words.unwrap_or(usize::MAX));
+    let operands = legend.formats().flat_map(|(format, _)| legend.script_numbers(format));
     let stored =
-        image.tables.iter().chain(image.initial_globals).map(|&word| i32::from_le_bytes(word));
+        tables.chain(image.initial_globals).map(|&word| i32::from_le_bytes(word)).chain(operands);
     let (mut compared, mut others): (BTreeSet<i32>, BTreeSet<i32>) =
         (stored.collect(), BTreeSet::new());
     // A jump table's cases count from what the instruction before it has subtracted.

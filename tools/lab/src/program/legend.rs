@@ -36,7 +36,7 @@ pub struct Legend<'a> {
     pub debug: DebugData,
     pub(crate) program: Program<'a>,
     pub(super) overflow_index: Vec<u32>,
-    pub(super) scripts: ScriptIndex,
+    pub(super) scripts: ScriptIndex<'a>,
     groups: Vec<Arc<Group>>,
     slot_mask: SlotMask,
     messages: Vec<&'a str>,

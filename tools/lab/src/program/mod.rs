@@ -6,8 +6,10 @@ mod named;
 mod overflows;
 mod path;
 mod scalar;
+mod script_text;
 mod scripts;
 mod slots;
+mod threads;
 mod variable;
 
 pub use bounds::{Bound, Bounds};
@@ -16,10 +18,12 @@ pub use named::{Named, check_member, no_member, parse_named};
 pub use overflows::Overflow;
 pub use path::{Path, Stretch};
 pub use scalar::Scalar;
+pub use script_text::ScriptLine;
 pub(crate) use scripts::written_global;
 pub use scripts::{FormatId, ScriptAddress};
 pub(crate) use slots::extent;
 pub use slots::{ControllerLayout, FieldSize, PoolLayout};
+pub use threads::ScriptThread;
 pub use variable::{Value, Variable, part_of};
 
 const WORD_BYTES: usize = size_of::<i32>();

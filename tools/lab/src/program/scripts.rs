@@ -1,9 +1,11 @@
 //! Where a program's declared script formats show in its code and its globals.
 
+use std::cmp::Reverse;
+
 use camwheel_compiler::script_format::Format;
 use camwheel_runtime::{CodeIndex, Global, Program, World};
 use camwheel_vm::{
-    FIRST_GLOBAL,
+    Data, FIRST_GLOBAL,
     instruction::{Destination, Instruction, Place},
 };
 
@@ -41,15 +43,20 @@ struct Mark {
 
 /// Empty for a program with no format, and for a stripped one.
 #[derive(Clone, Debug, Default)]
-pub(super) struct ScriptIndex {
+pub(super) struct ScriptIndex<'a> {
+    /// Finding it in the program each time would walk every symbol.
+    pub data: Vec<Data<'a>>,
     formats: Vec<Words>,
+    /// The same, each before those whose natives can run it.
+    innermost_first: Vec<Words>,
     /// For each instruction.
     marks: Vec<Mark>,
 }
 
-impl ScriptIndex {
-    pub fn new(formats: &[Format], program: &Program<'_>) -> Self {
+impl<'a> ScriptIndex<'a> {
+    pub fn new(formats: &[Format], program: &Program<'a>) -> Self {
         let (code, mut index) = (program.image().code, Self::default());
+        index.data.extend(program.data());
         for (number, format) in (0..=u16::MAX).zip(formats) {
             let Some((here, is_busy)) = format.here(program).zip(format.is_busy(program)) else {
                 continue;
@@ -67,6 +74,13 @@ impl ScriptIndex {
                 mark.turns |= written_global(Instruction(encoded)) == Some(words.is_busy);
             }
         }
+        // A routine can call only earlier ones. What is inlined into a format comes after its fetch.
+        index.innermost_first = index.formats.clone();
+        index.innermost_first.sort_by_cached_key(|words| {
+            let fetch = formats[usize::from(words.format.0)].fetches(program).first().copied();
+            let routines = program.image().routines().take_while(|it| Some(it.start) <= fetch);
+            (routines.count(), Reverse(fetch))
+        });
         index
     }
 }
@@ -116,9 +130,9 @@ impl Legend<'_> {
         mark.is_some_and(|mark| mark.turns || mark.fetches.is_some())
     }
 
-    /// The instruction that each format is in the middle of. There are several if a native runs another format.
+    /// The instruction that each format is in the middle of, innermost first. A native may run another format.
     pub fn running_scripts(&self, world: &World<'_>) -> Vec<ScriptAddress> {
-        let formats = self.scripts.formats.iter();
+        let formats = self.scripts.innermost_first.iter();
         let busy = formats.filter(|words| world.get(Global::<i32>::at(words.is_busy)) != 0);
         busy.map(|words| words.address(world)).collect()
     }

@@ -74,7 +74,7 @@ pub struct Signature {
     pub class: Class,
     /// Its message, without numbers.
     pub what: String,
-    /// Its file and line, or its instruction; empty if it needs no place.
+    /// Its file and line, or its instruction, and for a fault in a script the address too; empty if it needs no place.
     pub place: String,
 }
 
@@ -194,7 +194,7 @@ impl<'a> Checker<'a> {
             } else {
                 Class::Fault
             };
-            self.add(class, Incident::new(failure, frame, self.legend), None);
+            self.add(class, Incident::in_world(failure, run.world(), self.legend), None);
         } else if let Err(broken) = run.session().check() {
             self.add(
                 Class::Invariant,
@@ -241,17 +241,22 @@ impl<'a> Checker<'a> {
     }
 
     fn add(&mut self, class: Class, incident: Incident, release: Option<Incident>) {
-        let place = match (&incident.line, incident.instruction) {
+        let mut place = match (&incident.line, incident.instruction) {
             (Some(line), _) => format!("{}:{}", line.file, line.line),
             (None, at) => at.map(|at| at.to_string()).unwrap_or_default(),
         };
+        // One line of an op serves every script that has it.
+        for script in incident.scripts.iter().filter(|_| class == Class::Fault) {
+            place += &format!(" in {} at {:#06x}", script.format, script.address);
+        }
         // A fault's message gives the values at fault. Other messages are fixed, and two may differ in only a digit.
         let is_value = |character: char| {
             matches!(class, Class::Fault | Class::Stale)
                 && (character.is_ascii_digit() || character == '-')
         };
         let since = incident.pending_since.map(|frame| frame.to_string()).unwrap_or_default();
-        let message = incident.message.strip_suffix(&since).unwrap_or(&incident.message);
+        let cause = incident.cause();
+        let message = cause.strip_suffix(&since).unwrap_or(&cause);
         let signature = Signature { class, what: message.replace(is_value, ""), place };
         if self.findings.iter().all(|known| known.signature != signature) {
             self.findings.push(Finding { signature, incident, release });
@@ -320,7 +325,9 @@ impl<'a> Checker<'a> {
         let (message, culprit) = (overflow.to_string(), self.blame(world, world.this()));
         let incident = Incident {
             line: Some(line),
-            ..self.incident(message, world.frame(), Some(at), culprit)
+            ..self
+                .incident(message, world.frame(), Some(at), culprit)
+                .with_scripts(world, self.legend)
         };
         self.findings.push(Finding { signature, incident, release: None });
     }
@@ -430,6 +437,7 @@ impl Observer for Checker<'_> {
         let release = self.releases.of(stale).map(|Release { frame, at, .. }| {
             self.incident("it was released".to_owned(), frame, at, None)
         });
-        self.add(Class::Stale, self.incident(message, world.frame(), Some(at), culprit), release);
+        let incident = self.incident(message, world.frame(), Some(at), culprit);
+        self.add(Class::Stale, incident.with_scripts(world, self.legend), release);
     }
 }

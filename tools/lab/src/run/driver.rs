@@ -236,7 +236,10 @@ impl<'a> Run<'a> {
             if frame == 0 { "`start`" } else { "a frame" },
             self.max_instructions
         );
-        Err(Error::unable(Incident { message, ..Incident::new(failure, frame, &legend) }))
+        Err(Error::unable(Incident {
+            message,
+            ..Incident::in_world(failure, &self.world, &legend)
+        }))
     }
 
     fn play(&mut self, mut watch: Watch<'_, '_>) -> Option<Ending<'a>> {

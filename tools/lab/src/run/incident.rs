@@ -3,10 +3,10 @@
 use std::fmt;
 
 use camwheel_compiler::debug::SourceLine;
-use camwheel_runtime::{Explanation, Failure, Place};
+use camwheel_runtime::{Explanation, Failure, Fault, Place, World};
 use serde::Serialize;
 
-use crate::program::Legend;
+use crate::program::{Legend, ScriptLine};
 
 /// The most of a source line that is shown.
 const EXCERPT_CHARACTERS: usize = 200;
@@ -32,6 +32,9 @@ pub struct Incident {
     /// Its line, unless the image is stripped.
     #[serde(flatten)]
     pub line: Option<Line>,
+    /// The script's instruction that was under way, and then any of other formats whose natives led to it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scripts: Vec<ScriptLine>,
     #[serde(skip)]
     pub(super) failure: Failure,
 }
@@ -91,11 +94,40 @@ impl Incident {
         });
         let line = at.and_then(|at| legend.debug.line(at)).map(Line::from);
         let (pending_since, instruction) = (explanation.pending_since(), at.map(|at| at.0));
-        Self { message, intrinsic, frame, pending_since, culprit, instruction, line, failure }
+        let scripts = Vec::new();
+        Self {
+            message,
+            intrinsic,
+            frame,
+            pending_since,
+            culprit,
+            instruction,
+            line,
+            scripts,
+            failure,
+        }
     }
-}
 
-impl Incident {
+    /// The same for what has just happened in a world, which still says what its scripts were doing.
+    pub fn in_world(failure: Failure, world: &World<'_>, legend: &Legend<'_>) -> Self {
+        Self::new(failure, world.frame(), legend).with_scripts(world, legend)
+    }
+
+    pub(super) fn with_scripts(self, world: &World<'_>, legend: &Legend<'_>) -> Self {
+        let running = legend.running_scripts(world);
+        Self { scripts: running.into_iter().map(|at| legend.script_line(at)).collect(), ..self }
+    }
+
+    /// Its message, without the address that a script's fault gives.
+    pub(super) fn cause(&self) -> String {
+        match self.failure.fault {
+            Fault::Script { address, .. } | Fault::OutsideData { address } => {
+                self.message.replace(&format!("{address:#X}"), "")
+            }
+            _ => self.message.clone(),
+        }
+    }
+
     /// The same, with its entity in another state.
     pub(super) fn in_state(mut self, state: u8, legend: &Legend<'_>) -> Self {
         self.failure.state = state;
@@ -114,6 +146,7 @@ impl fmt::Display for Incident {
             state: culprit.and_then(|culprit| culprit.state_name.as_deref()),
             line: self.line.as_ref().map(Line::to_string),
         };
-        write!(out, "{}\n{place}", self.message)
+        write!(out, "{}\n{place}", self.message)?;
+        self.scripts.iter().try_for_each(|script| write!(out, "\n  in {script}"))
     }
 }

@@ -29,7 +29,7 @@ impl Origin {
             _ if run.hash() != restored.hash() => Self::Elsewhere,
             Ending::Failed(failure) => {
                 let legend = Legend::of(restored.program())?;
-                Self::Failure(Box::new(Incident::new(failure, plan.frames, &legend)))
+                Self::Failure(Box::new(Incident::in_world(failure, run.world(), &legend)))
             }
             _ => Self::Plan,
         })

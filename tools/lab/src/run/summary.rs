@@ -158,7 +158,7 @@ impl<'a> Summary<'a> {
             carried: Vec::new(),
             stalled: run.session().stall(legend).filter(|_| ending == Ending::Stalled),
             failure: match ending {
-                Ending::Failed(failure) => Some(Incident::new(failure, world.frame(), legend)),
+                Ending::Failed(failure) => Some(Incident::in_world(failure, world, legend)),
                 _ => None,
             },
         }

@@ -3,6 +3,7 @@
 //! The state is one array of words, and a frame is what to add to it. So the page steps back as cheaply as forward.
 
 mod events;
+mod threads;
 mod trace;
 mod vocabulary;
 
@@ -23,6 +24,7 @@ use crate::{
     run::{Checker, Class, Ending, Plan, Run, Signature, Storage},
 };
 use events::Events;
+use threads::{Listings, Threads};
 pub use trace::{is_trace, record_trace};
 
 /// The most numbers in all frames together, which a browser can hold with ease.
@@ -57,11 +59,13 @@ enum Happening {
 pub struct Recording {
     #[serde(flatten)]
     header: Value,
+    #[serde(flatten)]
+    listings: Listings,
     texts: Vec<String>,
     frames: Vec<Frame>,
 }
 
-/// Pairs of a distance from the last changed word and what to add; then events; then the threads, as texts.
+/// Pairs of a distance from the last changed word and what to add; then events; then the threads, as numbers of rows.
 #[derive(Default, Serialize)]
 struct Frame(Vec<i32>, Events, Vec<i32>);
 
@@ -160,6 +164,7 @@ pub fn record(
     texts.sort_by_key(|&(_, number)| number);
     Ok(Recording {
         header,
+        listings: camera.threads.finish(&legend),
         texts: texts.into_iter().map(|(text, _)| text).collect(),
         frames: camera.frames,
     })
@@ -196,6 +201,7 @@ struct Camera<'a> {
     events: Events,
     logs: LogPoints<'a>,
     texts: HashMap<String, i32>,
+    threads: Threads,
     frames: Vec<Frame>,
     numbers: usize,
 }
@@ -218,6 +224,7 @@ impl<'a> Camera<'a> {
             events: Events::default(),
             logs: LogPoints::new(&legend.program),
             texts: HashMap::new(),
+            threads: Threads::default(),
             frames: Vec::new(),
             numbers: 0,
         }
@@ -277,15 +284,11 @@ impl<'a> Camera<'a> {
         let changes = state.iter().zip(&self.state).map(|(new, old)| new.wrapping_sub(*old));
         let changes = encode_changes(changes.enumerate().filter(|&(_, change)| change != 0));
         self.state = state;
-        let threads = run.session().threads();
-        let frame = Frame(
-            changes,
-            std::mem::take(&mut self.events),
-            threads.into_iter().map(|line| self.text(line)).collect(),
-        );
-        self.numbers += FRAME_COST + frame.0.len() + frame.1.numbers();
+        let threads = self.threads.take(run, self.legend);
+        let frame = Frame(changes, std::mem::take(&mut self.events), threads);
+        self.numbers += FRAME_COST + frame.0.len() + frame.1.numbers() + frame.2.len();
         self.frames.push(frame);
-        if self.numbers > MAX_NUMBERS {
+        if self.numbers + self.threads.numbers() > MAX_NUMBERS {
             let advice = match world.frame() {
                 0 => "`start` alone passes it".to_owned(),
                 frame => format!("end it before frame {frame} with --frames"),

@@ -295,7 +295,12 @@ impl Reader<'_> {
             let changes = line.changes.into_iter().map(|(place, change)| (index(place), change));
             Frame(encode_changes(changes), line.events, Vec::new())
         });
-        Recording { header, texts: texts.into_list(), frames: frames.collect() }
+        Recording {
+            header,
+            listings: Default::default(),
+            texts: texts.into_list(),
+            frames: frames.collect(),
+        }
     }
 }
 

@@ -15,7 +15,10 @@ use camwheel_lab::{
     console::{Console, HEADING},
     error::{Error, Result},
     files,
-    fuzz::{Account, Corpus, DEFAULT_FRAMES, End, Report, Settings, Tracefile, campaign_with},
+    fuzz::{
+        Account, Corpus, DEFAULT_FRAMES, End, Report, ScriptReach, Settings, Share, Stretch,
+        Tracefile, campaign_with,
+    },
     run::Class,
 };
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -27,6 +30,8 @@ use scribe::{Found, Scribe};
 use status::Status;
 
 const DEFAULT_RUNS: u32 = 1000;
+/// A whole game's scripts have thousands.
+const MOST_LISTED_STRETCHES: usize = 100;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -205,5 +210,21 @@ fn print(report: &Report, found: &Found, seed: u32, console: &mut dyn Console) -
         });
         writeln!(console, "  {file}: {}", runs.collect::<Vec<_>>().join(", "))?;
     }
-    Ok(())
+    report.scripts.iter().try_for_each(|scripts| print_scripts(scripts, console))
+}
+
+fn print_scripts(scripts: &ScriptReach, console: &mut dyn Console) -> Result {
+    let ScriptReach { format, instructions: Share { reached, total }, unreached } = scripts;
+    writeln!(console, "\n{HEADING}scripts of {format}{HEADING:#}")?;
+    writeln!(console, "  {reached} of {total} reachable instructions ran")?;
+    let (listed, rest) = unreached.split_at(unreached.len().min(MOST_LISTED_STRETCHES));
+    let listed = listed.iter().map(|Stretch { first, last, .. }| match first == last {
+        true => format!("{first:#06x}"),
+        false => format!("{first:#06x}-{last:#06x}"),
+    });
+    let rest = (!rest.is_empty()).then(|| format!("and {} more, which --json lists", rest.len()));
+    match Vec::from_iter(listed.chain(rest)).join(", ").as_str() {
+        "" => Ok(()),
+        listed => writeln!(console, "  never reached: {listed}"),
+    }
 }

@@ -82,12 +82,16 @@ impl<'s> Scope<'s> {
         local.or_else(parameter).or_else(global).or_else(constant).or_else(built_in)
     }
 
-    /// The variables in scope, in the order declared.
+    /// The variables in scope, in the order declared, and the operands of a script's instruction that is about to run.
     pub fn locals(&self) -> Vec<(&'s str, Located<'s>)> {
         let in_scope = self.at.into_iter().flat_map(|at| self.subject.locals_at(at));
         let mut locals =
             Vec::from_iter(in_scope.map(|local| (&*local.name, Located::local(local))));
         locals.reverse();
+        let operands =
+            self.script.into_iter().flat_map(|at| self.subject.legend.script_operands(at));
+        locals
+            .extend(operands.map(|it| (it.name, Located::known(it.word, it.value_type, it.group))));
         locals
     }
 
@@ -210,7 +214,11 @@ impl<'s> Scope<'s> {
         let parameters =
             legend.events.iter().flat_map(|event| &event.parameters).map(|(name, _)| *name);
         let members = self.groups().flat_map(|(_, group)| &group.members);
+        let operands = legend.debug.formats.iter().flat_map(|format| {
+            format.header.iter().chain(format.ops.iter().flat_map(|op| &op.operands))
+        });
         variables
+            .chain(operands.map(|operand| operand.name.as_str()))
             .chain(locals.iter().map(|local| local.name.as_str()))
             .chain(parameters)
             .chain(legend.debug.vocabulary.constants.iter().map(|constant| constant.name.as_str()))

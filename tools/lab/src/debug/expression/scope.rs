@@ -11,6 +11,7 @@ use crate::{
         subject::Subject,
     },
     error::{Error, Result},
+    program::ScriptAddress,
     suggestion,
 };
 
@@ -22,6 +23,8 @@ pub struct Scope<'s> {
     /// The instruction, if bytecode is running.
     pub at: Option<CodeIndex>,
     pub event: Option<Event<'s>>,
+    /// The script's instruction that is just about to run. The program has yet to read its operands.
+    pub script: Option<ScriptAddress>,
 }
 
 impl<'s> Scope<'s> {
