@@ -3,7 +3,9 @@
 use std::fmt;
 
 use camwheel_compiler::debug::DebugData;
-use camwheel_compiler::script_format::{Entries, Format, Number, Op, Target};
+use camwheel_compiler::script_format::{
+    Entries, Format, Layout, Length, Number, Op, Operand, Target,
+};
 use camwheel_compiler::vocabulary::Vocabulary;
 use camwheel_vm::{Data, Program};
 
@@ -99,6 +101,9 @@ impl<'a> Decoder<'a> {
         let mut record = self.header(address)?;
         let opcode = record.value(self.format.opcode).ok_or(Undecodable::BadLength)?;
         let op = self.op(opcode).ok_or(Undecodable::UnknownOpcode(opcode))?;
+        if self.format.size.is_some() && record.length.is_none() {
+            return Err(Undecodable::BadLength);
+        }
         record.own = &op.operands;
         record.read()?;
         record.finish();
@@ -118,13 +123,11 @@ impl<'a> Decoder<'a> {
         }
         let of_part = |part: &'a Entries| match part {
             Entries::Address(address) => vec![*address],
-            Entries::Table(..) => match self.entry_table(part) {
-                Some(Ok(table)) => {
-                    let scripts = table.references().filter(|it| it.sort == Target::Entry);
-                    scripts.map(|script| script.address).collect()
-                }
-                _ => Vec::new(),
-            },
+            Entries::Table(address, operands) => {
+                let table = self.entry_table(*address, operands).ok();
+                let targets = table.iter().flat_map(Record::references);
+                targets.filter(|it| it.sort == Target::Entry).map(|it| it.address).collect()
+            }
         };
         self.format.entries.iter().flat_map(of_part).collect()
     }
@@ -143,21 +146,59 @@ impl<'a> Decoder<'a> {
         self.offset(address).ok_or(Undecodable::Outside)?;
         let mut record = Record::new(*self, address, &self.format.header);
         record.read()?;
-        if let Some(size) = &self.format.size {
-            let size = u32::try_from(record.work_out(size)?);
-            record.length = Some(size.map_err(|_| Undecodable::BadLength)?);
-        }
+        let size = self.format.size.as_ref().and_then(|size| record.evaluate(size, None));
+        record.length = size.and_then(|size| u32::try_from(size).ok());
         Ok(record)
     }
 
-    /// `None` if the part is not a table.
-    pub(super) fn entry_table(&self, part: &'a Entries) -> Option<Result<Record<'a>, Undecodable>> {
-        let Entries::Table(address, operands) = part else { return None };
-        let mut record = Record::new(*self, *address, operands);
-        Some(record.read().map(|()| {
-            record.finish();
-            record
-        }))
+    /// The declared tables of entries, with their addresses.
+    pub(super) fn entry_tables(
+        &self,
+    ) -> impl Iterator<Item = (u32, Result<Record<'a>, Undecodable>)> {
+        self.format.entries.iter().filter_map(|part| match part {
+            Entries::Table(at, operands) => Some((*at, self.entry_table(*at, operands))),
+            Entries::Address(_) => None,
+        })
+    }
+
+    pub(super) fn entry_table_at(&self, address: u32) -> Option<Record<'a>> {
+        self.entry_tables().find(|(at, _)| *at == address)?.1.ok()
+    }
+
+    fn entry_table(
+        &self,
+        address: u32,
+        operands: &'a [Operand],
+    ) -> Result<Record<'a>, Undecodable> {
+        let mut record = Record::new(*self, address, operands);
+        record.read()?;
+        record.finish();
+        Ok(record)
+    }
+
+    /// The most work that decoding this can have taken, with going through its lists.
+    pub(super) fn cost(&self, decoded: &Result<Instruction<'_>, Undecodable>) -> u64 {
+        let longest_search = || {
+            let operands = self.format.ops.iter().flat_map(|op| &op.operands);
+            let searches = operands.filter_map(|operand| match operand.layout {
+                Layout::List { length: Length::Until(_, most), .. } => Some(most),
+                _ => None,
+            });
+            u64::from(searches.max().unwrap_or(0)).min(self.bytes.len() as u64)
+        };
+        1 + match decoded {
+            Ok(Instruction { record, .. }) if record.tables().all(|(_, at)| at.is_some()) => {
+                record.elements()
+            }
+            Ok(Instruction { record, .. }) => record.elements() + longest_search(),
+            Err(Undecodable::Truncated | Undecodable::BadLength) => longest_search(),
+            Err(_) => 0,
+        }
+    }
+
+    /// The same format, over other bytes at another address.
+    pub(super) fn placed(self, bytes: &'a [u8], start: u32) -> Self {
+        Self { bytes, start, ..self }
     }
 
     pub(super) fn slice(&self, address: u32, length: u32) -> Option<&'a [u8]> {

@@ -12,6 +12,8 @@ const WORK_BESIDES: u64 = 1 << 21;
 
 /// What is known of a byte.
 pub(super) mod mark {
+    use super::Target;
+
     /// A script can come here.
     pub const REACHED: u8 = 1;
     /// And finds an instruction.
@@ -24,6 +26,17 @@ pub(super) mod mark {
     pub const JUMPED_TO: u8 = 1 << 4;
     /// Something that is not code begins here.
     pub const TABLE: u8 = 1 << 5;
+    /// Any of those four.
+    pub const LABELS: u8 = ENTRY | CALLED | JUMPED_TO | TABLE;
+
+    pub fn of(sort: Target) -> u8 {
+        match sort {
+            Target::Jump => JUMPED_TO,
+            Target::Call => CALLED,
+            Target::Entry => ENTRY,
+            Target::Table => TABLE,
+        }
+    }
 }
 
 /// Where a format's scripts and their instructions lie. Every test may go both ways, and every call returns.
@@ -32,7 +45,6 @@ pub struct Map<'a> {
     pub(super) decoder: Decoder<'a>,
     /// One for each byte, and one for the end.
     pub(super) marks: Vec<u8>,
-    pub(super) entries: Vec<u32>,
 }
 
 /// How much more work may be done.
@@ -56,12 +68,9 @@ impl<'a> Map<'a> {
     pub fn new(decoder: Decoder<'a>, more: &[u32]) -> Self {
         let marks = vec![0; decoder.bytes().len() + 1];
         let entries = [&decoder.entries(), more].concat();
-        let mut map = Self { decoder, marks, entries: entries.clone() };
-        let mut waiting = Vec::new();
-        for part in &decoder.format().entries {
-            if let Some(Ok(table)) = decoder.entry_table(part) {
-                map.note_targets(&table, &mut waiting);
-            }
+        let (mut map, mut waiting) = (Self { decoder, marks }, Vec::new());
+        for table in decoder.entry_tables().filter_map(|(_, table)| table.ok()) {
+            map.note_targets(&table, &mut waiting);
         }
         for entry in entries {
             map.note(entry, Target::Entry, &mut waiting);
@@ -70,16 +79,17 @@ impl<'a> Map<'a> {
         let mut allowance = Allowance::of(&decoder);
         while let Some(address) = waiting.pop() {
             let Some(offset) = decoder.offset(address) else { continue };
-            let (record, body) = match decoder.decode(address) {
+            let decoded = decoder.decode(address);
+            if !allowance.spend(decoder.cost(&decoded)) {
+                break;
+            }
+            let (record, body) = match decoded {
                 Ok(instruction) => (instruction.record, Some(&instruction.op.effects[..])),
-                _ => match decoder.header(address) {
+                Err(_) => match decoder.header(address) {
                     Ok(header) => (header, None),
                     Err(_) => continue,
                 },
             };
-            if !allowance.spend(1 + record.elements()) {
-                break;
-            }
             map.marks[offset] |= if body.is_some() { mark::DECODED } else { 0 };
             map.note_targets(&record, &mut waiting);
             if let Some(length) = record.length
@@ -125,22 +135,13 @@ impl<'a> Map<'a> {
     }
 
     fn note(&mut self, address: u32, sort: Target, waiting: &mut Vec<u32>) {
-        self.label(address, sort);
-        if sort != Target::Table {
-            self.reach(address, waiting);
-        }
-    }
-
-    /// Notes that something points to an address, which may be the data's end.
-    pub(super) fn label(&mut self, address: u32, sort: Target) {
+        // A target may be the data's end.
         let offset = address.wrapping_sub(self.decoder.start()) as usize;
         if let Some(marks) = self.marks.get_mut(offset) {
-            *marks |= match sort {
-                Target::Jump => mark::JUMPED_TO,
-                Target::Call => mark::CALLED,
-                Target::Entry => mark::ENTRY,
-                Target::Table => mark::TABLE,
-            };
+            *marks |= mark::of(sort);
+        }
+        if sort != Target::Table {
+            self.reach(address, waiting);
         }
     }
 

@@ -235,11 +235,7 @@ impl<'a> Record<'a> {
             let Some(&Found::List { at, count }) = self.found.get(index) else {
                 return Some((index, None));
             };
-            let ending = match (length, members.first()) {
-                (Length::Until(..), Some((_, first))) => number::bytes(first),
-                _ => 0,
-            };
-            Some((index, Some((at, count * number::stride(members) + ending))))
+            Some((index, Some((at, number::list_bytes(members, length, count)))))
         })
     }
 

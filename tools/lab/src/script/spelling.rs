@@ -10,9 +10,9 @@ use super::{Instruction, number};
 
 /// The most elements of a list in a one-line description.
 const BRIEF_ELEMENTS: usize = 8;
+const BRIEF_CHARACTERS: usize = 64;
 /// How many plain numbers of a long list share a line.
 const NUMBERS_A_LINE: usize = 16;
-const ONE: f64 = 65536.0;
 
 /// How to spell a record.
 #[derive(Clone, Copy)]
@@ -64,12 +64,22 @@ impl Spelling<'_> {
 
     /// Leaves out what the op's name and the other operands already say.
     pub fn operands(&self, text: &mut String, record: &Record<'_>, op: Option<&Op>) {
+        let is_namesake = |op: &Op| {
+            let mut ops = record.decoder.format().ops.iter();
+            ops.find(|it| it.name.eq_ignore_ascii_case(&op.name))
+                .is_some_and(|it| !std::ptr::eq(it, op))
+        };
         for (index, operand) in record.operands().enumerate() {
             match (&operand.layout, record.found[index]) {
                 (Layout::Single(number, _), Found::Single { at, stored }) => {
                     let is_opcode = op.is_some() && index == record.decoder.format().opcode;
                     let is_bits = is_opcode || is_divided(record, index);
-                    if is_bits && number.target.is_none() && is_implied(record, op, index) {
+                    let is_needed = is_opcode && !self.is_brief && op.is_some_and(is_namesake);
+                    if is_bits
+                        && !is_needed
+                        && number.target.is_none()
+                        && is_implied(record, op, index)
+                    {
                         continue;
                     }
                     _ = write!(text, " {}=", operand.name);
@@ -91,20 +101,15 @@ impl Spelling<'_> {
             return;
         };
         let is_record = members.iter().any(|(name, _)| !name.is_empty());
+        let shown = (count as usize).min(if self.is_brief { BRIEF_CHARACTERS } else { usize::MAX });
         if let [(_, only)] = &members[..]
             && !is_record
             && is_plain_byte(only)
             && let Some(bytes) = record.decoder.slice(at, count)
-            && is_text(bytes)
+            && is_text(&bytes[..shown])
         {
-            let shown =
-                if self.is_brief { bytes.len().min(8 * BRIEF_ELEMENTS) } else { bytes.len() };
             let more = if shown < bytes.len() { "..." } else { "" };
-            _ = write!(
-                text,
-                "\"{}{more}\"",
-                bytes[..shown].escape_ascii().to_string().replace("\\'", "'")
-            );
+            _ = write!(text, "{}{more}", quoted(&bytes[..shown]));
             return;
         }
         let is_wide = is_record || members.iter().any(|(_, member)| member.target.is_some());
@@ -153,7 +158,7 @@ impl Spelling<'_> {
             Some(value) if is_exact || self.is_brief => {
                 _ = match group.and_then(|group| member_names(group, value)) {
                     Some(names) => write!(text, "{names}"),
-                    None if number.is_fixed => write!(text, "{:?}", Decimal(value)),
+                    None if number.is_fixed => write!(text, "{}", number::shown(number, value)),
                     None if (is_bits && value >= 0) || value > 0xF_FFFF => {
                         write!(text, "{value:#04x}")
                     }
@@ -165,20 +170,13 @@ impl Spelling<'_> {
     }
 }
 
-/// 16.16, with the fewest places that give it back.
-struct Decimal(i64);
-
-impl std::fmt::Debug for Decimal {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let exact = self.0 as f64 / ONE;
-        let is_enough = |&places: &usize| {
-            let scale = 10_f64.powi(places as i32);
-            ((exact * scale).round() / scale * ONE).round() as i64 == self.0
-        };
-        let places = (1..6).find(is_enough).unwrap_or(6);
-        let scale = 10_f64.powi(places as i32);
-        write!(formatter, "{:.places$}", (exact * scale).round() / scale)
-    }
+/// Bytes as the assembler reads them between quotes.
+pub fn quoted(bytes: &[u8]) -> String {
+    let escaped = |&byte: &u8| match byte {
+        b'\'' => "'".to_owned(),
+        _ => byte.escape_ascii().to_string(),
+    };
+    format!("\"{}\"", String::from_iter(bytes.iter().map(escaped)))
 }
 
 /// Whether the assembler would come to this operand's bits from the op's name and the operands that are parts of it.
@@ -234,7 +232,7 @@ fn member_names(group: &Group, value: i64) -> Option<String> {
 }
 
 /// Whether a list of these may be written as text.
-pub fn is_plain_byte(number: &Number) -> bool {
+fn is_plain_byte(number: &Number) -> bool {
     number::bytes(number) == 1
         && (number.multiplier, number.divisor) == (1, 1)
         && number.target.is_none()

@@ -1,0 +1,54 @@
+//! Follows every path of every script, with the depths of its stacks, and finds what can go wrong.
+
+mod finding;
+mod loops;
+mod paths;
+mod walk;
+
+pub use finding::{Finding, Problem};
+
+use super::{Decoder, Listing, Map, flow};
+use paths::Paths;
+
+/// What is known of a format's scripts without running them.
+///
+/// A test on an instruction's operands or a stack's depth is worked out. Any other may go both ways.
+#[derive(Debug)]
+pub struct Analysis<'a> {
+    decoder: Decoder<'a>,
+    paths: Paths,
+    deepest: Vec<u32>,
+    findings: Vec<Finding>,
+}
+
+impl<'a> Analysis<'a> {
+    /// From the declared entries, and `more`.
+    pub fn new(decoder: Decoder<'a>, more: &[u32]) -> Self {
+        walk::analyse(&Listing::of_reachable(Map::new(decoder, more)), more)
+    }
+
+    /// In order of address.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// The most values that a stack holds on any path. Stacks go by their place in the format's.
+    pub fn deepest(&self, stack: usize) -> u32 {
+        self.deepest.get(stack).copied().unwrap_or(0)
+    }
+
+    /// How many values a stack holds before an instruction, for the first caller if it is in a subroutine.
+    ///
+    /// `None` if no path leads there, or paths disagree.
+    pub fn depth_before(&self, address: u32, stack: usize) -> Option<u32> {
+        *self.paths.first_depths(self.decoder.offset(address)?)?.get(stack)?
+    }
+
+    /// The same after it, by whichever of its ways leaves the most.
+    pub fn depth_after(&self, address: u32, stack: usize) -> Option<u32> {
+        let before = self.paths.first_depths(self.decoder.offset(address)?)?.clone();
+        let instruction = self.decoder.decode(address).ok()?;
+        let passages = flow::passages(&instruction.record, Some(&instruction.op.effects), before);
+        passages.ends.iter().filter_map(|(_, depths)| *depths.get(stack)?).max()
+    }
+}
