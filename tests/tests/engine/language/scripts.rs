@@ -185,5 +185,5 @@ fn a_programs_own_names_do_not_disturb_the_interpreter() {
     let parts = "op 1 say(address: u8, value: fixed) { let (top, index, was_busy) = (1, 2, 3); log(\"{} {}\", address + top + index + was_busy, value); exit; }";
     let shadows =
         "fn alive(x: u8) {} fn from_bits() {} fn fail() {} fn play() {} global is_busy: u8;";
-    assert_eq!(said(&(actor("[1, 4, 0, 0, 2, 0]", parts) + shadows), 1), "10 2.0; over in 1");
+    assert_eq!(said(&(actor("[1, 4, 0, 0, 2, 0]", parts) + shadows), 1), "10 2; over in 1");
 }

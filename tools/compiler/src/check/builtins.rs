@@ -57,7 +57,11 @@ impl<'a> Checker<'a> {
         }
         match (name, &call.arguments[..], parameters(name)) {
             ("log", ..) => self.log(call, span),
+            // Only the code that a script format is expanded to can name these two.
             ("fail", [problem, address], _) => self.fail_script(problem, address),
+            ("unsigned", [term], _) => {
+                Some(Operand::word(self.integer(term, Some(Type::U32))?.expression, Type::U32))
+            }
             ("count", [kinds], _) => self.count(kinds, hint),
             ("spawn", [kind], _) => self.spawn(kind, span),
             ("len", [array], _) => self.length_of_array(array, hint),
@@ -229,7 +233,6 @@ impl<'a> Checker<'a> {
         Some(self.effect(Action::Assert(condition?, text.clone())))
     }
 
-    /// Only the code that a script format is expanded to can name this.
     fn fail_script(&mut self, problem: &'a Term, address: &'a Term) -> Option<Operand> {
         let problem =
             ScriptProblem::from_byte(self.constant_integer(problem, None, "a problem")? as u8)?;

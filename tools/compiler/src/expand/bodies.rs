@@ -2,11 +2,8 @@
 
 use std::mem;
 
-use camwheel_vm::ScriptProblem;
-
 use super::decoding::{self, Decoder};
 use super::quote::Quote;
-use super::thread::fail;
 use super::walk::Part;
 use crate::diagnostic::{Report, suggest};
 use crate::source::Span;
@@ -197,14 +194,12 @@ impl<'a, 'r> Rewriter<'a, 'r> {
                 term = self.script.call(
                     quote,
                     "jump",
-                    vec![quote.at(term.span).term("_0 as u32", &[&term])],
+                    vec![quote.at(term.span).term("__unsigned(_0)", &[&term])],
                 );
                 "_1; return true;"
             }
             Move::Yield => "return true;",
-            Move::YieldFor(_) => {
-                "let runs_ = _1; _0.delay = if runs_ > 0x7FFF_FFFF { 0x7FFF_FFFF } else { runs_ as i32 }; return true;"
-            }
+            Move::YieldFor(_) => "_0.delay = __unsigned(__max(_1, 1)); return true;",
             Move::YieldUntil(_) => "if _1 {} else { _0.position = here; return true; }",
             // An instruction may release its entity as it exits.
             Move::Exit if is_on_this(place) => {
@@ -227,7 +222,7 @@ impl<'a, 'r> Rewriter<'a, 'r> {
         let jump = self.script.call(
             quote,
             "jump",
-            vec![quote.at(address.span).term("_0 as u32", &[address])],
+            vec![quote.at(address.span).term("__unsigned(_0)", &[address])],
         );
         let mut code = Vec::from_iter(
             [jump].iter().chain(&then).flat_map(|call| quote.statements("_0;", &[call])),
@@ -369,43 +364,56 @@ impl<'a, 'r> Rewriter<'a, 'r> {
     /// The value of `list[i]`, `list[i].member` or `variable.member`, if `owner` is one of those without its member.
     fn element(&mut self, owner: &mut Term, member: Option<&Name>) -> Option<Term> {
         let site = self.quote(owner.span);
-        let (listed, address, index) = match &mut owner.form {
-            Form::Name(variable) => (self.record(variable)?, format!("{variable}.element"), None),
+        let ((operand, list), address) = match &mut owner.form {
+            Form::Name(variable) => {
+                (self.record(variable)?, site.read(&site.hidden(&format!("{variable}.element"))))
+            }
             Form::Index(list, index) => {
-                (self.list(list.name()?)?, "element".to_owned(), Some(index))
+                let (operand, list) = self.list(list.name()?)?;
+                self.visit(Part::Term(index));
+                let quote = self.quote(operand.span);
+                let arguments = vec![
+                    site.term("__unsigned(_0)", &[index]),
+                    quote.read(&decoding::part(quote, operand, "count")),
+                ];
+                (
+                    (operand, list),
+                    decoding::element(
+                        quote,
+                        operand,
+                        list,
+                        &self.script.call(site, "within", arguments),
+                    ),
+                )
             }
             _ => return None,
         };
-        let ((operand, list), address) = (listed, site.read(&site.hidden(&address)));
-        let quote = self.quote(operand.span);
         let name = member.map_or("", |member| &member.text);
-        let value =
-            decoding::member(self.script, operand, list, name, &address).unwrap_or_else(|| {
-                let names =
-                    Vec::from_iter(list.members.iter().map(|(member, _)| member.text.as_str()));
-                let otherwise = if names == [""] {
-                    "its elements are plain numbers".to_owned()
-                } else {
-                    format!("name one of its members: {}", names.join(", "))
-                };
-                let span = member.map_or(site.span, |member| member.span);
-                self.report.error(
-                    span,
-                    format!("an element of `{}` is not read in this way", operand.name.text),
-                    suggest(name, names, &otherwise),
-                );
-                site.number(0)
-            });
-        let Some(index) = index else { return Some(Term { span: site.span, ..value }) };
-        self.visit(Part::Term(index));
-        let terms = [
-            &**index,
-            &site.read(&decoding::part(quote, operand, "count")),
-            &fail(site, ScriptProblem::NoSuchElement),
-            &decoding::element(quote, operand, list, &quote.term("chosen_", &[])),
-            &value,
-        ];
-        Some(site.term("{ let chosen_ = _0 as i32; if chosen_ < 0 || chosen_ >= _1 { _2; } let element_ = _3; _4 }", &terms))
+        let read = |address: &Term| decoding::member(self.script, operand, list, name, address);
+        let value = match list
+            .members
+            .iter()
+            .any(|(member, number)| member.text == name && number.is_from_own)
+        {
+            // Its address is used twice, and the index may have an effect.
+            true => read(&site.term("element_", &[]))
+                .map(|value| site.term("{ let element_ = _0; _1 }", &[&address, &value])),
+            false => read(&address),
+        };
+        value.or_else(|| {
+            let names = Vec::from_iter(list.members.iter().map(|(member, _)| member.text.as_str()));
+            let otherwise = match names[..] {
+                [""] => "its elements are plain numbers".to_owned(),
+                _ => format!("name one of its members: {}", names.join(", ")),
+            };
+            let message = format!("an element of `{}` is not read in this way", operand.name.text);
+            self.report.error(
+                member.map_or(site.span, |member| member.span),
+                message,
+                suggest(name, names, &otherwise),
+            );
+            Some(site.number(0))
+        })
     }
 }
 

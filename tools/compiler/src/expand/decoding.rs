@@ -38,10 +38,12 @@ impl<'a> Decoder<'a> {
     pub fn read(&mut self, operands: &'a [Operand], report: &mut Report) -> Vec<Statement> {
         let mut code = Vec::new();
         for operand in operands {
+            let quote = self.script.quote().at(operand.span);
             if self.check(operand, report).is_none() {
+                // So that its uses are not blamed too.
+                code.push(quote.bind(operand.name.clone(), quote.number(0)));
                 continue;
             }
-            let quote = self.script.quote().at(operand.span);
             code.push(quote.bind(part(quote, operand, "at"), self.end(quote)));
             match &operand.layout {
                 Layout::Single(number, condition) => {
@@ -86,7 +88,10 @@ impl<'a> Decoder<'a> {
                 Layout::List(list) => {
                     if let Some(at) = &list.at {
                         code.push(
-                            quote.bind(part(quote, operand, "at"), quote.term("_0 as u32", &[at])),
+                            quote.bind(
+                                part(quote, operand, "at"),
+                                quote.term("__unsigned(_0)", &[at]),
+                            ),
                         );
                         code.extend(self.measure(operand, list));
                     }
@@ -284,7 +289,7 @@ fn fetch(script: &Script, quote: Quote<'_>, number: &Number, address: Term) -> T
 }
 
 fn origin(quote: Quote<'_>, number: &Number) -> Term {
-    quote.term("_0 as u32", &[number.origin.as_deref().unwrap_or(&quote.number(0))])
+    quote.term("__unsigned(_0)", &[number.origin.as_deref().unwrap_or(&quote.number(0))])
 }
 
 /// What a number that is stored at `own` means.

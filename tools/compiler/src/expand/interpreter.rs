@@ -23,7 +23,12 @@ const RUN: &str = "
 pub fn declarations(script: &Script, report: &mut Report) -> [Declaration; 2] {
     let (quote, place) = (script.quote(), &script.thread.place);
     let function = |name, body| {
-        script.function(quote.hidden(name), None, Some(Annotation::named("bool", quote.span)), body)
+        script.function(
+            quote.hidden(name),
+            Vec::new(),
+            Some(Annotation::named("bool", quote.span)),
+            body,
+        )
     };
     let overrun = match &script.overrun {
         Some(body) => {

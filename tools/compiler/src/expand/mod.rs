@@ -95,7 +95,9 @@ fn direct_call(call: &mut Call, formats: &HashSet<String>, report: &mut Report) 
     match (call.name.text.as_str(), call.arguments.last_mut()) {
         ("start", Some(Term { form: Form::Labelled(..), .. }) | None) | ("run", _) => {}
         // Any integer may be an address.
-        ("start", Some(address)) => *address = quote.at(address.span).term("_0 as u32", &[address]),
+        ("start", Some(address)) => {
+            *address = quote.at(address.span).term("__unsigned(_0)", &[address])
+        }
         (other, _) => {
             let help = "it has `start` and `run`; to stop a thread, clear its `is_running`";
             report.error(call.name.span, format!("a script format has no `{other}`"), help);

@@ -19,15 +19,15 @@ impl Script {
         quote.call(None, quote.hidden(function), thread.chain(arguments).collect())
     }
 
-    /// One of its functions, which takes the thread's parameters and then any other.
+    /// One of its functions, which takes the thread's parameters and then its own.
     pub(super) fn function(
         &self,
         name: Name,
-        parameter: Option<Typed>,
+        own: Vec<Typed>,
         result: Option<Annotation>,
         body: Block,
     ) -> Declaration {
-        let parameters = self.thread.parameters.iter().cloned().chain(parameter).collect();
+        let parameters = self.thread.parameters.iter().cloned().chain(own).collect();
         let signature = Signature { name, this: None, parameters, results: Vec::from_iter(result) };
         Declaration::Function(Function {
             signature,
@@ -53,6 +53,7 @@ pub fn declarations(script: &Script) -> Vec<Declaration> {
         global("is_busy", "bool"),
         start(script),
         jump(script),
+        within(script),
     ];
     declarations.extend(script.stacks.iter().flat_map(|stack| stack_functions(script, stack)));
     declarations
@@ -67,7 +68,7 @@ fn depth_of(stack: &Stack) -> String {
 }
 
 fn state(script: &Script) -> Declaration {
-    let own = [("position", "u32"), ("entry", "u32"), ("is_running", "bool"), ("delay", "i32")];
+    let own = [("position", "u32"), ("entry", "u32"), ("is_running", "bool"), ("delay", "u32")];
     let mut members =
         Vec::from(own.map(|(name, type_name)| typed(Name::new(name, script.name.span), type_name)));
     for stack in &script.stacks {
@@ -86,7 +87,7 @@ fn start(script: &Script) -> Declaration {
     let emptied = script.stacks.iter().map(|stack| quote.field(place, &depth_of(stack)));
     let mut body = quote.block(template, &[place]);
     body.statements.extend(emptied.flat_map(|depth| quote.statements("_0 = 0;", &[&depth])));
-    script.function(quote.hidden("start"), Some(typed(quote.hidden("address"), "u32")), None, body)
+    script.function(quote.hidden("start"), vec![typed(quote.hidden("address"), "u32")], None, body)
 }
 
 fn jump(script: &Script) -> Declaration {
@@ -97,7 +98,21 @@ fn jump(script: &Script) -> Declaration {
         &fail(quote, ScriptProblem::JumpOutsideData),
     ];
     let body = quote.block("if !_1.has(address_) { _2; } _0.position = address_;", &terms);
-    script.function(quote.hidden("jump"), Some(typed(quote.hidden("address"), "u32")), None, body)
+    script.function(quote.hidden("jump"), vec![typed(quote.hidden("address"), "u32")], None, body)
+}
+
+/// Gives back an index, if it is within a list of operands.
+fn within(script: &Script) -> Declaration {
+    let quote = script.quote();
+    let template = "if index_ as i32 < 0 || index_ as i32 >= count_ { _0; } index_ as i32";
+    let body = quote.block(template, &[&fail(quote, ScriptProblem::NoSuchElement)]);
+    let parameters = vec![typed(quote.hidden("index"), "u32"), typed(quote.hidden("count"), "i32")];
+    script.function(
+        quote.hidden("within"),
+        parameters,
+        Some(Annotation::named("i32", quote.span)),
+        body,
+    )
 }
 
 fn stack_functions(script: &Script, stack: &Stack) -> [Declaration; 4] {
@@ -119,22 +134,22 @@ fn stack_functions(script: &Script, stack: &Stack) -> [Declaration; 4] {
     [
         function(
             "push",
-            Some(value),
+            vec![value],
             None,
             "let top_ = _1; if top_ as u32 >= _2 as u32 { _3; } _0[top_] = value_; _1 = top_ + 1;",
         ),
         function(
             "pop",
-            None,
+            Vec::new(),
             element(),
             "let top_ = _1 - 1; if top_ as u32 >= _2 as u32 { _4; } _1 = top_; _0[top_]",
         ),
         function(
             "peek",
-            None,
+            Vec::new(),
             element(),
             "let top_ = _1 - 1; if top_ as u32 >= _2 as u32 { _4; } _0[top_]",
         ),
-        function("depth", None, Some(Annotation::named("i32", stack.name.span)), "_1"),
+        function("depth", Vec::new(), Some(Annotation::named("i32", stack.name.span)), "_1"),
     ]
 }

@@ -14,7 +14,10 @@ impl Parser<'_> {
         let contents = if self.eat(Token::Assign) { self.contents()? } else { Contents::Supplied };
         let address = if self.eat_word("at") { self.term()? } else { Term::number(0, name.span) };
         let is_big_endian = self.eat_word("big_endian");
-        if !is_big_endian && !self.eat_word("little_endian") && self.is_word_on_this_line() {
+        if !is_big_endian {
+            self.eat_word("little_endian");
+        }
+        if self.token() == Token::Word && !self.ahead(0).starts_line {
             let help = "`at ADDRESS` comes first, and then `big_endian` or `little_endian`";
             return self.expected("`;`", help);
         }
@@ -24,10 +27,6 @@ impl Parser<'_> {
             value: address,
         };
         Some(Data { name, contents, start, is_big_endian })
-    }
-
-    fn is_word_on_this_line(&self) -> bool {
-        self.token() == Token::Word && !self.ahead(0).starts_line
     }
 
     fn contents(&mut self) -> Option<Contents> {

@@ -50,12 +50,12 @@ fn parts_and_operands() {
         opp 1 a {} ⇒ did you mean `op`?
         header (code: u8); ⇒ has no `opcode`
         header (opcode: u8); header (opcode: u8); ⇒ a second `header`
-        stack u8; ⇒ is an array
+        stack s: u8; ⇒ is an array
         stack [u8; 2]; stack [u8; 2]; ⇒ declared twice
         op _ a {} op 1 b {} ⇒ put `op _` last
         op 1 (x: u8) {} ⇒ the instruction's name
         op 0x81 mask 0x80 a {} ⇒ a bit that its mask clears
-        op 1 a {} op 1 b {} ⇒ no opcode can reach
+        op 1 a {} op 1 b {} ⇒ an earlier op has this opcode
         op 1 a(x: u61) {} ⇒ is not stored as `u61`
         op 1 a(x: u8, x: u8) {} ⇒ declared twice
         op 1 a(next: u8) { total = next; } ⇒ the name of an address
@@ -112,7 +112,7 @@ fn each_limit_is_met_from_both_sides() {
         assert!(refused(&source(limit + 1)).is_limit(), "{limit}");
     }
     let deep =
-        format(&format!("op 1 a {{ {} exit; {} }}", "if total > 0 { ".repeat(40), "}".repeat(40)));
+        format(&format!("op 1 a {{ {} exit; {} }}", "if frame > 0 { ".repeat(40), "}".repeat(40)));
     assert!(refused(&deep).to_string().contains("nested too deeply"));
 }
 

@@ -55,6 +55,7 @@ impl<'a> Checker<'a> {
                 .map(|entries| self.entries(script, entries))
                 .collect::<Option<_>>()?,
         };
+        self.refuse_hidden_ops(script, &format.ops);
         // The reader of debug data limits nesting, and a format lies two levels down in that.
         let stored = serde_json::to_vec(&[[&format]]).ok()?;
         if serde_json::from_slice::<[[Format; 1]; 1]>(&stored).is_err() {
@@ -66,6 +67,26 @@ impl<'a> Checker<'a> {
             );
         }
         Some(format)
+    }
+
+    /// A single opcode that an earlier op takes is surely a slip. Ranges and masks may overlap on purpose.
+    fn refuse_hidden_ops(&mut self, script: &written::Script, ops: &[Op]) {
+        for (place, op) in ops.iter().enumerate().filter(|(_, op)| op.mask.is_none()) {
+            for (&(first, last), pattern) in op.opcodes.iter().zip(&script.ops[place].opcodes) {
+                if let Some(earlier) =
+                    ops[..place].iter().position(|earlier| first == last && earlier.fits(first))
+                {
+                    let related = (script.ops[earlier].name.span, "this takes it");
+                    let help = "the first op that fits is taken: put this one before it, or change a number";
+                    self.report.conflict(
+                        pattern.first.span,
+                        "an earlier op has this opcode",
+                        related,
+                        help,
+                    );
+                }
+            }
+        }
     }
 
     fn count_of(&mut self, term: &'a Term, what: &str) -> Option<u32> {
