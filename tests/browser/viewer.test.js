@@ -125,6 +125,41 @@ test("an entity shows its own controller's fields, and each pool has its own row
   });
 });
 
+test("each thread shows its place in its script, and a fault its instruction", () => {
+  const markup = [..."<img src=x>"].map((letter) => letter.charCodeAt(0));
+  writeFileSync(
+    join(folder, "scripts.ctl"),
+    `data Rom = [1, 3, 2, 5, 3, ${markup}, 0, 1, 4, 2, 5, 4, 0] at 0x8000;
+    data Tune = [7, 8, 9];
+    script Walk in Rom max 10 {
+      thread self.walk;
+      op 1 step(by: i8) { self.x += by; }
+      op 2 rest(frames: u8) { yield for frames; }
+      op 3 say(text: [u8; until 0 max 20]) {}
+      op 4 share(ways: u8) { self.x /= ways; }
+    }
+    script Play in Tune max 10 { thread(voice: u8) voices[voice]; op _ note { yield for 100; } }
+    global voices: [Play; 2];
+    entity { x: i32, y: i32 }
+    controller Walker { fields { walk: Walk } state Walking { let _ = Walk.run(); let _ = Play.run(1); } }
+    start { let walker = spawn(Walker) else { return; }; walker.Walk.start(Rom.start); Play.start(1, 0); }`,
+  );
+  return viewing("scripts.ctl", "", async (page) => {
+    assert.match(await text(page, "#findings"), /division by zero.*in script Walk at 0x8015: share ways=0/s);
+    assert.match(await text(page, "#threads .faulty"), /^0x8015\s+share ways=0$/);
+    await page.fill("#scrubber", "2");
+    assert.match(await text(page, "#threads .current"), /^0x8004\s+say/);
+    assert.match(await text(page, "#threads"), /^Walker 0, walk\s+0x8000\s+step by=3.*voices\[1\]\s+0x0001\s+note/s);
+    assert.equal(await page.locator("#threads .instruction").count(), 6);
+    assert.ok((await text(page, "#threads")).includes("<img src=x>"));
+    assert.equal(await page.locator("img").count(), 0);
+    if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, "scripts.png") });
+    await page.click("#threads button:has-text('voices')");
+    assert.match(await text(page, "#threads .current"), /^0x0001\s+note/);
+    assert.doesNotMatch(await text(page, "#fields"), /is_busy/);
+  });
+});
+
 test("names and messages stay text", () => {
   const markup = "</script><img src=x onerror=console.log(1)>";
   writeFileSync(

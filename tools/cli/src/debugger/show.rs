@@ -3,7 +3,7 @@
 use camwheel_lab::{
     debug::{
         Binding, Change, History, Limitation, LineId, Occupant, Paused, Point, PoolState, Reason,
-        Site, SlotState, Stop, ThreadState, Write, Writer,
+        Site, SlotState, Stop, ThreadState, Value, Write, Writer,
     },
     error::{Error, Result},
 };
@@ -162,7 +162,16 @@ pub fn script(format: Option<&str>, address: Option<u32>, paused: &Paused<'_>) -
 
 pub fn thread(ThreadState { slot, name, line, stacks }: &ThreadState) -> String {
     let owner = slot.map(|slot| format!("{}.", slot.0)).unwrap_or_default();
-    let stacks = stacks.iter().map(|stack| format!("\n  {}", binding(stack)));
+    let address = |value: &Value| match value {
+        Value::Word(address) => format!("{:#06x}", address.scalar.word),
+        other => other.to_string(),
+    };
+    let stacks = stacks.iter().map(|stack| match &stack.value {
+        Value::Array(ways_back) if stack.name == "calls" => {
+            format!("\n  calls = [{}]", Vec::from_iter(ways_back.iter().map(address)).join(", "))
+        }
+        _ => format!("\n  {}", binding(stack)),
+    });
     format!("{owner}{name}  {line}{}", String::from_iter(stacks))
 }
 

@@ -46,6 +46,7 @@ mod scenario_shots;
 mod script;
 mod script_properties;
 mod script_text;
+mod script_watching;
 mod snapshots;
 mod stored;
 mod suspicions;

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     program::{Legend, Variable},
-    run::{Plan, Run, Storage},
+    run::{Plan, Run, ScriptSteps, Storage},
 };
 
 /// Where a value is drawn from.
@@ -62,7 +62,7 @@ impl Dial {
         let run = Run::new(plan, &mut storage)?;
         let program = run.program();
         let legend = Legend::of(program)?;
-        let constants = constants_of(&legend);
+        let constants = constants_of(&legend, script_operands(plan, &legend)?);
         let count = |least, most: u16| Limit::between(ValueType::U16, least..=most.into());
         let mut dials = vec![
             Self::new(Knob::Quota, "", count(0, program.shape().capacity), &constants),
@@ -201,8 +201,25 @@ fn varied_variables<'a>(plan: &Plan, legend: &Legend<'a>) -> Result<Vec<(Variabl
     Ok(varied)
 }
 
+/// Those of the scripts that the formats declare, and of any others that the plan's own run starts.
+fn script_operands(plan: &Plan, legend: &Legend<'_>) -> Result<Vec<i32>> {
+    let mut ran = BTreeSet::new();
+    if legend.formats().next().is_some() {
+        let mut storage = Storage::default();
+        let mut run = Run::new(plan, &mut storage)?;
+        let mut steps =
+            ScriptSteps::new(legend, |step| _ = ran.insert((step.format, step.address)));
+        while run.advance(&mut steps).is_none() {}
+    }
+    let numbers = legend.formats().flat_map(|(format, _)| {
+        let own = ran.iter().filter(|at| at.0 == format).map(|&(_, address)| address);
+        legend.script_numbers(format, &legend.script_map(format, own))
+    });
+    Ok(numbers.collect())
+}
+
 /// The second set has the neighbours of each too.
-fn constants_of(legend: &Legend<'_>) -> Constants {
+fn constants_of(legend: &Legend<'_>, operands: Vec<i32>) -> Constants {
     use camwheel_vm::instruction::Opcode::{AddConstant, Constant, Switch};
     let image = legend.program.image();
     // Included data ends the tables. Its numbers are not words, so those of scripts are decoded.
@@ -210,7 +227,6 @@ fn constants_of(legend: &Legend<'_>) -> Constants {
     let records = records.filter_map(|symbol| DataRecord::at(image.tables, symbol.index.into()));
     let words = records.filter_map(|record| usize::try_from(record.source).ok()).min();
     let tables = image.tables.iter().take(words.unwrap_or(usize::MAX));
-    let operands = legend.formats().flat_map(|(format, _)| legend.script_numbers(format));
     let stored =
         tables.chain(image.initial_globals).map(|&word| i32::from_le_bytes(word)).chain(operands);
     let (mut compared, mut others): (BTreeSet<i32>, BTreeSet<i32>) =

@@ -87,8 +87,8 @@ impl Legend<'_> {
     }
 
     /// The operands of a format's scripts that are not addresses, which are what those scripts test for.
-    pub(crate) fn script_numbers(&self, format: FormatId) -> Vec<i32> {
-        let (map, mut words) = (self.script_map(format, []), Vec::new());
+    pub(crate) fn script_numbers(&self, format: FormatId, map: &ScriptMap) -> Vec<i32> {
+        let mut words = Vec::new();
         let at = |address| self.decode(ScriptAddress { format, address });
         for instruction in map.0.keys().copied().filter_map(at) {
             for operand in &instruction.op.operands {

@@ -96,8 +96,10 @@ pub(crate) fn written_global(instruction: Instruction) -> Option<u16> {
 }
 
 impl Words {
-    fn address(self, world: &World<'_>) -> ScriptAddress {
-        ScriptAddress { format: self.format, address: world.get(Global::at(self.here)) }
+    fn running(self, world: &World<'_>) -> Option<ScriptAddress> {
+        let address = world.get(Global::at(self.here));
+        let is_busy = world.get(Global::<i32>::at(self.is_busy)) != 0;
+        is_busy.then_some(ScriptAddress { format: self.format, address })
     }
 }
 
@@ -115,7 +117,7 @@ impl Legend<'_> {
     /// The script's instruction that is about to run, if the program is about to run one at `at`.
     #[inline(always)]
     pub fn fetched(&self, world: &World<'_>, at: CodeIndex) -> Option<ScriptAddress> {
-        Some(self.scripts.marks.get(usize::from(at.0))?.fetches?.address(world))
+        self.scripts.marks.get(usize::from(at.0))?.fetches?.running(world)
     }
 
     /// Whether a thread's run begins or ends at an instruction.
@@ -132,9 +134,7 @@ impl Legend<'_> {
 
     /// The instruction that each format is in the middle of, innermost first. A native may run another format.
     pub fn running_scripts(&self, world: &World<'_>) -> Vec<ScriptAddress> {
-        let formats = self.scripts.innermost_first.iter();
-        let busy = formats.filter(|words| world.get(Global::<i32>::at(words.is_busy)) != 0);
-        busy.map(|words| words.address(world)).collect()
+        self.scripts.innermost_first.iter().filter_map(|words| words.running(world)).collect()
     }
 
     /// Whether a global is a format's `here` or `is_busy`, which say nothing between frames.

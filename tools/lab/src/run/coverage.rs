@@ -110,7 +110,8 @@ impl<'a> Coverage<'a> {
     fn follow_scripts(&mut self, world: &World<'_>, at: CodeIndex) {
         if let Some(reached) = self.legend.fetched(world, at) {
             let (from, hits) = self.scripts.arrive(reached);
-            if let Some(nth) = count(hits) {
+            // To begin at one place again is mostly to be still waiting there.
+            if let Some(nth) = count(hits).filter(|&nth| nth == 1 || from.is_some()) {
                 self.note(Feature::Script(reached, from, nth), world);
             }
         }
