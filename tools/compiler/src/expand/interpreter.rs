@@ -10,14 +10,16 @@ use crate::diagnostic::Report;
 use crate::syntax::ast::{Annotation, Arm, Block, Declaration, Form, Statement, Step, Term};
 use crate::syntax::script::ast::{Op, Script};
 
-/// `is_busy` is put back, not cleared, since a native may have run another thread.
+/// A native may have run this thread, so `here` is put back. `is_busy` is false meanwhile, or the tools would see a fetch.
 const RUN: &str = "
     if !_0.is_running { return false; }
     if _0.delay > 1 { _0.delay -= 1; return true; }
     let was_busy_ = is_busy_;
+    let outer_ = here_;
     is_busy_ = true;
     let goes_on_ = _1;
-    is_busy_ = was_busy_;
+    is_busy_ = false;
+    if was_busy_ { here_ = outer_; is_busy_ = true; }
     goes_on_";
 
 pub fn declarations(script: &Script, report: &mut Report) -> [Declaration; 2] {

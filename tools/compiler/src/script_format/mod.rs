@@ -251,7 +251,7 @@ impl Format {
     }
 
     /// The instructions of the program before which a script's instruction is about to run, with its address in
-    /// [`here`](Self::here).
+    /// [`here`](Self::here), if [`is_busy`](Self::is_busy) is then 1.
     pub fn fetches(&self, program: &Program<'_>) -> Vec<CodeIndex> {
         let Some(here) = self.here(program) else { return Vec::new() };
         let address = usize::from(FIRST_GLOBAL) + here;
