@@ -10,13 +10,13 @@ use std::process::ExitCode;
 
 #[cfg(feature = "arbitrary")]
 pub use camwheel_lab::fuzzing;
-pub use camwheel_lab::{Bundle, Class, Error, Kit, Lab, Played, Result, console, kit};
+pub use camwheel_lab::{Bundle, Class, Error, Kit, Lab, Played, Result, console, kit, script};
 pub use camwheel_runtime as runtime;
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use terminal::Terminal;
 
-/// Run, check and inspect game controllers and original level scripts
+/// Run, check and inspect game controllers and original scripts
 #[derive(Parser)]
 #[command(name = "camwheel", bin_name = "camwheel", version, after_help = EXIT_STATUS)]
 struct Arguments {
@@ -41,6 +41,9 @@ pub fn main(lab: &Lab) -> ExitCode {
     terminal::start_logging(matches.get_flag("verbose"));
     let mut terminal = Terminal::new();
     let games_command = matches.subcommand().and_then(|(name, arguments)| {
+        if name == commands::script::NAME {
+            return Some(commands::script::obey(lab, arguments, &mut terminal));
+        }
         let has_it = |command: &clap::Command| command.get_name() == name;
         let owner = lab.kits().find(|kit| kit.commands().iter().any(has_it))?;
         Some(owner.run_command(name, arguments, &mut terminal))
@@ -62,5 +65,9 @@ fn command_line(lab: &Lab) -> clap::Command {
         run.after_help(games.fold(examples, |help, more| help + "\n\n" + more))
     };
     let general = Arguments::command().mut_subcommand("run", with_games_help);
-    host::with_flag(general).subcommands(lab.kits().flat_map(|kit| kit.commands()))
+    let games = lab
+        .kits()
+        .flat_map(|kit| kit.commands())
+        .filter(|it| it.get_name() != commands::script::NAME);
+    host::with_flag(general).subcommand(commands::script::command(lab)).subcommands(games)
 }

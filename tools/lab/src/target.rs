@@ -10,7 +10,7 @@ use crate::{
     console::Console,
     error::{Error, Result, Status},
     files::{self, Kind, OutputFile, has_extension},
-    kit::{Campaign, GameFile},
+    kit::{AnyKit, Campaign, GameFile, Scripts},
     replay::{is_recording, is_replay},
     run::Plan,
     scenario::Scenario,
@@ -160,6 +160,30 @@ pub fn open_campaign(
             "it holds no game's levels: `--campaign` needs a cartridge, or a folder of level files";
         Err(Error::file(name, cause))
     })
+}
+
+/// The scripts in a game's own file or folder, and that game. `None` for any other target.
+pub fn open_scripts(
+    lab: &Lab,
+    name: &Path,
+    level: Option<u32>,
+    console: &mut dyn Console,
+) -> Result<Option<(&'static dyn AnyKit, Scripts)>> {
+    let is_bundled = lab.bundle().scenarios.iter().any(|scenario| name == Path::new(scenario));
+    let is_ours = ["ctl", "toml"].iter().any(|extension| has_extension(name, extension));
+    let is_misspelt = !name.exists() && name.extension().is_none();
+    if (is_bundled && !name.exists())
+        || is_ours
+        || is_misspelt
+        || is_replay(name)
+        || is_recording(name)
+    {
+        return Ok(None);
+    }
+    let file = GameFile { path: name, bytes: &read(name)?, level, cast: &[], lab };
+    let mut kits = lab.kits().filter(|_| !file.bytes.starts_with(&MAGIC));
+    kits.find_map(|kit| Some(kit.open_scripts(&file, console)?.map(|found| (kit, found))))
+        .transpose()
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {

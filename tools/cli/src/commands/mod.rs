@@ -19,6 +19,7 @@ mod playing;
 mod replay;
 mod resume;
 mod run;
+pub mod script;
 mod setup;
 mod suite;
 mod summary;

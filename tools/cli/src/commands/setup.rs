@@ -28,7 +28,7 @@ pub struct Setup {
     pub cast: Vec<String>,
     /// The length of every frame, in the game's own unit [default: as `camwheel list` shows, or the scenario's own]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    ticks: Option<String>,
+    pub ticks: Option<String>,
     /// Turn an option on
     #[arg(long = "option", value_name = "NAME")]
     options: Vec<String>,
@@ -65,9 +65,9 @@ pub struct Subject {
     pub frames: Option<u32>,
     /// The first state of the generator behind `random` [default: as for `run`, or the replay's]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
-    seed: Option<u32>,
+    pub seed: Option<u32>,
     #[command(flatten)]
-    setup: Setup,
+    pub setup: Setup,
     #[command(flatten)]
     companions: Companions,
 }

@@ -80,11 +80,6 @@ fn note_unless_released(path: &Path, size: usize, sha256: &str, console: &mut dy
     }
 }
 
-/// Reads the value of a `--level` option.
-pub fn parse_level(text: &str) -> std::result::Result<Level, String> {
-    level_numbered(text.parse().unwrap_or(0))
-}
-
 /// The level that has this number.
 pub fn level_numbered(number: u32) -> std::result::Result<Level, String> {
     let level = u8::try_from(number).ok().and_then(Level::new);

@@ -5,7 +5,9 @@ use std::path::Path;
 use camwheel_lab::{
     Error, Kit, Result,
     console::Console,
-    kit::{self, Campaign, Clock, GameData, GameFile, Originals, Profile, Scenery, Setting},
+    kit::{
+        self, Campaign, Clock, GameData, GameFile, Originals, Profile, Scenery, Scripts, Setting,
+    },
     program::Variable,
     run::Plan,
     scenario::{Item, Kinds, Reader},
@@ -18,7 +20,7 @@ use camwheel_runtime::{
     },
 };
 use camwheel_vm::image::Checksum;
-use clap::{ArgMatches, FromArgMatches, Subcommand};
+use clap::ArgMatches;
 
 use super::{
     CartridgeLevel, ExportLevel, Level, autopilot::Crew, commands, export::StoredExport, files,
@@ -161,6 +163,14 @@ impl Kit for SsaKit {
         files::open_campaign(file, console)
     }
 
+    fn open_scripts(
+        &self,
+        file: &GameFile<'_>,
+        console: &mut dyn Console,
+    ) -> Option<Result<Scripts>> {
+        commands::open(file, console)
+    }
+
     fn restore(&self, stored: &GameData, originals: &mut Originals) -> Option<Result<GameData>> {
         if stored.tag() == PROFILE.name {
             return Some(stored.parse::<Level>().map(GameData::from));
@@ -235,11 +245,10 @@ impl Kit for SsaKit {
     }
 
     fn commands(&self) -> Vec<clap::Command> {
-        let script = clap::Command::new("script").subcommand_required(true);
-        vec![commands::Command::augment_subcommands(script.arg_required_else_help(true))]
+        vec![commands::command()]
     }
 
     fn run_command(&self, _: &str, arguments: &ArgMatches, console: &mut dyn Console) -> Result {
-        commands::Command::from_arg_matches(arguments).map_err(Error::unable)?.run(console)
+        commands::obey(arguments, console)
     }
 }

@@ -22,7 +22,11 @@ enum Contents {
 impl ScriptSource {
     /// Reads and checks the file.
     pub fn read(path: &Path, console: &mut dyn Console) -> Result<Self> {
-        let bytes = files::read(path, Cartridge::MAX_SIZE)?;
+        Self::new(path, files::read(path, Cartridge::MAX_SIZE)?, console)
+    }
+
+    /// Checks what has been read from it.
+    pub fn new(path: &Path, bytes: Vec<u8>, console: &mut dyn Console) -> Result<Self> {
         let contents = if !Cartridge::has_header(&bytes) && Export::is_meant(path, &bytes) {
             Contents::Export(Export::parse(&bytes).map_err(|cause| Error::file(path, cause))?)
         } else {

@@ -72,7 +72,8 @@ pub fn unreadable(path: &Path, error: io::Error) -> Error {
     Error::file(path, format_args!("cannot read it: {error}"))
 }
 
-fn too_large(path: &Path, limit: usize) -> Error {
+/// The error for a file that passes a limit.
+pub fn too_large(path: &Path, limit: usize) -> Error {
     let limit = if limit.is_multiple_of(MEBIBYTE) {
         format!("{} MiB", limit / MEBIBYTE)
     } else {

@@ -9,8 +9,8 @@ mod pipe;
 mod temporary;
 
 pub use camwheel_compiler::text::decoded;
-pub use input::unreadable;
 pub use input::{has_extension, peek, read, read_decoded, read_text, text};
+pub use input::{too_large, unreadable};
 pub use interrupts::{defer_interrupt, is_interrupted};
 pub use kind::Kind;
 pub use output::OutputFile;

@@ -8,6 +8,7 @@ use std::{
 use crate::{
     console::Console,
     error::{Error, Result},
+    program::Legend,
     run::Plan,
     script::Decoder,
 };
@@ -94,6 +95,19 @@ impl DeclaredScripts {
     /// Whether a script can be run by its id.
     pub fn has_starter(&self) -> bool {
         self.starter.is_some()
+    }
+
+    /// The first part that has a script with this id.
+    pub fn part_with(&self, id: u32) -> Result<&ScriptPart> {
+        for part in &self.parts {
+            let program = part.plan.program()?;
+            let legend = Legend::of(&program)?;
+            let decoders = Decoder::all(&program, &legend.debug);
+            if decoders.iter().flat_map(|it| part.scripts(it)).any(|(its_id, _)| its_id == id) {
+                return Ok(part);
+            }
+        }
+        Err(Error::unable(format_args!("there is no script {id}; `script list` shows them")))
     }
 
     /// The run of one script, from the plan of its part.

@@ -132,6 +132,11 @@ impl<'a> Decoder<'a> {
         self.format.entries.iter().flat_map(of_part).collect()
     }
 
+    /// Fails with the address of a table of entries that cannot be read, and why.
+    pub fn check_entries(&self) -> Result<(), (u32, Undecodable)> {
+        self.entry_tables().try_for_each(|(at, table)| table.map(drop).map_err(|why| (at, why)))
+    }
+
     /// The addresses of the instructions that can be reached from [`entries`](Self::entries), ascending.
     pub fn reachable(&self) -> Vec<u32> {
         Map::new(*self, &[]).reachable().collect()

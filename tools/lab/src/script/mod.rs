@@ -9,6 +9,7 @@ mod decoder;
 mod dump;
 mod encoder;
 mod flow;
+mod journal;
 mod listing;
 mod map;
 mod number;
@@ -20,6 +21,8 @@ pub use analysis::{Analysis, Finding, Problem};
 pub use assembler::{Assembled, MAX_TEXT_BYTES, Mistake, Section, assemble};
 pub use camwheel_compiler::script_format::{Format, Op, Target};
 pub use decoder::{Decoder, Instruction, Undecodable};
+#[doc(hidden)]
+pub use journal::{Deed, Journal, Moment};
 pub use listing::Listing;
 pub use map::Map;
 pub use record::Reference;

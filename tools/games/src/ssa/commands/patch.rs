@@ -22,7 +22,7 @@ use crate::ssa::{
 /// Other names that promise a list of changes. People pass those on, which they must not do with a whole game.
 const OTHER_PATCHES: [&str; 5] = ["ips32", "ups", "ppf", "xdelta", "vcdiff"];
 
-/// Assemble the text of one level or several into a copy of the cartridge, or into a patch for it
+/// Assemble level scripts into a copy of a Serious Sam Advance cartridge, or into a patch for it
 ///
 /// An edit that fits is made in place, and a script or list that is new or grows is appended. A script that the text
 /// leaves out stays as it is.
@@ -32,12 +32,12 @@ const OTHER_PATCHES: [&str; 5] = ["ips32", "ups", "ppf", "xdelta", "vcdiff"];
 )]
 pub struct Arguments {
     /// The European cartridge, or a hack of it
-    rom: PathBuf,
+    pub rom: PathBuf,
     /// The text, as `script dump` prints it
-    file: PathBuf,
+    pub file: PathBuf,
     /// Where to write: a name that ends in .bps or .ips gets a patch, and any other the whole copy
     #[arg(short, long, value_name = "NEW")]
-    output: PathBuf,
+    pub output: PathBuf,
 }
 
 /// What is written.

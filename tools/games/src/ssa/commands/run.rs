@@ -1,63 +1,63 @@
 //! `camwheel script run`.
 
-use std::{num::NonZeroU32, path::PathBuf};
+use std::num::NonZeroU32;
 
 use crate::ssa::{
     ScriptSource,
-    cartridge::parse_level,
     scripts::stand_in::{self, DEFAULT_FRAME_LIMIT, Ending, Event, Run, Settings},
 };
 use camwheel_lab::{
     console::{Console, HEADING},
     error::{Error, Result},
+    kit::ScriptRun,
 };
 use camwheel_runtime::ssa::Level;
 use camwheel_vm::level_script::ScriptId;
+use clap::FromArgMatches;
 
-/// Run a level's script with no map, and print what it does
-///
-/// The host is a stand-in: its pool never fills, it defeats everything spawned after a fixed number of frames, and it
-/// starts no further scripts.
+const USUAL_TICKS: u8 = 3;
+
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  camwheel script run ssa.gba --level 1 --id 2")]
-pub struct Arguments {
-    /// The European cartridge, a hack of it, or a level export (level-NN.json)
-    file: PathBuf,
-    /// The level, from 1. An export needs none
-    #[arg(long, value_name = "N", value_parser = parse_level)]
-    level: Option<Level>,
-    /// The script, from 1; give it up to five times to run scripts together
-    #[arg(long, value_name = "K", required = true)]
-    id: Vec<u16>,
-    /// Sixtieths of a second that each frame covers
-    #[arg(long, value_name = "N", default_value_t = 3)]
-    ticks: u8,
-    /// Frames from a spawn to its defeat
+pub struct Flags {
+    /// For Serious Sam Advance's level scripts, the frames from a spawn to its defeat
     #[arg(long, value_name = "N", default_value = "40")]
     lifetime: NonZeroU32,
-    /// Give up after this many frames, and say where each script is
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_FRAME_LIMIT)]
-    frames: NonZeroU32,
-    /// Print one object with events, frames, exit and group_zero
-    #[arg(long)]
-    json: bool,
 }
 
-impl Arguments {
-    pub fn run(self, console: &mut dyn Console) -> Result {
-        let Self { file, level, id, ticks, lifetime, frames, json } = self;
-        let source = ScriptSource::read(&file, console)?;
-        let (level, scripts) = source.level(level)?;
-        let ids: Vec<ScriptId> = id.into_iter().map(ScriptId).collect();
-        let run = stand_in::run(scripts, &ids, Settings { ticks, lifetime, frame_limit: frames })
-            .map_err(|rejection| Error::unable(format_args!("level {level}: {rejection}")))?;
-        if json {
-            console.json(&run)?;
-        } else {
-            print(&run, console)?;
-        }
-        run.failure().map_or(Ok(()), |failure| Err(Error::wrong(failure)))
+/// Runs scripts with no map, under the stand-in host.
+pub fn run(
+    source: &ScriptSource,
+    level: Option<Level>,
+    request: &ScriptRun<'_>,
+    console: &mut dyn Console,
+) -> Result {
+    let settings = settings(request)?;
+    if request.ids.is_empty() {
+        return Err(Error::unable("name a script with --id; `script list` shows them"));
     }
+    let (level, scripts) = source.level(level)?;
+    let id = |&id: &u32| {
+        let lacking = |_| Error::unable(format_args!("level {level}: `--id {id}` is no script's"));
+        u16::try_from(id).map(ScriptId).map_err(lacking)
+    };
+    let ids = request.ids.iter().map(id).collect::<Result<Vec<ScriptId>>>()?;
+    let run = stand_in::run(scripts, &ids, settings)
+        .map_err(|rejection| Error::unable(format_args!("level {level}: {rejection}")))?;
+    if request.as_json {
+        console.json(&run)?;
+    } else {
+        print(&run, console)?;
+    }
+    run.failure().map_or(Ok(()), |failure| Err(Error::wrong(failure)))
+}
+
+fn settings(&ScriptRun { frames, ticks, flags, .. }: &ScriptRun<'_>) -> Result<Settings> {
+    let Flags { lifetime } = Flags::from_arg_matches(flags).map_err(Error::unable)?;
+    let ticks = ticks.map_or(Ok(USUAL_TICKS), str::parse);
+    let ticks = ticks.map_err(|_| Error::unable("`--ticks` is a whole number from 0 to 255"))?;
+    let frame_limit = frames.map_or(Some(DEFAULT_FRAME_LIMIT), NonZeroU32::new);
+    let frame_limit = frame_limit.ok_or_else(|| Error::unable("`--frames` is at least 1"))?;
+    Ok(Settings { ticks, lifetime, frame_limit })
 }
 
 fn print(run: &Run<'_>, console: &mut dyn Console) -> Result {
