@@ -44,6 +44,7 @@ mod scenario_files;
 mod scenario_mistakes;
 mod scenario_shots;
 mod script;
+mod script_formats;
 mod script_properties;
 mod script_text;
 mod script_watching;

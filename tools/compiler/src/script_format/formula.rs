@@ -17,6 +17,8 @@ pub enum Variable {
     Next,
     /// That of the number whose origin this is. For bits, it is that of the operand which holds them.
     Own,
+    /// How many values the stack with this number holds. Only an [`Effect`](super::Effect) reads it.
+    Depth(usize),
 }
 
 /// A truth is 1 or 0.

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use camwheel_compiler::script_format::Entries;
 use camwheel_vm::MAX_DATA_BYTES;
 
 use super::Decoder;
@@ -15,6 +14,8 @@ pub const MAX_TEXT_BYTES: usize = 64 * MAX_DATA_BYTES;
 /// Reading stops at this many mistakes.
 const MOST_MISTAKES: usize = 20;
 const FORMAT: &str = ".format";
+/// What the label of a script begins with, if its address is written elsewhere than in the data.
+pub const PINNED: &str = "entry";
 
 /// Something that is wrong with a line of a text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,7 +46,7 @@ pub struct Section<'t> {
 pub struct Assembled {
     /// The data.
     pub bytes: Vec<u8>,
-    /// Scripts that have moved away from where the declaration says that they begin.
+    /// Scripts that have moved away from where the program or its format says that they begin.
     pub warnings: Vec<Mistake>,
 }
 
@@ -116,7 +117,7 @@ pub fn assemble(decoder: Decoder<'_>, section: &Section<'_>) -> Result<Assembled
     assembly.verdict()?;
     let labels = |name: &str| places.get(&name.to_ascii_lowercase()).map(|&(address, _)| address);
     let bytes = assembly.fill(section, &ends, &labels)?;
-    Ok(Assembled { bytes, warnings: moved_entries(&decoder, &places) })
+    Ok(Assembled { bytes, warnings: moved_entries(&places) })
 }
 
 impl Assembly<'_> {
@@ -208,15 +209,16 @@ impl Assembly<'_> {
     }
 }
 
-/// The bytes cannot follow a script whose address is written in the declaration.
-fn moved_entries(decoder: &Decoder<'_>, places: &Places) -> Vec<Mistake> {
-    let moved = decoder.format().entries.iter().filter_map(|part| {
-        let &Entries::Address(declared) = part else { return None };
-        let name = format!("entry_{declared:04x}");
-        let &(address, line) = places.get(&name).filter(|(address, _)| *address != declared)?;
-        let message =
-            format!("`{name}` is now at {address:#06x}, so the format's `entries` must change too");
+fn moved_entries(places: &Places) -> Vec<Mistake> {
+    let moved = places.iter().filter_map(|(name, &(address, line))| {
+        let digits = name.strip_prefix(PINNED)?.strip_prefix('_').filter(|it| it.len() >= 4)?;
+        u32::from_str_radix(digits, 16).ok().filter(|&was| was != address)?;
+        let message = format!(
+            "`{name}` is now at {address:#06x}: change that address wherever the program has it"
+        );
         Some(Mistake { line, message })
     });
-    moved.collect()
+    let mut moved = Vec::from_iter(moved);
+    moved.sort_by_key(|warning| warning.line);
+    moved
 }

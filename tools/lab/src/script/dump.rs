@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
+use super::assembler::PINNED;
 use super::encoder::{ENTRIES, EXTRA, Encoder, TABLE};
 use super::listing::{Listing, Owner, Piece};
 use super::map::mark;
@@ -163,8 +164,12 @@ impl Dump<'_, '_> {
         let label = self.listing.labels[offset];
         if label != 0 {
             let gap = if label == mark::JUMPED_TO { "" } else { "\n" };
-            let name = self.name(self.listing.decoder.address(offset));
+            let address = self.listing.decoder.address(offset);
+            let name = self.name(address);
             _ = writeln!(self.text, "{gap}{name}:");
+            if self.listing.map.pinned.contains(&address) && !name.starts_with(PINNED) {
+                _ = writeln!(self.text, "{PINNED}_{address:04x}:");
+            }
         }
     }
 
@@ -176,7 +181,8 @@ impl Dump<'_, '_> {
             _ if self.ids.contains_key(&address) => {
                 return format!("script_{}", self.ids[&address]);
             }
-            label if label & mark::ENTRY != 0 => "entry",
+            _ if self.listing.map.pinned.contains(&address) => PINNED,
+            label if label & mark::ENTRY != 0 => "start",
             label if label & mark::CALLED != 0 => "routine",
             label if label & mark::JUMPED_TO != 0 => "at",
             _ => "table",

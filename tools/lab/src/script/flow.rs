@@ -1,6 +1,6 @@
 //! The ways through one instruction's body, and what each does to the stacks.
 
-use camwheel_compiler::script_format::{Effect, Format, Formula, Way};
+use camwheel_compiler::script_format::{Effect, Format, Formula, Variable, Way};
 
 use super::record::Record;
 
@@ -103,14 +103,18 @@ impl Walk<'_, '_> {
         states
     }
 
-    fn evaluate(&self, formula: Option<&Formula>, _depths: &Depths) -> Option<i64> {
-        self.record.evaluate(formula?, None)
+    fn evaluate(&self, formula: Option<&Formula>, depths: &Depths) -> Option<i64> {
+        formula?.evaluate(&|variable| match variable {
+            Variable::Depth(stack) => depths.get(stack).copied()?.map(i64::from),
+            _ => self.record.variable(variable, None, usize::MAX),
+        })
     }
 
     fn repeat(&mut self, turns: Option<i64>, body: &[Effect], state: Depths) -> Vec<Depths> {
         let (mut states, mut after) = (vec![state], Vec::new());
         // A depth that keeps changing has met an end of its stack by this turn.
         let enough = self.format.stacks.iter().map(|stack| i64::from(stack.depth)).sum::<i64>() + 2;
+        let faults = (self.passages.emptied.len(), self.passages.filled.len());
         for _ in 0..turns.unwrap_or(enough).min(enough) {
             let mut exits = Exits::default();
             let mut turned = self.block(body, states.clone(), &mut exits);
@@ -124,6 +128,11 @@ impl Walk<'_, '_> {
                 break;
             }
             states = turned;
+        }
+        // Its own condition may be what keeps it within the stack.
+        if turns.is_none() {
+            self.passages.emptied.truncate(faults.0);
+            self.passages.filled.truncate(faults.1);
         }
         after.extend(states);
         after

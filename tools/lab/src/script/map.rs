@@ -1,6 +1,8 @@
 //! Which bytes of the data are instructions, found by following scripts from where they begin.
 
-use camwheel_compiler::script_format::Target;
+use std::collections::HashSet;
+
+use camwheel_compiler::script_format::{Entries, Target};
 
 use super::record::Record;
 use super::{Decoder, flow};
@@ -8,7 +10,7 @@ use super::{Decoder, flow};
 /// Overlapping instructions and shared tables can make a little data name a great many targets. So that the time stays
 /// linear, following stops after this much work for each byte, and this much more.
 const WORK_A_BYTE: u64 = 8;
-const WORK_BESIDES: u64 = 1 << 21;
+const WORK_BESIDES: u64 = 1 << 22;
 
 /// What is known of a byte.
 pub(super) mod mark {
@@ -45,6 +47,8 @@ pub struct Map<'a> {
     pub(super) decoder: Decoder<'a>,
     /// One for each byte, and one for the end.
     pub(super) marks: Vec<u8>,
+    /// The scripts whose addresses are written elsewhere than in the data, and so cannot move with it.
+    pub(super) pinned: HashSet<u32>,
 }
 
 /// How much more work may be done.
@@ -68,10 +72,16 @@ impl<'a> Map<'a> {
     pub fn new(decoder: Decoder<'a>, more: &[u32]) -> Self {
         let marks = vec![0; decoder.bytes().len() + 1];
         let entries = [&decoder.entries(), more].concat();
-        let (mut map, mut waiting) = (Self { decoder, marks }, Vec::new());
+        let (mut map, mut waiting) = (Self { decoder, marks, pinned: HashSet::new() }, Vec::new());
         for table in decoder.entry_tables().filter_map(|(_, table)| table.ok()) {
             map.note_targets(&table, &mut waiting);
         }
+        let declared = decoder.format().entries.iter().filter_map(|part| match part {
+            Entries::Address(address) => Some(*address),
+            Entries::Table(..) => None,
+        });
+        let untabled = more.iter().copied().filter(|&address| !map.has(address, mark::ENTRY));
+        map.pinned = declared.chain(untabled).filter(|&it| it != decoder.start()).collect();
         for entry in entries {
             map.note(entry, Target::Entry, &mut waiting);
         }

@@ -215,7 +215,7 @@ impl<'a> Record<'a> {
     pub fn references(&self) -> impl Iterator<Item = Reference> {
         let pointing = self.operands().enumerate().filter(|(_, operand)| match &operand.layout {
             Layout::Single(number, _) => number.target.is_some(),
-            Layout::List { members, .. } => members.iter().any(|(_, it)| it.target.is_some()),
+            Layout::List { members, .. } => has_target(members),
         });
         pointing.flat_map(move |(operand, _)| {
             self.numbers(operand).filter_map(move |(number, at, stored)| {
@@ -239,12 +239,20 @@ impl<'a> Record<'a> {
         })
     }
 
-    /// How many elements its lists have in all, which is what it costs to go through them.
+    /// How many elements of its lists must be read, to find their ends or their targets.
     pub fn elements(&self) -> u64 {
-        let count = |found: &Found| match *found {
-            Found::List { count, .. } => u64::from(count),
+        let count = |(operand, found): (&Operand, &Found)| match (&operand.layout, *found) {
+            (Layout::List { members, length, .. }, Found::List { count, .. })
+                if matches!(length, Length::Until(..)) || has_target(members) =>
+            {
+                u64::from(count)
+            }
             _ => 0,
         };
-        self.found.iter().map(count).sum()
+        self.operands().zip(&self.found).map(count).sum()
     }
+}
+
+pub fn has_target(members: &[(String, Number)]) -> bool {
+    members.iter().any(|(_, member)| member.target.is_some())
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use camwheel_compiler::script_format::{Layout, Number, Op, Storage};
 use camwheel_compiler::vocabulary::Group;
 
-use super::record::{Found, Record};
+use super::record::{Found, Record, has_target};
 use super::{Instruction, number};
 
 /// The most elements of a list in a one-line description.
@@ -112,7 +112,7 @@ impl Spelling<'_> {
             _ = write!(text, "{}{more}", quoted(&bytes[..shown]));
             return;
         }
-        let is_wide = is_record || members.iter().any(|(_, member)| member.target.is_some());
+        let is_wide = is_record || has_target(members);
         let (a_line, fitting) = if is_wide { (1, 3) } else { (NUMBERS_A_LINE, NUMBERS_A_LINE) };
         let is_broken = !self.is_brief && count as usize > fitting;
         text.push('[');

@@ -25,6 +25,7 @@ impl<'a> Checker<'a> {
         body: &'a Block,
         mut scope: Scope<'a>,
     ) -> Vec<Effect> {
+        scope.script = Some(script);
         scope.variables = variables_of(body);
         scope.variables.extend(script.thread.parameters.iter().map(|it| it.name.text.as_str()));
         Reader { checker: self, script, scope, loops: Vec::new() }.of(Node::Block(body))
@@ -149,8 +150,11 @@ impl<'a> Reader<'a, '_> {
         let (first, rest) = match &term.form {
             Form::If(arms, last) => return self.of_conditions(arms, last.as_deref()),
             Form::Match(subject, arms) => (subject, self.of_arms(subject, arms)),
-            Form::Binary(Operator::Both | Operator::Either, left, right) => {
-                (left, branch(vec![(None, self.of_term(right))], Vec::new()))
+            Form::Binary(Operator::Both, left, right) => {
+                (left, branch(vec![(self.formula(left), self.of_term(right))], Vec::new()))
+            }
+            Form::Binary(Operator::Either, left, right) => {
+                (left, branch(vec![(self.formula(left), Vec::new())], self.of_term(right)))
             }
             Form::Otherwise(entity, block) => {
                 (entity, branch(vec![(None, self.of(Node::Block(block)))], Vec::new()))

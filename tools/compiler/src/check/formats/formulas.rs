@@ -6,7 +6,7 @@ use crate::check::values::Operand as Checked;
 use crate::check::{Checker, fold};
 use crate::script_format::{Formula, Operator, Variable};
 use crate::syntax::ast::{COMPARISON, Call, Element, Form, Term};
-use crate::syntax::script::ast::{Layout, Operand};
+use crate::syntax::script::ast::{Layout, Operand, Script};
 
 /// The most elements of a constant array that a formula holds.
 const MOST_ELEMENTS: usize = 4096;
@@ -18,15 +18,17 @@ pub struct Scope<'a> {
     pub operands: Vec<&'a Operand>,
     /// The names that a body declares or assigns, whose values are not known.
     pub variables: Vec<&'a str>,
+    /// In a body, the format whose stacks' depths it may read.
+    pub script: Option<&'a Script>,
 }
 
 impl<'a> Scope<'a> {
     pub fn of(header: &'a [Operand], own: &'a [Operand]) -> Self {
-        Self { operands: header.iter().chain(own).collect(), variables: Vec::new() }
+        Self { operands: header.iter().chain(own).collect(), ..Self::default() }
     }
 
     pub fn before(&self, place: usize) -> Self {
-        Self { operands: self.operands[..place].to_vec(), variables: Vec::new() }
+        Self { operands: self.operands[..place].to_vec(), ..Self::default() }
     }
 
     pub fn number_of(&self, name: &str) -> Option<usize> {
@@ -154,6 +156,9 @@ impl<'a> Checker<'a> {
     }
 
     fn called_formula(&mut self, call: &'a Call, scope: &Scope<'a>) -> Option<Formula> {
+        if let Some(stack) = scope.script.and_then(|script| script.stack_of(call)) {
+            return (call.name.text == "depth").then_some(Formula::Read(Variable::Depth(stack)));
+        }
         if self.routine(&call.name).is_some() {
             return None;
         }

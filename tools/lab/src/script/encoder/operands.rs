@@ -11,6 +11,9 @@ use crate::script::record::{Found, Record};
 use crate::script::spelling::{holder, is_divided, usual_opcode};
 use crate::script::syntax::{Statement, Value};
 
+/// The name of operands that mean nothing. An op may have several.
+const UNNAMED: &str = "_";
+
 struct Draft<'d, 'a> {
     values: Values<'d, 'a>,
     record: Record<'a>,
@@ -96,6 +99,9 @@ impl<'d, 'a> Draft<'d, 'a> {
                     self.values.bytes(value, &mut self.extra)?;
                     continue;
                 }
+                Some(UNNAMED) => (names.clone().enumerate())
+                    .position(|(index, name)| name == UNNAMED && self.given[index].is_none())
+                    .ok_or_else(|| format!("`{}` has no more operands named `_`", self.word))?,
                 Some(name) => find(names.clone(), name).ok_or_else(|| {
                     let known = names.clone().filter(|name| !name.is_empty());
                     unknown(&format!("`{}` has no operand", self.word), name, known)
@@ -191,7 +197,8 @@ impl<'d, 'a> Draft<'d, 'a> {
                     (Found::Absent, 0)
                 }
                 Layout::Single(number, _) => {
-                    let is_implied = Some(index) == self.opcode()
+                    let is_implied = name == UNNAMED
+                        || Some(index) == self.opcode()
                         || Some(index) == self.size().and_then(sole_operand)
                         || is_divided(&self.record, index);
                     if self.given[index].is_none() && self.wanted[index].is_none() && !is_implied {
