@@ -30,6 +30,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(out.join("walkers.rs"), camwheel_native::translate(&walkers)?)?;
     fs::write(out.join("walkers.cwi"), walkers)?;
 
+    let scripted = compile(Source::read("embedding/scripted.ctl")?, &resolver)?.image;
+    let code = image_constants(&scripted)? + &camwheel_native::translate(&scripted)?;
+    fs::write(out.join("scripted.rs"), code)?;
+
     let options = BindingOptions::new().with_runtime_path("crate::embedding::renamed_runtime");
     for name in ["wide", "awkward", "empty", "young", "towers"] {
         let source = Source::read(format!("embedding/{name}.ctl"))?;

@@ -1,11 +1,11 @@
 //! The interpreter's environment: a world, a game and an observer, joined.
 
 use crate::link::Table;
-use crate::{Context, Entity, Game, Observer, World};
+use crate::{Context, Entity, Game, Observer, World, presence};
 use camwheel_vm::instruction::{Instruction, Opcode, Place};
 use camwheel_vm::{
-    CodeIndex, Dispatcher, Environment, EventId, FIRST_ARGUMENT, Fault, IntrinsicId, Kinds,
-    MessageId, Ref, Window, word,
+    CodeIndex, DataInstructions, Dispatcher, Environment, EventId, FIRST_ARGUMENT, Fault,
+    IntrinsicId, Kinds, MessageId, Ref, Window, word,
 };
 
 pub(crate) struct Bridge<'a, G: ?Sized, O> {
@@ -167,6 +167,12 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
     #[inline(never)]
     fn emit(&mut self, event: EventId, arguments: u8) {
         self.context().emit_arguments(event, arguments);
+    }
+
+    #[inline(always)]
+    fn data_instructions(&self) -> Option<DataInstructions> {
+        let data = self.world.pool.first.scheduler.data.filter(|_| presence::DATA.may_be_present());
+        data.map(|data| data.instructions)
     }
 
     #[inline]

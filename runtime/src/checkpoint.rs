@@ -114,6 +114,11 @@ impl<G: Game, B: BackEnd> Engine<'_, G, B> {
         self.note_restored();
         Ok(())
     }
+
+    /// Supplied data is left out, since a checkpoint must be quick and stays with the run that made it.
+    fn fingerprints(&self) -> [i32; 2] {
+        [self.program().fingerprint().0, self.game().fingerprint()].map(u32::cast_signed)
+    }
 }
 
 /// Words that are read together, then written together, so that ARM moves them with one instruction each way.

@@ -2,10 +2,11 @@
 
 use crate::world::Counter;
 use crate::{
-    BackEnd, Failure, Frame, Game, Interpreted, Mismatch, Observer, Scheduler, Stage, StateHash,
-    Translation, World, state_words,
+    BackEnd, Failure, Frame, Game, Interpreted, Mismatch, Name, Observer, Scheduler, Stage,
+    StateHash, Translation, World, state_words,
 };
 use camwheel_vm::{Program, Schedule};
+use core::cell::Cell;
 use core::fmt;
 use core::marker::PhantomData;
 
@@ -27,6 +28,22 @@ pub enum SetupError {
     SchedulerLacksPools,
     /// The native code was translated from another image.
     OtherImage,
+    /// The program has `data`, and the engine was given a scheduler without the code for it.
+    SchedulerLacksData,
+    /// [`Program::with_data`] has not given this `data` its bytes.
+    DataNotSupplied(Name),
+    /// It has given a `data` too many.
+    DataTooLong {
+        /// Which.
+        name: Name,
+        /// Its [`most_bytes`](crate::Data::most_bytes).
+        most_bytes: usize,
+    },
+    /// It has given more slices than the program has `data` to be supplied.
+    UndeclaredData {
+        /// How many the program has.
+        declared: usize,
+    },
 }
 
 impl fmt::Display for SetupError {
@@ -40,6 +57,16 @@ impl fmt::Display for SetupError {
                 "the program has several pools, a `max` or own fields, so its scheduler needs `with_pools`",
             ),
             Self::OtherImage => out.write_str("the native code was translated from another image"),
+            Self::SchedulerLacksData => {
+                out.write_str("the program has `data`, so its scheduler needs `with_data`")
+            }
+            Self::DataNotSupplied(name) => write!(out, "the data `{name}` has not been supplied"),
+            Self::DataTooLong { name, most_bytes } => {
+                write!(out, "the data `{name}` is too long: it may have {most_bytes} bytes")
+            }
+            Self::UndeclaredData { declared } => {
+                write!(out, "more data is supplied than the {declared} that the program declares")
+            }
             Self::OtherSchedule(schedule) => {
                 write!(out, "the program needs the scheduler for `{}`", schedule.name())
             }
@@ -65,6 +92,8 @@ pub struct Engine<'a, G, B = Interpreted> {
     game: G,
     /// Whether a failure has left the state as no whole frame would.
     pub(crate) has_failed: bool,
+    /// 0 until a snapshot or a recording has needed it, since it reads all the supplied data.
+    pub(crate) supplied_checksum: Cell<u32>,
     back_end: PhantomData<B>,
 }
 
@@ -74,8 +103,8 @@ impl<'a, G: Game> Engine<'a, G> {
         Self::with_scheduler(program, words, game, Scheduler::of(program.shape().schedule))
     }
 
-    /// As [`new`](Self::new), for programs of one schedule, so that the others take no flash. Nor do several pools,
-    /// unless the scheduler has them. `image_constants` generates the right one as `SCHEDULER`.
+    /// As [`new`](Self::new), for programs of one schedule, so that the others take no flash. Nor do several pools or
+    /// `data`, unless the scheduler has them. `image_constants` generates the right one as `SCHEDULER`.
     pub fn with_scheduler(
         program: Program<'a>,
         words: &'a mut [i32],
@@ -91,6 +120,11 @@ impl<'a, G: Game> Engine<'a, G> {
         if !scheduler.keeps(&image.shape) {
             return Err(SetupError::SchedulerLacksPools);
         }
+        match scheduler.data {
+            Some(data) => (data.check)(&program)?,
+            None if program.has_data() => return Err(SetupError::SchedulerLacksData),
+            None => {}
+        }
         let link_words = links.as_ref().map_or(0, |links| links.words_after_state);
         let mut world = World::of_image(image, link_words, words, scheduler).ok_or_else(|| {
             SetupError::TooFewWords { needed: state_words(image.shape) + link_words }
@@ -105,16 +139,23 @@ impl<'a, G: Game> Engine<'a, G> {
             .for_each(|(word, &initial)| word.set(i32::from_le_bytes(initial)));
         #[cfg(feature = "log")]
         crate::logging::loaded(&program);
-        Ok(Self { program, world, game, has_failed: false, back_end: PhantomData })
+        Ok(Self {
+            program,
+            world,
+            game,
+            has_failed: false,
+            supplied_checksum: Cell::new(0),
+            back_end: PhantomData,
+        })
     }
 
     /// Runs the program as native code from now on. It refuses the translation of any other image.
     pub fn with_native<T: Translation>(self, _: T) -> Result<Engine<'a, G, T>, SetupError> {
-        let Self { program, world, game, has_failed, .. } = self;
+        let Self { program, world, game, has_failed, supplied_checksum, .. } = self;
         if program.fingerprint().0 != T::FINGERPRINT || program.shape() != T::SHAPE {
             return Err(SetupError::OtherImage);
         }
-        Ok(Engine { program, world, game, has_failed, back_end: PhantomData })
+        Ok(Engine { program, world, game, has_failed, supplied_checksum, back_end: PhantomData })
     }
 }
 

@@ -51,6 +51,7 @@ pub mod battletech;
 mod bridge;
 mod checkpoint;
 mod context;
+mod data;
 #[cfg(feature = "earthsiege")]
 pub mod earthsiege;
 mod engine;
@@ -69,6 +70,7 @@ mod observer;
 mod pass;
 mod placement;
 mod pool;
+mod presence;
 pub mod recording;
 #[cfg(feature = "red_planet")]
 pub mod red_planet;

@@ -55,7 +55,7 @@ fn tell_of_refusal(world: &World<'_>, kind: u16) {
 #[inline]
 pub(crate) fn outcome(program: &Program<'_>, world: &World<'_>, result: &Result<(), Failure>) {
     if let Err(failure) = result {
-        error!(target: ENGINE, "{}", Explanation::new(program, *failure, world.frame()));
+        error!(target: ENGINE, "{}", Explanation::in_world(program, *failure, world));
     }
 }
 

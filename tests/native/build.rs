@@ -43,6 +43,7 @@ fn main() -> Result {
         )?);
     }
     awkward.push(compiled("kinds", include_str!("programs/kinds.ctl").to_owned())?);
+    awkward.push(compiled("scripts", include_str!("programs/scripts.ctl").to_owned())?);
     awkward.push(("registers".to_owned(), assemble(Source::read("programs/registers.asm")?)?));
 
     let text = [

@@ -68,8 +68,9 @@ fn so_does_code_that_no_compiler_would_write() {
 }
 
 #[test]
-fn so_do_every_fault_deep_nests_wide_switches_rust_keywords_goals_pools_and_carried_registers() {
-    assert_eq!(assert_agreement(AWKWARD), 11);
+fn so_do_every_fault_deep_nests_wide_switches_rust_keywords_goals_pools_scripts_and_carried_registers()
+ {
+    assert_eq!(assert_agreement(AWKWARD), 13);
 }
 
 #[test]

@@ -9,6 +9,7 @@ use fastrand::Rng;
 use crate::host::{Heard, Log, Meddler};
 
 const FRAMES: usize = 30;
+const SUPPLIED: &[u8] = b"\x80\x01\xFE\x7F\x00\xC3\x5A\xFF\x10";
 
 pub type Interpreter = Engine<'static, Meddler>;
 
@@ -98,7 +99,8 @@ impl Subject {
     }
 
     pub fn interpreted(&self, seed: u32) -> Interpreter {
-        let program = self.program();
+        let supplied = self.program().data().filter(|data| data.is_supplied).map(|_| SUPPLIED);
+        let program = self.program().with_data(Vec::from_iter(supplied).leak());
         let words = vec![0; state_words(program.shape())].leak();
         let engine = Engine::new(program, words, Meddler::of(&program)).unwrap();
         engine.world().set_seed(seed);

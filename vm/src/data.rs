@@ -1,6 +1,7 @@
 //! Bytes that a program reads: a game's own scripts and tables.
 
-use crate::{Fault, Program, SymbolClass};
+use crate::instruction::{Encoded, Instruction, Opcode, Operand};
+use crate::{Fault, Program, ScriptProblem, SymbolClass};
 
 /// The most bytes in one `data`.
 pub const MAX_DATA_BYTES: usize = 32 << 20;
@@ -56,7 +57,9 @@ impl Reading {
 }
 
 /// Three words of the tables that say where a `data` is. Its symbol's index is that of the first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// Nothing in one is trusted. If it is cut short or points outside the tables, its data has no bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[doc(hidden)]
 pub struct DataRecord {
     /// The address of its first byte.
@@ -95,6 +98,34 @@ impl DataRecord {
             Err(_) => supplied.get(!self.source as usize).copied(),
         }
     }
+}
+
+/// What `read_data` gives, when its `b` is `base`.
+#[inline(always)]
+pub(crate) fn read(program: &Program<'_>, encoded: &Encoded, base: i32) -> Result<i32, Fault> {
+    let tables = program.image().tables;
+    let record = DataRecord::at(tables, Operand::Table.read(encoded) as usize).unwrap_or_default();
+    let bytes = record.bytes(tables, program.supplied()).unwrap_or_default();
+    let address = base.wrapping_add(Operand::Offset.read(encoded)) as u32;
+    Reading(Operand::Reading.read(encoded) as u8).of(bytes, record.start, address)
+}
+
+/// The type of [`run_data_instruction`].
+#[doc(hidden)]
+pub type DataInstructions = fn(&Program<'_>, &Encoded, i32, i32) -> Result<i32, Fault>;
+
+/// `read_data` or `fail_script`, given its `a` and `b`. Bare metal calls this through a pointer, and may leave it out.
+#[doc(hidden)]
+pub fn run_data_instruction(
+    program: &Program<'_>,
+    encoded: &Encoded,
+    a: i32,
+    b: i32,
+) -> Result<i32, Fault> {
+    if Instruction(*encoded).without_probes().0[0] == Opcode::FailScript as u8 {
+        return Err(ScriptProblem::fault(Operand::Word.read(encoded) as u8, a as u32));
+    }
+    read(program, encoded, b)
 }
 
 /// One of a program's `data` declarations.

@@ -80,6 +80,15 @@ numbered_enum! {
     }
 }
 
+impl ScriptProblem {
+    /// The fault of `fail_script`. A number that is no problem's stands for the first.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn fault(number: u8, address: u32) -> Fault {
+        Fault::Script { problem: Self::from_byte(number).unwrap_or(Self::UnknownOpcode), address }
+    }
+}
+
 impl Fault {
     /// The fault of a ref that names no slot.
     #[doc(hidden)]

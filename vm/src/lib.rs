@@ -42,7 +42,7 @@ pub mod verifier;
 
 pub use data::{Data, MAX_DATA_BYTES};
 #[doc(hidden)]
-pub use data::{DataRecord, Reading};
+pub use data::{DataInstructions, DataRecord, Reading, run_data_instruction};
 pub use fault::{Fault, ScriptProblem};
 pub use image::{Home, PoolSize, Schedule, Shape, Symbol, SymbolClass};
 pub use instruction::CodeIndex;

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use std::io;
+use std::{io, ops::Range};
 
 use camwheel_compiler::{Resolver, Source, assemble, compile, disassemble};
 use camwheel_vm::{Budget, Program};
@@ -17,6 +17,12 @@ impl Resolver for NoDisk {
 
     fn file(&self, _: &str, _: &str) -> io::Result<Source> {
         Err(io::ErrorKind::NotFound.into())
+    }
+
+    /// A file holds its own name.
+    fn data(&self, _: &str, path: &str, range: Option<Range<u64>>) -> io::Result<Vec<u8>> {
+        let range = range.map_or(0..path.len(), |range| range.start as usize..range.end as usize);
+        path.as_bytes().get(range).map(<[u8]>::to_vec).ok_or(io::ErrorKind::UnexpectedEof.into())
     }
 }
 

@@ -13,6 +13,8 @@ use camwheel_runtime::{
 use camwheel_vm::image::Image;
 
 const FRAMES: usize = 4;
+/// A script for the seed `scripted.cwi`.
+const SUPPLIED: &[u8] = include_bytes!("../../../tests/embedding/walk.bin");
 /// These keep a run short.
 const MOST_WORDS: usize = 1 << 16;
 const BUDGET: Budget =
@@ -64,6 +66,8 @@ fn play(
     mut observer: impl Observer,
 ) -> Option<Vec<(Result<(), Failure>, StateHash)>> {
     let provided = SEED_INTRINSICS.get(..intrinsics(&program).count())?;
+    let data = Vec::from_iter(program.data().filter(|data| data.is_supplied).map(|_| SUPPLIED));
+    let program = program.with_data(&data);
     let mut words = vec![0; state_words(program.image().shape)];
     let mut engine = Engine::new(program, &mut words, Doubler(Interface(provided))).ok()?;
     let advance = |frame| {

@@ -299,10 +299,10 @@ pub unsafe extern "C" fn call_from_hook(
                 Some(())
             }
             Some((running, Err(failure))) => {
-                handle.refuse::<()>(Explanation::new(
+                handle.refuse::<()>(Explanation::in_world(
                     &handle.program,
                     failure,
-                    handle.world()?.frame(),
+                    handle.world()?,
                 ));
                 running.failure.set(Some(failure));
                 None

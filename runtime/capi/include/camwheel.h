@@ -1,6 +1,6 @@
 /* Camwheel for C. You own all memory; nothing is allocated, and nothing needs freeing.
  *
- * An engine belongs to one thread at a time. Its memory and its image must stay where they are, unchanged by you, while
+ * An engine belongs to one thread at a time. Its memory, image and data must stay where they are, unchanged by you, while
  * it is in use. Any pointer may be NULL, which is refused or, for a result, means that you do not want it. Otherwise it
  * must be valid for its size, and a string must end in a zero. A callback must return: do not longjmp out of one.
  */
@@ -71,8 +71,20 @@ size_t camwheel_memory_bytes(const void *image, size_t image_bytes);
 camwheel *camwheel_load(void *memory, size_t memory_bytes, const void *image, size_t image_bytes,
                         uint32_t most_instructions, char *error, size_t error_bytes);
 
+/* The bytes of one `data Name;`. They are read where they lie, such as in ROM. */
+typedef struct {
+    const char *name;
+    const void *bytes;
+    size_t size;
+} camwheel_data;
+
+/* As camwheel_load, for a program that has such data. Give each once, in any order. The list itself is not kept. */
+camwheel *camwheel_load_with_data(void *memory, size_t memory_bytes, const void *image, size_t image_bytes,
+                                  const camwheel_data *data, size_t data_count, uint32_t most_instructions,
+                                  char *error, size_t error_bytes);
+
 /* Each function below that returns bool gives false on failure, and then this says why. It is never NULL. For a fault
- * it names the controller and, unless the image is stripped, the state and the source line. */
+ * it names the controller, any script and, unless the image is stripped, the state and the source line. */
 const char *camwheel_error(const camwheel *engine);
 
 /* Provides every `extern fn` and hook, and finds by name what the generated functions use. It zeroes `state`, which has

@@ -472,6 +472,5 @@ fn raise_outside_data(trap: &Cell<Trap>, address: u32, at: u16) {
 #[cold]
 #[inline(never)]
 fn raise_script_problem(trap: &Cell<Trap>, problem: u8, address: u32, at: u16) {
-    let fault = ScriptProblem::from_byte(problem).map(|problem| Fault::Script { problem, address });
-    raise(trap, &fault.unwrap_or(Fault::Internal), at);
+    raise(trap, &ScriptProblem::fault(problem, address), at);
 }

@@ -3,9 +3,9 @@
 use super::bank::{clear, kind_in};
 use super::directory::{Header, Word};
 use super::division::DIVISION;
-use super::{Directory, Division, Pool, presence, turns};
-use crate::World;
+use super::{Directory, Division, Pool, turns};
 use crate::world::{first_order_at, first_table_at};
+use crate::{World, presence};
 use camwheel_vm::image::Image;
 use camwheel_vm::{Fault, Ref, Shape};
 use core::cell::Cell;
@@ -44,7 +44,7 @@ impl Keeper {
 
 fn lay_out<'a>(world: &mut World<'a>, image: &Image<'_>, state: &'a [Cell<i32>]) {
     if image.shape.totals.has_table() {
-        presence::note_directory();
+        presence::DIRECTORY.note();
         world.pool.directory = Directory(state);
         world.pool.directory.lay_out_kinds(&image.shape, &image.pool_table());
     }

@@ -7,7 +7,6 @@ mod bank;
 mod directory;
 mod division;
 mod kinds;
-mod presence;
 mod turns;
 
 pub(crate) use bank::{Bank, kind_in};
@@ -17,9 +16,9 @@ pub(crate) use kinds::Keeper;
 
 use directory::Found;
 
-use crate::Entity;
 use crate::link::{Head, rarely};
 use crate::world::{COUNTERS, Counter};
+use crate::{Entity, presence};
 use camwheel_vm::{Fault, Home, POOL_FIELD, Ref, Slot, SlotMask, Window, word};
 use core::cell::Cell;
 use core::ops::Range;
@@ -231,7 +230,8 @@ impl<'a> Pool<'a> {
     #[inline]
     pub fn set_kind(&self, entity: Ref, kind: u16) -> Result<(), Fault> {
         let entity = self.entity(entity)?;
-        if let Some(keeper) = self.first.scheduler.keeper.filter(|_| presence::may_have_directory())
+        if let Some(keeper) =
+            self.first.scheduler.keeper.filter(|_| presence::DIRECTORY.may_be_present())
         {
             (keeper.hand_over)(self, entity.id(), kind)?;
         }
@@ -241,7 +241,7 @@ impl<'a> Pool<'a> {
 
     #[inline(always)]
     pub(crate) fn division(&self) -> Option<&'static Division> {
-        if presence::may_have_directory() { self.division } else { None }
+        if presence::DIRECTORY.may_be_present() { self.division } else { None }
     }
 
     /// Each pool, in order.

@@ -89,7 +89,7 @@ impl<'a, S: Sink> Recorder<'a, S> {
             hash_interval: 1,
             frames_to_hash: 0,
         };
-        recorder.send(Packet::header(engine.program().fingerprint(), engine.game().fingerprint()));
+        recorder.send(Packet::header(engine.program().fingerprint(), engine.data_fingerprint()));
         Ok(recorder)
     }
 

@@ -15,6 +15,7 @@ pub(super) const SCHEDULER: Scheduler = Scheduler {
     releasing: |pool, slot, _, _| mark(pool, slot, false),
     own_order: Some(&OwnOrder { choose, enrol: |pool, slot| mark(pool, slot, true), sort }),
     keeper: None,
+    data: None,
 };
 
 const FULL: i32 = !0;

@@ -14,10 +14,18 @@ pub(super) const SWAP_LAST: Scheduler = Scheduler {
     releasing: |pool, _, _, _| pool.notes.due().update(|due| due.min(pool.live.get() - 1)),
     own_order: None,
     keeper: None,
+    data: None,
 };
 
-pub(super) const FAIR: Scheduler =
-    Scheduler { schedule: Schedule::Fair, begin, next, releasing, own_order: None, keeper: None };
+pub(super) const FAIR: Scheduler = Scheduler {
+    schedule: Schedule::Fair,
+    begin,
+    next,
+    releasing,
+    own_order: None,
+    keeper: None,
+    data: None,
+};
 
 fn begin(pool: &Bank<'_>) -> i32 {
     // A pass that failed may have left turns owing.

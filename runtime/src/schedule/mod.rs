@@ -8,11 +8,12 @@ mod by_slot;
 mod live_list;
 mod oldest_first;
 
+use crate::data::{DATA_CODE, DataCode};
 use crate::pool::{Bank, Keeper};
 use camwheel_vm::{Ref, Schedule, Shape};
 use core::cell::Cell;
 
-/// The code behind one [`Schedule`], and behind pools and own fields if it is to have those, for [`Engine::with_scheduler`](crate::Engine::with_scheduler).
+/// The code behind one [`Schedule`], and behind pools, own fields and `data` if it is to have those, for [`Engine::with_scheduler`](crate::Engine::with_scheduler).
 #[derive(Debug)]
 pub struct Scheduler {
     pub(crate) schedule: Schedule,
@@ -25,6 +26,7 @@ pub struct Scheduler {
     releasing: fn(&Bank<'_>, u16, u16, Ref),
     own_order: Option<&'static OwnOrder>,
     pub(crate) keeper: Option<&'static Keeper>,
+    pub(crate) data: Option<&'static DataCode>,
 }
 
 /// What a schedule adds if it does not follow the order that swap-last release leaves.
@@ -54,19 +56,25 @@ impl Scheduler {
         Self { keeper: Some(&Keeper::OWN_FIELDS), ..*self }
     }
 
-    /// The same, for every program of its schedule: those with several pools or a controller's `max` too.
+    /// The same, also for programs with own fields, several pools or a controller's `max`.
     #[must_use]
     pub const fn with_pools(&self) -> Self {
         Self { keeper: Some(&Keeper::POOLS), ..*self }
     }
 
+    /// The same, also for programs that have `data`, and so for those with scripts.
+    #[must_use]
+    pub const fn with_data(&self) -> Self {
+        Self { data: Some(&DATA_CODE), ..*self }
+    }
+
     /// The one for every program of a schedule.
     pub(crate) const fn of(schedule: Schedule) -> &'static Self {
         match schedule {
-            Schedule::Fair => &const { Self::FAIR.with_pools() },
-            Schedule::SwapLast => &const { Self::SWAP_LAST.with_pools() },
-            Schedule::OldestFirst => &const { Self::OLDEST_FIRST.with_pools() },
-            Schedule::BySlot => &const { Self::BY_SLOT.with_pools() },
+            Schedule::Fair => &const { Self::FAIR.with_pools().with_data() },
+            Schedule::SwapLast => &const { Self::SWAP_LAST.with_pools().with_data() },
+            Schedule::OldestFirst => &const { Self::OLDEST_FIRST.with_pools().with_data() },
+            Schedule::BySlot => &const { Self::BY_SLOT.with_pools().with_data() },
         }
     }
 

@@ -16,6 +16,7 @@ pub(super) const SCHEDULER: Scheduler = Scheduler {
     releasing,
     own_order: Some(&OwnOrder { choose, enrol, sort }),
     keeper: None,
+    data: None,
 };
 
 /// A place in the ring: a slot plus one, or the head.

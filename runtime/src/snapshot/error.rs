@@ -26,7 +26,7 @@ pub enum SnapshotError {
     /// It is of a program that has nothing in common with this one or, for
     /// [`restore_exact`](crate::Engine::restore_exact), of any other image.
     OtherProgram,
-    /// It is of another level, or whatever else the game's data is.
+    /// It is of another level, or whatever else the game's data is, or other bytes were supplied to the program.
     OtherGameData,
     /// It was taken with another value of an option or a param, whose first word is this one of the globals.
     OtherSetting(u16),
@@ -62,7 +62,7 @@ impl fmt::Display for SnapshotError {
                 out.write_str("the snapshot is corrupt: its checksum does not match")
             }
             Self::OtherProgram => out.write_str("the snapshot is of another program"),
-            Self::OtherGameData => out.write_str("the snapshot is of another level or game"),
+            Self::OtherGameData => out.write_str("the snapshot is of another level or game, or of other supplied data"),
             Self::OtherSetting(word) => write!(
                 out,
                 "the snapshot was taken with another option or param (global word {word})"
@@ -179,7 +179,7 @@ pub struct Name([u8; Name::MOST_BYTES]);
 impl Name {
     const MOST_BYTES: usize = 40;
 
-    pub(super) fn new(text: &[u8]) -> Self {
+    pub(crate) fn new(text: &[u8]) -> Self {
         Self(core::array::from_fn(|index| text.get(index).copied().unwrap_or(0)))
     }
 

@@ -61,7 +61,9 @@ impl<G: Game, B: BackEnd> Engine<'_, G, B> {
         let size = self.snapshot_bytes();
         let bytes = buffer.get_mut(..size).ok_or(SnapshotError::BufferTooSmall(size))?;
         format::seal(bytes, |mut unwritten| {
-            format::write_header(self.program(), self.world(), self.fingerprints(), &mut |piece| {
+            let fingerprints =
+                [self.program().fingerprint().0, self.data_fingerprint()].map(u32::cast_signed);
+            format::write_header(self.program(), self.world(), fingerprints, &mut |piece| {
                 let places = unwritten.split_off_mut(..piece.len()).unwrap_or_default();
                 places.iter_mut().zip(piece).for_each(|(place, &byte)| *place = byte);
             });
@@ -147,12 +149,8 @@ impl<G: Game, B: BackEnd> Engine<'_, G, B> {
         }
     }
 
-    pub(crate) fn fingerprints(&self) -> [i32; 2] {
-        [self.program().fingerprint().0, self.game().fingerprint()].map(u32::cast_signed)
-    }
-
     fn check_game_data(&self, opened: &Opened<'_>) -> Result<(), SnapshotError> {
-        if opened.game_data == self.game().fingerprint() {
+        if opened.game_data == self.data_fingerprint() {
             Ok(())
         } else {
             Err(SnapshotError::OtherGameData)
@@ -196,7 +194,9 @@ impl<G: Game, B: BackEnd> Engine<'_, G, B> {
         let new = Layout::new(program.image().symbols, &work).ok_or(SnapshotError::OtherProgram)?;
         let carry = Carry::new(&program, &world, &saved, &old, &new);
         carry.check_kinship()?;
-        self.check_game_data(opened)?;
+        if !self.had_data_fingerprint(opened.game_data) {
+            return Err(SnapshotError::OtherGameData);
+        }
         let plan = carry.check(&|kind| self.game().role(kind))?;
         if plan.changes_refs && follower.is_none() && !self.game().can_follow_moves() {
             return Err(Obstacle::GameCannotFollow.into());

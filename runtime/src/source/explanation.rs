@@ -1,9 +1,10 @@
 //! A failure, told in the source's terms.
 
 use super::{SourceLine, Text, state_name};
-use crate::{BackEnd, Engine, Failure, Game, Interface};
+use crate::{BackEnd, Engine, Failure, Game, Interface, World};
 use camwheel_vm::instruction::{Instruction, Opcode, Operand};
-use camwheel_vm::{ExportId, Fault, Program, SymbolClass};
+use camwheel_vm::{ExportId, Fault, Program, Symbol, SymbolClass};
+use core::cell::Cell;
 use core::fmt;
 
 /// A [`Failure`] with every name that its image still has. It shows as the tools show it:
@@ -22,20 +23,43 @@ pub struct Explanation<'a> {
     frame: u32,
     /// What names an export that the host called by its own number.
     interface: Interface<'a>,
+    /// Each script format that was running, with the address of its instruction.
+    scripts: [Option<(&'a str, u32)>; MOST_SCRIPTS],
 }
+
+/// A native may run a script of another format, so several can be running. Any more than these go unnamed.
+const MOST_SCRIPTS: usize = 3;
 
 impl<'a, G: Game, B: BackEnd> Engine<'a, G, B> {
     /// Names what a failure of the last frame only numbers.
     pub fn explain(&self, failure: Failure) -> Explanation<'a> {
         let interface = self.game().interface();
-        Explanation { interface, ..Explanation::new(self.program(), failure, self.world().frame()) }
+        Explanation { interface, ..Explanation::in_world(self.program(), failure, self.world()) }
     }
 }
 
 impl<'a> Explanation<'a> {
     /// Explains a failure of `program`, or of its stripped self, in a frame that is 0 for `start`.
     pub fn new(program: &Program<'a>, failure: Failure, frame: u32) -> Self {
-        Self { program: *program, failure, frame, interface: Interface(&[]) }
+        Self { program: *program, failure, frame, interface: Interface(&[]), scripts: [None; _] }
+    }
+
+    /// The same while the state is as the failure left it, which says what scripts were running.
+    pub fn in_world(program: &Program<'a>, failure: Failure, world: &World<'_>) -> Self {
+        let globals = || program.symbols().filter(|symbol| symbol.class == SymbolClass::Global);
+        let word = |symbol: Symbol<'_>| world.globals.get(usize::from(symbol.index)).map(Cell::get);
+        let mut running = globals().filter_map(|flag| {
+            let format = flag.name().strip_suffix(".is_busy").filter(|_| word(flag) != Some(0))?;
+            let here = globals().find(|it| it.name().strip_suffix(".here") == Some(format))?;
+            Some((format, word(here)? as u32))
+        });
+        let scripts = core::array::from_fn(|_| running.next());
+        Self { scripts, ..Self::new(program, failure, world.frame()) }
+    }
+
+    /// The name of each script format that was running, and the address of its instruction.
+    pub fn scripts(&self) -> impl Iterator<Item = (&'a str, u32)> + use<'a> {
+        self.scripts.into_iter().flatten()
     }
 
     /// What went wrong, on one line, with the assertion's text and the invariant's name.
@@ -43,7 +67,7 @@ impl<'a> Explanation<'a> {
         fmt::from_fn(|out| self.write_cause(out))
     }
 
-    /// Where it happened, on indented lines: any intrinsic, the frame and the entity, then the source.
+    /// Where it happened, on indented lines: any intrinsic, the frame and the entity, the source, then any script.
     pub fn place(&self) -> impl fmt::Display {
         fmt::from_fn(|out| self.write_place(out))
     }
@@ -122,7 +146,10 @@ impl<'a> Explanation<'a> {
         let (failure, frame) = (self.failure, self.frame);
         let (intrinsic, controller) = (self.intrinsic(), self.controller());
         let (state, line) = (self.state(), self.line());
-        write!(out, "{}", Place { failure, frame, intrinsic, controller, state, line })
+        write!(out, "{}", Place { failure, frame, intrinsic, controller, state, line })?;
+        self.scripts().try_for_each(|(name, address)| {
+            write!(out, "\n  in the script `{name}` at {address:#X}")
+        })
     }
 }
 

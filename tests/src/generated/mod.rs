@@ -3,6 +3,7 @@
 
 mod compiled;
 mod constructs;
+mod data;
 mod externs;
 mod generator;
 mod print;

@@ -36,6 +36,7 @@ pub enum Fault {
     NoFunction,
     NoMember,
     TooManyCalls,
+    OutsideData(i32),
     /// The reference evaluator has met something whose outcome the language leaves open, and cannot go on.
     Unspecified,
     /// One that the language does not have.

@@ -6,7 +6,7 @@ use arbitrary::Unstructured;
 use camwheel_tests::generated::{Case, Construct, Coverage, check, seeds, shrink};
 use camwheel_vm::instruction::Opcode;
 
-/// Enough to execute every opcode and every construct.
+/// Enough to execute the opcodes and every construct.
 const DEFAULT_CASES: u64 = 150;
 
 #[test]
@@ -27,7 +27,8 @@ fn generated_programs_do_what_the_reference_evaluator_does() {
     println!("the reference evaluator confirmed {overflows} overflows");
     if cases >= DEFAULT_CASES {
         let missed: Vec<_> = Opcode::ALL.iter().filter(|it| !opcodes.contains(it)).collect();
-        assert!(missed.is_empty(), "no generated program executed {missed:?}");
+        // Only a script format lowers to this, and the reference evaluator has none. `tests/native` executes it.
+        assert_eq!(missed, [&Opcode::FailScript], "no generated program executed these");
         let missed: Vec<_> = Construct::ALL.iter().filter(|it| !constructs.contains(it)).collect();
         assert!(missed.is_empty(), "no generated program executed {missed:?}");
         assert!(frames as u64 >= 15 * cases, "the programs fault too soon to show much");

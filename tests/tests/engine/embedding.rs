@@ -1,5 +1,6 @@
 //! Hosts written against generated bindings. `build.rs` generates those from the files in `embedding/`.
 
+mod data;
 mod growth;
 mod manual;
 mod names;

@@ -13,7 +13,7 @@ use camwheel_lab::{
     scenario::Scenario,
 };
 use camwheel_runtime::{Budget, SymbolClass, slot_bytes};
-use camwheel_tests::folder_from_environment;
+use camwheel_tests::{folder_from_environment, workspace_path};
 
 /// With `CAMWHEEL_ASSETS`, it leaves them in that folder.
 #[test]
@@ -28,7 +28,9 @@ fn each_recording_gives_one_hash_whole_and_from_half_way() {
     let second = Scenario::read(lab, &second, console).unwrap();
     let bundled = ["fountain-full", "demo", "duel", "football", "mech-fight"]
         .map(|name| (name, Scenario::bundled(lab, name, console).unwrap()));
-    for (name, Scenario { plan, .. }) in bundled.into_iter().chain([("second/demo", second)]) {
+    let scripted = Scenario::read(lab, &workspace_path("tests/embedding/scripted.toml"), console);
+    let others = [("second/demo", second), ("scripted", scripted.unwrap())];
+    for (name, Scenario { plan, .. }) in bundled.into_iter().chain(others) {
         let plan = Replay::record(&plan).unwrap().plan;
         let plan = Plan { image: camwheel_compiler::strip(&plan.program().unwrap()), ..plan };
         fs::create_dir_all(root.join(name)).unwrap();

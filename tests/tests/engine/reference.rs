@@ -80,6 +80,7 @@ fn the_embedding_examples_are_code_that_is_tested() {
         "embedding/arena.ctl",
         "embedding/gallery.ctl",
         "tests/engine/embedding/manual.rs",
+        "tests/engine/embedding/data.rs",
         "c/gallery.c",
         "../tools/cli/src/starter/c/game.c",
         "../tools/cli/src/starter/c/tools.c",
@@ -89,7 +90,7 @@ fn the_embedding_examples_are_code_that_is_tested() {
     let sources = sources.map(|path| words(&page(&format!("tests/{path}"))));
     let page = page("docs/embedding.md") + &page("docs/c.md");
     let examples = [examples(&page, "rust"), examples(&page, "ctl"), examples(&page, "c")].concat();
-    assert_eq!(examples.len(), 19);
+    assert_eq!(examples.len(), 20);
     for example in examples {
         assert!(sources.iter().any(|source| source.contains(&words(example))), "{example}");
     }

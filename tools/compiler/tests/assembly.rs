@@ -207,3 +207,17 @@ fn text_past_the_size_limit_is_refused() {
     assert!(assemble(comment(MAX_ASSEMBLY_BYTES)).is_ok());
     assert!(assemble(comment(MAX_ASSEMBLY_BYTES + 1)).unwrap_err().is_limit());
 }
+
+#[test]
+fn bytes_fill_whole_words_and_data_names_its_record() {
+    let text = ".data Rom: big_endian at 0\n.table Rom = 0x8000, 3, 5\n.bytes held = \"01 ff 0A7f\"\n.bytes \"80\"";
+    let bytes = image(text);
+    round_trip(&bytes);
+    let data = load(&bytes).data().next().unwrap();
+    assert_eq!((data.start, data.is_big_endian), (0x8000, true));
+    assert_eq!(data.bytes, Some(&[0x01, 0xFF, 0x0A, 0x7F, 0x80][..]));
+    for wrong in ["0", "0G", "+1", "é", "0000000é0"] {
+        let errors = assemble(Source::new("a.asm", format!(".bytes \"{wrong}\""))).unwrap_err();
+        assert!(errors.to_string().contains("these are not bytes"), "{wrong}");
+    }
+}

@@ -1,6 +1,6 @@
 //! A program's code, cut into routines, and where each instruction can lead.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use camwheel_vm::instruction::{Instruction, Opcode, Operand};
@@ -34,13 +34,11 @@ impl Listing {
             });
         let code = Vec::from_iter(image.code.iter().map_while(decode));
         let reads = code.iter().filter(|(opcode, _)| *opcode == Opcode::ReadData);
-        let data = BTreeMap::from_iter(reads.filter_map(|(_, read)| {
-            let word = read.get(Operand::Table) as usize;
-            Some((word, DataRecord::at(image.tables, word)?))
-        }));
+        let words = BTreeSet::from_iter(reads.map(|(_, read)| read.get(Operand::Table) as usize));
+        let record = |word| (word, DataRecord::at(image.tables, word).unwrap_or_default());
         Self {
             code,
-            data: data.into_iter().collect(),
+            data: words.into_iter().map(record).collect(),
             routines: routines.collect(),
             is_divided: image.shape.totals.is_divided(),
         }
@@ -56,11 +54,10 @@ impl Listing {
         self.routines.binary_search_by_key(&start, |routine| routine.span.start).ok()
     }
 
-    /// The data that an instruction reads, and its position in the list. `None` if its record is cut short.
-    pub fn data_read(&self, at: usize) -> Option<(usize, DataRecord)> {
-        let word = self.operand(at, Operand::Table)?;
-        let nth = self.data.binary_search_by_key(&word, |&(word, _)| word).ok()?;
-        Some((nth, self.data[nth].1))
+    /// The data whose record lies at a word of the tables, and its position in the list.
+    pub fn data_at(&self, word: usize) -> (usize, DataRecord) {
+        let nth = self.data.partition_point(|&(other, _)| other < word);
+        (nth, self.data[nth].1)
     }
 
     /// Where an instruction can jump forward to. For a switch, that is each case in order.

@@ -173,15 +173,15 @@ impl<'a> Function<'a> {
                 "machine.table(&TABLES, {})",
                 nth(Operand::Table, &b, Operand::Length)
             )),
-            Opcode::ReadData => match self.listing.data_read(at) {
-                Some((nth, record)) => give(&format!(
+            Opcode::ReadData => {
+                let (nth, record) = self.listing.data_at(number(Operand::Table) as usize);
+                give(&format!(
                     "machine.read_data({nth}, {}, {:#X}, add({b}, {}), {at})?",
                     number(Operand::Reading),
                     record.start,
                     number(Operand::Offset)
-                )),
-                None => fail("Internal"),
-            },
+                ))
+            }
             Opcode::Get => give(&format!("{entity}.get({field})")),
             Opcode::Set => format!("{entity}.set({field}, {a});"),
             // The index is checked before the ref.

@@ -4,10 +4,13 @@ use super::{Environment, Flow, Interpreter, Kinds};
 use crate::instruction::{Encoded, Instruction, Operand};
 use crate::operations::{self, Checked};
 use crate::{
-    DataRecord, EventId, FIRST_ARGUMENT, Fault, IntrinsicId, MessageId, POOL_FIELD, Reading, Ref,
-    SELF_REGISTER, STATE_FIELD, ScriptProblem, Window, word,
+    EventId, FIRST_ARGUMENT, Fault, IntrinsicId, MessageId, POOL_FIELD, Ref, SELF_REGISTER,
+    STATE_FIELD, ScriptProblem, Window, data, word,
 };
 use core::cell::Cell;
+
+/// There, a program without data must not pay for the code that reads it.
+const IS_BARE_METAL: bool = cfg!(target_os = "none");
 
 type Outcome = Result<Flow, Fault>;
 
@@ -81,6 +84,12 @@ impl<'s, 'a, E: Environment<'a>> Step<'s, 'a, E> {
     #[inline(always)]
     pub(super) fn out(&self) -> &'a Cell<i32> {
         self.a
+    }
+
+    #[inline(always)]
+    fn through_data_instructions(&self) -> Outcome {
+        let run = self.machine.environment.data_instructions().ok_or(Fault::Internal)?;
+        self.give(run(self.machine.program, self.encoded, self.a.get(), self.b.get())?)
     }
 
     #[inline(always)]
@@ -265,11 +274,10 @@ behaviours! {
     }
 
     fn read_data(self) {
-        let tables = self.machine.tables;
-        let record = DataRecord::at(tables, self.size(Operand::Table)).ok_or(Fault::Internal)?;
-        let bytes = record.bytes(tables, self.machine.supplied).unwrap_or_default();
-        let address = self.b.get().wrapping_add(self.value(Operand::Offset)) as u32;
-        self.give(Reading(self.value(Operand::Reading) as u8).of(bytes, record.start, address)?)
+        if IS_BARE_METAL {
+            return self.through_data_instructions();
+        }
+        self.give(data::read(self.machine.program, self.encoded, self.b.get())?)
     }
 
     fn set_state(self) {
@@ -324,8 +332,10 @@ behaviours! {
     }
     fn fail_assertion(self) { Err(Fault::Assertion(MessageId(self.value(Operand::Message) as u16))) }
     fn fail_script(self) {
-        let problem = ScriptProblem::from_byte(self.value(Operand::Word) as u8).ok_or(Fault::Internal)?;
-        Err(Fault::Script { problem, address: self.a.get() as u32 })
+        if IS_BARE_METAL {
+            return self.through_data_instructions();
+        }
+        Err(ScriptProblem::fault(self.value(Operand::Word) as u8, self.a.get() as u32))
     }
     fn fail_loop(self) { Err(Fault::LoopLimit) }
     fn fail_invariant(self) { Err(Fault::Invariant(Ref::from_word(self.a.get()))) }

@@ -6,8 +6,8 @@ mod sibling;
 
 use crate::instruction::{Encoded, Instruction, Opcode, Operand, Place};
 use crate::{
-    CodeIndex, EntryPoint, EventId, Fault, IntrinsicId, MessageId, Program, Ref, SELF_REGISTER,
-    STATE_FIELD, SlotMask, Window, word,
+    CodeIndex, DataInstructions, EntryPoint, EventId, Fault, IntrinsicId, MessageId, Program, Ref,
+    SELF_REGISTER, STATE_FIELD, SlotMask, Window, word,
 };
 use behaviour::Step;
 use core::cell::Cell;
@@ -83,6 +83,8 @@ pub trait Environment<'a> {
     fn intrinsic(&mut self, intrinsic: IntrinsicId) -> Result<i32, Fault>;
     /// Sends the host an event with this many of the argument registers.
     fn emit(&mut self, event: EventId, arguments: u8);
+    /// The code for `read_data` and `fail_script`, if it is linked. Only bare metal asks.
+    fn data_instructions(&self) -> Option<DataInstructions>;
     /// Ends the run after this frame.
     fn stop(&mut self, outcome: MessageId);
 }
@@ -129,7 +131,7 @@ pub struct Trap {
 pub struct Interpreter<'a, E> {
     code: &'a [Encoded],
     tables: &'a [[u8; 4]],
-    supplied: &'a [&'a [u8]],
+    program: &'a Program<'a>,
     /// The registers, then all the globals.
     addresses: &'a [Cell<i32>],
     registers: &'a Window,
@@ -151,13 +153,17 @@ impl<'a, E: Environment<'a>> Interpreter<'a, E> {
 
     /// `addresses` holds the registers and then the globals. `None` if it is less than a window.
     #[inline]
-    pub fn new(program: &Program<'a>, addresses: &'a [Cell<i32>], environment: E) -> Option<Self> {
+    pub fn new(
+        program: &'a Program<'a>,
+        addresses: &'a [Cell<i32>],
+        environment: E,
+    ) -> Option<Self> {
         let (image, registers) = (program.image(), addresses.first_chunk()?);
         let trap = Trap { fault: Fault::Internal, at: CodeIndex(0) };
         Some(Self {
             code: image.code,
             tables: image.tables,
-            supplied: program.supplied(),
+            program,
             addresses,
             registers,
             fields: registers,

@@ -56,7 +56,8 @@ pub struct Program<'a> {
     image: Image<'a>,
     fingerprint: Checksum,
     frame_instructions: u64,
-    supplied: &'a [&'a [u8]],
+    /// `None` unless it [has data](Self::has_data). A flag of its own would bring a bytewise `memcpy` into firmware.
+    supplied: Option<&'a [&'a [u8]]>,
 }
 
 impl<'a> Program<'a> {
@@ -68,24 +69,36 @@ impl<'a> Program<'a> {
         }
         // Before the image is lent out, while the optimiser can still see that a constant one has no table.
         let table = image.shape.totals.has_table().then(|| image.pool_table());
-        let extents = check_symbols(&image)?;
+        let (extents, has_data) = check_symbols(&image)?;
         check_operands(image.code, &extents)?;
         check_routines(&image)?;
         let frame_instructions = check_entries(&image, table, &extents, budget)?;
-        Ok(Self { image, fingerprint, frame_instructions, supplied: &[] })
+        Ok(Self { image, fingerprint, frame_instructions, supplied: has_data.then_some(&[]) })
     }
 
     /// The same program, with the bytes of each `data` that its image does not hold, in the order declared.
+    /// They are read where they lie. An engine refuses a program that lacks any.
     #[must_use]
     pub const fn with_data(self, supplied: &'a [&'a [u8]]) -> Self {
-        Self { supplied, ..self }
+        if supplied.is_empty() && !self.has_data() {
+            self
+        } else {
+            Self { supplied: Some(supplied), ..self }
+        }
     }
 
-    /// Those bytes.
+    /// Whether it declares any `data`, or has been given some.
+    #[inline]
+    #[doc(hidden)]
+    pub const fn has_data(&self) -> bool {
+        self.supplied.is_some()
+    }
+
+    /// The bytes that have been supplied.
     #[inline]
     #[doc(hidden)]
     pub const fn supplied(&self) -> &'a [&'a [u8]] {
-        self.supplied
+        if let Some(supplied) = self.supplied { supplied } else { &[] }
     }
 
     /// The same program, running a copy of its code that has probes. `None` if the copy differs in anything else. To
@@ -104,13 +117,14 @@ impl<'a> Program<'a> {
         bytes: &'a [u8],
         fingerprint: u32,
         frame_instructions: u64,
+        has_data: bool,
     ) -> Option<Self> {
         match Image::parse_unchecked(bytes) {
             Some(image) if has_sound_shape(&image) => Some(Self {
                 image,
                 fingerprint: Checksum(fingerprint),
                 frame_instructions,
-                supplied: &[],
+                supplied: if has_data { Some(&[]) } else { None },
             }),
             _ => None,
         }
@@ -231,7 +245,8 @@ const fn has_sound_shape(image: &Image<'_>) -> bool {
         && image.code.len() <= MAX_INSTRUCTIONS
 }
 
-fn check_symbols(image: &Image<'_>) -> Result<Extents, LoadError> {
+/// It also says whether there is a `data`, whose class comes last.
+fn check_symbols(image: &Image<'_>) -> Result<(Extents, bool), LoadError> {
     let mut extents = Extents {
         shape: image.shape,
         table_words: image.tables.len(),
@@ -273,7 +288,9 @@ fn check_symbols(image: &Image<'_>) -> Result<Extents, LoadError> {
         let values = if symbol.class == SymbolClass::OwnField { 0 } else { symbol.words.max(1) };
         least = (symbol.class, first + u32::from(values) * width);
     }
-    if symbols.unread.is_empty() { Ok(extents) } else { Err(LoadError::BadSymbol) }
+    const _: () = assert!(matches!(SymbolClass::ALL.last(), Some(SymbolClass::Data)));
+    let has_data = least.0 == SymbolClass::Data;
+    if symbols.unread.is_empty() { Ok((extents, has_data)) } else { Err(LoadError::BadSymbol) }
 }
 
 // Kept apart from `load`, so that its loop has the machine's registers to itself.

@@ -179,6 +179,7 @@ fn translate(program: &Program<'_>, failure: Failure) -> Fault {
         Real::KindOfOtherPool(_) => Fault::KindOfOtherPool,
         Real::KindAtItsMax(_) => Fault::KindAtItsMax,
         Real::LoopLimit => Fault::LoopLimit,
+        Real::OutsideData { address } => Fault::OutsideData(address as i32),
         Real::Assertion(id) => match program.message(id).unwrap_or_default() {
             message if message.ends_with("is called is `none`") => Fault::NoFunction,
             message if message.contains("is no member of") => Fault::NoMember,

@@ -1,6 +1,7 @@
 //! Generates expressions. `depth` is how many more operators may nest.
 
 use super::Generator;
+use crate::generated::data::{READINGS, SAFE_OFFSET, START};
 use crate::generated::tree::{COMPARISONS, Expression, Form, KIND, Patterns};
 use crate::generated::types::{ENUMS, Group, Type, VECTOR};
 
@@ -128,7 +129,18 @@ impl Generator<'_, '_> {
             (1, &|it| is_signed.then(|| it.interpolation(of, depth))),
             (8, &|it| (of == Type::Fixed).then(|| it.product(depth))),
             (1, &|it| Some(it.length()?.cast(of))),
+            (2, &|it| Some(it.data(of, depth))),
         ])
+    }
+
+    fn data(&mut self, of: Type, depth: usize) -> Expression {
+        let fitting = Vec::from_iter(READINGS.into_iter().filter(|reading| reading.1 == of));
+        let (name, _) = self.pick(&fitting);
+        let offset = match self.dares() {
+            true => self.unknown(depth).with("%", 16),
+            false => self.typed(Type::I32, depth).with("&", SAFE_OFFSET),
+        };
+        Expression::builtin(of, name, [offset.with("+", START)])
     }
 
     /// A `fixed` that is made of other types.

@@ -32,6 +32,7 @@ fn declarations(program: &Program) -> Vec<String> {
             None => format!("pool {slots};"),
         }
     }));
+    lines.push(super::data::declarations());
     lines.extend(ENUMS.iter().chain(&STRUCTS).chain([&STEP]).filter_map(type_declaration));
     lines.extend(fields(program, Group::Everyone, "entity"));
     let aliases = program.aliases.iter();

@@ -7,6 +7,7 @@ use camwheel_vm::arithmetic::{angle, cosine, length, sine};
 use super::places::Address;
 use super::{Flow, Reference, arithmetic};
 use crate::generated::constructs::Construct;
+use crate::generated::data;
 use crate::generated::snapshot::Fault;
 use crate::generated::tree::{Expression, Form, Patterns, Place, Variable};
 use crate::generated::types::Type;
@@ -137,6 +138,9 @@ impl Reference<'_> {
 
     fn builtin(&mut self, name: &str, of: Type, words: &[i32]) -> Result<i32, Fault> {
         let first = words[0];
+        if let Some((source, number)) = name.split_once('.') {
+            return data::read(source, number, first);
+        }
         Ok(match name {
             "abs" => self.calculated(of, of.number(first).abs().into()),
             "clamp" => {

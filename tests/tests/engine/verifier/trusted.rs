@@ -51,7 +51,7 @@ fn damage_after_verifying_causes_no_panic() {
     for at in 0..bytes.len() {
         for change in [0x01, 0x10, 0x80, 0xFF] {
             let damaged = edited(&bytes, |bytes| bytes[at] ^= change);
-            let Some(program) = Program::assume_verified(&damaged, 0, 0) else { continue };
+            let Some(program) = Program::assume_verified(&damaged, 0, 0, false) else { continue };
             let watched = AssertUnwindSafe(|| play(program, game, &mut Patience(5_000)));
             match panic::catch_unwind(watched) {
                 Ok(true) => {

@@ -9,6 +9,7 @@ mod cartridge_levels;
 mod check;
 mod console;
 mod constructs;
+mod data;
 mod debug;
 mod demo;
 mod diff;

@@ -10,6 +10,7 @@ use camwheel_vm::instruction::{Instruction, Opcode};
 use camwheel_vm::verifier::MAX_INSTRUCTIONS;
 use camwheel_vm::{CodeIndex, FIRST_FIELD, FIRST_FREE_REGISTER, WINDOW_WORDS};
 
+use super::bytes;
 use super::declarations::Declarations;
 use super::line::{Line, Mistake, Parsed};
 use super::linking::{Origin, link};
@@ -22,8 +23,9 @@ use crate::object::{Object, OwnedSymbol};
 use crate::pools::Pools;
 use crate::source::{Source, Span};
 
-/// Bytes in one file of assembly text. A disassembly holds its program's source, so this is far more than a source has.
-pub const MAX_ASSEMBLY_BYTES: usize = 64 << 20;
+/// Bytes in one file of assembly text. A disassembly holds its program's source, and its
+/// included data in hexadecimal.
+pub const MAX_ASSEMBLY_BYTES: usize = 96 << 20;
 
 const DEFAULT_POOL: u16 = 100;
 const DEFAULT_REGISTERS: u16 = 128;
@@ -38,12 +40,13 @@ const SIZES: [(&str, RangeInclusive<i64>); 8] = [
     ("common_words", FIRST_FIELD as i64..=WINDOW_WORDS as i64),
     ("default_pool", 0..=MAX_POOLS as i64 - 1),
 ];
-const OTHER_DIRECTIVES: [&str; 10] = [
+const OTHER_DIRECTIVES: [&str; 11] = [
     "schedule",
     "routine",
     "function",
     "entry",
     "table",
+    "bytes",
     "initial",
     "symbol",
     "debug",
@@ -202,6 +205,7 @@ impl<'a> Assembler<'a> {
                 "routine" | "function" => self.routine(directive == "function", line)?,
                 "schedule" => self.schedule(line)?,
                 "table" => self.table(line)?,
+                "bytes" => self.bytes(line)?,
                 "debug" => self.debug(line)?,
                 "symbol" => {
                     let symbol = self.declarations.read_in_full(line)?;
@@ -262,6 +266,23 @@ impl<'a> Assembler<'a> {
             line.expect("=", "write `.table name = 1, 2, 3`")?;
         }
         self.tables.extend(line.list(Line::whole_word)?);
+        Ok(())
+    }
+
+    /// Adds to the tables, as far as a whole word.
+    fn bytes(&mut self, line: &mut Line<'_>) -> Parsed<()> {
+        const FORM: &str =
+            "write `.bytes name = \"01FF\"`, with two hexadecimal digits for each byte";
+        let mut text = line.name("a name, or bytes in quotes")?;
+        let named = *line;
+        if line.eat("=") {
+            self.define(Space::Table, &text, self.tables.len(), &named)?;
+            text = line.name("bytes in quotes")?;
+        }
+        match bytes::read(&text) {
+            Some(words) => self.tables.extend(words),
+            None => return line.refuse("these are not bytes", FORM),
+        }
         Ok(())
     }
 

@@ -53,10 +53,11 @@ impl Declarations {
     pub fn spell(&self, symbol: &OwnedSymbol) -> String {
         let OwnedSymbol { class, index, value_type, words, name, signature, .. } = symbol;
         let name = if *class == SymbolClass::Message { json(&**name) } else { spell_name(name) };
-        let mut usual = format!("{name}{}{signature}", if *words > 0 { ": " } else { "" });
+        let separator = if *words > 0 || *class == SymbolClass::Data { ": " } else { "" };
+        let mut usual = format!("{name}{}{signature}", separator);
         if *class == SymbolClass::Controller {
             usual += &format!(" at {index:#04X}");
-        } else if usize::from(*index) != self.end(*class) {
+        } else if usize::from(*index) != self.end(*class) || *class == SymbolClass::Data {
             usual += &format!(" at {index}");
         }
         let bit = symbol.first_bit.map(|bit| format!(" bit {bit}")).unwrap_or_default();
@@ -84,6 +85,10 @@ impl Declarations {
         } else if matches!(class, SymbolClass::Event | SymbolClass::Intrinsic | SymbolClass::Export)
         {
             symbol.signature = read_signature(line)?;
+        } else if class == SymbolClass::Data {
+            line.expect(":", "give its byte order, as in `Rom: little_endian`")?;
+            let orders = &["little_endian", "big_endian"];
+            symbol.signature = line.choice("a byte order", orders, |order| order)?.to_owned();
         }
         let index =
             if line.eat_word("at") { line.half_word("an index")?.into() } else { self.end(class) };

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use camwheel_vm::Program;
 use camwheel_vm::image::{Entry, Image, Routine, SymbolClass};
 use camwheel_vm::instruction::{Instruction, Opcode, Operand};
+use camwheel_vm::{DataRecord, Program};
 
+use super::bytes;
 use super::declarations::Declarations;
 use super::line::json;
 use super::names::{Names, Space, spell_name};
@@ -18,6 +19,7 @@ use crate::object::OwnedSymbol;
 use crate::pools::Pools;
 
 const WORDS_IN_A_LINE: usize = 12;
+const DATA_WORDS_IN_A_LINE: usize = 16;
 /// Characters of a source line that a comment shows.
 const EXCERPT_LENGTH: usize = 120;
 
@@ -140,7 +142,7 @@ impl Listing<'_> {
         }
     }
 
-    /// Cuts the tables wherever an instruction points into them.
+    /// Cuts the tables wherever an instruction or a `data` points into them.
     fn tables(&mut self) {
         let words = self.image.tables;
         let mut cuts = BTreeSet::from([0, words.len()]);
@@ -149,11 +151,27 @@ impl Listing<'_> {
                 opcode.has(Operand::Table).then(|| instruction.get(Operand::Table) as usize),
             );
         }
+        let (mut records, mut contents) = (BTreeMap::new(), BTreeMap::new());
+        for symbol in self.image.symbols().filter(|symbol| symbol.class == SymbolClass::Data) {
+            let Some(record) = DataRecord::at(words, symbol.index.into()) else { continue };
+            records.insert(usize::from(symbol.index), symbol.name());
+            if record.bytes(words, &[]).is_some_and(|bytes| !bytes.is_empty()) {
+                contents.insert(record.source as usize, format!("{}_bytes", symbol.name()));
+            }
+        }
+        cuts.extend(records.keys().chain(contents.keys()));
         for (&first, &end) in cuts.iter().zip(cuts.iter().skip(1)) {
-            let name = self.give_name(Space::Table, None, "table", first);
-            let mut rows = words[first..end].chunks(WORDS_IN_A_LINE).map(spell_words);
-            self.paragraph(format!(".table {name} = {}", rows.next().unwrap_or_default()));
-            self.lines.extend(rows.map(|row| format!(".table {row}")));
+            let (directive, width, spell): (_, _, fn(&[[u8; 4]]) -> String) =
+                if contents.contains_key(&first) {
+                    ("bytes", DATA_WORDS_IN_A_LINE, bytes::spell)
+                } else {
+                    ("table", WORDS_IN_A_LINE, spell_words)
+                };
+            let wanted = records.get(&first).copied().or(contents.get(&first).map(String::as_str));
+            let name = self.give_name(Space::Table, wanted, "table", first);
+            let mut rows = words[first..end].chunks(width).map(spell);
+            self.paragraph(format!(".{directive} {name} = {}", rows.next().unwrap_or_default()));
+            self.lines.extend(rows.map(|row| format!(".{directive} {row}")));
         }
     }
 

@@ -1,6 +1,7 @@
 //! Assembly text, to and from images. It knows instructions only through the instruction table.
 
 mod assembler;
+mod bytes;
 mod declarations;
 mod disassembler;
 mod line;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use camwheel_vm::instruction::{Instruction, Opcode};
 use camwheel_vm::{Program, Shape, SymbolClass};
 
 use super::names::{Case, Scope};
@@ -12,7 +13,7 @@ pub(super) fn constants(program: &Program<'_>, runtime: &str) -> String {
     let mut out = Writer::default();
     sizes(&mut out, program, runtime);
     // In a module, since this text joins an interface's, which may have a `Kind` of its own.
-    out.item("", "The program's kinds and states.");
+    out.item("", "The program's kinds, states and data.");
     out.lines(
         "#[rustfmt::skip]\n#[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic)]",
     );
@@ -21,6 +22,7 @@ pub(super) fn constants(program: &Program<'_>, runtime: &str) -> String {
     kinds(&mut out, &controllers);
     // An image that has been stripped, or whose debug data is not ours, names no states.
     states(&mut out, &controllers, &DebugData::of(program.image()).unwrap_or_default());
+    data(&mut out, program);
     out.close("}");
     out.finish()
 }
@@ -30,11 +32,17 @@ fn sizes(out: &mut Writer, program: &Program<'_>, runtime: &str) {
         program.shape();
     let totals = program.shape().totals;
     let mut scheduler = format!("{runtime}::Scheduler::{}", schedule.name().to_uppercase());
-    let mut pools = String::new();
+    let (mut pools, mut additions) = (String::new(), String::new());
     if totals.has_table() {
         let code = if totals.is_divided() { "with_pools" } else { "with_own_fields" };
-        scheduler = format!("&{scheduler}.{code}()");
+        additions += &format!(".{code}()");
         pools = format!("    shape.totals = {runtime}::{totals:?};\n");
+    }
+    if needs_data_code(program) {
+        additions += ".with_data()";
+    }
+    if !additions.is_empty() {
+        scheduler = format!("&{scheduler}{additions}");
     }
     let frame_instructions = program.frame_instructions();
     out.lines(&format!(
@@ -63,6 +71,42 @@ pub const STATE_WORDS: usize = {runtime}::state_words(SHAPE);
 #[allow(dead_code)]
 pub const FRAME_INSTRUCTIONS: u64 = {frame_instructions};"
     ));
+}
+
+/// An assembled program may have the instructions and no declaration.
+fn needs_data_code(program: &Program<'_>) -> bool {
+    let mut opcodes = program.image().code.iter().map(|&encoded| Instruction(encoded).opcode());
+    program.has_data()
+        || opcodes.any(|opcode| matches!(opcode, Some(Opcode::ReadData | Opcode::FailScript)))
+}
+
+/// A struct, so that a host names each and need not know their order.
+fn data(out: &mut Writer, program: &Program<'_>) {
+    let supplied = Vec::from_iter(program.data().filter(|data| data.is_supplied));
+    if supplied.is_empty() {
+        return;
+    }
+    out.item("", "The bytes of each `data` that the host supplies.");
+    out.line("#[derive(Clone, Copy)]");
+    out.open("pub struct Data<'a> {");
+    let (mut members, mut in_order) = (Scope::default(), Vec::new());
+    for data in &supplied {
+        let (name, start) = (plain(data.name), data.start);
+        let member = members.claim(&name, Case::Value);
+        out.lines(&format!(
+            "/// `{name}`, whose first address is {start:#X}.\npub {member}: &'a [u8],"
+        ));
+        in_order.push(format!("self.{member}"));
+    }
+    out.close("}");
+    out.line("");
+    out.open("impl<'a> Data<'a> {");
+    out.lines(&format!(
+        "/// As `Program::with_data` takes them.\npub const fn in_order(self) -> [&'a [u8]; {}] {{ [{}] }}",
+        in_order.len(),
+        in_order.join(", ")
+    ));
+    out.close("}");
 }
 
 /// Each controller's kinds, lowest first.

@@ -80,7 +80,7 @@ fn check_origin(reader: &Reader<'_>, origin: &Plan, name: &Path) -> Result {
     if reader.game_data != Run::new(origin, &mut Storage::default())?.session().fingerprint() {
         return Err(Error::unable(format_args!(
             "wrong level: the recording was made with other game data than `{name}` has\n  \
-             give --program the scenario or the game's file that the host ran"
+             give --program the scenario or the game's file that the host ran, and --data any data that it supplied"
         )));
     }
     Ok(())

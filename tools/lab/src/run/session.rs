@@ -52,7 +52,7 @@ pub trait Session {
     /// The game's own, not the program's.
     fn outcome(&self) -> Option<&'static str>;
     fn hash(&self) -> StateHash;
-    /// Of the game's data.
+    /// Of the game's data, and the program's that is supplied.
     fn fingerprint(&self) -> u32;
     fn check(&self) -> std::result::Result<(), &'static str>;
     fn snapshot(&self) -> std::result::Result<Vec<u8>, SnapshotError>;
@@ -207,7 +207,7 @@ impl<K: Kit> Session for Hosted<'_, K> {
     }
 
     fn fingerprint(&self) -> u32 {
-        self.engine.game().fingerprint()
+        self.engine.data_fingerprint()
     }
 
     fn hash(&self) -> StateHash {

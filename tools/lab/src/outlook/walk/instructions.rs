@@ -2,7 +2,7 @@
 
 use camwheel_runtime::{CodeIndex, Ref};
 use camwheel_vm::{
-    Kinds, SELF_REGISTER, STATE_FIELD,
+    Kinds, MAX_DATA_BYTES, Reading, SELF_REGISTER, STATE_FIELD,
     image::Reach,
     instruction::{Effect, Instruction, Opcode, Operand, Place},
 };
@@ -136,6 +136,14 @@ impl Walk<'_, '_> {
                     .map(|it| i32::from_le_bytes(tables[it]));
                 self.any_of(words.map(Value::exactly).collect())
             }
+            Opcode::ReadData => {
+                let (program, encoded) = (&self.future.legend.program, &self.code[at]);
+                let read = |base| camwheel_vm::run_data_instruction(program, encoded, 0, base).ok();
+                match first.range.exact().and_then(read) {
+                    Some(word) => Value::exactly(word),
+                    None => Value::number(range_of(Reading(number(Operand::Reading) as u8))),
+                }
+            }
             Opcode::Get => self.get(path, first, field)?,
             Opcode::GetElement => {
                 let values = run(Operand::Field, second, Operand::Width)
@@ -250,5 +258,16 @@ fn operation(opcode: Opcode, [first, second, third, fourth]: [Range; 4]) -> Rang
             if mask == Range::exactly(-1) { sum } else { sum.calculate(And, mask) }
         }
         _ => first.calculate(opcode, second),
+    }
+}
+
+/// All that a reading can give.
+fn range_of(reading: Reading) -> Range {
+    let bits = u8::BITS * u32::from(reading.bytes());
+    match bits {
+        0 => Range::new(0, MAX_DATA_BYTES as i32),
+        i32::BITS.. => Range::ANY,
+        _ if reading.is_signed() => Range::new(-1 << (bits - 1), (1 << (bits - 1)) - 1),
+        _ => Range::new(0, (1 << bits) - 1),
     }
 }
