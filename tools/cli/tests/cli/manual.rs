@@ -48,8 +48,13 @@ fn run(step: &str, sandbox: &Sandbox) -> Option<i32> {
         sandbox.write(binary, Vec::from_iter(bytes.map(|it| u8::from_str_radix(it, 16).unwrap())));
         return None;
     }
+    let (command, output) =
+        command.split_once(" > ").map_or((command, None), |(it, to)| (it, Some(to)));
     let typed = Vec::from_iter(transcript.lines().filter_map(|it| it.strip_prefix("(camwheel) ")));
     let outcome = sandbox.type_into(command.strip_prefix("camwheel ").unwrap(), &typed.join("\n"));
+    if let Some(output) = output {
+        sandbox.write(output, &outcome.stdout);
+    }
     // A terminal mixes the two streams, so each keeps only its own order.
     let mut streams = [outcome.stdout.lines(), outcome.stderr.lines()];
     let is_shown =

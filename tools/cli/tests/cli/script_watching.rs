@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Outcome, Sandbox};
 
 /// A program whose one entity runs these bytes, from 0x8000.
 fn walker(bytes: &str) -> String {
@@ -221,18 +221,30 @@ fn the_fuzzer_tries_a_scripts_operands_and_keeps_each_run_that_gets_further() {
 }
 
 #[test]
-fn scripts_that_wait_raise_no_suspicion() {
-    // Each waits for a key, and then a long time. New ones keep coming, and the first waits for ever on a thread that has ended.
-    let source = walker("10, 5, 0, 2, 250, 0").replace(
-        "start {",
-        "controller Door { state Open { let e = spawn(Walker) else { return; }; e.Walk.start(Rom.start); wait 20; } }
-        controller Idler { fields { walk: Walk, x: i32 } state Idle { wait until !Walk.run(); wait 1; } }
-        start { let _ = spawn(Door); let e = spawn(Idler) else { return; }; e.Walk.start(Rom.start);",
-    );
-    let source =
-        source.replace("fields { walk: Walk, x: i32 }", "") + "entity { walk: Walk, x: i32 }";
-    let fuzz = "fuzz a.ctl --runs 260 --frames 300 --deny leak,stuck,overflow";
-    with(&source).run(fuzz).succeeds();
+fn scripts_that_wait_raise_no_suspicion_and_hide_none() {
+    // The gate waits for the level's script, which waits for a key. Sleepers pile up, but each will wake.
+    let source = "data Rom = [2, 5, 1, 250, 2, 6, 0, 1, 250, 1, 250, 0];
+        input key: u8;
+        global level: Level;
+        global is_open: bool;
+        global is_won: bool;
+        script Level in Rom max 9 {
+            thread level;
+            op 0 end { is_open = true; exit; }
+            op 1 rest(frames: u8) { yield for frames; }
+            op 2 await(wanted: u8) { yield until key == wanted; }
+        }
+        script Nap in Rom max 9 { thread self.nap; op 0 end { exit; } op 1 rest(frames: u8) { yield for frames; } }
+        controller Director { state Play { wait until !Level.run(); release(self); } }
+        controller Gate { state Shut { wait until is_open; release(self); } }
+        controller Sleeper { fields { nap: Nap } state Sleep { if !Nap.run() { release(self); } } }
+        controller Inn { state Admit { let e = spawn(Sleeper) else { return; }; e.Nap.start(7); wait 25; } }
+        controller Judge { state Watch { wait until is_won; release(self); } }
+        start { let _ = spawn(Director); let _ = spawn(Gate); let _ = spawn(Inn); let _ = spawn(Judge); Level.start(0); }";
+    let report = with(source).run("fuzz a.ctl --runs 16 --frames 240 --json").succeeds().json();
+    let messages = report["suspicions"].as_array().unwrap().iter().map(|it| &it["message"]);
+    let stuck = "`Judge` waits for what can no longer happen: `is_won` stays false";
+    assert_eq!(Vec::from_iter(messages), [stuck]);
 }
 
 #[test]
@@ -250,4 +262,26 @@ fn decoding_is_no_overflow() {
         start { let _ = spawn(Host); S.start(Rom.start); }";
     let fuzzed = with(source).run("fuzz a.ctl --runs 2 --frames 9 --deny overflow").succeeds();
     assert!(fuzzed.stdout.contains("3 of "), "{fuzzed:?}");
+}
+
+#[test]
+fn supplied_data_serves_every_tool() {
+    const LINE: &str = "script Walk at 0x8002: lamp number=2";
+    let sandbox = with(&walker("").replace(" = [] at", " at"));
+    sandbox.write("rom.bin", [2, 1, 6, 2]);
+    let says = |outcome: Outcome| assert!(outcome.stdout.contains(LINE), "{outcome:#?}");
+    says(sandbox.run("fuzz a.ctl --data Rom=rom.bin --runs 2 --frames 5"));
+    says(sandbox.type_into("debug a.ctl --data Rom=rom.bin", "op 2"));
+    let tested = sandbox.run("test a.ctl --data Rom=rom.bin");
+    assert!((tested.stdout + &tested.stderr).contains(LINE));
+    sandbox.run("view a.ctl --data Rom=rom.bin -o a.html");
+    let listing = json!([[0x8000, "rest frames=1"], [0x8002, "lamp number=2"]]);
+    assert_eq!(crate::view::recording(&sandbox, "a.html")["scripts"]["0"], listing);
+}
+
+#[test]
+fn the_guide_leads_from_a_hex_dump_to_a_mended_script() {
+    let statuses = crate::manual::follow("guide-scripts.md", &Sandbox::new());
+    // Only the first lint and the first campaign find anything.
+    assert_eq!(statuses, [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0]);
 }
