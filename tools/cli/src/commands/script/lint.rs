@@ -6,7 +6,7 @@ use camwheel_lab::{
     console::{Console, HEADING},
     error::{Error, Result},
     kit::Scripts,
-    script::{Analysis, Finding},
+    script::{Analysis, Finding, Listing},
 };
 use serde::Serialize;
 
@@ -52,15 +52,27 @@ impl Arguments {
             Scripts::Custom(scripts) => return scripts.lint(self.json, console),
             Scripts::Declared(scripts) => scripts,
         };
-        let mut all = Vec::new();
+        let (mut all, mut unchecked) = (Vec::new(), 0);
         self.source.each(&scripts, &self.entries, &mut |unit| {
             all.extend(rows(&unit));
+            let listing = Listing::new(unit.decoder, &unit.entries);
+            unchecked += listing.addresses().filter(|&it| !listing.map().is_reachable(it)).count();
             Ok(())
         })?;
         if self.json {
             console.json(&all)?;
         } else {
             all.iter().try_for_each(|row| print(row, console))?;
+        }
+        if unchecked > 0 {
+            let what = if unchecked == 1 {
+                "1 instruction".to_owned()
+            } else {
+                format!("{unchecked} instructions")
+            };
+            console.note(format_args!(
+                "{what} that no entry reaches went unchecked; --entry names more scripts"
+            ));
         }
         match (all.iter().filter(|row| self.strict || !row.is_doubt).count(), all.len()) {
             (0, _) if self.json => Ok(()),

@@ -18,6 +18,8 @@ use clap::{Arg, ArgMatches, FromArgMatches, Subcommand};
 use crate::host;
 
 pub const NAME: &str = "script";
+/// Where a game's own subcommands and flags stand in the help.
+const AFTER_THE_GENERAL: usize = 900;
 
 /// Work with a game's own scripts: those of a declared format, or those in a game's files
 #[derive(Subcommand)]
@@ -46,11 +48,11 @@ pub fn command(lab: &Lab) -> clap::Command {
     let with_flag = |command: clap::Command, flag: &Arg| {
         let is_it = |it: &Arg| it.get_id() == flag.get_id() || it.get_long() == flag.get_long();
         let is_new = !command.get_arguments().any(is_it);
-        if is_new { command.arg(flag) } else { command }
+        if is_new { command.arg(flag.clone().display_order(AFTER_THE_GENERAL)) } else { command }
     };
     lab.kits().flat_map(additions).fold(general(), |script, added| {
         if script.find_subcommand(added.get_name()).is_none() {
-            return script.subcommand(added);
+            return script.subcommand(added.display_order(AFTER_THE_GENERAL));
         }
         script.mut_subcommand(added.get_name(), |it| added.get_arguments().fold(it, with_flag))
     })

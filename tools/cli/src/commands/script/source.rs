@@ -19,6 +19,9 @@ use crate::commands::{data::DataFlags, setup::parse_count};
 /// The general flags that reach a game with no declared format.
 const CUSTOM_FLAGS: [&str; 6] = ["level", "json", "id", "ticks", "frames", "output"];
 
+/// Those that choose a target's run in ways that a game's own scripts have no use for.
+const PROGRAM_FLAGS: [&str; 3] = ["cast", "rom", "program"];
+
 /// A subcommand as it was typed.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -82,13 +85,13 @@ impl Request<'_> {
         console: &mut dyn Console,
     ) -> Result<Option<Scripts>> {
         let found = target::open_scripts(self.lab, path, level, console)?;
-        let is_custom = matches!(found, Some((_, Scripts::Custom(_))));
-        self.refuse_unused(path, found.as_ref().map(|(kit, _)| *kit).filter(|_| is_custom))?;
+        self.refuse_unused(path, found.as_ref())?;
         Ok(found.map(|(_, scripts)| scripts))
     }
 
-    /// Refuses a flag that would do nothing. `custom` is the kit that reads the scripts itself, if one does.
-    fn refuse_unused(&self, path: &Path, custom: Option<&dyn AnyKit>) -> Result {
+    /// Refuses a flag that would do nothing.
+    fn refuse_unused(&self, path: &Path, found: Option<&(&dyn AnyKit, Scripts)>) -> Result {
+        let custom = found.filter(|(_, it)| matches!(it, Scripts::Custom(_))).map(|&(kit, _)| kit);
         let flags_of = |commands: Vec<clap::Command>| {
             let command = commands.into_iter().find(|command| command.get_name() == self.name);
             Vec::from_iter(command.iter().flat_map(clap::Command::get_arguments).cloned())
@@ -104,7 +107,7 @@ impl Request<'_> {
         for flag in of_script(super::command(self.lab)) {
             if let Some(long) = flag.get_long()
                 && self.flags.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine)
-                && !is_usable(&flag, long)
+                && (!is_usable(&flag, long) || (found.is_some() && PROGRAM_FLAGS.contains(&long)))
             {
                 return Err(Error::file(
                     path,

@@ -78,7 +78,9 @@ fn assembling_loses_no_file_and_reports_every_mistake() {
 #[test]
 fn an_entry_is_listed_linted_and_warned_of_when_it_moves() {
     let sandbox = sandbox(&[0, 3, 0x80, 1]);
-    assert_eq!(sandbox.run(&script("lint", "")).succeeds().stdout, "no findings\n");
+    let partial = sandbox.run(&script("lint", "")).succeeds();
+    assert_eq!(partial.stdout, "no findings\n");
+    assert!(partial.stderr.contains("1 instruction that no entry reaches"), "{}", partial.stderr);
     assert_eq!(
         sandbox.run(&script("list", "--entry 0x8001 --json")).succeeds().json(),
         json!([
