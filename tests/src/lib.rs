@@ -7,6 +7,7 @@ pub mod maps;
 pub mod mutants;
 pub mod original_data;
 pub mod red_planet;
+pub mod sky;
 pub mod space;
 pub mod ssa;
 

@@ -9,7 +9,7 @@ mod suites;
 
 use std::process::ExitCode;
 
-use camwheel_tests::{Result, folder_from_environment, original_data, workspace_path};
+use camwheel_tests::{Result, folder_from_environment, workspace_path};
 use libtest_mimic::{Arguments, Trial};
 
 use case::Case;
@@ -32,8 +32,7 @@ fn main() -> ExitCode {
 
 fn trial(case: Case) -> Trial {
     let suite = suites::ALL.iter().find(|suite| suite.name == case.suite);
-    let lacks_data = original_data::folder().is_none()
-        && suite.is_some_and(|suite| (suite.needs_original_data)(&case));
+    let lacks_data = suite.is_some_and(Suite::lacks_data);
     let name = format!("{}::{}", case.suite, case.name);
     Trial::test(name, move || Ok(check(suite, &case)?)).with_ignored_flag(lacks_data)
 }

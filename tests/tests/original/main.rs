@@ -1,4 +1,4 @@
-//! Tests that need the games' own data, a module a topic. Without `CAMWHEEL_ORIGINAL_DATA` they are shown as ignored.
+//! Tests that need the games' own data, a module a topic. Without it they are shown as ignored.
 
 mod cartridge;
 mod earthsiege;
@@ -7,6 +7,7 @@ mod maps;
 mod script_lint;
 mod script_text;
 mod shots;
+mod sky;
 
 use std::{
     process::ExitCode,
@@ -68,6 +69,11 @@ fn main() -> ExitCode {
         files.trial(&format!("level_{level}_ends_a_match_of_four"), move |files| {
             levels::a_match_of_four_ends(files, level)
         })
+    }));
+    trials.extend((0..camwheel_tests::sky::MODULES).map(|module| {
+        let name = format!("sky::module_{module}_survives_dump_and_assemble");
+        Trial::test(name, move || Ok(sky::survives_dump_and_assemble(module)?))
+            .with_ignored_flag(camwheel_tests::sky::folder().is_none())
     }));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

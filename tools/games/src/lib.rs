@@ -8,6 +8,9 @@ pub mod earthsiege;
 #[doc(hidden)]
 pub mod red_planet;
 mod released;
+mod search;
+#[doc(hidden)]
+pub mod sky;
 #[doc(hidden)]
 pub mod ssa;
 
@@ -22,6 +25,7 @@ pub const KITS: &[&dyn AnyKit] = &[
     &earthsiege::EarthsiegeKit,
     &battletech::BattleTechKit,
     &red_planet::RedPlanetKit,
+    &sky::SkyKit,
 ];
 
 /// Those games, with their controllers and scenarios.

@@ -4,6 +4,8 @@ mod battletech_torso;
 mod earthsiege;
 mod earthsiege_behaviour;
 mod red_planet_impact;
+mod sky_listing;
+mod sky_scripts;
 mod ssa_campaign_scripts;
 mod ssa_damage;
 mod ssa_enemy;
@@ -18,7 +20,9 @@ mod ssa_scheduler;
 mod ssa_space;
 mod ssa_spawn_timer;
 
-use camwheel_tests::Result;
+use std::path::PathBuf;
+
+use camwheel_tests::{Result, original_data, sky};
 use serde_json::Value;
 
 use crate::Case;
@@ -42,7 +46,9 @@ pub const ALL: &[Suite] = &[
     Suite::new("earthsiege/spheres", earthsiege::geometry::spheres),
     Suite::new("earthsiege/starting-condition", earthsiege::scenario::run),
     Suite::new("red-planet/impact", red_planet_impact::run),
-    Suite::new("ssa/campaign-scripts", ssa_campaign_scripts::run).needs_original_data(|_| true),
+    Suite::new("sky/listing", sky_listing::run).needs(sky::folder),
+    Suite::new("sky/scripts", sky_scripts::run).needs(sky::folder),
+    Suite::new("ssa/campaign-scripts", ssa_campaign_scripts::run).needs(original_data::folder),
     Suite::new("ssa/damage", ssa_damage::run),
     Suite::new("ssa/enemy", ssa_enemy::run),
     Suite::new("ssa/explosion", ssa_explosion::run),
@@ -71,16 +77,21 @@ type Adapter = fn(&Case) -> Result<Value>;
 pub struct Suite {
     pub name: &'static str,
     pub adapter: Adapter,
-    /// Which cases are ignored without `CAMWHEEL_ORIGINAL_DATA`.
-    pub needs_original_data: fn(&Case) -> bool,
+    /// Finds the game's own data, if its cases need that.
+    folder: Option<fn() -> Option<PathBuf>>,
 }
 
 impl Suite {
     const fn new(name: &'static str, adapter: Adapter) -> Self {
-        Self { name, adapter, needs_original_data: |_| false }
+        Self { name, adapter, folder: None }
     }
 
-    const fn needs_original_data(self, cases: fn(&Case) -> bool) -> Self {
-        Self { needs_original_data: cases, ..self }
+    const fn needs(self, folder: fn() -> Option<PathBuf>) -> Self {
+        Self { folder: Some(folder), ..self }
+    }
+
+    /// Whether its cases must be ignored.
+    pub fn lacks_data(&self) -> bool {
+        self.folder.is_some_and(|folder| folder().is_none())
     }
 }

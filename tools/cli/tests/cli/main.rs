@@ -49,6 +49,7 @@ mod script_formats;
 mod script_properties;
 mod script_text;
 mod script_watching;
+mod sky;
 mod snapshots;
 mod stored;
 mod suspicions;

@@ -1,9 +1,6 @@
 //! The game's folder or its archive, as a target or as the key `archive`.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use camwheel_compiler::Source;
 use camwheel_lab::{
@@ -16,6 +13,7 @@ use camwheel_lab::{
 use camwheel_runtime::earthsiege::MAX_HERCS;
 
 use super::{Armoury, AuthoredHerc, Battle, EarthsiegeKit, credit::Groups};
+use crate::search::find_file;
 
 const ARCHIVE_NAME: &str = "SIMVOL0.VOL";
 const MAX_ARCHIVE_BYTES: usize = 256 << 20;
@@ -26,19 +24,7 @@ const FRAMES: u32 = 12_000;
 
 /// The shallowest archive in a folder, in any letter case.
 fn find_archive(folder: &Path) -> Option<PathBuf> {
-    let mut level = vec![folder.to_owned()];
-    for _ in 0..=DEEPEST {
-        let listings = level.iter().filter_map(|folder| fs::read_dir(folder).ok());
-        level = listings.flatten().flatten().map(|entry| entry.path()).collect();
-        level.sort();
-        let is_named = |path: &Path| {
-            path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(ARCHIVE_NAME))
-        };
-        if let Some(found) = level.iter().find(|path| is_named(path) && path.is_file()) {
-            return Some(found.clone());
-        }
-    }
-    None
+    find_file(folder, ARCHIVE_NAME, DEEPEST)
 }
 
 /// Reads an archive, or the one in a folder. Gives its path too.
