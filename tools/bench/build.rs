@@ -17,7 +17,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(Path::new(&out).join("ssa.rs"), bindings(Source::read(SSA_INTERFACE)?, &resolver)?)?;
     let read = |name: &str| Source::read(format!("workloads/{name}.ctl"));
     fs::write(Path::new(&out).join("interface.rs"), bindings(read("interface")?, &resolver)?)?;
-    for name in ["tick", "swarm", "enemy", "loop", "projectiles"] {
+    for name in ["tick", "swarm", "enemy", "loop", "projectiles", "scripts"] {
         let translation = camwheel_native::translate(&compile(read(name)?, &resolver)?.image)?;
         fs::write(Path::new(&out).join(name).with_extension("rs"), translation)?;
     }

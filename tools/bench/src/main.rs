@@ -6,6 +6,7 @@ mod host;
 mod measure;
 mod report;
 mod scaling;
+mod scripts;
 mod shots;
 mod workload;
 
@@ -47,6 +48,11 @@ struct Arguments {
     /// Instead, time Camwheel on larger pools and programs
     #[arg(long, conflicts_with_all = ["workloads", "engines", "json", "check"])]
     scaling: bool,
+
+    /// Instead, time a declared script format on these runners, or on all
+    #[arg(long, value_name = "RUNNER", value_delimiter = ',', num_args = 0..)]
+    #[arg(conflicts_with_all = ["workloads", "engines", "json", "check", "scaling"])]
+    scripts: Option<Vec<scripts::Runner>>,
 }
 
 impl Arguments {
@@ -84,6 +90,9 @@ fn run(arguments: &Arguments) -> Result<()> {
     }
     if arguments.scaling {
         return scaling::write(output, arguments.rounds);
+    }
+    if let Some(runners) = &arguments.scripts {
+        return scripts::write(output, runners, arguments.rounds);
     }
     cases.iter().try_for_each(|case| case.run_to(case.workload.first_frame()).map(drop))?;
     let measurements = measure(&cases, arguments.rounds)?;
