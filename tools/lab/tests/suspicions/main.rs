@@ -63,6 +63,7 @@ fn each_stuck_wait_is_found_with_what_it_waits_for() {
         ("Gate", "`left` stays 2"),
         ("Referee", "`kills` stays 6 or more"),
         ("Merchant", "the field `paid` stays 0"),
+        ("Alarm", "`level` stays from 0 to 255"),
     ];
     let expected =
         expected.map(|(who, why)| format!("`{who}` waits for what can no longer happen: {why}"));
