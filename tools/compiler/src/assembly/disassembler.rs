@@ -61,6 +61,8 @@ pub fn disassemble(program: &Program<'_>) -> String {
     listing.lines.join("\n") + "\n"
 }
 
+type SpellRow = fn(&[[u8; 4]]) -> String;
+
 struct Listing<'a> {
     image: &'a Image<'a>,
     debug: &'a DebugData,
@@ -161,12 +163,11 @@ impl Listing<'_> {
         }
         cuts.extend(records.keys().chain(contents.keys()));
         for (&first, &end) in cuts.iter().zip(cuts.iter().skip(1)) {
-            let (directive, width, spell): (_, _, fn(&[[u8; 4]]) -> String) =
-                if contents.contains_key(&first) {
-                    ("bytes", DATA_WORDS_IN_A_LINE, bytes::spell)
-                } else {
-                    ("table", WORDS_IN_A_LINE, spell_words)
-                };
+            let (directive, width, spell): (_, _, SpellRow) = if contents.contains_key(&first) {
+                ("bytes", DATA_WORDS_IN_A_LINE, bytes::spell)
+            } else {
+                ("table", WORDS_IN_A_LINE, spell_words)
+            };
             let wanted = records.get(&first).copied().or(contents.get(&first).map(String::as_str));
             let name = self.give_name(Space::Table, wanted, "table", first);
             let mut rows = words[first..end].chunks(width).map(spell);
