@@ -65,6 +65,15 @@ pub enum Entries {
     Address(u32),
     /// A record with no header at this address. Its targets of the sort [`Target::Entry`] are the scripts.
     Table(u32, Vec<Operand>),
+    /// The same, at the address that an operand of a [`Table`](Self::Table) holds.
+    Pointed {
+        /// That table's place among the format's entries.
+        table: usize,
+        /// The operand's number in it.
+        pointer: usize,
+        /// This table's own.
+        operands: Vec<Operand>,
+    },
 }
 
 /// One sort of instruction.

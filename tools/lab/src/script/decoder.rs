@@ -123,8 +123,8 @@ impl<'a> Decoder<'a> {
         }
         let of_part = |part: &'a Entries| match part {
             Entries::Address(address) => vec![*address],
-            Entries::Table(address, operands) => {
-                let table = self.entry_table(*address, operands).ok();
+            _ => {
+                let table = self.table_of(part).and_then(|(_, table)| table.ok());
                 let targets = table.iter().flat_map(Record::references);
                 targets.filter(|it| it.sort == Target::Entry).map(|it| it.address).collect()
             }
@@ -160,10 +160,22 @@ impl<'a> Decoder<'a> {
     pub(super) fn entry_tables(
         &self,
     ) -> impl Iterator<Item = (u32, Result<Record<'a>, Undecodable>)> {
-        self.format.entries.iter().filter_map(|part| match part {
-            Entries::Table(at, operands) => Some((*at, self.entry_table(*at, operands))),
-            Entries::Address(_) => None,
-        })
+        self.format.entries.iter().filter_map(|part| self.table_of(part))
+    }
+
+    /// `None` for a part that is no table, or whose pointer cannot be read.
+    fn table_of(&self, part: &'a Entries) -> Option<(u32, Result<Record<'a>, Undecodable>)> {
+        let (address, operands) = match part {
+            Entries::Address(_) => return None,
+            Entries::Table(address, operands) => (*address, operands),
+            Entries::Pointed { table, pointer, operands } => {
+                let Entries::Table(at, holder) = self.format.entries.get(*table)? else {
+                    return None;
+                };
+                (self.entry_table(*at, holder).ok()?.value(*pointer)? as u32, operands)
+            }
+        };
+        Some((address, self.entry_table(address, operands)))
     }
 
     pub(super) fn entry_table_at(&self, address: u32) -> Option<Record<'a>> {

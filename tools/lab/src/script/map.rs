@@ -78,7 +78,7 @@ impl<'a> Map<'a> {
         }
         let declared = decoder.format().entries.iter().filter_map(|part| match part {
             Entries::Address(address) => Some(*address),
-            Entries::Table(..) => None,
+            Entries::Table(..) | Entries::Pointed { .. } => None,
         });
         let untabled = more.iter().copied().filter(|&address| !map.has(address, mark::ENTRY));
         map.pinned = declared.chain(untabled).filter(|&it| it != decoder.start()).collect();

@@ -142,3 +142,25 @@ fn what_cannot_be_done_is_refused_with_its_cause() {
     sandbox.run(&script("run", "--lifetime 1")).fails(2, "`--lifetime` does not apply");
     sandbox.run(&script("list", "--part 1")).fails(2, "there is no part `1`");
 }
+
+#[test]
+fn a_directory_is_found_through_its_pointer_and_follows_an_edit() {
+    let source = "data Rom; global script: S;
+        script S in Rom max 9 {
+            thread script;
+            entries (magic: u8, directory: table u8);
+            entries (count: u8, scripts: [(number: u8, start: entry u8); count]) at directory;
+            op 0 end { exit; }
+            op 1 rest { yield; }
+        }";
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ctl", source).write("old.bin", [0xAC, 5, 1, 0, 0, 2, 7, 2, 8, 4]);
+    sandbox.run("script lint a.ctl --data Rom=old.bin").succeeds();
+    let text = sandbox.run("script dump a.ctl --data Rom=old.bin").succeeds().stdout;
+    sandbox.write("new.txt", text.replace("script_2:", "rest\nscript_2:"));
+    sandbox.run("script assemble a.ctl new.txt -o new.bin").succeeds();
+    assert_eq!(
+        std::fs::read(sandbox.path("new.bin")).unwrap(),
+        [0xAC, 6, 1, 0, 1, 0, 2, 7, 2, 8, 5]
+    );
+}

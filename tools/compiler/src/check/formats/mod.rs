@@ -162,12 +162,18 @@ impl<'a> Checker<'a> {
                 Some(Entries::Address(self.constant_number(address)? as u32))
             }
             written::Entries::Table(operands, at) => {
+                let operands = self.operands_from(0, &Scope::of(operands, &[]))?;
+                if let Some((table, pointer)) =
+                    at.as_ref().and_then(|at| pointer_named(script, at.name()?))
+                {
+                    return Some(Entries::Pointed { table, pointer, operands });
+                }
                 let address = match (at, self.symbol(&script.data.text, script.data.span)?) {
                     (Some(address), _) => self.constant_number(address)? as u32,
                     (None, Symbol::Data(data)) => self.start_of_data(data, &script.data)?,
                     _ => return None,
                 };
-                Some(Entries::Table(address, self.operands_from(0, &Scope::of(operands, &[]))?))
+                Some(Entries::Table(address, operands))
             }
         }
     }
@@ -256,4 +262,24 @@ impl<'a> Checker<'a> {
             group,
         })
     }
+}
+
+/// The first table of entries that has a target of this name, and that operand's number. Its own address must be a constant.
+fn pointer_named(script: &written::Script, name: &str) -> Option<(usize, usize)> {
+    let find = |operands: &[written::Operand], name: &str| {
+        let is_single =
+            |operand: &written::Operand| matches!(operand.layout, written::Layout::Single(..));
+        operands.iter().position(|it| it.name.text == name && is_single(it) && it.has_target())
+    };
+    let tables = script.entries.iter().enumerate().filter_map(|(place, part)| match part {
+        written::Entries::Table(operands, at) => {
+            Some((place, operands, at.as_ref().and_then(Term::name)))
+        }
+        written::Entries::Address(_) => None,
+    });
+    let (place, operands, at) =
+        tables.clone().find(|(_, operands, _)| find(operands, name).is_some())?;
+    let is_pointed =
+        at.is_some_and(|at| tables.clone().any(|(_, operands, _)| find(operands, at).is_some()));
+    find(operands, name).filter(|_| !is_pointed).map(|pointer| (place, pointer))
 }

@@ -102,7 +102,7 @@ impl<'a> Encoder<'a> {
             bytes.resize(bytes.len() + count, values.byte(byte)?);
             Ok(())
         } else if is(word, ENTRIES) {
-            let record = Record::new(self.decoder, address, self.entries_at(address)?);
+            let record = Record::new(self.decoder, address, self.entries_at(address, statement)?);
             operands::encode(values, record, None, statement, bytes)
         } else if statement.is_table() {
             self.table(statement, address, values, rest, bytes)
@@ -130,16 +130,26 @@ impl<'a> Encoder<'a> {
         Ok(given.filter(|op| is(&op.name, word)).unwrap_or(named[0]))
     }
 
-    fn entry_tables(&self) -> impl Iterator<Item = (u32, &'a [Operand])> + use<'a> {
+    /// Each with its address, unless a pointer gives that.
+    fn entry_tables(&self) -> impl Iterator<Item = (Option<u32>, &'a [Operand])> + use<'a> {
         self.decoder.format().entries.iter().filter_map(|part| match part {
-            Entries::Table(address, operands) => Some((*address, &operands[..])),
+            Entries::Table(address, operands) => Some((Some(*address), &operands[..])),
+            Entries::Pointed { operands, .. } => Some((None, &operands[..])),
             Entries::Address(_) => None,
         })
     }
 
-    fn entries_at(&self, address: u32) -> Encoded<&'a [Operand]> {
-        match self.entry_tables().min_by_key(|(at, _)| at.abs_diff(address)) {
+    /// A table that a pointer leads to may lie anywhere, so it is known by the names of its operands.
+    fn entries_at(&self, address: u32, statement: &Statement<'_>) -> Encoded<&'a [Operand]> {
+        let fits = |operands: &[Operand]| {
+            let mut given = statement.arguments.iter().filter_map(|(name, _)| *name);
+            given.all(|name| operands.iter().any(|operand| is(&operand.name, name)))
+        };
+        let pointed = self.entry_tables().find(|&(at, operands)| at.is_none() && fits(operands));
+        let fixed = self.entry_tables().filter_map(|(at, operands)| Some((at?, operands)));
+        match fixed.min_by_key(|(at, _)| at.abs_diff(address)) {
             Some((at, operands)) if at == address => Ok(operands),
+            _ if pointed.is_some() => Ok(pointed.unwrap_or_default().1),
             Some((at, _)) => Err(format!(
                 "this table of entries has come to lie at {address:#06x}, but the format reads it at {at:#06x}"
             )

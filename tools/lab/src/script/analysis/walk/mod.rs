@@ -126,7 +126,7 @@ impl Walk<'_, '_> {
         }
         let declared = format.entries.iter().filter_map(|part| match part {
             Entries::Address(address) => Some(*address),
-            Entries::Table(..) => None,
+            Entries::Table(..) | Entries::Pointed { .. } => None,
         });
         let first = if format.entries.is_empty() { decoder.entries() } else { Vec::new() };
         for address in declared.chain(first).chain(more.iter().copied()) {
