@@ -125,8 +125,8 @@ fn a_native_may_run_a_thread_of_its_own_format() {
         }
         fn inner() max 2 { S.start(1, 3); S.run(1); }
         start { S.start(0, 0); S.run(0); }";
-    with(&source).run("run a.ctl").fails(1, "in script S at 0x0000: nest divisor=0");
-    debugs(&source, "op\nop\nop", &["0x0000: nest", "0x0003: end\nassertion failed"]);
+    with(source).run("run a.ctl").fails(1, "in script S at 0x0000: nest divisor=0");
+    debugs(source, "op\nop\nop", &["0x0000: nest", "0x0003: end\nassertion failed"]);
 }
 
 /// 0x8000: step 3; push 7; call 0x800C; step -2; goto 0x8000. 0x800C: rest 2; drop; back.
