@@ -1,10 +1,11 @@
 //! The bundled scenarios, and `list`.
 
-use camwheel_compiler::Source;
+use camwheel_compiler::{Source, strip};
 use camwheel_corpus::SCENARIOS;
 use camwheel_lab::{
     console::Transcript,
     run::{Ending, Plan, Run, Storage},
+    scenario::Scenario,
 };
 use camwheel_runtime::{CodeIndex, Observer, Ref, World};
 use serde_json::json;
@@ -20,12 +21,20 @@ fn everything_listed_runs_without_a_warning() {
     for (name, listed) in SCENARIOS.iter().zip(list.as_array().unwrap()) {
         let description = listed["description"].as_str().unwrap();
         assert!(!description.is_empty() && table.contains(description));
-        let bundled = sandbox.run(&format!("run {name}")).succeeds();
-        assert_eq!(bundled.stderr, "");
+        assert_eq!(sandbox.run(&format!("run {name}")).succeeds().stderr, "");
+    }
+}
 
+#[test]
+fn a_bundled_scenario_is_the_same_run_as_its_file() {
+    let (lab, console) = (camwheel_games::lab(), &mut Transcript::default());
+    for name in SCENARIOS {
         let file = format!("{}/../../corpus/scenarios/{name}.toml", env!("CARGO_MANIFEST_DIR"));
-        let from_file = sandbox.command("run").arg(file).output().unwrap();
-        assert_eq!(from_file.stdout, bundled.stdout.as_bytes(), "{name}");
+        let [bundled, from_file] =
+            [Scenario::bundled(lab, name, console), Scenario::read(lab, file.as_ref(), console)]
+                .map(|scenario| scenario.unwrap().plan)
+                .map(|plan| Plan { image: strip(&plan.program().unwrap()), ..plan });
+        assert!(bundled == from_file, "{name}");
     }
 }
 
