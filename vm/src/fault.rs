@@ -138,10 +138,10 @@ impl fmt::Display for Fault {
             Self::Host { reason, value: None } => out.write_str(reason),
             Self::Host { reason, value: Some(value) } => write!(out, "{reason}: {value}"),
             Self::OutsideData { address } => {
-                write!(out, "a read at {address:#X} reaches outside its data")
+                write!(out, "a read at {address:#06x} reaches outside its data")
             }
             Self::Script { problem, address } => {
-                write!(out, "the script at {address:#X} met {}", problem.name())
+                write!(out, "the script at {address:#06x} met {}", problem.name())
             }
             Self::Internal => out.write_str("internal error in Camwheel"),
         }

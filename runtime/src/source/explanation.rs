@@ -148,7 +148,7 @@ impl<'a> Explanation<'a> {
         let (state, line) = (self.state(), self.line());
         write!(out, "{}", Place { failure, frame, intrinsic, controller, state, line })?;
         self.scripts().try_for_each(|(name, address)| {
-            write!(out, "\n  in the script `{name}` at {address:#X}")
+            write!(out, "\n  in the script `{name}` at {address:#06x}")
         })
     }
 }
