@@ -143,7 +143,6 @@ impl Lab {
     }
 
     /// Compiles source to an image, with imports from the disk and the bundled modules.
-    #[doc(hidden)]
     pub fn compile(&self, source: Source, console: &mut dyn Console) -> Result<Vec<u8>> {
         self.compiled(source, console).map(|compiled| compiled.image)
     }

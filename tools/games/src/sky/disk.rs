@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use camwheel_lab::{Error, Result, files};
+use camwheel_lab::{Error, Result, kit::read_file};
 
 use crate::search::find_file;
 
@@ -55,7 +55,7 @@ impl Disk {
             find_file(folder, name, 0).ok_or_else(|| Error::file(folder, cause))
         };
         let (index_path, path) = (find(INDEX_NAME)?, find(DISK_NAME)?);
-        let entries = entries(&files::read(&index_path, MAX_INDEX_BYTES)?)
+        let entries = entries(&read_file(&index_path, MAX_INDEX_BYTES)?)
             .map_err(|cause| Error::file(&index_path, cause))?;
         Ok(Self { index_path, path, entries })
     }
@@ -85,8 +85,7 @@ impl Disk {
         let unit = if position & IN_PARAGRAPHS == 0 { 1 } else { PARAGRAPH_BYTES };
         let start = u64::from((position & !IN_PARAGRAPHS) * unit);
         let end = start + u64::from(size & LENGTH_BITS);
-        let length =
-            self.path.metadata().map_err(|error| files::unreadable(&self.path, error))?.len();
+        let length = self.path.metadata().map_err(|error| Error::file(&self.path, error))?.len();
         if end > length {
             let cause = format_args!(
                 "it is cut short, or is not the one that {INDEX_NAME} describes: it has {length} bytes, and module {module} ends at {end}"

@@ -2,15 +2,16 @@
 
 mod disk;
 
-use camwheel_compiler::Source;
 use camwheel_lab::{
     Error, Kit, Result,
     console::Console,
-    kit::{DeclaredScripts, GameData, GameFile, Profile, ScriptPart, Scripts, Setting},
-    program::Variable,
-    run::Plan,
+    kit::{
+        DeclaredScripts, GameData, GameFile, Plan, Profile, ScriptPart, Scripts, Setting, Source,
+    },
 };
-use camwheel_runtime::{Context, Fault, Game, Interface, IntrinsicId, Program, SymbolClass, World};
+use camwheel_runtime::{
+    Context, Fault, Game, Global, Interface, IntrinsicId, Program, SymbolClass, World,
+};
 
 use disk::{Disk, MODULES};
 
@@ -74,8 +75,9 @@ impl Kit for SkyKit {
     }
 
     fn check_params(&self, Sky(program): &Sky<'_>, world: &World<'_>) -> Result {
-        let script = Variable::find(program, SymbolClass::Param, SCRIPT).ok();
-        let script = script.and_then(|script| script.words(world).get(0));
+        let param =
+            program.symbols().find(|it| it.class == SymbolClass::Param && it.name() == SCRIPT);
+        let script = param.map(|param| world.get(Global::<i32>::at(param.index)));
         let count = module_of(program).first_chunk().copied().map(u16::from_le_bytes);
         match script.zip(count) {
             Some((script, count)) if !(1..=count.into()).contains(&script) => Err(Error::unable(

@@ -27,12 +27,16 @@ pub use scripts::{CustomScripts, DeclaredScripts, ScriptPart, ScriptRun, Scripts
 pub use table::Table;
 pub(crate) use table::by_title;
 
+// What a kit needs to open a file of its game's own.
+#[doc(inline)]
+pub use crate::{files::read as read_file, run::Plan};
+pub use camwheel_compiler::Source;
+
 use crate::{
     Lab,
     console::Console,
     error::Result,
     program::Legend,
-    run::Plan,
     scenario::{Item, Kinds, Reader},
 };
 
