@@ -39,13 +39,21 @@ impl<'s, 'a, E: Environment<'a>> Step<'s, 'a, E> {
         registers: &'a Window,
         fields: &'a Window,
     ) -> Self {
-        let place = |operand: Operand| {
-            word(
-                if field_bits & operand.field_bit() == 0 { registers } else { fields },
-                operand.read(encoded) as u8,
-            )
-        };
-        let (a, b, c) = (place(Operand::A), place(Operand::B), place(Operand::C));
+        // Spelt out, since an unoptimised build would spend much of its time on anything more general.
+        const { assert!(Operand::A.start() == 2 && Operand::B.start() == 3 && Operand::C.start() == 4) };
+        let &[_, _, a, b, c, ..] = encoded;
+        let a = word(
+            if field_bits & const { Operand::A.field_bit() } == 0 { registers } else { fields },
+            a,
+        );
+        let b = word(
+            if field_bits & const { Operand::B.field_bit() } == 0 { registers } else { fields },
+            b,
+        );
+        let c = word(
+            if field_bits & const { Operand::C.field_bit() } == 0 { registers } else { fields },
+            c,
+        );
         Self { machine, encoded, code, registers, fields, a, b, c, keeps_to_first_pool: false }
     }
 
