@@ -1,6 +1,8 @@
 //! The ways through one instruction's body, and what each does to the stacks.
 
-use camwheel_compiler::script_format::{Effect, Format, Formula, Variable, Way};
+use camwheel_compiler::script_format::{
+    Destination, Effect, Format, Formula, Layout, Operand, Variable, Way,
+};
 
 use super::record::Record;
 
@@ -50,6 +52,39 @@ pub fn passages(record: &Record<'_>, body: Option<&[Effect]>, depths: Depths) ->
         walk.leave(Way::Next, states);
     }
     walk.passages
+}
+
+/// Whether an op can fill this stack and then go to an address that is worked out, as a call by a subroutine's number does.
+/// Any script may then begin with something on it.
+pub fn is_handed_on(format: &Format, stack: usize) -> bool {
+    let has_target = |operand: &Operand| match &operand.layout {
+        Layout::Single(number, _) => number.target.is_some(),
+        Layout::List { members, .. } => members.iter().any(|(_, number)| number.target.is_some()),
+    };
+    let fills = |effect: &Effect| match effect {
+        Effect::Leave(Way::Call(_)) => format.stacks[stack].name == "calls",
+        _ => *effect == Effect::Push(stack),
+    };
+    let mut ops = format.ops.iter().filter(|op| !op.operands.iter().any(has_target));
+    ops.any(|op| leads_to(&op.effects, Destination::Computed) && holds(&op.effects, &fills))
+}
+
+/// Whether any way through a body has this destination.
+pub fn leads_to(effects: &[Effect], destination: Destination) -> bool {
+    holds(
+        effects,
+        &|effect| matches!(effect, Effect::Leave(Way::Jump(to) | Way::Call(to) | Way::YieldAt(to)) if *to == destination),
+    )
+}
+
+fn holds(effects: &[Effect], is_wanted: &dyn Fn(&Effect) -> bool) -> bool {
+    effects.iter().any(|effect| match effect {
+        Effect::Branch(arms, last) => {
+            arms.iter().map(|(_, arm)| arm).chain([last]).any(|arm| holds(arm, is_wanted))
+        }
+        Effect::Repeat(_, body) => holds(body, is_wanted),
+        _ => is_wanted(effect),
+    })
 }
 
 impl Passages {

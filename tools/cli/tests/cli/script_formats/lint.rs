@@ -114,3 +114,20 @@ fn work_that_outgrows_the_data_is_given_up_aloud() {
     assert_eq!(found(&declared, &readers(92)), "");
     assert_eq!(found(&declared, &readers(93)), "too-tangled 93");
 }
+
+#[test]
+fn a_subroutine_that_is_called_by_its_number_may_return() {
+    const BY_NUMBER: (&str, &str) = (
+        "",
+        "stack [u8; 2]; stack calls: [u32; 2]; stack saved: [u32; 2];
+        op 0 call(number: u8) { call 2 * number; }
+        op 1 return { return; }
+        op 2 enter(number: u8) { saved.push(next); jump 2 * number; }
+        op 3 leave { jump saved.pop(); }
+        op 4 drop { pop(); exit; }",
+    );
+    let declared = Declared::new(BY_NUMBER);
+    for (lines, expected) in [("return", ""), ("leave", ""), ("drop", "stack-underflow 0")] {
+        assert_eq!(found(&declared, lines), expected, "{lines}");
+    }
+}

@@ -50,7 +50,7 @@ impl Walk<'_, '_> {
         for (deepest, &here) in self.deepest.iter_mut().zip(&passages.deepest) {
             *deepest = here.max(*deepest);
         }
-        if let Some(&stack) = passages.emptied.first() {
+        if let Some(&stack) = passages.emptied.iter().find(|&&stack| !self.is_handed_on[stack]) {
             let name = self.stack(stack);
             self.report(Problem::StackUnderflow, address, Some(script), || {
                 format!("It can need more than is on {name}.")

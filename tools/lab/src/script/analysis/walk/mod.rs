@@ -4,11 +4,11 @@ mod checks;
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use camwheel_compiler::script_format::{Destination, Effect, Entries, Target, Way};
+use camwheel_compiler::script_format::{Destination, Entries, Target, Way};
 
 use super::loops::{Edge, NONE, Node, Routine};
 use super::{Analysis, Finding, Paths, Problem};
-use crate::script::flow::{self, Depths};
+use crate::script::flow::{self, Depths, leads_to};
 use crate::script::listing::Piece;
 use crate::script::map::Allowance;
 use crate::script::record::Record;
@@ -39,6 +39,8 @@ struct Walk<'w, 'a> {
     listing: &'w Listing<'a>,
     decoder: Decoder<'a>,
     restarts: bool,
+    /// For each stack, whether a script may begin with something on it.
+    is_handed_on: Vec<bool>,
     paths: Paths,
     edges: Vec<Edge>,
     keys: HashMap<Key, u32>,
@@ -57,6 +59,9 @@ pub fn analyse<'a>(listing: &Listing<'a>, more: &[u32]) -> Analysis<'a> {
         listing,
         decoder,
         restarts: bodies.into_iter().any(|body| leads_to(body, Destination::Entry)),
+        is_handed_on: (0..format.stacks.len())
+            .map(|stack| flow::is_handed_on(format, stack))
+            .collect(),
         paths: Paths::new(decoder.bytes().len()),
         edges: Vec::new(),
         keys: HashMap::new(),
@@ -82,18 +87,6 @@ pub fn analyse<'a>(listing: &Listing<'a>, more: &[u32]) -> Analysis<'a> {
     }
     let Walk { paths, deepest, findings, .. } = walk;
     Analysis { decoder, paths, deepest, findings: findings.into_values().collect() }
-}
-
-/// Whether any way through a body has this destination.
-fn leads_to(effects: &[Effect], destination: Destination) -> bool {
-    effects.iter().any(|effect| match effect {
-        Effect::Leave(Way::Jump(to) | Way::Call(to) | Way::YieldAt(to)) => *to == destination,
-        Effect::Branch(arms, last) => {
-            arms.iter().map(|(_, arm)| arm).chain([last]).any(|arm| leads_to(arm, destination))
-        }
-        Effect::Repeat(_, body) => leads_to(body, destination),
-        _ => false,
-    })
 }
 
 /// Whether a way leads to a target.
