@@ -1,39 +1,9 @@
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { spawnSync } from "node:child_process";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { after, test } from "node:test";
-import { chromium } from "playwright-core";
-
-const { CAMWHEEL, CHROMIUM, SCREENSHOTS } = process.env;
-const folder = mkdtempSync(join(tmpdir(), "camwheel-"));
-const browser = await chromium.launch({ executablePath: CHROMIUM });
-after(() => browser.close().then(() => rmSync(folder, { recursive: true })));
-
-const camwheel = (...words) => execFileSync(CAMWHEEL, words, { cwd: folder, encoding: "utf8" });
-const settle = (page) =>
-  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-const text = (page, selector) => settle(page).then(() => page.locator(selector).first().innerText());
-const frame = async (page) => Number((await text(page, "#link")).split(" ")[1]);
-
-/** Runs `act` on the page of a target. Any console message, error or request beyond the page itself fails. */
-async function viewing(target, address, act) {
-  camwheel("view", ...target.split(" "), "-o", "page.html");
-  const page = await browser.newPage({ viewport: { width: 1440, height: 860 } });
-  const complaints = [];
-  page.on("console", (message) => complaints.push(message.text()));
-  page.on("pageerror", (error) => complaints.push(error.stack));
-  page.on("request", (request) => /^(file|data|blob):/.test(request.url()) || complaints.push(request.url()));
-  try {
-    await page.goto(`file://${folder}/page.html${address}`);
-    await page.waitForSelector("#slots .cell");
-    await act(page);
-  } finally {
-    await page.close();
-    assert.deepEqual(complaints, []);
-  }
-}
+import { test } from "node:test";
+import { CAMWHEEL, camwheel, folder, frame, SCREENSHOTS, settle, text, viewing } from "./harness.js";
 
 test("it plays, pauses, scrubs, obeys keys and links to a frame", () =>
   viewing("fountain", "", async (page) => {

@@ -3,7 +3,7 @@
 /** @import {Choose, State, Variable, View} from "types" */
 /** @import {Playback} from "playback" */
 /** @import {Plotted} from "plot" */
-import { button, make, part } from "dom";
+import { button, make, part, redraw } from "dom";
 import { SlotWord } from "playback";
 import { Plot } from "plot";
 import { kindName, showWord, stateOf } from "recording";
@@ -48,6 +48,11 @@ export class Details {
     this.#playback = playback;
     this.#choose = choose;
     this.#plot = new Plot(playback);
+  }
+
+  /** @returns {void} */
+  forget() {
+    this.#plot.forget();
   }
 
   /** @param {View} view @returns {void} */
@@ -113,7 +118,7 @@ export class Details {
         value,
       );
     });
-    part("fields").replaceChildren(...rows);
+    redraw(part("fields"), rows);
     this.#plot.draw(
       values.find(({ name }) => name === plotted),
       serialWord,
@@ -123,7 +128,9 @@ export class Details {
   /** A state's block, or in the frame of a finding, its line. @param {State | undefined} state @returns {void} */
   #drawSource(state) {
     const { recording, frame } = this.#playback;
-    const fault = recording.findings.find(({ incident }) => incident.frame === frame && incident.line)?.incident;
+    const fault = recording.findings.find(
+      ({ incident }) => incident.frame === this.#playback.numberOf(frame) && incident.line,
+    )?.incident;
     const file = state ? recording.files[state.file] : recording.files.find(({ name }) => name === fault?.file);
     const faultyLine = file?.name === fault?.file ? fault?.line : undefined;
     const first = state?.line ?? faultyLine ?? 0;

@@ -20,15 +20,59 @@ export function make(tag, className, ...children) {
   return element;
 }
 
-/**
- * It acts on the press, since playing may replace it before the release.
- * @param {string} className @param {() => void} action @param {(Node | string)[]} children @returns {HTMLElement}
- */
+/** Draw it with `redraw`, or playing may replace it between the press and the release. @param {string} className @param {() => void} action @param {(Node | string)[]} children @returns {HTMLElement} */
 export function button(className, action, ...children) {
   const element = make("button", className, ...children);
-  element.onpointerdown = action;
-  element.onclick = (event) => event.detail === 0 && action();
+  element.onclick = action;
   return element;
+}
+
+/** Leaves a text that is already so, and with it what the person has selected. @param {Node} node @param {string} text @returns {void} */
+export function write(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/** @param {Node} node @returns {string | undefined} */
+const keyOf = (node) => (node instanceof HTMLElement ? node.dataset.key : undefined);
+
+/**
+ * As `replaceChildren`, but it changes the elements that are there, so that focus, scrolling and a press all last.
+ * A child stands for the one that had its `data-key`, or else its place. Of its handlers, only `onclick` is carried over.
+ * @param {Element} parent @param {(Node | string)[]} children @returns {void}
+ */
+export function redraw(parent, children) {
+  const wanted = children.map((child) => (typeof child === "string" ? new Text(child) : child));
+  const old = [...parent.childNodes];
+  const keyed = new Map(old.filter(keyOf).map((node) => [keyOf(node), node]));
+  const plain = old.filter((node) => !keyOf(node)).values();
+  const nodes = wanted.map((fresh) => {
+    const known = keyOf(fresh) ? keyed.get(keyOf(fresh)) : plain.next().value;
+    keyed.delete(keyOf(fresh));
+    return known?.nodeName === fresh.nodeName ? makeLike(known, fresh) : fresh;
+  });
+  const kept = new Set(nodes);
+  for (const node of old) if (!kept.has(node)) node.remove();
+  const focused = document.activeElement;
+  let next = parent.firstChild;
+  for (const node of nodes) {
+    if (node === next) next = next.nextSibling;
+    else parent.insertBefore(node, next);
+  }
+  // An element that is moved loses the focus.
+  if (focused instanceof HTMLElement && focused !== document.activeElement) focused.focus({ preventScroll: true });
+}
+
+/** @param {Node} node @param {Node} model @returns {Node} */
+function makeLike(node, model) {
+  if (!(node instanceof HTMLElement && model instanceof HTMLElement)) {
+    write(node, model.textContent ?? "");
+    return node;
+  }
+  for (const name of node.getAttributeNames()) if (!model.hasAttribute(name)) node.removeAttribute(name);
+  for (const { name, value } of model.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+  node.onclick = model.onclick;
+  redraw(node, [...model.childNodes]);
+  return node;
 }
 
 /** Clears a canvas, and sizes it so that a unit is a CSS pixel. @param {string} id @returns {[CanvasRenderingContext2D, number, number]} */

@@ -2,8 +2,9 @@
 
 /** @import {Choose} from "types" */
 /** @import {Playback} from "playback" */
-import { button, find, make, part } from "dom";
+import { button, find, make, part, redraw } from "dom";
 import { showEvent } from "recording";
+import { countBefore } from "sorted";
 
 /** Rows on each side of the present. */
 const REACH = 60;
@@ -11,34 +12,48 @@ const REACH = 60;
 export class Log {
   /** @type {{frame: number, text: string}[]} */
   shown = [];
-  #all;
+  /** @type {{frame: number, text: string}[]} */
+  #all = [];
+  /** @type {(row: {text: string}) => boolean} */
+  #passes = () => true;
   #playback;
   #choose;
 
   /** @param {Playback} playback @param {Choose} choose */
   constructor(playback, choose) {
-    const { recording } = playback;
-    this.#all = recording.frames.flatMap(([, events], frame) =>
-      events.map((event) => ({ frame, text: showEvent(recording, event) })),
-    );
     this.#playback = playback;
     this.#choose = choose;
+  }
+
+  /** @param {number} index @returns {void} */
+  forget(index) {
+    for (const rows of [this.#all, this.shown]) rows.length = countBefore(rows, index);
+  }
+
+  /** @returns {void} */
+  learn() {
+    const { recording, frame } = this.#playback;
+    for (const event of recording.frames[frame][1]) {
+      const row = { frame, text: showEvent(recording, event) };
+      this.#all.push(row);
+      if (this.#passes(row)) this.shown.push(row);
+    }
   }
 
   /** Keeps the events that have every word of the filter, and none that follows a minus. @returns {void} */
   filter() {
     const words = find("filter", HTMLInputElement).value.toLowerCase().match(/\S+/g) ?? [];
-    this.shown = this.#all.filter(({ text }) =>
+    this.#passes = ({ text }) =>
       words.every((word) =>
         /^-\D/.test(word) ? !text.toLowerCase().includes(word.slice(1)) : text.toLowerCase().includes(word),
-      ),
-    );
+      );
+    this.shown = this.#all.filter(this.#passes);
   }
 
   /** @returns {void} */
   draw() {
     const [log, now] = [part("log"), this.#playback.frame];
-    const past = this.shown.findLastIndex(({ frame }) => frame <= now) + 1;
+    const past = countBefore(this.shown, now + 1);
     const first = Math.max(past - REACH, 0);
     const rows = this.shown.slice(first, past + REACH).map(({ frame, text }) => {
       const tense = ["", "current", "future"][Math.sign(frame - now) + 1];
@@ -49,7 +64,8 @@ export class Log {
         make("span", "", text),
       );
     });
-    log.replaceChildren(...rows);
-    log.scrollTop = (rows[past - first - 1]?.offsetTop ?? 0) - log.clientHeight * 0.7;
+    redraw(log, rows);
+    const present = log.children[past - first - 1];
+    log.scrollTop = (present instanceof HTMLElement ? present.offsetTop : 0) - log.clientHeight * 0.7;
   }
 }

@@ -19,7 +19,8 @@ const ZOOM_PER_PIXEL = 0.0015;
 export class MapView {
   #playback;
   #game;
-  #hasPlaces;
+  #hasPlaces = false;
+  #hasOutline = false;
   #bounds = { left: Infinity, right: -Infinity, bottom: Infinity, top: -Infinity };
   /** @type {Point} */
   #middle = [0, 0];
@@ -34,12 +35,6 @@ export class MapView {
   constructor(playback, game, choose) {
     this.#playback = playback;
     this.#game = game;
-    this.#hasPlaces = game.axes.every((axis) => playback.hasField(axis));
-    this.#measure();
-    this.reset();
-    part("hint").textContent = this.#hasPlaces
-      ? "Click to select · drag to pan · scroll to zoom · F follows · 0 fits · [ ] jump between events"
-      : `Nothing is drawn here, since the entities have no ${game.axes.join(" and ")}.`;
     const canvas = part("map");
     let travel = 0;
     canvas.onpointerdown = () => {
@@ -68,21 +63,31 @@ export class MapView {
     };
   }
 
+  /** @param {number} index @returns {void} */
+  forget(index) {
+    if (index > 0) return;
+    this.#hasPlaces = this.#game.axes.every((axis) => this.#playback.hasField(axis));
+    part("hint").textContent = this.#hasPlaces
+      ? "Click to select · drag to pan · scroll to zoom · F follows · 0 fits · [ ] jump between events"
+      : `Nothing is drawn here, since the entities have no ${this.#game.axes.join(" and ")}.`;
+  }
+
   /** Finds the extent of the scenery or, with none, of wherever any entity goes. @returns {void} */
-  #measure() {
+  learn() {
     const [playback, bounds] = [this.#playback, this.#bounds];
     /** @param {number[]} point @returns {void} */
     const include = ([x, y]) => {
       [bounds.left, bounds.right] = [Math.min(bounds.left, x), Math.max(bounds.right, x)];
       [bounds.bottom, bounds.top] = [Math.min(bounds.bottom, y), Math.max(bounds.top, y)];
     };
-    playback.seek(0);
-    const scenery = this.#scenery();
-    const outline = outlineOf(scenery);
-    this.#up = scenery.yPointsDown ? -1 : 1;
-    for (const ends of outline) [ends, ends.slice(2)].forEach(include);
-    for (let frame = 0; frame <= playback.lastFrame && outline.length === 0; frame++) {
-      playback.seek(frame);
+    if (playback.frame === 0) {
+      const scenery = this.#scenery();
+      const outline = outlineOf(scenery);
+      this.#up = scenery.yPointsDown ? -1 : 1;
+      this.#hasOutline = outline.length > 0;
+      for (const ends of outline) [ends, ends.slice(2)].forEach(include);
+    }
+    if (!this.#hasOutline) {
       for (const slot of this.#bodies()) {
         const room = 3 * this.#game.radius(playback, slot);
         for (const side of [-room, room]) include(this.#place(slot).map((along) => along + side));

@@ -1,7 +1,8 @@
 // The state at any frame: the live count, the order of the slots, the slots, the globals, then the scenery.
 
-/** @import {Recording, Variable} from "types" */
+/** @import {Frame, Recording, Variable} from "types" */
 import { Happening, quantity } from "recording";
+import { countWhile } from "sorted";
 import { showTraced } from "traced";
 
 /** The first words of a slot. The serial number is 0 in a free one. */
@@ -21,17 +22,44 @@ function byName(variables) {
 }
 
 export class Playback {
+  state = new Int32Array();
+  /** An index into the recording's frames. */
+  frame = -1;
+  /** The fields of every entity. @type {Map<string, Variable>} */
+  fields = new Map();
+  /** Each controller's own, with those. @type {Map<string, Map<string, Variable>>} */
+  fieldsOfControllers = new Map();
+
   /** @param {Recording} recording */
   constructor(recording) {
     this.recording = recording;
+    this.load(recording);
+  }
+
+  /** Goes to before the first frame of a recording. @param {Recording} recording @returns {void} */
+  load(recording) {
+    this.recording = recording;
     this.state = new Int32Array(recording.words);
     this.frame = -1;
-    this.lastFrame = recording.frames.length - 1;
     const own = Object.entries(recording.ownFields ?? {});
-    /** The fields of every entity. */
     this.fields = byName(recording.fields);
-    /** Each controller's own, with those. */
     this.fieldsOfControllers = new Map(own.map(([name, fields]) => [name, byName([...recording.fields, ...fields])]));
+  }
+
+  /** Replaces the frames from an index on, having gone back to before them. @param {number} index @param {Frame[]} frames @returns {void} */
+  splice(index, frames) {
+    const { recording } = this;
+    while (this.frame >= index) this.#apply(this.frame--, -1);
+    recording.frames.length = index;
+    for (const frame of frames) recording.frames.push(frame);
+    if (recording.words <= this.state.length) return;
+    const longer = new Int32Array(recording.words);
+    longer.set(this.state);
+    this.state = longer;
+  }
+
+  get lastFrame() {
+    return this.recording.frames.length - 1;
   }
 
   /** Whether any entity can have a field. @param {string} name @returns {boolean} */
@@ -45,14 +73,15 @@ export class Playback {
     return (this.fieldsOfControllers.get(controller) ?? this.fields).get(name);
   }
 
-  /** The number that a frame goes by, which in a trace is not its index. @param {number} frame @returns {number} */
+  /** The number that a frame goes by, which need not be its index. @param {number} frame @returns {number} */
   numberOf(frame) {
-    return this.recording.trace?.frames[frame] ?? frame;
+    return this.recording.trace?.frames[frame] ?? (this.recording.firstFrame ?? 0) + frame;
   }
 
   /** The last frame whose number is not above this. @param {number} number @returns {number} */
   frameAt(number) {
-    return this.recording.trace?.frames.findLastIndex((own) => own <= number) ?? number;
+    const { trace, firstFrame = 0 } = this.recording;
+    return trace ? countWhile(trace.frames, (own) => own <= number) - 1 : number - firstFrame;
   }
 
   /** Whether this frame says which entities are live. @returns {boolean} */

@@ -18,6 +18,11 @@ export class Plot {
     this.#playback = playback;
   }
 
+  /** @returns {void} */
+  forget() {
+    this.#histories.clear();
+  }
+
   /** @param {number} word @returns {Int32Array} */
   #history(word) {
     const history = this.#histories.get(word) ?? this.#playback.history(word);

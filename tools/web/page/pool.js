@@ -2,7 +2,7 @@
 
 /** @import {Choose, View} from "types" */
 /** @import {Playback} from "playback" */
-import { button, make, part } from "dom";
+import { button, make, part, redraw } from "dom";
 import { SlotWord } from "playback";
 import { Happening, kindColour, kindName } from "recording";
 
@@ -19,15 +19,23 @@ export class Pool {
   constructor(playback, choose) {
     this.#playback = playback;
     this.#choose = choose;
-    playback.recording.frames.forEach(([, events], frame) => {
-      for (const [type, slot] of events) {
-        if (type === Happening.release && !this.#firstFreed.has(slot)) this.#firstFreed.set(slot, frame);
-      }
-    });
     const ofTurns = playback.recording.trace ? [] : ["moved", "skipped"];
     part("legend").append(
       ...["spawned", "reused", "released", ...ofTurns].map((mark) => make("span", `key ${mark}`, mark)),
     );
+  }
+
+  /** @param {number} index @returns {void} */
+  forget(index) {
+    for (const [slot, frame] of this.#firstFreed) if (frame >= index) this.#firstFreed.delete(slot);
+  }
+
+  /** @returns {void} */
+  learn() {
+    const { recording, frame } = this.#playback;
+    for (const [type, slot] of recording.frames[frame][1]) {
+      if (type === Happening.release && !this.#firstFreed.has(slot)) this.#firstFreed.set(slot, frame);
+    }
   }
 
   /** @returns {Map<number, string>} */
@@ -72,7 +80,7 @@ export class Pool {
       const heading = make("div", "label pool-name", `${name || "default"}: ${count} of ${slots}`);
       return pools.length > 1 ? [heading, ...cells] : cells;
     });
-    part("slots").replaceChildren(...rows.flat());
-    part("order").replaceChildren(...live.slice(0, MOST_CELLS).map(cell));
+    redraw(part("slots"), rows.flat());
+    redraw(part("order"), live.slice(0, MOST_CELLS).map(cell));
   }
 }

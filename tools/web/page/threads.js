@@ -2,7 +2,7 @@
 
 /** @import {Choose, Recording, Thread, View} from "types" */
 /** @import {Playback} from "playback" */
-import { button, make, part } from "dom";
+import { button, make, part, redraw } from "dom";
 import { SlotWord } from "playback";
 import { kindName } from "recording";
 
@@ -29,19 +29,19 @@ export class Threads {
   constructor(playback, choose) {
     this.#playback = playback;
     this.#choose = choose;
-    part("threads-panel").hidden = playback.recording.threads.length === 0;
   }
 
   /** The selected entity's come first, or with no selection the global ones. @param {View} view @returns {void} */
   draw(view) {
     const { recording, frame } = this.#playback;
+    part("threads-panel").hidden = recording.threads.length === 0;
     const all = recording.frames[frame][2].map((number) => recording.threads[number]);
     /** @param {Thread} thread @returns {boolean} */
     const isOpen = ({ slot, at, hasFailed }) => at !== undefined && (hasFailed || (slot ?? null) === view.slot);
     const threads = [...all.filter(isOpen), ...all.filter((thread) => !isOpen(thread))];
     const rows = threads.slice(0, MOST_THREADS).map((thread) => this.#row(thread, isOpen(thread)));
     if (threads.length > rows.length) rows.push(make("li", "placed label", `and ${threads.length - rows.length} more`));
-    part("threads").replaceChildren(...rows);
+    redraw(part("threads"), rows);
   }
 
   /** @param {Thread} thread @param {boolean} isOpen @returns {HTMLElement} */

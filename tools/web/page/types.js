@@ -6,6 +6,7 @@
  * @property {Trace} [trace] Only if it is of a bare trace.
  * @property {string} game
  * @property {string} outcome
+ * @property {number} [firstFrame] The number of the first of `frames`. A trace has its own numbers.
  * @property {number} slots
  * @property {number} slotWords
  * @property {number} words The length of the state.
@@ -43,6 +44,14 @@
  * @property {number | null} slot
  * @property {string | null} plotted The name of a field, a global or an element of one.
  * @property {boolean} follows Whether the map keeps the selected entity in the middle.
+ */
+
+/**
+ * A part of the page.
+ * @typedef {object} Part
+ * @property {(view: View) => void} draw
+ * @property {(index: number) => void} [forget] The frames from this one on have been replaced.
+ * @property {() => void} [learn] The playback is at a frame that is new. It is called for each in turn.
  */
 
 /** @typedef {(change: Partial<View> & {frame?: number}) => void} Choose */

@@ -39,7 +39,7 @@ fn assemble(recording: &view::Recording, panel: &str) -> Result<String> {
     let recording = serde_json::to_vec(recording).map_err(Error::unable)?;
     let packed = miniz_oxide::deflate::compress_to_vec_zlib(&recording, COMPRESSION_LEVEL);
     // An import map lets the modules stay modules inside one file.
-    let modules = modules!("dom" "games" "details" "log" "main" "map" "panels" "playback" "plot" "pool" "recording" "scenery" "threads" "timeline" "traced" "types");
+    let modules = modules!("dom" "games" "details" "log" "main" "map" "panels" "playback" "plot" "pool" "recording" "scenery" "sorted" "threads" "timeline" "traced" "transport" "types" "viewer");
     let imports = modules.into_iter().chain([("panel", panel)]).map(|(name, text)| {
         (
             name.to_owned(),
