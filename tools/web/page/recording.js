@@ -18,7 +18,7 @@ export function unpack(base64) {
 export function quantity(word, type) {
   if (type === "traced") return tracedQuantity(word);
   if (type === "fixed") return word / FIXED_ONE;
-  if (type === "ref") return word - 1;
+  if (type === "ref") return Math.abs(word) - 1;
   return type === "u32" ? word >>> 0 : word;
 }
 

@@ -1,7 +1,8 @@
 //! The script threads of a run: those that a game's kit describes, and those of declared formats.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
+use indexmap::IndexSet;
 use serde::Serialize;
 
 use crate::{
@@ -16,7 +17,7 @@ const ROW_COST: usize = 16;
 
 /// A thread at one place, in as many frames as it is there.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
-struct Row {
+pub struct Row {
     /// Its name, or all that a kit says of it.
     text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -28,21 +29,16 @@ struct Row {
     has_failed: bool,
 }
 
-/// Every row so far, with its number.
+/// Every row so far. A frame has their indices.
 #[derive(Default)]
 pub struct Threads {
-    rows: HashMap<Row, i32>,
+    pub rows: IndexSet<Row>,
     /// Where threads were started, which is how the instructions before theirs are found.
     entries: BTreeSet<ScriptAddress>,
 }
 
-/// What the page needs to show the rows.
-#[derive(Default, Serialize)]
-pub struct Listings {
-    threads: Vec<Row>,
-    /// For each format, the instructions that its rows are at or near, in order.
-    scripts: BTreeMap<u16, Vec<(u32, String)>>,
-}
+/// For each format, the instructions that its rows are at or near, in order.
+pub type Scripts = BTreeMap<u16, Vec<(u32, String)>>;
 
 impl Threads {
     /// The rows of the frame that has just been played.
@@ -77,11 +73,7 @@ impl Threads {
         rows.extend(
             threads.into_iter().map(|it| row(it.name, it.slot.map(|slot| slot.0), it.at, false)),
         );
-        let numbers = rows.into_iter().map(|row| {
-            let next = self.rows.len() as i32;
-            *self.rows.entry(row).or_insert(next)
-        });
-        numbers.collect()
+        rows.into_iter().map(|row| self.rows.insert_full(row).0 as i32).collect()
     }
 
     /// What the rows so far cost a browser.
@@ -89,12 +81,9 @@ impl Threads {
         self.rows.len() * ROW_COST
     }
 
-    pub fn finish(self, legend: &Legend<'_>) -> Listings {
-        let mut rows = Vec::from_iter(self.rows);
-        rows.sort_by_key(|&(_, number)| number);
-        let threads = Vec::from_iter(rows.into_iter().map(|(row, _)| row));
+    pub fn scripts(&self, legend: &Legend<'_>) -> Scripts {
         let listing = |format: FormatId| {
-            let places = threads.iter().filter_map(|row| row.at).filter(|at| at.0 == format.0);
+            let places = self.rows.iter().filter_map(|row| row.at).filter(|at| at.0 == format.0);
             let places = BTreeSet::from_iter(places.map(|(_, address)| address));
             let entries = self.entries.iter().filter(|at| at.format == format).map(|at| at.address);
             let map = legend.script_map(format, entries.chain(places.iter().copied()));
@@ -103,7 +92,6 @@ impl Threads {
             let text = |address| legend.script_line(ScriptAddress { format, address }).instruction;
             near.into_iter().map(|address| (address, text(address))).collect()
         };
-        let scripts = legend.formats().map(|(id, _)| (id.0, listing(id))).collect();
-        Listings { threads, scripts }
+        legend.formats().map(|(id, _)| (id.0, listing(id))).collect()
     }
 }

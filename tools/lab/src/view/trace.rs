@@ -269,6 +269,8 @@ impl Reader<'_> {
         let unlisted = self.lines.iter().enumerate().filter(|(_, line)| !line.has_entities);
         let header = json!({
             "title": title,
+            "firstFrame": 0,
+            "inputs": [],
             "trace": {
                 "frames": Vec::from_iter(self.lines.iter().map(|line| line.number)),
                 "withoutEntities": Vec::from_iter(unlisted.map(|(index, _)| index)),
@@ -297,7 +299,8 @@ impl Reader<'_> {
         });
         Recording {
             header,
-            listings: Default::default(),
+            threads: Vec::new(),
+            scripts: Default::default(),
             texts: texts.into_list(),
             frames: frames.collect(),
         }
