@@ -17,6 +17,8 @@ pub mod files;
 pub mod fuzz;
 pub mod kit;
 mod lab;
+#[doc(hidden)]
+pub mod live;
 mod outlook;
 #[doc(hidden)]
 pub mod program;

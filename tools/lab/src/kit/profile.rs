@@ -24,6 +24,8 @@ pub struct Profile {
     pub clock: Option<Clock>,
     /// The keys of a scenario that only this game has.
     pub keys: &'static [&'static str],
+    /// Which keys set its inputs in `camwheel play`, where the usual ones will not do: the lines of a scenario's `[keys]`.
+    pub controls: &'static str,
     /// What `camwheel run --help` says of it.
     pub help: Option<&'static str>,
     /// A JavaScript module that says how the viewer draws it.
@@ -80,6 +82,7 @@ impl Profile {
             program: None,
             clock: None,
             keys: &[],
+            controls: "",
             help: None,
             panel: None,
             resumable: false,
@@ -94,6 +97,7 @@ impl Profile {
         with_program(program: &'static str) = Some(program);
         with_clock(clock: Clock) = Some(clock);
         with_keys(keys: &'static [&'static str]) = keys;
+        with_controls(controls: &'static str) = controls;
         with_help(help: &'static str) = Some(help);
         with_panel(panel: &'static str) = Some(panel);
         with_resumable(resumable: bool) = resumable;

@@ -43,6 +43,7 @@ impl Recorder {
             quotas: Vec::new(),
             autopilot: false,
             variety: Variety::default(),
+            keys: Default::default(),
             ..plan.clone()
         };
         Ok(Self {

@@ -14,6 +14,7 @@ use crate::{
     error::{Error, Result},
     fuzz::Variety,
     kit::{AnyKit, GameData, NO_GAME},
+    live::controls::KeyTable,
     program::{Legend, Variable},
 };
 
@@ -66,6 +67,9 @@ pub struct Plan {
     /// What the fuzzer is asked to vary in it. That decides no run, and is not stored.
     #[serde(skip)]
     pub variety: Variety,
+    /// The keys that a person plays it with. They decide no run either.
+    #[serde(skip)]
+    pub keys: KeyTable,
 }
 
 fn no_game() -> &'static dyn AnyKit {
@@ -137,6 +141,7 @@ impl Plan {
             frames: DEFAULT_FRAMES,
             max_instructions: DEFAULT_MAX_INSTRUCTIONS,
             variety: Variety::default(),
+            keys: KeyTable::default(),
         }
     }
 

@@ -46,6 +46,7 @@ const RUN_KEYS: &[&str] = &[
     "data",
     "inputs",
     "autopilot",
+    "keys",
 ];
 const SCENE_KEYS: &[&str] = &["game", "controllers", "bodies"];
 

@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     error::Error,
+    live::controls::KeyTable,
     run::{DataFile, Plan, TimedInput},
 };
 
@@ -51,6 +52,9 @@ impl Reader<'_, '_> {
         let data = reader::get(root, "data").filter(|_| !plan.kit.profile().keys.contains(&"data"));
         for entry in data.and_then(|data| self.entries(data)).unwrap_or_default() {
             self.supply(&entry, plan);
+        }
+        if let Some(keys) = reader::get(root, "keys") {
+            KeyTable::read(keys, plan, &mut |span, message, help| self.report(span, message, help));
         }
         for table in reader::elements(reader::get(root, "inputs")) {
             let frame = self.number(table, FRAME, ValueType::U32).unwrap_or(1);
