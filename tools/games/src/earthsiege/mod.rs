@@ -33,6 +33,7 @@ const PROFILE: Profile = Profile::new("earthsiege")
     .with_program("earthsiege_game")
     .with_resumable(true)
     .with_cast(true)
+    .with_controls("drive.scale = 127\nsteer.scale = 127\nclimb.scale = 127")
     .with_panel(include_str!("panel.js"))
     .with_clock(Clock {
         input: "ratio",

@@ -33,6 +33,8 @@ const PROFILE: Profile = Profile::new("ssa")
     .with_resumable(true)
     // Each export is a stage of the game's own frame, which calls it. Nothing calls one between frames.
     .with_calls(&[])
+    // A weapon's number is a request, which would undo `select` if it stayed.
+    .with_controls("weapon.latch = false")
     // The original was measured at 6 or 7. Far longer frames break what it takes for granted, and 0 stops time.
     .with_clock(Clock { input: "ticks", usual: 7, range: 1..=12 })
     .with_keys(&[

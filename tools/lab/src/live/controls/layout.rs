@@ -1,6 +1,6 @@
 //! Hands out keys by what inputs are called. It knows general words, and no game.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::Range};
 
 use camwheel_runtime::{Fixed, ValueType};
 
@@ -58,8 +58,8 @@ const LIKE_AXES: &str = "A PadLB D PadRB Q RightStickLeft E RightStickRight \
     R RightStickUp F RightStickDown W RightStickUp S RightStickDown";
 const ANY_BUTTONS: &str = "PadA PadB PadX PadY PadRT PadLT PadRB PadLB";
 
-/// A keyboard has room for no more.
-const PLAYERS_WITH_KEYS: u8 = 2;
+/// The first rank of the names that no row knows.
+const UNKNOWN: usize = AXES.len() + BUTTONS.len();
 
 /// Of two tables that speak of an input or give out a key, the earlier wins.
 pub fn lay_out(inputs: &[Input], tables: &[&KeyTable]) -> Vec<Control> {
@@ -88,9 +88,12 @@ pub fn lay_out(inputs: &[Input], tables: &[&KeyTable]) -> Vec<Control> {
         layout.give(at, &inputs[at], values);
     }
     layout.wishes.sort_by_key(|wish| wish.rank);
-    layout.grant(1);
-    layout.add_alike(LIKE_ARROWS, |_, _| true);
-    (2..=PLAYERS_WITH_KEYS).for_each(|player| layout.grant(player));
+    for ranks in [0..UNKNOWN, UNKNOWN..usize::MAX] {
+        layout.grant(1, ranks);
+        layout.add_alike(LIKE_ARROWS, |_, _| true);
+    }
+    // A keyboard has no room for a third player.
+    layout.grant(2, 0..usize::MAX);
     layout.add_gamepad();
     layout.controls
 }
@@ -142,7 +145,7 @@ struct Wish {
     /// The lowest chooses first.
     rank: usize,
     control: usize,
-    actions: std::ops::Range<usize>,
+    actions: Range<usize>,
     keys: Vec<Key>,
 }
 
@@ -169,14 +172,14 @@ impl Layout {
     }
 
     fn wish(&mut self, at: usize, input: &Input, goes_sideways: bool) {
-        let (control, last) = (&self.controls[at], AXES.len() + BUTTONS.len());
+        let control = &self.controls[at];
         let mut wish = |rank, actions, keys: &str| {
             self.wishes.push(Wish { rank, control: at, actions, keys: Key::list(keys).collect() });
         };
         if control.shape == Shape::Axis {
             let (rank, keys) = match row_of(AXES, &input.words) {
                 Some((row, _)) if AXES[row].0 == EITHER_WAY && goes_sideways => (0, VERTICAL),
-                row => row.unwrap_or((last, "")),
+                row => row.unwrap_or((UNKNOWN, "")),
             };
             return wish(rank, 0..2, &format!("{keys} {ANY_PAIRS}"));
         }
@@ -190,12 +193,12 @@ impl Layout {
             let actions = index..index + 1;
             match control.shape {
                 _ if is_rest || is_several => {}
-                Shape::Number => wish(last, actions, &action.label),
+                Shape::Number => wish(UNKNOWN, actions, &action.label),
                 shape => {
                     let own = words_of(&action.label);
                     let words = if shape == Shape::Button { &input.words } else { &own };
                     let (rank, keys) = row_of(BUTTONS, words)
-                        .map_or((last + 1, ""), |(row, keys)| (AXES.len() + row, keys));
+                        .map_or((UNKNOWN + 1, ""), |(row, keys)| (AXES.len() + row, keys));
                     let initials = Vec::from_iter(words.iter().filter_map(|word| word.get(..1)));
                     wish(rank, actions, &format!("{keys} {} {ANY_KEYS}", initials.join(" ")));
                 }
@@ -203,8 +206,8 @@ impl Layout {
         }
     }
 
-    fn grant(&mut self, player: u8) {
-        for wish in &self.wishes {
+    fn grant(&mut self, player: u8, ranks: Range<usize>) {
+        for wish in self.wishes.iter().filter(|wish| ranks.contains(&wish.rank)) {
             let control = &mut self.controls[wish.control];
             let is_free = |keys: &&[Key]| keys.iter().all(|key| !self.taken.contains(key));
             let free = wish.keys.chunks_exact(wish.actions.len()).find(is_free);

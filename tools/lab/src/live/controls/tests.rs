@@ -4,7 +4,7 @@ use super::{input::MOST_ELEMENTS, *};
 use crate::{
     Lab,
     console::Transcript,
-    kit::{Plain, Profile},
+    kit::{NO_GAME, Plain, Profile},
     scenario::Scenario,
 };
 
@@ -12,7 +12,7 @@ fn plan(inputs: &str, keys: &str) -> Result<Plan> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.toml");
     fs::write(&path, format!("controllers = '{inputs}'\n[keys]\n{keys}")).unwrap();
-    Ok(Scenario::read(&Lab::new(), &path, &mut Transcript::default())?.plan)
+    Ok(Scenario::read(&Lab::new(NO_GAME), &path, &mut Transcript::default())?.plan)
 }
 
 /// Each action that has keys, as `name label: keys`.
@@ -77,7 +77,7 @@ fn members_go_by_their_names() {
 fn a_second_player_has_what_is_left_and_a_third_nothing() {
     assert_eq!(
         keyboard("input steer_2: i8; input steer: i8; input steer_3: i8; input door_2: bool;", ""),
-        "steer_2 -1: J, steer_2 1: L, steer -1: Left A, steer 1: Right, door_2: D"
+        "steer_2 -1: J, steer_2 1: L, steer -1: Left A, steer 1: Right D, door_2: Space"
     );
 }
 
