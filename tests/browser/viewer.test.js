@@ -91,7 +91,7 @@ test("an entity shows its own controller's fields, and each pool has its own row
     assert.match(await text(page, "#slots"), /default: 1 of 3\s+0\s+1\s+2\s+Shots: 1 of 2\s+3\s+4/);
     assert.match(await text(page, "#hint"), /Click to select/);
     await page.click("#slots .cell:text-is('3')");
-    assert.match(await text(page, "#fields"), /position\.y\s+0\s+owner\s+slot 0\s*$/);
+    assert.match(await text(page, "#fields"), /position\.y\s+0\s+owner\s+Turret in slot 0\s*$/);
   });
 });
 
@@ -176,17 +176,19 @@ test("a port's sparse trace shows its own frames, values and events, and guesses
   writeFileSync(join(folder, "port.jsonl"), lines.map((line) => JSON.stringify(line)).join("\r\n"));
   return viewing("port.jsonl", "#frame=112&slot=3&plot=y", async (page) => {
     assert.equal(await text(page, "#link"), "frame 110 of 295");
-    assert.match(await text(page, "#selection"), /^Slot 3\s*×$/);
+    assert.match(await text(page, "#selection"), /^Slot 3$/);
     const fields = 'x 0.5 y -0.04 awake true target null trail[0] 2 trail[1] "0xFFFE"';
     assert.equal((await text(page, "#fields")).replace(/\s+/g, " "), fields);
     assert.equal((await text(page, "#log .current")).replace(/\s+/g, " "), `110 ${markup}(power: 0.25)`);
-    assert.equal(await text(page, "#source-name"), "");
+    assert.ok(await page.isHidden("#source"));
     if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, "trace.png") });
     await page.keyboard.press("]");
     assert.match(await text(page, "#log .current"), /115\s+gone: entity in slot 1/);
     await page.waitForURL(/#frame=115&/);
     await page.keyboard.press("ArrowRight");
     assert.match(await text(page, "#pool-count"), /not in this line/);
+    assert.match(await text(page, "#absence"), /It is not in this line/);
+    await page.keyboard.press("Escape");
     assert.ok((await text(page, "#fields")).includes(markup));
     assert.equal(await page.locator("img").count(), 0);
   });

@@ -1,18 +1,23 @@
 // The selected entity's fields and source, or else the globals.
 
-/** @import {Choose, State, Variable, View} from "types" */
+/** @import {Life, Lives} from "lives" */
 /** @import {Playback} from "playback" */
 /** @import {Plotted} from "plot" */
-import { button, make, part, redraw } from "dom";
+/** @import {Choose, Finding, Variable, View} from "types" */
+import { button, make, part, redraw, write } from "dom";
+import { Grid } from "focus";
 import { SlotWord } from "playback";
 import { Plot } from "plot";
-import { kindName, showWord, stateOf } from "recording";
+import { kindName, stateOf } from "recording";
+import { Source } from "source";
 import { ABSENT, NO_KIND } from "traced";
+import { asNode, whoAt, wordPiece } from "wording";
 
 /** The most elements of an array that are listed. */
 const MOST_ELEMENTS = 64;
-/** The most lines of source that are shown on each side of a state's first. */
-const SOURCE_REACH = 200;
+/** A value whose name is longer has a line to itself. */
+const LONGEST_PAIRED_NAME = 17;
+const STATE_FIELD = { name: "state", type: "u8", word: SlotWord.state, words: 1 };
 
 /** @param {Variable[]} variables @param {number} base @returns {Plotted[]} */
 function elements(variables, base) {
@@ -26,132 +31,125 @@ function elements(variables, base) {
   );
 }
 
-/** The line that closes the block which opens on `first`. @param {string[]} lines @param {number} first @returns {number} */
-function blockEnd(lines, first) {
-  let depth = 0;
-  const length = lines.slice(first - 1).findIndex((line) => {
-    const code = line.replace(/".*?"|\/\/.*/g, "");
-    depth += code.split("{").length - code.split("}").length;
-    return depth <= 0 && code.includes("}");
-  });
-  return first + Math.max(length, 0);
-}
-
 export class Details {
+  #grid = new Grid(part("fields"));
+  #source = new Source();
+  /** The state in one other frame, for an entity that this one lacks. @type {{frame: number, state: Int32Array} | null} */
+  #elsewhen = null;
   #playback;
   #choose;
+  #lives;
   #plot;
-  #shownSource = "";
 
-  /** @param {Playback} playback @param {Choose} choose */
-  constructor(playback, choose) {
+  /** @param {Playback} playback @param {Choose} choose @param {Lives} lives */
+  constructor(playback, choose, lives) {
     this.#playback = playback;
     this.#choose = choose;
-    this.#plot = new Plot(playback);
+    this.#lives = lives;
+    this.#plot = new Plot(playback, choose);
+    part("deselect").onclick = () => {
+      choose({ entity: null });
+      // The button is about to be hidden.
+      part("selection").focus();
+    };
   }
 
-  /** @returns {void} */
-  forget() {
-    this.#plot.forget();
+  /** @param {number} index @returns {void} */
+  forget(index) {
+    this.#plot.forget(index);
+    if (this.#elsewhen && this.#elsewhen.frame >= index) this.#elsewhen = null;
   }
 
   /** @param {View} view @returns {void} */
-  draw({ slot, plotted }) {
-    const playback = this.#playback;
+  draw(view) {
+    const [playback, { entity }] = [this.#playback, view];
     const { recording } = playback;
-    if (recording.trace) {
-      this.#drawTraced(slot, plotted, recording.trace.key ?? "Slot");
+    part("deselect").hidden = entity === null;
+    if (entity === null) {
+      write(part("selection"), "Globals");
+      redraw(part("absence"), []);
+      this.#drawValues(elements(recording.globals, 0), playback.frame, view);
+      this.#source.draw(recording, undefined, this.#fault(view));
       return;
     }
-    if (slot === null || playback.word(slot, SlotWord.serial) === 0) {
-      part("selection").textContent = slot === null ? "Globals" : `Slot ${slot} is free. Globals`;
-      this.#drawValues(elements(recording.globals, 0), plotted, null);
-      this.#drawSource(undefined);
-      return;
-    }
-    const [kind, number, base] = [
-      playback.word(slot, SlotWord.kind),
-      playback.word(slot, SlotWord.state),
-      playback.base(slot),
+    const [{ slot, kind, serial, name, place }, base] = [entity, playback.base(entity.slot)];
+    const isPresent = this.#lives.isPresent(entity);
+    const frame = Math.max(entity.frame, Math.min(playback.frame, entity.end - 1));
+    const number = this.#stateAt(frame)[base + SlotWord.state];
+    const hasState = !recording.trace && serial !== 0;
+    const state = hasState ? stateOf(recording, kind, number) : undefined;
+    const title = [
+      recording.trace?.key ? place : `Slot ${slot}`,
+      kind === NO_KIND ? "" : `: ${name}`,
+      name === kindName(recording, kind) ? "" : ` (${kindName(recording, kind)})`,
+      hasState ? `, state ${state?.name ?? number}` : "",
     ];
-    const state = stateOf(recording, kind, number);
-    const close = button("cell", () => this.#choose({ slot: null }), "×");
-    part("selection").replaceChildren(
-      `Slot ${slot}: ${kindName(recording, kind)}, state ${state?.name ?? number}`,
-      close,
-    );
-    const stateField = { name: "state", type: "u8", word: SlotWord.state, words: 1 };
+    write(part("selection"), title.join(""));
+    redraw(part("absence"), isPresent ? [] : this.#absence(entity, frame));
     const own = new Map(Object.entries(recording.ownFields ?? {})).get(recording.controllers[kind]) ?? [];
-    this.#drawValues(elements([stateField, ...recording.fields, ...own], base), plotted, base + SlotWord.serial);
-    this.#drawSource(state);
+    const fields = [...(hasState ? [STATE_FIELD] : []), ...recording.fields, ...own];
+    this.#drawValues(serial === 0 ? [] : elements(fields, base), frame, view);
+    this.#source.draw(recording, state, this.#fault(view));
   }
 
-  /** Only what this line gives. @param {number | null} slot @param {string | null} plotted @param {string} noun @returns {void} */
-  #drawTraced(slot, plotted, noun) {
-    const playback = this.#playback;
-    const { recording, state } = playback;
-    /** @param {Variable[]} variables @param {number} base @returns {Plotted[]} */
-    const given = (variables, base) => elements(variables, base).filter(({ word }) => state[word] !== ABSENT);
-    if (slot === null || playback.word(slot, SlotWord.serial) === 0) {
-      part("selection").textContent = slot === null ? "Globals" : "That entity is not in this line. Globals";
-      part("source-name").textContent = "Click an entity for its fields.";
-      this.#drawValues(given(recording.globals, 0), plotted, null);
-      return;
-    }
-    const [kind, base] = [playback.word(slot, SlotWord.kind), playback.base(slot)];
-    part("selection").replaceChildren(
-      `${noun} ${playback.label(slot)}${kind === NO_KIND ? "" : `: ${kindName(recording, kind)}`}`,
-      button("cell", () => this.#choose({ slot: null }), "×"),
-    );
-    part("source-name").textContent = "";
-    this.#drawValues(given(recording.fields, base), plotted, base + SlotWord.serial);
-  }
-
-  /** @param {Plotted[]} values @param {string | null} plotted @param {number | null} serialWord @returns {void} */
-  #drawValues(values, plotted, serialWord) {
-    const rows = values.map(({ name, word, ...typed }) => {
-      const value = make("span", "", showWord(this.#playback.recording, this.#playback.state[word], typed));
-      return button(
-        name === plotted ? "row current" : "row",
-        () => this.#choose({ plotted: name }),
-        make("span", "label", name),
-        value,
-      );
-    });
-    redraw(part("fields"), rows);
-    this.#plot.draw(
-      values.find(({ name }) => name === plotted),
-      serialWord,
-    );
-  }
-
-  /** A state's block, or in the frame of a finding, its line. @param {State | undefined} state @returns {void} */
-  #drawSource(state) {
+  /** The chosen finding if it is of this frame, or else one that is, and is of the selection. @param {View} view @returns {Finding["incident"] | undefined} */
+  #fault({ finding, entity }) {
     const { recording, frame } = this.#playback;
-    const fault = recording.findings.find(
-      ({ incident }) => incident.frame === this.#playback.numberOf(frame) && incident.line,
-    )?.incident;
-    const file = state ? recording.files[state.file] : recording.files.find(({ name }) => name === fault?.file);
-    const faultyLine = file?.name === fault?.file ? fault?.line : undefined;
-    const first = state?.line ?? faultyLine ?? 0;
-    const identity = `${file?.name}:${first}:${faultyLine}`;
-    if (identity === this.#shownSource) return;
-    this.#shownSource = identity;
+    const here = recording.findings.filter(({ incident }) => incident.frame === this.#playback.numberOf(frame));
+    const chosen = here.find((one) => one === recording.findings[finding ?? -1]);
+    return (chosen ?? here.find(({ incident }) => incident.line && (!entity || incident.slot === entity.slot)))
+      ?.incident;
+  }
 
-    const lines = file?.text.split("\n") ?? [];
-    const [last, top] = [state ? blockEnd(lines, first) : first, Math.max(first - SOURCE_REACH, 1)];
-    const rows = lines.slice(top - 1, first + SOURCE_REACH).map((line, at) => {
-      const number = top + at;
-      const shade = number >= first && number <= last ? "current" : "";
-      return make(
-        "div",
-        number === faultyLine ? "faulty" : shade,
-        make("span", "label", `${String(number).padStart(4)}  `),
-        line,
-      );
+  /** @param {number} frame @returns {Int32Array} */
+  #stateAt(frame) {
+    const playback = this.#playback;
+    const now = playback.frame;
+    if (frame === now) return playback.state;
+    if (this.#elsewhen?.frame !== frame) {
+      playback.seek(frame);
+      this.#elsewhen = { frame, state: playback.state.slice() };
+      playback.seek(now);
+    }
+    return this.#elsewhen.state;
+  }
+
+  /** @param {Life} entity @param {number} frame The one that its values are from. @returns {(HTMLElement | string)[]} */
+  #absence(entity, frame) {
+    const playback = this.#playback;
+    const said = `It ${this.#lives.whyAbsent(entity)}. `;
+    if (entity.serial === 0) return [said, "It was spawned in that frame too, so none of its values were kept."];
+    if (frame === playback.frame) return [said];
+    const visit = button("link", () => this.#choose({ frame }), `frame ${playback.numberOf(frame)}`);
+    const other = this.#lives.at(entity.slot, playback.frame);
+    const hasHeir = other && this.#lives.isPresent(other) && !playback.recording.trace?.key;
+    const heir = hasHeir ? [" Here now: ", asNode(other, this.#choose), "."] : [];
+    return [said, "These are its values in ", visit, ".", ...heir];
+  }
+
+  /** @param {Plotted[]} all @param {number} frame @param {View} view @returns {void} */
+  #drawValues(all, frame, { plotted, entity }) {
+    const [{ recording }, state, who] = [this.#playback, this.#stateAt(frame), whoAt(this.#lives, frame)];
+    // Of a trace, only what the line gives.
+    const values = recording.trace ? all.filter(({ word }) => state[word] !== ABSENT) : all;
+    const rows = values.map(({ name, word, ...typed }) => {
+      const value = asNode(wordPiece(recording, state[word], typed, who), this.#choose);
+      const isStale = typed.type === "ref" && state[word] < 0;
+      const words = typeof value === "string" ? [make("span", isStale ? "value stale" : "value", value)] : [];
+      const toggle = () => this.#choose({ plotted: name === plotted ? null : name });
+      const plot = button("pair", toggle, make("span", "label", name), ...words);
+      plot.ariaPressed = String(name === plotted);
+      // Not by the value of the moment, or the rows would jump about in play.
+      const isWide = typed.type === "ref" || typeof typed.group === "number" || name.length > LONGEST_PAIRED_NAME;
+      const classes = ["row", isWide && "wide", name === plotted && "current"].filter(Boolean);
+      const row = make("div", classes.join(" "), plot, ...(typeof value === "string" ? [] : [value]));
+      row.dataset.key = name;
+      return row;
     });
-    part("source-name").textContent = file ? `${file.name}:${first}` : "Click an entity for its fields and source.";
-    part("source").replaceChildren(...rows);
-    part("source").scrollTop = rows[Math.max(first - top - 2, 0)]?.offsetTop ?? 0;
+    this.#grid.draw(rows);
+    this.#plot.draw(
+      all.find(({ name }) => name === plotted),
+      entity,
+    );
   }
 }

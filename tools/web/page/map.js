@@ -1,99 +1,68 @@
 // The map from above.
 
-/** @import {Choose, View} from "types" */
+/** @import {Point} from "extent" */
 /** @import {Game} from "games" */
+/** @import {Lives} from "lives" */
 /** @import {Playback} from "playback" */
 /** @import {Scenery} from "scenery" */
-import { colour, freshCanvas, part } from "dom";
+/** @import {Choose, View} from "types" */
+import { Camera } from "camera";
+import { colour, freshCanvas, part, write } from "dom";
+import { Extent } from "extent";
+import { watchGestures, ZOOM_STEP } from "gestures";
+import { describe } from "lives";
 import { SlotWord } from "playback";
-import { kindName } from "recording";
 import { outlineOf, readScenery, tileColour } from "scenery";
-
-/** @typedef {[x: number, y: number]} Point */
 
 const TRAIL_FRAMES = 14;
 /** In pixels. */
-const [MARGIN, LEAST_RADIUS, PICKING_REACH, CLICK_SLACK] = [32, 3.5, 12, 4];
-const ZOOM_PER_PIXEL = 0.0015;
+const [LEAST_DOT_GAP, LEAST_RADIUS, PICKING_REACH] = [32, 3.5, 16];
+const HINT = matchMedia("(pointer: coarse)").matches
+  ? "Tap to select · pinch to zoom"
+  : "Click to select · drag to pan · scroll to zoom";
 
 export class MapView {
+  camera = new Camera();
+  #pixel = this.camera.projection();
+  #extent = new Extent([]);
+  #hasPlaces = false;
   #playback;
   #game;
-  #hasPlaces = false;
-  #hasOutline = false;
-  #bounds = { left: Infinity, right: -Infinity, bottom: Infinity, top: -Infinity };
-  /** @type {Point} */
-  #middle = [0, 0];
-  /** @type {Point} */
-  #size = [1, 1];
-  /** 1 if y grows up the page, and -1 if down. */
-  #up = 1;
-  #zoom = 1;
-  #scale = 1;
+  #choose;
+  #lives;
 
-  /** @param {Playback} playback @param {Game} game @param {Choose} choose */
-  constructor(playback, game, choose) {
+  /** @param {Playback} playback @param {Choose} choose @param {Lives} lives @param {Game} game */
+  constructor(playback, choose, lives, game) {
     this.#playback = playback;
     this.#game = game;
-    const canvas = part("map");
-    let travel = 0;
-    canvas.onpointerdown = () => {
-      travel = 0;
-    };
-    canvas.onpointermove = ({ buttons, movementX, movementY }) => {
-      travel += Math.hypot(movementX, movementY);
-      if (buttons === 0 || travel < CLICK_SLACK) return;
-      this.#middle = [
-        this.#middle[0] - movementX / this.#scale,
-        this.#middle[1] + (this.#up * movementY) / this.#scale,
-      ];
-      choose({ follows: false });
-    };
-    canvas.onclick = ({ offsetX, offsetY }) => travel < CLICK_SLACK && choose({ slot: this.#pick(offsetX, offsetY) });
-    canvas.onwheel = (event) => {
-      event.preventDefault();
-      const factor = Math.exp(-event.deltaY * ZOOM_PER_PIXEL);
-      const pull = (1 - 1 / factor) / this.#scale;
-      this.#middle = [
-        this.#middle[0] + (event.offsetX - this.#size[0] / 2) * pull,
-        this.#middle[1] - this.#up * (event.offsetY - this.#size[1] / 2) * pull,
-      ];
-      this.#zoom *= factor;
-      choose({});
-    };
+    this.#choose = choose;
+    this.#lives = lives;
+    watchGestures(part("map"), this.camera, choose, (pixel, reach) => choose({ slot: this.#pick(pixel, reach) }));
+    part("fit").onclick = () => this.fit();
+    for (const [id, factor] of Object.entries({ "zoom-in": ZOOM_STEP, "zoom-out": 1 / ZOOM_STEP })) {
+      part(id).onclick = () => {
+        this.camera.zoomTo(this.camera.zoom * factor);
+        choose({});
+      };
+    }
   }
 
-  /** @param {number} index @returns {void} */
-  forget(index) {
-    if (index > 0) return;
-    this.#hasPlaces = this.#game.axes.every((axis) => this.#playback.hasField(axis));
-    part("hint").textContent = this.#hasPlaces
-      ? "Click to select · drag to pan · scroll to zoom · F follows · 0 fits · [ ] jump between events"
-      : `Nothing is drawn here, since the entities have no ${this.#game.axes.join(" and ")}.`;
-  }
-
-  /** Finds the extent of the scenery or, with none, of wherever any entity goes. @returns {void} */
+  /** Finds the extent of the game, frame by frame. @returns {void} */
   learn() {
-    const [playback, bounds] = [this.#playback, this.#bounds];
-    /** @param {number[]} point @returns {void} */
-    const include = ([x, y]) => {
-      [bounds.left, bounds.right] = [Math.min(bounds.left, x), Math.max(bounds.right, x)];
-      [bounds.bottom, bounds.top] = [Math.min(bounds.bottom, y), Math.max(bounds.top, y)];
-    };
+    const playback = this.#playback;
     if (playback.frame === 0) {
       const scenery = this.#scenery();
-      const outline = outlineOf(scenery);
-      this.#up = scenery.yPointsDown ? -1 : 1;
-      this.#hasOutline = outline.length > 0;
-      for (const ends of outline) [ends, ends.slice(2)].forEach(include);
+      this.#hasPlaces = this.#game.axes.every((axis) => playback.hasField(axis));
+      this.#extent = new Extent(outlineOf(scenery));
+      this.camera.up = scenery.yPointsDown ? -1 : 1;
     }
-    if (!this.#hasOutline) {
-      for (const slot of this.#bodies()) {
-        const room = 3 * this.#game.radius(playback, slot);
-        for (const side of [-room, room]) include(this.#place(slot).map((along) => along + side));
-      }
-    }
-    if (bounds.left > bounds.right) include([0, 0]);
+    if (this.#extent.hasOutline) return;
+    const bodies = this.#bodies().map((slot) => ({
+      kind: playback.word(slot, SlotWord.kind),
+      place: this.#place(slot),
+      room: 3 * this.#game.radius(playback, slot),
+    }));
+    this.#extent.see(bodies);
   }
 
   /** @returns {Scenery} */
@@ -102,15 +71,16 @@ export class MapView {
     return readScenery([Int32Array.from(recording.backdrop), state.subarray(recording.sceneryWord)]);
   }
 
-  /** Shows the whole. @returns {void} */
-  reset() {
-    const { left, right, bottom, top } = this.#bounds;
-    [this.#middle, this.#zoom] = [[(left + right) / 2, (bottom + top) / 2], 1];
+  /** Takes the game's present extent as the whole, with no slack. @returns {void} */
+  measure() {
+    this.camera.frame(this.#extent.box);
   }
 
-  /** @param {number} zoom @returns {void} */
-  zoomToAtLeast(zoom) {
-    this.#zoom = Math.max(this.#zoom, zoom);
+  /** Shows the whole. @returns {void} */
+  fit() {
+    this.measure();
+    this.camera.fit();
+    this.#choose({ follows: false });
   }
 
   /** @returns {number[]} */
@@ -123,40 +93,43 @@ export class MapView {
     return [this.#playback.field(slot, this.#game.axes[0]), this.#playback.field(slot, this.#game.axes[1])];
   }
 
-  /** @param {number[]} point @returns {Point} */
-  #pixel([x, y]) {
-    return [
-      this.#size[0] / 2 + (x - this.#middle[0]) * this.#scale,
-      this.#size[1] / 2 - this.#up * (y - this.#middle[1]) * this.#scale,
-    ];
-  }
-
   /** @param {number} slot @returns {number} */
   #radius(slot) {
-    return Math.max(this.#game.radius(this.#playback, slot) * this.#scale, LEAST_RADIUS);
+    return Math.max(this.#game.radius(this.#playback, slot) * this.camera.scale, LEAST_RADIUS);
   }
 
-  /** @param {number} x @param {number} y @returns {number | null} */
-  #pick(x, y) {
+  /** @param {Point} pixel @param {number} reach @returns {number | null} */
+  #pick([x, y], reach = PICKING_REACH) {
     const gaps = this.#bodies().map((slot) => {
       const [bodyX, bodyY] = this.#pixel(this.#place(slot));
       return { slot, gap: Math.hypot(bodyX - x, bodyY - y) - this.#radius(slot) };
     });
-    return gaps.filter(({ gap }) => gap < PICKING_REACH).sort((one, other) => one.gap - other.gap)[0]?.slot ?? null;
+    return gaps.filter(({ gap }) => gap < reach).sort((one, other) => one.gap - other.gap)[0]?.slot ?? null;
+  }
+
+  /** @param {View} view @returns {string} */
+  #hint({ entity, slot, follows }) {
+    if (!this.#hasPlaces) return `No entity is drawn, since they have no ${this.#game.axes.join(" and ")}.`;
+    if (entity && slot === null) return `${describe(entity)} ${this.#lives.whyAbsent(entity)}.`;
+    if (follows) return entity ? `Following ${describe(entity)}.` : "Select an entity to follow.";
+    return HINT;
   }
 
   /** @param {View} view @returns {void} */
   draw(view) {
+    const [camera, bodies] = [this.camera, this.#bodies()];
+    const { grids, areas, lines } = this.#scenery();
+    write(part("hint"), this.#hint(view));
+    part("follow").ariaPressed = String(view.follows);
+    part("stage").classList.toggle("blank", !this.#hasPlaces && grids.length + areas.length + lines.length === 0);
     const [pen, width, height] = freshCanvas("map");
-    const { left, right, bottom, top } = this.#bounds;
-    const bodies = this.#bodies();
-    this.#size = [width, height];
-    this.#scale =
-      this.#zoom * Math.min((width - 2 * MARGIN) / (right - left || 1), (height - 2 * MARGIN) / (top - bottom || 1));
-    if (view.follows && view.slot !== null && bodies.includes(view.slot)) this.#middle = this.#place(view.slot);
+    camera.size = [width, height];
+    camera.cover(this.#extent.box);
+    if (view.follows && view.slot !== null && bodies.includes(view.slot)) camera.centre = this.#place(view.slot);
+    part("map").classList.toggle("whole", camera.zoom === 1 && camera.centre === null);
+    this.#pixel = camera.projection();
     pen.lineCap = "round";
     this.#drawGrid(pen);
-    const { grids, areas, lines } = this.#scenery();
     for (const grid of grids) this.#drawTiles(pen, grid);
     for (const area of areas) this.#drawArea(pen, area);
     for (const { edges, colour, width } of lines) this.#stroke(pen, [edges[0], edges[0].slice(2)], colour, width);
@@ -166,10 +139,11 @@ export class MapView {
 
   /** A dot at each multiple of a power of two, so that motion shows against an empty field. @param {CanvasRenderingContext2D} pen @returns {void} */
   #drawGrid(pen) {
-    const [gap, origin] = [this.#scale * 2 ** Math.ceil(Math.log2(MARGIN / this.#scale)), this.#pixel([0, 0])];
+    const { scale, size } = this.camera;
+    const [gap, origin] = [scale * 2 ** Math.ceil(Math.log2(LEAST_DOT_GAP / scale)), this.#pixel([0, 0])];
     pen.fillStyle = colour("edge");
-    for (let x = origin[0] % gap; x < this.#size[0]; x += gap) {
-      for (let y = origin[1] % gap; y < this.#size[1]; y += gap) pen.fillRect(x - 1, y - 1, 1.5, 1.5);
+    for (let x = origin[0] % gap; x < size[0]; x += gap) {
+      for (let y = origin[1] % gap; y < size[1]; y += gap) pen.fillRect(x - 1, y - 1, 1.5, 1.5);
     }
   }
 
@@ -230,11 +204,7 @@ export class MapView {
   /** @param {CanvasRenderingContext2D} pen @param {number} slot @param {boolean} isSelected @returns {void} */
   #drawBody(pen, slot, isSelected) {
     const playback = this.#playback;
-    const [[x, y], radius, kind] = [
-      this.#pixel(this.#place(slot)),
-      this.#radius(slot),
-      playback.word(slot, SlotWord.kind),
-    ];
+    const [[x, y], radius] = [this.#pixel(this.#place(slot)), this.#radius(slot)];
     const tint = this.#game.tint(playback, slot);
     const heading = this.#game.heading(playback, slot);
     pen.beginPath();
@@ -245,10 +215,10 @@ export class MapView {
     pen.globalAlpha = 1;
     if (heading !== null) {
       pen.moveTo(x, y);
-      pen.lineTo(x + Math.sin(heading) * (radius + 5), y - this.#up * Math.cos(heading) * (radius + 5));
+      pen.lineTo(x + Math.sin(heading) * (radius + 5), y - this.camera.up * Math.cos(heading) * (radius + 5));
     }
     pen.stroke();
     pen.fillStyle = "#fff";
-    if (isSelected) pen.fillText(kindName(playback.recording, kind), x + radius + 8, y - radius);
+    if (isSelected) pen.fillText(this.#lives.at(slot, playback.frame)?.name ?? "", x + radius + 8, y - radius);
   }
 }

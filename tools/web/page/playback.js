@@ -112,17 +112,14 @@ export class Playback {
     }
   }
 
-  /** A word's value in every frame. @param {number} wanted @returns {Int32Array} */
-  history(wanted) {
-    const values = new Int32Array(this.lastFrame + 1);
-    this.recording.frames.forEach(([changes], frame) => {
-      values[frame] = values[frame - 1] ?? 0;
-      for (let at = 0, word = 0; at < changes.length && word <= wanted; at += 2) {
-        word += changes[at];
-        if (word === wanted) values[frame] += changes[at + 1];
-      }
-    });
-    return values;
+  /** What a frame adds to a word. @param {number} frame @param {number} wanted @returns {number} */
+  change(frame, wanted) {
+    const [changes] = this.recording.frames[frame];
+    for (let at = 0, word = 0; at < changes.length && word <= wanted; at += 2) {
+      word += changes[at];
+      if (word === wanted) return changes[at + 1];
+    }
+    return 0;
   }
 
   /** The live slots, in the order in which they are updated. @returns {number[]} */

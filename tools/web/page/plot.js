@@ -1,77 +1,100 @@
 // One word over time.
 
+/** @import {Life} from "lives" */
 /** @import {Playback} from "playback" */
-import { colour, freshCanvas } from "dom";
-import { quantity, rounded } from "recording";
+/** @import {Choose} from "types" */
+import { button, colour, freshCanvas, make, part, redraw } from "dom";
+import { rounded } from "recording";
+import { Series } from "series";
 
 /** @typedef {{name: string, type: string, group?: number | null, word: number}} Plotted Its word is one of the state's. */
 
+/** In pixels. */
 const MARGIN = 8;
 
 export class Plot {
-  /** @type {Map<number, Int32Array>} */
-  #histories = new Map();
+  /** @type {Series | null} */
+  #series = null;
+  /** The numbers of the frames at its two ends. */
+  #span = [0, 0];
   #playback;
+  #choose;
 
-  /** @param {Playback} playback */
-  constructor(playback) {
+  /** @param {Playback} playback @param {Choose} choose */
+  constructor(playback, choose) {
     this.#playback = playback;
+    this.#choose = choose;
+    const canvas = part("plot");
+    canvas.onclick = ({ offsetX }) => {
+      const [from, to] = this.#span;
+      const share = Math.max(0, Math.min((offsetX - MARGIN) / (canvas.clientWidth - 2 * MARGIN), 1));
+      choose({ frame: playback.frameAt(Math.round(from + share * (to - from))) });
+    };
   }
 
-  /** @returns {void} */
-  forget() {
-    this.#histories.clear();
+  /** @param {number} index @returns {void} */
+  forget(index) {
+    this.#series?.forget(index);
   }
 
-  /** @param {number} word @returns {Int32Array} */
-  #history(word) {
-    const history = this.#histories.get(word) ?? this.#playback.history(word);
-    this.#histories.set(word, history);
-    return history;
-  }
-
-  /**
-   * A field is drawn over the life of the entity whose serial number is at `serialWord`; a global, over the whole run.
-   * @param {Plotted | undefined} plotted @param {number | null} serialWord @returns {void}
-   */
-  draw(plotted, serialWord) {
-    const [pen, width, height] = freshCanvas("plot");
-    const { frame, lastFrame, state } = this.#playback;
-    pen.fillStyle = colour("dim");
+  /** A field is drawn over its entity's life, and a global over the whole run. @param {Plotted | undefined} plotted @param {Life | null} life @returns {void} */
+  draw(plotted, life) {
+    const [playback, caption] = [this.#playback, part("plot-caption")];
     if (!plotted) {
-      pen.fillText("Click a value to plot it.", MARGIN, height / 2);
+      part("plot").hidden = true;
+      redraw(caption, part("fields").hasChildNodes() ? ["Choose a value to plot it."] : []);
       return;
     }
-    const lives = serialWord === null ? null : { serials: this.#history(serialWord), now: state[serialWord] };
-    const [first, last] = lives
-      ? [lives.serials.indexOf(lives.now), lives.serials.lastIndexOf(lives.now)]
-      : [0, lastFrame];
-    const values = Array.from(this.#history(plotted.word).subarray(first, last + 1), (word) =>
-      quantity(word, plotted.type),
-    );
+    const { name, word, type } = plotted;
+    if (this.#series?.word !== word || this.#series.type !== type) this.#series = new Series(playback, word, type);
+    const series = this.#series;
+    series.catchUp();
+    const [first, last] = [life?.frame ?? 0, Math.min((life?.end ?? Infinity) - 1, playback.lastFrame)];
+    const [least, most] = series.extremes(first, last);
+    this.#span = [first, last].map((end) => playback.numberOf(end));
     // A trace may leave a value out, or give one that is no number.
-    const numbers = values.filter(Number.isFinite);
-    if (numbers.length === 0) {
-      pen.fillText(`${plotted.name} is never a number.`, MARGIN, height / 2);
+    part("plot").hidden = Number.isNaN(series.at(most));
+    if (part("plot").hidden) {
+      redraw(caption, [`${name} is never a number.`]);
       return;
     }
-    const [least, most] = [Math.min, Math.max].map((pick) => numbers.reduce((one, other) => pick(one, other)));
-    const [from, to] = [first, last].map((end) => this.#playback.numberOf(end));
-    /** @param {number} index @returns {number} */
-    const x = (index) =>
-      MARGIN + ((this.#playback.numberOf(first + index) - from) / Math.max(to - from, 1)) * (width - 2 * MARGIN);
-    /** @param {number} value @returns {number} */
-    const y = (value) => height - MARGIN - ((value - least) / (most - least || 1)) * (height - 3.5 * MARGIN);
-    pen.fillText(`${plotted.name}: ${rounded(least)} to ${rounded(most)}, frames ${from} to ${to}`, MARGIN, 14);
-    pen.fillRect(x(frame - first), 2.5 * MARGIN, 1, height);
-    pen.fillStyle = colour("accent");
-    for (const [index, value] of values.entries()) {
-      if (Number.isFinite(values[index - 1])) pen.lineTo(x(index), y(value));
-      else pen.moveTo(x(index), y(value));
-      if (![values[index - 1], values[index + 1]].some(Number.isFinite)) pen.fillRect(x(index) - 1, y(value) - 1, 2, 2);
+    /** @param {string} noun @param {number} frame @returns {HTMLElement} */
+    const extreme = (noun, frame) => {
+      const text = `${noun} ${rounded(series.at(frame))} at frame ${playback.numberOf(frame)}`;
+      return button("link", () => this.#choose({ frame }), text);
+    };
+    const title = make("span", "plot-title", `${name}, frames ${this.#span.join(" to ")}`);
+    redraw(caption, [title, extreme("peak", most), extreme("least", least)]);
+    this.#drawCurve(series, first, last, series.at(least), series.at(most));
+  }
+
+  /** @param {Series} series @param {number} first @param {number} last @param {number} least @param {number} most @returns {void} */
+  #drawCurve(series, first, last, least, most) {
+    const [[pen, width, height], playback, [from, to]] = [freshCanvas("plot"), this.#playback, this.#span];
+    /** @param {number} frame @returns {[number, number]} */
+    const point = (frame) => [
+      MARGIN + ((playback.numberOf(frame) - from) / Math.max(to - from, 1)) * (width - 2 * MARGIN),
+      height - MARGIN - (most === least ? 0.5 : (series.at(frame) - least) / (most - least)) * (height - 2 * MARGIN),
+    ];
+    // Frames that share a pixel are drawn by their extremes.
+    const stride = 2 ** Math.max(Math.ceil(Math.log2((last - first + 1) / Math.max(width, 1))), 0);
+    const frames = [];
+    for (let frame = first; frame <= last; frame += stride) {
+      frames.push(
+        ...new Set(series.extremes(frame, Math.min(frame + stride - 1, last)).sort((one, other) => one - other)),
+      );
     }
-    pen.strokeStyle = colour("accent");
-    pen.lineWidth = 1.5;
+    pen.fillStyle = colour("dim");
+    if (playback.frame >= first && playback.frame <= last) pen.fillRect(point(playback.frame)[0], 0, 1, height);
+    pen.fillStyle = pen.strokeStyle = colour("accent");
+    const points = frames.map(point);
+    points.forEach(([x, y], at) => {
+      const [hasLeft, hasRight] = [at - 1, at + 1].map((near) => Number.isFinite(points[near]?.[1]));
+      if (hasLeft) pen.lineTo(x, y);
+      else pen.moveTo(x, y);
+      if (!hasLeft && !hasRight) pen.fillRect(x - 1, y - 1, 2, 2);
+    });
+    [pen.lineWidth, pen.lineJoin] = [1.5, "round"];
     pen.stroke();
   }
 }

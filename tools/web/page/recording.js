@@ -52,6 +52,7 @@ export function showWord({ groups }, word, { type, group: index }) {
   if (member) return member[0];
   if (group?.is_flags && word !== 0) return showFlags(group, word);
   if (type === "bool") return String(word !== 0);
+  if (type === "ref" && word < 0) return `stale, was slot ${quantity(word, type)}`;
   if (type === "ref") return word === 0 ? "none" : `slot ${quantity(word, type)}`;
   return rounded(quantity(word, type));
 }
@@ -72,22 +73,4 @@ export function kindColour(kind) {
 export function stateOf(recording, kind, number) {
   const own = recording.states.filter((state) => state.controller === recording.controllers[kind]);
   return own.find((state) => state.number === number) ?? own.find((state) => state.number === null);
-}
-
-/** @param {Recording} recording @param {number[]} event @returns {string} */
-export function showEvent(recording, [type, ...words]) {
-  const entity = `${kindName(recording, words[1] ?? 0)} in slot ${words[0]}`;
-  if (recording.trace && type <= Happening.release) {
-    // A trace shows only that two lines differ, not when or why.
-    const { key } = recording.trace;
-    const which = key === null ? entity : `${kindName(recording, words[1])} with ${key} ${showTraced(words[3])}`;
-    return `${type === Happening.spawn ? "new" : "gone"}: ${which}`;
-  }
-  if (type === Happening.spawn) return `spawn ${entity}`;
-  if (type === Happening.release) return `release ${entity}${words[2] < 0 ? "" : `; slot ${words[2]} takes its place`}`;
-  if (type === Happening.skippedTurn) return `skipped turn of ${entity}`;
-  if (type === Happening.quirk) return `quirk: ${recording.texts[words[0]]}`;
-  if (type === Happening.log) return `log: ${recording.texts[words[0]]}`;
-  const { name, parameters } = recording.events[type - Happening.declared];
-  return `${name}(${parameters.map((parameter, at) => `${parameter.name}: ${showWord(recording, words[at], parameter)}`).join(", ")})`;
 }

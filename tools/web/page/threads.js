@@ -1,10 +1,10 @@
 // The script threads: those that the game describes, and each one's place in a script of a declared format.
 
 /** @import {Choose, Recording, Thread, View} from "types" */
+/** @import {Lives} from "lives" */
 /** @import {Playback} from "playback" */
-import { button, make, part, redraw } from "dom";
-import { SlotWord } from "playback";
-import { kindName } from "recording";
+import { button, make, part } from "dom";
+import { Grid } from "focus";
 
 /** How many instructions are shown on each side of a thread's. */
 const NEIGHBOURS = 3;
@@ -22,11 +22,14 @@ function around({ scripts }, [format, address], reach) {
 }
 
 export class Threads {
+  #grid = new Grid(part("threads"));
   #playback;
   #choose;
+  #lives;
 
-  /** @param {Playback} playback @param {Choose} choose */
-  constructor(playback, choose) {
+  /** @param {Playback} playback @param {Choose} choose @param {Lives} lives */
+  constructor(playback, choose, lives) {
+    this.#lives = lives;
     this.#playback = playback;
     this.#choose = choose;
   }
@@ -41,22 +44,31 @@ export class Threads {
     const threads = [...all.filter(isOpen), ...all.filter((thread) => !isOpen(thread))];
     const rows = threads.slice(0, MOST_THREADS).map((thread) => this.#row(thread, isOpen(thread)));
     if (threads.length > rows.length) rows.push(make("li", "placed label", `and ${threads.length - rows.length} more`));
-    redraw(part("threads"), rows);
+    // What scrolls must be in reach of the keyboard, and the game's own threads have no buttons.
+    if (all.some(({ at }) => at !== undefined)) part("threads").removeAttribute("tabindex");
+    else part("threads").tabIndex = 0;
+    this.#grid.draw(rows);
   }
 
   /** @param {Thread} thread @param {boolean} isOpen @returns {HTMLElement} */
   #row({ text, slot, at, hasFailed }, isOpen) {
     if (at === undefined) return make("li", "", text);
     const playback = this.#playback;
-    const kind = slot === undefined ? "" : kindName(playback.recording, playback.word(slot, SlotWord.kind));
+    const kind = slot === undefined ? "" : this.#lives.at(slot, playback.frame)?.name;
     const name = make("span", "", slot === undefined ? text : `${kind} ${slot}, ${text}`);
     const select = () => this.#choose({ slot: slot ?? null });
     const lines = around(playback.recording, at, isOpen ? NEIGHBOURS : 0).map(([address, instruction]) => ({
       shade: address !== at[1] ? "" : hasFailed ? "faulty" : "current",
       cells: [make("span", "label", hexadecimal(address)), make("span", "", instruction)],
     }));
-    if (!isOpen) return make("li", "placed", button("row", select, name, ...lines[0].cells));
-    const listing = lines.map(({ shade, cells }) => make("div", `row instruction ${shade}`, ...cells));
-    return make("li", "placed", button("row", select, name), ...listing);
+    const shown = isOpen
+      ? [
+          button("row", select, name),
+          ...lines.map(({ shade, cells }) => make("div", `row instruction ${shade}`, ...cells)),
+        ]
+      : [button("row", select, name, ...lines[0].cells)];
+    const row = make("li", "placed", ...shown);
+    row.dataset.key = `${slot} ${text}`;
+    return row;
   }
 }

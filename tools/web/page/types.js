@@ -1,5 +1,7 @@
 // What the command line writes into the page.
 
+/** @import {Life} from "lives" */
+
 /**
  * @typedef {object} Recording
  * @property {string} title
@@ -23,6 +25,7 @@
  * @property {number[]} backdrop The scenery that never changes.
  * @property {number} sceneryWord Where the rest of it begins in the state.
  * @property {{title: string, lines: string[][]}[]} tables The first line has the headings.
+ * @property {number} [nameWord] The word of a slot that is 0, or 1 more than the index of its name among the texts.
  * @property {Thread[]} threads A frame has indices into these.
  * @property {Record<number, [address: number, instruction: string][]>} scripts By format, what lies at and near those.
  * @property {string[]} texts
@@ -33,7 +36,7 @@
 /** @typedef {{name: string, word: number, words: number} & Typed} Variable */
 /** @typedef {{name: string, is_flags: boolean, type: string, members: [string, number][]}} Group */
 /** @typedef {{controller: string, name: string, number: number | null, file: number, line: number}} State */
-/** @typedef {{text: string, incident: {frame: number, slot?: number, file?: string, line?: number}}} Finding */
+/** @typedef {{text: string, incident: {frame: number, slot?: number, kind?: number, file?: string, line?: number}}} Finding */
 /** @typedef {{frames: number[], withoutEntities: number[], key: string | null}} Trace It has each line's frame number. */
 /** @typedef {{text: string, slot?: number, at?: [format: number, address: number], hasFailed?: boolean}} Thread */
 /** @typedef {[changes: number[], events: number[][], threads: number[]]} Frame */
@@ -41,7 +44,10 @@
 /**
  * What the person has chosen.
  * @typedef {object} View
- * @property {number | null} slot
+ * @property {Life | null} entity The selection. It lasts through frames that do not have it.
+ * @property {number | null} slot The selection's, in a frame that has it. To choose a slot is to select its latest occupant.
+ * @property {number | null} finding An index into the recording's.
+ * @property {string} filter Of the events.
  * @property {string | null} plotted The name of a field, a global or an element of one.
  * @property {boolean} follows Whether the map keeps the selected entity in the middle.
  */
@@ -49,7 +55,7 @@
 /**
  * A part of the page.
  * @typedef {object} Part
- * @property {(view: View) => void} draw
+ * @property {(view: View) => void} [draw]
  * @property {(index: number) => void} [forget] The frames from this one on have been replaced.
  * @property {() => void} [learn] The playback is at a frame that is new. It is called for each in turn.
  */

@@ -1,9 +1,14 @@
 // Joins the parts of the page.
 
+/** @import {Life} from "lives" */
 /** @import {Transport} from "transport" */
 /** @import {Choose, Frame, Part, Recording, View} from "types" */
+import { addressOf, readAddress } from "address";
 import { Details } from "details";
-import { button, find, part, redraw } from "dom";
+import { find, part, write } from "dom";
+import { Findings } from "findings";
+import { isForTarget } from "focus";
+import { Lives } from "lives";
 import { Log } from "log";
 import { MapView } from "map";
 import { GAME as game } from "panel";
@@ -17,15 +22,25 @@ import { RecordedTransport } from "transport";
 
 /** Browsers limit how often the address may change. */
 const ADDRESS_DELAY_MS = 200;
-const FOLLOWING_ZOOM = 3;
+
+/** Whether the element that has the focus has a use of its own for a key. @param {KeyboardEvent} event @returns {boolean} */
+function isTaken(event) {
+  const { target, key } = event;
+  if (!(target instanceof HTMLElement)) return false;
+  if (target.matches("textarea, input:not([type=range])")) return true;
+  if (!isForTarget(event)) return false;
+  if (key === " ") return target.matches("button, select, summary");
+  return /^(Arrow|Home|End)/.test(key) && target.matches("select, #source");
+}
 
 export class Viewer {
   /** @type {View} */
-  view = { slot: null, plotted: null, follows: false };
+  view = { entity: null, slot: null, finding: null, plotted: null, follows: false, filter: "" };
   /** It stays the same object, whichever recording is shown. */
   playback;
+  lives;
   #map;
-  #log;
+  #findings;
   #timeline;
   /** @type {Part[]} */
   #parts;
@@ -36,31 +51,57 @@ export class Viewer {
 
   /** @param {Recording} recording @param {Transport} [transport] */
   constructor(recording, transport) {
-    const [playback, choose] = [new Playback(recording), this.choose];
+    const [playback, visit] = [new Playback(recording), this.#visit];
+    const lives = new Lives(playback);
+    const log = new Log(playback, visit, lives);
     this.playback = playback;
-    this.#map = new MapView(playback, game, choose);
-    this.#log = new Log(playback, choose);
-    this.#timeline = new Timeline(playback, transport ?? new RecordedTransport(this), this.#log);
-    const others = [Pool, Details, Threads].map((Other) => new Other(playback, choose));
-    this.#parts = [this.#map, this.#log, this.#timeline, ...others];
+    this.lives = lives;
+    this.#map = new MapView(playback, visit, lives, game);
+    this.#findings = new Findings(playback, visit, lives);
+    this.#timeline = new Timeline(playback, transport ?? new RecordedTransport(this), log);
+    const others = [Pool, Threads, Details].map((Other) => new Other(playback, visit, lives));
+    // The lives are learnt first, and the findings drawn before the parts that take what room they leave.
+    this.#parts = [lives, this.#findings, this.#map, ...others, log, this.#timeline];
     this.show(recording);
-    this.#map.reset();
-    part("filter").oninput = () => {
-      this.#log.filter();
-      choose({});
-    };
-    addEventListener("resize", () => choose({}));
+    this.#map.measure();
+    part("follow").onclick = () => this.#toggleFollowing();
+    new ResizeObserver(() => this.choose({})).observe(part("map"));
+    addEventListener("resize", () => this.choose({}));
     addEventListener("keydown", (event) => this.#press(event));
-    addEventListener("hashchange", () => this.#followAddress());
-    this.#followAddress();
+    addEventListener("hashchange", () => visit(this.#readAddress()));
+    this.choose(this.#readAddress());
   }
 
   /** Changes the view, and has the page drawn. @type {Choose} */
-  choose = ({ frame, ...change }) => {
-    Object.assign(this.view, change);
-    this.playback.seek(frame ?? this.playback.frame);
+  choose = ({ frame, slot, ...change }) => {
+    const { playback, view, lives } = this;
+    playback.seek(frame ?? playback.frame);
+    const selected = view.entity;
+    Object.assign(view, change);
+    if (slot !== undefined) view.entity = slot === null ? null : lives.at(slot, playback.frame);
+    if (view.entity !== selected) view.finding = change.finding ?? null;
+    view.slot = view.entity && lives.isPresent(view.entity) ? view.entity.slot : null;
     if (this.#drawing === 0) this.#drawing = requestAnimationFrame(() => this.#draw());
   };
+
+  /** As `choose`, but it pauses to go to a frame, and goes there by the transport. @type {Choose} */
+  #visit = ({ frame, ...change }) => {
+    if (frame !== undefined) this.#timeline.pauseAt(this.playback.numberOf(frame));
+    this.choose(change);
+  };
+
+  /** Goes to the frame, the entity and the line of one of the recording's findings. @param {number} index @returns {void} */
+  openFinding(index) {
+    this.choose(this.#findings.viewOf(index));
+  }
+
+  /** Zooms the map so that its shorter side spans some of the world's units. @param {number} reach @returns {void} */
+  zoomTo(reach) {
+    const { camera } = this.#map;
+    camera.size = [part("map").clientWidth, part("map").clientHeight];
+    camera.zoomTo((camera.zoom * Math.min(...camera.size)) / reach / camera.scale);
+    this.choose({});
+  }
 
   /** The game's rate, times the chosen speed. @returns {number} */
   framesASecond() {
@@ -69,14 +110,26 @@ export class Viewer {
 
   /** Shows another recording, as near as it can to the same frame's number. @param {Recording} recording @returns {void} */
   show(recording) {
-    const number = this.playback.numberOf(this.playback.frame);
-    this.playback.load(recording);
+    const { playback, view, lives } = this;
+    const [number, first] = [playback.numberOf(playback.frame), playback.numberOf(0)];
+    const old = view.entity && { ...view.entity };
+    playback.load(recording);
     learnTexts(recording);
     document.title = `${recording.title} · Camwheel`;
-    part("title").textContent = recording.title;
+    write(part("title"), recording.title);
     this.#learnFrom(0);
-    const { slot } = this.view;
-    this.choose({ frame: this.playback.frameAt(number), slot: slot !== null && slot < recording.slots ? slot : null });
+    // The selection is whichever entity has its slot and name where the two recordings meet.
+    const meeting = Math.max(first, playback.numberOf(0));
+    const lasted = old && first + old.frame <= meeting && meeting < first + old.end;
+    const met = lasted ? lives.at(old.slot, playback.frameAt(meeting)) : null;
+    const entity = met?.name === old?.name ? met : null;
+    this.choose({ frame: playback.frameAt(number), entity: entity ?? this.#sameAs(old), finding: null });
+  }
+
+  /** An entity, once its frames have been replaced. @param {Life | null} old @returns {Life | null} */
+  #sameAs(old) {
+    if (!old || this.lives.of(old.slot)[old.occupant] === old) return old;
+    return this.lives.of(old.slot).findLast(({ serial, kind }) => serial === old.serial && kind === old.kind) ?? null;
   }
 
   /**
@@ -87,7 +140,9 @@ export class Viewer {
     const { frame } = this.playback;
     this.playback.splice(index, frames);
     this.#learnFrom(index);
-    this.choose({ frame });
+    const { entity, finding } = this.view;
+    const hasFinding = finding !== null && finding in this.playback.recording.findings;
+    this.choose({ frame, entity: this.#sameAs(entity), finding: hasFinding ? finding : null });
   }
 
   /** @param {number} index @returns {void} */
@@ -101,15 +156,11 @@ export class Viewer {
 
   /** @returns {void} */
   #draw() {
-    const { playback, view, choose } = this;
+    const [{ playback, view }, choose] = [this, this.#visit];
     const { recording } = playback;
     this.#drawing = 0;
     const ending = recording.outcome === null ? "" : `ends: ${recording.outcome}`;
     part("outcome").textContent = recording.trace ? "a trace, with no program" : ending;
-    const findings = recording.findings.map(({ text, incident }) =>
-      button("", () => choose({ frame: playback.frameAt(incident.frame), slot: incident.slot ?? null }), text),
-    );
-    redraw(part("findings"), findings);
     const tables = JSON.stringify(recording.tables);
     if (tables !== this.#drawnTables) {
       this.#drawnTables = tables;
@@ -117,50 +168,38 @@ export class Viewer {
       drawTables(recording);
     }
     drawGauges(playback, game, choose);
-    for (const one of this.#parts) one.draw(view);
-    const chosen = Object.entries({
-      frame: playback.numberOf(playback.frame),
-      slot: view.slot,
-      plot: view.plotted,
-      follow: view.follows || null,
-    });
-    const link = find("link", HTMLAnchorElement);
-    link.hash = String(
-      new URLSearchParams(chosen.filter(([, value]) => value !== null).map(([key, value]) => [key, String(value)])),
-    );
+    for (const one of this.#parts) one.draw?.(view);
+    const [link, address] = [find("link", HTMLAnchorElement), addressOf(playback, this.lives, view, this.#map.camera)];
+    // A live game that is paused is drawn again and again.
+    if (link.hash === address && this.#addressing !== 0) return;
+    link.hash = address;
     clearTimeout(this.#addressing);
-    this.#addressing = setTimeout(() => history.replaceState(null, "", link.hash), ADDRESS_DELAY_MS);
+    this.#addressing = setTimeout(() => history.replaceState(null, "", address), ADDRESS_DELAY_MS);
   }
 
-  /** Goes where the address says, or else to the first finding. @returns {void} */
-  #followAddress() {
-    const { recording } = this.playback;
+  /** What the address says to show, or else the first finding. @returns {Parameters<Choose>[0]} */
+  #readAddress() {
     clearTimeout(this.#addressing);
-    const address = new URLSearchParams(location.hash.slice(1));
-    const finding = address.has("frame") ? undefined : recording.findings[0]?.incident;
-    const slot = finding?.slot ?? Number.parseInt(address.get("slot") ?? "", 10);
-    if (address.has("follow")) this.#map.zoomToAtLeast(FOLLOWING_ZOOM);
-    this.choose({
-      frame: this.playback.frameAt(finding?.frame ?? (Number.parseInt(address.get("frame") ?? "", 10) || 0)),
-      slot: slot >= 0 && slot < recording.slots ? slot : null,
-      plotted: address.get("plot"),
-      follows: address.has("follow"),
-    });
+    this.#addressing = 0;
+    const asked = readAddress(location.hash, this.playback, this.lives, this.#map.camera);
+    const opensFinding = !/[#&]frame=/.test(location.hash) && this.playback.recording.findings.length > 0;
+    return opensFinding ? { ...asked, ...this.#findings.viewOf(asked.finding ?? 0) } : asked;
+  }
+
+  /** @returns {void} */
+  #toggleFollowing() {
+    if (!this.view.follows && this.view.entity) this.#map.camera.closeIn();
+    this.choose({ follows: !this.view.follows });
   }
 
   /** A key that something else has handled is left alone. @param {KeyboardEvent} event @returns {void} */
   #press(event) {
-    if (event.defaultPrevented || event.target === part("filter")) return;
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key === "Escape") this.choose({ slot: null });
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || isTaken(event)) return;
+    if (event.key === "Escape") this.choose({ entity: null });
     else if (event.key === "/") part("filter").focus();
-    else if (event.key === "f") {
-      this.#map.zoomToAtLeast(FOLLOWING_ZOOM);
-      this.choose({ follows: !this.view.follows });
-    } else if (event.key === "0") {
-      this.#map.reset();
-      this.choose({ follows: false });
-    } else if (!this.#timeline.press(event)) return;
+    else if (event.key.toLowerCase() === "f") this.#toggleFollowing();
+    else if (event.key === "0") this.#map.fit();
+    else if (!this.#timeline.press(event)) return;
     event.preventDefault();
   }
 }

@@ -13,6 +13,11 @@ use camwheel_lab::{
 };
 
 const COMPRESSION_LEVEL: u8 = 6;
+const STYLE: &str = concat!(
+    include_str!("../page/style.css"),
+    include_str!("../page/parts.css"),
+    include_str!("../page/screens.css"),
+);
 
 macro_rules! modules {
     ($($name:literal)*) => { [$(($name, include_str!(concat!("../page/", $name, ".js")))),*] };
@@ -39,7 +44,7 @@ fn assemble(recording: &view::Recording, panel: &str) -> Result<String> {
     let recording = serde_json::to_vec(recording).map_err(Error::unable)?;
     let packed = miniz_oxide::deflate::compress_to_vec_zlib(&recording, COMPRESSION_LEVEL);
     // An import map lets the modules stay modules inside one file.
-    let modules = modules!("dom" "games" "details" "log" "main" "map" "panels" "playback" "plot" "pool" "recording" "scenery" "sorted" "threads" "timeline" "traced" "transport" "types" "viewer");
+    let modules = modules!("address" "camera" "details" "dom" "extent" "filter" "findings" "focus" "games" "gestures" "lives" "log" "long-list" "main" "map" "names" "panels" "playback" "plot" "pool" "recording" "scenery" "series" "sorted" "source" "threads" "timeline" "traced" "transport" "types" "viewer" "wording");
     let imports = modules.into_iter().chain([("panel", panel)]).map(|(name, text)| {
         (
             name.to_owned(),
@@ -47,7 +52,7 @@ fn assemble(recording: &view::Recording, panel: &str) -> Result<String> {
         )
     });
     Ok(include_str!("../page/index.html")
-        .replacen("/* style */", include_str!("../page/style.css"), 1)
+        .replacen("/* style */", STYLE, 1)
         .replacen("{}", &json!({ "imports": Map::from_iter(imports) }).to_string(), 1)
         .replacen("RECORDING", &BASE64_STANDARD.encode(packed), 1))
 }
