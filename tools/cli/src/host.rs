@@ -7,7 +7,7 @@ use camwheel_loader::CHost;
 use clap::{Arg, ArgMatches, Command, value_parser};
 
 const FLAG: &str = "host";
-const COMMANDS: [&str; 6] = ["run", "test", "fuzz", "replay", "view", "debug"];
+const COMMANDS: [&str; 7] = ["run", "play", "test", "fuzz", "replay", "view", "debug"];
 
 pub fn flag() -> Arg {
     Arg::new(FLAG)

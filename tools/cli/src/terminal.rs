@@ -23,12 +23,9 @@ impl Terminal {
     pub fn finish(mut self, result: Result) -> ExitCode {
         let console: &mut dyn Console = &mut self;
         let Err(error) = result.and(console.flush()) else { return ExitCode::SUCCESS };
-        let (Error::Message(status, text) | Error::Report(status, text)) = &error;
-        match error {
-            Error::Message(..) => console.error(text.trim_end()),
-            Error::Report(..) => console.message(text.trim_end()),
-        }
-        ExitCode::from(*status as u8)
+        console.report(&error);
+        let (Error::Message(status, _) | Error::Report(status, _)) = error;
+        ExitCode::from(status as u8)
     }
 }
 

@@ -56,6 +56,14 @@ impl dyn Console + '_ {
         self.message(format_args!("{ERROR}error{ERROR:#}: {text}"));
     }
 
+    /// Reports why a command, or a step of one, has stopped.
+    pub fn report(&mut self, error: &Error) {
+        match error {
+            Error::Message(_, text) => self.error(text.trim_end()),
+            Error::Report(_, text) => self.message(text.trim_end()),
+        }
+    }
+
     /// Prints a message as it is.
     pub fn message(&mut self, text: impl fmt::Display) {
         self.write_message(format_args!("{text}"));

@@ -14,6 +14,7 @@ mod disasm;
 mod fuzz;
 mod list;
 mod new;
+mod play;
 mod played;
 mod playing;
 mod replay;
@@ -32,6 +33,7 @@ use camwheel_lab::{Lab, console::Console, error::Result};
 #[derive(clap::Subcommand)]
 pub enum Command {
     Run(run::Arguments),
+    Play(play::Arguments),
     Test(test::Arguments),
     List(list::Arguments),
     Replay(replay::Arguments),
@@ -52,6 +54,7 @@ impl Command {
     pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
         match self {
             Self::Run(arguments) => arguments.run(lab, console),
+            Self::Play(arguments) => arguments.run(lab, console),
             Self::Test(arguments) => arguments.run(lab, console),
             Self::List(arguments) => arguments.run(lab, console),
             Self::Replay(arguments) => arguments.run(lab, console),

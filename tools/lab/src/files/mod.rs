@@ -7,6 +7,7 @@ mod kind;
 mod output;
 mod pipe;
 mod temporary;
+mod watch;
 
 pub use camwheel_compiler::text::decoded;
 pub use input::{has_extension, peek, read, read_decoded, read_text, text};
@@ -17,3 +18,4 @@ pub use output::OutputFile;
 pub use output::unwritable;
 pub use pipe::UntilClosed;
 pub use temporary::abandon_unfinished;
+pub use watch::Watch;

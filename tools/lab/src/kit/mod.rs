@@ -219,7 +219,8 @@ pub trait Autopilot<G> {
     fn steer(&mut self, game: &G, world: &World<'_>);
 
     /// The run itself sets this input, so the player that it belongs to is no longer the autopilot's. False if that
-    /// leaves nobody to play, which turns the autopilot off. It is asked before `start`, and never about the clock.
+    /// leaves nobody to play, which turns the autopilot off. It is asked before `start`, or when a
+    /// person takes over in `camwheel play`, and never about the clock.
     fn give_way(&mut self, _input: &str) -> bool {
         false
     }

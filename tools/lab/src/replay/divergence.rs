@@ -40,7 +40,7 @@ impl Replay {
     /// Refuses a frame that has not come out as it was recorded.
     pub fn check_frame(&self, run: &Run<'_>) -> std::result::Result<(), Divergence> {
         let (frame, hash) = (run.world().frame(), run.hash().to_string());
-        match self.hashes.get(frame as usize) {
+        match self.hashes.get(frame.wrapping_sub(self.plan.first_frame()) as usize) {
             Some(recorded) if *recorded != hash => {
                 let reason = self.plan.kit.explain_divergence(run.program());
                 Err(Divergence { frame, hash, recorded: recorded.clone(), reason })

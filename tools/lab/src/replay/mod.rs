@@ -37,7 +37,7 @@ pub struct Replay {
     pub needs: Vec<String>,
     /// It has no autopilot, and ends where the run did.
     pub plan: Plan,
-    /// After `start`, and after each frame.
+    /// Of the state that the plan begins with, and after each frame.
     hashes: Vec<String>,
 }
 

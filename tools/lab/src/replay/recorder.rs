@@ -16,7 +16,9 @@ pub struct Recorder {
     replay: Replay,
     /// Each input's first word among the globals, and its latest change.
     inputs: Vec<(u16, TimedInput)>,
-    quota: u16,
+    /// The words in all the changes.
+    input_words: usize,
+    capacity: u16,
 }
 
 impl Recorder {
@@ -49,7 +51,8 @@ impl Recorder {
         Ok(Self {
             replay: Replay { finding: None, needs: Vec::new(), plan, hashes: Vec::new() },
             inputs: inputs.collect(),
-            quota: program.image().shape.capacity,
+            input_words: 0,
+            capacity: program.image().shape.capacity,
         })
     }
 
@@ -61,14 +64,42 @@ impl Recorder {
             let words = world.array(Global::<i32>::at(*first), latest.words.len() as u16);
             if words.iter().ne(latest.words.iter().copied()) {
                 (latest.frame, latest.words) = (frame, words.iter().collect());
+                self.input_words += latest.words.len();
                 plan.inputs.push(latest.clone());
             }
         }
-        if std::mem::replace(&mut self.quota, world.spawn_quota()) != self.quota {
-            plan.quotas.push(Quota { frame, most_alive: self.quota });
+        let most_alive = world.spawn_quota();
+        if most_alive != plan.quotas.last().map_or(self.capacity, |quota| quota.most_alive) {
+            plan.quotas.push(Quota { frame, most_alive });
         }
         plan.frames = frame;
         self.replay.hashes.push(run.hash().to_string());
+    }
+
+    /// Forgets the frames after this one, which it has taken.
+    pub(crate) fn cut_after(&mut self, last: u32) {
+        let Replay { plan, hashes, .. } = &mut self.replay;
+        hashes.truncate((last - plan.first_frame()) as usize + 1);
+        plan.frames = last;
+        plan.inputs.retain(|input| input.frame <= last);
+        plan.quotas.retain(|quota| quota.frame <= last);
+        self.input_words = plan.inputs.iter().map(|input| input.words.len()).sum();
+        for (_, latest) in &mut self.inputs {
+            match plan.inputs.iter().rfind(|input| input.name == latest.name) {
+                Some(input) => latest.clone_from(input),
+                None => latest.words.fill(0),
+            }
+        }
+    }
+
+    /// The replay of the frames so far.
+    pub(crate) fn replay(&self) -> &Replay {
+        &self.replay
+    }
+
+    /// How many hashes and words of input it holds.
+    pub(crate) fn entries(&self) -> usize {
+        self.replay.hashes.len() + self.input_words
     }
 
     /// The replay of the frames so far.

@@ -74,6 +74,8 @@ pub struct Run<'a> {
     /// Only if the last frame has been followed by deeds.
     hash_before_deeds: Option<StateHash>,
     has_started: bool,
+    /// What taking up the plan's saved state dropped or restarted, if it has one.
+    carried: Option<Vec<Carried>>,
     ending: Option<Ending<'a>>,
 }
 
@@ -138,7 +140,7 @@ impl<'a> Run<'a> {
         pending.sort_by_key(|change| Reverse(change.frame));
         let deeds =
             plan.deeds.iter().rev().map(|deed| Ok((deed.after, deed.step(&program, &world)?)));
-        Ok(Self {
+        let mut run = Self {
             deeds: deeds.collect::<Result<_>>()?,
             hash_before_deeds: None,
             session,
@@ -153,8 +155,21 @@ impl<'a> Run<'a> {
             failed_spawns: &plan.failed_spawns,
             calls: Vec::new(),
             has_started: false,
+            carried: None,
             ending: None,
-        })
+        };
+        if let Some(saved) = &plan.resumes {
+            run.carried = Some(run.restore(&saved.snapshot, None)?);
+            if run.world.frame() != saved.frame {
+                return Err(Error::unable("the saved state is not of the frame that it names"));
+            }
+        }
+        Ok(run)
+    }
+
+    /// What an edit has cost the state that the plan [resumes](Plan::resumes).
+    pub fn carried(&self) -> &[Carried] {
+        self.carried.as_deref().unwrap_or_default()
     }
 
     /// Places the bodies and plays `start` the first time and a frame each time after. Gives the ending once there is
@@ -201,6 +216,25 @@ impl<'a> Run<'a> {
         self.pending.retain(|change| change.name != name);
     }
 
+    /// From now on the game's autopilot plays, with no memory of what came before.
+    pub(crate) fn engage_autopilot(&mut self) -> Result {
+        self.session.engage_autopilot()?;
+        self.forget_stall();
+        Ok(())
+    }
+
+    /// From now on the autopilot leaves the player whose input this is.
+    pub(crate) fn take_from_autopilot(&mut self, input: &str) {
+        self.session.take_from_autopilot(input);
+        self.forget_stall();
+    }
+
+    fn forget_stall(&mut self) {
+        if self.ending == Some(Ending::Stalled) {
+            self.settle(Ok(()));
+        }
+    }
+
     /// Hands `play` the meter, if what comes next is to be counted.
     fn metered<T>(&mut self, play: impl FnOnce(&mut Self, Option<&mut Meter>) -> T) -> T {
         let frame = self.world.frame();
@@ -244,6 +278,10 @@ impl<'a> Run<'a> {
 
     fn play(&mut self, mut watch: Watch<'_, '_>) -> Option<Ending<'a>> {
         if self.ending.is_some() {
+            return self.ending;
+        }
+        if !self.has_started && self.carried.is_some() {
+            self.catch_up();
             return self.ending;
         }
         self.hash_before_deeds = None;
@@ -374,7 +412,13 @@ impl<'a> Run<'a> {
         snapshot: &[u8],
         saved_by: Option<Program<'_>>,
     ) -> Result<Vec<Carried>> {
-        let report = self.session.restore(snapshot, saved_by).map_err(|error| {
+        let report = self.restore(snapshot, saved_by)?;
+        self.catch_up();
+        Ok(report)
+    }
+
+    fn restore(&mut self, snapshot: &[u8], saved_by: Option<Program<'_>>) -> Result<Vec<Carried>> {
+        self.session.restore(snapshot, saved_by).map_err(|error| {
             let SnapshotError::OtherSetting(word) = error else { return Error::unable(error) };
             let mut symbols = self.program.image().symbols();
             let setting = symbols.find(|symbol| symbol.class.is_global() && symbol.index == word);
@@ -382,9 +426,7 @@ impl<'a> Run<'a> {
                 "the snapshot was taken with another value of `{}`",
                 setting.map_or("", |symbol| symbol.name())
             ))
-        })?;
-        self.catch_up();
-        Ok(report)
+        })
     }
 
     /// Takes up a [checkpoint](Session::checkpoint) of a run of this plan, in place of `start`.

@@ -45,7 +45,7 @@ pub(crate) use lookout::Lookout;
 pub use meter::DEFAULT_MAX_INSTRUCTIONS;
 pub use origin::Origin;
 pub use picks::{Pick, RefInput};
-pub use plan::{Body, FailedSpawn, Plan, Quota, TimedInput};
+pub use plan::{Body, FailedSpawn, Plan, Quota, SavedState, TimedInput};
 pub(crate) use probes::Probes;
 pub use script_steps::{ScriptStep, ScriptSteps};
 pub(crate) use session::Hosted;

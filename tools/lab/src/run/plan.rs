@@ -36,6 +36,9 @@ pub struct Plan {
     /// The bytes of each `data` that the image does not hold.
     #[serde(default, skip_serializing_if = "Supplies::is_empty")]
     pub data: Supplies,
+    /// A state that the run takes up in place of its bodies, its seed and `start`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resumes: Option<SavedState>,
     /// What is in the pool before `start` runs, in order.
     pub bodies: Vec<Body>,
     /// The first state of the generator behind `random`.
@@ -78,6 +81,16 @@ fn no_game() -> &'static dyn AnyKit {
 
 fn default_max_instructions() -> u64 {
     DEFAULT_MAX_INSTRUCTIONS
+}
+
+/// The end of a frame, from which a run can go on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SavedState {
+    /// The frame.
+    pub frame: u32,
+    /// Its snapshot, which may be of the program before an edit.
+    #[serde(with = "hex")]
+    pub snapshot: Vec<u8>,
 }
 
 /// A value that an input takes, and holds until the next.
@@ -128,6 +141,7 @@ impl Plan {
             kit: NO_GAME,
             game: GameData::empty(NO_GAME.profile().name),
             data: Supplies::default(),
+            resumes: None,
             bodies: Vec::new(),
             seed: 0,
             options: BTreeSet::new(),
@@ -152,6 +166,17 @@ impl Plan {
             plan.hold_ticks(vec![clock.usual]);
         }
         plan
+    }
+
+    /// The frame of the state that it begins with: 0, for what `start` leaves, unless it [resumes](Self::resumes).
+    pub fn first_frame(&self) -> u32 {
+        self.resumes.as_ref().map_or(0, |saved| saved.frame)
+    }
+
+    /// The names of the inputs that it sets, but for the game's clock. One may come more than once.
+    pub(crate) fn steered_inputs(&self) -> impl Iterator<Item = &str> {
+        let names = self.inputs.iter().map(|input| &*input.name);
+        names.filter(|&name| name != self.kit.profile().clock_input())
     }
 
     /// Verifies the image, and gives it what data the plan has.

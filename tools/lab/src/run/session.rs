@@ -66,6 +66,9 @@ pub trait Session {
     fn roll_back(&mut self, checkpoint: &[i32]) -> std::result::Result<(), CheckpointError>;
     /// Whether an autopilot plays anybody.
     fn has_autopilot(&self) -> bool;
+    /// Refuses a game that has none.
+    fn engage_autopilot(&mut self) -> Result;
+    fn take_from_autopilot(&mut self, input: &str);
     fn has_stalled(&self) -> bool;
     fn stall(&self, legend: &Legend<'_>) -> Option<Stall>;
     fn tables(&self) -> Vec<Table>;
@@ -81,6 +84,7 @@ pub trait Session {
 pub(crate) struct Hosted<'a, K: Kit> {
     kit: &'static K,
     plan: &'a Plan,
+    program: Program<'a>,
     engine: Engine<'a, K::Game<'a>>,
     scene: Scene<'a>,
     autopilot: Option<Box<dyn Autopilot<K::Game<'a>> + 'a>>,
@@ -100,16 +104,13 @@ impl<'a, K: Kit> Hosted<'a, K> {
         let world = engine.world();
         set_up(plan, &program, world, kit.params(&plan.game)?)?;
         kit.check_params(engine.game(), world)?;
-        let mut autopilot = None;
+        let scene = Scene::new(plan, &program)?;
+        let mut hosted = Self { kit, plan, program, engine, scene, autopilot: None };
         if plan.autopilot {
-            let name = kit.profile().name;
-            let lacking = || Error::unable(format_args!("the game `{name}` has no autopilot"));
-            let mut pilot = kit.autopilot(engine.game(), &program, world)?.ok_or_else(lacking)?;
-            let clock = kit.profile().clock_input();
-            let mut steered = plan.inputs.iter().filter(|input| input.name != clock);
-            autopilot = steered.all(|input| pilot.give_way(&input.name)).then_some(pilot);
+            hosted.engage_autopilot()?;
+            plan.steered_inputs().for_each(|input| hosted.take_from_autopilot(input));
         }
-        Ok(Self { kit, plan, engine, scene: Scene::new(plan, &program)?, autopilot })
+        Ok(hosted)
     }
 
     pub fn world(&self) -> World<'a> {
@@ -247,6 +248,18 @@ impl<K: Kit> Session for Hosted<'_, K> {
 
     fn has_autopilot(&self) -> bool {
         self.autopilot.is_some()
+    }
+
+    fn engage_autopilot(&mut self) -> Result {
+        let name = self.kit.profile().name;
+        let lacking = || Error::unable(format_args!("the game `{name}` has no autopilot"));
+        let autopilot = self.kit.autopilot(self.engine.game(), &self.program, self.engine.world())?;
+        self.autopilot = Some(autopilot.ok_or_else(lacking)?);
+        Ok(())
+    }
+
+    fn take_from_autopilot(&mut self, input: &str) {
+        self.autopilot.take_if(|autopilot| !autopilot.give_way(input));
     }
 
     fn has_stalled(&self) -> bool {

@@ -1,0 +1,51 @@
+//! Noticing that files have been saved.
+//!
+//! It asks for their times and sizes, which is right however an editor replaces a file, and on any file system.
+
+use std::{
+    path::{Path, PathBuf},
+    thread,
+    time::{Duration, Instant, SystemTime},
+};
+
+const INTERVAL: Duration = Duration::from_millis(40);
+
+/// `None` while there is no such file.
+type Stamp = Option<(SystemTime, u64)>;
+
+fn stamp(path: &Path) -> Stamp {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+/// Some files, as they were when last looked at.
+#[derive(Debug, Default)]
+pub struct Watch(Vec<(PathBuf, Stamp)>);
+
+impl Watch {
+    /// Watches these from now on. A save since the last [`wait`](Self::wait) still counts.
+    pub fn follow(&mut self, paths: &[PathBuf]) {
+        let known = |path: &PathBuf| self.0.iter().find(|(known, _)| known == path).cloned();
+        let files = paths.iter().map(|path| known(path).unwrap_or((path.clone(), stamp(path))));
+        self.0 = files.collect();
+    }
+
+    fn has_changed(&mut self) -> bool {
+        let changes = self.0.iter_mut().map(|(path, old)| std::mem::replace(old, stamp(path)) != *old);
+        changes.filter(|&has_changed| has_changed).count() > 0
+    }
+
+    /// Returns once a file has changed and then been left alone, so that none is half written; or when patience ends.
+    pub fn wait(&mut self, patience: Option<Duration>) {
+        let (began, mut was_changing) = (Instant::now(), false);
+        loop {
+            thread::sleep(INTERVAL);
+            let is_changing = self.has_changed();
+            let is_due = was_changing || patience.is_some_and(|most| began.elapsed() >= most);
+            if is_due && !is_changing {
+                return;
+            }
+            was_changing = is_changing;
+        }
+    }
+}
