@@ -34,6 +34,8 @@ mod multiplayer;
 mod names;
 mod new;
 mod outputs;
+mod play;
+mod play_server;
 mod recordings;
 mod red_planet;
 mod replay;
