@@ -60,7 +60,11 @@ pub fn trace_page(recording: &view::Recording) -> Result<String> {
 fn assemble(recording: &view::Recording, panel: &str) -> Result<String> {
     let recording = serde_json::to_vec(recording).map_err(Error::unable)?;
     let packed = miniz_oxide::deflate::compress_to_vec_zlib(&recording, COMPRESSION_LEVEL);
-    Ok(shell([("panel", panel)]).replacen(">RECORDING<", &format!(">{}<", BASE64_STANDARD.encode(packed)), 1))
+    Ok(shell([("panel", panel)]).replacen(
+        ">RECORDING<",
+        &format!(">{}<", BASE64_STANDARD.encode(packed)),
+        1,
+    ))
 }
 
 /// The page with its style and modules, and no recording.

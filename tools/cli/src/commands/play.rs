@@ -55,12 +55,17 @@ impl Arguments {
         console.note(match &files[..] {
             [] => "Ctrl-C ends the game".to_owned(),
             [file] => format!("saving {} reloads it; Ctrl-C ends the game", file.display()),
-            [file, ..] => format!("saving {} or a file that it uses reloads it; Ctrl-C ends the game", file.display()),
+            [file, ..] => format!(
+                "saving {} or a file that it uses reloads it; Ctrl-C ends the game",
+                file.display()
+            ),
         });
         if !self.no_open
             && let Err(error) = open::that_detached(server.address())
         {
-            console.note(format_args!("cannot start a browser ({error}), so open the address yourself"));
+            console.note(format_args!(
+                "cannot start a browser ({error}), so open the address yourself"
+            ));
         }
         server.serve(session, files, &open, console);
         Ok(())

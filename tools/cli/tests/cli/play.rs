@@ -75,6 +75,14 @@ impl Table {
         format!("{}-{}.replay", self.name.split('.').next().unwrap(), self.saves)
     }
 
+    fn is_moving(&mut self, frame: u32) -> bool {
+        let file = self.save();
+        let (replay, _) =
+            Replay::open(camwheel_games::lab(), &self.sandbox.path(&file), &[]).unwrap();
+        let latest = replay.plan.inputs.iter().rfind(|it| it.name == "move" && it.frame <= frame);
+        latest.unwrap().words != [0]
+    }
+
     /// The last frame and `x`, as `replay` has them.
     fn replayed(&mut self) -> [i64; 2] {
         let file = self.save();
@@ -187,13 +195,11 @@ fn the_autopilot_plays_as_in_a_run_until_it_is_taken_over() {
     assert_eq!(table.play(40, 50, json!({ "jump": 0 }))["status"]["autopilot"], "off");
     assert_eq!(table.ask(TAB, json!({ "do": "autopilot" }))["status"]["autopilot"], "on");
     table.play(50, 60, json!({}));
-    let file = table.save();
-    let (replay, _) = Replay::open(camwheel_games::lab(), &table.sandbox.path(&file), &[]).unwrap();
-    let moving = |frame| {
-        let latest = replay.plan.inputs.iter().rfind(|it| it.name == "move" && it.frame <= frame);
-        latest.unwrap().words != [0]
-    };
-    assert_eq!([40, 41, 50, 60].map(moving), [true, false, false, true]);
+    assert_eq!([40, 41, 50, 60].map(|frame| table.is_moving(frame)), [true, false, false, true]);
+
+    table.play(60, 61, json!({ "jump": 0 }));
+    table.play(40, 41, json!({ "jump": 0 }));
+    assert!(!table.is_moving(41), "the autopilot's key stays down after going back");
 }
 
 #[test]
@@ -225,13 +231,17 @@ fn a_bad_request_is_refused_and_changes_nothing() {
         let notice = table.ask(TAB, request)["status"]["notice"].take();
         assert_eq!((&notice["kind"], &notice["serial"]), (&json!("refused"), &json!(serial)));
     }
-    table.ask(TAB, json!({ "do": "advance", "from": 0, "frames": u32::MAX, "inputs": { "gone": 1 } }));
+    table.ask(
+        TAB,
+        json!({ "do": "advance", "from": 0, "frames": u32::MAX, "inputs": { "gone": 1 } }),
+    );
     assert_eq!(table.replayed(), [64, 0]);
 }
 
 #[test]
 fn a_long_session_forgets_its_oldest_frames_and_still_saves() {
-    let memory = Memory { reel_numbers: 1000, numbers: 4000, replay_entries: 700, ..Memory::default() };
+    let memory =
+        Memory { reel_numbers: 1000, numbers: 4000, replay_entries: 700, ..Memory::default() };
     let mut table = Table::new("walker.ctl", memory);
     table.play(0, 900, json!({ "steer": 1 }));
     let all = table.ask(TabId(2), json!({ "do": "look" }));

@@ -23,7 +23,8 @@ impl Server {
     fn start(sandbox: &Sandbox, target: &str) -> Self {
         let mut command = sandbox.command(&format!("play {target} --no-open --port 0"));
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let address = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let address =
+            BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let (host, query) = address.strip_prefix("http://").unwrap().split_once('/').unwrap();
         assert!(host.starts_with("127.0.0.1:"));
         Self { process, host: host.to_owned(), query: query.to_owned() }
@@ -38,8 +39,11 @@ impl Server {
     }
 
     fn socket(&self, query: &str, origin: Option<&str>) -> Option<WebSocket<TcpStream>> {
-        let mut request = format!("ws://{}/socket{query}", self.host).into_client_request().unwrap();
-        request.headers_mut().extend(origin.map(|it| (tungstenite::http::header::ORIGIN, it.parse().unwrap())));
+        let mut request =
+            format!("ws://{}/socket{query}", self.host).into_client_request().unwrap();
+        request
+            .headers_mut()
+            .extend(origin.map(|it| (tungstenite::http::header::ORIGIN, it.parse().unwrap())));
         Some(tungstenite::client(request, TcpStream::connect(&self.host).unwrap()).ok()?.0)
     }
 
@@ -119,7 +123,9 @@ fn a_save_reloads_however_the_file_is_replaced_and_a_new_import_is_followed() {
     let mut tab = server.tab();
     sandbox.write("game.ctl~", "global x: i32; use \"more.ctl\";");
     fs::rename(sandbox.path("game.ctl~"), sandbox.path("game.ctl")).unwrap();
-    await_status(&mut tab, |status| status["error"].as_str().is_some_and(|it| it.contains("more.ctl")));
+    await_status(&mut tab, |status| {
+        status["error"].as_str().is_some_and(|it| it.contains("more.ctl"))
+    });
     sandbox.write("more.ctl", "global y: i32;");
     await_status(&mut tab, |status| status["error"].is_null() && status["notice"]["serial"] == 1);
     sandbox.write("more.ctl", "global y: i32; global z: i32;");

@@ -31,7 +31,8 @@ impl Watch {
     }
 
     fn has_changed(&mut self) -> bool {
-        let changes = self.0.iter_mut().map(|(path, old)| std::mem::replace(old, stamp(path)) != *old);
+        let changes =
+            self.0.iter_mut().map(|(path, old)| std::mem::replace(old, stamp(path)) != *old);
         changes.filter(|&has_changed| has_changed).count() > 0
     }
 

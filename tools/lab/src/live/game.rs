@@ -61,7 +61,12 @@ pub struct Game {
 
 impl Game {
     /// Plays `start`. Its reels' ids follow those of the game that it replaces.
-    pub fn begin(title: &str, target: Rc<Plan>, memory: Memory, replaced: Option<&Self>) -> Result<Self> {
+    pub fn begin(
+        title: &str,
+        target: Rc<Plan>,
+        memory: Memory,
+        replaced: Option<&Self>,
+    ) -> Result<Self> {
         let reels_begun = replaced.map_or(0, |game| game.reels_begun) + 1;
         let (mut take, mut stage) = Take::open(target, None)?;
         let reel = stage.act(|playing| {
@@ -140,6 +145,9 @@ impl Game {
                 run.hold_input(input);
                 run.take_from_autopilot(input);
             }
+            if target.autopilot && !self.taken.is_empty() {
+                playing.release_inputs(target, &self.taken);
+            }
             Ok(())
         })
     }
@@ -161,13 +169,11 @@ impl Game {
                 if !playing.has_input(input) {
                     continue;
                 }
-                if self.taken.insert(input.to_owned()) {
+                if !self.taken.contains(input) {
                     if target.autopilot {
-                        playing.release_inputs(|name| {
-                            let is_planned = || target.inputs.iter().any(|it| it.name == name);
-                            name != input && (self.taken.contains(name) || is_planned())
-                        });
+                        playing.release_inputs(target, &self.taken);
                     }
+                    self.taken.insert(input.to_owned());
                     playing.run.hold_input(input);
                     playing.run.take_from_autopilot(input);
                 }
@@ -209,11 +215,17 @@ impl Game {
     /// Snapshots go only with their reel, so they fill it too.
     fn is_reel_full(&self) -> bool {
         self.reel.film.numbers() > self.memory.reel_numbers
-            || self.take.snapshot_bytes_after(self.reel.film.first_frame) > self.memory.saved_bytes / 4
+            || self.take.snapshot_bytes_after(self.reel.film.first_frame)
+                > self.memory.saved_bytes / 4
     }
 
     fn forget_the_oldest(&mut self) {
-        while !self.earlier_reels.is_empty() && self.is_over_budget() {
+        // A reel of one frame would outlast its take.
+        while self
+            .earlier_reels
+            .first()
+            .is_some_and(|oldest| oldest.film.frames.len() == 1 || self.is_over_budget())
+        {
             self.earlier_reels.remove(0);
             let first = self.first_frame();
             self.earlier_takes.retain(|take| take.last_frame() > first);

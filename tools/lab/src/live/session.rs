@@ -73,7 +73,12 @@ impl Session {
     }
 
     /// Obeys a tab's request, and gives its update. Both are JSON. The console hears of edits and saves too.
-    pub fn answer(&mut self, tab: TabId, request: &str, console: &mut dyn Console) -> Result<String> {
+    pub fn answer(
+        &mut self,
+        tab: TabId,
+        request: &str,
+        console: &mut dyn Console,
+    ) -> Result<String> {
         let request = serde_json::from_str(request)
             .map_err(|error| Error::unable(format_args!("not a request: {error}")));
         if let Err(refusal) = request.and_then(|request| self.obey(tab, request, console)) {
@@ -148,7 +153,7 @@ impl Session {
         if self.driver != Some(tab) {
             return Ok(());
         }
-        // An edit after a fault takes the game back a frame, which the tab has yet to hear of.
+        // A later frame is no mistake: an edit after a fault goes back one, before the tab has heard.
         if advance.from < self.game.last_frame() {
             self.game.go_back(advance.from)?;
             self.take_up_latest("", console);

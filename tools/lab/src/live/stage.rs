@@ -1,5 +1,7 @@
 //! A run that owns its plan, so that a session can replace one with another.
 
+use std::collections::BTreeSet;
+
 use camwheel_runtime::{SymbolClass, ValueType};
 use self_cell::{MutBorrow, self_cell};
 
@@ -38,7 +40,8 @@ impl Stage {
         let named = Named::try_new(plan, |plan| Legend::of(&plan.program()?))?;
         Self::try_new(MutBorrow::new((named, Storage::default())), |owner| {
             let (named, storage) = owner.borrow_mut();
-            let (run, legend) = (Run::new(named.borrow_owner(), storage)?, named.borrow_dependent());
+            let (run, legend) =
+                (Run::new(named.borrow_owner(), storage)?, named.borrow_dependent());
             Ok(Playing { legend, checker: Checker::new(legend, *run.program()), run })
         })
     }
@@ -79,11 +82,12 @@ impl Playing<'_> {
         Ok(())
     }
 
-    /// Lets go of the keys that the autopilot was holding: every input but those that are `kept`.
-    pub fn release_inputs(&self, is_kept: impl Fn(&str) -> bool) {
+    /// Lets go of the keys that an autopilot may be holding: every input that is neither the target's nor `taken`.
+    pub fn release_inputs(&self, target: &Plan, taken: &BTreeSet<String>) {
         let inputs = Variable::all(self.run.program(), SymbolClass::Input);
         for input in inputs.filter(|it| it.symbol.value_type != ValueType::Ref) {
-            if !is_kept(input.symbol.name()) {
+            let name = input.symbol.name();
+            if !taken.contains(name) && target.inputs.iter().all(|planned| planned.name != name) {
                 input.words(self.run.world()).fill_from(std::iter::repeat(0));
             }
         }

@@ -81,7 +81,8 @@ impl Replay {
                 let replay: Self = serde_json::from_value(replay)
                     .map_err(|error| format!("the replay is corrupt: {error}"))?;
                 let played = replay.plan.frames.checked_sub(replay.plan.first_frame());
-                let is_whole = played.is_some_and(|played| replay.hashes.len() as u64 == u64::from(played) + 1)
+                let is_whole = played
+                    .is_some_and(|played| replay.hashes.len() as u64 == u64::from(played) + 1)
                     && !replay.plan.autopilot;
                 is_whole
                     .then_some(replay)

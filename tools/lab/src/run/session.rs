@@ -253,7 +253,8 @@ impl<K: Kit> Session for Hosted<'_, K> {
     fn engage_autopilot(&mut self) -> Result {
         let name = self.kit.profile().name;
         let lacking = || Error::unable(format_args!("the game `{name}` has no autopilot"));
-        let autopilot = self.kit.autopilot(self.engine.game(), &self.program, self.engine.world())?;
+        let autopilot =
+            self.kit.autopilot(self.engine.game(), &self.program, self.engine.world())?;
         self.autopilot = Some(autopilot.ok_or_else(lacking)?);
         Ok(())
     }

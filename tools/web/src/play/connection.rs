@@ -53,18 +53,29 @@ fn serve(server: &Server, mut stream: TcpStream, tab: TabId, events: &Sender<Eve
     stream.set_read_timeout(Some(PATIENCE))?;
     stream.set_write_timeout(Some(PATIENCE))?;
     let Some((request, unread)) = read_request(&stream) else {
-        return respond(&mut stream, StatusCode::BAD_REQUEST, TEXT, "This server takes only a browser's GET.");
+        return respond(
+            &mut stream,
+            StatusCode::BAD_REQUEST,
+            TEXT,
+            "This server takes only a browser's GET.",
+        );
     };
     match server.door.admit(&request) {
         Err((status, reason)) => respond(&mut stream, status, TEXT, reason),
-        Ok(Wanted::Page) => respond(&mut stream, StatusCode::OK, "text/html; charset=utf-8", &server.page),
+        Ok(Wanted::Page) => {
+            respond(&mut stream, StatusCode::OK, "text/html; charset=utf-8", &server.page)
+        }
         Ok(Wanted::Socket) => {
             write_response(&mut stream, &create_response(&request)?)?;
             // A tab that is hidden may be silent for a long time.
             stream.set_read_timeout(None)?;
             let limit = Some(MAX_MESSAGE_BYTES);
             let limits = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
-            converse(WebSocket::from_partially_read(stream, unread, Role::Server, Some(limits)), tab, events)
+            converse(
+                WebSocket::from_partially_read(stream, unread, Role::Server, Some(limits)),
+                tab,
+                events,
+            )
         }
     }
 }
@@ -75,13 +86,20 @@ fn read_request(stream: &TcpStream) -> Option<(Request, Vec<u8>)> {
     loop {
         match machine.single_round().ok()? {
             RoundResult::Incomplete(rest) => machine = rest,
-            RoundResult::StageFinished(StageResult::DoneReading { result, tail, .. }) => return Some((result, tail)),
+            RoundResult::StageFinished(StageResult::DoneReading { result, tail, .. }) => {
+                return Some((result, tail));
+            }
             _ => return None,
         }
     }
 }
 
-fn respond(stream: &mut TcpStream, status: StatusCode, content_type: &str, body: &str) -> Result<()> {
+fn respond(
+    stream: &mut TcpStream,
+    status: StatusCode,
+    content_type: &str,
+    body: &str,
+) -> Result<()> {
     let response = Response::builder()
         .status(status)
         .header(header::CONTENT_TYPE, content_type)

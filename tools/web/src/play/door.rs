@@ -42,16 +42,23 @@ impl Door {
         // Another name that leads here is somebody else's, whose pages would count as having our origin.
         let host = header(HOST).and_then(|host| str::from_utf8(host).ok());
         let host = host.filter(|host| self.is_own(host));
-        let host = host.ok_or((StatusCode::FORBIDDEN, "This server answers only to 127.0.0.1 and localhost."))?;
-        let is_own_origin = header(ORIGIN).map(|origin| origin == format!("http://{host}").as_bytes());
+        let host = host.ok_or((
+            StatusCode::FORBIDDEN,
+            "This server answers only to 127.0.0.1 and localhost.",
+        ))?;
+        let is_own_origin =
+            header(ORIGIN).map(|origin| origin == format!("http://{host}").as_bytes());
         let token = request.uri().query().and_then(|query| query.strip_prefix("token="));
         match (request.uri().path(), is_own_origin) {
-            _ if token != Some(&self.token) => {
-                Err((StatusCode::FORBIDDEN, "Open the whole address that `camwheel play` printed, with its token."))
-            }
+            _ if token != Some(&self.token) => Err((
+                StatusCode::FORBIDDEN,
+                "Open the whole address that `camwheel play` printed, with its token.",
+            )),
             ("/", None | Some(true)) => Ok(Wanted::Page),
             ("/socket", Some(true)) => Ok(Wanted::Socket),
-            ("/" | "/socket", _) => Err((StatusCode::FORBIDDEN, "Only the game's own page may drive it.")),
+            ("/" | "/socket", _) => {
+                Err((StatusCode::FORBIDDEN, "Only the game's own page may drive it."))
+            }
             _ => Err((StatusCode::NOT_FOUND, "This server has only the game's page.")),
         }
     }

@@ -46,7 +46,9 @@ impl Server {
     /// Listens on this port of loopback, or on any if it is 0.
     pub fn bind(port: u16, plan: &Plan) -> Result<Self> {
         let refuse = |error| {
-            Error::unable(format_args!("cannot listen on port {port}: {error}; --port 0 takes any that is free"))
+            Error::unable(format_args!(
+                "cannot listen on port {port}: {error}; --port 0 takes any that is free"
+            ))
         };
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(refuse)?;
         let door = Door::new(listener.local_addr().map_err(refuse)?.port())?;
@@ -59,7 +61,13 @@ impl Server {
     }
 
     /// Serves until the process ends. `files` are those that the session's target was made from.
-    pub fn serve(&self, mut session: Session, files: Vec<PathBuf>, reopen: Reopen<'_>, console: &mut dyn Console) {
+    pub fn serve(
+        &self,
+        mut session: Session,
+        files: Vec<PathBuf>,
+        reopen: Reopen<'_>,
+        console: &mut dyn Console,
+    ) {
         let (events, inbox) = mpsc::channel();
         thread::scope(|scope| {
             scope.spawn(|| connection::accept_all(self, &events));
@@ -67,9 +75,13 @@ impl Server {
             for event in &inbox {
                 match event {
                     // A tab that has gone needs no answer.
-                    Event::Request(tab, request, reply) => _ = reply.send(session.answer(tab, &request, console)),
+                    Event::Request(tab, request, reply) => {
+                        _ = reply.send(session.answer(tab, &request, console))
+                    }
                     Event::Closed(tab) => session.close(tab),
-                    Event::Reopened(target, warnings) => session.reload(*target, &warnings, console),
+                    Event::Reopened(target, warnings) => {
+                        session.reload(*target, &warnings, console)
+                    }
                 }
             }
         });
