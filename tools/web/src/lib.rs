@@ -77,7 +77,9 @@ fn shell<'a>(more_modules: impl IntoIterator<Item = (&'a str, &'a str)>) -> Stri
             json!(format!("data:text/javascript;base64,{}", BASE64_STANDARD.encode(text))),
         )
     });
-    include_str!("../page/index.html")
-        .replacen("/* style */", STYLE, 1)
-        .replacen("{}", &json!({ "imports": Map::from_iter(imports) }).to_string(), 1)
+    include_str!("../page/index.html").replacen("/* style */", STYLE, 1).replacen(
+        "{}",
+        &json!({ "imports": Map::from_iter(imports) }).to_string(),
+        1,
+    )
 }
