@@ -147,7 +147,7 @@ for (const [scenario, address, panel, expected] of [
   ["demo", "#frame=3300&slot=14&plot=health&follow", "#threads", /script \d/],
   ["duel", "#frame=40&slot=16&plot=front_shield", "#gauges", /front shield.*%/s],
   ["herc-battle", "#frame=60&slot=16", "#gauges", /front shield/],
-  ["football", "#frame=900", "#gauges", /Runner, team 0\s+-?\d+/],
+  ["football", "#frame=900", "#gauges", /blue runner\s+-?\d+/],
   ["mech-fight", "#frame=292", "#gauges", /heat\s+\d+ K\s+charge/],
   ["mech-battle", "#frame=500", "#gauges", /heat\s+\d+ K\s+charge/],
   ["shooter", "#frame=400", "#fields", /score/],

@@ -16,7 +16,7 @@ input cease_fire: bool;
 /// Moves side 0's shields forward, or if negative to the rear.
 input shield_bias: i8;
 
-global losing_side: u8;
+global losing_side: HercSide;
 
 const EVEN_BALANCE = 512;
 

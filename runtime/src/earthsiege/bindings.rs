@@ -40,6 +40,16 @@ mod generated {
         pub const BEAM_PICTURE: u16 = 514;
     }
 
+    /// The sides, by their colours in the viewer.
+    pub enum HercSide {}
+
+    impl HercSide {
+        /// The constant `BLUE`.
+        pub const BLUE: u8 = 0;
+        /// The constant `RED`.
+        pub const RED: u8 = 1;
+    }
+
     /// What an actor is doing.
     pub enum Behaviour {}
 
@@ -151,6 +161,68 @@ mod generated {
         fn to_word(self) -> i32 {
             Word::to_word(self.bits())
         }
+    }
+
+    /// What each is called. The last nine are the weapons in its equipment slots.
+    pub enum HercSection {}
+
+    impl HercSection {
+        /// The constant `FRONT_COCKPIT`.
+        pub const FRONT_COCKPIT: u8 = 0;
+        /// The constant `REAR_COCKPIT`.
+        pub const REAR_COCKPIT: u8 = 1;
+        /// The constant `LEFT_BRACKET`.
+        pub const LEFT_BRACKET: u8 = 2;
+        /// The constant `RIGHT_BRACKET`.
+        pub const RIGHT_BRACKET: u8 = 3;
+        /// The constant `LEFT_SHOULDER`.
+        pub const LEFT_SHOULDER: u8 = 4;
+        /// The constant `RIGHT_SHOULDER`.
+        pub const RIGHT_SHOULDER: u8 = 5;
+        /// The constant `TORSO`.
+        pub const TORSO: u8 = 6;
+        /// The constant `LEFT_UPPER_LEG`.
+        pub const LEFT_UPPER_LEG: u8 = 7;
+        /// The constant `RIGHT_UPPER_LEG`.
+        pub const RIGHT_UPPER_LEG: u8 = 8;
+        /// The constant `LEFT_LOWER_LEG`.
+        pub const LEFT_LOWER_LEG: u8 = 9;
+        /// The constant `RIGHT_LOWER_LEG`.
+        pub const RIGHT_LOWER_LEG: u8 = 10;
+        /// The constant `LEFT_FOOT`.
+        pub const LEFT_FOOT: u8 = 11;
+        /// The constant `RIGHT_FOOT`.
+        pub const RIGHT_FOOT: u8 = 12;
+        /// The constant `REAR_LEFT_UPPER_LEG`.
+        pub const REAR_LEFT_UPPER_LEG: u8 = 13;
+        /// The constant `REAR_RIGHT_UPPER_LEG`.
+        pub const REAR_RIGHT_UPPER_LEG: u8 = 14;
+        /// The constant `REAR_LEFT_LOWER_LEG`.
+        pub const REAR_LEFT_LOWER_LEG: u8 = 15;
+        /// The constant `REAR_RIGHT_LOWER_LEG`.
+        pub const REAR_RIGHT_LOWER_LEG: u8 = 16;
+        /// The constant `REAR_LEFT_FOOT`.
+        pub const REAR_LEFT_FOOT: u8 = 17;
+        /// The constant `REAR_RIGHT_FOOT`.
+        pub const REAR_RIGHT_FOOT: u8 = 18;
+        /// The constant `WEAPON_0`.
+        pub const WEAPON_0: u8 = 19;
+        /// The constant `WEAPON_1`.
+        pub const WEAPON_1: u8 = 20;
+        /// The constant `WEAPON_2`.
+        pub const WEAPON_2: u8 = 21;
+        /// The constant `WEAPON_3`.
+        pub const WEAPON_3: u8 = 22;
+        /// The constant `WEAPON_4`.
+        pub const WEAPON_4: u8 = 23;
+        /// The constant `WEAPON_5`.
+        pub const WEAPON_5: u8 = 24;
+        /// The constant `WEAPON_6`.
+        pub const WEAPON_6: u8 = 25;
+        /// The constant `WEAPON_7`.
+        pub const WEAPON_7: u8 = 26;
+        /// The constant `WEAPON_8`.
+        pub const WEAPON_8: u8 = 27;
     }
 
     /// How a weapon fires.
@@ -1217,7 +1289,7 @@ mod generated {
             /// Its `amount`.
             amount: i16,
         },
-        /// A section has come off.
+        /// A section has come off, or a weapon has been knocked off. It is no longer `present`.
         Detached {
             /// Its `herc`.
             herc: Ref,

@@ -5,6 +5,9 @@
 /// The entity types that the game knows. The numbers are ours.
 enum Type: u16 { HERC = 0x100, FLYER, BULLET = 0x200, ROCKET, BEAM_PICTURE }
 
+/// The sides, by their colours in the viewer.
+enum HercSide: u8 { BLUE, RED }
+
 /// What an actor is doing.
 enum Behaviour: u8 {
     DECIDING,
@@ -57,6 +60,13 @@ flags Injury: u8 {
 
 /// A HERC's sections.
 const SECTIONS = 28;
+/// What each is called. The last nine are the weapons in its equipment slots.
+enum HercSection: u8 {
+    FRONT_COCKPIT, REAR_COCKPIT, LEFT_BRACKET, RIGHT_BRACKET, LEFT_SHOULDER, RIGHT_SHOULDER, TORSO,
+    LEFT_UPPER_LEG, RIGHT_UPPER_LEG, LEFT_LOWER_LEG, RIGHT_LOWER_LEG, LEFT_FOOT, RIGHT_FOOT,
+    REAR_LEFT_UPPER_LEG, REAR_RIGHT_UPPER_LEG, REAR_LEFT_LOWER_LEG, REAR_RIGHT_LOWER_LEG, REAR_LEFT_FOOT, REAR_RIGHT_FOOT,
+    WEAPON_0, WEAPON_1, WEAPON_2, WEAPON_3, WEAPON_4, WEAPON_5, WEAPON_6, WEAPON_7, WEAPON_8,
+}
 /// Its equipment slots.
 const SLOTS = 9;
 /// What a slot with no working weapon fires.
@@ -136,7 +146,7 @@ entity {
     /// About its forward axis.
     roll: u16,
     /// The player's is 0, and the enemy's 1.
-    side: u8,
+    side: HercSide,
     /// Whether the player controls it.
     is_player: bool,
     /// Its group's order.
@@ -226,9 +236,9 @@ global mission_counters: [i16; 16];
 /// A beam, or a projectile in its last step, has gone between these points. The victim is the nearest HERC that it struck, or none.
 event shot(shooter: ref, victim: ref, from_x: i32, from_y: i32, from_z: i32, to_x: i32, to_y: i32, to_z: i32);
 /// Damage has reached a section.
-event section_hit(herc: ref, section: u8, amount: i16);
-/// A section has come off.
-event detached(herc: ref, section: u8);
+event section_hit(herc: ref, section: HercSection, amount: i16);
+/// A section has come off, or a weapon has been knocked off. It is no longer `present`.
+event detached(herc: ref, section: HercSection);
 /// A hit has raised these flags.
 event injured(herc: ref, raised: Injury);
 /// An explosion appears.
@@ -244,7 +254,7 @@ event salvage(weapon: u8, percent: i16);
 /// A shot has passed the player's shields.
 event shield_warning();
 /// The player's cockpit is visibly worse.
-event cockpit_hit(section: u8);
+event cockpit_hit(section: HercSection);
 /// An actor has entered a behaviour.
 event entered(actor: ref, behaviour: Behaviour);
 /// A smoking stump has left a puff, which stays where it is.

@@ -42,6 +42,16 @@ mod generated {
         pub const BLOCKER: u8 = 2;
     }
 
+    /// The teams, by their colours in the viewer.
+    pub enum TeamColour {}
+
+    impl TeamColour {
+        /// The constant `BLUE`.
+        pub const BLUE: u8 = 0;
+        /// The constant `RED`.
+        pub const RED: u8 = 1;
+    }
+
     /// The engine's types of damage.
     pub enum Damage {}
 

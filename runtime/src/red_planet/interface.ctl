@@ -7,6 +7,8 @@ const FRAME_RATE = 32;
 enum Type: u16 { VEHICLE = 0x100, LASER, LAUNCHER, RIVET, DEMO_PACK, EXPLOSION }
 /// A player's part in Martian football.
 enum Role: u8 { RUNNER, CRUSHER, BLOCKER }
+/// The teams, by their colours in the viewer.
+enum TeamColour: u8 { BLUE, RED }
 /// The engine's types of damage.
 enum Damage: u8 { COLLISION, BALLISTIC, EXPLOSIVE, LASER, ENERGY }
 /// What did the damage. `OTHER` is for a scenario's own hazards.
@@ -107,7 +109,7 @@ entity {
     approach: [fixed; 3],
 
     /// 0 or 1.
-    team: u8,
+    team: TeamColour,
     role: Role,
     score: fixed,
     /// What a Runner's next score zone is multiplied by.

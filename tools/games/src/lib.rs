@@ -9,6 +9,7 @@ pub mod earthsiege;
 pub mod red_planet;
 mod released;
 mod search;
+mod sides;
 #[doc(hidden)]
 pub mod sky;
 #[doc(hidden)]

@@ -12,7 +12,6 @@ use camwheel_lab::{
     kit::{Profile, Scenery, Setting, Table},
 };
 use camwheel_runtime::{Program, World};
-use serde_json::{Map, Value};
 
 use crate::{
     crash::{self, Visit},
@@ -150,14 +149,10 @@ impl Kit for CHost {
         let table = |title: &'static str| {
             let rows = Vec::from_iter(rows.iter().filter(|row| row.0 == title).map(|row| &row.1));
             let columns = distinct(rows.iter().flat_map(|cells| cells.keys())).leak();
-            let row = |cells: &Map<String, Value>| {
-                columns
-                    .iter()
-                    .map(|&column| cells.get(column).cloned().unwrap_or_default())
-                    .collect()
-            };
-            let rows = rows.into_iter().map(row).collect();
-            Table { title, columns, rows }
+            rows.into_iter().fold(Table::new(title, columns), |table, cells| {
+                let cell = |&column: &&str| cells.get(column).cloned().unwrap_or_default();
+                table.with_row(columns.iter().map(cell))
+            })
         };
         distinct(rows.iter().map(|row| &row.0)).into_iter().map(table).collect()
     }

@@ -1,28 +1,20 @@
-// A game's own gauges and tables.
+// A game's own gauges.
 
-/** @import {Choose, Recording} from "types" */
+/** @import {Choose} from "types" */
 /** @import {Game, Gauge} from "games" */
 /** @import {Playback} from "playback" */
-import { button, colour, make, part } from "dom";
-import { SlotWord } from "playback";
-import { kindName } from "recording";
+import { button, make, part, redraw, write } from "dom";
+import { nameOf } from "names";
 
-/** What the game reported when the run was over. @param {Recording} recording @returns {void} */
-export function drawTables({ tables }) {
-  const filled = tables.filter(({ lines }) => lines.length > 1);
-  for (const { title, lines } of filled) {
-    const rows = lines.map((cells, line) => make("tr", "", ...cells.map((cell) => make(line ? "td" : "th", "", cell))));
-    part("tables").append(make("table", "", make("caption", "", title), ...rows));
-  }
-  part("tables-panel").hidden = filled.length === 0;
-}
-
-/** @param {Gauge} gauge @returns {HTMLElement} */
-function drawGauge({ label, share, text, tone }) {
+/** @param {Gauge} gauge @param {() => void} [select] What its label does. @returns {HTMLElement} */
+function drawGauge({ label, share, text, tone, isSigned }, select) {
+  const length = Math.max(isSigned ? -1 : 0, Math.min(share || 0, 1));
   const filled = make("div", "");
-  filled.style.width = `${100 * Math.max(0, Math.min(share, 1))}%`;
-  filled.style.background = colour(tone);
-  return make("div", "gauge", make("span", "label", label), make("div", "bar", filled), make("span", "", text));
+  filled.style.width = `${(isSigned ? 50 : 100) * Math.abs(length)}%`;
+  filled.style.marginLeft = `${isSigned ? 50 + 50 * Math.min(length, 0) : 0}%`;
+  filled.style.background = `var(--${tone})`;
+  const name = select ? button("name", select, label) : make("span", "label", label);
+  return make("div", "gauge", name, make("div", isSigned ? "bar signed" : "bar", filled), make("span", "", text));
 }
 
 /** @param {Playback} playback @param {Game} game @param {Choose} choose @returns {void} */
@@ -31,13 +23,18 @@ export function drawGauges(playback, game, choose) {
     .live()
     .sort((one, other) => one - other)
     .flatMap((slot) => {
-      const gauges = game.gauges(playback, slot);
+      const [gauges, select] = [game.gauges(playback, slot), () => choose({ slot })];
       if (gauges.length === 0) return [];
-      const name = `${kindName(playback.recording, playback.word(slot, SlotWord.kind))}, slot ${slot}`;
-      const heading = gauges.length > 1 ? [button("row", () => choose({ slot }), name)] : [];
-      return [make("div", gauges.length > 1 ? "card" : "", ...heading, ...gauges.map(drawGauge))];
+      const card =
+        gauges.length === 1
+          ? drawGauge(gauges[0], select)
+          : make("div", "card", button("name", select, nameOf(playback, slot)), ...gauges.map((one) => drawGauge(one)));
+      card.dataset.key = String(slot);
+      return [card];
     });
-  part("gauges-panel").hidden = game.title === "";
-  part("gauges-title").textContent = game.title;
-  part("gauges").replaceChildren(...cards);
+  const totals = (game.totals?.(playback) ?? []).map((total) => drawGauge(total));
+  const all = totals.length > 0 ? [make("div", "card totals", ...totals), ...cards] : cards;
+  part("gauges-panel").hidden = game.title === "" || all.length === 0;
+  write(part("gauges-title"), game.title);
+  redraw(part("gauges"), all);
 }

@@ -24,12 +24,32 @@
  * @property {Finding[]} findings The page opens at the first.
  * @property {number[]} backdrop The scenery that never changes.
  * @property {number} sceneryWord Where the rest of it begins in the state.
- * @property {{title: string, lines: string[][]}[]} tables The first line has the headings.
+ * @property {string | null} [result] Who won, in the game's words.
+ * @property {Table[]} tables As of the last frame.
  * @property {number} [nameWord] The word of a slot that is 0, or 1 more than the index of its name among the texts.
+ * @property {Drawing} [drawing] A trace has none.
  * @property {Thread[]} threads A frame has indices into these.
  * @property {Record<number, [address: number, instruction: string][]>} scripts By format, what lies at and near those.
  * @property {string[]} texts
  * @property {Frame[]} frames From frame 0, which is `start`.
+ */
+
+/**
+ * @typedef {object} Table
+ * @property {string} title
+ * @property {string[][]} lines The first has the headings.
+ * @property {[line: number, column: number, slot: number][]} [links]
+ * @property {boolean} [isList] Whether it is just names and values.
+ */
+
+/**
+ * What the game's view comes to.
+ * @typedef {object} Drawing
+ * @property {[string, string]} axes
+ * @property {string} radius
+ * @property {{field: string, zero: number, turn: number} | null} heading It is `zero + field / turn` turns from +y toward +x.
+ * @property {number} framesASecond
+ * @property {{input: string, aSecond: number} | null} clock The input that is a frame's length, if that varies.
  */
 
 /** @typedef {{type: string, group?: number | null}} Typed Its group is an index into the recording's. */

@@ -8,13 +8,15 @@ import { Details } from "details";
 import { find, part, write } from "dom";
 import { Findings } from "findings";
 import { isForTarget } from "focus";
+import { learnAxes } from "games";
 import { Lives } from "lives";
 import { Log } from "log";
 import { MapView } from "map";
 import { GAME as game } from "panel";
-import { drawGauges, drawTables } from "panels";
+import { drawGauges } from "panels";
 import { Playback } from "playback";
 import { Pool } from "pool";
+import { Results } from "results";
 import { Threads } from "threads";
 import { Timeline } from "timeline";
 import { learnTexts } from "traced";
@@ -46,8 +48,6 @@ export class Viewer {
   #parts;
   #drawing = 0;
   #addressing = 0;
-  /** What `drawTables` was last given, as text. */
-  #drawnTables = "";
 
   /** @param {Recording} recording @param {Transport} [transport] */
   constructor(recording, transport) {
@@ -61,7 +61,7 @@ export class Viewer {
     this.#timeline = new Timeline(playback, transport ?? new RecordedTransport(this), log);
     const others = [Pool, Threads, Details].map((Other) => new Other(playback, visit, lives));
     // The lives are learnt first, and the findings drawn before the parts that take what room they leave.
-    this.#parts = [lives, this.#findings, this.#map, ...others, log, this.#timeline];
+    this.#parts = [lives, this.#findings, new Results(playback, visit), this.#map, ...others, log, this.#timeline];
     this.show(recording);
     this.#map.measure();
     part("follow").onclick = () => this.#toggleFollowing();
@@ -115,6 +115,7 @@ export class Viewer {
     const old = view.entity && { ...view.entity };
     playback.load(recording);
     learnTexts(recording);
+    learnAxes(recording);
     document.title = `${recording.title} · Camwheel`;
     write(part("title"), recording.title);
     this.#learnFrom(0);
@@ -161,12 +162,6 @@ export class Viewer {
     this.#drawing = 0;
     const ending = recording.outcome === null ? "" : `ends: ${recording.outcome}`;
     part("outcome").textContent = recording.trace ? "a trace, with no program" : ending;
-    const tables = JSON.stringify(recording.tables);
-    if (tables !== this.#drawnTables) {
-      this.#drawnTables = tables;
-      part("tables").replaceChildren();
-      drawTables(recording);
-    }
     drawGauges(playback, game, choose);
     for (const one of this.#parts) one.draw?.(view);
     const [link, address] = [find("link", HTMLAnchorElement), addressOf(playback, this.lives, view, this.#map.camera)];

@@ -79,8 +79,8 @@ impl<'a, 'c> Herc<'_, 'a, 'c> {
             difficulty_override: world.difficulty_override(),
             invulnerable: world.invulnerable(),
         };
-        let mut relay =
-            Relay { context, body: self.body, credit: self.entrant.credit, result: Ok(()) };
+        let (credit, attached) = (self.entrant.credit, self.actor.present);
+        let mut relay = Relay { context, body: self.body, credit, attached, result: Ok(()) };
         let mut victim = Victim {
             chassis: &self.entrant.chassis,
             actor: &mut *self.actor,
@@ -91,6 +91,7 @@ impl<'a, 'c> Herc<'_, 'a, 'c> {
         };
         let outcome = blow(&mut victim);
         let Pose { position, angles, .. } = victim.pose;
+        relay.report_other_losses(self.actor.present);
         self.set_pose(Pose { position, angles, parts: &[] });
         if let Some(effects) = self.battlefield.effects_mut() {
             effects.adopt_smoke(self.body.id());

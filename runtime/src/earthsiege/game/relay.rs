@@ -3,7 +3,9 @@
 use super::behaviour::enter;
 use crate::earthsiege::bindings::{self, Behaviour, Fields, Globals, Injury};
 use crate::earthsiege::math::Angle;
-use crate::earthsiege::{Action, Consequences, Credit, Event, Listener, Pose, Quirk, Reaction};
+use crate::earthsiege::{
+    Action, Consequences, Credit, Event, Listener, Pose, Quirk, Reaction, Sections,
+};
 use crate::{Context, Entity, Fault};
 
 /// Hears what happens to one HERC.
@@ -11,11 +13,21 @@ pub struct Relay<'r, 'c> {
     pub context: &'r mut Context<'c>,
     pub body: Entity<'c>,
     pub credit: Credit,
+    /// The sections that it had before this blow, and has not been said to lose.
+    pub attached: Sections,
     /// A listener cannot stop a hit, so a fault waits here.
     pub result: Result<(), Fault>,
 }
 
 impl Relay<'_, '_> {
+    /// Combat does not report a weapon that is knocked off as a lost section.
+    pub fn report_other_losses(&mut self, present: Sections) {
+        let attached = self.attached;
+        for section in attached.iter().filter(|&section| !present.contains(section)) {
+            self.event(Event::Detached(section));
+        }
+    }
+
     /// Runs its group's action if it was the last of them, and then its own. Starting damage runs only its own.
     fn give_credit(&mut self) {
         let (Credit { group, group_action, own_action }, herc) = (self.credit, self.body.id());
@@ -59,7 +71,10 @@ impl Listener for Relay<'_, '_> {
             Event::SectionHit { section, amount } => {
                 Sent::SectionHit { herc, section: section.index() as u8, amount }
             }
-            Event::Detached(section) => Sent::Detached { herc, section: section.index() as u8 },
+            Event::Detached(section) => {
+                self.attached.remove(section);
+                Sent::Detached { herc, section: section.index() as u8 }
+            }
             Event::Smoke { .. } => Sent::Smoke { herc },
             Event::Explosion { id, at: [x, y, z], .. } => Sent::Explosion { id, x, y, z },
             Event::Debris { group, at: [x, y, z], .. } => Sent::Debris { group, x, y, z },

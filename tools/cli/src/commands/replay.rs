@@ -19,7 +19,7 @@ use super::{
     played::{Companions, Played},
     setup::{Limit, parse_count},
     suite::Suite,
-    summary,
+    summary::{self, Form},
 };
 
 const EXAMPLES: &str = "\
@@ -49,6 +49,9 @@ pub struct Arguments {
     /// The level that a recording was made in, if --program is a game's own file [default: 1]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     level: Option<u32>,
+    /// Also print every global and event, and the use of the pool
+    #[arg(long, conflicts_with = "with")]
+    full: bool,
     /// Print one object, as `run` does, or with --with as `diff` does
     #[arg(long)]
     json: bool,
@@ -172,7 +175,7 @@ impl Arguments {
         if replay.finding.is_some() && summary.findings.is_empty() {
             console.note("the finding that the replay was made for no longer shows");
         }
-        summary::report(&summary, self.json, console)
+        summary::report(&summary, Form::new(self.json, self.full), console)
     }
 
     fn compare(

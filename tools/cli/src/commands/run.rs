@@ -18,7 +18,7 @@ use super::{
     playing::play,
     resume::Resume,
     setup::{Setup, parse_count},
-    summary,
+    summary::{self, Form},
 };
 
 const EXAMPLES: &str = "\
@@ -53,7 +53,10 @@ pub struct Arguments {
     /// Count the instructions of every frame, however long the run, and show each controller's most
     #[arg(long, conflicts_with = "campaign")]
     meter: bool,
-    /// Print the summary as one object
+    /// Also print every global and event, the use of the pool, and the most instructions taken
+    #[arg(long, conflicts_with = "campaign")]
+    full: bool,
+    /// Print the whole summary as one object
     #[arg(long)]
     json: bool,
     /// Write every frame's hash, events, globals and entities, as JSON Lines
@@ -100,7 +103,7 @@ impl Arguments {
         )?;
 
         // Scripts compare summaries, and a count changes with the compiler, so JSON has one only on request.
-        let is_counted = self.meter || !self.json;
+        let is_counted = self.meter || self.full && !self.json;
         if is_counted {
             run.count(if self.meter { u64::MAX } else { USUALLY_COUNTED_INSTRUCTIONS });
         }
@@ -135,7 +138,7 @@ impl Arguments {
         let instructions = is_counted.then(|| run.taken()).flatten();
         let summary =
             Summary { findings, carried, instructions, ..Summary::new(&run, ending, observers.0) };
-        let reported = summary::report(&summary, self.json, console);
+        let reported = summary::report(&summary, Form::new(self.json, self.full), console);
         match summary.instructions.filter(|_| self.meter && !self.json) {
             Some(taken) => reported.and(summary::print_updates(&taken, console)),
             None => reported,

@@ -221,7 +221,7 @@ fn a_run_shows_the_most_that_it_took_beside_the_bounds() {
         "controllers": [{ "name": "Busy", "most": bound, "bound": bound }],
     });
     assert_eq!(sandbox.run("run a.ctl --frames 9 --json --meter").json()["instructions"], expected);
-    let text = sandbox.run("run a.ctl --frames 9").succeeds().stdout;
+    let text = sandbox.run("run a.ctl --frames 9 --full").succeeds().stdout;
     assert!(
         text.contains(&format!("{} in frame 4; the bound is {}", 2 * bound, 5 * bound)),
         "{text}"

@@ -251,7 +251,7 @@ fn a_summary_the_debugger_and_a_page_keep_the_pools_apart() {
         { "name": "Shots", "live": 2, "peak_live": 3, "slots": 3 },
     ]);
     assert_eq!(summary["pools"], expected);
-    let text = sandbox.run("run a.ctl --frames 2").stdout;
+    let text = sandbox.run("run a.ctl --frames 2 --full").stdout;
     assert!(text.contains("Shots    2 live; at most 3 of 3 slots"), "{text}");
 
     let printed = sandbox.type_into("debug a.ctl", "frame\ninfo pool\np 5").succeeds().stdout;

@@ -41,7 +41,9 @@ fn the_duel_is_fought_to_a_wreck_that_is_appraised() {
         assert!(damage["injuries"].as_array().unwrap().contains(&found["outcome"]), "{found:#}");
     }
     let printed = sandbox.run("run duel").succeeds().stdout;
-    assert!(printed.contains("\ndamage\n  herc  chassis") && printed.contains("\nsalvage\n"));
+    assert!(
+        printed.contains("\ndamage\n  herc          chassis") && printed.contains("\nsalvage\n")
+    );
     let found = sandbox.run("run duel --input cease_fire=true --json").succeeds().json();
     assert_eq!(found["tables"]["damage"][0]["received"], 0);
 }

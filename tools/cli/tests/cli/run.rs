@@ -33,15 +33,10 @@ fn the_summary_is_readable_and_keeps_quirks_apart() {
     let (hash, taken) = (metered["hash"].as_str().unwrap(), &metered["instructions"]);
     let [frame, frame_bound] = ["most_in_a_frame", "frame_bound"].map(|key| &taken[key]);
     let [update, update_bound] = ["most", "bound"].map(|key| &taken["controllers"][0][key]);
-    let expected = format!(
+    let brief = format!(
         "outcome  frame_limit
 frames   6
-pool     1 spawned, 0 released, 1 live; at most 1 of 100 slots
 hash     {hash}
-
-most instructions
-  a frame    {frame} in frame 3; the bound is {frame_bound}
-  an update  {update} by Clock; its bound is {update_bound}
 
 globals
   speed   -1.5
@@ -49,14 +44,25 @@ globals
   nobody  none
 
 events
-  tick   6
-  never  0
+  tick  6
 
 known quirks
   even frames  2, first in frame 3
 "
     );
-    assert_eq!(run(ODD_FRAMES, "--frames 6").succeeds().stdout, expected);
+    assert_eq!(run(ODD_FRAMES, "--frames 6").succeeds().stdout, brief);
+    let full = format!(
+        "{}
+pool
+  1 spawned, 0 released, 1 live; at most 1 of 100 slots
+
+most instructions
+  a frame    {frame} in frame 3; the bound is {frame_bound}
+  an update  {update} by Clock; its bound is {update_bound}
+",
+        brief.replace("  tick  6\n", "  tick   6\n  never  0\n")
+    );
+    assert_eq!(run(ODD_FRAMES, "--frames 6 --full").succeeds().stdout, full);
 }
 
 #[test]

@@ -6,7 +6,8 @@ import { ANY, angleOf, kindOf, percent, SIDE_COLOURS, TURN } from "games";
 
 /** The kind of its fighting machine. */
 const MACHINE = 0x100;
-const [PROJECTILE, REPLICANT, AMBIENT_KELVIN, HOTTEST_KELVIN, ZONE_COUNT, MECH_RADIUS] = [0x103, 4, 300, 600, 8, 4];
+const [PROJECTILE, REPLICANT, AMBIENT_KELVIN, HOTTEST_KELVIN, MECH_RADIUS] = [0x103, 4, 300, 600, 4];
+const ZONES = ["head", "centre torso", "left torso", "right torso", "left arm", "right arm", "left leg", "right leg"];
 /** @param {Playback} playback @param {number} slot @returns {boolean} */
 const isMaster = (playback, slot) =>
   kindOf(playback, slot) === MACHINE && (playback.field(slot, "instance") & REPLICANT) === 0;
@@ -30,13 +31,13 @@ function beam(playback, shooter, target) {
 export const GAME = {
   ...ANY,
   isDrawn: (playback, slot) => isMaster(playback, slot) || kindOf(playback, slot) === PROJECTILE,
-  framesASecond: (playback) => 1 / (playback.global("dt") || 1),
   tint: (playback, slot) =>
     isMaster(playback, slot) && playback.fieldOf(slot, "side")
       ? SIDE_COLOURS[playback.field(slot, "side") % 2]
       : ANY.tint(playback, slot),
   radius: (playback, slot) => (isMaster(playback, slot) ? MECH_RADIUS : 0),
-  heading: (playback, slot) => (isMaster(playback, slot) ? TURN / 4 - facing(playback, slot) : null),
+  heading: (playback, slot) =>
+    isMaster(playback, slot) ? TURN / 4 - facing(playback, slot) : ANY.heading(playback, slot),
   beams: (playback) =>
     playback
       .events("shot", ["shooter", "target", "weapon"])
@@ -46,7 +47,8 @@ export const GAME = {
   gauges(playback, slot) {
     if (!isMaster(playback, slot)) return [];
     const kelvin = playback.field(slot, "temperature");
-    const zones = Array.from({ length: ZONE_COUNT }, (_, zone) => playback.field(slot, "zone_levels", zone));
+    const zones = ZONES.map((_, zone) => playback.field(slot, "zone_levels", zone));
+    const worst = Math.max(...zones);
     return [
       {
         label: "heat",
@@ -56,7 +58,7 @@ export const GAME = {
       },
       percent("charge", playback.field(slot, "charge"), "accent"),
       percent("coolant", playback.field(slot, "coolant"), "good"),
-      percent("worst zone", Math.max(...zones), "bad"),
+      percent(worst > 0 ? `${ZONES[zones.indexOf(worst)]} damage` : "damage", worst, "bad"),
     ];
   },
 };

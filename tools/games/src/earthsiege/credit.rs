@@ -102,7 +102,8 @@ pub(super) fn report(game: &Game<'_>, world: &World<'_>) -> Option<Table> {
     let used: Vec<i16> = actions.map(|action| action.counter).collect();
     let counters =
         (0..).zip(world.mission_counters().iter()).filter(|(counter, _)| used.contains(counter));
-    let rows: Vec<_> =
-        counters.map(|(counter, value)| vec![json!(counter), json!(value)]).collect();
-    (!rows.is_empty()).then_some(Table { title: "counters", columns: &["counter", "value"], rows })
+    let table = Table::new("counters", &["counter", "value"]);
+    let table = counters
+        .fold(table, |table, (counter, value)| table.with_row([json!(counter), json!(value)]));
+    (!table.rows.is_empty()).then_some(table)
 }

@@ -13,12 +13,15 @@ mod scenario;
 use camwheel_lab::{
     Error, Kit, Result,
     console::Console,
-    kit::{Clock, Colour, GameData, GameFile, Originals, Profile, Scenery, Setting, Table},
+    kit::{
+        Clock, Colour, Direction, GameData, GameFile, Originals, Profile, Scenery, Setting, Table,
+        View,
+    },
     run::Plan,
     scenario::{Item, Kinds, Reader},
 };
 use camwheel_runtime::{
-    World,
+    Entity, Program, World,
     earthsiege::{INTERFACE_TEXT, RATIO_RANGE},
 };
 
@@ -34,6 +37,7 @@ const PROFILE: Profile = Profile::new("earthsiege")
     .with_resumable(true)
     .with_cast(true)
     .with_controls("drive.scale = 127\nsteer.scale = 127\nclimb.scale = 127")
+    .with_view(View::new().with_zero(Direction::Up).with_ticks_a_second(2560.0))
     .with_panel(include_str!("panel.js"))
     .with_clock(Clock {
         input: "ratio",
@@ -64,6 +68,20 @@ impl Kit for EarthsiegeKit {
 
     fn game<'a>(&self, setting: Setting<'a>) -> Result<Game<'a>> {
         setting.data.get::<Battle>().ok_or_else(|| Error::unable("the run has no battle"))?.game()
+    }
+
+    fn result(&self, game: &Game<'_>, _: &Program<'_>, world: &World<'_>) -> Option<String> {
+        report::result(game, world)
+    }
+
+    fn name(
+        &self,
+        game: &Game<'_>,
+        _: &Program<'_>,
+        world: &World<'_>,
+        entity: Entity<'_>,
+    ) -> Option<String> {
+        report::name(game, world, entity.id())
     }
 
     fn tables(&self, game: &Game<'_>, world: &World<'_>) -> Vec<Table> {

@@ -6,14 +6,15 @@ use camwheel_lab::{
     Error, Kit, Result,
     console::Console,
     kit::{
-        self, Campaign, Clock, GameData, GameFile, Originals, Profile, Scenery, Scripts, Setting,
+        self, Campaign, Clock, Direction, GameData, GameFile, Originals, Profile, Scenery, Scripts,
+        Setting, View,
     },
     program::Variable,
     run::Plan,
     scenario::{Item, Kinds, Reader},
 };
 use camwheel_runtime::{
-    Failure, Fault, Frame, Game, Observer, Program, Ref, SymbolClass, World,
+    Entity, Failure, Fault, Frame, Game, Observer, Program, Ref, SymbolClass, World,
     ssa::{
         self, Ssa,
         bindings::{Fields, Intrinsics},
@@ -46,6 +47,14 @@ const PROFILE: Profile = Profile::new("ssa")
         "place_things",
         "autopilot",
     ])
+    .with_view(
+        View::new()
+            .with_heading("facing")
+            .with_turn(256.0)
+            .with_zero(Direction::Up)
+            .with_clockwise(true),
+    )
+    .with_panel(include_str!("panel.js"))
     .with_help(HELP);
 
 const HELP: &str = "\
@@ -108,6 +117,20 @@ impl Kit for SsaKit {
         } else {
             data.get::<Level>().ok_or_else(|| Error::unable("the run has no level"))?.game()
         }
+    }
+
+    fn result(&self, game: &Ssa<'_>, _: &Program<'_>, world: &World<'_>) -> Option<String> {
+        scoreboard::result(world, game.state().scripts.exit_requested())
+    }
+
+    fn name(
+        &self,
+        _: &Ssa<'_>,
+        _: &Program<'_>,
+        _: &World<'_>,
+        entity: Entity<'_>,
+    ) -> Option<String> {
+        scoreboard::name(entity)
     }
 
     fn tables(&self, _: &Ssa<'_>, world: &World<'_>) -> Vec<kit::Table> {

@@ -1,7 +1,18 @@
 //! What the tools need of a game, bundled or not.
 
+macro_rules! setters {
+    ($($setter:ident($field:ident: $type:ty) = $value:expr;)*) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+        #[must_use]
+        pub const fn $setter(self, $field: $type) -> Self {
+            Self { $field: $value, ..self }
+        }
+    )*};
+}
+
 mod campaign;
 mod data;
+mod drawing;
 mod erased;
 mod original;
 mod plain;
@@ -9,14 +20,16 @@ mod profile;
 mod scenery;
 mod scripts;
 mod table;
+mod view;
 
 use std::path::Path;
 
-use camwheel_runtime::{Failure, Frame, Game, Observer, Program, Ref, World};
+use camwheel_runtime::{Entity, Failure, Frame, Game, Observer, Program, Ref, World};
 use serde_json::Value;
 
 pub use campaign::{Campaign, CampaignRules, Verdict};
 pub use data::GameData;
+pub(crate) use drawing::Drawing;
 pub use erased::AnyKit;
 pub use original::{Original, Originals};
 pub(crate) use plain::NO_GAME;
@@ -24,8 +37,9 @@ pub use plain::Plain;
 pub use profile::{Clock, GameOption, Profile};
 pub use scenery::{Colour, Point, Scenery};
 pub use scripts::{CustomScripts, DeclaredScripts, ScriptPart, ScriptRun, Scripts};
-pub use table::Table;
-pub(crate) use table::by_title;
+pub use table::{Cell, Table};
+pub(crate) use table::{by_title, printable};
+pub use view::{Amount, Direction, View};
 
 // What a kit needs to open a file of its game's own.
 #[doc(inline)]
@@ -54,7 +68,28 @@ pub trait Kit: Sync + 'static {
     /// A game that is about to start. Each run has its own, and the fuzzer plays several at once.
     fn game<'a>(&self, setting: Setting<'a>) -> Result<Self::Game<'a>>;
 
-    /// What a run's summary and the viewer report, once it is over.
+    /// Who has won, in a few words, or `None` if nobody has. It is asked once a run is over.
+    fn result(
+        &self,
+        game: &Self::Game<'_>,
+        program: &Program<'_>,
+        world: &World<'_>,
+    ) -> Option<String> {
+        None
+    }
+
+    /// What an entity is called in tables and in the viewer, which asks at the end of the entity's first frame.
+    fn name(
+        &self,
+        game: &Self::Game<'_>,
+        program: &Program<'_>,
+        world: &World<'_>,
+        entity: Entity<'_>,
+    ) -> Option<String> {
+        None
+    }
+
+    /// What a run's summary and the viewer report. In live play it is asked many times a second.
     fn tables(&self, game: &Self::Game<'_>, world: &World<'_>) -> Vec<Table> {
         Vec::new()
     }

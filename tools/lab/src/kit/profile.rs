@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use camwheel_compiler::{FileResolver, Source, tree::GlobalRole};
 use serde::Serialize;
 
+use super::View;
 use crate::error::Result;
 
 /// The input that says how much time a frame stands for, unless the game has another.
-const TICKS: &str = "ticks";
+pub(super) const TICKS: &str = "ticks";
 
 /// A game's name, and whatever else is known without playing it. Begin with [`Profile::new`].
 #[derive(Clone, Debug)]
@@ -28,7 +29,9 @@ pub struct Profile {
     pub controls: &'static str,
     /// What `camwheel run --help` says of it.
     pub help: Option<&'static str>,
-    /// A JavaScript module that says how the viewer draws it.
+    /// How its entities are drawn, and how fast it plays.
+    pub view: View,
+    /// A JavaScript module that gives the viewer gauges, and whatever else the view cannot say.
     pub panel: Option<&'static str>,
     /// Whether the game's `encode` leaves out nothing that a later frame, its `check` or its kit's `milestone` reads.
     /// The fuzzer then resumes runs from saved states. Otherwise it plays each from the start.
@@ -63,16 +66,6 @@ pub struct GameOption {
     pub description: String,
 }
 
-macro_rules! setters {
-    ($($setter:ident($field:ident: $type:ty) = $value:expr;)*) => {$(
-        #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
-        #[must_use]
-        pub const fn $setter(self, $field: $type) -> Self {
-            Self { $field: $value, ..self }
-        }
-    )*};
-}
-
 impl Profile {
     /// With a name and nothing else.
     pub const fn new(name: &'static str) -> Self {
@@ -84,6 +77,7 @@ impl Profile {
             keys: &[],
             controls: "",
             help: None,
+            view: View::new(),
             panel: None,
             resumable: false,
             cast: false,
@@ -99,6 +93,7 @@ impl Profile {
         with_keys(keys: &'static [&'static str]) = keys;
         with_controls(controls: &'static str) = controls;
         with_help(help: &'static str) = Some(help);
+        with_view(view: View) = view;
         with_panel(panel: &'static str) = Some(panel);
         with_resumable(resumable: bool) = resumable;
         with_cast(cast: bool) = cast;

@@ -45,6 +45,13 @@ impl Scenery {
         self.begin(Shape::YPointsDown, &[], &[]);
     }
 
+    /// Whether that has been said.
+    pub(crate) fn has_y_down(&self) -> bool {
+        let next = |&start: &usize| Some(start + *self.words.get(start + 1)? as usize);
+        std::iter::successors(Some(0), next)
+            .any(|start| self.words.get(start) == Some(&(Shape::YPointsDown as i32)))
+    }
+
     /// A map of square tiles, row after row, with the first tile's corner at (0, 0). Tile 0 is empty, and each other
     /// number has a colour of its own.
     pub fn tiles(&mut self, columns: u16, size: f32, tiles: impl IntoIterator<Item = u16>) {

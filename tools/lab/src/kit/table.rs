@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use camwheel_runtime::{Ref, World};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -14,8 +15,44 @@ pub struct Table {
     pub title: &'static str,
     /// The keys of each row.
     pub columns: &'static [&'static str],
-    /// Each has a value for every column.
-    pub rows: Vec<Vec<Value>>,
+    /// Each has a cell for every column.
+    pub rows: Vec<Vec<Cell>>,
+}
+
+/// A value in a table. JSON has the value, and a person may be shown a name in its place.
+#[derive(Clone, Debug, Serialize)]
+#[serde(transparent)]
+pub struct Cell {
+    value: Value,
+    #[serde(skip)]
+    pub(crate) name: Option<String>,
+    #[serde(skip)]
+    pub(crate) entity: Option<Ref>,
+}
+
+impl Cell {
+    /// From a number, a truth value, text or a list.
+    pub fn new(value: impl Into<Value>) -> Self {
+        Self { value: value.into(), name: None, entity: None }
+    }
+
+    /// Shows a person this in place of the value.
+    #[must_use]
+    pub fn shown_as(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// Links it to an entity. Unless it is shown as something else, it shows [that entity's name](super::Kit::name).
+    #[must_use]
+    pub fn linked_to(self, entity: Ref) -> Self {
+        Self { entity: Some(entity), ..self }
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.name.as_deref().map_or_else(|| text(&self.value), printable))
+    }
 }
 
 impl Table {
@@ -26,7 +63,13 @@ impl Table {
 
     /// Adds a row. A cell is made from a number, a truth value or text, by `.into()`.
     #[must_use]
-    pub fn with_row(mut self, cells: impl IntoIterator<Item = Value>) -> Self {
+    pub fn with_row(self, cells: impl IntoIterator<Item = Value>) -> Self {
+        self.with_cells(cells.into_iter().map(Cell::new))
+    }
+
+    /// Adds a row that has names or links.
+    #[must_use]
+    pub fn with_cells(mut self, cells: impl IntoIterator<Item = Cell>) -> Self {
         self.rows.push(cells.into_iter().collect());
         self
     }
@@ -34,14 +77,25 @@ impl Table {
     /// The headings, and then each row.
     fn lines(&self) -> Vec<Vec<String>> {
         let header = self.columns.iter().map(|column| column.replace('_', " ")).collect();
-        let rows = self.rows.iter().map(|row| row.iter().map(text).collect());
+        let rows = self.rows.iter().map(|row| row.iter().map(Cell::to_string).collect());
         std::iter::once(header).chain(rows).collect()
     }
 
-    /// For the viewer.
-    pub(crate) fn as_text(&self) -> Value {
-        json!({ "title": self.title, "lines": self.lines() })
+    /// For the viewer. A link is a line, a column and a slot.
+    pub(crate) fn for_the_page(&self, world: &World<'_>) -> Value {
+        let links = (1..).zip(&self.rows).flat_map(|(line, row)| {
+            (0..).zip(row).filter_map(move |(column, cell)| {
+                let entity = cell.entity.filter(|&entity| world.pool().is_alive(entity))?;
+                Some([line, column, u32::from(world.pool().entity(entity).ok()?.slot().0)])
+            })
+        });
+        json!({ "title": self.title, "lines": self.lines(), "links": Vec::from_iter(links) })
     }
+}
+
+/// A name from a user's file must not steer the terminal.
+pub(crate) fn printable(words: &str) -> String {
+    words.replace(char::is_control, "\u{FFFD}")
 }
 
 fn text(cell: &Value) -> String {
@@ -49,8 +103,7 @@ fn text(cell: &Value) -> String {
         Value::Null => "-".to_owned(),
         Value::Array(list) if list.is_empty() => "-".to_owned(),
         Value::Array(list) => list.iter().map(text).collect::<Vec<_>>().join(", "),
-        // A name from a user's file must not steer the terminal.
-        Value::String(words) => words.replace(char::is_control, "\u{FFFD}"),
+        Value::String(words) => printable(words),
         _ => cell.to_string(),
     }
 }
@@ -70,7 +123,7 @@ impl fmt::Display for Table {
     }
 }
 
-struct Row<'a>(Vec<(&'a str, &'a Value)>);
+struct Row<'a>(Vec<(&'a str, &'a Cell)>);
 
 impl Serialize for Row<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {

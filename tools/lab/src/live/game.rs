@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
+    kit::Drawing,
     replay::Replay,
     run::{Carried, Ending, Plan, SavedState},
 };
@@ -68,6 +69,7 @@ impl Game {
         replaced: Option<&Self>,
     ) -> Result<Self> {
         let reels_begun = replaced.map_or(0, |game| game.reels_begun) + 1;
+        Drawing::new(&target.view, target.kit.profile(), &target.program()?).check()?;
         let (mut take, mut stage) = Take::open(target, None)?;
         let reel = stage.act(|playing| {
             let reel = Reel::begin(ReelId(reels_begun), title, &take.target, playing, None);

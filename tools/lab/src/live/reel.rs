@@ -25,6 +25,7 @@ pub struct Reel {
     /// How many rows of threads `scripts` was made for.
     rows_listed: usize,
     outcome: Option<String>,
+    result: Option<String>,
     sent: HashMap<TabId, Sent>,
 }
 
@@ -54,6 +55,7 @@ pub struct News<'a> {
     tables: &'a Value,
     findings: Vec<Value>,
     outcome: Option<&'a str>,
+    result: Option<&'a str>,
 }
 
 impl Playing<'_> {
@@ -103,6 +105,7 @@ impl Reel {
             scripts: Scripts::new(),
             rows_listed: 0,
             outcome: None,
+            result: None,
             sent: HashMap::new(),
         };
         reel.sum_up(playing);
@@ -128,7 +131,8 @@ impl Reel {
             self.rows_listed = self.film.threads.rows.len();
             self.scripts = self.film.threads.scripts(legend);
         }
-        self.tables = view::tables(run);
+        self.tables = view::tables(run, legend);
+        self.result = run.result();
         self.outcome = run.ending().map(Ending::outcome).map(str::to_owned);
         self.sent.values_mut().for_each(|sent| sent.is_current = false);
     }
@@ -166,6 +170,7 @@ impl Reel {
             tables: &self.tables,
             findings: self.findings.iter().map(view::describe).collect(),
             outcome: self.outcome.as_deref(),
+            result: self.result.as_deref(),
         })
     }
 

@@ -13,7 +13,7 @@ use super::{DEFAULT_MAX_INSTRUCTIONS, DataFile, Deed, RefInput, Supplies};
 use crate::{
     error::{Error, Result},
     fuzz::Variety,
-    kit::{AnyKit, GameData, NO_GAME},
+    kit::{AnyKit, GameData, NO_GAME, View},
     live::controls::KeyTable,
     program::{Legend, Variable},
 };
@@ -64,6 +64,9 @@ pub struct Plan {
     pub autopilot: bool,
     /// The run ends after this frame, if not before.
     pub frames: u32,
+    /// What its scenario says of how it is drawn. That decides no run, but the page of a replay needs it.
+    #[serde(default, skip_serializing_if = "View::is_unsaid")]
+    pub view: View<String>,
     /// A frame or `start` that runs more is refused. It is not stored, so that only whoever plays a replay can raise it.
     #[serde(skip, default = "default_max_instructions")]
     pub max_instructions: u64,
@@ -153,6 +156,7 @@ impl Plan {
             deeds: Vec::new(),
             autopilot: false,
             frames: DEFAULT_FRAMES,
+            view: View::default(),
             max_instructions: DEFAULT_MAX_INSTRUCTIONS,
             variety: Variety::default(),
             keys: KeyTable::default(),

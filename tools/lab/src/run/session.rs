@@ -1,8 +1,9 @@
 //! An engine and its kit, behind `dyn`, so that the tools are written once for every game.
 
 use camwheel_runtime::{
-    CheckpointError, Engine, ExportId, Extras, Failure, Fault, Game, Interface, Mismatch, Observer,
-    Program, SetupError, SnapshotError, StateHash, SymbolClass, World, fail_spawn, state_words,
+    CheckpointError, Engine, Entity, ExportId, Extras, Failure, Fault, Game, Interface, Mismatch,
+    Observer, Program, SetupError, SnapshotError, StateHash, SymbolClass, World, fail_spawn,
+    state_words,
 };
 use camwheel_vm::MAX_ARGUMENTS;
 
@@ -12,7 +13,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    kit::{Autopilot, Kit, NO_GAME, Scenery, Setting, Stall, Table},
+    kit::{Autopilot, Kit, NO_GAME, Scenery, Setting, Stall, Table, printable},
     program::Legend,
     program::Variable,
 };
@@ -71,6 +72,8 @@ pub trait Session {
     fn take_from_autopilot(&mut self, input: &str);
     fn has_stalled(&self) -> bool;
     fn stall(&self, legend: &Legend<'_>) -> Option<Stall>;
+    fn result(&self) -> Option<String>;
+    fn name(&self, entity: Entity<'_>) -> Option<String>;
     fn tables(&self) -> Vec<Table>;
     fn scenery(&self) -> Scenery;
     fn backdrop(&self) -> Scenery;
@@ -271,8 +274,26 @@ impl<K: Kit> Session for Hosted<'_, K> {
         Some(self.autopilot.as_ref()?.stall(self.engine.game(), self.engine.world(), legend))
     }
 
+    fn result(&self) -> Option<String> {
+        let result =
+            self.kit.result(self.engine.game(), self.engine.program(), self.engine.world());
+        result.as_deref().map(printable)
+    }
+
+    fn name(&self, entity: Entity<'_>) -> Option<String> {
+        self.kit.name(self.engine.game(), self.engine.program(), self.engine.world(), entity)
+    }
+
     fn tables(&self) -> Vec<Table> {
-        self.kit.tables(self.engine.game(), self.engine.world())
+        let pool = self.engine.world().pool();
+        let mut tables = self.kit.tables(self.engine.game(), self.engine.world());
+        for cell in tables.iter_mut().flat_map(|table| &mut table.rows).flatten() {
+            let entity = cell.entity.filter(|&entity| cell.name.is_none() && pool.is_alive(entity));
+            if let Some(entity) = entity.and_then(|entity| pool.entity(entity).ok()) {
+                cell.name = self.name(entity);
+            }
+        }
+        tables
     }
 
     fn scenery(&self) -> Scenery {

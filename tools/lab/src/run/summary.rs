@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use camwheel_runtime::{Entity, Event, Observer, Quirk, World};
 use serde::{Serialize, Serializer};
 
-use super::{Carried, Ending, Finding, Incident, Run, Taken};
+use super::{Carried, Ending, Finding, Incident, Run, Taken, chief_globals};
 use crate::{
-    kit::{Stall, Table, by_title},
+    kit::{Cell, Stall, Table, by_title},
     program::{Legend, Value},
 };
 
@@ -70,6 +70,9 @@ pub struct Summary<'a> {
     pub hash: String,
     /// See [`Ending::outcome`].
     pub outcome: &'a str,
+    /// Who won, in the game's words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<String>,
     /// Spawns that found a slot.
     pub spawned: u32,
     /// Releases.
@@ -89,6 +92,9 @@ pub struct Summary<'a> {
     /// Each `global`, in the order declared.
     #[serde(serialize_with = "as_object")]
     pub globals: Vec<(&'a str, Value<'a>)>,
+    /// Those of them that say what happened, with long arrays cut short.
+    #[serde(skip)]
+    pub chief_globals: Vec<(&'a str, Cell)>,
     /// How often each event was emitted, in the order declared.
     #[serde(serialize_with = "as_object")]
     pub events: Vec<(&'a str, u64)>,
@@ -139,10 +145,12 @@ impl<'a> Summary<'a> {
             peak_live: peak.max(part.live_count),
             slots: pool.slots.len() as u16,
         });
+        let tables = run.session().tables();
         Self {
             frames: world.frame(),
             hash: run.hash().to_string(),
             outcome: ending.outcome(),
+            result: run.result(),
             spawned: totals.spawned,
             released: totals.released,
             live: world.pool().live_count(),
@@ -151,9 +159,10 @@ impl<'a> Summary<'a> {
             pools: pools.collect(),
             instructions: None,
             globals: globals.collect(),
+            chief_globals: chief_globals(run, legend, &tables),
             events: legend.events.iter().map(|event| event.name).zip(events).collect(),
             quirks,
-            tables: run.session().tables(),
+            tables,
             findings: Vec::new(),
             carried: Vec::new(),
             stalled: run.session().stall(legend).filter(|_| ending == Ending::Stalled),

@@ -7,6 +7,7 @@ mod reader;
 mod settings;
 mod shelf;
 mod values;
+mod view;
 
 use std::path::{Path, PathBuf};
 
@@ -47,6 +48,7 @@ const RUN_KEYS: &[&str] = &[
     "inputs",
     "autopilot",
     "keys",
+    "view",
 ];
 const SCENE_KEYS: &[&str] = &["game", "controllers", "bodies"];
 
@@ -144,6 +146,7 @@ impl Draft {
         }
         let program = draft.controllers.as_ref().map(|controllers| &controllers.tree);
         reader.settings(&root, program, &mut draft.plan);
+        reader.view(&root, &mut draft.plan);
         Some(draft)
     }
 }

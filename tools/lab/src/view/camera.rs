@@ -89,8 +89,8 @@ impl<'a> Camera<'a> {
         self.film.add(state, std::mem::take(&mut self.events), threads);
     }
 
-    fn state(&self, run: &Run<'_>) -> Vec<i32> {
-        let (film, world, pool) = (&*self.film, run.world(), run.world().pool());
+    fn state(&mut self, run: &Run<'_>) -> Vec<i32> {
+        let (film, world, pool) = (&mut *self.film, run.world(), run.world().pool());
         let order = pool.live().map(Entity::slot).chain(pool.free());
         let mut state = Vec::from_iter(
             [pool.live_count()].into_iter().chain(order.map(|Slot(slot)| slot)).map(i32::from),
@@ -101,6 +101,9 @@ impl<'a> Camera<'a> {
             let words = &mut state[film.base(slot)..][..film.slot_words];
             (words[SERIAL], words[KIND], words[STATE]) =
                 (film.serials[slot], entity.kind().into(), entity.state().into());
+            words[film.name_word()] = film.known_name(slot).unwrap_or_else(|| {
+                run.session().name(entity).map_or(0, |name| film.text(name) + 1)
+            });
             let values = self.legend.fields_of(entity.kind()).flat_map(|field| {
                 field.values(entity).map(|word| for_the_page(world, field.symbol.value_type, word))
             });

@@ -45,7 +45,7 @@ impl Film {
             frames: Vec::new(),
             texts: IndexSet::new(),
             threads: Threads::default(),
-            slot_words: FIRST_FIELD + values_in(&legend.fields) + most_own.unwrap_or(0),
+            slot_words: FIRST_FIELD + values_in(&legend.fields) + most_own.unwrap_or(0) + 1,
             serials: vec![0; legend.program.shape().capacity.into()],
             spawns: 0,
             state: Vec::new(),
@@ -69,6 +69,17 @@ impl Film {
     /// Where a slot begins in the state.
     pub(super) fn base(&self, slot: usize) -> usize {
         1 + self.slots() + slot * self.slot_words
+    }
+
+    /// The last word of a slot is 0, or 1 more than the number of the text that names its occupant.
+    pub(super) fn name_word(&self) -> usize {
+        self.slot_words - 1
+    }
+
+    /// That word, if the last frame had the same occupant in the slot.
+    pub(super) fn known_name(&self, slot: usize) -> Option<i32> {
+        let words = self.state.get(self.base(slot)..)?;
+        (words.get(SERIAL) == Some(&self.serials[slot])).then(|| words[self.name_word()])
     }
 
     pub(super) fn first_global(&self) -> usize {

@@ -10,6 +10,7 @@ use super::{
     film::{shown_globals, values_in},
 };
 use crate::{
+    kit::{Drawing, Scenery},
     program::{Legend, Variable},
     run::{Plan, Run},
 };
@@ -32,6 +33,13 @@ pub fn header(title: &str, plan: &Plan, run: &Run<'_>, legend: &Legend<'_>, film
         |pool| json!({ "name": pool.name, "first": pool.slots.start, "slots": pool.slots.len() }),
     );
     let inputs = legend.variables(SymbolClass::Input);
+    let drawing = Drawing::new(&plan.view, plan.kit.profile(), &legend.program);
+    let mut backdrop = run.session().backdrop();
+    let sceneries = [&backdrop, &run.session().scenery()].map(Scenery::has_y_down);
+    let y_points_down = sceneries.contains(&true) || drawing.has_y_down();
+    if y_points_down {
+        backdrop.y_points_down();
+    }
     json!({
         "title": title,
         "game": plan.kit.profile().name,
@@ -48,7 +56,9 @@ pub fn header(title: &str, plan: &Plan, run: &Run<'_>, legend: &Legend<'_>, film
         "states": legend.debug.states,
         "files": legend.debug.files,
         "events": Vec::from_iter(events),
-        "backdrop": run.session().backdrop().words,
+        "nameWord": film.name_word(),
+        "drawing": drawing.for_the_page(y_points_down),
+        "backdrop": backdrop.words,
         "sceneryWord": film.first_global() + values_in(&globals),
     })
 }

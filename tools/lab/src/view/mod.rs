@@ -15,10 +15,10 @@ use serde_json::{Value, json};
 
 use crate::{
     error::{Error, Result},
-    kit::Table,
+    kit::{Cell, Drawing, Table},
     program::Legend,
     replay::Divergence,
-    run::{Checker, Class, Finding, Plan, Run, Signature, Storage},
+    run::{Checker, Class, Finding, Plan, Run, Signature, Storage, chief_globals},
 };
 pub(crate) use camera::Camera;
 use events::Events;
@@ -89,6 +89,7 @@ pub fn record(
     let mut run = Run::new(plan, &mut storage)?;
     let program = *run.program();
     let legend = Legend::of(&program)?;
+    Drawing::new(&plan.view, plan.kit.profile(), &program).check()?;
     let (mut film, mut checker) = (Film::new(&legend), Checker::new(&legend, program));
     let mut camera = Camera::new(&legend, &mut film);
     let ending = loop {
@@ -119,7 +120,8 @@ pub fn record(
     header["outcome"] = json!(ending.outcome());
     header["words"] = json!(film.words());
     header["findings"] = divergence.into_iter().chain(findings.iter().map(describe)).collect();
-    header["tables"] = tables(&run);
+    header["result"] = json!(run.result());
+    header["tables"] = tables(&run, &legend);
     Ok(Recording {
         header,
         scripts: film.threads.scripts(&legend),
@@ -144,7 +146,13 @@ pub(crate) fn describe(finding: &Finding) -> Value {
     json!({ "text": finding.to_string(), "incident": finding.incident })
 }
 
-/// What the game has to report by now, for the page.
-pub(crate) fn tables(run: &Run<'_>) -> Value {
-    run.session().tables().iter().map(Table::as_text).collect()
+/// What the game has to report by now, and the globals that `run` would print, for the page.
+pub(crate) fn tables(run: &Run<'_>, legend: &Legend<'_>) -> Value {
+    let tables = run.session().tables();
+    let rows = chief_globals(run, legend, &tables).into_iter();
+    let rows = rows.map(|(name, value)| vec![Cell::new(name), value]).collect();
+    let mut globals =
+        Table { title: "globals", columns: &["global", "value"], rows }.for_the_page(run.world());
+    globals["isList"] = json!(true);
+    tables.iter().map(|table| table.for_the_page(run.world())).chain([globals]).collect()
 }
