@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
@@ -68,4 +68,10 @@ export async function assertAccessible(page) {
     nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`),
   );
   assert.deepEqual(found, []);
+}
+
+/** Writes a program into the folder, and gives its name. */
+export function program(name, source) {
+  writeFileSync(join(folder, name), source);
+  return name;
 }

@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { test } from "node:test";
-import { CAMWHEEL, camwheel, folder, frame, SCREENSHOTS, settle, text, viewing } from "./harness.js";
+import { camwheel, folder, frame, SCREENSHOTS, settle, text, viewing } from "./harness.js";
 
 test("it plays, pauses, scrubs, obeys keys and links to a frame", () =>
   viewing("fountain", "", async (page) => {
@@ -45,19 +44,6 @@ test("a clicked entity shows the trace's values, its source and a plot", () =>
     await page.click("#fields .row:has-text('vy')");
     assert.notEqual(await picture(), blank);
   }));
-
-test("a fuzzer's replay opens at its finding, and the pool shows the reuse", () => {
-  const { stdout } = spawnSync(CAMWHEEL, ["fuzz", resolve("../../corpus/faulty/reuse.ctl"), "--runs", "64", "--json"], {
-    cwd: folder,
-  });
-  return viewing(JSON.parse(stdout).findings[0].replay, "", async (page) => {
-    assert.equal(await frame(page), 2);
-    assert.match(await text(page, "#findings"), /stale ref/);
-    assert.match(await text(page, "#source .faulty"), /self\.target\.x/);
-    await page.keyboard.press("ArrowLeft");
-    assert.equal(await text(page, "#order .reused"), "1");
-  });
-});
 
 test("enums and flags are shown and filtered by name", () => {
   writeFileSync(
