@@ -136,7 +136,10 @@ export class Details {
       const value = asNode(wordPiece(recording, state[word], typed, who), this.#choose);
       const isStale = typed.type === "ref" && state[word] < 0;
       const words = typeof value === "string" ? [make("span", isStale ? "value stale" : "value", value)] : [];
-      const toggle = () => this.#choose({ plotted: name === plotted ? null : name });
+      const toggle = () => {
+        this.#choose({ plotted: name === plotted ? null : name });
+        requestAnimationFrame(() => part("plot").scrollIntoView({ block: "nearest" }));
+      };
       const plot = button("pair", toggle, make("span", "label", name), ...words);
       plot.ariaPressed = String(name === plotted);
       // Not by the value of the moment, or the rows would jump about in play.

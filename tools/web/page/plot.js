@@ -42,7 +42,11 @@ export class Plot {
     const [playback, caption] = [this.#playback, part("plot-caption")];
     if (!plotted) {
       part("plot").hidden = true;
-      redraw(caption, part("fields").hasChildNodes() ? ["Choose a value to plot it."] : []);
+      const hints = [
+        part("fields").hasChildNodes() && "Choose a value to plot it.",
+        !life && "Select an entity for its fields.",
+      ];
+      redraw(caption, [hints.filter(Boolean).join(" ")]);
       return;
     }
     const { name, word, type } = plotted;
