@@ -4,6 +4,7 @@
 /** @import {Playback} from "playback" */
 /** @import {Plotted} from "plot" */
 /** @import {Choose, Finding, Variable, View} from "types" */
+/** @import {Piece} from "wording" */
 import { button, make, part, redraw, write } from "dom";
 import { Grid } from "focus";
 import { SlotWord } from "playback";
@@ -11,7 +12,7 @@ import { Plot } from "plot";
 import { kindName, stateOf } from "recording";
 import { Source } from "source";
 import { ABSENT, NO_KIND } from "traced";
-import { asNode, whoAt, wordPiece } from "wording";
+import { asNode, asText, whoAt, wordPiece } from "wording";
 
 /** The most elements of an array that are listed. */
 const MOST_ELEMENTS = 64;
@@ -132,27 +133,36 @@ export class Details {
     const [{ recording }, state, who] = [this.#playback, this.#stateAt(frame), whoAt(this.#lives, frame)];
     // Of a trace, only what the line gives.
     const values = recording.trace ? all.filter(({ word }) => state[word] !== ABSENT) : all;
-    const rows = values.map(({ name, word, ...typed }) => {
-      const value = asNode(wordPiece(recording, state[word], typed, who), this.#choose);
-      const isStale = typed.type === "ref" && state[word] < 0;
-      const words = typeof value === "string" ? [make("span", isStale ? "value stale" : "value", value)] : [];
-      const toggle = () => {
-        this.#choose({ plotted: name === plotted ? null : name });
-        requestAnimationFrame(() => part("plot").scrollIntoView({ block: "nearest" }));
+    const rows = values.map((value) => {
+      const [word, isPlotted] = [state[value.word], value.name === plotted];
+      const piece = wordPiece(recording, word, value, who);
+      const from = [recording, value.type, value.group, piece, asText(piece), isPlotted];
+      return {
+        key: value.name,
+        from,
+        make: () => this.#row(value, piece, value.type === "ref" && word < 0, isPlotted),
       };
-      const plot = button("pair", toggle, make("span", "label", name), ...words);
-      plot.ariaPressed = String(name === plotted);
-      // Not by the value of the moment, or the rows would jump about in play.
-      const isWide = typed.type === "ref" || typeof typed.group === "number" || name.length > LONGEST_PAIRED_NAME;
-      const classes = ["row", isWide && "wide", name === plotted && "current"].filter(Boolean);
-      const row = make("div", classes.join(" "), plot, ...(typeof value === "string" ? [] : [value]));
-      row.dataset.key = name;
-      return row;
     });
     this.#grid.draw(rows);
     this.#plot.draw(
       all.find(({ name }) => name === plotted),
       entity,
     );
+  }
+
+  /** @param {Plotted} value @param {Piece} piece @param {boolean} isStale @param {boolean} isPlotted @returns {HTMLElement} */
+  #row({ name, type, group }, piece, isStale, isPlotted) {
+    const toggle = () => {
+      this.#choose({ plotted: isPlotted ? null : name });
+      requestAnimationFrame(() => part("plot").scrollIntoView({ block: "nearest" }));
+    };
+    const plot = button("pair", toggle, make("span", "label", name));
+    plot.ariaPressed = String(isPlotted);
+    // Not by the value of the moment, or the rows would jump about in play.
+    const isWide = type === "ref" || typeof group === "number" || name.length > LONGEST_PAIRED_NAME;
+    const row = make("div", ["row", isWide && "wide", isPlotted && "current"].filter(Boolean).join(" "), plot);
+    if (typeof piece === "string") plot.append(make("span", isStale ? "value stale" : "value", piece));
+    else row.append(asNode(piece, this.#choose));
+    return row;
   }
 }

@@ -32,23 +32,40 @@ export function write(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
-/** @param {Node} node @returns {string | undefined} */
-const keyOf = (node) => (node instanceof HTMLElement ? node.dataset.key : undefined);
+/** @typedef {{key: string, from: unknown[], make: () => HTMLElement}} Lazy An element that is made again only when what it is made from changes. */
+
+/** @type {WeakMap<Node, unknown[]>} */
+const madeFrom = new WeakMap();
+
+/** @param {Node | Lazy} child @returns {string | undefined} */
+const keyOf = (child) => ("key" in child ? child.key : child instanceof HTMLElement ? child.dataset.key : undefined);
+
+/** @param {Node | undefined} known @param {Node | Lazy} child @returns {Node} */
+function renew(known, child) {
+  if (child instanceof Node) return known?.nodeName === child.nodeName ? makeLike(known, child) : child;
+  if (known && madeFrom.get(known)?.every((one, at) => one === child.from[at])) return known;
+  const fresh = child.make();
+  fresh.dataset.key = child.key;
+  const node = renew(known, fresh);
+  madeFrom.set(node, child.from);
+  return node;
+}
 
 /**
  * As `replaceChildren`, but it changes the elements that are there, so that focus, scrolling and a press all last.
  * A child stands for the one that had its `data-key`, or else its place. Of its handlers, only `onclick` is carried over.
- * @param {Element} parent @param {(Node | string)[]} children @returns {void}
+ * @param {Element} parent @param {(Node | Lazy | string)[]} children @returns {void}
  */
 export function redraw(parent, children) {
   const wanted = children.map((child) => (typeof child === "string" ? new Text(child) : child));
   const old = [...parent.childNodes];
-  const keyed = new Map(old.filter(keyOf).map((node) => [keyOf(node), node]));
+  const keyed = new Map(old.map((node) => [keyOf(node), node]));
   const plain = old.filter((node) => !keyOf(node)).values();
-  const nodes = wanted.map((fresh) => {
-    const known = keyOf(fresh) ? keyed.get(keyOf(fresh)) : plain.next().value;
-    keyed.delete(keyOf(fresh));
-    return known?.nodeName === fresh.nodeName ? makeLike(known, fresh) : fresh;
+  const nodes = wanted.map((child) => {
+    const key = keyOf(child);
+    const known = key ? keyed.get(key) : plain.next().value;
+    keyed.delete(key);
+    return renew(known, child);
   });
   const kept = new Set(nodes);
   for (const node of old) if (!kept.has(node)) node.remove();

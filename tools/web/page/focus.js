@@ -1,5 +1,6 @@
 // Who gets a key: the element that has the focus, or the page.
 
+/** @import {Lazy} from "dom" */
 import { redraw } from "dom";
 
 /** @type {Node | null} */
@@ -52,13 +53,12 @@ export class Grid {
     if (button) button.tabIndex = 0;
   }
 
-  /** If the button that has the focus goes, the focus stays in the grid. @param {(HTMLElement | string)[]} children @returns {void} */
+  /** If the button that has the focus goes, the focus stays in the grid. @param {(HTMLElement | Lazy)[]} children @returns {void} */
   draw(children) {
-    const [element, model] = [this.#element, new DocumentFragment()];
+    const element = this.#element;
     const hadFocus = element.contains(document.activeElement);
-    model.append(...children);
-    for (const button of model.querySelectorAll("button")) button.tabIndex = -1;
-    redraw(element, [...model.childNodes]);
+    redraw(element, children);
+    for (const button of element.querySelectorAll("button:not([tabindex])")) button.setAttribute("tabindex", "-1");
     const chosen = element.querySelector("button.selected, button.current, .current > button");
     const keepsStop = this.#stop?.isConnected && (hadFocus || !chosen);
     const first = chosen ?? element.querySelector("button");

@@ -1,5 +1,6 @@
 // The events that pass the filter.
 
+/** @import {Lazy} from "dom" */
 /** @import {Lives} from "lives" */
 /** @import {Playback} from "playback" */
 /** @import {Choose, View} from "types" */
@@ -101,8 +102,14 @@ export class Log {
     this.#list.place(countBefore(this.shown, this.#followed + 1), part("log").clientHeight * PRESENT_SHARE);
   }
 
-  /** @param {Row} row @returns {HTMLElement} */
+  /** @param {Row} row @returns {Lazy} */
   #row(row) {
+    const tense = ["", "current", "future"][Math.sign(row.frame - this.#playback.frame) + 1];
+    return { key: `${row.frame} ${row.order}`, from: [row, tense], make: () => this.#makeRow(row, tense) };
+  }
+
+  /** @param {Row} row @param {string} tense @returns {HTMLElement} */
+  #makeRow(row, tense) {
     const { frame } = row;
     /** The list does not move from under a row that is chosen. @type {Choose} */
     const visit = (change) => {
@@ -113,13 +120,7 @@ export class Log {
     const seek = button("label", () => visit({ frame }), number);
     seek.ariaLabel = `Go to frame ${number}`;
     const words = make("span", "", ...this.#pieces(row).map((piece) => asNode(piece, visit, frame)));
-    const made = make(
-      "div",
-      `row ${["", "current", "future"][Math.sign(frame - this.#playback.frame) + 1]}`,
-      seek,
-      words,
-    );
-    made.dataset.key = `${frame} ${row.order}`;
+    const made = make("div", `row ${tense}`, seek, words);
     made.onclick = ({ target }) => target instanceof HTMLButtonElement || visit({ frame });
     return made;
   }

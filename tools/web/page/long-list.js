@@ -1,5 +1,6 @@
 // A list of any length, of which only the rows near the eye are in the page. They may be of any height.
 
+/** @import {Lazy} from "dom" */
 import { make } from "dom";
 import { Grid, isForTarget } from "focus";
 
@@ -19,7 +20,7 @@ export class LongList {
   #first = 0;
   #end = 0;
 
-  /** @param {HTMLElement} element @param {(index: number) => HTMLElement} row It gives each a `data-key`. */
+  /** @param {HTMLElement} element @param {(index: number) => Lazy} row */
   constructor(element, row) {
     this.#element = element;
     this.#row = row;
