@@ -48,7 +48,7 @@ const save = (source) => writeFileSync(join(folder, "walker.ctl"), source);
 const edit = (from, to) => save(WALKER.replace(from, to));
 const sees = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
 const rowOf = (page, name) => page.locator("#fields .row", { has: page.getByText(name, { exact: true }) });
-const valueOf = async (page, name) => (await rowOf(page, name).innerText()).replace(name, "").trim();
+const shown = async (page, name) => (await rowOf(page, name).innerText()).replace(name, "").trim();
 /** Waits until a global or a field has a value that matches. */
 const reaches = (page, name, pattern) =>
   rowOf(page, name)
@@ -93,7 +93,7 @@ function playing(target, act, options) {
 
 test("keys steer, no tap is lost, and keys are let go with the focus", () =>
   playing("walker.ctl", async (page) => {
-    assert.match(await text(page, "#controls"), /steer_x\s+←\s+A\s+→\s+D/);
+    assert.match(await text(page, "#controls"), /steer_x\s+-1\s+←\s+A\s+\+1\s+→\s+D/);
     await page.keyboard.down("ArrowRight");
     await reaches(page, "across", "\\d\\d+");
     await page.keyboard.down("a");
@@ -113,7 +113,7 @@ test("keys steer, no tap is lost, and keys are let go with the focus", () =>
     for (const key of ["r", "g", "ArrowUp"]) await page.keyboard.down(key);
     await reaches(page, "lamps", "RED \\| GREEN");
     await reaches(page, "steer_y", "1");
-    assert.equal(await valueOf(page, "weapon"), "3");
+    assert.equal(await shown(page, "weapon"), "3");
     assert.match(await text(page, "#live-state"), /Playing/);
   }));
 
@@ -130,7 +130,7 @@ test("an input with no key is set on screen, and a field's keys are its own", ()
     await page.getByRole("button", { name: "pads[1]" }).hover();
     await page.mouse.down();
     await reaches(page, "pads[1]", "true");
-    assert.deepEqual([await valueOf(page, "heat"), await valueOf(page, "weapon")], ["65535", "0"]);
+    assert.deepEqual([await shown(page, "heat"), await shown(page, "weapon")], ["65535", "0"]);
   }));
 
 test("an edit changes the running game, with its report; an error leaves it playing", () =>
@@ -141,14 +141,14 @@ test("an edit changes the running game, with its report; an error leaves it play
     save(WALKER.replace("edition = 1", "edition = 2").replace(", spare: u8", ""));
     await reaches(page, "edition", "2");
     await sees(page, "#live-report", "spare");
-    assert.deepEqual([await valueOf(page, "shots"), await valueOf(page, "steer_x")], ["1", "1"]);
+    assert.deepEqual([await shown(page, "shots"), await shown(page, "steer_x")], ["1", "1"]);
 
     edit("edition = 1;", 'edition = "<img src=x>";');
     await sees(page, "#live-error[role=alert]", '"<img src=x>"');
     assert.match(await text(page, "#live-error"), /walker\.ctl:22/);
     assert.equal(await page.locator("#live-cards img").count(), 0);
     await playsOn(page);
-    assert.equal(await valueOf(page, "edition"), "2");
+    assert.equal(await shown(page, "edition"), "2");
 
     edit("edition = 1", "edition = 3");
     await reaches(page, "edition", "3");
@@ -190,20 +190,19 @@ test("stepping, rewinding past an edit, playing on, saving and restarting", () =
     await sees(page, "#live-state", "in the past");
     await page.click("#forward");
     assert.equal(await text(page, "#link"), `frame 4 of ${last + 1}`);
-    assert.deepEqual([await valueOf(page, "edition"), await valueOf(page, "shots")], ["1", "0"]);
+    assert.deepEqual([await shown(page, "edition"), await shown(page, "shots")], ["1", "0"]);
     await page.keyboard.press("p");
     await reaches(page, "edition", "2");
     await page.keyboard.down("ArrowLeft");
     await reaches(page, "across", "-\\d+");
     await page.keyboard.up("ArrowLeft");
     await pause(page);
-    assert.equal(await valueOf(page, "shots"), "0");
+    assert.equal(await shown(page, "shots"), "0");
 
     await page.click("#live-save");
     await sees(page, "#live-notice", "walker-1.replay");
-    const { frames, globals } = JSON.parse(camwheel("run", "walker-1.replay", "--json"));
-    assert.deepEqual([frames, globals.across], [await frame(page), Number(await valueOf(page, "across"))]);
-    camwheel("replay", "walker-1.replay");
+    const { frames, globals } = JSON.parse(camwheel("replay", "walker-1.replay", "--json"));
+    assert.deepEqual([frames, globals.across], [await frame(page), Number(await shown(page, "across"))]);
 
     await page.click("#live-restart");
     await sees(page, "#live-state", "Playing");
@@ -222,11 +221,11 @@ test("a gamepad steers, by degrees, and Start pauses", () =>
     await hold([0.4, -0.625], 0);
     await reaches(page, "shots", "1");
     await reaches(page, "steer_y", "0\\.5");
-    assert.equal(await valueOf(page, "steer_x"), "1");
+    assert.equal(await shown(page, "steer_x"), "1");
     assert.match(await text(page, "#controls"), /Pad A/);
     await hold([0.1, 0.1], 14);
     await reaches(page, "steer_x", "-1");
-    assert.equal(await valueOf(page, "steer_y"), "0");
+    assert.equal(await shown(page, "steer_y"), "0");
     await hold([0, 0], 9);
     await sees(page, "#live-state", "Paused");
   }));
@@ -251,7 +250,7 @@ test("two fingers steer and fire", () =>
       await touch("touchEnd");
       await reaches(page, "steer_y", "0");
       await reaches(page, "fire", "false");
-      assert.equal(await valueOf(page, "shots"), "1");
+      assert.equal(await shown(page, "shots"), "1");
     },
     PHONE,
   ));

@@ -71,7 +71,7 @@ export class ControlsPanel {
     );
     this.#more.replaceChildren(make("summary", "", "More inputs"), make("div", "groups", ...others));
     this.#more.hidden = rest.length === 0;
-    this.#more.open ||= !all.some(isMain);
+    this.#more.open ||= all.length > 0 && !all.some(isMain);
     const main = all.filter(isMain).map((control) => {
       const group = this.#group(control, ...this.#caps(control));
       const isOnPad = control.actions.every(({ keys }) => keys.some((key) => key.startsWith("Arrow")));
@@ -109,7 +109,6 @@ export class ControlsPanel {
       ...padKeys.map((key) => make("kbd", "for-gamepad", key)),
     );
     cap.title = `${control.name} ${action.label}`.trim();
-    cap.ariaLabel = keys.length > 0 ? `${cap.title}: ${keys.join(" or ")}` : cap.title;
     this.#followFingers(cap, ({ pointerId }, isDown) => controls.hold(trigger, `finger ${pointerId}`, Number(isDown)));
     // A click that no pointer made is a tap.
     cap.onclick = ({ detail, pointerType }) => {

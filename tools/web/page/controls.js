@@ -3,7 +3,7 @@
 /** @import {Action, Control} from "live-types" */
 
 /** Presses and releases wait their turn, a frame each, so that none is lost. More than these would be felt as lag. */
-const MOST_WAITING_CHANGES = 3;
+const MOST_WAITING_CHANGES = 4;
 
 /** One action, and what holds it down. */
 export class Trigger {

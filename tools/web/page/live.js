@@ -25,7 +25,6 @@ const follower = new PlayerFollower();
 const panel = new ControlsPanel(controls, wordOf);
 const gamepads = new Gamepads(controls, transport);
 listenToKeyboard(controls, transport);
-document.body.classList.add("live-page");
 document.body.append(panel.element);
 status.draw();
 

@@ -46,7 +46,7 @@ fn panel_of(plan: &Plan) -> &'static str {
 
 /// The page of `camwheel play`, which gets its frames from the socket.
 fn live_page(plan: &Plan) -> String {
-    let live_modules = modules!("live");
+    let live_modules = modules!("controls" "controls-devices" "controls-panel" "live" "live-follow" "live-link" "live-reels" "live-status" "live-transport");
     shell(live_modules.into_iter().chain([("panel", panel_of(plan))]))
         .replacen("default-src 'none';", "default-src 'none'; connect-src 'self';", 1)
         .replacen("</style>", concat!(include_str!("../page/live.css"), "</style>"), 1)

@@ -114,6 +114,10 @@ impl Game {
         self.stage.look(|playing| playing.run.ending().map(|ending| ending.outcome().to_owned()))
     }
 
+    pub fn taken(&self) -> &BTreeSet<String> {
+        &self.taken
+    }
+
     pub fn is_on_autopilot(&self) -> bool {
         self.taken.is_empty() && self.stage.look(|playing| playing.run.session().has_autopilot())
     }

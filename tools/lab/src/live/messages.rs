@@ -51,6 +51,10 @@ pub struct Update<'a> {
 #[serde(rename_all = "camelCase")]
 pub struct Status<'a> {
     pub is_driver: bool,
+    /// Whether any tab drives.
+    pub has_driver: bool,
+    /// The inputs that a person has taken over, in any tab.
+    pub taken: Vec<String>,
     /// Whether nobody has played yet.
     pub is_fresh: bool,
     /// The outcome, if nothing more plays from the last frame.

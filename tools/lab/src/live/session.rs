@@ -86,6 +86,8 @@ impl Session {
         }
         let status = Status {
             is_driver: self.driver == Some(tab),
+            has_driver: self.driver.is_some(),
+            taken: self.game.taken().iter().cloned().collect(),
             is_fresh: !self.has_been_driven,
             ending: self.game.outcome(),
             autopilot: match self.game.target().autopilot {
