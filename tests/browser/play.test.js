@@ -127,7 +127,7 @@ test("an input with no key is set on screen, and a field's keys are its own", ()
     await reaches(page, "heat", "65535");
     await field.fill("65536");
     await field.press("Enter");
-    await page.getByRole("button", { name: "pads[1]" }).hover();
+    await page.locator("#controls").getByRole("button", { name: "pads[1]" }).hover();
     await page.mouse.down();
     await reaches(page, "pads[1]", "true");
     assert.deepEqual([await shown(page, "heat"), await shown(page, "weapon")], ["65535", "0"]);
@@ -314,11 +314,12 @@ test("the page is accessible, and fits, at each width", async () => {
   await playing("walker.ctl", async (page) => {
     edit(", spare: u8", "");
     await sees(page, "#live-report", "spare");
+    await pause(page);
+    await check(page, "report", WIDTHS.slice(0, 1));
     edit("edition = 1", "edtion = 1");
     await sees(page, "#live-error", "edtion");
     await page.getByText("More inputs").click();
-    await pause(page);
-    await check(page, "cards", WIDTHS);
+    await check(page, "error", WIDTHS);
   });
   await playing("demo", (page) => pause(page).then(() => check(page, "demo", WIDTHS.slice(1))));
   await playing("demo", (page) => pause(page).then(() => check(page, "touch", WIDTHS.slice(0, 1))), PHONE);

@@ -3,6 +3,8 @@
 /** @import {LiveTransport} from "live-transport" */
 import { button, make, part, write } from "dom";
 
+const HEADINGS = { reloaded: "The reload's report", saved: "About this replay", refused: "Why not" };
+
 /** @param {HTMLElement} element @param {string} id @param {string} [role] @returns {HTMLElement} */
 function named(element, id, role) {
   return Object.assign(element, { id }, role && { role });
@@ -71,6 +73,8 @@ export class StatusView {
     for (const one of this.#buttons) one.toggleAttribute("disabled", isLost || !status);
     const error = isLost ? "" : (status?.error ?? "");
     this.#error.show(error && "The edit was not loaded. The program from before it plays on.", error);
+    // The last edit's report is not about this one.
+    if (error) this.#report.show("", "");
     const notice = status?.notice;
     if (!notice || notice.serial === this.#serial) {
       if (this.#serial < 0 && status) write(this.#notice, this.#invitation(status.watched));
@@ -80,7 +84,7 @@ export class StatusView {
     // A new element, so that the same words are said and flashed again.
     this.#notice.replaceChildren(make("span", `live-${notice.kind}`, notice.text));
     this.#report.show("", "");
-    this.#report.show(notice.lines.length > 0 ? notice.text : "", notice.lines.join("\n"), true);
+    this.#report.show(notice.lines.length > 0 ? HEADINGS[notice.kind] : "", notice.lines.join("\n"), true);
   }
 
   /** @param {string[]} watched @returns {string} */

@@ -10,7 +10,7 @@ mod tests;
 use camwheel_runtime::ValueType;
 use serde::Serialize;
 
-use crate::{error::Result, run::Plan};
+use crate::{error::Result, kit::Drawing, run::Plan};
 use input::Input;
 use key::Key;
 pub use table::KeyTable;
@@ -66,7 +66,8 @@ impl Controls {
     pub fn of(plan: &Plan) -> Result<Self> {
         let inputs = Input::all(plan)?;
         let of_game = KeyTable::of_game(plan.kit.profile(), &inputs)?;
-        Ok(Self(layout::lay_out(&inputs, &[&plan.keys, &of_game])))
+        let y_down = Drawing::new(&plan.view, plan.kit.profile(), &plan.program()?).has_y_down();
+        Ok(Self(layout::lay_out(&inputs, &[&plan.keys, &of_game], y_down)))
     }
 }
 

@@ -16,6 +16,8 @@ const AXES: &[(&str, &str)] = &[
     (EITHER_WAY, HORIZONTAL),
 ];
 const UPWARD: &str = "y dy vy vertical forward drive throttle thrust accelerate gas speed";
+/// Those of them that follow the map's y, whichever way it grows.
+const ALONG_Y: &str = "y dy vy vertical";
 /// Forward if something else goes sideways, and else sideways.
 const EITHER_WAY: &str = "move walk run";
 const HORIZONTAL: &str = "Left Right A D J L Numpad4 Numpad6";
@@ -61,8 +63,8 @@ const ANY_BUTTONS: &str = "PadA PadB PadX PadY PadRT PadLT PadRB PadLB";
 /// The first rank of the names that no row knows.
 const UNKNOWN: usize = AXES.len() + BUTTONS.len();
 
-/// Of two tables that speak of an input or give out a key, the earlier wins.
-pub fn lay_out(inputs: &[Input], tables: &[&KeyTable]) -> Vec<Control> {
+/// Of two tables that speak of an input or give out a key, the earlier wins. `y_down` is as the map is drawn.
+pub fn lay_out(inputs: &[Input], tables: &[&KeyTable], y_down: bool) -> Vec<Control> {
     let mut layout = Layout { controls: Vec::new(), taken: BTreeSet::new(), wishes: Vec::new() };
     let goes_sideways = inputs.iter().any(|input| {
         input.shape() == Shape::Axis && matches!(row_of(AXES, &input.words), Some((1 | 2, _)))
@@ -71,7 +73,7 @@ pub fn lay_out(inputs: &[Input], tables: &[&KeyTable]) -> Vec<Control> {
     for (at, input) in inputs.iter().enumerate() {
         let choices = || tables.iter().filter_map(|table| table.0.get(&input.name));
         let scale = choices().find_map(|it| input.parse(it.scale.as_ref()?).ok());
-        let mut control = usual(input, scale);
+        let mut control = usual(input, scale, y_down);
         control.latches = choices().find_map(|it| it.latches).unwrap_or(control.latches);
         layout.controls.push(control);
         let is_told = |it: &&Choice| it.values.is_some() || it.scale.is_some();
@@ -108,14 +110,15 @@ fn row_of(rows: &[(&str, &'static str)], words: &[String]) -> Option<(usize, &'s
 }
 
 /// An input's control, with no keys yet.
-fn usual(input: &Input, scale: Option<i32>) -> Control {
+fn usual(input: &Input, scale: Option<i32>, y_down: bool) -> Control {
     let members = || input.group.iter().flat_map(|group| &group.members);
     let shape = input.shape();
     let (words, latches) = match shape {
         Shape::Button => (vec![1], has_any(&input.words, SWITCHES)),
         Shape::Axis => {
             let one = if input.value_type == ValueType::Fixed { Fixed::ONE.to_bits() } else { 1 };
-            let most = scale.unwrap_or(one);
+            let most =
+                scale.unwrap_or(if y_down && has_any(&input.words, ALONG_Y) { -one } else { one });
             (vec![most.wrapping_neg(), most], false)
         }
         Shape::Number if has_any(&input.words, CHOICES) => ((1..=9).chain([0]).collect(), true),

@@ -57,6 +57,15 @@ fn axes_and_buttons_go_by_their_names() {
 }
 
 #[test]
+fn up_is_up_on_a_map_whose_y_grows_down() {
+    assert_eq!(keyboard("input dy: i8;", "[view]\ny_down = true"), "dy 1: Down S, dy -1: Up W");
+    assert_eq!(
+        keyboard("input drive: i8;", "[view]\ny_down = true"),
+        "drive -1: Down S, drive 1: Up W"
+    );
+}
+
+#[test]
 fn only_the_clock_and_refs_have_no_control() {
     let controls = Controls::of(&plan(WALKER, "").unwrap()).unwrap().0;
     let names = Vec::from_iter(controls.iter().map(|control| control.name.as_str()));
