@@ -62,7 +62,7 @@ try {
     await film(10);
   });
   const optimised = ["+dither", "-colors", COLOURS, "+remap", "-layers", "OptimizeTransparency"];
-  execFileSync("convert", ["-delay", String(PICTURE_MS / 10), ...pictures, ...optimised, join(root, "docs/play.gif")]);
+  execFileSync(process.env.CONVERT ?? "convert", ["-delay", String(PICTURE_MS / 10), ...pictures, ...optimised, join(root, "docs/play.gif")]);
 } finally {
   await browser.close();
   rmSync(folder, { recursive: true });

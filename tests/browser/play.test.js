@@ -306,9 +306,9 @@ test("the page is accessible, and fits, at each width", async () => {
   const check = async (page, name, widths) => {
     for (const width of widths) {
       await resize(page, width);
-      await screenshot(page, `play-${name}-${width}`);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
       await assertAccessible(page);
+      await screenshot(page, `play-${name}-${width}`);
     }
   };
   await playing("walker.ctl", async (page) => {
