@@ -9,13 +9,13 @@ import { chromium } from "playwright-core";
 import { serving } from "./playing.js";
 
 const [camwheel, root] = [resolve(process.argv[2]), join(import.meta.dirname, "../..")];
-const [BEFORE, AFTER] = ["ship.fire(Bullet, UP);", "for ray in -2..=2 { ship.fire(Bullet, UP + ray * 0x900); }"];
+const [BEFORE, AFTER] = ["ship.fire(Bullet, UP);", "for ray in -2..=2 {\n    ship.fire(Bullet, UP + ray * 0x900);\n}"];
 /** The page's clock is ours, so that a slow machine makes the same film. */
 const PICTURE_MS = 100;
 const COLOURS = "48";
 
 const folder = mkdtempSync(join(tmpdir(), "camwheel-"));
-// The pool and the bullets' share of it are widened from the first, so that the edit is one line.
+// The pool and the bullets' share of it are widened from the first, so that the edit is small.
 const source = readFileSync(join(root, "corpus/programs/shooter.ctl"), "utf8")
   .replace("pool 32;", "pool 48;")
   .replace("Bullet = 0x13 max 4", "Bullet = 0x13 max 20");
@@ -39,8 +39,8 @@ const caption = (text) =>
   page.evaluate((words) => {
     document.querySelector("#caption")?.remove();
     const box = Object.assign(document.createElement("pre"), { id: "caption", textContent: words });
-    box.style = "position:absolute;left:12px;top:36px;padding:8px 12px;background:#fff;color:#111;border-radius:6px";
-    if (words) document.querySelector("#stage").append(box);
+    box.style = "position:fixed;right:20px;bottom:70px;padding:14px;background:#fff;color:#111;border-radius:6px";
+    if (words) document.body.append(box);
   }, text);
 
 try {
@@ -48,10 +48,13 @@ try {
   await serving(camwheel, folder, "shooter.ctl", async (address) => {
     await page.goto(address);
     await page.waitForFunction(() => Number(document.querySelector("#scrubber").value) >= 260);
+    await page.fill("#filter", "explosion");
+    await page.click("#fit");
+    await page.mouse.move(0, 0);
     await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 500);
     await film(6, "ArrowLeft");
     await film(10, "ArrowRight");
-    await caption(`In an editor, shooter.ctl is saved:\n- ${BEFORE}\n+ ${AFTER}`);
+    await caption(`In an editor, shooter.ctl is saved:\n- ${BEFORE}\n+ ${AFTER.replaceAll("\n", "\n+ ")}`);
     await film(12);
     writeFileSync(join(folder, "shooter.ctl"), source.replace(BEFORE, AFTER));
     while (!(await page.locator(".live-reloaded").count())) await film(1);
@@ -61,8 +64,10 @@ try {
     await film(7, "ArrowRight");
     await film(10);
   });
-  const optimised = ["+dither", "-colors", COLOURS, "+remap", "-layers", "OptimizeTransparency"];
-  execFileSync(process.env.CONVERT ?? "convert", ["-delay", String(PICTURE_MS / 10), ...pictures, ...optimised, join(root, "docs/play.gif")]);
+  const [convert, palette] = [process.env.CONVERT ?? "convert", join(folder, "palette.png")];
+  execFileSync(convert, [...pictures.slice(-26, -23), "-append", "+dither", "-colors", COLOURS, palette]);
+  const optimised = ["+dither", "-remap", palette, "-layers", "Optimize"];
+  execFileSync(convert, ["-delay", String(PICTURE_MS / 10), ...pictures, ...optimised, join(root, "docs/play.gif")]);
 } finally {
   await browser.close();
   rmSync(folder, { recursive: true });

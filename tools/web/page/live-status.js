@@ -90,7 +90,7 @@ export class StatusView {
   /** @param {string[]} watched @returns {string} */
   #invitation([first, ...others]) {
     const name = first?.split(/[\\/]/).at(-1);
-    const more = others.length > 0 ? `, or another of its ${others.length + 1} files,` : "";
+    const more = others.length > 0 ? ", or a file that it uses," : "";
     return name ? `Save ${name}${more} and it reloads.` : "";
   }
 
