@@ -16,8 +16,8 @@ import { asNode, asText, whoAt, wordPiece } from "wording";
 
 /** The most elements of an array that are listed. */
 const MOST_ELEMENTS = 64;
-/** A value whose name is longer has a line to itself. */
-const LONGEST_PAIRED_NAME = 17;
+/** In characters. A name and value that may be longer have a line to themselves. */
+const [LONGEST_PAIR, USUAL_NUMBER] = [21, 4];
 const STATE_FIELD = { name: "state", type: "u8", word: SlotWord.state, words: 1 };
 
 /** @param {Variable[]} variables @param {number} base @returns {Plotted[]} */
@@ -159,7 +159,9 @@ export class Details {
     const plot = button("pair", toggle, make("span", "label", name));
     plot.ariaPressed = String(isPlotted);
     // Not by the value of the moment, or the rows would jump about in play.
-    const isWide = type === "ref" || typeof group === "number" || name.length > LONGEST_PAIRED_NAME;
+    const named = this.#playback.recording.groups[group ?? -1];
+    const longest = named?.members.reduce((most, [member]) => Math.max(most, member.length), 0) ?? USUAL_NUMBER;
+    const isWide = type === "ref" || named?.is_flags || name.length + longest > LONGEST_PAIR;
     const row = make("div", ["row", isWide && "wide", isPlotted && "current"].filter(Boolean).join(" "), plot);
     if (typeof piece === "string") plot.append(make("span", isStale ? "value stale" : "value", piece));
     else row.append(asNode(piece, this.#choose));

@@ -118,6 +118,7 @@ export class Viewer {
     learnAxes(recording);
     document.title = `${recording.title} · Camwheel`;
     write(part("title"), recording.title);
+    part("trace-note").hidden = !recording.trace;
     this.#learnFrom(0);
     // The selection is whichever entity has its slot and name where the two recordings meet.
     const meeting = Math.max(first, playback.numberOf(0));
@@ -158,10 +159,7 @@ export class Viewer {
   /** @returns {void} */
   #draw() {
     const [{ playback, view }, choose] = [this, this.#visit];
-    const { recording } = playback;
     this.#drawing = 0;
-    const ending = recording.outcome === null ? "" : `ends: ${recording.outcome}`;
-    part("outcome").textContent = recording.trace ? "a trace, with no program" : ending;
     drawGauges(playback, game, choose);
     for (const one of this.#parts) one.draw?.(view);
     const [link, address] = [find("link", HTMLAnchorElement), addressOf(playback, this.lives, view, this.#map.camera)];
