@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import {
   assertAccessible,
+  CAMWHEEL,
   camwheel,
   folder,
   frame,
@@ -12,8 +13,10 @@ import {
   settle,
   text,
   viewing,
+  visiting,
   WIDTHS,
 } from "./harness.js";
+import { serving } from "./playing.js";
 
 const write = (name, contents) => writeFileSync(join(folder, name), contents);
 const squeezed = (words) => words.replace(/\s+/g, " ").trim();
@@ -239,3 +242,12 @@ for (const [name, fields, values, step, view] of [
     });
   });
 }
+
+test("a live game's winner and tables show when it ends", () =>
+  serving(CAMWHEEL, folder, "duel --ticks 64 --input cease_fire=true", (address) =>
+    visiting(address, async (page) => {
+      await page.selectOption("#speed", { index: (await page.locator("#speed option").count()) - 1 });
+      await page.locator("#result", { hasText: "blue wins" }).waitFor();
+      assert.match(await text(page, "#tables"), /red badger 2/);
+    }),
+  ));

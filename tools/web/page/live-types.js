@@ -24,6 +24,7 @@
  * @property {Recording["tables"]} tables
  * @property {Finding[]} findings
  * @property {string | null} outcome
+ * @property {string | null} result
  */
 
 /**

@@ -1,5 +1,10 @@
-//! A scenario's `[view]`.
+//! A scenario's `[view]`, and a profile's.
 
+use camwheel_compiler::{FileResolver, Source, compile};
+use camwheel_lab::{
+    kit::{GameData, Plain, Profile, View},
+    run::Plan,
+};
 use serde_json::json;
 
 use crate::{
@@ -78,4 +83,24 @@ fn a_scenario_wins_over_its_game_key_by_key() {
     let drawing = &recording(&sandbox, "a.html")["drawing"];
     assert_eq!((&drawing["clock"], &drawing["framesASecond"]), (&json!(null), &json!(25.0)));
     assert_eq!(drawing["heading"]["zero"], 0.0);
+}
+
+#[test]
+fn a_profile_has_a_view_too_and_its_mistake_is_named() {
+    const fn kit(heading: &'static str) -> Plain<()> {
+        let view = View::new().with_heading(heading).with_turn(256.0).with_clockwise(true);
+        Plain::new(Profile::new("drawn").with_view(view))
+    }
+    static KITS: [Plain<()>; 2] = [kit("aim"), kit("aimm")];
+    let image = compile(Source::new("a.ctl", PROGRAM), &FileResolver::new()).unwrap().image;
+    let [sound, misspelt] = KITS.each_ref().map(|kit| {
+        let plan = Plan::in_game(image.clone(), kit, GameData::empty("drawn"));
+        camwheel_lab::view::record("a", &plan, None, None, |_| {}).map(|page| json!(page))
+    });
+    let heading = json!({ "field": "aim", "zero": 0.25, "turn": 256.0 });
+    assert_eq!(sound.unwrap()["drawing"]["heading"], heading);
+    assert_eq!(
+        misspelt.unwrap_err().to_string(),
+        "in the view's `heading`, no entity has a field `aimm`; did you mean `aim`?"
+    );
 }
