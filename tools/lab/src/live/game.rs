@@ -191,28 +191,33 @@ impl Game {
 
     /// Plays so many frames, unless the run ends first.
     pub fn play(&mut self, frames: u32) -> Result {
-        self.stage.act(|playing| {
-            for _ in 0..frames {
-                if playing.run.ending().is_some() {
-                    break;
-                }
+        for _ in 0..frames {
+            if self.outcome().is_some() {
+                break;
+            }
+            self.make_room()?;
+            self.stage.act(|playing| {
                 self.reel.play(playing);
                 self.take.end_frame(&playing.run);
-                if self.reel.film.numbers() > self.memory.reel_numbers {
-                    break;
-                }
-            }
-            self.reel.sum_up(playing);
-        });
-        if self.outcome().is_none() {
-            if self.take.recorder.entries() > self.memory.replay_entries {
-                self.carry_over(Rc::clone(self.target()))?;
-            } else if self.is_reel_full() {
-                self.reels_begun += 1;
-                let id = ReelId(self.reels_begun);
-                let next = self.stage.look(|playing| self.reel.next(id, playing));
-                self.earlier_reels.push(std::mem::replace(&mut self.reel, next));
-            }
+            });
+        }
+        self.stage.look(|playing| self.reel.sum_up(playing));
+        Ok(())
+    }
+
+    /// Begins another take or another reel, if this one is full.
+    fn make_room(&mut self) -> Result {
+        let is_take_full = self.take.recorder.entries() > self.memory.replay_entries;
+        if !is_take_full && !self.is_reel_full() {
+            return Ok(());
+        }
+        self.stage.look(|playing| self.reel.sum_up(playing));
+        if is_take_full {
+            self.carry_over(Rc::clone(self.target()))?;
+        } else {
+            self.reels_begun += 1;
+            let next = self.stage.look(|playing| self.reel.next(ReelId(self.reels_begun), playing));
+            self.earlier_reels.push(std::mem::replace(&mut self.reel, next));
         }
         self.forget_the_oldest();
         Ok(())
