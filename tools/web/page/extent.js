@@ -40,6 +40,8 @@ export class Extent {
   #ofAll = new Box();
   /** @type {Set<number>} */
   #cast = new Set();
+  /** The kinds that have a radius. @type {Set<number>} */
+  #sized = new Set();
   /** How many more sightings were inside the cast's box than outside. */
   #lead = 0;
   #isOfAll = false;
@@ -57,7 +59,10 @@ export class Extent {
   /** Takes in one frame. @param {{kind: number, place: Point, room: number}[]} bodies @returns {void} */
   see(bodies) {
     if (this.#cast.size === 0) this.#cast = new Set(bodies.map(({ kind }) => kind));
+    for (const { kind, room } of bodies) if (room > 0) this.#sized.add(kind);
     for (const { kind, place, room } of bodies) {
+      // Where several kinds have a size, those with none are shots, which would shrink the field as they stray.
+      if (room === 0 && this.#sized.size > 1) continue;
       this.#ofAll.include(place, room);
       if (this.#cast.has(kind)) this.#ofCast.include(place, room);
       this.#lead += this.#ofCast.holds(place) ? 1 : -1;
