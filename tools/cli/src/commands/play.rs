@@ -31,7 +31,7 @@ pub struct Arguments {
     /// Print the address, and do not open a browser
     #[arg(long)]
     no_open: bool,
-    /// The folder in which the page's "Save replay" writes [default: the working folder]
+    /// The folder in which the page's "Save a replay" writes [default: the working folder]
     #[arg(short, long, value_name = "FOLDER")]
     output: Option<PathBuf>,
 }

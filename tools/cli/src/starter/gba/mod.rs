@@ -5,6 +5,7 @@ use super::rust::Template;
 /// The files that are its own.
 pub const TEMPLATE: Template = Template {
     game: "Space",
+    view: ".with_y_down(true)",
     files: &[
         (".gitignore", "target/\n*.gba\n*.sav\n"),
         ("Cargo.toml", include_str!("Cargo.toml.txt")),

@@ -9,12 +9,15 @@ use serde_json::json;
 pub struct Template {
     /// The type that implements `Game`.
     pub game: &'static str,
+    /// The setters that say how it is drawn.
+    pub view: &'static str,
     pub files: &'static [(&'static str, &'static str)],
 }
 
 /// A game whose front end prints its events.
 pub const TEMPLATE: Template = Template {
     game: "Ground",
+    view: "",
     files: &[
         (".gitignore", "/target\n"),
         ("Cargo.toml", include_str!("Cargo.toml.txt")),
@@ -67,6 +70,7 @@ pub fn files(
     let blanks = [
         ("@NAME@", package_name(&whole_path)),
         ("@GAME@", template.game.to_owned()),
+        ("@VIEW@", template.view.to_owned()),
         ("@RUNTIME@", source(Path::new(camwheel_runtime::SOURCE_FOLDER), git)?),
         ("@COMPILER@", source(Path::new(camwheel_compiler::SOURCE_FOLDER), git)?),
         ("@NATIVE@", source(Path::new(camwheel_native::SOURCE_FOLDER), git)?),
