@@ -7,7 +7,7 @@ import textmate from "vscode-textmate";
 await oniguruma.loadWASM(readFileSync("node_modules/vscode-oniguruma/release/onig.wasm").buffer);
 const grammar = await new textmate.Registry({
   onigLib: Promise.resolve(oniguruma),
-  loadGrammar: async () => JSON.parse(readFileSync("../../editors/vscode/camwheel.tmLanguage.json", "utf8")),
+  loadGrammar: async () => JSON.parse(readFileSync("../../tools/editor/vscode/camwheel.tmLanguage.json", "utf8")),
 }).loadGrammar("source.camwheel");
 
 test("the grammar knows a word by its place", () => {

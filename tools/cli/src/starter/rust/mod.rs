@@ -47,8 +47,10 @@ const TAKEN: [&str; 8] =
     ["build", "deps", "examples", "incremental", "camwheel", "agb", "test", "none"];
 
 /// Camwheel's other crates that the project needs, each as `camwheel-NAME`.
-const CRATES: [&str; 10] =
-    ["abi", "compiler", "corpus", "games", "lab", "loader", "native", "runtime", "vm", "web"];
+const CRATES: [&str; 11] = [
+    "abi", "compiler", "corpus", "editor", "games", "lab", "loader", "native", "runtime", "vm",
+    "web",
+];
 const OWN_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 
 /// The files of a project in `folder`. It depends on `git`, or else on this program's own sources.

@@ -1,0 +1,4 @@
+//! What an editor talks to: a language server and a debug adapter, each on a pair of streams.
+
+pub mod sources;
+pub mod wire;
