@@ -23,6 +23,7 @@ mod check;
 pub mod debug;
 mod diagnostic;
 mod expand;
+mod format;
 mod generate;
 mod included;
 #[doc(hidden)]
@@ -58,6 +59,7 @@ pub use camwheel_vm::{Budget, Program};
 #[doc(hidden)]
 pub use check::{Analysis, analyse};
 pub use diagnostic::{Diagnostic, Diagnostics};
+pub use format::format;
 pub use object::{recounted, strip};
 pub use source::{FileResolver, Resolver, Source};
 #[doc(hidden)]

@@ -2,7 +2,7 @@
 
 use super::ast::{Annotation, Element};
 use super::parser::Parser;
-use super::token::Token;
+use super::token::{Role, Token};
 
 impl Parser<'_> {
     pub fn annotation(&mut self) -> Option<Annotation> {
@@ -46,6 +46,7 @@ impl Parser<'_> {
     }
 
     fn function_type(&mut self) -> Option<Element> {
+        self.mark(Role::Suffix);
         self.expect(
             Token::OpenParenthesis,
             "`(`",

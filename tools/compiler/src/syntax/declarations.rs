@@ -1,11 +1,13 @@
 //! Parses what stands at the top of a file.
 
+use std::mem::take;
+
 use super::ast::{
     Annotation, Controller, Data, Deadline, Declaration, Fields, File, Function, Group,
     Initialised, Invariant, Name, Signature, Struct, Typed,
 };
 use super::parser::Parser;
-use super::token::Token;
+use super::token::{Role, Token};
 use crate::diagnostic::suggest;
 
 #[rustfmt::skip]
@@ -18,11 +20,12 @@ const KEYWORDS: [&str; 28] = [
 const HELPERS: [&str; 7] = ["behaviour", "const", "enum", "flags", "fn", "struct", "task"];
 
 impl Parser<'_> {
-    pub fn file(mut self) -> File {
+    pub fn file(&mut self) -> File {
         let mut file = File::default();
         let mut is_lost = false;
         while self.token() != Token::End {
             let start = self.position;
+            self.mark_item();
             // After one mistake, stray text up to the next declaration is part of it.
             let is_stray = is_lost && !self.starts_declaration();
             is_lost = is_stray || self.top_level(&mut file).is_none();
@@ -31,7 +34,12 @@ impl Parser<'_> {
                 self.eat(Token::CloseBrace);
             }
         }
-        File { doubtful: self.doubtful, wrapping: self.wrapping, referred: self.referred, ..file }
+        File {
+            doubtful: take(&mut self.doubtful),
+            wrapping: take(&mut self.wrapping),
+            referred: take(&mut self.referred),
+            ..file
+        }
     }
 
     /// True only where no statement, field or arm could begin this way.
@@ -232,6 +240,7 @@ impl Parser<'_> {
         let mut signature =
             Signature { name, this: None, parameters: Vec::new(), results: Vec::new() };
         if is_function || self.token() != Token::Semicolon {
+            self.mark(Role::Suffix);
             self.expect(Token::OpenParenthesis, "`(`", "list the parameters, or write `()`")?;
             if self.token() == Token::This {
                 signature.this = Some(self.type_of_this()?);

@@ -11,11 +11,20 @@ mod statements;
 mod terms;
 mod token;
 
+pub use token::{Lexeme, Role, Token, comments};
+
 use crate::diagnostic::Report;
 
 /// Parses the program's file number `file`.
 pub fn parse(file: u32, text: &str, report: &mut Report) -> ast::File {
     parser::Parser::new(file, text, report).file()
+}
+
+/// Parses a file for its tokens alone, each with the part that it plays.
+pub fn parsed_lexemes(text: &str, report: &mut Report) -> Vec<Lexeme> {
+    let mut parser = parser::Parser::new(0, text, report);
+    parser.file();
+    parser.lexemes
 }
 
 /// Parses statements that the compiler itself has written.

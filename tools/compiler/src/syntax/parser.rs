@@ -3,14 +3,14 @@
 use std::mem;
 
 use super::ast::Name;
-use super::token::{Lexeme, Token, tokenise};
+use super::token::{Lexeme, Role, Token, tokenise};
 use crate::diagnostic::Report;
 use crate::limits::{MAX_CHAIN, MAX_NESTING, MAX_STRING_BYTES};
 use crate::source::Span;
 
 pub struct Parser<'a> {
     text: &'a str,
-    lexemes: Vec<Lexeme>,
+    pub lexemes: Vec<Lexeme>,
     pub position: usize,
     pub report: &'a mut Report,
     pub doubtful: Vec<String>,
@@ -91,7 +91,22 @@ impl<'a> Parser<'a> {
     }
 
     pub fn eat_word(&mut self, word: &str) -> bool {
-        self.spelling() == word && self.eat(Token::Word)
+        let is_next = self.spelling() == word && self.token() == Token::Word;
+        if is_next {
+            self.mark(Role::Keyword);
+            self.advance();
+        }
+        is_next
+    }
+
+    /// Notes, for the formatter, what the next token is.
+    pub fn mark(&mut self, role: Role) {
+        self.lexemes[self.position].role = role;
+    }
+
+    /// Notes, for the formatter, that the next token begins an item.
+    pub fn mark_item(&mut self) {
+        self.lexemes[self.position].starts_item = true;
     }
 
     pub fn expect(&mut self, token: Token, expected: &str, help: &str) -> Option<()> {
@@ -203,6 +218,7 @@ impl<'a> Parser<'a> {
             Token::Assign => "compare with `==`",
             _ => "what follows goes between braces",
         };
+        self.mark(if separator == Token::Comma { Role::Members } else { Role::Statements });
         if self.expect(Token::OpenBrace, "`{`", help).is_none() {
             // If the file has a `}` to spare, the `{` was left out here.
             let is_word = self.spelling().starts_with(|first: char| first.is_ascii_alphabetic());
@@ -222,6 +238,7 @@ impl<'a> Parser<'a> {
                 break;
             }
             let start = self.position;
+            self.mark_item();
             if item(self).is_none() {
                 self.recover(start, separator);
                 is_whole = false;

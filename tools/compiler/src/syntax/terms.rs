@@ -4,7 +4,7 @@ use std::num::IntErrorKind;
 
 use super::ast::{COMPARISON, Call, Form, Name, Operator, Term};
 use super::parser::Parser;
-use super::token::Token;
+use super::token::{Role, Token};
 use crate::source::Span;
 
 /// True for a token that can begin a single-word term.
@@ -96,6 +96,7 @@ impl Parser<'_> {
 
     fn unary(&mut self) -> Option<Term> {
         let is_not = self.token() == Token::Not;
+        self.mark(Role::Prefix);
         let start = self.advance();
         let operand = self.nested(Self::prefixed)?;
         let form = match operand.form {
@@ -111,6 +112,7 @@ impl Parser<'_> {
     }
 
     fn suffix(&mut self, term: Term) -> Option<Form> {
+        self.mark(Role::Suffix);
         if self.eat(Token::OpenBracket) {
             let index = self.nested(Self::term)?;
             self.expect(Token::CloseBracket, "`]`", "close the index")?;
@@ -135,6 +137,7 @@ impl Parser<'_> {
     }
 
     pub fn arguments(&mut self) -> Option<Vec<Term>> {
+        self.mark(Role::Suffix);
         self.advance();
         self.nested(|parser| parser.list(Token::CloseParenthesis, Self::argument))
     }

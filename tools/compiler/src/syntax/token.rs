@@ -115,6 +115,36 @@ pub struct Lexeme {
     pub starts_line: bool,
     /// The `///` lines before it.
     pub documentation: String,
+    /// Whether the parser found that it begins a declaration, or one of the things between a body's braces.
+    pub starts_item: bool,
+    pub role: Role,
+}
+
+/// What the parser found a token to be, where its spelling leaves that open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Plain,
+    /// A word that is not a name here.
+    Keyword,
+    /// A unary operator.
+    Prefix,
+    /// A `(` or `[` that belongs to what precedes it, as in a call or an index.
+    Suffix,
+    /// The `{` of a body whose items end with `;`.
+    Statements,
+    /// The `{` of a body whose items end with `,`.
+    Members,
+}
+
+impl Lexeme {
+    fn new(token: Token, span: Span, starts_line: bool, documentation: String) -> Self {
+        Self { token, span, starts_line, documentation, starts_item: false, role: Role::Plain }
+    }
+}
+
+/// Where the comments are in `gap`, which lies between two lexemes.
+pub fn comments(gap: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
+    Token::lexer(gap).spanned().map(|(_, range)| range)
 }
 
 /// The tokens of a file, without comments and with [`Token::End`] last.
@@ -159,12 +189,12 @@ pub fn tokenise(file: u32, text: &str, report: &mut Report) -> Vec<Lexeme> {
             _ => {}
         }
         let starts_line = text[last.range().end..span.range().start].contains('\n');
-        lexemes.push(Lexeme { token, span, starts_line, documentation: documentation.join("\n") });
+        lexemes.push(Lexeme::new(token, span, starts_line, documentation.join("\n")));
         documentation.clear();
         last = span;
     }
     let (span, documentation) = (last.after(), String::new());
-    lexemes.push(Lexeme { token: Token::End, span, starts_line: true, documentation });
+    lexemes.push(Lexeme::new(Token::End, span, true, documentation));
     lexemes
 }
 

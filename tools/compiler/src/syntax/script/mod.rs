@@ -6,7 +6,7 @@ mod operands;
 use super::ast::{Annotation, Block, Name, Step, StoredNumber, Term};
 use super::parser::Parser;
 use super::terms::starts_term;
-use super::token::Token;
+use super::token::{Role, Token};
 use crate::diagnostic::suggest;
 use crate::limits::{MAX_OPS, MAX_REPEATED_BYTES, MAX_STACKS};
 use crate::source::Span;
@@ -178,8 +178,11 @@ impl Parser<'_> {
             return self.expected("the instruction's name", USAGE);
         }
         let name = Name::new(self.spelling(), self.advance());
-        let operands =
-            if self.token() == Token::OpenParenthesis { self.operands()? } else { Vec::new() };
+        let mut operands = Vec::new();
+        if self.token() == Token::OpenParenthesis {
+            self.mark(Role::Suffix);
+            operands = self.operands()?;
+        }
         let body = self.script_body()?;
         if let Some(last) = ops.last().filter(|last| last.opcodes.is_empty()) {
             let related = (last.name.span, "this takes every opcode that is left");
