@@ -24,8 +24,7 @@ impl Terminal {
         let console: &mut dyn Console = &mut self;
         let Err(error) = result.and(console.flush()) else { return ExitCode::SUCCESS };
         console.report(&error);
-        let (Error::Message(status, _) | Error::Report(status, _)) = error;
-        ExitCode::from(status as u8)
+        ExitCode::from(error.status() as u8)
     }
 }
 

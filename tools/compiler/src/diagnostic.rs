@@ -4,7 +4,9 @@ use std::fmt;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use serde_json::{Value, json};
 
+use crate::help::{Fix, Help};
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::source::{Source, Span};
 use crate::tree::Location;
@@ -27,6 +29,7 @@ pub struct Diagnostic {
     help: String,
     excerpt: Excerpt,
     related: Option<(Excerpt, &'static str)>,
+    fix: Option<Fix>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,11 +42,20 @@ enum Severity {
 /// The line on which a span begins.
 #[derive(Clone, Debug)]
 struct Excerpt {
+    span: Span,
     file: String,
     line: usize,
     column: usize,
+    /// The line and the column just after the span.
+    end: (usize, usize),
     text: String,
     marked: Range<usize>,
+}
+
+/// Of what follows this text, counted from 1.
+fn line_and_column(before: &str) -> (usize, usize) {
+    let last_line = before.rsplit('\n').next().unwrap_or_default();
+    (before.matches('\n').count() + 1, last_line.chars().count() + 1)
 }
 
 impl Excerpt {
@@ -56,13 +68,21 @@ impl Excerpt {
         let line_end = text[start..].find('\n').map_or(text.len(), |length| start + length);
         let from = text.floor_char_boundary(start.saturating_sub(EXCERPT_REACH)).max(line_start);
         let to = text.floor_char_boundary(start + EXCERPT_REACH).min(line_end);
+        let (line, column) = line_and_column(&text[..start]);
         Self {
+            span,
             file: file.to_owned(),
-            line: text[..start].matches('\n').count() + 1,
-            column: text[line_start..start].chars().count() + 1,
+            line,
+            column,
+            end: line_and_column(&text[..text.floor_char_boundary(span.range().end).max(start)]),
             text: text[from..to].to_owned(),
             marked: start - from..span.range().end.clamp(start, to) - from,
         }
+    }
+
+    fn range(&self) -> Value {
+        let position = |(line, column)| json!({ "line": line, "column": column });
+        json!({ "start": position((self.line, self.column)), "end": position(self.end) })
     }
 
     fn add_to<'a>(&'a self, group: Group<'a>, label: Option<&'a str>) -> Group<'a> {
@@ -106,14 +126,54 @@ impl Diagnostic {
         &self.help
     }
 
+    /// Whether it is only a warning.
+    pub fn is_warning(&self) -> bool {
+        self.severity == Severity::Warning
+    }
+
+    /// The text at fault.
+    #[doc(hidden)]
+    pub fn span(&self) -> Span {
+        self.excerpt.span
+    }
+
+    /// A second place that it involves, and what that is.
+    #[doc(hidden)]
+    pub fn related(&self) -> Option<(Span, &'static str)> {
+        self.related.as_ref().map(|(excerpt, label)| (excerpt.span, *label))
+    }
+
+    /// The edit that mends it, if the compiler knows one.
+    #[doc(hidden)]
+    pub fn fix(&self) -> Option<&Fix> {
+        self.fix.as_ref()
+    }
+
+    /// As `check --json` gives it.
+    #[doc(hidden)]
+    pub fn to_json(&self) -> Value {
+        let related = self.related.iter().map(|(excerpt, label)| {
+            json!({ "file": excerpt.file, "range": excerpt.range(), "message": label })
+        });
+        json!({
+            "file": self.excerpt.file,
+            "range": self.excerpt.range(),
+            "severity": if self.is_warning() { "warning" } else { "error" },
+            "message": self.message,
+            "help": self.help,
+            "related": Vec::from_iter(related),
+        })
+    }
+
     fn render(&self, renderer: &Renderer) -> String {
-        let level = if self.severity == Severity::Warning { Level::WARNING } else { Level::ERROR };
+        let level = if self.is_warning() { Level::WARNING } else { Level::ERROR };
         let title = Group::with_title(level.primary_title(&self.message));
         let mut group = self.excerpt.add_to(title, None);
         if let Some((excerpt, label)) = &self.related {
             group = excerpt.add_to(group, Some(label));
         }
-        renderer.render(&[group.element(Level::HELP.message(&self.help))])
+        let help = (!self.help.is_empty()).then(|| Level::HELP.message(&self.help));
+        renderer.render(&[group.elements(help)])
     }
 }
 
@@ -123,7 +183,7 @@ impl Diagnostics {
         files: &[Source],
         location: Location,
         message: impl Into<String>,
-        help: impl Into<String>,
+        help: impl Into<Help>,
     ) -> Self {
         let text = files.get(location.file as usize).map_or("", |source| source.text.as_str());
         let mut lines = text.split_inclusive('\n');
@@ -135,6 +195,26 @@ impl Diagnostics {
         let mut report = Report::default();
         report.limit(span, message, help);
         report.finish(files)
+    }
+
+    /// One error in a file of another language, such as a scenario.
+    #[doc(hidden)]
+    pub fn error_in(file: &Source, at: Range<usize>, message: &str, help: &str) -> Self {
+        let mut report = Report::default();
+        report.error(Span { file: 0, start: at.start as u32, end: at.end as u32 }, message, help);
+        report.finish(std::slice::from_ref(file))
+    }
+
+    /// Several lists as one, up to the limit.
+    #[doc(hidden)]
+    pub fn joined(lists: impl IntoIterator<Item = Self>) -> Self {
+        let mut all = Self::default();
+        for Self { items, is_cut_short } in lists {
+            all.items.extend(items);
+            all.is_cut_short |= is_cut_short || all.items.len() > MAX_DIAGNOSTICS;
+        }
+        all.items.truncate(MAX_DIAGNOSTICS);
+        all
     }
 
     /// Each error or warning.
@@ -186,7 +266,7 @@ struct Problem {
     severity: Severity,
     span: Span,
     message: String,
-    help: String,
+    help: Help,
     related: Option<(Span, &'static str)>,
 }
 
@@ -201,7 +281,7 @@ pub struct Report {
 
 #[allow(missing_docs, reason = "it is shared only with the games' own languages")]
 impl Report {
-    pub fn error(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+    pub fn error(&mut self, span: Span, message: impl Into<String>, help: impl Into<Help>) {
         self.record(Severity::Error, span, message.into(), help.into(), None);
     }
 
@@ -210,7 +290,7 @@ impl Report {
         &mut self,
         span: Span,
         message: impl Into<String>,
-        help: impl Into<String>,
+        help: impl Into<Help>,
     ) -> Option<T> {
         self.error(span, message, help);
         None
@@ -222,12 +302,12 @@ impl Report {
         span: Span,
         message: impl Into<String>,
         related: (Span, &'static str),
-        help: impl Into<String>,
+        help: impl Into<Help>,
     ) {
         self.record(Severity::Error, span, message.into(), help.into(), Some(related));
     }
 
-    pub fn warning(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+    pub fn warning(&mut self, span: Span, message: impl Into<String>, help: impl Into<Help>) {
         self.record(Severity::Warning, span, message.into(), help.into(), None);
     }
 
@@ -237,13 +317,13 @@ impl Report {
         span: Span,
         message: impl Into<String>,
         related: (Span, &'static str),
-        help: impl Into<String>,
+        help: impl Into<Help>,
     ) {
         self.record(Severity::Warning, span, message.into(), help.into(), Some(related));
     }
 
     /// Records that a limit was passed, and halts.
-    pub fn limit(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+    pub fn limit(&mut self, span: Span, message: impl Into<String>, help: impl Into<Help>) {
         self.record(Severity::Limit, span, message.into(), help.into(), None);
     }
 
@@ -268,7 +348,7 @@ impl Report {
         severity: Severity,
         span: Span,
         message: String,
-        help: String,
+        help: Help,
         related: Option<(Span, &'static str)>,
     ) {
         let list =
@@ -298,39 +378,12 @@ impl Report {
         let items = problems.into_iter().map(|problem| Diagnostic {
             severity: problem.severity,
             message: problem.message,
-            help: problem.help,
+            help: problem.help.text,
+            fix: (problem.help.edit.zip(files.get(problem.span.file as usize)))
+                .and_then(|(edit, file)| edit.fix(problem.span, &file.text)),
             excerpt: Excerpt::new(files, problem.span),
             related: problem.related.map(|(span, label)| (Excerpt::new(files, span), label)),
         });
         Diagnostics { items: items.collect(), is_cut_short }
     }
-}
-
-/// Help that offers the candidate nearest to a misspelt name, or `otherwise` if none is near.
-pub fn suggest<'a>(
-    name: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-    otherwise: &str,
-) -> String {
-    let reach = (name.len() / 3).clamp(1, 3);
-    let lower = name.to_ascii_lowercase();
-    candidates
-        .into_iter()
-        .filter(|&candidate| candidate != name && candidate.len().abs_diff(name.len()) <= reach)
-        .map(|candidate| (edit_distance(&lower, &candidate.to_ascii_lowercase()), candidate))
-        .filter(|&(distance, _)| distance <= reach && distance < name.len())
-        .min()
-        .map_or_else(|| otherwise.to_owned(), |(_, nearest)| format!("did you mean `{nearest}`?"))
-}
-
-/// Names that differ over a long stretch count as far apart, which keeps this linear.
-fn edit_distance(left: &str, right: &str) -> usize {
-    const LONGEST_STRETCH: usize = 24;
-    let same = |(left, right): &(u8, u8)| left == right;
-    let prefix = left.bytes().zip(right.bytes()).take_while(same).count();
-    let [left, right] = [left, right].map(|name| &name[name.floor_char_boundary(prefix)..]);
-    let suffix = left.bytes().rev().zip(right.bytes().rev()).take_while(same).count();
-    let [left, right] =
-        [left, right].map(|name| &name[..name.ceil_char_boundary(name.len() - suffix)]);
-    if left.len() > LONGEST_STRETCH { usize::MAX } else { strsim::osa_distance(left, right) }
 }

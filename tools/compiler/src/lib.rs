@@ -25,6 +25,7 @@ mod diagnostic;
 mod expand;
 mod format;
 mod generate;
+mod help;
 mod included;
 #[doc(hidden)]
 pub mod limits;
@@ -37,6 +38,8 @@ pub mod script_format;
 mod source;
 #[doc(hidden)]
 pub mod stepping;
+#[doc(hidden)]
+pub mod survey;
 mod symbols;
 mod syntax;
 #[doc(hidden)]
@@ -64,7 +67,8 @@ pub use object::{recounted, strip};
 pub use source::{FileResolver, Resolver, Source};
 #[doc(hidden)]
 pub use {
-    diagnostic::{Report, suggest},
+    diagnostic::Report,
+    help::{Fix, Help, suggest},
     source::{Span, read_data},
 };
 

@@ -1,4 +1,5 @@
 //! What an editor talks to: a language server and a debug adapter, each on a pair of streams.
 
+pub mod lsp;
 pub mod sources;
 pub mod wire;

@@ -7,9 +7,13 @@ use std::{
     path::PathBuf,
 };
 
+use etcetera::{BaseStrategy, choose_base_strategy};
+
 /// The folder of all copies, among the user's caches.
 pub fn folder() -> PathBuf {
-    dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("camwheel")
+    choose_base_strategy()
+        .map_or_else(|_| std::env::temp_dir(), |user| user.cache_dir())
+        .join("camwheel")
 }
 
 /// A read-only copy of a source. The same name and text always have the same path.

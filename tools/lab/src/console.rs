@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use camwheel_compiler::Diagnostics;
 use camwheel_runtime::LogMessage;
 use serde::Serialize;
 
@@ -22,6 +23,13 @@ pub trait Console {
 
     /// Prints a line, or several, apart from the results.
     fn write_message(&mut self, text: fmt::Arguments<'_>);
+
+    /// Prints a compiler's errors or warnings, if there are any.
+    fn write_diagnostics(&mut self, diagnostics: &Diagnostics) {
+        if !diagnostics.is_empty() {
+            self.write_message(format_args!("{}", diagnostics.styled()));
+        }
+    }
 
     /// Sends on the results so far.
     fn flush(&mut self) -> Result {
@@ -60,7 +68,7 @@ impl dyn Console + '_ {
     pub fn report(&mut self, error: &Error) {
         match error {
             Error::Message(_, text) => self.error(text.trim_end()),
-            Error::Report(_, text) => self.message(text.trim_end()),
+            Error::Report(_, mistakes) => self.write_diagnostics(mistakes),
         }
     }
 

@@ -2,6 +2,8 @@
 
 use std::{fmt, path::Path};
 
+use camwheel_compiler::Diagnostics;
+
 /// What a command, or a step of one, gives.
 pub type Result<T = ()> = std::result::Result<T, Error>;
 
@@ -18,8 +20,8 @@ pub enum Status {
 pub enum Error {
     /// A message, to be shown after `error:`.
     Message(Status, String),
-    /// A report with its own headings and colours, such as the compiler's, to be shown as it is.
-    Report(Status, String),
+    /// Mistakes in a program or a scenario, each with its place.
+    Report(Status, Diagnostics),
 }
 
 impl Error {
@@ -33,6 +35,12 @@ impl Error {
         Self::Message(Status::Unable, message.to_string())
     }
 
+    /// How the command has failed.
+    pub fn status(&self) -> Status {
+        let (Self::Message(status, _) | Self::Report(status, _)) = self;
+        *status
+    }
+
     /// A file could not be used: exit status 2.
     pub fn file(path: &Path, cause: impl fmt::Display) -> Self {
         Self::unable(format_args!("{}: {cause}", path.display()))
@@ -42,7 +50,8 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Message(_, text) | Self::Report(_, text) => formatter.write_str(text),
+            Self::Message(_, text) => formatter.write_str(text),
+            Self::Report(_, mistakes) => formatter.write_str(&mistakes.styled()),
         }
     }
 }

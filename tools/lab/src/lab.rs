@@ -149,9 +149,7 @@ impl Lab {
 
     pub(crate) fn compiled(&self, source: Source, console: &mut dyn Console) -> Result<Compiled> {
         let compiled = camwheel_compiler::compile(source, &self.resolver())?;
-        if !compiled.warnings.is_empty() {
-            console.message(compiled.warnings.styled());
-        }
+        console.write_diagnostics(&compiled.warnings);
         Ok(compiled)
     }
 }

@@ -224,6 +224,6 @@ pub fn write_image(path: &Path, image: &[u8], inputs: &[impl AsRef<Path>]) -> Re
 impl From<Diagnostics> for Error {
     fn from(errors: Diagnostics) -> Self {
         let status = if errors.is_limit() { Status::Unable } else { Status::Wrong };
-        Self::Report(status, errors.styled())
+        Self::Report(status, errors)
     }
 }

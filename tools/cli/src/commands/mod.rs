@@ -13,6 +13,7 @@ mod diff;
 mod disasm;
 mod fuzz;
 mod list;
+mod lsp;
 mod new;
 mod play;
 mod played;
@@ -42,6 +43,7 @@ pub enum Command {
     View(view::Arguments),
     Debug(debug::Arguments),
     Check(check::Arguments),
+    Lsp(lsp::Arguments),
     Build(build::Arguments),
     Bindings(bindings::Arguments),
     Disasm(disasm::Arguments),
@@ -63,6 +65,7 @@ impl Command {
             Self::View(arguments) => arguments.run(lab, console),
             Self::Debug(arguments) => arguments.run(lab, console),
             Self::Check(arguments) => arguments.run(lab, console),
+            Self::Lsp(arguments) => arguments.run(lab),
             Self::Build(arguments) => arguments.run(lab, console),
             Self::Bindings(arguments) => arguments.run(lab, console),
             Self::Disasm(arguments) => arguments.run(lab, console),

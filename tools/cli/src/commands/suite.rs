@@ -92,7 +92,8 @@ impl Suite<'_> {
                     (Verdict::Failed, Some(message), findings)
                 }
             },
-            Err(Error::Message(status, text) | Error::Report(status, text)) => {
+            Err(error) => {
+                let (status, text) = (error.status(), error.to_string());
                 let verdict =
                     if status == Status::Wrong { Verdict::Failed } else { Verdict::Unplayable };
                 let cause = text.strip_prefix(&format!("{replay}: ")).unwrap_or(&text);

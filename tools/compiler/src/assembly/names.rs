@@ -6,7 +6,7 @@ use camwheel_vm::image::{Occasion, SymbolClass};
 use camwheel_vm::{KIND_FIELD, STATE_FIELD};
 
 use super::line::{Line, Parsed, is_word, json};
-use crate::diagnostic::suggest;
+use crate::help::suggest;
 use crate::limits::MAX_NAME_LENGTH;
 use crate::object::OwnedSymbol;
 

@@ -82,6 +82,8 @@ impl<'a> Checker<'a> {
                 let otherwise = format!("the parameters are {}", names.join(", "));
                 return self.unknown("parameter", &label.text, label.span, &otherwise, |_| names);
             };
+            position
+                .inspect(|&at| self.note_use(&label.text, label.span, parameters[at].name.span));
             let message = format!("`{}` is given twice", label.text);
             positions.push(
                 position.take().or_else(|| {

@@ -6,6 +6,7 @@ use super::declarations::Symbol;
 use super::types::Type;
 use super::values::{Operand, Value};
 use super::{Checker, fold, risks};
+use crate::help::{Edit, Help};
 use crate::source::Span;
 use crate::syntax::ast::{Call, Form, Operator, Term};
 use crate::tree::{Action, BinaryOperator, Block, Comparison, Expression, Kinds, UnaryOperator};
@@ -18,7 +19,7 @@ pub const NAMES: [&str; 23] = [
 pub const FLAG_METHODS: [&str; 4] = ["any", "clear", "has", "set"];
 const MATH: [&str; 6] = ["atan2", "cos", "dot", "hypot", "length", "sin"];
 
-fn parameters(name: &str) -> &'static [&'static str] {
+pub fn parameters(name: &str) -> &'static [&'static str] {
     match name {
         "alive" | "release" => &["entity"],
         "assert" => &["condition", "\"message\""],
@@ -31,6 +32,8 @@ fn parameters(name: &str) -> &'static [&'static str] {
         "length" => &["vector"],
         "lerp" => &["from", "to", "fraction"],
         "dot" | "max" | "min" => &["a", "b"],
+        "any" | "clear" | "has" | "set" => &["bits"],
+        "log" => &["\"text with {}\"", "values…"],
         "random" => &["bound"],
         _ => &["value"],
     }
@@ -52,7 +55,7 @@ impl<'a> Checker<'a> {
             self.report.error(
                 call.name.span,
                 format!("`{name}` is not imported"),
-                "add `use math;`",
+                Help::with("add `use math;`", Edit::Import("use math;")),
             );
         }
         match (name, &call.arguments[..], parameters(name)) {

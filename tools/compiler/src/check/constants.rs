@@ -50,6 +50,13 @@ enum Progress {
     Done(Option<Known>),
 }
 
+impl Constant<'_> {
+    /// `None` if it is wrong.
+    pub fn value(&self) -> Option<&Known> {
+        if let Progress::Done(known) = &self.progress { known.as_ref() } else { None }
+    }
+}
+
 /// A value known at compile time. A controller has a word for each of its kinds.
 #[derive(Clone)]
 pub struct Known {

@@ -81,6 +81,8 @@ impl<'a> Checker<'a> {
 
     /// `Rom.start` or `Rom.end`.
     pub(super) fn member_of_data(&mut self, index: usize, name: &Name) -> Option<Operand> {
+        let members = ["start", "end", "has"].into_iter().chain(StoredNumber::NAMES);
+        self.offer_at(name, || members.map(|member| (member, None)));
         let start = Expression::Constant(self.start_of_data(index, name)? as i32);
         let address = match name.text.as_str() {
             "start" => start,

@@ -125,7 +125,11 @@ impl<'a> Checker<'a> {
 
     /// What a name means at `at`.
     pub(super) fn symbol(&self, name: &str, at: Span) -> Option<Symbol> {
-        self.declared.names.get(name, at).or_else(|| self.vector_symbol(name))
+        let Some((symbol, declared)) = self.declared.names.meaning(name, at) else {
+            return self.vector_symbol(name);
+        };
+        self.note_lookup(name, at, declared);
+        Some(symbol)
     }
 
     fn declare(&mut self, declaration: &'a Declaration) -> Option<(&'a Name, Symbol)> {

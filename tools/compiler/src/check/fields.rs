@@ -24,7 +24,7 @@ pub struct Field {
     /// Where each of its type's leaves lies.
     pub leaves: Rc<[Variable]>,
     /// `None` if it is built in.
-    span: Option<Span>,
+    pub span: Option<Span>,
 }
 
 #[derive(Default)]
@@ -236,6 +236,7 @@ impl<'a> Checker<'a> {
                     "an alias names a field of every entity, or an alias above it",
                 )
             });
+            found.iter().for_each(|field| self.note_field(target, field));
             let (ty, leaves) =
                 found.map_or((None, Rc::default()), |field| (field.ty, field.leaves));
             let named = ty.map(|ty| self.variables(ty, Some(name), 0)).unwrap_or_default();
@@ -254,6 +255,17 @@ impl<'a> Checker<'a> {
 
     /// The field of this name that a ref of type `entity` reaches.
     pub(super) fn field(&mut self, entity: Type, name: &Name) -> Option<Field> {
+        self.offer_at(name, || self.fields_reached_by(entity));
+        let field = self.reached_field(entity, name)?;
+        self.note_field(name, &field);
+        Some(field)
+    }
+
+    fn note_field(&self, name: &Name, field: &Field) {
+        field.span.inspect(|&declared| self.note_use(&name.text, name.span, declared));
+    }
+
+    fn reached_field(&mut self, entity: Type, name: &Name) -> Option<Field> {
         let owners = self.fields.own.get(name.text.as_str());
         if let Some(common) = self.fields.common.get(name.text.as_str()) {
             // If a module and the program both have the name, each sees its own.

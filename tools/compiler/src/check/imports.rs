@@ -6,8 +6,9 @@ use std::path::PathBuf;
 
 use camwheel_vm::MAX_DATA_BYTES;
 
-use crate::diagnostic::{Report, suggest};
+use crate::diagnostic::Report;
 use crate::expand::expand;
+use crate::help::suggest;
 use crate::limits::{MAX_FILE_BYTES, MAX_FILES};
 use crate::source::{Resolver, Source, Span};
 use crate::syntax::{ast, parse};
@@ -25,6 +26,8 @@ pub struct Sources {
     /// For each of `files`, whether it is a module or a file that one imports.
     pub is_in_module: Vec<bool>,
     pub modules: Vec<String>,
+    /// The name of a script format in each `Name.run()` and `Name.start()`, which expansion removes.
+    pub format_names: Vec<ast::Name>,
     pub has_math: bool,
     pub is_incomplete: bool,
 }
@@ -56,7 +59,8 @@ pub fn load(source: Source, resolver: &dyn Resolver, report: &mut Report) -> Sou
     if loader.report.is_halted() {
         loader.sources.parsed.clear();
     }
-    expand(&mut loader.sources.parsed, loader.sources.is_incomplete, loader.report);
+    loader.sources.format_names =
+        expand(&mut loader.sources.parsed, loader.sources.is_incomplete, loader.report);
     loader.sources
 }
 

@@ -13,6 +13,7 @@ mod constants;
 mod controllers;
 mod data;
 mod declarations;
+mod definitions;
 mod enums;
 mod fields;
 mod fieldwise;
@@ -23,12 +24,14 @@ mod functions;
 mod goals;
 mod graph;
 mod imports;
+mod index;
 mod layout;
 mod logs;
 mod loops;
 mod math;
 mod names;
 mod namespace;
+mod offers;
 mod operators;
 mod patterns;
 mod places;
@@ -45,11 +48,16 @@ mod tasks;
 mod types;
 mod values;
 
+use std::cell::RefCell;
 use std::collections::HashSet;
 
 use crate::diagnostic::{Diagnostics, Report};
 use crate::source::{Resolver, Source, Span};
 use crate::tree::{Location, Program};
+pub(crate) use builtins::{
+    FLAG_METHODS, NAMES as BUILT_IN_FUNCTIONS, parameters as parameters_of_built_in,
+};
+pub(crate) use index::{Indexed, index};
 
 /// A program that passed every check.
 #[derive(Clone, Debug)]
@@ -66,7 +74,9 @@ pub struct Analysis {
 pub fn analyse(source: Source, resolver: &dyn Resolver) -> Result<Analysis, Diagnostics> {
     let mut report = Report::default();
     let sources = imports::load(source, resolver, &mut report);
-    let program = Checker::new(&sources, &mut report).check(&sources);
+    let mut checker = Checker::new(&sources, &mut report);
+    checker.check(&sources);
+    let program = checker.program;
     let has_failed = report.error_count() > 0;
     let diagnostics = report.finish(&sources.files);
     if has_failed {
@@ -110,6 +120,8 @@ struct Checker<'a> {
     /// The latest cast of a `fixed` to an integer.
     last_scaling: Option<Span>,
     context: scope::Context<'a>,
+    /// Only for an editor. It is a cell because looking a name up is noted in it.
+    index: Option<RefCell<index::Index<'a>>>,
 }
 
 impl<'a> Checker<'a> {
@@ -146,10 +158,11 @@ impl<'a> Checker<'a> {
             compared_bytes: 0,
             logged_calls: Vec::new(),
             context: scope::Context::default(),
+            index: None,
         }
     }
 
-    fn check(mut self, sources: &'a imports::Sources) -> Program {
+    fn check(&mut self, sources: &'a imports::Sources) {
         let declarations: Vec<_> =
             sources.parsed.iter().flat_map(|file| &file.declarations).collect();
         self.declared.names = namespace::Names::new(sources);
@@ -168,7 +181,6 @@ impl<'a> Checker<'a> {
             self.give_cautions(&declarations);
             self.describe_formats(&declarations);
         }
-        self.program
     }
 
     fn locate(&self, span: Span) -> Location {

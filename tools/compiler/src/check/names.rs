@@ -6,8 +6,9 @@ use super::places::Located;
 use super::scope::Role;
 use super::types::Type;
 use super::values::Operand;
-use crate::diagnostic::suggest;
+use crate::help::{Help, suggest};
 use crate::source::Span;
+use crate::survey::CURSOR;
 use crate::syntax::ast::{Name, Term};
 use crate::tree::{Base, Expression};
 
@@ -24,6 +25,10 @@ impl<'a> Checker<'a> {
         otherwise: &str,
         candidates: impl FnOnce(&Self) -> Vec<&'a str>,
     ) -> Option<T> {
+        if name == CURSOR {
+            self.offer_names(what, span, &candidates(self));
+            return None;
+        }
         if self.is_incomplete || self.doubtful.contains(name) || self.report.is_halted() {
             return None;
         }
@@ -49,8 +54,14 @@ impl<'a> Checker<'a> {
 
     /// Looks among variables, then the enclosing group or controller, the program's names and all states.
     pub(super) fn name(&mut self, name: &str, span: Span, hint: Option<Type>) -> Option<Operand> {
+        if name == CURSOR {
+            self.offer_values(span, hint);
+            return None;
+        }
         if let Some(binding) = self.context.binding(name) {
             binding.untested_spawn = None;
+            let binding = *binding;
+            self.note_use(name, span, binding.declared);
             let (local, ty) = binding.local?;
             let read_only = binding.is_loop_variable.then_some("a loop variable");
             return Some(self.local(local, ty, read_only).into());
@@ -133,12 +144,12 @@ impl<'a> Checker<'a> {
             return None;
         }
         if self.fields.any(name).is_some() {
-            let help = format!("a field belongs to an entity: write `self.{name}`");
+            let help = Help::write("a field belongs to an entity: ", name, format!("self.{name}"));
             return self.report.fail(span, format!("unknown name `{name}`"), help);
         }
         let group = self.declared.groups.iter().find(|group| group.members.contains_key(name));
         if let Some(group) = group {
-            let help = format!("write `{}.{name}`", group.syntax.name.text);
+            let help = Help::write("", name, format!("{}.{name}", group.syntax.name.text));
             return self.report.fail(span, format!("unknown name `{name}`"), help);
         }
         let otherwise = "declare it with `let`, `const` or `global`, or import it with `use`";
@@ -151,6 +162,8 @@ impl<'a> Checker<'a> {
     }
 
     fn constant(&mut self, index: usize, span: Span) -> Option<Operand> {
+        let declared = self.declared.constants[index].name;
+        self.note_use(&declared.text, span, declared.span);
         let known = self.known(index, span)?;
         if !known.ty.is_compound() {
             return Some(Operand::word(Expression::Constant(known.words[0]), known.ty));
@@ -172,6 +185,7 @@ impl<'a> Checker<'a> {
             Symbol::Controller(index) => ("state", &self.declared.controllers[index].states),
             _ => return None,
         };
+        self.offer_at(name, || members.iter().map(|(&name, &(_, span))| (name, Some(span))));
         if let Some(&(constant, _)) = members.get(name.text.as_str()) {
             return self.constant(constant, name.span);
         }

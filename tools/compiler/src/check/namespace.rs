@@ -69,8 +69,13 @@ impl<'a> Names<'a> {
 
     /// What a name means at `at`.
     pub fn get(&self, name: &str, at: Span) -> Option<Symbol> {
+        self.meaning(name, at).map(|(symbol, _)| symbol)
+    }
+
+    /// The same, with the place of its declaration.
+    pub fn meaning(&self, name: &str, at: Span) -> Option<Meaning> {
         let mut scopes = self.scopes(at).into_iter();
-        scopes.find_map(|scope| Some(self.meanings.get(&(scope, name))?.0))
+        scopes.find_map(|scope| self.meanings.get(&(scope, name)).copied())
     }
 
     /// The names that mean something at `at`.

@@ -123,7 +123,9 @@ impl<'a> Checker<'a> {
         owner: &Term,
         name: &Name,
     ) -> Option<Operand> {
-        if self.type_of(&operand, owner.span)?.is_struct() {
+        let ty = self.type_of(&operand, owner.span)?;
+        self.offer_methods(ty, name);
+        if ty.is_struct() {
             let value = self.locate_compound(operand, owner.span)?;
             return self.member_of(value, name);
         }
@@ -165,7 +167,7 @@ impl<'a> Checker<'a> {
         }
         let is_spawn = self.is_spawn(slice::from_ref(&value.expression), term);
         if let Some(span) = untested.or(is_spawn.then_some(term.span)) {
-            self.warn_of_full_pool(span);
+            self.warn_of_full_pool(span, untested.is_some());
         }
         Some(value)
     }

@@ -4,7 +4,7 @@ use camwheel_vm::Schedule;
 
 use super::Checker;
 use super::declarations::Symbol;
-use crate::diagnostic::suggest;
+use crate::help::suggest;
 use crate::limits::{MAX_LIMITED_CONTROLLERS, MAX_POOL, MAX_POOLS};
 use crate::syntax::ast::{Declaration, Name, Term};
 use crate::tree::Pool;

@@ -114,6 +114,8 @@ impl Facts {
 
 #[derive(Clone, Copy)]
 pub struct Binding {
+    /// Its name in its declaration.
+    pub declared: Span,
     /// `None` if its declaration is wrong.
     pub local: Option<(LocalId, Type)>,
     pub is_loop_variable: bool,
@@ -133,6 +135,11 @@ impl<'a> Context<'a> {
 
     pub fn binding(&mut self, name: &str) -> Option<&mut Binding> {
         self.bindings.get_mut(name)?.last_mut()
+    }
+
+    /// Where the variable of this name is declared.
+    pub fn declaration_of(&self, name: &str) -> Option<Span> {
+        Some(self.bindings.get(name)?.last()?.declared)
     }
 
     pub fn names(&self) -> &[&'a str] {
@@ -195,7 +202,9 @@ impl<'a> Checker<'a> {
                 (local.name, local.span) = (named.name, named.span);
             }
         }
-        let binding = Binding { local, is_loop_variable, untested_spawn: None };
+        self.note_variable(name, local.map(|(_, ty)| ty), is_loop_variable);
+        let binding =
+            Binding { declared: name.span, local, is_loop_variable, untested_spawn: None };
         self.context.bindings.entry(&name.text).or_default().push(binding);
         self.context.bound.push(&name.text);
     }

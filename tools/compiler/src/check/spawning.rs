@@ -6,6 +6,7 @@ use super::places::local_place;
 use super::types::{Owner, Type};
 use super::values::Operand;
 use super::{Checker, fold, refs};
+use crate::help::{Edit, Help};
 use crate::source::Span;
 use crate::syntax::ast::{Form, Name, Term};
 use crate::tree::{Action, Block, Expression};
@@ -65,7 +66,8 @@ impl<'a> Checker<'a> {
     fn state_of(&mut self, controller: usize, value: &'a Term) -> Option<Words> {
         let states = &self.declared.controllers[controller].states;
         match value.name().and_then(|name| states.get(name)) {
-            Some(&(state, _)) => {
+            Some(&(state, declared)) => {
+                self.note_use(value.name()?, value.span, declared);
                 Some(Words::one(Expression::Constant(self.known(state, value.span)?.words[0])))
             }
             None => self.stored(value, Type::STATE),
@@ -77,8 +79,13 @@ impl<'a> Checker<'a> {
         matches!(words, [Expression::Spawn(_)]) || self.last_spawn == Some(term.span)
     }
 
-    pub(super) fn warn_of_full_pool(&mut self, span: Span) {
-        let help = "add `else { return; }`, or compare it with `none`; `let _ = …;` ignores it";
+    /// `ends_statement` says that nothing but a `;` follows the `spawn`.
+    pub(super) fn warn_of_full_pool(&mut self, span: Span, ends_statement: bool) {
+        let text = "add `else { return; }`, or compare it with `none`; `let _ = …;` ignores it";
+        let help = match ends_statement && self.context.results.is_empty() {
+            true => Help::with(text, Edit::Append(" else { return; }")),
+            false => text.into(),
+        };
         self.report.warning(span, "this `spawn` gives `none` when the pool is full", help);
     }
 }

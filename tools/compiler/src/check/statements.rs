@@ -144,7 +144,7 @@ impl<'a> Checker<'a> {
             operand => {
                 let (words, _) = self.spread(operand, term.span)?;
                 if is_careless && self.is_spawn(&words.words, term) {
-                    self.warn_of_full_pool(term.span);
+                    self.warn_of_full_pool(term.span, true);
                 }
                 (words.setup, words.words.into_iter().map(Action::Discard).collect())
             }
@@ -235,7 +235,8 @@ impl<'a> Checker<'a> {
     fn target(&mut self, term: &'a Term) -> Option<i32> {
         let controller = &self.declared.controllers[self.context.controller?];
         if let Some(name) = term.name() {
-            if let Some(&(state, _)) = controller.states.get(name) {
+            if let Some(&(state, declared)) = controller.states.get(name) {
+                self.note_use(name, term.span, declared);
                 return self.known(state, term.span).map(|known| known.words[0]);
             }
             let is_constant = matches!(self.symbol(name, term.span), Some(Symbol::Constant(_)));

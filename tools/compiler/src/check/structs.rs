@@ -41,6 +41,8 @@ pub struct Layout<'a> {
 
 pub struct Member<'a> {
     pub name: &'a str,
+    /// `None` if it is built in.
+    pub span: Option<Span>,
     pub ty: Type,
     /// Which of the struct's leaves are its.
     pub leaves: Range<usize>,
@@ -160,7 +162,7 @@ impl<'a> Checker<'a> {
             span: leaf.span.or(span),
             ..leaf
         }));
-        layout.members.push(Member { name, ty, leaves: first..layout.leaves.len() });
+        layout.members.push(Member { name, span, ty, leaves: first..layout.leaves.len() });
         layout.words += ty.words();
         layout.depth = layout.depth.max(1 + self.layout(ty).map_or(0, |inner| inner.depth));
     }
@@ -209,6 +211,7 @@ impl<'a> Checker<'a> {
     }
 
     fn unknown_member<T>(&mut self, ty: Type, layout: &Layout<'a>, name: &Name) -> Option<T> {
+        self.offer_at(name, || layout.members.iter().map(|member| (member.name, member.span)));
         let names = Vec::from_iter(layout.members.iter().map(|member| member.name));
         let otherwise = format!("`{}` has these: {}", self.spell(ty), names.join(", "));
         self.unknown("field", &name.text, name.span, &otherwise, |_| names)
@@ -225,6 +228,7 @@ impl<'a> Checker<'a> {
         let Some(member) = layout.members.iter().find(|member| member.name == name.text) else {
             return self.unknown_member(value.ty, &layout, name);
         };
+        member.span.inspect(|&declared| self.note_use(member.name, name.span, declared));
         value.places = value.places.drain(member.leaves.clone()).collect();
         value.ty = member.ty;
         Some(Operand::Place(value))
@@ -242,6 +246,9 @@ impl<'a> Checker<'a> {
             let index = found.or_else(|| self.unknown_member(ty, &layout, label));
             parts.push(self.stored_if_known(value, index.map(|index| layout.members[index].ty)));
             if let Some(index) = index {
+                layout.members[index]
+                    .span
+                    .inspect(|&declared| self.note_use(&label.text, label.span, declared));
                 starts[index] = Some(given);
                 given += layout.members[index].ty.words();
             }

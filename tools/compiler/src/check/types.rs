@@ -4,6 +4,7 @@ use camwheel_vm::ValueType;
 
 use super::declarations::Symbol;
 use super::{Checker, fold};
+use crate::help::{Edit, Help};
 use crate::limits::{MAX_ARRAY_WORDS, MAX_DIMENSIONS};
 use crate::source::Span;
 use crate::syntax::ast::{Annotation, Element, Name, Term};
@@ -314,7 +315,11 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn mismatch<T>(&mut self, span: Span, expected: Type, found: Type) -> Option<T> {
-        let help = self.conversion_help(expected, found);
+        let text = self.conversion_help(expected, found);
+        let help = match expected.is_number() && found.is_number() {
+            true => Help::with(text, Edit::Convert(self.spell(expected))),
+            false => text.into(),
+        };
         let (expected, found) = (self.spell(expected), self.spell(found.widened()));
         self.report.fail(span, format!("expected `{expected}`, found `{found}`"), help)
     }

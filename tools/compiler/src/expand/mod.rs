@@ -13,22 +13,25 @@ mod walk;
 use std::collections::HashSet;
 use std::mem;
 
-use crate::diagnostic::{Report, suggest};
+use crate::diagnostic::Report;
+use crate::help::suggest;
 use crate::source::Span;
 use crate::syntax::ast::{Call, Declaration, File, Form, Name, Term};
 use crate::syntax::script::ast::Script;
 use quote::Quote;
 use walk::Part;
 
-/// `is_incomplete` says that an import has failed, which may have declared anything.
-pub fn expand(files: &mut [File], is_incomplete: bool, report: &mut Report) {
+/// `is_incomplete` says that an import has failed, which may have declared anything. It gives the names of formats that
+/// it has taken out of calls.
+pub fn expand(files: &mut [File], is_incomplete: bool, report: &mut Report) -> Vec<Name> {
+    let mut removed = Vec::new();
     let formats =
         names(
             files,
             |it| if let Declaration::Script(script) = it { Some(&script.name) } else { None },
         );
     if formats.is_empty() {
-        return;
+        return removed;
     }
     let data =
         names(files, |it| if let Declaration::Data(data) = it { Some(&data.name) } else { None });
@@ -61,10 +64,11 @@ pub fn expand(files: &mut [File], is_incomplete: bool, report: &mut Report) {
     for part in declarations.flat_map(Part::all_of) {
         part.inside_out(&mut |part| {
             if let Part::Term(Term { form: Form::Call(call), .. }) = part {
-                direct_call(call, &expanded, report);
+                removed.extend(direct_call(call, &expanded, report));
             }
         });
     }
+    removed
 }
 
 fn names(files: &[File], name_of: fn(&Declaration) -> Option<&Name>) -> HashSet<String> {
@@ -82,16 +86,17 @@ fn headings(script: &Script) -> HashSet<Span> {
         .collect()
 }
 
-/// Makes `Walk.run()` or `e.Walk.run()` a call of the function `Walk.run`.
-fn direct_call(call: &mut Call, formats: &HashSet<String>, report: &mut Report) {
-    let (format, entity) = match call.receiver.as_ref().map(|receiver| &receiver.form) {
-        Some(Form::Name(name)) if formats.contains(name) => (name.clone(), None),
-        Some(Form::Field(entity, name)) if formats.contains(&name.text) => {
-            (name.text.clone(), Some((**entity).clone()))
+/// Makes `Walk.run()` or `e.Walk.run()` a call of the function `Walk.run`, and gives the `Walk`.
+fn direct_call(call: &mut Call, formats: &HashSet<String>, report: &mut Report) -> Option<Name> {
+    let receiver = call.receiver.as_ref()?;
+    let (format, entity) = match &receiver.form {
+        Form::Name(name) if formats.contains(name) => (Name::new(name, receiver.span), None),
+        Form::Field(entity, name) if formats.contains(&name.text) => {
+            ((**name).clone(), Some((**entity).clone()))
         }
-        _ => return,
+        _ => return None,
     };
-    let quote = Quote { format: &format, span: call.name.span };
+    let quote = Quote { format: &format.text, span: call.name.span };
     match (call.name.text.as_str(), call.arguments.last_mut()) {
         ("start", Some(Term { form: Form::Labelled(..), .. }) | None) | ("run", _) => {}
         // Any integer may be an address.
@@ -104,4 +109,5 @@ fn direct_call(call: &mut Call, formats: &HashSet<String>, report: &mut Report) 
         }
     }
     (call.name, call.receiver) = (quote.hidden(&call.name.text), entity);
+    Some(format)
 }

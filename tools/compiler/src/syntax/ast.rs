@@ -354,6 +354,25 @@ impl Name {
     }
 }
 
+impl Controller {
+    /// With no parts yet.
+    pub fn named(name: Name) -> Self {
+        Self {
+            span: name.span,
+            name,
+            kinds: Vec::new(),
+            behaviours: Vec::new(),
+            pool: None,
+            most: None,
+            fields: Vec::new(),
+            before: None,
+            reactions: Vec::new(),
+            states: Vec::new(),
+            after: None,
+        }
+    }
+}
+
 impl Annotation {
     pub fn named(name: &str, span: Span) -> Self {
         Self { element: Element::Named(Name::new(name, span)), lengths: Vec::new(), span }

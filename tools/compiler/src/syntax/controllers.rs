@@ -1,9 +1,11 @@
 //! Parses controllers and behaviours.
 
-use super::ast::{Controller, Declaration, Name, Operator, Reaction, State};
+use super::ast::{Controller, Declaration, Operator, Reaction, State};
 use super::parser::Parser;
 use super::token::Token;
-use crate::diagnostic::suggest;
+use crate::help::suggest;
+
+pub const PARTS: [&str; 6] = ["after", "before", "fields", "on", "packed", "state"];
 
 impl Parser<'_> {
     pub fn starts_controller_part(&self) -> bool {
@@ -16,7 +18,7 @@ impl Parser<'_> {
     }
 
     pub fn controller(&mut self) -> Option<Declaration> {
-        let mut controller = without_parts(self.name("the controller's name")?);
+        let mut controller = Controller::named(self.name("the controller's name")?);
         // The clauses of the heading come in any order.
         loop {
             if controller.kinds.is_empty() && self.eat(Token::Assign) {
@@ -41,7 +43,7 @@ impl Parser<'_> {
     }
 
     pub fn behaviour(&mut self) -> Option<Controller> {
-        let behaviour = without_parts(self.name("the behaviour's name")?);
+        let behaviour = Controller::named(self.name("the behaviour's name")?);
         if self.token() == Token::Colon {
             let help = "list both behaviours in each controller: `controller Name: A, B { … }`";
             return self.report.fail(self.span(), "a behaviour cannot have behaviours", help);
@@ -73,12 +75,11 @@ impl Parser<'_> {
     }
 
     fn part(&mut self, controller: &mut Controller) -> Option<()> {
-        const PARTS: [&str; 6] = ["after", "before", "fields", "on", "packed", "state"];
         let keyword = self.spelling();
         if !PARTS.contains(&keyword) {
             let help = "code goes inside `state Name { … }`; functions go outside the controller";
             let expected = "`state`, `before`, `after`, `fields` or `on`";
-            return self.expected(expected, &suggest(keyword, PARTS, help));
+            return self.expected(expected, suggest(keyword, PARTS, help));
         }
         let span = self.advance();
         match keyword {
@@ -115,21 +116,5 @@ impl Parser<'_> {
         let state = self.term()?;
         self.semicolon()?;
         Some(Reaction { condition, state })
-    }
-}
-
-fn without_parts(name: Name) -> Controller {
-    Controller {
-        span: name.span,
-        name,
-        kinds: Vec::new(),
-        behaviours: Vec::new(),
-        pool: None,
-        most: None,
-        fields: Vec::new(),
-        before: None,
-        reactions: Vec::new(),
-        states: Vec::new(),
-        after: None,
     }
 }

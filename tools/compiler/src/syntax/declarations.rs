@@ -8,10 +8,10 @@ use super::ast::{
 };
 use super::parser::Parser;
 use super::token::{Role, Token};
-use crate::diagnostic::suggest;
+use crate::help::{Help, suggest};
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 28] = [
+pub const KEYWORDS: [&str; 28] = [
     "alias", "behaviour", "const", "controller", "data", "entity", "enum", "event", "export", "extern",
     "flags", "fn", "global", "goal", "input", "invariant", "option", "packed", "param", "pool",
     "private", "schedule", "script", "start", "struct", "task", "test", "use",
@@ -69,20 +69,20 @@ impl Parser<'_> {
             return self.expected("a declaration that can be private", &help);
         }
         if !KEYWORDS.contains(&keyword) && keyword != "quirk" {
-            let help = match keyword {
-                "let" => "outside a body, declare a `global` or a `const`".to_owned(),
+            let help: Help = match keyword {
+                "let" => "outside a body, declare a `global` or a `const`".into(),
                 "state" | "before" | "after" | "fields" | "on" => {
-                    "this belongs inside a `controller`".to_owned()
+                    "this belongs inside a `controller`".into()
                 }
-                "pub" => "every declaration is public, unless it begins with `private`".to_owned(),
-                "}" => "this closes nothing: remove it, or add the `{` that it lacks".to_owned(),
+                "pub" => "every declaration is public, unless it begins with `private`".into(),
+                "}" => "this closes nothing: remove it, or add the `{` that it lacks".into(),
                 _ => suggest(
                     keyword,
                     KEYWORDS,
                     &format!("begin with one of: {}", KEYWORDS.join(", ")),
                 ),
             };
-            return self.expected("a declaration", &help);
+            return self.expected("a declaration", help);
         }
         self.advance();
         if keyword == "use" {

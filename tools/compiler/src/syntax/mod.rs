@@ -9,11 +9,14 @@ mod parser;
 pub mod script;
 mod statements;
 mod terms;
-mod token;
+pub mod token;
 
 pub use token::{Lexeme, Role, Token, comments};
 
 use crate::diagnostic::Report;
+pub use controllers::PARTS as CONTROLLER_KEYWORDS;
+pub use declarations::KEYWORDS as DECLARATION_KEYWORDS;
+pub use statements::KEYWORDS as STATEMENT_KEYWORDS;
 
 /// Parses the program's file number `file`.
 pub fn parse(file: u32, text: &str, report: &mut Report) -> ast::File {

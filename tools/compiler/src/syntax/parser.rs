@@ -5,6 +5,7 @@ use std::mem;
 use super::ast::Name;
 use super::token::{Lexeme, Role, Token, tokenise};
 use crate::diagnostic::Report;
+use crate::help::{Edit, Help};
 use crate::limits::{MAX_CHAIN, MAX_NESTING, MAX_STRING_BYTES};
 use crate::source::Span;
 
@@ -113,7 +114,7 @@ impl<'a> Parser<'a> {
         if self.eat(token) { Some(()) } else { self.expected(expected, help) }
     }
 
-    pub fn expected<T>(&mut self, expected: &str, help: &str) -> Option<T> {
+    pub fn expected<T>(&mut self, expected: &str, help: impl Into<Help>) -> Option<T> {
         let follows_invalid = self.lexemes[self.position.saturating_sub(1)].token == Token::Invalid;
         let found = match self.token() {
             Token::Invalid => return None,
@@ -134,7 +135,11 @@ impl<'a> Parser<'a> {
         if !self.ahead(0).starts_line && self.token() != Token::CloseBrace {
             return self.expected("`;`", "end the statement with `;`");
         }
-        self.report.error(self.previous().after(), "expected `;`", "add `;` here");
+        self.report.error(
+            self.previous().after(),
+            "expected `;`",
+            Help::with("add `;` here", Edit::Append(";")),
+        );
         Some(())
     }
 

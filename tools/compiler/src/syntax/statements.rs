@@ -4,11 +4,11 @@ use super::ast::{Arm, Block, Form, Loop, Name, Operator, Range, Statement, Step,
 use super::parser::Parser;
 use super::terms::starts_term;
 use super::token::Token;
-use crate::diagnostic::suggest;
+use crate::help::{Edit, Help, suggest};
 use crate::source::Span;
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 13] = [
+pub const KEYWORDS: [&str; 13] = [
     "become", "emit", "for", "goto", "let", "loop", "match", "quirk", "return", "stop", "wait",
     "while", "wrapping",
 ];
@@ -146,7 +146,8 @@ impl Parser<'_> {
     fn binding(&mut self) -> Option<Step> {
         self.advance();
         if self.ahead(1).token == Token::Word && self.eat_word("mut") {
-            self.report.error(self.previous(), "every variable can be assigned", "remove `mut`");
+            let help = Help::with("remove `mut`", Edit::Respell("mut".into(), String::new()));
+            self.report.error(self.previous(), "every variable can be assigned", help);
         }
         if !self.eat(Token::OpenParenthesis) {
             return Some(Step::Let(Box::new(self.initialised()?)));

@@ -5,6 +5,7 @@ use std::num::IntErrorKind;
 use super::ast::{COMPARISON, Call, Form, Name, Operator, Term};
 use super::parser::Parser;
 use super::token::{Role, Token};
+use crate::help::{Edit, Help};
 use crate::source::Span;
 
 /// True for a token that can begin a single-word term.
@@ -122,7 +123,8 @@ impl Parser<'_> {
             return Some(Form::Apply(Box::new(term), self.arguments()?));
         }
         if self.token() == Token::DoubleColon {
-            self.report.error(self.span(), "expected `.`, found `::`", "write `Group.MEMBER`");
+            let help = Help::with("write `Group.MEMBER`", Edit::Respell("::".into(), ".".into()));
+            self.report.error(self.span(), "expected `.`, found `::`", help);
         }
         self.advance();
         let name = self.name("a field's name")?;

@@ -18,4 +18,4 @@ pub use output::OutputFile;
 pub use output::unwritable;
 pub use pipe::UntilClosed;
 pub use temporary::abandon_unfinished;
-pub use watch::Watch;
+pub use watch::whenever_saved;

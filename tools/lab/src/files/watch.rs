@@ -3,12 +3,14 @@
 //! It asks for their times and sizes, which is right however an editor replaces a file, and on any file system.
 
 use std::{
+    ops::ControlFlow,
     path::{Path, PathBuf},
     thread,
     time::{Duration, Instant, SystemTime},
 };
 
 const INTERVAL: Duration = Duration::from_millis(40);
+const RETRY: Duration = Duration::from_millis(250);
 
 /// `None` while there is no such file.
 type Stamp = Option<(SystemTime, u64)>;
@@ -18,13 +20,32 @@ fn stamp(path: &Path) -> Stamp {
     Some((metadata.modified().ok()?, metadata.len()))
 }
 
+/// Calls `attempt` whenever one of the files has been saved, until it breaks. It gives the files that it has used, or
+/// `None` if it has failed.
+///
+/// What mends a failure may be a file that nothing has used yet, so until then it is also called several times a second.
+pub fn whenever_saved<B>(
+    mut used: Option<Vec<PathBuf>>,
+    mut attempt: impl FnMut() -> ControlFlow<B, Option<Vec<PathBuf>>>,
+) -> B {
+    let mut watch = Watch::default();
+    loop {
+        used.iter().for_each(|files| watch.follow(files));
+        watch.wait(used.is_none().then_some(RETRY));
+        match attempt() {
+            ControlFlow::Continue(files) => used = files,
+            ControlFlow::Break(reason) => return reason,
+        }
+    }
+}
+
 /// Some files, as they were when last looked at.
 #[derive(Debug, Default)]
-pub struct Watch(Vec<(PathBuf, Stamp)>);
+struct Watch(Vec<(PathBuf, Stamp)>);
 
 impl Watch {
     /// Watches these from now on. A save since the last [`wait`](Self::wait) still counts.
-    pub fn follow(&mut self, paths: &[PathBuf]) {
+    fn follow(&mut self, paths: &[PathBuf]) {
         let known = |path: &PathBuf| self.0.iter().find(|(known, _)| known == path).cloned();
         let files = paths.iter().map(|path| known(path).unwrap_or((path.clone(), stamp(path))));
         self.0 = files.collect();
@@ -37,7 +58,7 @@ impl Watch {
     }
 
     /// Returns once a file has changed and then been left alone, so that none is half written; or when patience ends.
-    pub fn wait(&mut self, patience: Option<Duration>) {
+    fn wait(&mut self, patience: Option<Duration>) {
         let (began, mut was_changing) = (Instant::now(), false);
         loop {
             thread::sleep(INTERVAL);

@@ -25,6 +25,24 @@ impl Reader<'_, '_> {
         root: &Item<'_>,
         game: Option<&'static dyn AnyKit>,
     ) -> Option<Controllers> {
+        let source = self.program(root, game)?;
+        let controllers = self.compile(source).map_err(|errors| self.absorb(errors)).ok()?;
+        let needed =
+            self.findings.lab.kit_of_modules(controllers.tree.modules.iter().map(String::as_str));
+        if game.is_some_and(|game| game != needed) {
+            let name = needed.profile().name;
+            let help = format!("add `game = \"{name}\"`");
+            let place = reader::get(root, "controllers").unwrap_or(root).span();
+            self.report(place, format_args!("these controllers use `{name}`"), &help);
+        }
+        Some(controllers)
+    }
+
+    pub(super) fn program(
+        &mut self,
+        root: &Item<'_>,
+        game: Option<&'static dyn AnyKit>,
+    ) -> Option<Source> {
         let whole_game = game.and_then(|game| game.profile().program);
         let whole_game =
             whole_game.map(|name| Item::new(root.span(), DeValue::String(name.into())));
@@ -32,16 +50,7 @@ impl Reader<'_, '_> {
             Some(whole_game) => reader::get(root, "controllers").unwrap_or(whole_game),
             None => self.require(root, "controllers")?,
         };
-        let source = self.join(item, game)?;
-        let controllers = self.compile(source).map_err(|errors| self.absorb(errors)).ok()?;
-        let needed =
-            self.findings.lab.kit_of_modules(controllers.tree.modules.iter().map(String::as_str));
-        if game.is_some_and(|game| game != needed) {
-            let name = needed.profile().name;
-            let help = format!("add `game = \"{name}\"`");
-            self.report(item.span(), format_args!("these controllers use `{name}`"), &help);
-        }
-        Some(controllers)
+        self.join(item, game)
     }
 
     /// A source that has the scenario's name, and each part on the scenario's own line, so that messages point there.
@@ -88,8 +97,6 @@ impl Reader<'_, '_> {
 
     /// Passes on a compiler's warnings.
     pub fn warn(&mut self, warnings: &Diagnostics) {
-        if !warnings.is_empty() {
-            self.findings.console.message(warnings.styled());
-        }
+        self.findings.console.write_diagnostics(warnings);
     }
 }

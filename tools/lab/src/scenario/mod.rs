@@ -80,6 +80,18 @@ impl Scenario {
         Self::load(lab, Shelf::Bundle, &Shelf::bundled(&format!("scenarios/{name}.toml")), console)
     }
 
+    /// The source that a scenario's own `controllers` come to, without compiling it. `None` for any other file.
+    pub fn program(lab: &Lab, path: &Path) -> Option<Source> {
+        let file = Shelf::Disk.read(lab, path, MAX_SCENARIO_BYTES).ok()?;
+        let console = &mut crate::console::Transcript::default();
+        let mut findings =
+            Findings { lab, mistakes: Mistakes::default(), files: Vec::new(), console };
+        let mut reader = Reader { file: &file, shelf: Shelf::Disk, findings: &mut findings };
+        let root = reader.parse().filter(|root| reader::get(root, "controllers").is_some())?;
+        let name = reader::get(&root, "game").and_then(|game| game.get_ref().as_str());
+        reader.program(&root, lab.kits().find(|kit| Some(kit.profile().name) == name))
+    }
+
     fn load(lab: &Lab, shelf: Shelf, path: &Path, console: &mut dyn Console) -> Result<Self> {
         let file = shelf.read(lab, path, MAX_SCENARIO_BYTES)?;
         let mut findings =

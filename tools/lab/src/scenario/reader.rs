@@ -57,7 +57,7 @@ impl<'a, 'c> Reader<'a, 'c> {
 
     /// Takes in the report of a compiler.
     pub fn absorb(&mut self, errors: Diagnostics) {
-        self.findings.mistakes.absorb(errors.into());
+        self.findings.mistakes.absorb(errors);
     }
 
     /// The whole file, as a table.

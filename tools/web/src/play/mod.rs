@@ -5,18 +5,19 @@
 
 mod connection;
 mod door;
-mod reloading;
 
 use std::{
     net::{Ipv4Addr, TcpListener},
+    ops::ControlFlow,
     path::PathBuf,
     sync::mpsc::{self, Sender},
     thread,
 };
 
 use camwheel_lab::{
-    console::Console,
+    console::{Console, Transcript},
     error::{Error, Result},
+    files::whenever_saved,
     live::{Session, TabId},
     run::Plan,
     target::Target,
@@ -71,7 +72,7 @@ impl Server {
         let (events, inbox) = mpsc::channel();
         thread::scope(|scope| {
             scope.spawn(|| connection::accept_all(self, &events));
-            scope.spawn(|| reloading::watch(files, reopen, &events));
+            scope.spawn(|| watch(files, reopen, &events));
             for event in &inbox {
                 match event {
                     // A tab that has gone needs no answer.
@@ -86,4 +87,15 @@ impl Server {
             }
         });
     }
+}
+
+/// Opens the target again whenever one of its files is saved.
+fn watch(files: Vec<PathBuf>, reopen: Reopen<'_>, events: &Sender<Event>) {
+    whenever_saved(Some(files), || {
+        let mut transcript = Transcript::default();
+        let target = reopen(&mut transcript);
+        let files = target.as_ref().ok().map(|target| target.files.clone());
+        let sent = events.send(Event::Reopened(Box::new(target), transcript.messages));
+        if sent.is_ok() { ControlFlow::Continue(files) } else { ControlFlow::Break(()) }
+    });
 }

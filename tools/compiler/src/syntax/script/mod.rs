@@ -7,7 +7,7 @@ use super::ast::{Annotation, Block, Name, Step, StoredNumber, Term};
 use super::parser::Parser;
 use super::terms::starts_term;
 use super::token::{Role, Token};
-use crate::diagnostic::suggest;
+use crate::help::suggest;
 use crate::limits::{MAX_OPS, MAX_REPEATED_BYTES, MAX_STACKS};
 use crate::source::Span;
 use ast::{
@@ -73,7 +73,7 @@ impl Parser<'_> {
         let keyword = self.spelling();
         if !PARTS.contains(&keyword) {
             let help = "an instruction is written `op 1 name(x: u8) { … }`; functions go outside the format";
-            return self.expected("a part of a script format", &suggest(keyword, PARTS, help));
+            return self.expected("a part of a script format", suggest(keyword, PARTS, help));
         }
         let span = self.advance();
         let is_second = match keyword {

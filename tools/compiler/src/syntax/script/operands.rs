@@ -1,7 +1,7 @@
 //! Parses the operands of a script's instruction.
 
 use super::ast::{Layout, Length, List, Number, Operand, Storage};
-use crate::diagnostic::suggest;
+use crate::help::suggest;
 use crate::limits::MAX_OPERANDS;
 use crate::script_format::Target;
 use crate::syntax::ast::{Form, Name, Operator, StoredNumber, Term};

@@ -90,7 +90,11 @@ impl<'a> Tokens<'a> {
     }
 
     /// Records that the next token is not what was `wanted`.
-    pub fn expected<T>(&mut self, wanted: &str, help: impl Into<String>) -> Option<T> {
+    pub fn expected<T>(
+        &mut self,
+        wanted: &str,
+        help: impl Into<camwheel_compiler::Help>,
+    ) -> Option<T> {
         const LONGEST_QUOTE: usize = 40;
         let Token { kind, text, span } = self.next;
         let found = match kind {

@@ -1,90 +1,31 @@
-//! `camwheel check`.
-
-use std::path::PathBuf;
+//! A program's bounds, for a person.
 
 use camwheel_lab::{
-    Lab,
     console::{Console, HEADING, column_width},
-    error::{Error, Result},
+    error::Result,
     program::{Bound, Bounds, FieldSize, Path, PoolLayout},
-    target::Target,
 };
-
-use super::data::DataFlags;
 
 /// How many parts of the frame's bound share a line.
 const TERMS_IN_A_ROW: usize = 4;
 
-/// Compile and verify a program, and show the most that it can take
-#[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  camwheel check game.ctl --budget 200\n  camwheel check game.ctl --slots --path Boss"
-)]
-pub struct Arguments {
-    /// A .ctl file, an image or a bundled scenario's name [default: the host's program]
-    file: Option<PathBuf>,
-    /// Fail if one update of any controller could take more than N instructions
-    #[arg(long, value_name = "N")]
-    budget: Option<u64>,
-    /// Show what fills a slot, field by field and controller by controller
-    #[arg(long)]
-    slots: bool,
-    /// Show the costliest path, by line, of a controller, an export, an invariant or `start` [default: the costliest controller]
-    #[arg(long = "path", value_name = "NAME", num_args = 0..=1, default_missing_value = "")]
-    paths: Vec<String>,
-    #[command(flatten)]
-    data: DataFlags,
-    /// Print the bounds as one object
-    #[arg(long)]
-    json: bool,
-}
-
-impl Arguments {
-    pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
-        let mut target = Target::open(lab, &lab.program_or(self.file.clone())?, console)?;
-        self.data.supply(&mut target.plan)?;
-        let program = target.plan.program()?;
-        let mut bounds = Bounds::of(&program)?;
-        for name in &self.paths {
-            bounds.explain(&program, Some(&**name).filter(|name| !name.is_empty()))?;
-        }
-        let printed = if self.json { console.json(&bounds) } else { self.print(&bounds, console) };
-        self.budget.map_or(Ok(()), |budget| enforce(budget, &bounds.controllers)).and(printed)
+/// The bounds, any paths that they have, and if asked what fills each slot.
+pub fn print(bounds: &Bounds, with_slots: bool, console: &mut dyn Console) -> Result {
+    print_bounds(bounds, console)?;
+    for pool in bounds.pools.iter().filter(|_| with_slots) {
+        print_slot(pool, console)?;
     }
-
-    fn print(&self, bounds: &Bounds, console: &mut dyn Console) -> Result {
-        print_bounds(bounds, console)?;
-        for pool in bounds.pools.iter().filter(|_| self.slots) {
-            print_slot(pool, console)?;
+    for (keyword, bound) in bounds.each() {
+        let Some((own, called)) = bound.paths.split_first() else { continue };
+        let title = format!("costliest path of {}", label(keyword, bound));
+        print_path(&title, own, console)?;
+        for path in called {
+            let times =
+                if path.times == 1 { "once".to_owned() } else { format!("{} times", path.times) };
+            print_path(&format!("fn {}, counted {times}", path.routine), path, console)?;
         }
-        for (keyword, bound) in bounds.each() {
-            let Some((own, called)) = bound.paths.split_first() else { continue };
-            let title = format!("costliest path of {}", label(keyword, bound));
-            print_path(&title, own, console)?;
-            for path in called {
-                let times = if path.times == 1 {
-                    "once".to_owned()
-                } else {
-                    format!("{} times", path.times)
-                };
-                print_path(&format!("fn {}, counted {times}", path.routine), path, console)?;
-            }
-        }
-        Ok(())
     }
-}
-
-fn enforce(budget: u64, controllers: &[Bound]) -> Result {
-    let over: Vec<String> = controllers
-        .iter()
-        .filter(|bound| u64::from(bound.max_instructions) > budget)
-        .map(|bound| format!("  controller {} could take {}", bound.name, bound.max_instructions))
-        .collect();
-    if over.is_empty() {
-        return Ok(());
-    }
-    let over = over.join("\n");
-    Err(Error::wrong(format_args!("over the budget of {budget} instructions an update:\n{over}")))
+    Ok(())
 }
 
 fn label(keyword: &str, Bound { name, .. }: &Bound) -> String {
