@@ -53,7 +53,7 @@ fn the_budget_names_each_controller_over_it() {
 fn every_compile_error_is_shown_and_nothing_is_written() {
     let sandbox = Sandbox::new();
     sandbox.write("a.ctl", "start {\n    first = 1;\n    second = 2;\n}\n").write("out", "old");
-    for command in ["check a.ctl --json", "build a.ctl -o out", "run a.ctl --trace out"] {
+    for command in ["check a.ctl", "build a.ctl -o out", "run a.ctl --trace out"] {
         assert_eq!(sandbox.run(command).fails(1, "a.ctl:2").fails(1, "second = 2;").stdout, "");
         assert_eq!(std::fs::read(sandbox.path("out")).unwrap(), b"old");
     }

@@ -26,7 +26,7 @@ pub struct Sources {
     /// For each of `files`, whether it is a module or a file that one imports.
     pub is_in_module: Vec<bool>,
     pub modules: Vec<String>,
-    /// The name of a script format in each `Name.run()` and `Name.start()`, which expansion removes.
+    /// Names in and of script formats that the checker does not meet, such as that in `Name.run()`.
     pub format_names: Vec<ast::Name>,
     pub has_math: bool,
     pub is_incomplete: bool,

@@ -21,8 +21,8 @@ use crate::syntax::script::ast::Script;
 use quote::Quote;
 use walk::Part;
 
-/// `is_incomplete` says that an import has failed, which may have declared anything. It gives the names of formats that
-/// it has taken out of calls.
+/// `is_incomplete` says that an import has failed, which may have declared anything. It gives the names that the checker
+/// will not meet: each format's data, and the format in each call of one.
 pub fn expand(files: &mut [File], is_incomplete: bool, report: &mut Report) -> Vec<Name> {
     let mut removed = Vec::new();
     let formats =
@@ -54,6 +54,7 @@ pub fn expand(files: &mut [File], is_incomplete: bool, report: &mut Report) -> V
                 continue;
             }
             expanded.insert(name.text.clone());
+            removed.push(source.clone());
             file.declarations.extend(thread::declarations(script));
             file.declarations.extend(interpreter::declarations(script, report));
             file.wrapping.extend(headings(script));

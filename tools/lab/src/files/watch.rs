@@ -10,6 +10,8 @@ use std::{
 };
 
 const INTERVAL: Duration = Duration::from_millis(40);
+/// A file's time comes from a coarser clock.
+const FILE_CLOCK_LAG: Duration = Duration::from_millis(10);
 const RETRY: Duration = Duration::from_millis(250);
 
 /// `None` while there is no such file.
@@ -21,17 +23,19 @@ fn stamp(path: &Path) -> Stamp {
 }
 
 /// Calls `attempt` whenever one of the files has been saved, until it breaks. It gives the files that it has used, or
-/// `None` if it has failed.
+/// `None` if it has failed. `used` is that of a first attempt, which began at `read_at`.
 ///
 /// What mends a failure may be a file that nothing has used yet, so until then it is also called several times a second.
 pub fn whenever_saved<B>(
     mut used: Option<Vec<PathBuf>>,
+    mut read_at: SystemTime,
     mut attempt: impl FnMut() -> ControlFlow<B, Option<Vec<PathBuf>>>,
 ) -> B {
     let mut watch = Watch::default();
     loop {
-        used.iter().for_each(|files| watch.follow(files));
+        used.iter().for_each(|files| watch.follow(files, read_at));
         watch.wait(used.is_none().then_some(RETRY));
+        read_at = SystemTime::now();
         match attempt() {
             ControlFlow::Continue(files) => used = files,
             ControlFlow::Break(reason) => return reason,
@@ -44,11 +48,15 @@ pub fn whenever_saved<B>(
 struct Watch(Vec<(PathBuf, Stamp)>);
 
 impl Watch {
-    /// Watches these from now on. A save since the last [`wait`](Self::wait) still counts.
-    fn follow(&mut self, paths: &[PathBuf]) {
-        let known = |path: &PathBuf| self.0.iter().find(|(known, _)| known == path).cloned();
-        let files = paths.iter().map(|path| known(path).unwrap_or((path.clone(), stamp(path))));
-        self.0 = files.collect();
+    /// Watches these from now on. A save since they were read still counts.
+    fn follow(&mut self, paths: &[PathBuf], read_at: SystemTime) {
+        let lately = read_at - FILE_CLOCK_LAG..SystemTime::now();
+        let stamp_when_read = |path: &PathBuf| match self.0.iter().find(|(known, _)| known == path)
+        {
+            Some(&(_, known)) => known,
+            None => stamp(path).filter(|(saved, _)| !lately.contains(saved)),
+        };
+        self.0 = paths.iter().map(|path| (path.clone(), stamp_when_read(path))).collect();
     }
 
     fn has_changed(&mut self) -> bool {

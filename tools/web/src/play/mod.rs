@@ -12,6 +12,7 @@ use std::{
     path::PathBuf,
     sync::mpsc::{self, Sender},
     thread,
+    time::SystemTime,
 };
 
 use camwheel_lab::{
@@ -41,6 +42,8 @@ pub struct Server {
     listener: TcpListener,
     door: Door,
     page: String,
+    /// Just after the target's files were read.
+    bound_at: SystemTime,
 }
 
 impl Server {
@@ -53,7 +56,7 @@ impl Server {
         };
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(refuse)?;
         let door = Door::new(listener.local_addr().map_err(refuse)?.port())?;
-        Ok(Self { listener, door, page: crate::live_page(plan) })
+        Ok(Self { listener, door, page: crate::live_page(plan), bound_at: SystemTime::now() })
     }
 
     /// The page's address. Whoever has it can drive the game.
@@ -72,7 +75,7 @@ impl Server {
         let (events, inbox) = mpsc::channel();
         thread::scope(|scope| {
             scope.spawn(|| connection::accept_all(self, &events));
-            scope.spawn(|| watch(files, reopen, &events));
+            scope.spawn(|| watch(files, self.bound_at, reopen, &events));
             for event in &inbox {
                 match event {
                     // A tab that has gone needs no answer.
@@ -90,8 +93,8 @@ impl Server {
 }
 
 /// Opens the target again whenever one of its files is saved.
-fn watch(files: Vec<PathBuf>, reopen: Reopen<'_>, events: &Sender<Event>) {
-    whenever_saved(Some(files), || {
+fn watch(files: Vec<PathBuf>, read_at: SystemTime, reopen: Reopen<'_>, events: &Sender<Event>) {
+    whenever_saved(Some(files), read_at, || {
         let mut transcript = Transcript::default();
         let target = reopen(&mut transcript);
         let files = target.as_ref().ok().map(|target| target.files.clone());

@@ -6,6 +6,7 @@ use std::{
     fmt,
     ops::ControlFlow,
     path::{Path, PathBuf},
+    time::SystemTime,
 };
 
 use camwheel_compiler::Diagnostics;
@@ -80,7 +81,7 @@ impl Arguments {
             }
             return result;
         }
-        let mut last_failure = None;
+        let (began, mut last_failure) = (SystemTime::now(), None);
         let mut round = || {
             let mut said = Transcript::default();
             let (files, result) = self.check(lab, &name, &mut said);
@@ -100,7 +101,7 @@ impl Arguments {
             ControlFlow::Continue(files)
         };
         Err(match round() {
-            ControlFlow::Continue(files) => whenever_saved(files, round),
+            ControlFlow::Continue(files) => whenever_saved(files, began, round),
             ControlFlow::Break(error) => error,
         })
     }

@@ -34,7 +34,7 @@ controller Shot in Shots { fields { owner: ref Turret } state Flying { if self.o
 
 #[test]
 fn every_name_leads_to_its_declaration_and_is_renamed_everywhere() {
-    let names = "Shots Mood CALM CROSS LIMIT Body SOLID Gun shots body shape fired hurt amount poke Rom Walk by aim at Mortal \
+    let names = "Shots Mood CALM CROSS LIMIT Body SOLID Gun shots body shape fired hurt amount poke Rom Walk step by aim at Mortal \
                  health Dying Turret gun mood walk Idle Firing other Shot owner Flying";
     let mut editor = Editor::with(EVERYTHING);
     assert_eq!(editor.problems(), [""; 0]);
