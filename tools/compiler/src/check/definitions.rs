@@ -66,11 +66,15 @@ impl<'a> Checker<'a> {
                 (name, Sort::Pool, format!("pool {} {}", name.text, index.text(size.span)))
             }
             D::Data(data) => (&data.name, Sort::Data, format!("data {}", data.name.text)),
-            D::Script(script) => (
-                &script.name,
-                Sort::Struct,
-                format!("script {} in {}", script.name.text, script.data.text),
-            ),
+            D::Script(script) => {
+                for op in &script.ops {
+                    let operands = Vec::from_iter(op.operands.iter().map(|it| index.text(it.span)));
+                    let heading = format!("op {}({})", op.name.text, operands.join(", "));
+                    index.define(&op.name, Sort::Member, heading, Vec::new());
+                }
+                let heading = format!("script {} in {}", script.name.text, script.data.text);
+                (&script.name, Sort::Struct, heading)
+            }
             D::Pool(None, _)
             | D::Schedule(_)
             | D::Start(_)
