@@ -32,7 +32,8 @@ fn register_max_output(self: ref Chassis) {
         if part.class == Class.MYOMERS && has_advanced_damage() { self.myomer_sets += 1; }
         part = part.next;
     }
-    self.max_speed = top_speed * if self.myomer_sets > 0 { min(myomer_output * self.myomer_sets, MOST_OUTPUT) } else { 1.0 };
+    self.max_speed =
+        top_speed * if self.myomer_sets > 0 { min(myomer_output * self.myomer_sets, MOST_OUTPUT) } else { 1.0 };
 }
 
 /// Takes up what the myomers have fed this mech's mover since its last tick.

@@ -31,7 +31,8 @@ fn bring_to_bear(self: ref Mech, angle: fixed, wanted: fixed) {
 /// A leg can be struck from any side, but it takes the sensor's range to find one. Without that, a pilot aims level.
 fn aim_for_the_legs(self: ref Mech) {
     let sensor = self.links.sensor as ref Sensor;
-    let pitch = if is_working(sensor) { angle_between(0, atan2(KNEE_HEIGHT - MUZZLE_HEIGHT, sensor.reading)) } else { 0 };
+    let pitch =
+        if is_working(sensor) { angle_between(0, atan2(KNEE_HEIGHT - MUZZLE_HEIGHT, sensor.reading)) } else { 0 };
     self.controls.elevation_axis = (pitch - self.eye_pitch) / FULL_STICK;
     self.controls.aimed_zone = if has_closed_to(POINT_BLANK) { Zone.LEFT_LEG } else { Zone.NONE };
 }

@@ -32,7 +32,9 @@ controller AmmoBin = Class.AMMO_BIN: Watcher {
 }
 
 /// A missile launcher is a projectile weapon that fires a salvo.
-controller ProjectileWeapon = Class.PROJECTILE_WEAPON | Class.MISSILE_LAUNCHER: HeatSink, Powered, Timed, Weapon, Jamming {
+controller ProjectileWeapon =
+    Class.PROJECTILE_WEAPON | Class.MISSILE_LAUNCHER: HeatSink, Powered, Timed, Weapon, Jamming
+{
     state Reloading {
         if has_power() && time_is_up() { goto Loaded; }
     }

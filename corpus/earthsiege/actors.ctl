@@ -42,6 +42,7 @@ controller Flyer = Type.FLYER {
 
 invariant "injuries never clear" for herc in Herc { herc.injuries.has(herc.past_injuries) }
 invariant "a lost section never returns" for herc in Herc { herc.present & herc.past_absences == 0 }
+
 invariant "the reactor flags exclude each other" for herc in Herc {
     !herc.injuries.has(Injury.REACTOR_LIGHT | Injury.REACTOR_HEAVY)
 }

@@ -62,7 +62,8 @@ fn load_weapons(self: ref Armed) {
 
         self.weapon_count = weapon + 1;
         (self.slots[weapon], self.records[weapon]) = (slot, record);
-        self.is_harmful[weapon] = load.number != NO_PROJECTILE && class != WeaponClass.GRENADE && class != WeaponClass.ECM;
+        self.is_harmful[weapon] =
+            load.number != NO_PROJECTILE && class != WeaponClass.GRENADE && class != WeaponClass.ECM;
         self.seekers[weapon] = if load.kind == LoadKind.ROCKET { load.subtype as i8 } else { NO_SEEKER };
         if has_capacitor(weapon) {
             (self.charges[weapon], self.settings[weapon]) = (FIRST_SETTING, FIRST_SETTING);

@@ -60,6 +60,7 @@ controller Spark = 0x02 {
 
 invariant "one fountain" { count(Fountain) == 1 }
 invariant "every spark is in the air or has landed" { launched - landed == count(Spark) }
+
 invariant "sparks stay on the screen" for e in Spark {
     abs(e.x) < HALF_WIDTH && e.y >= 0.0 && e.y < HEIGHT
 }

@@ -1,6 +1,6 @@
 entity { x: fixed, y: fixed, vy: fixed, life: i16, parent: ref }
 
-input pressure: u8;             // the host sets inputs before each frame; zero if it doesn't; the fuzzer varies them
+input pressure: u8; // the host sets inputs before each frame; zero if it doesn't; the fuzzer varies them
 global landed: u32;
 const GRAVITY: fixed = 0.25;
 event splash(x: fixed);
@@ -16,7 +16,7 @@ start {
 controller Fountain = 0x01 max 1 {
     state Burst {
         for i in 0..5 {
-            let spark = spawn(Spark) else { break; };   // a full pool has to be handled
+            let spark = spawn(Spark) else { break; }; // a full pool has to be handled
             spark.parent = self;
             spark.x = (random(64) - 32) as fixed;
             spark.vy = launch_speed(pressure);

@@ -364,9 +364,11 @@ fn has_left() -> bool {
 
 invariant "the ship stays on the field" for e in Ship { !e.has_left() }
 invariant "lives never go below zero" for e in Ship { e.health >= 0 }
+
 invariant "every raider is accounted for" {
     raiders() == count(Raider)
 }
+
 invariant "a missile's target is a locked raider" for e in Missile {
     !alive(e.target) || e.target.status.has(Status.HOSTILE) && e.target.status.has(Status.LOCKED)
 }

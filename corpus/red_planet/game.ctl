@@ -17,11 +17,15 @@ fn enter(team: u8, role: Role) -> ref {
 }
 
 invariant "a level is within 0..1" for vehicle in Vehicle { 0 <= vehicle.level && vehicle.level <= 1 }
+
 invariant "one death message a life" for vehicle in Vehicle {
     vehicle.deaths == (vehicle.respawns + vehicle.is_burning() as i32) as u16
 }
+
 invariant "every score change is an event" for vehicle in Vehicle { vehicle.score == vehicle.posted }
+
 invariant "a tumble is within 20" for vehicle in Vehicle {
     max(abs(vehicle.tumble[0]), max(abs(vehicle.tumble[1]), abs(vehicle.tumble[2]))) <= 20
 }
+
 invariant "a laser never overdraws its charge" for laser in Laser { laser.drained <= 1 }

@@ -135,7 +135,9 @@ controller Explosion = Type.EXPLOSION {
     state Bursting {
         for victim in Vehicle {
             if victim == self.struck || victim == self.owner || distance(self, victim) > splash_radius { continue; }
-            victim.suffer(self.owner, Damage.EXPLOSIVE, Cause.SPLASH, splash(victim, self, splash_damage, self.burst_count));
+            victim.suffer(
+                self.owner, Damage.EXPLOSIVE, Cause.SPLASH, splash(victim, self, splash_damage, self.burst_count),
+            );
         }
         release(self);
     }

@@ -116,7 +116,10 @@ fn glide() -> bool {
     if fly() == FLYING {
         return FLYING;
     }
-    explode(5, if self.animation == ShotAnimation.SPHINX_SPLITTER { Particle.SPHINX_BLAST } else { Particle.WOLFIATOR_BLAST });
+    explode(
+        5,
+        if self.animation == ShotAnimation.SPHINX_SPLITTER { Particle.SPHINX_BLAST } else { Particle.WOLFIATOR_BLAST },
+    );
     STOPPED
 }
 

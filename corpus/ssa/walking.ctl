@@ -33,7 +33,8 @@ fn move_by_keys(keys: Key) {
     // Being thrown replaces the strafe.
     let is_thrown = knockback[me()] != 0;
     let side_speed = if is_thrown { knockback[me()] + 1.0 } else { strafe_speed[me()] };
-    wrapping let (side_sin, side_cos) = sincos(if is_thrown { knockback_heading[me()] } else { self.heading + LEFTWARD });
+    wrapping let (side_sin, side_cos) =
+        sincos(if is_thrown { knockback_heading[me()] } else { self.heading + LEFTWARD });
     let (sin, cos) = sincos(self.heading);
     self.vx = sin * forward_speed[me()] + side_sin * side_speed;
     self.vy = cos * forward_speed[me()] + side_cos * side_speed;
@@ -84,7 +85,8 @@ fn update_speeds(keys: Key) {
         forward_speed[me()] = steer(forward_speed[me()], key_axis(keys, Key.FORWARD, Key.BACK), 1.0, 1.0, TOP_SPEED);
     }
     let leftward = key_axis(keys, Key.STRAFE_LEFT, Key.STRAFE_RIGHT);
-    strafe_speed[me()] = if keys.has(Key.SELECT) { 0 } else { steer(strafe_speed[me()], leftward, 1.0, 1.0, TOP_SPEED) };
+    strafe_speed[me()] =
+        if keys.has(Key.SELECT) { 0 } else { steer(strafe_speed[me()], leftward, 1.0, 1.0, TOP_SPEED) };
     knockback[me()] = slow(knockback[me()], 0.0625);
 }
 

@@ -1,10 +1,13 @@
 //! The compiler, on any text. It gives either errors that can be shown, or an image that loads and reassembles.
+//! Whatever compiles can be formatted, to the same code, and formatting that again changes nothing.
 
 #![no_main]
 
 use std::{io, ops::Range};
 
-use camwheel_compiler::{Resolver, Source, assemble, compile, disassemble};
+use camwheel_compiler::{
+    Diagnostic, Resolver, Source, assemble, compile, disassemble, format, strip,
+};
 use camwheel_vm::{Budget, Program};
 
 /// Fuzzed text must not choose files to read.
@@ -26,19 +29,34 @@ impl Resolver for NoDisk {
     }
 }
 
+fn source(text: &str) -> Source {
+    Source::new("fuzzed.ctl", text)
+}
+
+fn is_ours(error: &Diagnostic) -> bool {
+    error.help().contains("a bug in Camwheel")
+}
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    match compile(Source::new("fuzzed.ctl", String::from_utf8_lossy(bytes)), &NoDisk) {
+    let text = String::from_utf8_lossy(bytes);
+    let formatted = format(source(&text));
+    match &formatted {
+        Ok(tidy) => assert_eq!(&format(source(tidy)).unwrap(), tidy),
+        Err(errors) => assert!(!errors.items().iter().any(is_ours), "{errors}"),
+    }
+    match compile(source(&text), &NoDisk) {
         Ok(compiled) => {
             _ = compiled.warnings.to_string();
             let program = Program::load(&compiled.image, &Budget::UNLIMITED).unwrap();
             let again = assemble(Source::new("fuzzed.asm", disassemble(&program))).unwrap();
             assert!(again == compiled.image, "the image changes when it is reassembled");
+            let tidy = compile(source(&formatted.unwrap()), &NoDisk).unwrap().image;
+            let tidy = Program::load(&tidy, &Budget::UNLIMITED).unwrap();
+            assert!(strip(&tidy) == strip(&program), "the code changes when it is formatted");
         }
         Err(errors) => {
             assert!(!errors.is_empty() && !errors.to_string().is_empty());
-            let is_ours =
-                errors.items().iter().any(|error| error.help().contains("a bug in Camwheel"));
-            assert!(!is_ours, "{errors}");
+            assert!(!errors.items().iter().any(is_ours), "{errors}");
         }
     }
 });

@@ -230,7 +230,8 @@ param cylinder_table: [[Zone; SECTORS]; BANDS] = [
     [0, 2, -1, 2, 0, 3, -1, 3],
 ];
 /// The roster slots that each zone loses when it is half gone, and when it is gone. 0 is none.
-param critical_table: [[u8; CRITICALS]; ZONES] = [[14, 17], [7, 4], [3, 11], [15, 13], [12, 9], [16, 10], [0, 8], [0, 8]];
+param critical_table: [[u8; CRITICALS]; ZONES] =
+    [[14, 17], [7, 4], [3, 11], [15, 13], [12, 9], [16, 10], [0, 8], [0, 8]];
 
 /// A weapon has fired. A projectile weapon's damage comes later.
 event shot(shooter: ref, target: ref, weapon: Class);

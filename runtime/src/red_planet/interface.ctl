@@ -129,7 +129,9 @@ event died(vehicle: ref, killer: ref);
 /// A wreck is back at its drop zone.
 event respawned(vehicle: ref, reset: Reset);
 /// A laser has completed a cycle. The victim is none for a miss.
-event beam(shooter: ref, victim: ref, from_x: fixed, from_y: fixed, from_z: fixed, to_x: fixed, to_y: fixed, to_z: fixed);
+event beam(
+    shooter: ref, victim: ref, from_x: fixed, from_y: fixed, from_z: fixed, to_x: fixed, to_y: fixed, to_z: fixed,
+);
 /// A rivet has struck a vehicle, or the world if the victim is none.
 event rivet_struck(victim: ref, amount: fixed, x: fixed, y: fixed, z: fixed);
 /// A demo pack has gone off.

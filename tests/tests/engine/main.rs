@@ -9,6 +9,7 @@ mod earthsiege_shapes;
 mod embedding;
 mod explanations;
 mod firmware;
+mod formatter;
 mod goals;
 mod language;
 mod logs;

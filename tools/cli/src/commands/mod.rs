@@ -11,6 +11,7 @@ mod data;
 mod debug;
 mod diff;
 mod disasm;
+mod fmt;
 mod fuzz;
 mod list;
 mod lsp;
@@ -44,6 +45,7 @@ pub enum Command {
     Debug(debug::Arguments),
     Check(check::Arguments),
     Lsp(lsp::Arguments),
+    Fmt(fmt::Arguments),
     Build(build::Arguments),
     Bindings(bindings::Arguments),
     Disasm(disasm::Arguments),
@@ -66,6 +68,7 @@ impl Command {
             Self::Debug(arguments) => arguments.run(lab, console),
             Self::Check(arguments) => arguments.run(lab, console),
             Self::Lsp(arguments) => arguments.run(lab),
+            Self::Fmt(arguments) => arguments.run(console),
             Self::Build(arguments) => arguments.run(lab, console),
             Self::Bindings(arguments) => arguments.run(lab, console),
             Self::Disasm(arguments) => arguments.run(lab, console),

@@ -23,6 +23,7 @@ mod encodings;
 mod exports;
 mod faults;
 mod flags;
+mod fmt;
 mod fuzz;
 mod fuzz_campaigns;
 mod fuzz_variety;

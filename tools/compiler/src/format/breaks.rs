@@ -41,8 +41,9 @@ impl Page<'_> {
         match (before.token, piece.token) {
             _ if piece.is_closer() => before.opens.is_none(),
             _ if piece.starts_item || piece.precedence().is_some() => true,
+            (T::Comma, _) => true,
             (_, T::OpenBrace) => false,
-            (T::Assign | T::Update(_) | T::FatArrow | T::Comma, _) => true,
+            (T::Assign | T::Update(_) | T::FatArrow, _) => true,
             (T::CloseParenthesis | T::CloseBracket, T::Dot) => true,
             (_, T::Else) => piece.chain.is_some(),
             // On the same line, the parser would take the word for the kind that is referred to.
@@ -54,10 +55,12 @@ impl Page<'_> {
     /// Spreads each group that cannot stay on one line, and ends lines to match.
     pub fn settle_breaks(&mut self) {
         self.choose_spread_groups();
-        let is_spread_chain = self.spread_chains();
+        self.spread_chains();
         // For each group, the last of its own pieces that began a line.
         let mut last_start = vec![0; self.groups.len()];
         for at in 0..self.pieces.len() {
+            let follows_spread =
+                self.pieces[at].token == Token::Else && self.pieces[at - 1].starts_line();
             let piece = &mut self.pieces[at];
             let group = &self.groups[piece.group];
             let is_due = group.kind.has_an_item_a_line() || at == group.opener + 1;
@@ -65,9 +68,7 @@ impl Page<'_> {
                 piece.gap = Gap::NewLine;
             } else if group.is_spread && piece.starts_item && is_due {
                 piece.start_line();
-            } else if piece.token == Token::Else
-                && piece.chain.is_some_and(|chain| is_spread_chain[chain])
-            {
+            } else if follows_spread {
                 piece.join();
             } else if let Some(body) = piece.opens.map(|body| &self.groups[body])
                 && body.is_spread
@@ -107,8 +108,8 @@ impl Page<'_> {
         }
     }
 
-    /// Spreads every block of an `if` that has one spread. For each piece, tells whether such an `if` begins there.
-    fn spread_chains(&mut self) -> Vec<bool> {
+    /// Spreads every block of an `if` that has one spread.
+    fn spread_chains(&mut self) {
         let mut is_spread = vec![false; self.pieces.len()];
         for group in &self.groups {
             if let Some(chain) = self.pieces[group.opener].chain {
@@ -118,7 +119,6 @@ impl Page<'_> {
         for group in self.groups.iter_mut().filter(|group| !group.is_empty()) {
             group.is_spread |= self.pieces[group.opener].chain.is_some_and(|at| is_spread[at]);
         }
-        is_spread
     }
 
     /// Leaves no blank line at the top of a group, and one around each declaration whose code is spread.

@@ -95,7 +95,9 @@ impl Page<'_> {
             let mut from = line_start(row)?;
             for (index, cell) in row.iter().enumerate() {
                 let last = &self.pieces[cell.end - 1];
-                let (end, width) = (last.column + last.text.len(), self.width(from..cell.end));
+                let end = last.column + last.text.len();
+                let width =
+                    self.width(from..cell.end) - usize::from(self.has_last_comma(cell.end - 1));
                 match columns.get_mut(index) {
                     None => columns.push((end, width)),
                     Some((same, widest)) if *same == end => *widest = width.max(*widest),

@@ -62,7 +62,7 @@ fn formatted(text: &str, report: &mut Report) -> Option<String> {
     let what = "bytes in a file, once it is formatted";
     report.within(Span::default(), result.len(), MAX_FILE_BYTES, what, SPLIT)?;
     if let Some(span) = guard::first_difference(text, &lexemes, &result) {
-        let help = "this is a fault in the formatter: please report it";
+        let help = "this is a bug in Camwheel: please report it";
         return report.fail(span, "formatting would change the program here", help);
     }
     Some(result)

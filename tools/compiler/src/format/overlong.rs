@@ -51,10 +51,12 @@ impl Line<'_> {
             Self::before_value_that_fits,
             Self::inside_bodies,
             Self::before_clauses,
+            Self::after_commas,
+            Self::before_elses,
             Self::before_operators,
+            Self::between_many_calls,
             Self::inside_list,
             Self::before_value,
-            Self::after_commas,
             Self::before_calls,
         ];
         joints.iter().map(|joint| joint(self)).find(|starts| !starts.is_empty()).unwrap_or_default()
@@ -146,16 +148,24 @@ impl Line<'_> {
         self.find(|at| self.page.starts_clause(at))
     }
 
+    /// Only in a long `if`, since a short one reads better with its blocks spread.
+    fn before_elses(&self) -> Vec<usize> {
+        let pieces = &self.page.pieces;
+        let elses = self.find(|at| {
+            pieces[at].token == Token::Else
+                && pieces[at].chain.is_some()
+                && !pieces[at - 1].starts_line()
+        });
+        if elses.len() > 1 { elses } else { Vec::new() }
+    }
+
     fn before_operators(&self) -> Vec<usize> {
         let page = self.page;
         let precedence = |at: usize| page.pieces[at].precedence();
         let operators = self.outermost[1..].iter().filter_map(|&at| precedence(at));
         let Some(loosest) = operators.min() else { return Vec::new() };
         let operators = self.find(|at| precedence(at) == Some(loosest));
-        let is_mostly_a_list = self.widest_group().is_some_and(|(width, _)| {
-            width * 3 > page.width(self.range.clone()) * 2 && width + INDENT > self.room * 2 / 3
-        });
-        if loosest >= COMPARISON && is_mostly_a_list {
+        if loosest >= COMPARISON && self.is_mostly_a_list() {
             return Vec::new();
         }
         let is_short = |pair: &[usize]| page.width(pair[0] + 1..pair[1]) <= SHORT_OPERAND;
@@ -166,6 +176,11 @@ impl Line<'_> {
             return self.filled(&operators, self.room - INDENT);
         }
         operators
+    }
+
+    fn is_mostly_a_list(&self) -> bool {
+        let whole = self.page.width(self.range.clone());
+        self.widest_group().is_some_and(|(width, _)| width * 3 > whole * 2)
     }
 
     /// The width and the index of the group that takes up most of the line.
@@ -213,9 +228,16 @@ impl Line<'_> {
     /// As between a controller's behaviours.
     fn after_commas(&self) -> Vec<usize> {
         let pieces = &self.page.pieces;
-        let joints =
-            self.find(|at| pieces[at - 1].token == Token::Comma && pieces[at].opens.is_none());
+        let joints = self.find(|at| pieces[at - 1].token == Token::Comma);
         self.filled(&joints, self.room - INDENT)
+    }
+
+    fn between_many_calls(&self) -> Vec<usize> {
+        if self.closed_groups().count() > 2 && !self.is_mostly_a_list() {
+            self.before_calls()
+        } else {
+            Vec::new()
+        }
     }
 
     fn before_calls(&self) -> Vec<usize> {

@@ -6,6 +6,7 @@ mod interrupts;
 mod kind;
 mod output;
 mod pipe;
+mod saved;
 mod temporary;
 mod watch;
 
@@ -17,5 +18,6 @@ pub use kind::Kind;
 pub use output::OutputFile;
 pub use output::unwritable;
 pub use pipe::UntilClosed;
+pub use saved::SavedText;
 pub use temporary::abandon_unfinished;
 pub use watch::whenever_saved;
