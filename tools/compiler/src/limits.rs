@@ -74,5 +74,5 @@ pub const MAX_OPS: usize = 1024;
 pub const MAX_STACKS: usize = 8;
 /// Operands of one op, or of a header.
 pub const MAX_OPERANDS: usize = 64;
-/// Bytes of text in one operand, stack or `thread`, which is written out at each use.
+/// Bytes in the tokens of one operand, stack or `thread`, which is written out at each use.
 pub const MAX_REPEATED_BYTES: usize = 256;

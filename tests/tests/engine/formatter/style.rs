@@ -130,6 +130,15 @@ fn a_break_that_the_parser_heeds_is_kept() {
 }
 
 #[test]
+fn layout_does_not_count_towards_the_limit_on_an_operand() {
+    let (script, remark) =
+        ("script S in D max 9 {\n    thread(n: u8) threads[n];\n", "-".repeat(300));
+    stays(&format!(
+        "{script}    header (opcode: u8);\n    op 1 go(to: /*{remark}*/ jump u8) {{ jump to; }}\n}}\n"
+    ));
+}
+
+#[test]
 fn only_a_syntax_error_is_refused() {
     stays("use \"missing.ctl\";\nconst A: bool = unknown + 1;\n");
     let errors = format(Source::new("a.ctl", "const A = 1\nconst B = 2;")).unwrap_err();

@@ -13,6 +13,8 @@ const DEEPEST: usize = 20;
 const SHORT_OPERAND: usize = 12;
 /// A list that is no wider than this is not worth spreading.
 const SHORT_LIST: usize = 8;
+/// More lists than this on a line are broken wherever they pass the margin.
+const MANY_LISTS: usize = 8;
 
 /// A line that is too long.
 struct Line<'a> {
@@ -193,6 +195,14 @@ impl Line<'_> {
     }
 
     fn inside_list(&self) -> Vec<usize> {
+        // Taking these one at a time would read a very long line again for each.
+        if self.closed_groups().count() > MANY_LISTS {
+            let firsts = self.closed_groups().map(|group| self.page.groups[group].opener + 1);
+            let starts = self.filled(&Vec::from_iter(firsts), self.room);
+            if !starts.is_empty() {
+                return starts;
+            }
+        }
         let widest = self.widest_group().filter(|&(width, _)| width > SHORT_LIST);
         let Some((_, group)) = widest else { return Vec::new() };
         self.spread(self.hugged(group).unwrap_or(group))

@@ -103,7 +103,7 @@ fn each_limit_is_met_from_both_sides() {
         format(&String::from_iter((0..count).map(|n| format!("stack s{n}: [u8; 1]; "))))
     };
     let operands = |count: usize| format(&format!("op 1 a({}) {{}}", "_: u8, ".repeat(count)));
-    let text = |count: usize| format(&format!("op 1 a(x:{}u8) {{}}", " ".repeat(count - 4)));
+    let text = |count: usize| format(&format!("op 1 a(x: u8 * {}1) {{}}", "0".repeat(count - 6)));
     let data = |count: usize| String::from_iter((0..count).map(|n| format!("data D{n}; ")));
     let limits: [(&dyn Fn(usize) -> String, usize); 5] =
         [(&ops, 1024), (&stacks, 8), (&operands, 64), (&text, 256), (&data, 64)];

@@ -93,8 +93,9 @@ impl Parser<'_> {
 
     fn thread(&mut self) -> Option<Thread> {
         let start = self.span();
-        let has_parameters = self.eat(Token::OpenParenthesis);
-        let parameters = if has_parameters {
+        let parameters = if self.token() == Token::OpenParenthesis {
+            self.mark(Role::Suffix);
+            self.advance();
             self.list(Token::CloseParenthesis, Self::typed)?
         } else {
             Vec::new()
@@ -108,7 +109,13 @@ impl Parser<'_> {
     fn repeatable(&mut self, start: Span) -> Option<Span> {
         let span = start.to(self.previous());
         let (what, help) = ("bytes in one operand, stack or `thread`", "give its constants names");
-        self.report.within(span, span.range().len(), MAX_REPEATED_BYTES, what, help).map(|()| span)
+        // Only tokens count, so that no layout or comment decides whether a program compiles.
+        let taken = self.lexemes[..self.position].iter().rev().map(|lexeme| lexeme.span);
+        let bytes = taken
+            .take_while(|token| token.start >= start.start)
+            .map(|token| token.range().len())
+            .sum();
+        self.report.within(span, bytes, MAX_REPEATED_BYTES, what, help).map(|()| span)
     }
 
     fn header(&mut self, span: Span) -> Option<(Vec<Operand>, Option<Term>)> {
