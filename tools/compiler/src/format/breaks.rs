@@ -134,10 +134,10 @@ impl Page<'_> {
                 && self.groups[last.group].kind.has_an_item_a_line();
             let first = &mut self.pieces[pair[0]];
             if (mem::replace(&mut was_spread, is_spread) || is_spread)
-                && first.gaps().all(|gap| *gap < Gap::BlankLine)
+                && first.gaps().all(|gap| *gap < Gap::Blank)
                 && let Some(gap) = first.gaps().find(|gap| **gap == Gap::NewLine)
             {
-                *gap = Gap::BlankLine;
+                *gap = Gap::Blank;
             }
         }
         for group in &self.groups[1..] {

@@ -17,7 +17,7 @@ pub struct Page<'a> {
 pub enum Gap {
     SameLine,
     NewLine,
-    BlankLine,
+    Blank,
 }
 
 pub struct Comment<'a> {

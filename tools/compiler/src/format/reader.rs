@@ -103,7 +103,7 @@ fn comments_and_gap(between: &str) -> (Vec<Comment<'_>>, Gap) {
     let gap = |space: &str| match space.matches('\n').count() {
         0 => Gap::SameLine,
         1 => Gap::NewLine,
-        _ => Gap::BlankLine,
+        _ => Gap::Blank,
     };
     let (mut found, mut end, mut least) = (Vec::new(), 0, Gap::SameLine);
     for range in comments(between) {

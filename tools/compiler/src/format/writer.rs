@@ -69,7 +69,7 @@ impl Writer {
         }
         let next = Line { code: " ".repeat(indent * INDENT), remark: String::new() };
         self.done.push(std::mem::replace(&mut self.line, next));
-        self.done.extend((gap == Gap::BlankLine).then(Line::default));
+        self.done.extend((gap == Gap::Blank).then(Line::default));
     }
 
     fn remark(&mut self, text: &str) {
