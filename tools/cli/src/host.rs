@@ -1,6 +1,6 @@
 //! `--host`, which plays a program in a game that is written in C.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use camwheel_lab::{Lab, Result, console::Console};
 use camwheel_loader::CHost;
@@ -32,9 +32,18 @@ pub fn hosting(
     command: impl FnOnce(&Lab, &mut dyn Console) -> Result,
 ) -> Result {
     let playing = matches.subcommand().filter(|(name, _)| COMMANDS.contains(name));
-    let Some(path) = playing.and_then(|(_, arguments)| arguments.get_one::<PathBuf>(FLAG)) else {
-        return command(lab, console);
-    };
+    let library = playing.and_then(|(_, arguments)| arguments.get_one::<PathBuf>(FLAG));
+    with_library(lab, library.map(PathBuf::as_path), console, command)
+}
+
+/// The same, given the library.
+pub fn with_library(
+    lab: &Lab,
+    library: Option<&Path>,
+    console: &mut dyn Console,
+    command: impl FnOnce(&Lab, &mut dyn Console) -> Result,
+) -> Result {
+    let Some(path) = library else { return command(lab, console) };
     let host = CHost::load(path)?;
     let result = command(&lab.clone().with_host(host), console);
     host.warnings().into_iter().for_each(|warning| console.note(warning));

@@ -48,7 +48,7 @@ impl FrontEnd for Script<'_> {
         Ok(self.turns.pop_front().expect("no more stops")(stop, paused))
     }
 
-    fn interrupts(&mut self) -> bool {
+    fn interrupts(&mut self, _: &mut Paused<'_>) -> bool {
         self.interrupts
     }
 }

@@ -11,7 +11,7 @@ use camwheel_lab::{
 use rustyline::{Config, DefaultEditor, error::ReadlineError};
 
 use super::setup::{Opened, Subject};
-use crate::debugger::{Keyboard, debug, is_step};
+use crate::debugger::{Keyboard, debug, is_step, prepare};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,9 +30,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, lab: &Lab, console: &mut dyn Console) -> Result {
         let Opened { target, divergence, finding } = self.subject.open(lab, console)?;
-        if let Some(divergence) = &divergence {
-            console.note(format_args!("{divergence}; `continue` stops there"));
-        }
+        let debugger = prepare(&target.plan, divergence.as_ref(), finding.as_ref(), console)?;
         let is_interactive = io::stdin().is_terminal();
         let mut keyboard: Box<dyn Keyboard> = if is_interactive {
             let config = Config::builder().auto_add_history(true).build();
@@ -41,7 +39,7 @@ impl Arguments {
         } else {
             Box::new(Piped(BufReader::new(files::decoded(io::stdin())).lines()))
         };
-        match debug(&target.plan, divergence.as_ref(), finding.as_ref(), &mut *keyboard, console)? {
+        match debug(&debugger, &mut *keyboard, console)? {
             refused @ 1.. if !is_interactive => {
                 Err(Error::unable(format_args!("commands refused: {refused}")))
             }

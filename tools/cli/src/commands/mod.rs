@@ -7,6 +7,7 @@ mod campaign;
 mod check;
 mod comparison;
 mod completions;
+mod dap;
 mod data;
 mod debug;
 mod diff;
@@ -43,6 +44,7 @@ pub enum Command {
     Fuzz(fuzz::Arguments),
     View(view::Arguments),
     Debug(debug::Arguments),
+    Dap(dap::Arguments),
     Check(check::Arguments),
     Lsp(lsp::Arguments),
     Fmt(fmt::Arguments),
@@ -66,6 +68,7 @@ impl Command {
             Self::Fuzz(arguments) => arguments.run(lab, console),
             Self::View(arguments) => arguments.run(lab, console),
             Self::Debug(arguments) => arguments.run(lab, console),
+            Self::Dap(arguments) => arguments.run(lab),
             Self::Check(arguments) => arguments.run(lab, console),
             Self::Lsp(arguments) => arguments.run(lab),
             Self::Fmt(arguments) => arguments.run(console),

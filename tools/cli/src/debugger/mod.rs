@@ -2,11 +2,10 @@
 
 mod command;
 mod prompt;
-mod show;
 
 use camwheel_lab::{
     console::Console,
-    debug::Debugger,
+    debug::{Debugger, show},
     error::Result,
     replay::Divergence,
     run::{Plan, Signature},
@@ -21,14 +20,26 @@ pub trait Keyboard {
     fn line(&mut self) -> Result<Option<String>>;
 }
 
-/// Obeys commands until `quit` or their end, and gives how many were refused. It stops at `divergence` too.
+/// Obeys commands until `quit` or their end, and gives how many were refused.
 pub fn debug(
-    plan: &Plan,
-    divergence: Option<&Divergence>,
-    finding: Option<&Signature>,
+    debugger: &Debugger,
     keyboard: &mut dyn Keyboard,
     console: &mut dyn Console,
 ) -> Result<usize> {
+    let mut prompt = Prompt::new(keyboard, console);
+    debugger.run(&mut prompt).map(|()| prompt.refused)
+}
+
+/// A debugger that stops at a replay's divergence and its finding too. The user is told what to expect.
+pub fn prepare(
+    plan: &Plan,
+    divergence: Option<&Divergence>,
+    finding: Option<&Signature>,
+    console: &mut dyn Console,
+) -> Result<Debugger> {
+    if let Some(divergence) = divergence {
+        console.note(format_args!("{divergence}; `continue` stops there"));
+    }
     let mut debugger = Debugger::new(plan, divergence.cloned())?;
     if let Some(suspicion) = finding.filter(|finding| finding.class.is_suspicion())
         && let Some(found) = debugger.suspect(plan, suspicion)?
@@ -38,6 +49,5 @@ pub fn debug(
     if let Some(limitation) = debugger.limitation() {
         console.note(show::limitation(limitation));
     }
-    let mut prompt = Prompt::new(keyboard, console);
-    debugger.run(&mut prompt).map(|()| prompt.refused)
+    Ok(debugger)
 }

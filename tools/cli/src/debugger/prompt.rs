@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use camwheel_lab::{
     console::Console,
-    debug::{BreakpointId, Command, Expression, FrontEnd, LineId, Paused, Place, Stop},
+    debug::{BreakpointId, Command, Expression, FrontEnd, Paused, Place, Stop, read, show},
     error::{Error, Result},
-    program::Scalar,
     suggestion,
 };
 use camwheel_runtime::{LogMessage, ValueType};
@@ -15,7 +14,6 @@ use clap::Parser;
 use super::{
     Keyboard,
     command::{Count, Typed},
-    show,
 };
 
 const TOPICS: [&str; 5] = ["locals", "globals", "pool", "threads", "breakpoints"];
@@ -93,7 +91,7 @@ impl<'a> Prompt<'a> {
             Typed::Quit => Go(Command::Quit),
             Typed::Break { place } => {
                 let (words, condition) = split_condition(&place);
-                Say(self.add(read_place(words, paused)?, &words.join(" "), condition, paused)?)
+                Say(self.add(read::place(words, paused)?, &words.join(" "), condition, paused)?)
             }
             Typed::Watch { value } => {
                 let (words, condition) = split_condition(&value);
@@ -116,11 +114,11 @@ impl<'a> Prompt<'a> {
             Typed::Info { topic } => Say(self.info(&topic, paused)?),
             Typed::List { place } => {
                 let unread = || Err(Error::unable("write [FILE:]LINE"));
-                let named = place.map(|place| read_line(&place, paused).unwrap_or_else(unread));
-                Say(show::source(named.transpose()?.unwrap_or(current_line(paused)), paused)?)
+                let named = place.map(|place| read::line(&place, paused).unwrap_or_else(unread));
+                Say(show::source(named.transpose()?.unwrap_or(read::current_line(paused)), paused)?)
             }
             Typed::Script { place } => {
-                let (format, address) = read_script_place(&place)?;
+                let (format, address) = read::script_place(&place)?;
                 Say(show::script(format.as_deref(), address, paused)?)
             }
             Typed::Backtrace => Say(show::stack(paused)),
@@ -206,55 +204,4 @@ fn split_condition(words: &[String]) -> (&[String], Option<String>) {
         Some(at) => (&words[..at], Some(words[at + 1..].join(" "))),
         None => (words, None),
     }
-}
-
-fn read_place(words: &[String], paused: &Paused<'_>) -> Result<Place> {
-    let in_script = |(format, address)| Place::Script { format, address };
-    match Vec::from_iter(words.iter().map(String::as_str))[..] {
-        ["frame", number] => number
-            .parse()
-            .map(Place::Frame)
-            .map_err(|_| Error::unable(format_args!("`{number}` is not a frame's number"))),
-        ["event", name] => Ok(Place::Event(name.to_owned())),
-        ["state", name] => Ok(Place::Code(name.to_owned())),
-        ["op", name] => Ok(Place::Op(name.to_owned())),
-        ["script", ..] => read_script_place(&words[1..]).map(in_script),
-        [place] if place.starts_with("0x") => read_script_place(words).map(in_script),
-        [place] => match read_line(place, paused) {
-            Some(line) => line.map(Place::Line),
-            None => Ok(Place::Named(place.to_owned())),
-        },
-        _ => Err(Error::unable(
-            "write a line, a state, a controller, a function, `event NAME`, `frame N`, `script ADDRESS` or `op NAME`",
-        )),
-    }
-}
-
-/// Reads `[FORMAT] [ADDRESS]`.
-fn read_script_place(words: &[String]) -> Result<(Option<String>, Option<u32>)> {
-    let is_name = |word: &String| word.starts_with(|it: char| it.is_alphabetic() || it == '_');
-    let format = words.first().filter(|word| is_name(word)).cloned();
-    match &words[usize::from(format.is_some())..] {
-        [] => Ok((format, None)),
-        [address] => match Scalar::parse(ValueType::U32, address) {
-            Ok(address) => Ok((format, Some(address.word.cast_unsigned()))),
-            Err(_) => {
-                Err(Error::unable(format_args!("`{address}` is not an address, such as 0x80")))
-            }
-        },
-        _ => Err(Error::unable("write [FORMAT] [ADDRESS]")),
-    }
-}
-
-/// Reads `[FILE:]LINE`. `None` if the text is something else.
-fn read_line(text: &str, paused: &Paused<'_>) -> Option<Result<LineId>> {
-    let (name, number) =
-        text.rsplit_once(':').map_or((None, text), |(name, number)| (Some(name), number));
-    let number = number.parse().ok()?;
-    let file = name.map_or(Ok(current_line(paused).file), |name| paused.file_named(name));
-    Some(file.map(|file| LineId { file, number }))
-}
-
-fn current_line(paused: &Paused<'_>) -> LineId {
-    paused.site().and_then(|site| site.line).unwrap_or(LineId { file: 0, number: 1 })
 }

@@ -14,8 +14,10 @@ mod home;
 mod likeness;
 mod paused;
 mod position;
+pub mod read;
 mod scripts;
 mod session;
+pub mod show;
 mod stop;
 mod subject;
 mod writes;
@@ -50,8 +52,9 @@ pub trait FrontEnd {
     /// A `log` statement has run. Those that are passed on the way to a frame or back to a line are left out.
     fn logged(&mut self, _message: LogMessage<'_>) {}
 
-    /// Asked at the end of every frame. True stops the run there, for [`Reason::Interrupted`].
-    fn interrupts(&mut self) -> bool {
+    /// Asked at the end of every frame, where breakpoints may be changed. True stops the run there, for
+    /// [`Reason::Interrupted`].
+    fn interrupts(&mut self, _passing: &mut Paused<'_>) -> bool {
         false
     }
 }

@@ -37,6 +37,7 @@ impl Paused<'_> {
             || match command {
                 Command::Goto(frame) => frame < self.position.next_to_end,
                 Command::StepBack
+                | Command::ContinueBack
                 | Command::ScriptBack(_)
                 | Command::Back(_)
                 | Command::Restart
@@ -139,6 +140,12 @@ impl Paused<'_> {
         let earlier = |held| self.scope.value(&Located { home: Home::Known(held), ..word.clone() });
         let last_write = last_write(self.scope.subject, word.home, self.position.moment, earlier)?;
         Ok(History { value: self.scope.value(&word), last_write })
+    }
+
+    /// A word of a field or a global, named so that it means the same anywhere: `self.trail[i]` becomes `3.trail[2]`.
+    pub fn pinned(&self, expression: &Expression, depth: usize) -> Result<Expression> {
+        let scope = self.scope_at(depth);
+        scope.pinned(expression, scope.word_of_state(expression)?.home.slot())
     }
 
     /// Sets a breakpoint or a watchpoint, which lasts when the run goes back.

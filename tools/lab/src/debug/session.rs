@@ -37,8 +37,23 @@ enum Motion {
     Skip(u32),
     /// To the instruction of an earlier [moment](Position::moment), stopping for nothing.
     Seek(u64),
+    /// Up to a stop that has been made, only noting the last that would come before it.
+    Survey {
+        until: Mark,
+        latest: Option<Mark>,
+    },
+    /// To the stop that a survey has noted.
+    Revisit(Mark),
     /// This playing is given up, and only its frame is left to finish.
     Abandon,
+}
+
+/// Names a stop in any playing of the plan. Later stops are greater.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Mark {
+    moment: u64,
+    /// A stale access shares the moment of its instruction, and comes after the stop before it.
+    is_at_access: bool,
 }
 
 pub struct Session<'a> {
@@ -142,7 +157,13 @@ impl<'a> Session<'a> {
         if !self.is_playing() {
             return;
         }
-        self.reasons.extend(self.front_end.interrupts().then_some(Reason::Interrupted));
+        let mut passing = Paused {
+            scope: self.scope(world, None),
+            position: &self.position,
+            threads: &self.threads,
+            breakpoints: &mut self.breakpoints,
+        };
+        self.reasons.extend(self.front_end.interrupts(&mut passing).then_some(Reason::Interrupted));
         self.threads = run.session().threads();
         (self.position.next_to_end, self.position.is_over) = (frame + 1, ending.is_some());
         self.is_frame_new = true;
@@ -150,8 +171,13 @@ impl<'a> Session<'a> {
         if !matches!(ending, Some(Ending::Failed(_))) {
             self.position.leave();
         }
-        let has_arrived =
-            matches!(self.motion, Motion::Frame(last) | Motion::Skip(last) if frame >= last);
+        let has_arrived = match self.motion {
+            Motion::Frame(last) | Motion::Skip(last) => frame >= last,
+            Motion::Survey { until: mark, .. } | Motion::Revisit(mark) => {
+                self.position.moment >= mark.moment
+            }
+            _ => false,
+        };
         if let Some(ending) = ending {
             self.stop(world, None, Point::Ended(ending.outcome().to_owned()));
         } else if has_arrived || !self.reasons.is_empty() {
@@ -176,6 +202,12 @@ impl<'a> Session<'a> {
 
     fn stop(&mut self, world: &World<'_>, event: Option<Event<'_>>, point: Point) {
         let stop = Stop { point, reasons: std::mem::take(&mut self.reasons) };
+        let is_at_access = stop.point == Point::BeforeStaleAccess;
+        let mark = Mark { moment: self.position.moment, is_at_access };
+        let is_interrupted = stop.reasons.iter().any(|it| matches!(it, Reason::Interrupted));
+        if !is_interrupted && self.passes(mark) {
+            return;
+        }
         let mut paused = Paused {
             scope: self.scope(world, event),
             position: &self.position,
@@ -192,10 +224,24 @@ impl<'a> Session<'a> {
                 }
             }
         };
-        self.obey(command, world.frame());
+        self.obey(command, world.frame(), mark);
     }
 
-    fn obey(&mut self, command: Command, frame: u32) {
+    /// Whether a stop is only on the way of a [`Command::ContinueBack`].
+    fn passes(&mut self, mark: Mark) -> bool {
+        match &mut self.motion {
+            Motion::Survey { until, latest } if mark < *until => *latest = Some(mark),
+            Motion::Survey { latest, .. } => {
+                self.next_playing = Some(latest.map_or(Motion::Stay, Motion::Revisit));
+                self.motion = Motion::Abandon;
+            }
+            Motion::Revisit(wanted) => return mark < *wanted,
+            _ => return false,
+        }
+        true
+    }
+
+    fn obey(&mut self, command: Command, frame: u32, mark: Mark) {
         let (depth, next_to_end) = (self.position.calls.len(), self.position.next_to_end);
         let forward = |motion| (motion, None);
         let again = |motion| (Motion::Abandon, Some(motion));
@@ -214,6 +260,7 @@ impl<'a> Session<'a> {
             Command::StepBack => {
                 again(self.position.earlier_line().map_or(Motion::Stay, Motion::Seek))
             }
+            Command::ContinueBack => again(Motion::Survey { until: mark, latest: None }),
             Command::ScriptStep(count) => {
                 forward(Motion::Script(self.position.script_steps + u64::from(count.get())))
             }
@@ -294,7 +341,8 @@ impl Observer for Session<'_> {
         self.checker.instruction(world, at);
         let legend = self.subject.legend;
         self.look_at_suspicion(|suspicion| cause::is_at(suspicion, legend, world, at));
-        if self.is_listening() {
+        let is_going_back = matches!(self.motion, Motion::Survey { .. } | Motion::Revisit(_));
+        if self.is_listening() && !is_going_back {
             self.logs.reach(world, at, |message| self.front_end.logged(message));
         }
         let begins_line = self.position.reach(self.subject, at);

@@ -26,6 +26,8 @@ pub enum Command {
     ScriptBack(NonZeroU32),
     /// Back to where a line last began, or else to before `start`.
     StepBack,
+    /// Back to the last place where `Continue` would stop, or else to before `start`.
+    ContinueBack,
     /// Back to the end of an earlier frame.
     Back(NonZeroU32),
     /// To the end of the frame with this number, forward or back, past any breakpoint.

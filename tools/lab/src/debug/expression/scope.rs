@@ -58,6 +58,24 @@ impl<'s> Scope<'s> {
         }
     }
 
+    /// The way to a global, or to a field in this slot, with no ref or variable in it.
+    pub fn pinned(&self, expression: &Expression, slot: Option<Slot>) -> Result<Expression> {
+        let number = |word| Box::new(Expression::Literal(ValueType::I32, word));
+        Ok(match (expression, slot) {
+            (Expression::Element(array, index), _) => {
+                let index = self.operand(index, None)?.word;
+                Expression::Element(Box::new(self.pinned(array, slot)?), number(index))
+            }
+            (Expression::Field(owner, name), _) if !self.locate(owner)?.leaves.is_empty() => {
+                Expression::Field(Box::new(self.pinned(owner, slot)?), name.clone())
+            }
+            (Expression::Field(_, name) | Expression::Name(name), Some(slot)) => {
+                Expression::Field(number(slot.0.into()), name.clone())
+            }
+            _ => expression.clone(),
+        })
+    }
+
     pub fn value(&self, located: &Located<'_>) -> Value {
         if !located.leaves.is_empty() {
             return Value::Struct(self.bindings(&located.leaves));

@@ -1,16 +1,15 @@
-//! The core's stops and answers, as text.
+//! The core's stops and answers as text, so that every front end says the same.
 
-use camwheel_lab::{
-    debug::{
-        Binding, Change, History, Limitation, LineId, Occupant, Paused, Point, PoolState, Reason,
-        Site, SlotState, Stop, ThreadState, Value, Write, Writer,
-    },
-    error::{Error, Result},
+use super::{
+    Binding, Change, History, Limitation, LineId, Occupant, Paused, Point, PoolState, Reason, Site,
+    SlotState, Stop, ThreadState, Value, Write, Writer,
 };
+use crate::error::{Error, Result};
 
 /// Lines shown on each side of the one asked for.
 const CONTEXT: u32 = 5;
 
+/// What cannot be shown, and why.
 pub fn limitation(limitation: Limitation) -> String {
     let obstacle = match limitation {
         Limitation::Stripped => "the image is stripped, so no line or variable",
@@ -25,6 +24,7 @@ pub fn limitation(limitation: Limitation) -> String {
     format!("{obstacle} can be shown")
 }
 
+/// Each reason, and then the place.
 pub fn stop(stop: &Stop, paused: &Paused<'_>) -> String {
     let frame = paused.frame();
     let point = match &stop.point {
@@ -37,7 +37,8 @@ pub fn stop(stop: &Stop, paused: &Paused<'_>) -> String {
     String::from_iter(stop.reasons.iter().map(|it| reason(it, paused) + "\n")) + &point
 }
 
-fn reason(reason: &Reason, paused: &Paused<'_>) -> String {
+/// Why the run has stopped.
+pub fn reason(reason: &Reason, paused: &Paused<'_>) -> String {
     match reason {
         Reason::Breakpoint(id) => format!("breakpoint {}", id.0),
         Reason::Event(id, event) => {
@@ -97,6 +98,7 @@ fn writer(writer: &Writer, paused: &Paused<'_>) -> String {
     }
 }
 
+/// The answer to `why NAME`.
 pub fn history(name: &str, history: &History, paused: &Paused<'_>) -> String {
     let now = format!("{name} = {}", history.value);
     let Some(Write { change, frame, by }) = &history.last_write else {
@@ -110,11 +112,13 @@ pub fn history(name: &str, history: &History, paused: &Paused<'_>) -> String {
     }
 }
 
+/// `name = value`.
 pub fn binding(Binding { name, value }: &Binding) -> String {
     format!("{name} = {value}")
 }
 
-fn heading(SlotState { slot, occupant }: &SlotState) -> String {
+/// `slot 1, Controller.State`.
+pub fn heading(SlotState { slot, occupant }: &SlotState) -> String {
     let Some(Occupant { kind, controller, state, state_name }) = occupant else {
         return format!("slot {}, free", slot.0);
     };
@@ -123,22 +127,29 @@ fn heading(SlotState { slot, occupant }: &SlotState) -> String {
     format!("slot {}, {controller}.{state}", slot.0)
 }
 
+/// A slot with all its fields.
 pub fn slot(slot: &SlotState, paused: &Paused<'_>) -> Result<String> {
     let fields = paused.fields(slot.slot)?;
     let lines = fields.iter().map(|field| format!("\n  {}", binding(field)));
     Ok(heading(slot) + &String::from_iter(lines))
 }
 
-pub fn pool(PoolState { name, live, capacity, next_free }: &PoolState) -> Vec<String> {
-    let next = next_free.map(|slot| format!("; the next spawn takes slot {}", slot.0));
-    let place = if name.is_empty() { String::new() } else { format!(" in {name}") };
-    let next = next.unwrap_or_default();
-    let total = format!("{} of {capacity} slots are live{place}{next}", live.len());
-    let lines =
-        live.iter().enumerate().map(|(position, it)| format!("{position:4}  {}", heading(it)));
-    lines.chain([total]).collect()
+/// A line for each live entity, and then their number.
+pub fn pool(pool: &PoolState) -> Vec<String> {
+    let live = pool.live.iter().enumerate();
+    live.map(|(position, it)| format!("{position:4}  {}", heading(it)))
+        .chain([usage(pool)])
+        .collect()
 }
 
+/// How full a pool is.
+pub fn usage(PoolState { name, live, capacity, next_free }: &PoolState) -> String {
+    let next = next_free.map(|slot| format!("; the next spawn takes slot {}", slot.0));
+    let place = if name.is_empty() { String::new() } else { format!(" in {name}") };
+    format!("{} of {capacity} slots are live{place}{}", live.len(), next.unwrap_or_default())
+}
+
+/// The lines around one.
 pub fn source(middle: LineId, paused: &Paused<'_>) -> Result<String> {
     let file = paused.files().get(middle.file as usize);
     let file = file.ok_or_else(|| Error::unable("the image has no source"))?;
@@ -151,6 +162,7 @@ pub fn source(middle: LineId, paused: &Paused<'_>) -> Result<String> {
     Ok(file.name.clone() + &String::from_iter(lines))
 }
 
+/// A script's instructions around one.
 pub fn script(format: Option<&str>, address: Option<u32>, paused: &Paused<'_>) -> Result<String> {
     let (middle, near) = paused.script_around(format, address, CONTEXT as usize)?;
     let lines = near.iter().map(|line| {
@@ -160,6 +172,7 @@ pub fn script(format: Option<&str>, address: Option<u32>, paused: &Paused<'_>) -
     Ok(near.iter().take(1).map(|line| line.format.clone()).chain(lines).collect())
 }
 
+/// A script's thread, with its next instruction and its stacks.
 pub fn thread(ThreadState { slot, name, line, stacks }: &ThreadState) -> String {
     let owner = slot.map(|slot| format!("{}.", slot.0)).unwrap_or_default();
     let address = |value: &Value| match value {
@@ -175,6 +188,7 @@ pub fn thread(ThreadState { slot, name, line, stacks }: &ThreadState) -> String 
     format!("{owner}{name}  {line}{}", String::from_iter(stacks))
 }
 
+/// A line for each call.
 pub fn stack(paused: &Paused<'_>) -> String {
     let stack = paused.stack();
     let lines = stack.iter().enumerate().map(|(depth, call)| {

@@ -1,0 +1,173 @@
+//! Requests from the editor, and responses and events for it.
+
+use std::{
+    cell::RefCell,
+    fmt,
+    io::{BufRead, Write},
+    rc::Rc,
+    sync::mpsc::{self, Receiver, TryRecvError},
+    thread,
+};
+
+use anstream::adapter::strip_str;
+use camwheel_lab::{
+    console::Console,
+    error::{Error, Result},
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::wire;
+
+/// A message, or why it is malformed.
+type Received = std::result::Result<Value, String>;
+
+pub struct Request {
+    number: u64,
+    pub command: String,
+    pub arguments: Value,
+}
+
+impl Request {
+    pub fn arguments<'a, T: Deserialize<'a>>(&'a self) -> Result<T> {
+        T::deserialize(&self.arguments).map_err(|error| {
+            Error::unable(format_args!("in the arguments of `{}`: {error}", self.command))
+        })
+    }
+}
+
+pub struct Client {
+    messages: Receiver<Received>,
+    pub output: Output,
+    /// It has disconnected, or closed its stream.
+    pub has_gone: bool,
+}
+
+impl Client {
+    pub fn new(mut input: impl BufRead + Send + 'static, output: impl Write + 'static) -> Self {
+        let (sender, messages) = mpsc::sync_channel(16);
+        thread::spawn(move || {
+            while let Ok(Some(message)) = wire::read(&mut input)
+                && sender.send(message).is_ok()
+            {}
+        });
+        let stream = Stream { writer: Box::new(output), sent: 0 };
+        Self { messages, output: Output(Rc::new(RefCell::new(stream))), has_gone: false }
+    }
+
+    /// The next request, unless the editor has gone.
+    pub fn wait(&mut self) -> Option<Request> {
+        self.receive(|messages| Ok(messages.recv()?))
+    }
+
+    /// A request that has come already.
+    pub fn poll(&mut self) -> Option<Request> {
+        self.receive(Receiver::try_recv)
+    }
+
+    fn receive(
+        &mut self,
+        next: impl Fn(&Receiver<Received>) -> std::result::Result<Received, TryRecvError>,
+    ) -> Option<Request> {
+        while !self.has_gone {
+            match next(&self.messages).map(|message| self.request_in(message)) {
+                Ok(Some(request)) if request.command == "disconnect" => {
+                    self.output.respond(&request, Ok(json!({})));
+                    self.has_gone = true;
+                }
+                Ok(Some(request)) => return Some(request),
+                Ok(None) => {}
+                Err(TryRecvError::Empty) => break,
+                Err(TryRecvError::Disconnected) => self.has_gone = true,
+            }
+        }
+        None
+    }
+
+    /// Anything but a request is answered with an error here.
+    fn request_in(&self, message: Received) -> Option<Request> {
+        let (message, problem) = match message {
+            Ok(message) if is_request(&message) => (message, None),
+            Ok(message) => {
+                let shape = "a request has the `type` \"request\", a `seq` and a `command`";
+                (message, Some(shape.to_owned()))
+            }
+            Err(problem) => (Value::Null, Some(problem)),
+        };
+        let request = Request {
+            number: message["seq"].as_u64().unwrap_or(0),
+            command: message["command"].as_str().unwrap_or_default().to_owned(),
+            arguments: message
+                .get("arguments")
+                .filter(|it| !it.is_null())
+                .cloned()
+                .unwrap_or(json!({})),
+        };
+        let Some(problem) = problem else { return Some(request) };
+        self.output.respond(&request, Err(Error::unable(problem)));
+        None
+    }
+}
+
+fn is_request(message: &Value) -> bool {
+    message["type"] == "request" && message["seq"].is_u64() && message["command"].is_string()
+}
+
+struct Stream {
+    writer: Box<dyn Write>,
+    sent: u64,
+}
+
+/// The way to the editor. As a console, it writes to the editor's.
+#[derive(Clone)]
+pub struct Output(Rc<RefCell<Stream>>);
+
+impl Output {
+    pub fn respond(&self, request: &Request, answer: Result<Value>) {
+        let mut response = json!({
+            "type": "response",
+            "request_seq": request.number,
+            "command": request.command,
+            "success": answer.is_ok(),
+            "body": {},
+        });
+        match answer {
+            Ok(body) => response["body"] = body,
+            Err(error) => response["message"] = plain(error).into(),
+        }
+        self.send(response);
+    }
+
+    pub fn event(&self, name: &str, body: Value) {
+        self.send(json!({ "type": "event", "event": name, "body": body }));
+    }
+
+    /// Prints a line in one of the protocol's categories.
+    pub fn line(&self, category: &str, text: impl fmt::Display) {
+        self.event("output", json!({ "category": category, "output": format!("{text}\n") }));
+    }
+
+    fn send(&self, mut message: Value) {
+        let Stream { writer, sent } = &mut *self.0.borrow_mut();
+        *sent += 1;
+        message["seq"] = (*sent).into();
+        // An editor that no longer listens closes our input too, which ends everything.
+        let _ = wire::write(writer, &message);
+    }
+}
+
+impl Console for Output {
+    fn write_fmt(&mut self, text: fmt::Arguments<'_>) -> Result {
+        self.event("output", json!({ "category": "console", "output": plain(text) }));
+        Ok(())
+    }
+
+    fn write_message(&mut self, text: fmt::Arguments<'_>) {
+        self.line("console", plain(text));
+    }
+}
+
+/// Without a terminal's colours.
+pub fn plain(text: impl fmt::Display) -> String {
+    strip_str(&text.to_string()).to_string()
+}
