@@ -94,14 +94,14 @@ impl Client {
             }
             Err(problem) => (Value::Null, Some(problem)),
         };
+        // Some editors write null for what they leave out.
+        let arguments = message["arguments"].as_object().into_iter().flatten();
+        let arguments = arguments.filter(|(_, value)| !value.is_null());
+        let arguments = arguments.map(|(key, value)| (key.clone(), value.clone()));
         let request = Request {
             number: message["seq"].as_u64().unwrap_or(0),
             command: message["command"].as_str().unwrap_or_default().to_owned(),
-            arguments: message
-                .get("arguments")
-                .filter(|it| !it.is_null())
-                .cloned()
-                .unwrap_or(json!({})),
+            arguments: arguments.collect(),
         };
         let Some(problem) = problem else { return Some(request) };
         self.output.respond(&request, Err(Error::unable(problem)));
