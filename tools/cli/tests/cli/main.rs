@@ -27,6 +27,7 @@ mod fmt;
 mod fuzz;
 mod fuzz_campaigns;
 mod fuzz_variety;
+mod guides;
 mod images;
 mod limits;
 mod lint;
