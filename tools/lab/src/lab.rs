@@ -76,7 +76,7 @@ impl Lab {
 
     /// Whether a finding of this class fails a test.
     pub(crate) fn fails_on(&self, class: Class) -> bool {
-        class != Class::Quirk && !class.is_suspicion() || self.denied.contains(&class)
+        class.is_error() || self.denied.contains(&class)
     }
 
     /// Every game, the host first. The last is `none`, which plays a program that has no intrinsics.

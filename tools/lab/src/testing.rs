@@ -11,7 +11,7 @@ use crate::{
     fuzz::{self, Settings, Witness},
     program::Legend,
     replay::{Folder, Replay},
-    run::{Checker, Class, Finding, Plan, Run, Storage, Summary, Tally},
+    run::{Checker, Finding, Plan, Run, Storage, Summary, Tally},
     target::Target,
 };
 
@@ -73,19 +73,11 @@ fn checked(plan: &Plan) -> Result<Played> {
     let mut run = Run::new(plan, &mut storage)?;
     let legend = Legend::of(run.program())?;
     let mut observers = (Tally::new(&legend), Checker::new(&legend, *run.program()));
-    let ending = loop {
-        let ending = run.advance(&mut observers);
-        run.check_limit()?;
-        observers.1.end_frame(&run);
-        if let Some(ending) = ending {
-            break ending;
-        }
-    };
-    let findings = observers.1.findings().iter();
-    let findings = findings.filter(|Finding { signature, .. }| {
-        signature.class != Class::Quirk && !signature.class.is_suspicion()
-    });
-    unless_any(&Vec::from_iter(findings.map(Finding::to_string)))?;
+    let ending = run.play_out(&mut observers, |run, (_, checker)| {
+        checker.end_frame(run);
+        Ok(())
+    })?;
+    unless_any(&Vec::from_iter(observers.1.errors().iter().map(Finding::to_string)))?;
     let summary = Summary::new(&run, ending, observers.0);
     Ok(Played {
         outcome: summary.outcome.to_owned(),

@@ -84,10 +84,10 @@ impl Flags<'_> {
             let mut run = Run::new(&plan, &mut storage)?;
             let program = *run.program();
             let legend = Legend::of(&program)?;
-            let (mut tally, checker) =
+            let (mut tally, mut checker) =
                 (Tally::new(&legend), self.check.then(|| Checker::new(&legend, program)));
-            let (ending, found) = play(&mut run, &mut tally, checker, console, |_, _| Ok(()))?;
-            findings.extend(found);
+            let ending = play(&mut run, &mut tally, checker.as_mut(), console, |_, _| Ok(()))?;
+            findings.extend(checker.iter().flat_map(Checker::errors));
             let Verdict::Next { is_won, cells: own } = rules.leave(&run)? else { continue };
 
             let summary = Summary { findings, ..Summary::new(&run, ending, tally) };

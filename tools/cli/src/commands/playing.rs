@@ -3,38 +3,32 @@
 use camwheel_lab::{
     console::Console,
     error::Result,
-    run::{Checker, Class, Ending, Finding, Run},
+    run::{Checker, Ending, Run},
 };
 use camwheel_runtime::{LogMessage, Observer};
 
-/// Shows progress and the program's logs. Gives the ending, and what `checker` found other than known quirks.
+/// Shows progress and the program's logs.
 pub fn play<'a, O: Observer>(
     run: &mut Run<'a>,
     observers: &mut O,
-    mut checker: Option<Checker<'_>>,
+    checker: Option<&mut Checker<'_>>,
     console: &mut dyn Console,
     mut end_frame: impl FnMut(&Run<'a>, &mut O) -> Result,
-) -> Result<(Ending<'a>, Vec<Finding>)> {
+) -> Result<Ending<'a>> {
     let progress = crate::terminal::progress(run.last_frame().into(), "frames")?;
-    let ending = loop {
+    let print = |message: LogMessage<'_>| progress.suspend(|| console.log(message));
+    let mut end_frame = |run: &Run<'a>, observers: &mut O| {
         progress.set_position(run.world().frame().into());
-        if let Some(ending) = run.ending() {
-            break ending;
-        }
-        let print = |message: LogMessage<'_>| progress.suspend(|| console.log(message));
-        if let Some(checker) = &mut checker {
-            run.advance_aloud(&mut (&mut *observers, &mut *checker), print);
+        end_frame(run, observers)
+    };
+    // An absent checker must not be among the observers, since it would have every instruction watched.
+    let ending = match checker {
+        None => run.play_out_aloud(observers, print, end_frame),
+        Some(checker) => run.play_out_aloud(&mut (observers, checker), print, |run, (observers, checker)| {
             checker.end_frame(run);
-        } else {
-            run.advance_aloud(observers, print);
-        }
-        run.check_limit()?;
-        end_frame(run, observers)?;
+            end_frame(run, observers)
+        }),
     };
     progress.finish_and_clear();
-    let mut findings = checker.map(|checker| checker.findings().to_vec()).unwrap_or_default();
-    findings.retain(|Finding { signature, .. }| {
-        signature.class != Class::Quirk && !signature.class.is_suspicion()
-    });
-    Ok((ending, findings))
+    ending
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use camwheel_lab::{
     Lab,
     console::Console,
-    error::{Error, Result},
+    error::{Error, Result, Status},
     files::{Kind, OutputFile},
     program::Legend,
     replay::{Replay, Trial},
@@ -16,6 +16,7 @@ use camwheel_lab::{
 use super::{
     comparison::report,
     data::DataFlags,
+    playing::play,
     played::{Companions, Played},
     setup::{Limit, parse_count},
     suite::Suite,
@@ -139,29 +140,20 @@ impl Arguments {
         let mut run = Run::new(&replay.plan, &mut storage)?;
         let program = *run.program();
         let legend = Legend::of(&program)?;
-        let (mut tally, mut checker) = (Tally::new(&legend), Checker::new(&legend, program));
-        let mut trace = trace_file.is_some().then(|| Trace::new(&legend));
-        let progress = crate::terminal::progress(replay.plan.frames.into(), "frames")?;
-        let ending = loop {
-            progress.set_position(run.world().frame().into());
-            let ending = run
-                .advance_aloud(&mut (&mut tally, (&mut checker, &mut trace)), |message| {
-                    progress.suspend(|| console.log(message))
-                });
-            run.check_limit()?;
-            checker.end_frame(&run);
+        let mut checker = Checker::new(&legend, program);
+        let mut observers = (Tally::new(&legend), trace_file.is_some().then(|| Trace::new(&legend)));
+        let ending = play(&mut run, &mut observers, Some(&mut checker), console, |run, (_, trace)| {
             if let Some((trace, file)) = trace.as_mut().zip(trace_file.as_mut()) {
-                trace.write_frame(&run, file)?;
+                trace.write_frame(run, file)?;
             }
-            if let Some(ending) = replay.check_frame(&run).map(|()| ending).transpose() {
-                break ending;
-            }
-        };
-        progress.finish_and_clear();
+            Ok(replay.check_frame(run)?)
+        });
         // The trace of a run that diverged is the one that is most wanted.
-        trace_file.map(OutputFile::commit).transpose()?;
+        if ending.as_ref().err().is_none_or(|error| error.status() == Status::Wrong) {
+            trace_file.map(OutputFile::commit).transpose()?;
+        }
         checker.end_run(&run, replay.finding.as_ref());
-        let mut summary = Summary::new(&run, ending?, tally);
+        let mut summary = Summary::new(&run, ending?, observers.0);
         for finding in checker.findings() {
             match finding.signature.class {
                 _ if replay.finding.as_ref() == Some(&finding.signature) => {

@@ -111,16 +111,17 @@ impl Arguments {
         let legend = Legend::of(&program)?;
         let mut observers =
             (Tally::new(&legend), trace_file.is_some().then(|| Trace::new(&legend)));
-        let checker = self.check.then(|| Checker::new(&legend, program));
+        let mut checker = self.check.then(|| Checker::new(&legend, program));
         let mut recorder = replay_file.is_some().then(|| Recorder::new(&plan)).transpose()?;
-        let (ending, findings) =
-            play(&mut run, &mut observers, checker, console, |run, (_, trace)| {
+        let ending =
+            play(&mut run, &mut observers, checker.as_mut(), console, |run, (_, trace)| {
                 if let Some((trace, file)) = trace.as_mut().zip(trace_file.as_mut()) {
                     trace.write_frame(run, file)?;
                 }
                 recorder.iter_mut().for_each(|recorder| recorder.end_frame(run));
                 Ok(())
             })?;
+        let findings = checker.as_ref().map(Checker::errors).unwrap_or_default();
 
         trace_file.map(OutputFile::commit).transpose()?;
         if let Some((file, recorder)) = replay_file.zip(recorder) {

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{TabId, stage::Playing};
 use crate::{
-    run::{Class, Ending, Finding, Plan},
+    run::{Ending, Finding, Plan},
     view::{self, Camera, Film, Frame, Row, Scripts},
 };
 
@@ -120,10 +120,9 @@ impl Reel {
     /// Takes what the run has come to by now.
     pub fn sum_up(&mut self, Playing { legend, run, checker }: &Playing<'_>) {
         for found in checker.findings() {
-            let class = found.signature.class;
             let is_new = found.incident.frame >= self.film.first_frame
                 && self.findings.iter().all(|known| known.signature != found.signature);
-            if is_new && class != Class::Quirk && !class.is_suspicion() {
+            if is_new && found.signature.class.is_error() {
                 self.findings.push(found.clone());
             }
         }

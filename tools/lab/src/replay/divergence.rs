@@ -52,15 +52,10 @@ impl Replay {
     /// Plays it unwatched, no further than `last_frame`, to find where it first differs from its recording.
     pub fn divergence(&self, last_frame: u32) -> Result<Option<Divergence>> {
         let plan = Plan { frames: self.plan.frames.min(last_frame), ..self.plan.clone() };
-        let mut storage = Storage::default();
-        let mut run = Run::new(&plan, &mut storage)?;
-        while run.ending().is_none() {
-            run.advance(&mut ());
-            run.check_limit()?;
-            if let Err(divergence) = self.check_frame(&run) {
-                return Ok(Some(divergence));
-            }
-        }
-        Ok(None)
+        let (mut storage, mut found) = (Storage::default(), None);
+        let played = Run::new(&plan, &mut storage)?.play_out(&mut (), |run, ()| {
+            self.check_frame(run).map_err(|divergence| found.insert(divergence).clone().into())
+        });
+        if found.is_some() { Ok(found) } else { played.map(|_| None) }
     }
 }

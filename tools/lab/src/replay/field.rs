@@ -95,9 +95,7 @@ fn check_hashes(
     let (mut storage, mut hashes) = (Storage::default(), Vec::new());
     let (mut last_agreed, mut disputed) = (None, None);
     let mut run = Run::new(&plan, &mut storage)?;
-    while run.ending().is_none() {
-        run.advance(&mut ());
-        run.check_limit()?;
+    run.play_out(&mut (), |run, ()| {
         let frame = run.world().frame();
         hashes.push(run.hash().to_string());
         match recorded.get(&frame).filter(|_| disputed.is_none()) {
@@ -108,7 +106,8 @@ fn check_hashes(
             }
             None => {}
         }
-    }
+        Ok(())
+    })?;
     let last = run.world().frame();
     drop(run);
     let checked =

@@ -45,15 +45,11 @@ impl Replay {
     /// Plays a plan to its end.
     pub fn record(plan: &Plan) -> Result<Self> {
         let (mut storage, mut recorder) = (Storage::default(), Recorder::new(plan)?);
-        let mut run = Run::new(plan, &mut storage)?;
-        loop {
-            let ending = run.advance(&mut ());
-            run.check_limit()?;
-            recorder.end_frame(&run);
-            if ending.is_some() {
-                return Ok(recorder.finish());
-            }
-        }
+        Run::new(plan, &mut storage)?.play_out(&mut (), |run, ()| {
+            recorder.end_frame(run);
+            Ok(())
+        })?;
+        Ok(recorder.finish())
     }
 
     /// Its [needs](Self::needs), as lines to follow those of its finding.

@@ -11,7 +11,7 @@ use crate::{
     error::Result,
     files,
     program::Legend,
-    run::{Checker, Class, Finding, Run, Signature, Storage},
+    run::{Checker, Finding, Run, Signature, Storage},
 };
 
 /// What a folder holds, in order of name. Hidden files are left out, since unfinished outputs are among them.
@@ -51,18 +51,13 @@ impl Replay {
         let mut run = Run::new(plan.as_ref().unwrap_or(&self.plan), &mut storage)?;
         let legend = Legend::of(run.program())?;
         let mut checker = Checker::new(&legend, *run.program());
-        while run.ending().is_none() {
-            run.advance(&mut checker);
-            run.check_limit()?;
-            checker.end_frame(&run);
-            if edited.is_none() {
-                self.check_frame(&run)?;
-            }
-        }
+        run.play_out(&mut checker, |run, checker| {
+            checker.end_frame(run);
+            if edited.is_none() { Ok(self.check_frame(run)?) } else { Ok(()) }
+        })?;
         checker.end_run(&run, self.finding.as_ref());
         let fails = |Finding { signature, .. }: &&Finding| {
-            let is_tolerated = signature.class == Class::Quirk || signature.class.is_suspicion();
-            !is_tolerated || self.was_made_for(signature)
+            signature.class.is_error() || self.was_made_for(signature)
         };
         Ok(checker.findings().iter().filter(fails).cloned().collect())
     }

@@ -61,6 +61,11 @@ impl Class {
         matches!(self, Self::Leak | Self::Stuck)
     }
 
+    /// Whether it is surely wrong, and so always fails a checked run.
+    pub fn is_error(self) -> bool {
+        self != Self::Quirk && !self.is_suspicion()
+    }
+
     /// Whether it only looks wrong, and so fails nothing unless that is asked for.
     pub fn is_suspicion(self) -> bool {
         Self::SUSPICIONS.contains(&self)
@@ -238,6 +243,11 @@ impl<'a> Checker<'a> {
     /// What has been found so far, in order.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
+    }
+
+    /// Those that are [errors](Class::is_error).
+    pub fn errors(&self) -> Vec<Finding> {
+        self.findings.iter().filter(|found| found.signature.class.is_error()).cloned().collect()
     }
 
     fn add(&mut self, class: Class, incident: Incident, release: Option<Incident>) {

@@ -364,15 +364,6 @@ impl<'a> Run<'a> {
         self.ending
     }
 
-    /// Plays the rest of the run, unwatched.
-    pub fn finish(&mut self) -> Ending<'a> {
-        loop {
-            if let Some(ending) = self.advance(&mut ()) {
-                return ending;
-            }
-        }
-    }
-
     /// Why the run is over, if it is.
     pub fn ending(&self) -> Option<Ending<'a>> {
         self.ending

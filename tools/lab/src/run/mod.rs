@@ -19,6 +19,7 @@ mod origin;
 mod panics;
 mod picks;
 mod plan;
+mod playing;
 mod probes;
 mod releases;
 mod scene;
