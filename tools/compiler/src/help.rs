@@ -104,6 +104,17 @@ pub fn suggest<'a>(
     candidates: impl IntoIterator<Item = &'a str>,
     otherwise: &str,
 ) -> Help {
+    nearest(name, candidates).map_or_else(
+        || otherwise.into(),
+        |nearest| {
+            let edit = Edit::Respell(name.to_owned(), nearest.to_owned());
+            Help::with(format!("did you mean `{nearest}`?"), edit)
+        },
+    )
+}
+
+/// The candidate that a name is likely to be a misspelling of. Letter case counts for nothing.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let reach = (name.len() / 3).clamp(1, 3);
     let lower = name.to_ascii_lowercase();
     candidates
@@ -112,13 +123,7 @@ pub fn suggest<'a>(
         .map(|candidate| (edit_distance(&lower, &candidate.to_ascii_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= reach && distance < name.len())
         .min()
-        .map_or_else(
-            || otherwise.into(),
-            |(_, nearest)| {
-                let edit = Edit::Respell(name.to_owned(), nearest.to_owned());
-                Help::with(format!("did you mean `{nearest}`?"), edit)
-            },
-        )
+        .map(|(_, nearest)| nearest)
 }
 
 /// Names that differ over a long stretch count as far apart, which keeps this linear.

@@ -68,7 +68,7 @@ pub use source::{FileResolver, Resolver, Source};
 #[doc(hidden)]
 pub use {
     diagnostic::Report,
-    help::{Fix, Help, suggest},
+    help::{Fix, Help, nearest, suggest},
     source::{Span, read_data},
 };
 
