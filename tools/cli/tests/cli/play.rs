@@ -17,7 +17,7 @@ start { let _ = spawn(Walker); }
 controller Walker { state Walking { x += steer * SPEED; self.age += 1; assert(x < 1000, \"too far\"); } }";
 const TAB: TabId = TabId(1);
 
-struct Table {
+struct Page {
     sandbox: Sandbox,
     session: Session,
     name: &'static str,
@@ -30,7 +30,7 @@ fn open(sandbox: &Sandbox, name: &str) -> camwheel_lab::Result<Target> {
     Ok(Target { plan: Plan { frames: u32::MAX, ..target.plan }, ..target })
 }
 
-impl Table {
+impl Page {
     fn new(name: &'static str, memory: Memory) -> Self {
         let sandbox = Sandbox::new();
         sandbox.write("walker.ctl", WALKER).write(
@@ -93,28 +93,28 @@ impl Table {
 
 #[test]
 fn going_back_and_playing_on_replaces_the_later_frames() {
-    let mut table = Table::walker();
-    table.play(0, 300, json!({ "steer": 1 }));
-    table.play(300, 400, json!({ "steer": 2 }));
-    assert_eq!(table.replayed(), [400, 500]);
-    let update = table.play(280, 285, json!({ "steer": -1 }));
+    let mut page = Page::walker();
+    page.play(0, 300, json!({ "steer": 1 }));
+    page.play(300, 400, json!({ "steer": 2 }));
+    assert_eq!(page.replayed(), [400, 500]);
+    let update = page.play(280, 285, json!({ "steer": -1 }));
     assert_eq!(update["reels"][0]["at"], 281);
-    assert_eq!(table.replayed(), [285, 275]);
-    table.play(0, 3, json!({}));
-    assert_eq!(table.replayed(), [3, 0]);
+    assert_eq!(page.replayed(), [285, 275]);
+    page.play(0, 3, json!({}));
+    assert_eq!(page.replayed(), [3, 0]);
 }
 
 #[test]
 fn an_edit_takes_over_the_state_and_its_replay_suits_every_tool() {
-    let mut table = Table::walker();
-    table.play(0, 30, json!({ "steer": 1 }));
+    let mut page = Page::walker();
+    page.play(0, 30, json!({ "steer": 1 }));
     let edited = WALKER.replace("SPEED = 1", "SPEED = 10").replace("age", "years");
-    let notice = table.edit(&edited)["notice"].take();
+    let notice = page.edit(&edited)["notice"].take();
     assert!(notice["lines"][0].as_str().unwrap().contains("age"), "{notice}");
-    table.play(30, 35, json!({ "steer": 1 }));
-    assert_eq!(table.replayed(), [35, 80]);
+    page.play(30, 35, json!({ "steer": 1 }));
+    assert_eq!(page.replayed(), [35, 80]);
 
-    let sandbox = &table.sandbox;
+    let sandbox = &page.sandbox;
     sandbox.run("view walker-1.replay -o page.html").succeeds();
     sandbox.run("replay walker-1.replay --with walker.ctl").succeeds();
     sandbox.run("replay .").succeeds();
@@ -125,100 +125,100 @@ fn an_edit_takes_over_the_state_and_its_replay_suits_every_tool() {
 
 #[test]
 fn going_back_past_an_edit_plays_on_with_the_new_program() {
-    let mut table = Table::walker();
-    table.play(0, 30, json!({ "steer": 1 }));
-    table.edit(&WALKER.replace("SPEED = 1", "SPEED = 10"));
-    table.play(30, 40, json!({ "steer": 1 }));
-    let update = table.play(10, 12, json!({ "steer": 1 }));
+    let mut page = Page::walker();
+    page.play(0, 30, json!({ "steer": 1 }));
+    page.edit(&WALKER.replace("SPEED = 1", "SPEED = 10"));
+    page.play(30, 40, json!({ "steer": 1 }));
+    let update = page.play(10, 12, json!({ "steer": 1 }));
     assert_eq!(update["kept"], json!([1, 3]));
-    assert_eq!(table.replayed(), [12, 30]);
+    assert_eq!(page.replayed(), [12, 30]);
 }
 
 #[test]
 fn an_edit_that_is_undone_before_a_frame_loses_nothing() {
-    let mut table = Table::walker();
-    table.play(0, 30, json!({ "steer": 1 }));
-    table.edit(&WALKER.replace("x:", "y:").replace("x +", "y +").replace("x <", "y <"));
-    table.edit(WALKER);
-    assert_eq!(table.replayed(), [30, 30]);
+    let mut page = Page::walker();
+    page.play(0, 30, json!({ "steer": 1 }));
+    page.edit(&WALKER.replace("x:", "y:").replace("x +", "y +").replace("x <", "y <"));
+    page.edit(WALKER);
+    assert_eq!(page.replayed(), [30, 30]);
 }
 
 #[test]
 fn the_old_program_plays_on_after_a_compile_error_or_a_refusal() {
-    let mut table = Table::walker();
-    table.play(0, 200, json!({ "steer": 1 }));
-    let error = table.edit(&WALKER.replace("x += steer", "x += stear"))["error"].take();
+    let mut page = Page::walker();
+    page.play(0, 200, json!({ "steer": 1 }));
+    let error = page.edit(&WALKER.replace("x += steer", "x += stear"))["error"].take();
     assert!(error.as_str().is_some_and(|text| text.contains("stear") && !text.contains('\x1b')));
-    assert_eq!(table.edit(WALKER)["error"], Value::Null);
+    assert_eq!(page.edit(WALKER)["error"], Value::Null);
 
     let narrow = WALKER.replace("x: i32", "x: i8").replace("SPEED = 1", "SPEED = 2");
-    assert!(table.edit(&narrow)["error"].as_str().unwrap().contains("until you restart"));
-    table.play(200, 210, json!({ "steer": 1 }));
-    assert_eq!(table.replayed(), [210, 210]);
-    assert_eq!(table.ask(TAB, json!({ "do": "restart" }))["status"]["error"], Value::Null);
-    table.play(0, 5, json!({ "steer": 1 }));
-    assert_eq!(table.replayed(), [5, 10]);
+    assert!(page.edit(&narrow)["error"].as_str().unwrap().contains("until you restart"));
+    page.play(200, 210, json!({ "steer": 1 }));
+    assert_eq!(page.replayed(), [210, 210]);
+    assert_eq!(page.ask(TAB, json!({ "do": "restart" }))["status"]["error"], Value::Null);
+    page.play(0, 5, json!({ "steer": 1 }));
+    assert_eq!(page.replayed(), [5, 10]);
 }
 
 #[test]
 fn a_fault_ends_play_at_its_line_and_an_edit_goes_on_from_the_frame_before() {
-    let mut table = Table::walker();
-    let update = table.play(0, 10, json!({ "steer": 125 }));
+    let mut page = Page::walker();
+    let update = page.play(0, 10, json!({ "steer": 125 }));
     let incident = &update["reels"][0]["findings"][0]["incident"];
     assert_eq!([&incident["frame"], &incident["line"]], [8, 4]);
     assert_eq!(update["status"]["ending"], "fault");
-    let file = table.save();
-    table.sandbox.run(&format!("replay {file}")).fails(1, "too far");
+    let file = page.save();
+    page.sandbox.run(&format!("replay {file}")).fails(1, "too far");
 
-    assert_eq!(table.edit(&WALKER.replace("1000", "9000"))["ending"], Value::Null);
-    table.play(7, 10, json!({ "steer": 125 }));
-    assert_eq!(table.replayed(), [10, 1250]);
+    assert_eq!(page.edit(&WALKER.replace("1000", "9000"))["ending"], Value::Null);
+    page.play(7, 10, json!({ "steer": 125 }));
+    assert_eq!(page.replayed(), [10, 1250]);
 }
 
 #[test]
 fn a_scenario_keeps_an_input_until_the_person_takes_it() {
-    let mut table = Table::new("walk.toml", Memory::default());
-    table.play(0, 21, json!({}));
-    assert_eq!(table.replayed(), [21, 29]);
-    table.play(10, 30, json!({ "steer": 0 }));
-    assert_eq!(table.replayed(), [30, 10]);
+    let mut page = Page::new("walk.toml", Memory::default());
+    page.play(0, 21, json!({}));
+    assert_eq!(page.replayed(), [21, 29]);
+    page.play(10, 30, json!({ "steer": 0 }));
+    assert_eq!(page.replayed(), [30, 10]);
 }
 
 #[test]
 fn the_autopilot_plays_as_in_a_run_until_it_is_taken_over() {
-    let mut table = Table::new("demo", Memory::default());
-    assert_eq!(table.play(0, 40, json!({}))["status"]["autopilot"], "on");
-    let file = table.save();
-    let hash = |command: &str| table.sandbox.run(command).succeeds().json()["hash"].take();
+    let mut page = Page::new("demo", Memory::default());
+    assert_eq!(page.play(0, 40, json!({}))["status"]["autopilot"], "on");
+    let file = page.save();
+    let hash = |command: &str| page.sandbox.run(command).succeeds().json()["hash"].take();
     assert_eq!(hash(&format!("replay {file} --json")), hash("run demo --frames 40 --json"));
 
-    assert_eq!(table.play(40, 50, json!({ "jump": 0 }))["status"]["autopilot"], "off");
-    assert_eq!(table.ask(TAB, json!({ "do": "autopilot" }))["status"]["autopilot"], "on");
-    table.play(50, 60, json!({}));
-    assert_eq!([40, 41, 50, 60].map(|frame| table.is_moving(frame)), [true, false, false, true]);
+    assert_eq!(page.play(40, 50, json!({ "jump": 0 }))["status"]["autopilot"], "off");
+    assert_eq!(page.ask(TAB, json!({ "do": "autopilot" }))["status"]["autopilot"], "on");
+    page.play(50, 60, json!({}));
+    assert_eq!([40, 41, 50, 60].map(|frame| page.is_moving(frame)), [true, false, false, true]);
 
-    table.play(60, 61, json!({ "jump": 0 }));
-    table.play(40, 41, json!({ "jump": 0 }));
-    assert!(!table.is_moving(41), "the autopilot's key stays down after going back");
+    page.play(60, 61, json!({ "jump": 0 }));
+    page.play(40, 41, json!({ "jump": 0 }));
+    assert!(!page.is_moving(41), "the autopilot's key stays down after going back");
 }
 
 #[test]
 fn only_the_tab_that_last_asked_to_play_drives() {
-    let (mut table, other) = (Table::walker(), TabId(2));
-    table.play(0, 20, json!({ "steer": 1 }));
-    let update = table.ask(other, json!({ "do": "advance", "from": 0, "frames": 5 }));
+    let (mut page, other) = (Page::walker(), TabId(2));
+    page.play(0, 20, json!({ "steer": 1 }));
+    let update = page.ask(other, json!({ "do": "advance", "from": 0, "frames": 5 }));
     assert_eq!(update["status"]["isDriver"], false);
     assert_eq!(update["reels"][0]["frames"].as_array().unwrap().len(), 21);
-    table.ask(other, json!({ "do": "advance", "from": 20, "frames": 5, "claims": true }));
-    table.session.close(other);
-    let update = table.ask(TAB, json!({ "do": "advance", "from": 20, "frames": 1 }));
+    page.ask(other, json!({ "do": "advance", "from": 20, "frames": 5, "claims": true }));
+    page.session.close(other);
+    let update = page.ask(TAB, json!({ "do": "advance", "from": 20, "frames": 1 }));
     assert_eq!(update["reels"][0]["at"], 21);
-    assert_eq!(table.replayed(), [25, 25]);
+    assert_eq!(page.replayed(), [25, 25]);
 }
 
 #[test]
 fn a_bad_request_is_refused_and_changes_nothing() {
-    let mut table = Table::walker();
+    let mut page = Page::walker();
     let advance = |inputs| json!({ "do": "advance", "from": 0, "frames": 5, "inputs": inputs, "claims": true });
     let requests = [
         json!("look"),
@@ -228,41 +228,41 @@ fn a_bad_request_is_refused_and_changes_nothing() {
         advance(json!({ "steer[1]": 1 })),
     ];
     for (serial, request) in (1..).zip(requests) {
-        let notice = table.ask(TAB, request)["status"]["notice"].take();
+        let notice = page.ask(TAB, request)["status"]["notice"].take();
         assert_eq!((&notice["kind"], &notice["serial"]), (&json!("refused"), &json!(serial)));
     }
-    table.ask(
+    page.ask(
         TAB,
         json!({ "do": "advance", "from": 0, "frames": u32::MAX, "inputs": { "gone": 1 } }),
     );
-    assert_eq!(table.replayed(), [64, 0]);
+    assert_eq!(page.replayed(), [64, 0]);
 }
 
 #[test]
 fn a_long_session_forgets_its_oldest_frames_and_still_saves() {
     let memory =
         Memory { reel_numbers: 1000, numbers: 4000, replay_entries: 700, ..Memory::default() };
-    let mut table = Table::new("walker.ctl", memory);
-    table.play(0, 900, json!({ "steer": 1 }));
-    let all = table.ask(TabId(2), json!({ "do": "look" }));
+    let mut page = Page::new("walker.ctl", memory);
+    page.play(0, 900, json!({ "steer": 1 }));
+    let all = page.ask(TabId(2), json!({ "do": "look" }));
     let reels = all["reels"].as_array().unwrap();
     let frames: usize = reels.iter().map(|reel| reel["frames"].as_array().unwrap().len()).sum();
     assert!((100..250).contains(&frames), "{frames}");
-    assert_eq!(table.replayed(), [900, 900]);
+    assert_eq!(page.replayed(), [900, 900]);
 
     let first = reels[0]["header"]["firstFrame"].as_u64().unwrap() as u32;
-    assert_eq!(table.play(first - 1, first, json!({}))["status"]["notice"]["kind"], "refused");
-    table.play(first, first + 2, json!({ "steer": 0 }));
-    assert_eq!(table.replayed(), [i64::from(first) + 2, first.into()]);
+    assert_eq!(page.play(first - 1, first, json!({}))["status"]["notice"]["kind"], "refused");
+    page.play(first, first + 2, json!({ "steer": 0 }));
+    assert_eq!(page.replayed(), [i64::from(first) + 2, first.into()]);
 }
 
 #[test]
 fn many_edits_keep_only_so_many_reels() {
-    let mut table = Table::new("walker.ctl", Memory { reels: 3, ..Memory::default() });
+    let mut page = Page::new("walker.ctl", Memory { reels: 3, ..Memory::default() });
     for speed in 1..=6 {
-        table.edit(&WALKER.replace("SPEED = 1", &format!("SPEED = {speed}")));
-        let update = table.play(speed - 1, speed, json!({ "steer": 1 }));
+        page.edit(&WALKER.replace("SPEED = 1", &format!("SPEED = {speed}")));
+        let update = page.play(speed - 1, speed, json!({ "steer": 1 }));
         assert_eq!(update["kept"].as_array().unwrap().len() as u32, speed.min(3));
     }
-    assert_eq!(table.replayed(), [6, 21]);
+    assert_eq!(page.replayed(), [6, 21]);
 }

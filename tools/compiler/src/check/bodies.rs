@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::declarations::Namespace;
-use super::scope::{Context, Role};
+use super::scope::{Context, BodyRole};
 use super::statements::Ending;
 use super::types::Type;
 use crate::syntax::ast::{self, Declaration, Step};
@@ -19,7 +19,7 @@ impl<'a> Checker<'a> {
                             ("the program has a second `start`", "join them into one");
                         self.report.conflict(block.span, message, (first, "the first"), help);
                     }
-                    self.program.start = Some(self.body(block, Role::Start));
+                    self.program.start = Some(self.body(block, BodyRole::Start));
                 }
                 Declaration::Invariant(syntax) => {
                     let invariant = self.invariant(syntax);
@@ -31,7 +31,7 @@ impl<'a> Checker<'a> {
         self.check_controllers();
     }
 
-    fn body(&mut self, block: &'a ast::Block, role: Role) -> Body {
+    fn body(&mut self, block: &'a ast::Block, role: BodyRole) -> Body {
         let location = self.locate(block.span);
         self.context = Context::new(role, location);
         let block = self.block(block, Ending::Drop).block;
@@ -46,7 +46,7 @@ impl<'a> Checker<'a> {
         for declaration in declarations {
             let Declaration::Test(name, block) = declaration else { continue };
             self.define(&mut names, name, ());
-            let body = Body { location: self.locate(name.span), ..self.body(block, Role::Test) };
+            let body = Body { location: self.locate(name.span), ..self.body(block, BodyRole::Test) };
             self.program.tests.push(Test { name: name.text.clone(), body });
         }
         self.program.test_tables = self.program.tables.split_off(table_words);
@@ -56,8 +56,8 @@ impl<'a> Checker<'a> {
     fn invariant(&mut self, syntax: &'a ast::Invariant) -> Option<Invariant> {
         let location = self.locate(syntax.name.span);
         let (role, noun) = match syntax.deadline {
-            Some(_) => (Role::Goal, "goal"),
-            None => (Role::Invariant, "invariant"),
+            Some(_) => (BodyRole::Goal, "goal"),
+            None => (BodyRole::Invariant, "invariant"),
         };
         self.context = Context::new(role, location);
         let each = syntax.each.as_ref().and_then(|(name, kinds)| {

@@ -6,7 +6,7 @@ use super::builtins::{FLAG_METHODS, NAMES};
 use super::declarations::Symbol;
 use super::functions::RoutineKind;
 use super::graph::Edge;
-use super::scope::Role;
+use super::scope::BodyRole;
 use super::types::{Nature, Type};
 use super::values::{Operand, Value};
 use crate::source::Span;
@@ -192,7 +192,7 @@ impl<'a> Checker<'a> {
         let (routine, role) = (&self.declared.routines[index], self.context.role);
         let text = &routine.syntax.name.text;
         let (problem, help) = match routine.kind {
-            _ if role == Role::Constant => {
+            _ if role == BodyRole::Constant => {
                 return self.not_constant(span, "a value in a declaration");
             }
             RoutineKind::Event => ("is an event", format!("send it with `emit {text}(…);`")),

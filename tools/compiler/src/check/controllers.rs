@@ -7,7 +7,7 @@ use super::constants::Series;
 use super::declarations::{Declared, Namespace, Symbol};
 use super::graph::{self, Cycle, Edge};
 use super::renumber::Renumbering;
-use super::scope::{Context, Facts, Role};
+use super::scope::{Context, Facts, BodyRole};
 use super::statements::Ending;
 use super::types::{Owner, Type};
 use super::{Checker, fold};
@@ -200,7 +200,7 @@ impl<'a> Checker<'a> {
         let (mut states, mut edges, mut taken) = (Vec::new(), Vec::new(), HashMap::new());
         for (state, number) in bodies {
             let number = number.and_then(|number| self.claim(number, "state", &mut taken).pop());
-            let (body, facts) = self.part(index, Role::State, &[&state.body], &[]).unzip();
+            let (body, facts) = self.part(index, BodyRole::State, &[&state.body], &[]).unzip();
             let (name, number) = (state.name.text.clone(), number.map(|it| it as u8));
             states.push(State { name, number, body: body.unwrap_or_default() });
             edges.push(facts.unwrap_or_default().becomes);
@@ -210,8 +210,8 @@ impl<'a> Checker<'a> {
             Vec::from_iter(parts.iter().flat_map(|part| block(part)))
         };
         let reactions = Vec::from_iter(parts.iter().flat_map(|part| &part.reactions));
-        let before = self.part(index, Role::Before, &blocks(|part| &part.before), &reactions);
-        let after = self.part(index, Role::After, &blocks(|part| &part.after), &[]);
+        let before = self.part(index, BodyRole::Before, &blocks(|part| &part.before), &reactions);
+        let after = self.part(index, BodyRole::After, &blocks(|part| &part.after), &[]);
         let (mut before, after) = (before.map(|(body, _)| body), after.map(|(body, _)| body));
         let positions = self.order_states(&states, &edges);
         for body in states.iter_mut().map(|state| &mut state.body).chain(&mut before) {
@@ -236,7 +236,7 @@ impl<'a> Checker<'a> {
     fn part(
         &mut self,
         controller: usize,
-        role: Role,
+        role: BodyRole,
         blocks: &[&'a ast::Block],
         reactions: &[&'a Reaction],
     ) -> Option<(Body, Facts)> {

@@ -9,7 +9,7 @@ use camwheel_vm::ValueType;
 use super::arrays::Words;
 use super::calls::plural;
 use super::functions::Prototype;
-use super::scope::Role;
+use super::scope::BodyRole;
 use super::types::{Nature, Type};
 use super::values::{Operand, Value};
 use super::{Checker, fold};
@@ -86,7 +86,7 @@ impl<'a> Checker<'a> {
         let (syntax, name) = (declared.syntax, &declared.syntax.name.text);
         let mut word = self.function_values.words.get(&routine).copied();
         if word.is_none() {
-            if self.context.role != Role::Constant
+            if self.context.role != BodyRole::Constant
                 || declared.body().is_none()
                 || declared.is_task()
             {

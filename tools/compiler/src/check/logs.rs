@@ -6,7 +6,7 @@ use super::Checker;
 use super::arrays::Words;
 use super::calls::plural;
 use super::cautions::Node;
-use super::scope::Role;
+use super::scope::BodyRole;
 use super::types::Type;
 use super::values::Operand;
 use crate::limits::MAX_LOG_WORDS;
@@ -19,7 +19,7 @@ const EFFECT_HELP: &str = "a `log` only looks: keep the value with `let` first, 
 
 impl<'a> Checker<'a> {
     pub(super) fn log(&mut self, call: &'a Call, span: Span) -> Option<Operand> {
-        if self.context.role == Role::Constant {
+        if self.context.role == BodyRole::Constant {
             return self.not_constant(span, "a value in a declaration");
         }
         let [Term { form: Form::Text(format), span: format_span, .. }, terms @ ..] =

@@ -3,7 +3,7 @@
 use super::Checker;
 use super::declarations::Symbol;
 use super::places::Located;
-use super::scope::Role;
+use super::scope::BodyRole;
 use super::types::Type;
 use super::values::Operand;
 use crate::help::{Help, suggest};
@@ -74,7 +74,7 @@ impl<'a> Checker<'a> {
             Some(Symbol::Controller(index)) => {
                 self.constant(self.declared.controllers[index].kinds, span)
             }
-            Some(Symbol::Global(_)) if self.context.role == Role::Constant => {
+            Some(Symbol::Global(_)) if self.context.role == BodyRole::Constant => {
                 self.not_constant(span, "a value in a declaration")
             }
             Some(Symbol::Global(index)) => {
@@ -82,7 +82,7 @@ impl<'a> Checker<'a> {
                 // A test stands in for the host.
                 let read_only = global
                     .read_only
-                    .filter(|_| !(global.is_input && self.context.role == Role::Test));
+                    .filter(|_| !(global.is_input && self.context.role == BodyRole::Test));
                 Some(self.in_a_row(&Base::Globals, global.offset, global.ty, read_only).into())
             }
             _ => self.distant_name(name, span, hint),

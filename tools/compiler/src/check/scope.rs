@@ -14,7 +14,7 @@ use crate::tree::{Action, Block, Body, LocalId, Location, Statement, Variable};
 
 /// What kind of code is being checked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Role {
+pub enum BodyRole {
     /// Part of a declaration.
     #[default]
     Constant,
@@ -29,7 +29,7 @@ pub enum Role {
     Test,
 }
 
-impl Role {
+impl BodyRole {
     pub fn describe(self) -> &'static str {
         match self {
             Self::Constant => "a constant",
@@ -61,7 +61,7 @@ impl Role {
 
 #[derive(Default)]
 pub struct Context<'a> {
-    pub role: Role,
+    pub role: BodyRole,
     /// The controller whose states may be named bare.
     pub controller: Option<usize>,
     /// The type of `self`.
@@ -124,7 +124,7 @@ pub struct Binding {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(role: Role, location: Location) -> Self {
+    pub fn new(role: BodyRole, location: Location) -> Self {
         Self { role, location, ..Self::default() }
     }
 

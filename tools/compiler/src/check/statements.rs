@@ -3,7 +3,7 @@
 use super::Checker;
 use super::declarations::Symbol;
 use super::graph::Edge;
-use super::scope::Role;
+use super::scope::BodyRole;
 use super::types::Type;
 use super::values::Operand;
 use crate::limits::MAX_STATES;
@@ -206,7 +206,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn allowed(&mut self, keyword: &str, roles: &[Role], span: Span, help: &str) -> Option<()> {
+    fn allowed(&mut self, keyword: &str, roles: &[BodyRole], span: Span, help: &str) -> Option<()> {
         let role = self.context.role;
         if roles.contains(&role) {
             return Some(());
@@ -254,13 +254,13 @@ impl<'a> Checker<'a> {
 
     fn goto(&mut self, target: &'a Term, span: Span) -> Option<Action> {
         let help = "assign the state instead: `self.state = …;`";
-        self.allowed("goto", &[Role::Before, Role::State, Role::After], span, help)?;
+        self.allowed("goto", &[BodyRole::Before, BodyRole::State, BodyRole::After], span, help)?;
         Some(Action::Goto(self.target(target)? as u8))
     }
 
     fn become_state(&mut self, target: &'a Term, span: Span) -> Option<Action> {
         let help = "`self.state = …;` changes the state for the next update";
-        self.allowed("become", &[Role::Before, Role::State], span, help)?;
+        self.allowed("become", &[BodyRole::Before, BodyRole::State], span, help)?;
         self.state_to_become(target, span).map(|(action, _)| action)
     }
 

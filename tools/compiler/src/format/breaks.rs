@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::page::{Gap, Kind, Page};
-use crate::syntax::{Role, Token};
+use crate::syntax::{TokenRole, Token};
 
 /// The most statements in a block on one line.
 const MOST_STATEMENTS: usize = 2;
@@ -47,7 +47,7 @@ impl Page<'_> {
             (T::CloseParenthesis | T::CloseBracket, T::Dot) => true,
             (_, T::Else) => piece.chain.is_some(),
             // On the same line, the parser would take the word for the kind that is referred to.
-            (_, T::Word) if before.text == "ref" && piece.role == Role::Keyword => true,
+            (_, T::Word) if before.text == "ref" && piece.role == TokenRole::Keyword => true,
             _ => self.starts_clause(at),
         }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::page::{Group, Kind, Page};
 use super::{INDENT, WIDTH};
-use crate::syntax::{Role, Token};
+use crate::syntax::{TokenRole, Token};
 
 /// For each line of a table, the pieces of each number.
 type Rows = Vec<Vec<Range<usize>>>;
@@ -75,7 +75,7 @@ impl Page<'_> {
             }
             match piece.token {
                 Token::Number => rows.last_mut()?.push(start.take().unwrap_or(at)..at + 1),
-                _ if piece.role == Role::Prefix => start = start.or(Some(at)),
+                _ if piece.role == TokenRole::Prefix => start = start.or(Some(at)),
                 Token::Comma | Token::OpenBracket | Token::CloseBracket => {}
                 _ => return None,
             }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::page::{Kind, Page};
 use super::{INDENT, WIDTH};
 use crate::syntax::ast::{COMPARISON, Operator};
-use crate::syntax::{Role, Token};
+use crate::syntax::{TokenRole, Token};
 
 /// Beyond this level there is too little room for breaks to help. It also bounds how often a line is broken again.
 const DEEPEST: usize = 20;
@@ -139,7 +139,7 @@ impl Line<'_> {
         let page = self.page;
         let bodies = self.closed_groups().filter(|&group| {
             let group = &page.groups[group];
-            page.pieces[group.opener].role != Role::Plain
+            page.pieces[group.opener].role != TokenRole::Plain
                 && page.pieces[group.opener].token == Token::OpenBrace
                 && group.closer + 2 >= self.range.end
         });
@@ -214,7 +214,7 @@ impl Line<'_> {
         let last = &page.pieces[call.closer - 1];
         let inner = &page.groups[last.group];
         let is_literal = matches!(inner.kind, Kind::Members | Kind::Arms | Kind::Brackets)
-            && page.pieces[inner.opener].role != Role::Suffix;
+            && page.pieces[inner.opener].role != TokenRole::Suffix;
         (call.kind == Kind::Parentheses
             && call.closer < self.range.end
             && last.is_closer()

@@ -3,7 +3,7 @@
 use std::iter;
 use std::ops::Range;
 
-use crate::syntax::{Role, Token};
+use crate::syntax::{TokenRole, Token};
 
 pub struct Page<'a> {
     /// The last is the end of the file.
@@ -31,7 +31,7 @@ pub struct Piece<'a> {
     /// After the comments.
     pub gap: Gap,
     pub token: Token,
-    pub role: Role,
+    pub role: TokenRole,
     pub text: &'a str,
     /// Whether it begins a declaration, a statement or an element of a list.
     pub starts_item: bool,
@@ -96,7 +96,7 @@ impl Piece<'_> {
     /// How tightly it binds, if it is a binary operator.
     pub fn precedence(&self) -> Option<u8> {
         match self.token {
-            Token::Operator(operator) if self.role != Role::Prefix => Some(operator.precedence()),
+            Token::Operator(operator) if self.role != TokenRole::Prefix => Some(operator.precedence()),
             _ => None,
         }
     }
@@ -146,7 +146,7 @@ impl Page<'_> {
         let piece = &self.pieces[at];
         match piece.text {
             "for" => self.pieces[at - 1].token == Token::Text,
-            "when" | "within" => piece.role == Role::Keyword,
+            "when" | "within" => piece.role == TokenRole::Keyword,
             _ => false,
         }
     }
@@ -160,7 +160,7 @@ impl Page<'_> {
             | (T::OpenParenthesis | T::OpenBracket | T::Dot | T::Until | T::Through, _)
             | (_, T::Dot | T::Until | T::Through)
             | (T::OpenBrace, T::CloseBrace) => false,
-            _ => before.role != Role::Prefix && piece.role != Role::Suffix,
+            _ => before.role != TokenRole::Prefix && piece.role != TokenRole::Suffix,
         }
     }
 

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::page::{Comment, Gap, Group, Kind, Page, Piece};
-use crate::syntax::{Lexeme, Role, Token, comments};
+use crate::syntax::{Lexeme, TokenRole, Token, comments};
 
 /// A group that has not closed yet.
 #[derive(Default)]
@@ -149,7 +149,7 @@ impl Page<'_> {
             matches!(last.token, T::Assign | T::Update(_) | T::FatArrow | T::Colon | T::Else)
                 || matches!(last.token, T::Operator(_) | T::Not | T::If | T::Match | T::Return)
         };
-        matches!(piece.role, Role::Statements | Role::Members)
+        matches!(piece.role, TokenRole::Statements | TokenRole::Members)
             && !piece.starts_item
             && !self.pieces.last().is_some_and(awaits_value)
     }
@@ -163,11 +163,11 @@ impl Page<'_> {
         let kind = match (piece.token, piece.role, keyword) {
             (Token::OpenParenthesis, ..) => Kind::Parentheses,
             (Token::OpenBracket, ..) => Kind::Brackets,
-            (_, Role::Statements, "controller" | "behaviour" | "script") if level.group == 0 => {
+            (_, TokenRole::Statements, "controller" | "behaviour" | "script") if level.group == 0 => {
                 Kind::Parts
             }
-            (_, Role::Statements, _) => Kind::Block,
-            (_, Role::Members, "match") => Kind::Arms,
+            (_, TokenRole::Statements, _) => Kind::Block,
+            (_, TokenRole::Members, "match") => Kind::Arms,
             _ => Kind::Members,
         };
         group(kind, at, head)

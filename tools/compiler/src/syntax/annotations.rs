@@ -2,7 +2,7 @@
 
 use super::ast::{Annotation, Element};
 use super::parser::Parser;
-use super::token::{Role, Token};
+use super::token::{TokenRole, Token};
 
 impl Parser<'_> {
     pub fn annotation(&mut self) -> Option<Annotation> {
@@ -46,7 +46,7 @@ impl Parser<'_> {
     }
 
     fn function_type(&mut self) -> Option<Element> {
-        self.mark(Role::Suffix);
+        self.mark(TokenRole::Suffix);
         self.expect(
             Token::OpenParenthesis,
             "`(`",

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::ast::{Annotation, Contents, Data, Form, Initialised, Name, Term};
 use super::parser::Parser;
-use super::token::{Role, Token};
+use super::token::{TokenRole, Token};
 
 const USAGE: &str = "write `data Name;`, `data Name = \"file\";` or `data Name = [1, 2];`";
 
@@ -46,7 +46,7 @@ impl Parser<'_> {
     /// `[first..end]`, of two literals that rise.
     pub fn literal_range(&mut self, example: &str) -> Option<Range<u32>> {
         let (open, help) = (self.span(), format!("write it as in `{example}`"));
-        self.mark(Role::Suffix);
+        self.mark(TokenRole::Suffix);
         self.expect(Token::OpenBracket, "`[`", &help)?;
         let first = self.literal(&help)?;
         self.expect(Token::Until, "`..`", &help)?;

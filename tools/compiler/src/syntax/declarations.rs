@@ -7,7 +7,7 @@ use super::ast::{
     Initialised, Invariant, Name, Signature, Struct, Typed,
 };
 use super::parser::Parser;
-use super::token::{Role, Token};
+use super::token::{TokenRole, Token};
 use crate::help::{Help, suggest};
 
 #[rustfmt::skip]
@@ -240,7 +240,7 @@ impl Parser<'_> {
         let mut signature =
             Signature { name, this: None, parameters: Vec::new(), results: Vec::new() };
         if is_function || self.token() != Token::Semicolon {
-            self.mark(Role::Suffix);
+            self.mark(TokenRole::Suffix);
             self.expect(Token::OpenParenthesis, "`(`", "list the parameters, or write `()`")?;
             if self.token() == Token::This {
                 signature.this = Some(self.type_of_this()?);

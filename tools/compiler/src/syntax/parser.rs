@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::ast::Name;
-use super::token::{Lexeme, Role, Token, tokenise};
+use super::token::{Lexeme, TokenRole, Token, tokenise};
 use crate::diagnostic::Report;
 use crate::help::{Edit, Help};
 use crate::limits::{MAX_CHAIN, MAX_NESTING, MAX_STRING_BYTES};
@@ -94,14 +94,14 @@ impl<'a> Parser<'a> {
     pub fn eat_word(&mut self, word: &str) -> bool {
         let is_next = self.spelling() == word && self.token() == Token::Word;
         if is_next {
-            self.mark(Role::Keyword);
+            self.mark(TokenRole::Keyword);
             self.advance();
         }
         is_next
     }
 
     /// Notes, for the formatter, what the next token is.
-    pub fn mark(&mut self, role: Role) {
+    pub fn mark(&mut self, role: TokenRole) {
         self.lexemes[self.position].role = role;
     }
 
@@ -223,7 +223,7 @@ impl<'a> Parser<'a> {
             Token::Assign => "compare with `==`",
             _ => "what follows goes between braces",
         };
-        self.mark(if separator == Token::Comma { Role::Members } else { Role::Statements });
+        self.mark(if separator == Token::Comma { TokenRole::Members } else { TokenRole::Statements });
         if self.expect(Token::OpenBrace, "`{`", help).is_none() {
             // If the file has a `}` to spare, the `{` was left out here.
             let is_word = self.spelling().starts_with(|first: char| first.is_ascii_alphabetic());

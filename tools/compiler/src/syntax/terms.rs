@@ -4,7 +4,7 @@ use std::num::IntErrorKind;
 
 use super::ast::{COMPARISON, Call, Form, Name, Operator, Term};
 use super::parser::Parser;
-use super::token::{Role, Token};
+use super::token::{TokenRole, Token};
 use crate::help::{Edit, Help};
 use crate::source::Span;
 
@@ -97,7 +97,7 @@ impl Parser<'_> {
 
     fn unary(&mut self) -> Option<Term> {
         let is_not = self.token() == Token::Not;
-        self.mark(Role::Prefix);
+        self.mark(TokenRole::Prefix);
         let start = self.advance();
         let operand = self.nested(Self::prefixed)?;
         let form = match operand.form {
@@ -113,7 +113,7 @@ impl Parser<'_> {
     }
 
     fn suffix(&mut self, term: Term) -> Option<Form> {
-        self.mark(Role::Suffix);
+        self.mark(TokenRole::Suffix);
         if self.eat(Token::OpenBracket) {
             let index = self.nested(Self::term)?;
             self.expect(Token::CloseBracket, "`]`", "close the index")?;
@@ -139,7 +139,7 @@ impl Parser<'_> {
     }
 
     pub fn arguments(&mut self) -> Option<Vec<Term>> {
-        self.mark(Role::Suffix);
+        self.mark(TokenRole::Suffix);
         self.advance();
         self.nested(|parser| parser.list(Token::CloseParenthesis, Self::argument))
     }

@@ -117,12 +117,12 @@ pub struct Lexeme {
     pub documentation: String,
     /// Whether the parser found that it begins a declaration, or one of the things between a body's braces.
     pub starts_item: bool,
-    pub role: Role,
+    pub role: TokenRole,
 }
 
 /// What the parser found a token to be, where its spelling leaves that open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum TokenRole {
     Plain,
     /// A word that is not a name here.
     Keyword,
@@ -138,7 +138,7 @@ pub enum Role {
 
 impl Lexeme {
     fn new(token: Token, span: Span, starts_line: bool, documentation: String) -> Self {
-        Self { token, span, starts_line, documentation, starts_item: false, role: Role::Plain }
+        Self { token, span, starts_line, documentation, starts_item: false, role: TokenRole::Plain }
     }
 }
 

@@ -89,7 +89,7 @@ struct Sighting {
 }
 
 /// Keeps count as a comparison goes on.
-pub(super) struct Ledger<'a> {
+pub(super) struct Census<'a> {
     ignored: &'a HashSet<String>,
     names: [BTreeMap<String, Sighting>; Group::ALL.len()],
     /// Only in a comparison by key.
@@ -99,7 +99,7 @@ pub(super) struct Ledger<'a> {
     pub values: u64,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> Census<'a> {
     pub fn new(ignored: &'a HashSet<String>, refs: Option<Refs<'a>>) -> Self {
         Self { ignored, refs, names: Default::default(), frames: 0, skipped: [0; 2], values: 0 }
     }

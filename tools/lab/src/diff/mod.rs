@@ -18,7 +18,7 @@ use crate::{
     error::{Error, Result},
     suggestion,
 };
-use coverage::Ledger;
+use coverage::Census;
 pub use coverage::{Coverage, Group, Names, Unmatched};
 pub use frame::{Frame, MAX_LINE_BYTES};
 use json::Json;
@@ -192,24 +192,24 @@ pub fn compare(
     ignored: &HashSet<String>,
     by_key: Option<&ByKey>,
 ) -> Result<Comparison> {
-    let mut ledger = Ledger::new(ignored, by_key.map(|by| Refs::new(&by.field, &by.refs)));
+    let mut census = Census::new(ignored, by_key.map(|by| Refs::new(&by.field, &by.refs)));
     let (mut a, mut b) = (Cursor::new(a)?, Cursor::new(b)?);
     let (frame, difference) = loop {
         match (&a.current, &b.current) {
             (Some(one), Some(other)) if one.number < other.number => {
-                ledger.skipped[0] += 1;
+                census.skipped[0] += 1;
                 a.advance()?;
             }
             (Some(one), Some(other)) if one.number > other.number => {
-                ledger.skipped[1] += 1;
+                census.skipped[1] += 1;
                 b.advance()?;
             }
             (Some(one), Some(other)) => {
-                ledger.frames += 1;
+                census.frames += 1;
                 let refuse =
                     |problem| Error::unable(format_args!("frame {}: {problem}", one.number));
-                let found = ledger.frames(one, other).map_err(refuse)?;
-                let retracted = ledger.refs.as_mut().and_then(|refs| refs.retracted.take());
+                let found = census.frames(one, other).map_err(refuse)?;
+                let retracted = census.refs.as_mut().and_then(|refs| refs.retracted.take());
                 if let Some(first) = retracted.or(found.map(|found| (one.number, found))) {
                     break first;
                 }
@@ -217,13 +217,13 @@ pub fn compare(
                 b.advance()?;
             }
             (Some(only), None) | (None, Some(only)) => {
-                ledger.skipped[usize::from(b.current.is_some())] += 1;
+                census.skipped[usize::from(b.current.is_some())] += 1;
                 let [in_a, in_b] = [&a.current, &b.current]
                     .map(|frame| Json(if frame.is_some() { "true" } else { "false" }).to_raw());
                 break (only.number, (Subject::Length, in_a, in_b));
             }
             (None, None) => {
-                let coverage = ledger.finish();
+                let coverage = census.finish();
                 by_key.map(|by_key| check_refs_were_seen(by_key, &coverage)).transpose()?;
                 return Ok(Comparison { divergence: None, coverage });
             }
@@ -232,10 +232,10 @@ pub fn compare(
     // A difference that first passed as a ref may lie in an earlier frame, whose events are gone.
     let is_past = a.current.as_ref().is_some_and(|current| current.number > frame);
     let events = if is_past { Default::default() } else { [a.events_around(), b.events_around()] };
-    let targets = ledger.refs.as_ref().and_then(|refs| refs.targets(&difference));
+    let targets = census.refs.as_ref().and_then(|refs| refs.targets(&difference));
     let (subject, first, second) = difference;
     let divergence = Divergence { frame, subject, a: first, b: second, targets, events };
-    Ok(Comparison { divergence: Some(Box::new(divergence)), coverage: ledger.finish() })
+    Ok(Comparison { divergence: Some(Box::new(divergence)), coverage: census.finish() })
 }
 
 /// A misspelt ref would be compared as a number, and might pass.

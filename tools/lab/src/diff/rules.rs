@@ -4,7 +4,7 @@ use serde_json::value::RawValue;
 
 use super::{
     Subject,
-    coverage::{Group, Ledger},
+    coverage::{Group, Census},
     frame::Frame,
     json::{Json, Object},
     values::agree,
@@ -21,7 +21,7 @@ type Found<T> = Result<Option<T>, String>;
 /// The name of what differs, down to the element, and its two values.
 type Unequal<'a> = (String, Json<'a>, Json<'a>);
 
-impl Ledger<'_> {
+impl Census<'_> {
     /// The most telling difference comes first, and the hash last.
     pub fn frames(&mut self, a: &Frame, b: &Frame) -> Found<Difference> {
         let [mut in_entities, mut in_globals, mut in_events, mut in_others, mut in_hash] =

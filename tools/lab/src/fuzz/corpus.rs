@@ -12,7 +12,7 @@ use camwheel_vm::image::Checksum;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::{case::Case, saving::make_folder, table::Table};
+use super::{case::Case, saving::make_folder, rig::Rig};
 use crate::{
     error::{Error, Result},
     files::{Kind, OutputFile},
@@ -96,9 +96,9 @@ pub(super) fn fingerprint(entries: &[PathBuf]) -> u32 {
 }
 
 /// A case as a file. Its program is stripped, since the source would be most of each entry.
-pub(super) fn entry_of(table: &Table<'_>, case: &Case) -> Result<Vec<u8>> {
-    let image = camwheel_compiler::strip(&table.legend.program);
-    let mut recorder = Recorder::new(&Plan { image, ..table.plan_of(case) })?;
-    table.check(case, |run| recorder.end_frame(run))?;
+pub(super) fn entry_of(rig: &Rig<'_>, case: &Case) -> Result<Vec<u8>> {
+    let image = camwheel_compiler::strip(&rig.legend.program);
+    let mut recorder = Recorder::new(&Plan { image, ..rig.plan_of(case) })?;
+    rig.check(case, |run| recorder.end_frame(run))?;
     recorder.finish().to_bytes()
 }

@@ -8,7 +8,7 @@ mod corpus;
 #[cfg(feature = "arbitrary")]
 pub mod external;
 mod lcov;
-mod ledger;
+mod harvest;
 mod mutation;
 mod needs;
 mod planning;
@@ -19,7 +19,7 @@ mod script_reach;
 mod search;
 mod shrink;
 mod sparing;
-mod table;
+mod rig;
 mod trial;
 mod values;
 mod variety;
@@ -39,12 +39,12 @@ use crate::{
 use case::{Case, Change, Knob};
 pub use corpus::{Account, Corpus};
 pub use lcov::Tracefile;
-use ledger::Ledger;
+use harvest::Harvest;
 pub use reach::{Reach, Share, Totals, Unreached};
 pub use saving::{path_of, save};
 pub use script_reach::{ScriptReach, Stretch};
 use search::Search;
-use table::Table;
+use rig::Rig;
 use values::Dial;
 pub use variety::Variety;
 use waypoints::Atlas;
@@ -183,12 +183,12 @@ pub fn campaign_with(
     let own_run = Plan { frames: settings.frames, ..target.clone() };
     let spared =
         if settings.shortcuts { sparing::probes(&own_run, &legend)? } else { checks.clone() };
-    let table = Table { plan: &plan, legend: &legend, dials: &dials, checks };
+    let rig = Rig { plan: &plan, legend: &legend, dials: &dials, checks };
     let resumes = settings.shortcuts && target.kit.profile().resumable;
     let atlas = Atlas::new(resumes, settings.frames, checkpoint_words(program.shape()));
 
-    let ledger = Ledger::new(atlas, settings.quirks);
-    Search::new(&table, &spared, settings, ledger, corpus, witness).run(&original)
+    let harvest = Harvest::new(atlas, settings.quirks);
+    Search::new(&rig, &spared, settings, harvest, corpus, witness).run(&original)
 }
 
 /// The plan on which cases are played, and the case that the rest vary: what the target's own inputs and its autopilot do.
@@ -203,23 +203,23 @@ fn first_case(target: &Plan, frames: u32) -> Result<(Plan, Case)> {
 }
 
 /// A finding at its plainest, as a run from the start shows it.
-fn shrunk(table: &Table<'_>, case: Case, finding: &Finding) -> Result<(Finding, Replay)> {
+fn shrunk(rig: &Rig<'_>, case: Case, finding: &Finding) -> Result<(Finding, Replay)> {
     let end = if finding.signature.class.shows_at_the_end() {
         case.frames
     } else {
         finding.incident.frame
     };
-    let case = shrink::shrink(table, shrink::cut(case, end), &finding.signature)?;
-    let mut recorder = Recorder::new(&table.plan_of(&case))?;
-    let again = table
+    let case = shrink::shrink(rig, shrink::cut(case, end), &finding.signature)?;
+    let mut recorder = Recorder::new(&rig.plan_of(&case))?;
+    let again = rig
         .check_for(&case, &finding.signature, |run| recorder.end_frame(run))?
         .findings
         .into_iter()
         .find(|again| again.signature == finding.signature);
     let mut replay = recorder.finish();
     replay.finding = Some(finding.signature.clone());
-    replay.needs = needs::of(&replay.plan, table.plan, table.legend)?;
-    Ok((again.ok_or_else(|| unrepeatable(table.plan))?, replay))
+    replay.needs = needs::of(&replay.plan, rig.plan, rig.legend)?;
+    Ok((again.ok_or_else(|| unrepeatable(rig.plan))?, replay))
 }
 
 fn unrepeatable(plan: &Plan) -> Error {

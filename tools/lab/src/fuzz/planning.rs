@@ -6,12 +6,12 @@ use camwheel_runtime::{Ref, ValueType};
 
 use super::{
     case::{Case, Change, Knob},
-    table::Table,
+    rig::Rig,
     values::Dial,
 };
 use crate::run::{Action, Deed, FailedSpawn, Pick, Plan, RefInput};
 
-impl Table<'_> {
+impl Rig<'_> {
     /// All of a case but its plain inputs and its quotas, which a [`Recorder`](crate::replay::Recorder) takes down.
     /// What the dials do not allow is brought within their limits, or else left out.
     pub fn plan_of(&self, case: &Case) -> Plan {
@@ -43,7 +43,7 @@ impl Table<'_> {
         plan
     }
 
-    /// The same but for its seed and length, and with no copy where the table's own will do.
+    /// The same but for its seed and length, and with no copy where the rig's own will do.
     pub(super) fn plan_to_play(&self, case: &Case) -> Cow<'_, Plan> {
         if case.changes.iter().all(|change| self.is_set_directly(change.knob)) {
             Cow::Borrowed(self.plan)
@@ -52,7 +52,7 @@ impl Table<'_> {
         }
     }
 
-    /// Whether the table writes a knob's values to the world, and so no plan need have them.
+    /// Whether the rig writes a knob's values to the world, and so no plan need have them.
     pub(super) fn is_set_directly(&self, knob: Knob) -> bool {
         matches!(knob, Knob::Input(_) | Knob::Quota)
             && Dial::of(self.dials, knob)

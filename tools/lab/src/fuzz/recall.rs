@@ -9,7 +9,7 @@ use camwheel_runtime::{Program, SymbolClass, ValueType};
 
 use super::{
     case::{Case, Change, Knob},
-    table::Table,
+    rig::Rig,
     values::Dial,
 };
 use crate::{
@@ -26,25 +26,25 @@ pub struct Recalled {
 }
 
 /// Reads a corpus's entry, unless it is damaged or has nothing to do with this program.
-pub fn recall(table: &Table<'_>, path: &Path) -> Result<Recalled> {
+pub fn recall(rig: &Rig<'_>, path: &Path) -> Result<Recalled> {
     let stored = Replay::read(path)?.plan;
-    if stored.game.tag() != table.plan.game.tag() {
+    if stored.game.tag() != rig.plan.game.tag() {
         let game = stored.game.tag().escape_debug();
         return Err(Error::file(path, format_args!("it is a replay of another game, `{game}`")));
     }
     let theirs = names(&stored.program().map_err(|error| Error::file(path, error))?);
-    if !theirs.is_empty() && theirs.is_disjoint(&names(&table.legend.program)) {
+    if !theirs.is_empty() && theirs.is_disjoint(&names(&rig.legend.program)) {
         let cause =
             "it is a replay of another program, with no input, export or controller in common";
         return Err(Error::file(path, cause));
     }
-    let mut reader = Reader::new(table.dials);
+    let mut reader = Reader::new(rig.dials);
     reader.settings(&stored);
     reader.inputs(&stored);
     reader.spawns(&stored);
     stored.deeds.iter().for_each(|deed| reader.call(deed));
     let Reader { mut changes, lost_names, .. } = reader;
-    let frames = table.plan.frames;
+    let frames = rig.plan.frames;
     changes.retain(|change| change.frame <= frames);
     changes.sort_by_key(|change| change.frame);
     Ok(Recalled { case: Case { seed: stored.seed, frames, changes }, lost_names })

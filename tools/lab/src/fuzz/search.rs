@@ -9,11 +9,11 @@ use super::{
     Corpus, End, Reach, Report, ScriptReach, Settings, Witness,
     case::Case,
     corpus::{entry_of, fingerprint},
-    ledger::Ledger,
+    harvest::Harvest,
     mutation::{Kept, Mutator},
     recall::{Recalled, recall},
     shrunk, sparing,
-    table::Table,
+    rig::Rig,
     trial::RUNS_BEFORE_TRIALS,
 };
 use crate::{
@@ -30,11 +30,11 @@ const BATCH: usize = 32;
 const RUNS_BETWEEN_VISITS: u32 = 2048;
 
 pub struct Search<'a, Hearer: ?Sized> {
-    table: &'a Table<'a>,
-    /// The table's checks, less those that most runs are [spared](sparing).
+    rig: &'a Rig<'a>,
+    /// The rig's checks, less those that most runs are [spared](sparing).
     spared: &'a Probes<'a>,
     settings: &'a Settings,
-    ledger: Ledger<'a>,
+    harvest: Harvest<'a>,
     corpus: Option<Corpus>,
     witness: &'a mut Hearer,
     deadline: Deadline,
@@ -55,15 +55,15 @@ impl Deadline {
 
 impl<'a, Hearer: Witness + ?Sized> Search<'a, Hearer> {
     pub fn new(
-        table: &'a Table<'a>,
+        rig: &'a Rig<'a>,
         spared: &'a Probes<'a>,
         settings: &'a Settings,
-        ledger: Ledger<'a>,
+        harvest: Harvest<'a>,
         corpus: Option<Corpus>,
         witness: &'a mut Hearer,
     ) -> Self {
         let deadline = Deadline(settings.time.and_then(|time| Instant::now().checked_add(time)));
-        Self { table, spared, settings, ledger, corpus, witness, deadline }
+        Self { rig, spared, settings, harvest, corpus, witness, deadline }
     }
 
     /// `original` is the target's own run.
@@ -73,7 +73,7 @@ impl<'a, Hearer: Witness + ?Sized> Search<'a, Hearer> {
         let mut numbers = self.settings.own_runs().peekable();
         while numbers.peek().is_some() && !self.is_cut_short() {
             self.play_batch(&Vec::from_iter(numbers.by_ref().take(BATCH)), seed, original)?;
-            let runs = self.ledger.report.runs;
+            let runs = self.harvest.report.runs;
             if runs >= RUNS_BEFORE_TRIALS {
                 self.try_suspects()?;
             }
@@ -83,30 +83,30 @@ impl<'a, Hearer: Witness + ?Sized> Search<'a, Hearer> {
             }
         }
         self.try_suspects()?;
-        let reach = Reach::of(self.table.legend, &self.ledger.seen);
+        let reach = Reach::of(self.rig.legend, &self.harvest.seen);
         Ok(Report {
-            unreached: reach.unreached(&self.table.legend.debug),
+            unreached: reach.unreached(&self.rig.legend.debug),
             coverage: reach.totals(),
             reach,
-            scripts: ScriptReach::all(self.table.legend, &self.ledger.seen),
+            scripts: ScriptReach::all(self.rig.legend, &self.harvest.seen),
             corpus: self.corpus.map(|corpus| corpus.account),
-            ..self.ledger.report
+            ..self.harvest.report
         })
     }
 
     fn is_cut_short(&self) -> bool {
-        self.ledger.report.ended_by != End::Runs
+        self.harvest.report.ended_by != End::Runs
     }
 
     fn play_batch(&mut self, batch: &[u32], seed: u32, original: &Case) -> Result {
-        let (dials, parents) = (self.table.dials, self.ledger.kept.len());
+        let (dials, parents) = (self.rig.dials, self.harvest.kept.len());
         let eligible = if self.settings.guided { parents } else { 0 };
         // The very first run goes alone, so that the others need not watch all that it reaches.
-        let (first, others) = batch.split_at(usize::from(self.ledger.report.runs == 0));
+        let (first, others) = batch.split_at(usize::from(self.harvest.report.runs == 0));
         for wave in [first, others].into_iter().filter(|wave| !wave.is_empty()) {
             let shards = self.settings.shards;
             let is_thorough = |&number: &u32| sparing::is_thorough(number / shards);
-            self.ledger.report.runs += self.play_wave(wave, is_thorough, |&number, kept| {
+            self.harvest.report.runs += self.play_wave(wave, is_thorough, |&number, kept| {
                 let random = Rng::with_seed(u64::from(seed) << 32 | u64::from(number)).fork();
                 match number {
                     0 => (original.clone(), None),
@@ -115,9 +115,9 @@ impl<'a, Hearer: Witness + ?Sized> Search<'a, Hearer> {
             })?;
         }
         let Some(corpus) = &mut self.corpus else { return Ok(()) };
-        let table = self.table;
+        let rig = self.rig;
         let entries =
-            self.ledger.kept[parents..].par_iter().map(|kept| entry_of(table, &kept.case));
+            self.harvest.kept[parents..].par_iter().map(|kept| entry_of(rig, &kept.case));
         entries.collect::<Result<Vec<_>>>()?.iter().try_for_each(|entry| corpus.add(entry))
     }
 
@@ -129,58 +129,58 @@ impl<'a, Hearer: Witness + ?Sized> Search<'a, Hearer> {
         is_thorough: impl Fn(&Item) -> bool + Sync,
         make: impl Fn(&Item, &[Kept]) -> (Case, Option<usize>) + Sync,
     ) -> Result<u32> {
-        let (table, ledger, deadline) = (self.table, &self.ledger, self.deadline);
-        let kept_before = ledger.kept.len();
+        let (rig, harvest, deadline) = (self.rig, &self.harvest, self.deadline);
+        let kept_before = harvest.kept.len();
         let [all, spared] =
-            [&table.checks, self.spared].map(|it| it.and_for_coverage(&ledger.seen));
+            [&rig.checks, self.spared].map(|it| it.and_for_coverage(&harvest.seen));
         let results = items.par_iter().filter(|_| deadline.end().is_none()).map(|item| {
-            let (case, parent) = make(item, &ledger.kept);
-            let parent = parent.map(|number| (number, &ledger.kept[number].case));
-            let mut trail = ledger.atlas.trail_for(&case, parent);
+            let (case, parent) = make(item, &harvest.kept);
+            let parent = parent.map(|number| (number, &harvest.kept[number].case));
+            let mut trail = harvest.atlas.trail_for(&case, parent);
             let probes = if is_thorough(item) { &all } else { &spared };
-            let is_open = |found: &Signature| ledger.docket.is_open(found);
-            table
+            let is_open = |found: &Signature| harvest.docket.is_open(found);
+            rig
                 .play(&case, probes, &mut trail, Some(&is_open), |_| ())
                 .map(|played| (case, played, trail))
         });
         let results = results.collect::<Result<Vec<_>>>()?;
         let count = results.len();
         if let Some(end) = deadline.end().filter(|_| count < items.len()) {
-            self.ledger.report.ended_by = end;
+            self.harvest.report.ended_by = end;
         }
         for ((case, played, trail), played_here) in results.into_iter().zip(1..) {
-            for finding in self.ledger.take(&case, played, trail) {
-                self.tell(case.clone(), &finding, self.ledger.report.runs + played_here)?;
+            for finding in self.harvest.take(&case, played, trail) {
+                self.tell(case.clone(), &finding, self.harvest.report.runs + played_here)?;
             }
         }
-        if self.ledger.kept.len() > kept_before {
-            self.witness.coverage(Reach::of(table.legend, &self.ledger.seen).totals());
+        if self.harvest.kept.len() > kept_before {
+            self.witness.coverage(Reach::of(rig.legend, &self.harvest.seen).totals());
         }
         Ok(count as u32)
     }
 
     fn try_suspects(&mut self) -> Result {
-        let runs = self.ledger.report.runs;
-        let proven = self.ledger.docket.try_all(self.table, runs)?;
+        let runs = self.harvest.report.runs;
+        let proven = self.harvest.docket.try_all(self.rig, runs)?;
         proven.into_iter().try_for_each(|(case, finding)| self.tell(case, &finding, runs))
     }
 
     fn tell(&mut self, case: Case, finding: &Finding, runs: u32) -> Result {
         self.witness.met(finding, runs)?;
-        let (finding, replay) = shrunk(self.table, case, finding)?;
+        let (finding, replay) = shrunk(self.rig, case, finding)?;
         self.witness.finding(&finding, &replay)
     }
 
     /// Plays the entries that have come since the last visit, and gives their paths.
     fn visit_corpus(&mut self) -> Result<Vec<PathBuf>> {
         let Some(mut corpus) = self.corpus.take() else { return Ok(Vec::new()) };
-        let (Folder { replays, others }, table) = (corpus.arrivals()?, self.table);
+        let (Folder { replays, others }, rig) = (corpus.arrivals()?, self.rig);
         for other in others {
             self.ignore(&mut corpus, &Error::file(&other, "it is not a replay"));
         }
         for paths in replays.chunks(BATCH) {
             let mut cases = Vec::new();
-            for entry in paths.par_iter().map(|path| recall(table, path)).collect::<Vec<_>>() {
+            for entry in paths.par_iter().map(|path| recall(rig, path)).collect::<Vec<_>>() {
                 match entry {
                     Ok(Recalled { case, lost_names }) => {
                         cases.push(case);
@@ -191,7 +191,7 @@ impl<'a, Hearer: Witness + ?Sized> Search<'a, Hearer> {
             }
             corpus.account.loaded +=
                 self.play_wave(&cases, |_| true, |case, _| (case.clone(), None))?;
-            self.witness.progress(self.ledger.report.runs);
+            self.witness.progress(self.harvest.report.runs);
             if self.is_cut_short() {
                 break;
             }

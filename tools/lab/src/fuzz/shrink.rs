@@ -2,7 +2,7 @@
 
 use super::{
     case::{Case, Change, Knob},
-    table::Table,
+    rig::Rig,
     values::Dial,
 };
 use crate::{error::Result, run::Signature};
@@ -12,14 +12,14 @@ const MOST_PLAYS: u32 = 2_000;
 const MOST_FRAMES: u64 = 300_000;
 
 /// `case` must show the finding in its last frame. So does the result.
-pub fn shrink(table: &Table<'_>, case: Case, signature: &Signature) -> Result<Case> {
-    let mut shrinker = Shrinker { table, signature, best: case, plays: 0, frames: 0 };
+pub fn shrink(rig: &Rig<'_>, case: Case, signature: &Signature) -> Result<Case> {
+    let mut shrinker = Shrinker { rig, signature, best: case, plays: 0, frames: 0 };
     loop {
         let before = shrinker.best.clone();
         if signature.class.shows_at_the_end() {
             shrinker.drop_last_frames()?;
         }
-        shrinker.attempt(|case| case.seed = table.plan.seed)?;
+        shrinker.attempt(|case| case.seed = rig.plan.seed)?;
         shrinker.drop_changes()?;
         shrinker.drop_frames()?;
         shrinker.join_start()?;
@@ -38,7 +38,7 @@ pub fn cut(mut case: Case, frame: u32) -> Case {
 }
 
 struct Shrinker<'a, 't> {
-    table: &'a Table<'t>,
+    rig: &'a Rig<'t>,
     signature: &'a Signature,
     best: Case,
     plays: u32,
@@ -61,7 +61,7 @@ impl Shrinker<'_, '_> {
         if case == self.best {
             return Ok(false);
         }
-        let played = self.table.check_for(&case, self.signature, |_| ())?;
+        let played = self.rig.check_for(&case, self.signature, |_| ())?;
         (self.plays, self.frames) = (self.plays + 1, self.frames + u64::from(played.frames));
         let finding = played.findings.iter().find(|finding| finding.signature == *self.signature);
         let is_at_end = self.signature.class.shows_at_the_end();
@@ -130,7 +130,7 @@ impl Shrinker<'_, '_> {
     fn lower_values(&mut self) -> Result {
         for index in 0..self.best.changes.len() {
             let Some(&change) = self.best.changes.get(index) else { break };
-            let Some(dial) = Dial::of(self.table.dials, change.knob) else { continue };
+            let Some(dial) = Dial::of(self.rig.dials, change.knob) else { continue };
             let mut try_value = |value: i64| {
                 self.attempt(|case| {
                     case.changes

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::{
     case::{Case, Change, Knob},
     shrink::cut,
-    table::{Played, Table},
+    rig::{Played, Rig},
 };
 use crate::{
     error::Result,
@@ -78,7 +78,7 @@ impl Docket {
     }
 
     /// Gives each suspect that is real, with a case that ends by showing it.
-    pub fn try_all(&mut self, table: &Table<'_>, runs: u32) -> Result<Vec<(Case, Finding)>> {
+    pub fn try_all(&mut self, rig: &Rig<'_>, runs: u32) -> Result<Vec<(Case, Finding)>> {
         if runs >= self.next_doubling {
             self.trials.clear();
             self.dismissed.clear();
@@ -87,9 +87,9 @@ impl Docket {
         let mut proven = Vec::new();
         for (key, (case, suspect)) in std::mem::take(&mut self.waiting) {
             let showing = match suspect.finding.signature.class {
-                Class::Leak if self.is_excused(&suspect, table.plan.frames) => None,
-                Class::Leak => try_leak(table, &case, &suspect)?,
-                _ => try_wait(table, case, &suspect)?,
+                Class::Leak if self.is_excused(&suspect, rig.plan.frames) => None,
+                Class::Leak => try_leak(rig, &case, &suspect)?,
+                _ => try_wait(rig, case, &suspect)?,
             };
             let trials = self.trials.entry(key).or_default();
             *trials += 1;
@@ -109,20 +109,20 @@ fn starves(change: &Change) -> bool {
 }
 
 /// The same suspect at the end of another case, and the frame in which that ended.
-fn again(table: &Table<'_>, case: &Case, suspect: &Suspect) -> Result<Option<(Suspect, u32)>> {
-    let played = table.check_for(case, &suspect.finding.signature, |_| ())?;
+fn again(rig: &Rig<'_>, case: &Case, suspect: &Suspect) -> Result<Option<(Suspect, u32)>> {
+    let played = rig.check_for(case, &suspect.finding.signature, |_| ())?;
     let same =
         played.suspects.into_iter().find(|it| it.finding.signature == suspect.finding.signature);
     Ok(same.map(|same| (same, played.frames)))
 }
 
-fn try_leak(table: &Table<'_>, case: &Case, suspect: &Suspect) -> Result<Option<Case>> {
+fn try_leak(rig: &Rig<'_>, case: &Case, suspect: &Suspect) -> Result<Option<Case>> {
     let most_of_the_pool = suspect.room * 3 / 4;
     let (mut frames, mut size) = (case.frames.saturating_add(GRACE), suspect.size);
     loop {
-        let longer = lengthened(table, case, frames);
+        let longer = lengthened(rig, case, frames);
         let later =
-            again(table, &longer, suspect)?.filter(|(later, _)| later.entity == suspect.entity);
+            again(rig, &longer, suspect)?.filter(|(later, _)| later.entity == suspect.entity);
         let Some((later, end)) = later else { return Ok(None) };
         let is_over = end < frames || frames >= MOST_FRAMES;
         let is_full = later.evidence == Evidence::Plain;
@@ -144,25 +144,25 @@ fn try_leak(table: &Table<'_>, case: &Case, suspect: &Suspect) -> Result<Option<
     }
 }
 
-fn try_wait(table: &Table<'_>, case: Case, suspect: &Suspect) -> Result<Option<Case>> {
-    let longer = lengthened(table, &case, case.frames.saturating_add(GRACE));
-    let Some((_, end)) = again(table, &longer, suspect)? else { return Ok(None) };
+fn try_wait(rig: &Rig<'_>, case: Case, suspect: &Suspect) -> Result<Option<Case>> {
+    let longer = lengthened(rig, &case, case.frames.saturating_add(GRACE));
+    let Some((_, end)) = again(rig, &longer, suspect)? else { return Ok(None) };
     let last = end.checked_sub(LAST_MOMENTS).map(|last| last.min(case.frames));
     let Some(case) = last.map(|last| cut(case, last)) else { return Ok(None) };
     if suspect.evidence == Evidence::IfStarved {
         let mut fed = case.clone();
         fed.changes.retain(|change| !starves(change));
-        if again(table, &fed, suspect)?.is_some() {
+        if again(rig, &fed, suspect)?.is_some() {
             return Ok(None);
         }
     }
-    Ok(again(table, &case, suspect)?.map(|_| case))
+    Ok(again(rig, &case, suspect)?.map(|_| case))
 }
 
 /// A case that does the same things over and over. Its quota holds only the first time, so that the pool can fill.
-fn lengthened(table: &Table<'_>, case: &Case, frames: u32) -> Case {
+fn lengthened(rig: &Rig<'_>, case: &Case, frames: u32) -> Case {
     let (mut changes, period) = (case.changes.clone(), case.frames.max(1));
-    let value = table.legend.program.shape().capacity.into();
+    let value = rig.legend.program.shape().capacity.into();
     changes.push(Change { frame: period + 1, knob: Knob::Quota, value });
     let repeated =
         case.changes.iter().filter(|change| change.frame > 0 && change.knob != Knob::Quota);

@@ -97,7 +97,7 @@ impl Scenario {
         let mut findings =
             Findings { lab, mistakes: Mistakes::default(), files: Vec::new(), console };
         findings.files.push(path.to_owned());
-        let draft = Draft::of(&file, shelf, &mut findings, Role::Opened);
+        let draft = Draft::of(&file, shelf, &mut findings, Purpose::Opened);
         findings.mistakes.into_result()?;
         let Draft { description, plan, .. } =
             draft.ok_or_else(|| Error::file(path, "it is not a scenario"))?;
@@ -116,7 +116,7 @@ struct Findings<'a> {
 
 /// Why a scenario is being read.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum Purpose {
     Opened,
     Base,
 }
@@ -130,7 +130,7 @@ struct Draft {
 }
 
 impl Draft {
-    fn of(file: &Source, shelf: Shelf, findings: &mut Findings<'_>, role: Role) -> Option<Self> {
+    fn of(file: &Source, shelf: Shelf, findings: &mut Findings<'_>, purpose: Purpose) -> Option<Self> {
         let mut reader = Reader { file, shelf, findings };
         let root = reader.parse()?;
         if let Some(item) = reader::get(&root, "version") {
@@ -143,7 +143,7 @@ impl Draft {
         reader.table(&root, &[RUN_KEYS, &scene_keys(reader.findings.lab)].concat());
         let mut draft = match reader::get(&root, "base") {
             Some(base) => {
-                let draft = reader.base(&root, base, role)?;
+                let draft = reader.base(&root, base, purpose)?;
                 if draft.controllers.is_some()
                     && !draft.plan.kit.profile().keys.contains(&"autopilot")
                 {
@@ -164,15 +164,15 @@ impl Draft {
 }
 
 impl Reader<'_, '_> {
-    fn base(&mut self, root: &Item<'_>, base: &Item<'_>, role: Role) -> Option<Draft> {
-        if role == Role::Base {
+    fn base(&mut self, root: &Item<'_>, base: &Item<'_>, purpose: Purpose) -> Option<Draft> {
+        if purpose == Purpose::Base {
             let help = "name that scenario's own base instead";
             return self.refuse(base.span(), "a base cannot have a base", help);
         }
         let help = "a scenario with a `base` takes that from it";
         self.forbid(root, &scene_keys(self.findings.lab), help);
         let file = self.open(base, MAX_SCENARIO_BYTES)?;
-        Draft::of(&file, self.shelf, self.findings, Role::Base)
+        Draft::of(&file, self.shelf, self.findings, Purpose::Base)
     }
 
     /// Reads the game, its data, the program and the bodies.

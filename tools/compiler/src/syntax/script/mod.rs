@@ -6,7 +6,7 @@ mod operands;
 use super::ast::{Annotation, Block, Name, Step, StoredNumber, Term};
 use super::parser::Parser;
 use super::terms::starts_term;
-use super::token::{Role, Token};
+use super::token::{TokenRole, Token};
 use crate::help::suggest;
 use crate::limits::{MAX_OPS, MAX_REPEATED_BYTES, MAX_STACKS};
 use crate::source::Span;
@@ -94,7 +94,7 @@ impl Parser<'_> {
     fn thread(&mut self) -> Option<Thread> {
         let start = self.span();
         let parameters = if self.token() == Token::OpenParenthesis {
-            self.mark(Role::Suffix);
+            self.mark(TokenRole::Suffix);
             self.advance();
             self.list(Token::CloseParenthesis, Self::typed)?
         } else {
@@ -187,7 +187,7 @@ impl Parser<'_> {
         let name = Name::new(self.spelling(), self.advance());
         let mut operands = Vec::new();
         if self.token() == Token::OpenParenthesis {
-            self.mark(Role::Suffix);
+            self.mark(TokenRole::Suffix);
             operands = self.operands()?;
         }
         let body = self.script_body()?;

@@ -14,7 +14,7 @@ use crate::{
     error::{Error, Result},
     fuzz::{
         DEFAULT_FRAMES, case, first_case, path_of, save, shrunk,
-        table::Table,
+        rig::Rig,
         trial::{Docket, RUNS_BEFORE_TRIALS},
         values::Dial,
         waypoints::Trail,
@@ -40,7 +40,7 @@ pub struct Fuzzer {
 /// What all cases share.
 struct Ready {
     lab: Lab,
-    table: Table<'static>,
+    rig: Rig<'static>,
     probes: Probes<'static>,
     original: case::Case,
     /// The suspected leaks and stuck waits, and how many cases have been played.
@@ -56,7 +56,7 @@ impl Ready {
         let (docket, cases) = &mut *self.docket.lock().unwrap_or_else(PoisonError::into_inner);
         let is_open = |found: &Signature| counts(found) && docket.is_open(found);
         let suspects = self.lab.fails_on(Class::Leak) || self.lab.fails_on(Class::Stuck);
-        let mut played = self.table.play(
+        let mut played = self.rig.play(
             &case,
             &self.probes,
             &mut Trail::none(),
@@ -72,7 +72,7 @@ impl Ready {
         if *cases < RUNS_BEFORE_TRIALS || !cases.is_multiple_of(CASES_BETWEEN_TRIALS) {
             return Ok(None);
         }
-        Ok(docket.try_all(&self.table, *cases)?.into_iter().next())
+        Ok(docket.try_all(&self.rig, *cases)?.into_iter().next())
     }
 }
 
@@ -116,9 +116,9 @@ impl Fuzzer {
     /// error, with that replay's path.
     pub fn check(&self, case: &Case) -> Result {
         let ready = self.ready()?;
-        let case = case.varying(&ready.original, ready.table.dials);
+        let case = case.varying(&ready.original, ready.rig.dials);
         let Some((case, finding)) = ready.examine(case)? else { return Ok(()) };
-        let saved = shrunk(&ready.table, case, &finding).and_then(|(finding, replay)| {
+        let saved = shrunk(&ready.rig, case, &finding).and_then(|(finding, replay)| {
             let path = path_of(&finding, Path::new(self.findings));
             save(&replay, &path, &[])?;
             Ok(format!("{finding}\n  its replay is {}", path.display()))
@@ -145,10 +145,10 @@ impl Fuzzer {
         let legend = &*Box::leak(Box::new(Legend::of(&plan.program()?)?));
         let (dials, checks) = (Dial::all(plan)?.leak(), Probes::for_checks(legend));
         let probes = checks.and_for_branches();
-        let table = Table { plan, legend, dials, checks };
+        let rig = Rig { plan, legend, dials, checks };
         Ok(self.ready.get_or_init(|| Ready {
             lab,
-            table,
+            rig,
             probes,
             original,
             docket: Mutex::default(),

@@ -6,13 +6,13 @@ use super::{
     Report,
     case::Case,
     mutation::Kept,
-    table::Played,
+    rig::Played,
     trial::Docket,
     waypoints::{Atlas, Trail},
 };
 use crate::run::{Class, Feature, Finding, Signature};
 
-pub struct Ledger<'a> {
+pub struct Harvest<'a> {
     pub seen: HashSet<Feature>,
     pub kept: Vec<Kept>,
     /// It has a trail for each of `kept`.
@@ -23,7 +23,7 @@ pub struct Ledger<'a> {
     wants_quirks: bool,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> Harvest<'a> {
     pub fn new(atlas: Atlas<'a>, wants_quirks: bool) -> Self {
         let (seen, kept, report, docket, found) = Default::default();
         Self { seen, kept, atlas, report, docket, found, wants_quirks }

@@ -39,7 +39,7 @@ pub struct Played {
 type Filter<'f> = dyn Fn(&Signature) -> bool + 'f;
 
 /// What every case is played on.
-pub struct Table<'a> {
+pub struct Rig<'a> {
     /// The target's, with no input after `start`.
     pub plan: &'a Plan,
     pub legend: &'a Legend<'a>,
@@ -49,7 +49,7 @@ pub struct Table<'a> {
     pub checks: Probes<'a>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> Rig<'a> {
     /// Plays a case from the start, for its findings alone. `see` has the run after `start` and after each frame.
     pub fn check(&self, case: &Case, see: impl FnMut(&Run<'_>)) -> Result<Played> {
         self.play(case, &self.checks, &mut Trail::none(), None, see)
