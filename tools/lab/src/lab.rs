@@ -31,7 +31,6 @@ pub struct Lab {
     kits: Vec<&'static dyn AnyKit>,
     host: Option<&'static dyn AnyKit>,
     bundle: Bundle,
-    pub(crate) bundled_data: &'static [(&'static str, &'static [u8])],
     denied: Vec<Class>,
     pub(crate) released_layouts: &'static [&'static str],
 }
@@ -59,12 +58,6 @@ impl Lab {
     #[must_use]
     pub fn with_bundle(self, bundle: Bundle) -> Self {
         Self { bundle, ..self }
-    }
-
-    /// Gives it the path and bytes of each file that a `data` of a bundled scenario's controllers includes.
-    #[must_use]
-    pub fn with_bundled_data(self, bundled_data: &'static [(&'static str, &'static [u8])]) -> Self {
-        Self { bundled_data, ..self }
     }
 
     /// Makes suspicions of these classes fail [`fuzz`](Self::fuzz) and [`replay`](Self::replay).

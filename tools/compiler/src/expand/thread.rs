@@ -3,6 +3,7 @@
 use camwheel_vm::ScriptProblem;
 
 use super::quote::Quote;
+use crate::script_format::depth_of;
 use crate::syntax::ast::{
     Annotation, Block, Declaration, Function, Name, Signature, Struct, Term, Typed,
 };
@@ -63,10 +64,6 @@ fn typed(name: Name, type_name: &str) -> Typed {
     Typed { annotation: Annotation::named(type_name, name.span), name }
 }
 
-fn depth_of(stack: &Stack) -> String {
-    format!("{}_depth", stack.name.text)
-}
-
 fn state(script: &Script) -> Declaration {
     let own = [("position", "u32"), ("entry", "u32"), ("is_running", "bool"), ("delay", "u32")];
     let mut members =
@@ -75,7 +72,7 @@ fn state(script: &Script) -> Declaration {
         let mut annotation = stack.element.clone();
         annotation.lengths.push(stack.depth.clone());
         members.push(Typed { name: stack.name.clone(), annotation });
-        members.push(typed(Name::new(depth_of(stack), stack.name.span), "i32"));
+        members.push(typed(Name::new(depth_of(&stack.name.text), stack.name.span), "i32"));
     }
     Declaration::Struct(Struct { name: script.name.clone(), members })
 }
@@ -84,7 +81,7 @@ fn start(script: &Script) -> Declaration {
     let (quote, place) = (script.quote(), &script.thread.place);
     let template =
         "_0.position = address_; _0.entry = address_; _0.is_running = true; _0.delay = 0;";
-    let emptied = script.stacks.iter().map(|stack| quote.field(place, &depth_of(stack)));
+    let emptied = script.stacks.iter().map(|stack| quote.field(place, &depth_of(&stack.name.text)));
     let mut body = quote.block(template, &[place]);
     body.statements.extend(emptied.flat_map(|depth| quote.statements("_0 = 0;", &[&depth])));
     script.function(quote.hidden("start"), vec![typed(quote.hidden("address"), "u32")], None, body)
@@ -119,7 +116,7 @@ fn stack_functions(script: &Script, stack: &Stack) -> [Declaration; 4] {
     let (quote, place) = (script.quote().at(stack.name.span), &script.thread.place);
     let terms = [
         &quote.field(place, &stack.name.text),
-        &quote.field(place, &depth_of(stack)),
+        &quote.field(place, &depth_of(&stack.name.text)),
         &stack.depth,
         &fail(quote, ScriptProblem::StackFull),
         &fail(quote, ScriptProblem::StackEmpty),

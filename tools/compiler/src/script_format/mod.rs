@@ -9,7 +9,13 @@ use camwheel_vm::{CodeIndex, FIRST_GLOBAL, Program, SymbolClass};
 use serde::{Deserialize, Serialize};
 
 pub use crate::syntax::ast::Operator;
+pub use crate::syntax::script::ast::{CALL_STACK, PLAIN_STACK};
 pub use formula::{Formula, Variable};
+
+/// The member of a thread that counts the values on the stack of this name.
+pub fn depth_of(stack: &str) -> String {
+    format!("{stack}_depth")
+}
 
 /// A `script` declaration.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use camwheel_compiler::script_format::depth_of;
 use camwheel_runtime::Slot;
 
 use super::{Binding, Paused, Value, home::Located, subject::Subject};
@@ -91,7 +92,7 @@ impl Paused<'_> {
         let whole = thread.indices.iter().try_fold(all, |array, &index| array.element(index))?;
         let part = |name: &str| Located::among(name, whole.leaves.iter().cloned());
         let stacks = format.stacks.iter().map(|stack| {
-            let (room, depth) = (part(&stack.name)?, part(&format!("{}_depth", stack.name))?);
+            let (room, depth) = (part(&stack.name)?, part(&depth_of(&stack.name))?);
             let held = (0..depth.home.read(scope.world) as usize).map_while(|at| room.element(at));
             let value = Value::Array(held.map(|element| scope.value(&element)).collect());
             Some(Binding { name: stack.name.clone(), value })

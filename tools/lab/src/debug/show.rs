@@ -1,5 +1,6 @@
 //! The core's stops and answers as text, so that every front end says the same.
 
+use camwheel_compiler::script_format::CALL_STACK;
 use super::{
     Binding, Change, History, Limitation, LineId, Occupant, Paused, Point, PoolState, Reason, Site,
     SlotState, Stop, ThreadState, Value, Write, Writer,
@@ -180,7 +181,7 @@ pub fn thread(ThreadState { slot, name, line, stacks }: &ThreadState) -> String 
         other => other.to_string(),
     };
     let stacks = stacks.iter().map(|stack| match &stack.value {
-        Value::Array(ways_back) if stack.name == "calls" => {
+        Value::Array(ways_back) if stack.name == CALL_STACK => {
             format!("\n  calls = [{}]", Vec::from_iter(ways_back.iter().map(address)).join(", "))
         }
         _ => format!("\n  {}", binding(stack)),

@@ -2,7 +2,6 @@
 
 use std::{
     fs, io,
-    ops::Range,
     path::{Path, PathBuf},
 };
 
@@ -77,14 +76,5 @@ impl Resolver for Bundle<'_> {
 
     fn file(&self, importer: &str, path: &str) -> io::Result<Source> {
         self.read(&Path::new(importer).with_file_name(path))
-    }
-
-    fn data(&self, importer: &str, path: &str, range: Option<Range<u64>>) -> io::Result<Vec<u8>> {
-        let path = self.identity(&Path::new(importer).with_file_name(path).to_string_lossy());
-        let found = self.0.bundled_data.iter().find(|(name, _)| Shelf::bundled(name) == path);
-        let &(_, bytes) = found.ok_or(io::ErrorKind::NotFound)?;
-        let part =
-            range.map_or(Some(bytes), |range| bytes.get(range.start as usize..range.end as usize));
-        part.map(<[u8]>::to_vec).ok_or(io::ErrorKind::UnexpectedEof.into())
     }
 }

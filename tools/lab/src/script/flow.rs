@@ -1,6 +1,7 @@
 //! The ways through one instruction's body, and what each does to the stacks.
 
 use camwheel_compiler::script_format::{
+    CALL_STACK,
     Destination, Effect, Format, Formula, Layout, Operand, Variable, Way,
 };
 
@@ -62,7 +63,7 @@ pub fn is_handed_on(format: &Format, stack: usize) -> bool {
         Layout::List { members, .. } => members.iter().any(|(_, number)| number.target.is_some()),
     };
     let fills = |effect: &Effect| match effect {
-        Effect::Leave(Way::Call(_)) => format.stacks[stack].name == "calls",
+        Effect::Leave(Way::Call(_)) => format.stacks[stack].name == CALL_STACK,
         _ => *effect == Effect::Push(stack),
     };
     let mut ops = format.ops.iter().filter(|op| !op.operands.iter().any(has_target));
@@ -196,7 +197,7 @@ impl Walk<'_, '_> {
     }
 
     fn leave(&mut self, way: Way, mut states: Vec<Depths>) {
-        let calls = || self.format.stacks.iter().position(|stack| stack.name == "calls");
+        let calls = || self.format.stacks.iter().position(|stack| stack.name == CALL_STACK);
         if matches!(way, Way::Call(_) | Way::Return)
             && let Some(calls) = calls()
         {

@@ -37,14 +37,10 @@ impl<'a> Analysis<'a> {
         self.deepest.get(stack).copied().unwrap_or(0)
     }
 
-    /// How many values a stack holds before an instruction, for the first caller if it is in a subroutine.
+    /// How many values a stack holds after an instruction, by whichever of its ways leaves the most. In a subroutine,
+    /// that is for the first caller.
     ///
     /// `None` if no path leads there, or paths disagree.
-    pub fn depth_before(&self, address: u32, stack: usize) -> Option<u32> {
-        *self.paths.first_depths(self.decoder.offset(address)?)?.get(stack)?
-    }
-
-    /// The same after it, by whichever of its ways leaves the most.
     pub fn depth_after(&self, address: u32, stack: usize) -> Option<u32> {
         let before = self.paths.first_depths(self.decoder.offset(address)?)?.clone();
         let instruction = self.decoder.decode(address).ok()?;

@@ -1,6 +1,6 @@
 //! What the walk checks on its way, and how it says what it finds.
 
-use camwheel_compiler::script_format::Target;
+use camwheel_compiler::script_format::{PLAIN_STACK, Target};
 
 use super::Walk;
 use crate::script::analysis::{Finding, Problem, loops};
@@ -66,7 +66,7 @@ impl Walk<'_, '_> {
 
     pub(super) fn stack(&self, stack: usize) -> String {
         match &*self.decoder.format().stacks[stack].name {
-            "stack" => "the stack".to_owned(),
+            PLAIN_STACK => "the stack".to_owned(),
             name => format!("the stack `{name}`"),
         }
     }
