@@ -1,10 +1,32 @@
 //! What the fuzz targets share.
 
+mod no_disk;
 pub mod scenario;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::LazyLock,
+};
 
 use arbitrary::{Arbitrary, Unstructured};
 use camwheel_runtime::Observer;
 use camwheel_vm::{Dispatcher, image::Checksum};
+
+pub use no_disk::NoDisk;
+
+/// A small program with inputs, an option, a param and an export.
+pub const HOSTED: &str = include_str!("host.ctl");
+
+/// A folder of this process's own, for what the tools read only from a file.
+pub fn scratch_folder() -> &'static Path {
+    static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join(format!("artifacts/scratch/{}", std::process::id()));
+        std::fs::create_dir_all(&folder).unwrap();
+        folder
+    });
+    &FOLDER
+}
 
 /// A word that is usually small or at a boundary, which random bytes seldom are.
 #[derive(Clone, Copy, Debug)]
