@@ -7,12 +7,49 @@ use serde_json::json;
 
 use crate::sandbox::Sandbox;
 
-fn version_1() -> Sandbox {
+/// With the files of these versions.
+fn stored(versions: &[u8]) -> Sandbox {
     let sandbox = Sandbox::new();
-    for entry in fs::read_dir(workspace_path("tests/stored/1")).unwrap().map(Result::unwrap) {
+    let folder =
+        |version| fs::read_dir(workspace_path(&format!("tests/stored/{version}"))).unwrap();
+    for entry in versions.iter().flat_map(folder).map(Result::unwrap) {
         fs::copy(entry.path(), sandbox.path(entry.file_name().to_str().unwrap())).unwrap();
     }
     sandbox
+}
+
+fn version_1() -> Sandbox {
+    stored(&[1])
+}
+
+#[test]
+fn version_2_of_an_image_and_its_snapshot_give_the_stored_hash() {
+    let sandbox = stored(&[2]);
+    let ending = |flags| {
+        sandbox.run(&format!("run hive.image --frames 60 --json {flags}")).succeeds().json()
+    };
+    assert_eq!(ending("")["hash"], "1f353ef897905b8c");
+    assert_eq!(ending("--resume hive.snapshot")["globals"], ending("")["globals"]);
+}
+
+#[test]
+fn a_replay_that_begins_with_a_saved_state_plays_as_it_was_recorded() {
+    assert_eq!(stored(&[2]).run("replay edited.replay --json").succeeds().json()["frames"], 35);
+}
+
+#[test]
+fn a_listing_assembles_to_the_stored_bytes_and_they_play() {
+    let sandbox = stored(&[2]);
+    sandbox
+        .run("script assemble walk.ctl walk.listing --data Rom=walk.bin -o again.bin")
+        .succeeds();
+    assert_eq!(
+        fs::read(sandbox.path("again.bin")).unwrap(),
+        fs::read(sandbox.path("walk.bin")).unwrap()
+    );
+    let summary =
+        sandbox.run("run walk.ctl --data Rom=again.bin --frames 20 --json").succeeds().json();
+    assert_eq!(summary["globals"]["x"], 24);
 }
 
 #[test]
@@ -31,17 +68,13 @@ fn an_image_its_snapshot_and_its_replay_give_the_stored_hash() {
 
 #[test]
 fn a_replay_with_a_call_a_ref_input_and_a_failed_spawn_shows_its_finding() {
-    let sandbox = Sandbox::new();
-    fs::copy(workspace_path("tests/stored/2/varied.replay"), sandbox.path("a.replay")).unwrap();
-    let played = sandbox.run("replay a.replay").fails(1, "assertion failed: all three");
+    let played = stored(&[2]).run("replay varied.replay").fails(1, "assertion failed: all three");
     assert!(!played.stderr.contains("diverges"), "{played:#?}");
 }
 
 #[test]
 fn a_recording_gives_the_stored_hash() {
-    let sandbox = version_1();
-    fs::copy(workspace_path("tests/stored/2/pond.recording"), sandbox.path("pond.recording"))
-        .unwrap();
+    let sandbox = stored(&[1, 2]);
     let played = sandbox.run("replay pond.recording --program pond.image --json").succeeds();
     assert_eq!((played.json()["hash"].as_str(), &*played.stderr), (Some("0f291db34f25be06"), ""));
 }
