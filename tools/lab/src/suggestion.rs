@@ -7,7 +7,8 @@ const MOST_LISTED: usize = 12;
 pub fn hint<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let known: Vec<&str> = known.into_iter().collect();
     let same = known.iter().copied().find(|&other| other == name);
-    if let Some(nearest) = same.or_else(|| camwheel_compiler::nearest(name, known.iter().copied())) {
+    if let Some(nearest) = same.or_else(|| camwheel_compiler::nearest(name, known.iter().copied()))
+    {
         return Some(format!("did you mean `{nearest}`?"));
     }
     let listed = known.chunks(MOST_LISTED).next()?.join("`, `");

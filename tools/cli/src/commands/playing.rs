@@ -24,10 +24,12 @@ pub fn play<'a, O: Observer>(
     // An absent checker must not be among the observers, since it would have every instruction watched.
     let ending = match checker {
         None => run.play_out_aloud(observers, print, end_frame),
-        Some(checker) => run.play_out_aloud(&mut (observers, checker), print, |run, (observers, checker)| {
-            checker.end_frame(run);
-            end_frame(run, observers)
-        }),
+        Some(checker) => {
+            run.play_out_aloud(&mut (observers, checker), print, |run, (observers, checker)| {
+                checker.end_frame(run);
+                end_frame(run, observers)
+            })
+        }
     };
     progress.finish_and_clear();
     ending

@@ -16,8 +16,8 @@ use camwheel_lab::{
 use super::{
     comparison::report,
     data::DataFlags,
-    playing::play,
     played::{Companions, Played},
+    playing::play,
     setup::{Limit, parse_count},
     suite::Suite,
     summary::{self, Form},
@@ -141,13 +141,15 @@ impl Arguments {
         let program = *run.program();
         let legend = Legend::of(&program)?;
         let mut checker = Checker::new(&legend, program);
-        let mut observers = (Tally::new(&legend), trace_file.is_some().then(|| Trace::new(&legend)));
-        let ending = play(&mut run, &mut observers, Some(&mut checker), console, |run, (_, trace)| {
-            if let Some((trace, file)) = trace.as_mut().zip(trace_file.as_mut()) {
-                trace.write_frame(run, file)?;
-            }
-            Ok(replay.check_frame(run)?)
-        });
+        let mut observers =
+            (Tally::new(&legend), trace_file.is_some().then(|| Trace::new(&legend)));
+        let ending =
+            play(&mut run, &mut observers, Some(&mut checker), console, |run, (_, trace)| {
+                if let Some((trace, file)) = trace.as_mut().zip(trace_file.as_mut()) {
+                    trace.write_frame(run, file)?;
+                }
+                Ok(replay.check_frame(run)?)
+            });
         // The trace of a run that diverged is the one that is most wanted.
         if ending.as_ref().err().is_none_or(|error| error.status() == Status::Wrong) {
             trace_file.map(OutputFile::commit).transpose()?;

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::declarations::Namespace;
-use super::scope::{Context, BodyRole};
+use super::scope::{BodyRole, Context};
 use super::statements::Ending;
 use super::types::Type;
 use crate::syntax::ast::{self, Declaration, Step};
@@ -46,7 +46,8 @@ impl<'a> Checker<'a> {
         for declaration in declarations {
             let Declaration::Test(name, block) = declaration else { continue };
             self.define(&mut names, name, ());
-            let body = Body { location: self.locate(name.span), ..self.body(block, BodyRole::Test) };
+            let body =
+                Body { location: self.locate(name.span), ..self.body(block, BodyRole::Test) };
             self.program.tests.push(Test { name: name.text.clone(), body });
         }
         self.program.test_tables = self.program.tables.split_off(table_words);

@@ -7,7 +7,7 @@ use super::constants::Series;
 use super::declarations::{Declared, Namespace, Symbol};
 use super::graph::{self, Cycle, Edge};
 use super::renumber::Renumbering;
-use super::scope::{Context, Facts, BodyRole};
+use super::scope::{BodyRole, Context, Facts};
 use super::statements::Ending;
 use super::types::{Owner, Type};
 use super::{Checker, fold};

@@ -6,7 +6,7 @@ use super::Checker;
 use super::declarations::{Namespace, Symbol};
 use super::graph;
 use super::renumber::Renumbering;
-use super::scope::{Context, Facts, BodyRole};
+use super::scope::{BodyRole, Context, Facts};
 use super::statements::Ending;
 use super::types::{Nature, Owner, Type};
 use crate::limits::{MAX_COPY_WORDS, MAX_EXPORTS, MAX_HOST_WORDS};
@@ -272,7 +272,8 @@ impl<'a> Checker<'a> {
         let most_calls = self.most_calls(declaration);
         let prototype = Rc::clone(&self.declared.routines[routine].prototype);
         let location = self.locate(syntax.name.span);
-        self.context = Context::new(if is_task { BodyRole::Task } else { BodyRole::Function }, location);
+        self.context =
+            Context::new(if is_task { BodyRole::Task } else { BodyRole::Function }, location);
         self.context.this = self.type_of_this(syntax).unwrap_or(Type::REF.with(Nature::Caller));
         self.context.results.clone_from(&prototype.results);
         for (parameter, ty) in syntax.parameters.iter().zip(&prototype.parameters) {

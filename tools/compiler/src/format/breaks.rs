@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::page::{Gap, Kind, Page};
-use crate::syntax::{TokenRole, Token};
+use crate::syntax::{Token, TokenRole};
 
 /// The most statements in a block on one line.
 const MOST_STATEMENTS: usize = 2;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::page::{Group, Kind, Page};
 use super::{INDENT, WIDTH};
-use crate::syntax::{TokenRole, Token};
+use crate::syntax::{Token, TokenRole};
 
 /// For each line of a table, the pieces of each number.
 type Rows = Vec<Vec<Range<usize>>>;

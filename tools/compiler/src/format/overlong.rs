@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::page::{Kind, Page};
 use super::{INDENT, WIDTH};
 use crate::syntax::ast::{COMPARISON, Operator};
-use crate::syntax::{TokenRole, Token};
+use crate::syntax::{Token, TokenRole};
 
 /// Beyond this level there is too little room for breaks to help. It also bounds how often a line is broken again.
 const DEEPEST: usize = 20;

@@ -3,7 +3,7 @@
 use std::iter;
 use std::ops::Range;
 
-use crate::syntax::{TokenRole, Token};
+use crate::syntax::{Token, TokenRole};
 
 pub struct Page<'a> {
     /// The last is the end of the file.
@@ -96,7 +96,9 @@ impl Piece<'_> {
     /// How tightly it binds, if it is a binary operator.
     pub fn precedence(&self) -> Option<u8> {
         match self.token {
-            Token::Operator(operator) if self.role != TokenRole::Prefix => Some(operator.precedence()),
+            Token::Operator(operator) if self.role != TokenRole::Prefix => {
+                Some(operator.precedence())
+            }
             _ => None,
         }
     }

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::page::{Comment, Gap, Group, Kind, Page, Piece};
-use crate::syntax::{Lexeme, TokenRole, Token, comments};
+use crate::syntax::{Lexeme, Token, TokenRole, comments};
 
 /// A group that has not closed yet.
 #[derive(Default)]
@@ -163,7 +163,9 @@ impl Page<'_> {
         let kind = match (piece.token, piece.role, keyword) {
             (Token::OpenParenthesis, ..) => Kind::Parentheses,
             (Token::OpenBracket, ..) => Kind::Brackets,
-            (_, TokenRole::Statements, "controller" | "behaviour" | "script") if level.group == 0 => {
+            (_, TokenRole::Statements, "controller" | "behaviour" | "script")
+                if level.group == 0 =>
+            {
                 Kind::Parts
             }
             (_, TokenRole::Statements, _) => Kind::Block,

@@ -2,7 +2,7 @@
 
 use super::ast::{Annotation, Element};
 use super::parser::Parser;
-use super::token::{TokenRole, Token};
+use super::token::{Token, TokenRole};
 
 impl Parser<'_> {
     pub fn annotation(&mut self) -> Option<Annotation> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::ast::{Annotation, Contents, Data, Form, Initialised, Name, Term};
 use super::parser::Parser;
-use super::token::{TokenRole, Token};
+use super::token::{Token, TokenRole};
 
 const USAGE: &str = "write `data Name;`, `data Name = \"file\";` or `data Name = [1, 2];`";
 

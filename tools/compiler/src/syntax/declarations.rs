@@ -7,7 +7,7 @@ use super::ast::{
     Initialised, Invariant, Name, Signature, Struct, Typed,
 };
 use super::parser::Parser;
-use super::token::{TokenRole, Token};
+use super::token::{Token, TokenRole};
 use crate::help::{Help, suggest};
 
 #[rustfmt::skip]

@@ -11,7 +11,7 @@ mod statements;
 mod terms;
 pub mod token;
 
-pub use token::{Lexeme, TokenRole, Token, comments};
+pub use token::{Lexeme, Token, TokenRole, comments};
 
 use crate::diagnostic::Report;
 pub use controllers::PARTS as CONTROLLER_KEYWORDS;

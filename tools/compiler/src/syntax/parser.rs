@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::ast::Name;
-use super::token::{Lexeme, TokenRole, Token, tokenise};
+use super::token::{Lexeme, Token, TokenRole, tokenise};
 use crate::diagnostic::Report;
 use crate::help::{Edit, Help};
 use crate::limits::{MAX_CHAIN, MAX_NESTING, MAX_STRING_BYTES};
@@ -223,7 +223,11 @@ impl<'a> Parser<'a> {
             Token::Assign => "compare with `==`",
             _ => "what follows goes between braces",
         };
-        self.mark(if separator == Token::Comma { TokenRole::Members } else { TokenRole::Statements });
+        self.mark(if separator == Token::Comma {
+            TokenRole::Members
+        } else {
+            TokenRole::Statements
+        });
         if self.expect(Token::OpenBrace, "`{`", help).is_none() {
             // If the file has a `}` to spare, the `{` was left out here.
             let is_word = self.spelling().starts_with(|first: char| first.is_ascii_alphabetic());

@@ -4,7 +4,7 @@ use std::num::IntErrorKind;
 
 use super::ast::{COMPARISON, Call, Form, Name, Operator, Term};
 use super::parser::Parser;
-use super::token::{TokenRole, Token};
+use super::token::{Token, TokenRole};
 use crate::help::{Edit, Help};
 use crate::source::Span;
 

@@ -1,11 +1,11 @@
 //! The core's stops and answers as text, so that every front end says the same.
 
-use camwheel_compiler::script_format::CALL_STACK;
 use super::{
     Binding, Change, History, Limitation, LineId, Occupant, Paused, Point, PoolState, Reason, Site,
     SlotState, Stop, ThreadState, Value, Write, Writer,
 };
 use crate::error::{Error, Result};
+use camwheel_compiler::script_format::CALL_STACK;
 
 /// Lines shown on each side of the one asked for.
 const CONTEXT: u32 = 5;

@@ -4,7 +4,7 @@ use serde_json::value::RawValue;
 
 use super::{
     Subject,
-    coverage::{Group, Census},
+    coverage::{Census, Group},
     frame::Frame,
     json::{Json, Object},
     values::agree,

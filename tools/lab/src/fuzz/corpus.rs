@@ -12,7 +12,7 @@ use camwheel_vm::image::Checksum;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::{case::Case, saving::make_folder, rig::Rig};
+use super::{case::Case, rig::Rig, saving::make_folder};
 use crate::{
     error::{Error, Result},
     files::{Kind, OutputFile},

@@ -12,8 +12,8 @@ use super::{
     harvest::Harvest,
     mutation::{Kept, Mutator},
     recall::{Recalled, recall},
-    shrunk, sparing,
     rig::Rig,
+    shrunk, sparing,
     trial::RUNS_BEFORE_TRIALS,
 };
 use crate::{
@@ -116,8 +116,7 @@ impl<'a, Hearer: Witness + ?Sized> Search<'a, Hearer> {
         }
         let Some(corpus) = &mut self.corpus else { return Ok(()) };
         let rig = self.rig;
-        let entries =
-            self.harvest.kept[parents..].par_iter().map(|kept| entry_of(rig, &kept.case));
+        let entries = self.harvest.kept[parents..].par_iter().map(|kept| entry_of(rig, &kept.case));
         entries.collect::<Result<Vec<_>>>()?.iter().try_for_each(|entry| corpus.add(entry))
     }
 
@@ -131,16 +130,14 @@ impl<'a, Hearer: Witness + ?Sized> Search<'a, Hearer> {
     ) -> Result<u32> {
         let (rig, harvest, deadline) = (self.rig, &self.harvest, self.deadline);
         let kept_before = harvest.kept.len();
-        let [all, spared] =
-            [&rig.checks, self.spared].map(|it| it.and_for_coverage(&harvest.seen));
+        let [all, spared] = [&rig.checks, self.spared].map(|it| it.and_for_coverage(&harvest.seen));
         let results = items.par_iter().filter(|_| deadline.end().is_none()).map(|item| {
             let (case, parent) = make(item, &harvest.kept);
             let parent = parent.map(|number| (number, &harvest.kept[number].case));
             let mut trail = harvest.atlas.trail_for(&case, parent);
             let probes = if is_thorough(item) { &all } else { &spared };
             let is_open = |found: &Signature| harvest.docket.is_open(found);
-            rig
-                .play(&case, probes, &mut trail, Some(&is_open), |_| ())
+            rig.play(&case, probes, &mut trail, Some(&is_open), |_| ())
                 .map(|played| (case, played, trail))
         });
         let results = results.collect::<Result<Vec<_>>>()?;

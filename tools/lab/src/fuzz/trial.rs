@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::{
     case::{Case, Change, Knob},
-    shrink::cut,
     rig::{Played, Rig},
+    shrink::cut,
 };
 use crate::{
     error::Result,

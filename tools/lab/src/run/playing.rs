@@ -32,7 +32,11 @@ impl<'a> Run<'a> {
         mut hear: impl FnMut(LogMessage<'_>),
         end_frame: impl FnMut(&Self, &mut O) -> Result,
     ) -> Result<Ending<'a>> {
-        self.play_out_by(|run, observers| run.advance_aloud(observers, &mut hear), observers, end_frame)
+        self.play_out_by(
+            |run, observers| run.advance_aloud(observers, &mut hear),
+            observers,
+            end_frame,
+        )
     }
 
     fn play_out_by<O>(

@@ -130,7 +130,12 @@ struct Draft {
 }
 
 impl Draft {
-    fn of(file: &Source, shelf: Shelf, findings: &mut Findings<'_>, purpose: Purpose) -> Option<Self> {
+    fn of(
+        file: &Source,
+        shelf: Shelf,
+        findings: &mut Findings<'_>,
+        purpose: Purpose,
+    ) -> Option<Self> {
         let mut reader = Reader { file, shelf, findings };
         let root = reader.parse()?;
         if let Some(item) = reader::get(&root, "version") {

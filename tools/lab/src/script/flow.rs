@@ -1,8 +1,7 @@
 //! The ways through one instruction's body, and what each does to the stacks.
 
 use camwheel_compiler::script_format::{
-    CALL_STACK,
-    Destination, Effect, Format, Formula, Layout, Operand, Variable, Way,
+    CALL_STACK, Destination, Effect, Format, Formula, Layout, Operand, Variable, Way,
 };
 
 use super::record::Record;

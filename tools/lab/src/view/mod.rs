@@ -91,20 +91,13 @@ pub fn record(
     let legend = Legend::of(&program)?;
     Drawing::new(&plan.view, plan.kit.profile(), &program).check()?;
     let (mut film, mut checker) = (Film::new(&legend), Checker::new(&legend, program));
-    let mut camera = Camera::new(&legend, &mut film);
-    let ending = loop {
-        let ending = run.advance(&mut (&mut camera, &mut checker));
-        run.check_limit()?;
-        checker.end_frame(&run);
-        camera.end_frame(&run);
-        if camera.is_overfull() {
-            return Err(too_long(run.world().frame()));
-        }
+    let mut observers = (Camera::new(&legend, &mut film), &mut checker);
+    let ending = run.play_out(&mut observers, |run, (camera, checker)| {
+        checker.end_frame(run);
+        camera.end_frame(run);
         progress(run.world().frame());
-        if let Some(ending) = ending {
-            break ending;
-        }
-    };
+        if camera.is_overfull() { Err(too_long(run.world().frame())) } else { Ok(()) }
+    })?;
 
     checker.end_run(&run, wanted);
     let mut findings = checker.findings().to_vec();

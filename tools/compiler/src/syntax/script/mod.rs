@@ -6,7 +6,7 @@ mod operands;
 use super::ast::{Annotation, Block, Name, Step, StoredNumber, Term};
 use super::parser::Parser;
 use super::terms::starts_term;
-use super::token::{TokenRole, Token};
+use super::token::{Token, TokenRole};
 use crate::help::suggest;
 use crate::limits::{MAX_OPS, MAX_REPEATED_BYTES, MAX_STACKS};
 use crate::source::Span;

@@ -13,8 +13,9 @@ use crate::{
     console::Transcript,
     error::{Error, Result},
     fuzz::{
-        DEFAULT_FRAMES, case, first_case, path_of, save, shrunk,
+        DEFAULT_FRAMES, case, first_case, path_of,
         rig::Rig,
+        save, shrunk,
         trial::{Docket, RUNS_BEFORE_TRIALS},
         values::Dial,
         waypoints::Trail,
