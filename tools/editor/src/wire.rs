@@ -2,7 +2,11 @@
 //!
 //! `lsp-server` has a reader too, but it gives up at the first bad message and allocates whatever length it is told.
 
-use std::io::{self, BufRead, Read, Write};
+use std::{
+    io::{self, BufRead, Read, Write},
+    sync::mpsc::{self, Receiver},
+    thread,
+};
 
 use serde_json::Value;
 
@@ -11,8 +15,31 @@ pub const MAX_MESSAGE_BYTES: u64 = 32 << 20;
 const MAX_HEADER_BYTES: u64 = 4 << 10;
 const LENGTH_HEADER: &str = "content-length:";
 
-/// The next message, or why it is malformed. `None` once the input has ended.
-pub fn read(input: &mut impl BufRead) -> io::Result<Option<Result<Value, String>>> {
+/// A message, or why it is malformed.
+pub type Received = Result<Value, String>;
+
+/// Reads on a thread of its own, a few messages ahead, until the input ends or fails.
+pub fn read_ahead(mut input: impl BufRead + Send + 'static) -> Receiver<io::Result<Received>> {
+    const MESSAGES: usize = 16;
+    let (sender, inbox) = mpsc::sync_channel(MESSAGES);
+    thread::spawn(move || {
+        while let Some(message) = read(&mut input).transpose() {
+            let has_failed = message.is_err();
+            if sender.send(message).is_err() || has_failed {
+                break;
+            }
+        }
+    });
+    inbox
+}
+
+/// The error with which a server ends when one of its streams fails.
+pub fn broken(error: io::Error) -> camwheel_lab::Error {
+    camwheel_lab::Error::unable(format_args!("cannot talk to the editor: {error}"))
+}
+
+/// The next message. `None` once the input has ended.
+pub fn read(input: &mut impl BufRead) -> io::Result<Option<Received>> {
     let (mut length, mut has_headers) = (None, false);
     loop {
         let Some(line) = end_of_line(input)? else { return Ok(None) };

@@ -58,7 +58,7 @@ impl Arguments {
             let result = usual.debug(lab, launch, folder, &mut adapter);
             adapter.end_launch(result);
         }
-        Ok(())
+        adapter.finish()
     }
 
     fn debug(&self, lab: &Lab, launch: Launch, folder: PathBuf, adapter: &mut Adapter) -> Result {

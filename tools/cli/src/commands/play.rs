@@ -52,6 +52,7 @@ impl Arguments {
         let folder = self.output.clone().unwrap_or_default();
         let session = Session::new(&self.subject.name(lab)?, target, &folder, Memory::default())?;
         writeln!(console, "{}", server.address())?;
+        console.flush()?;
         console.note(match &files[..] {
             [] => "Ctrl-C ends the game".to_owned(),
             [file] => format!("saving {} reloads it; Ctrl-C ends the game", file.display()),

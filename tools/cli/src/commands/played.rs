@@ -21,7 +21,7 @@ pub struct Companions {
     pub rom: Vec<PathBuf>,
     /// The .ctl file, image, scenario or cartridge that a host's recording was made from [default: the host's program]
     #[arg(long, value_name = "TARGET")]
-    program: Option<PathBuf>,
+    pub program: Option<PathBuf>,
 }
 
 /// A replay, or a recording as one.

@@ -84,8 +84,8 @@ impl Arguments {
     }
 
     fn run_folder(&self, lab: &Lab, console: &mut dyn Console) -> Result {
-        self.companions.refuse_unused(true, false)?;
         let flags = [
+            ("--program", self.companions.program.is_some()),
             ("--trace", self.trace.is_some()),
             ("--record", self.record.is_some()),
             ("--level", self.level.is_some()),

@@ -3,10 +3,9 @@
 use std::{
     cell::RefCell,
     fmt,
-    io::{BufRead, Write},
+    io::{self, BufRead, Write},
     rc::Rc,
-    sync::mpsc::{self, Receiver, TryRecvError},
-    thread,
+    sync::mpsc::{Receiver, TryRecvError},
 };
 
 use anstream::adapter::strip_str;
@@ -17,10 +16,7 @@ use camwheel_lab::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::wire;
-
-/// A message, or why it is malformed.
-type Received = std::result::Result<Value, String>;
+use crate::wire::{self, Received};
 
 pub struct Request {
     number: u64,
@@ -37,22 +33,22 @@ impl Request {
 }
 
 pub struct Client {
-    messages: Receiver<Received>,
+    messages: Receiver<io::Result<Received>>,
     pub output: Output,
     /// It has disconnected, or closed its stream.
     pub has_gone: bool,
 }
 
 impl Client {
-    pub fn new(mut input: impl BufRead + Send + 'static, output: impl Write + 'static) -> Self {
-        let (sender, messages) = mpsc::sync_channel(16);
-        thread::spawn(move || {
-            while let Ok(Some(message)) = wire::read(&mut input)
-                && sender.send(message).is_ok()
-            {}
-        });
-        let stream = Stream { writer: Box::new(output), sent: 0 };
-        Self { messages, output: Output(Rc::new(RefCell::new(stream))), has_gone: false }
+    pub fn new(input: impl BufRead + Send + 'static, output: impl Write + 'static) -> Self {
+        let stream = Stream { writer: Box::new(output), sent: 0, failure: None };
+        let output = Output(Rc::new(RefCell::new(stream)));
+        Self { messages: wire::read_ahead(input), output, has_gone: false }
+    }
+
+    /// Fails if either stream has.
+    pub fn finish(self) -> Result {
+        self.output.0.borrow_mut().failure.take().map(wire::broken).map_or(Ok(()), Err)
     }
 
     /// The next request, unless the editor has gone.
@@ -67,7 +63,9 @@ impl Client {
 
     fn receive(
         &mut self,
-        next: impl Fn(&Receiver<Received>) -> std::result::Result<Received, TryRecvError>,
+        next: impl Fn(
+            &Receiver<io::Result<Received>>,
+        ) -> std::result::Result<io::Result<Received>, TryRecvError>,
     ) -> Option<Request> {
         while !self.has_gone {
             match next(&self.messages).map(|message| self.request_in(message)) {
@@ -85,7 +83,9 @@ impl Client {
     }
 
     /// Anything but a request is answered with an error here.
-    fn request_in(&self, message: Received) -> Option<Request> {
+    fn request_in(&self, message: io::Result<Received>) -> Option<Request> {
+        let message =
+            message.map_err(|error| self.output.0.borrow_mut().failure = Some(error)).ok()?;
         let (message, problem) = match message {
             Ok(message) if is_request(&message) => (message, None),
             Ok(message) => {
@@ -116,6 +116,8 @@ fn is_request(message: &Value) -> bool {
 struct Stream {
     writer: Box<dyn Write>,
     sent: u64,
+    /// Of this stream or of the editor's.
+    failure: Option<io::Error>,
 }
 
 /// The way to the editor. As a console, it writes to the editor's.
@@ -148,11 +150,13 @@ impl Output {
     }
 
     fn send(&self, mut message: Value) {
-        let Stream { writer, sent } = &mut *self.0.borrow_mut();
+        let Stream { writer, sent, failure } = &mut *self.0.borrow_mut();
         *sent += 1;
         message["seq"] = (*sent).into();
         // An editor that no longer listens closes our input too, which ends everything.
-        let _ = wire::write(writer, &message);
+        let written = wire::write(writer, &message);
+        *failure =
+            failure.take().or(written.err().filter(|it| it.kind() != io::ErrorKind::BrokenPipe));
     }
 }
 

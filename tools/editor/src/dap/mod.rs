@@ -110,13 +110,18 @@ impl Adapter {
         }
         let status = match &result {
             Ok(()) => u8::from(self.has_gone_wrong),
-            Err(error @ (Error::Message(status, _) | Error::Report(status, _))) => {
+            Err(error) => {
                 <dyn Console>::report(output, error);
-                *status as u8
+                error.status() as u8
             }
         };
         output.event("exited", json!({ "exitCode": status }));
         output.event("terminated", json!({}));
+    }
+
+    /// Fails if either stream has.
+    pub fn finish(self) -> Result {
+        self.client.finish()
     }
 
     fn initialize(&mut self, request: &Request) -> Result<serde_json::Value> {

@@ -56,7 +56,8 @@ impl FromStr for DataFile {
     fn from_str(text: &str) -> std::result::Result<Self, String> {
         // An `@` may be part of a name, as in `icons@2x.bin`.
         let is_range = |(_, tail): &(&str, &str)| {
-            !tail.contains(['/', '\\']) && (tail.contains("..") || offset(tail).is_ok())
+            !tail.contains(['/', '\\'])
+                && (tail.contains("..") || tail.split('-').all(|it| offset(it).is_ok()))
         };
         let (path, range) = match text.rsplit_once('@').filter(is_range) {
             None => (text, None),
@@ -97,7 +98,9 @@ mod tests {
         ] {
             assert_eq!(text.parse(), Ok(DataFile { path: path.into(), range }));
         }
-        for text in ["", "@1..2", "a.bin@0x100", "a.bin@x..2", "a.bin@1..=2", "a.bin@-1..2"] {
+        for text in
+            ["", "@1..2", "a.bin@0x100", "a.bin@0-7", "a.bin@x..2", "a.bin@1..=2", "a.bin@-1..2"]
+        {
             assert!(text.parse::<DataFile>().is_err(), "{text}");
         }
     }

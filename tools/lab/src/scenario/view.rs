@@ -54,7 +54,7 @@ impl Reader<'_, '_> {
 
     fn direction(&mut self, item: &Item<'_>) -> Option<Direction> {
         let name = self.text(item)?;
-        self.choose(item.span(), "direction", name, DIRECTIONS)
+        self.choose(item.span(), "direction", &name.to_ascii_lowercase(), DIRECTIONS)
     }
 
     /// One that is out of all range comes to an amount that is out of range too.

@@ -8,6 +8,7 @@ use camwheel_lab::{
     files::{self, Kind, OutputFile},
     kit::Scripts,
     program::Legend,
+    replay::is_recording,
     script::{Assembled, Decoder, MAX_TEXT_BYTES, Mistake, Section, assemble},
 };
 
@@ -67,12 +68,13 @@ impl Arguments {
         let decoder = choice.one_format(&all, &self.source.target)?;
         let Assembled { bytes, warnings, .. } =
             assemble(decoder, &section).map_err(|mistakes| self.refusal(&mistakes, console))?;
+        if bytes.is_empty() && !decoder.bytes().is_empty() {
+            return Err(Error::file(&self.text, "it is empty but for its heading"));
+        }
+        let may_replace = may_replace(&self.output, &bytes, &scripts.files);
         scripts.files.push(self.text.clone());
-        let kind = if may_replace(&self.output, &bytes) {
-            Kind::Other(NOUN, |_| true)
-        } else {
-            Kind::Other(NOUN, |_| false)
-        };
+        let kind =
+            if may_replace { Kind::Other(NOUN, |_| true) } else { Kind::Other(NOUN, |_| false) };
         OutputFile::create(&self.output, kind, &scripts.files)?.commit_with(&bytes)?;
         warnings.iter().for_each(|warning| console.warning(self.placed(warning)));
         Ok(())
@@ -118,15 +120,21 @@ impl Arguments {
     }
 }
 
-/// Plain bytes have no mark, so an earlier output is known only by not being text, Camwheel's own or far longer.
-fn may_replace(path: &Path, bytes: &[u8]) -> bool {
+/// Plain bytes have no mark. An earlier output is known by being named as data is, and by not being text, Camwheel's own
+/// or far longer.
+fn may_replace(path: &Path, bytes: &[u8], inputs: &[PathBuf]) -> bool {
     let is_text = |bytes: &[u8]| {
         bytes.iter().all(|byte| !byte.is_ascii_control() || byte.is_ascii_whitespace())
     };
     let Some(start) = files::peek(path, SAMPLE_BYTES) else { return false };
     let size = path.metadata().map_or(u64::MAX, |file| file.len());
     let is_source = ["ctl", "toml", "txt"].iter().any(|it| files::has_extension(path, it));
-    size <= 2 * bytes.len() as u64 + SAMPLE_BYTES
+    let extensions = inputs.iter().filter_map(|input| input.extension()?.to_str());
+    let is_named_as_data = path.extension().is_none()
+        || extensions.chain(["bin", "dat"]).any(|it| files::has_extension(path, it));
+    is_named_as_data
+        && !is_recording(path)
+        && size <= 2 * bytes.len() as u64 + SAMPLE_BYTES
         && (!is_text(&start) || (is_text(bytes) && !is_source))
         && ![Kind::Image, Kind::Snapshot].iter().any(|kind| kind.is_kind_of(path))
 }

@@ -52,13 +52,21 @@ impl Arguments {
             Scripts::Custom(scripts) => return scripts.lint(self.json, console),
             Scripts::Declared(scripts) => scripts,
         };
-        let (mut all, mut unchecked) = (Vec::new(), 0);
+        let (mut all, mut unchecked, mut checked) = (Vec::new(), 0, 0);
         self.source.each(&scripts, &self.entries, &mut |unit| {
             all.extend(rows(&unit));
             let listing = Listing::new(unit.decoder, &unit.entries);
-            unchecked += listing.addresses().filter(|&it| !listing.map().is_reachable(it)).count();
+            for address in listing.addresses() {
+                *if listing.map().is_reachable(address) { &mut checked } else { &mut unchecked } +=
+                    1;
+            }
             Ok(())
         })?;
+        if checked == 0 && all.is_empty() {
+            return Err(Error::unable(
+                "nothing was checked, since no script begins in the data; --entry names one",
+            ));
+        }
         if self.json {
             console.json(&all)?;
         } else {

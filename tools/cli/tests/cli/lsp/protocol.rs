@@ -153,3 +153,14 @@ fn every_request_is_answered_at_any_place_of_a_half_written_file() {
         );
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_stream_that_fails_is_named_by_both_servers() {
+    let sandbox = Sandbox::new();
+    for server in ["lsp", "dap"] {
+        let folder = std::fs::File::open(sandbox.path("")).unwrap();
+        let output = sandbox.command(server).stdin(folder).output().unwrap();
+        crate::sandbox::Outcome::from(output).fails(2, "cannot talk to the editor");
+    }
+}

@@ -63,6 +63,16 @@ fn assembling_loses_no_file_and_reports_every_mistake() {
     sandbox.run(&script("assemble", "walk.txt -o near.bin")).succeeds();
     sandbox.run(&script("assemble", "walk.txt -o game.bin")).fails(2, "left as it is");
     sandbox.run(&script("assemble", "walk.txt -o notes")).fails(2, "left as it is");
+    for (name, bytes) in [("picture.gif", b"GIF89a\0\0"), ("crash.bin", b"CAMR\x01\0\0\0")] {
+        sandbox
+            .write(name, bytes)
+            .run(&script("assemble", &format!("walk.txt -o {name}")))
+            .fails(2, "left as it is");
+    }
+    sandbox
+        .write("heading.txt", ".format Walk")
+        .run(&script("assemble", "heading.txt -o near.bin"))
+        .fails(2, "it is empty");
     sandbox.run(&script("assemble", "walk.txt -o walk.bin")).fails(2, "overwrite an input");
     sandbox.run(&script("assemble", "empty.txt -o new.bin")).fails(2, "it is empty");
     let failed = sandbox.run(&script("assemble", "bad.txt -o new.bin"));
@@ -100,6 +110,16 @@ fn an_entry_is_listed_linted_and_warned_of_when_it_moves() {
     sandbox.write("walk.txt", text.replace("    end", "step 1\nend"));
     let stderr = sandbox.run(&script("assemble", "walk.txt -o new.bin")).succeeds().stderr;
     assert!(stderr.contains("walk.txt:7: `entry_8001` is now at 0x8003"), "{stderr}");
+}
+
+#[test]
+fn lint_does_not_pass_when_it_has_checked_nothing() {
+    let source =
+        "data Rom; global walk: Walk; script Walk in Rom max 9 { thread walk; op 0 end { exit; } }";
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ctl", source).write("empty.bin", "").write("one.bin", [0]);
+    sandbox.run("script lint a.ctl --data Rom=empty.bin").fails(2, "nothing was checked");
+    sandbox.run("script lint a.ctl --data Rom=one.bin --entry 0").succeeds();
 }
 
 #[test]
