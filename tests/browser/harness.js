@@ -2,14 +2,14 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 
-export const { CAMWHEEL, CHROMIUM, SCREENSHOTS } = process.env;
+export const { CAMWHEEL, CHROMIUM, PAGES, SCREENSHOTS } = process.env;
 /** A phone, half a screen and a whole one. */
 export const WIDTHS = [390, 960, 1440];
 const HEIGHT = 860;
@@ -54,7 +54,12 @@ export async function visiting(address, act, options = {}) {
 
 /** Runs `act` on the page that `view` makes of a target, which it leaves in `page.html`. */
 export function viewing(target, hash, act, options) {
-  camwheel("view", ...target.split(" "), "-o", "page.html");
+  const write = (page) => camwheel("view", ...target.split(" "), "-o", page);
+  // A bundled game takes seconds to record, so all the test files share its page.
+  if (PAGES && /^[a-z-]+$/.test(target) && !existsSync(join(folder, target))) {
+    if (!existsSync(join(PAGES, target))) write(join(PAGES, target));
+    copyFileSync(join(PAGES, target), join(folder, "page.html"));
+  } else write("page.html");
   return visiting(`file://${folder}/page.html${hash}`, act, options);
 }
 

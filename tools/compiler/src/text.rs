@@ -22,3 +22,9 @@ pub fn read(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
     decoded(file).take(most).read_to_end(&mut bytes)?;
     Ok((bytes.len() <= limit).then_some(bytes))
 }
+
+/// "1 frame" or "2 frames".
+pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}

@@ -1,5 +1,6 @@
 //! Showing a comparison, for `diff` and `replay --with`.
 
+use camwheel_compiler::text::counted;
 use camwheel_lab::{
     console::Console,
     diff::{Comparison, Coverage, Divergence, Names, Subject, Unmatched, Verdict},
@@ -161,8 +162,4 @@ fn listed(names: &[String]) -> String {
         listed.push(format!("and {} more", names.len() - MOST_LISTED));
     }
     listed.join(", ")
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -7,7 +7,7 @@ use camwheel_lab::{Lab, error::Result};
 /// Be an editor's language server, on stdin and stdout
 #[derive(clap::Args)]
 #[command(
-    after_help = "An editor starts this itself. The manual's page on editors says how to set one up."
+    after_help = "An editor starts this itself. The manual's page on editors says how to set one up.\n\nExample:\n  camwheel lsp"
 )]
 pub struct Arguments {
     /// Some editors add this; stdio is the only way that it talks

@@ -17,6 +17,7 @@ use crate::debug::{DebugData, LineChange};
 use crate::limits::MAX_NAME_LENGTH;
 use crate::object::OwnedSymbol;
 use crate::pools::Pools;
+use crate::text::counted;
 
 const WORDS_IN_A_LINE: usize = 12;
 const DATA_WORDS_IN_A_LINE: usize = 16;
@@ -276,10 +277,6 @@ fn instructions<'a>(
 fn spell_words(words: &[[u8; 4]]) -> String {
     let spelt: Vec<_> = words.iter().map(|&word| i32::from_le_bytes(word).to_string()).collect();
     spelt.join(", ")
-}
-
-fn counted(count: u32, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Text that stays inside a comment.

@@ -11,6 +11,7 @@ use super::types::{Nature, Type};
 use super::values::{Operand, Value};
 use crate::source::Span;
 use crate::syntax::ast::{self, BUILT_IN, Form, Name, Term};
+use crate::text::counted;
 use crate::tree::{Action, Block, Call, Callee, FunctionId, LocalId};
 
 /// A call whose results have yet to be taken.
@@ -19,10 +20,6 @@ pub struct Invocation {
     pub setup: Block,
     pub call: Call,
     pub results: Vec<Type>,
-}
-
-pub fn plural(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 impl<'a> Checker<'a> {
@@ -148,7 +145,7 @@ impl<'a> Checker<'a> {
         usage: &str,
     ) -> Option<T> {
         let message =
-            format!("`{}` takes {}, not {}", name.text, plural(wanted, "argument"), given.len());
+            format!("`{}` takes {}, not {}", name.text, counted(wanted, "argument"), given.len());
         self.report.error(name.span, message, format!("write `{}({usage})`", name.text));
         self.check_loosely(given)
     }
@@ -278,7 +275,8 @@ impl<'a> Checker<'a> {
         };
         let Invocation { setup, call, results } = *invocation;
         if results.len() != count {
-            let message = format!("this call has {}, not {count}", plural(results.len(), "result"));
+            let message =
+                format!("this call has {}, not {count}", counted(results.len(), "result"));
             return self.report.fail(
                 term.span,
                 message,
@@ -304,7 +302,7 @@ impl<'a> Checker<'a> {
         let Form::Tuple(terms) = &term.form else { return self.results(term, wanted.len(), block) };
         if terms.len() != wanted.len() {
             let message =
-                format!("this has {}, not {}", plural(terms.len(), "value"), wanted.len());
+                format!("this has {}, not {}", counted(terms.len(), "value"), wanted.len());
             return self.report.fail(term.span, message, "give one value for each name");
         }
         let parts = terms.iter().zip(wanted).map(|(term, &wanted)| {

@@ -7,7 +7,6 @@ use std::rc::Rc;
 use camwheel_vm::ValueType;
 
 use super::arrays::Words;
-use super::calls::plural;
 use super::functions::Prototype;
 use super::scope::BodyRole;
 use super::types::{Nature, Type};
@@ -16,6 +15,7 @@ use super::{Checker, fold};
 use crate::limits::MAX_FUNCTION_VALUES;
 use crate::source::Span;
 use crate::syntax::ast::{Annotation, Term};
+use crate::text::counted;
 use crate::tree::{Action, Block, Call, Expression, LocalId};
 
 #[derive(Default)]
@@ -180,7 +180,7 @@ impl<'a> Checker<'a> {
         if arguments.len() != prototype.parameters.len() {
             let message = format!(
                 "this takes {}, not {}",
-                plural(prototype.parameters.len(), "argument"),
+                counted(prototype.parameters.len(), "argument"),
                 arguments.len()
             );
             self.report.error(span, message, format!("it is a `{}`", self.spell(ty)));

@@ -4,7 +4,6 @@ use std::vec::IntoIter;
 
 use super::Checker;
 use super::arrays::Words;
-use super::calls::plural;
 use super::cautions::Node;
 use super::scope::BodyRole;
 use super::types::Type;
@@ -12,6 +11,7 @@ use super::values::Operand;
 use crate::limits::MAX_LOG_WORDS;
 use crate::source::Span;
 use crate::syntax::ast::{Call, Form, Term};
+use crate::text::counted;
 use crate::tree::{Action, Block, Expression, Message};
 
 const USAGE: &str = "write `log(\"text with {}\", value)`";
@@ -36,8 +36,8 @@ impl<'a> Checker<'a> {
         if texts.len() - 1 != terms.len() {
             let message = format!(
                 "this text has {}, but is given {}",
-                plural(texts.len() - 1, "placeholder"),
-                plural(terms.len(), "value")
+                counted(texts.len() - 1, "placeholder"),
+                counted(terms.len(), "value")
             );
             self.report.error(*format_span, message, "give one value for each `{}`");
             return self.check_loosely(terms);

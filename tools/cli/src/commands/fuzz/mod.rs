@@ -10,6 +10,7 @@ use std::{
     time::Duration,
 };
 
+use camwheel_compiler::text::counted;
 use camwheel_lab::{
     Lab,
     console::{Console, HEADING},
@@ -172,7 +173,13 @@ fn print(report: &Report, found: &Found, seed: u32, console: &mut dyn Console) -
         _ => format!(" played and {skipped_frames} skipped"),
     };
     let ending = if report.ended_by == End::Interrupt { "interrupted after " } else { "" };
-    writeln!(console, "{ending}{runs} runs, {frames} frames{skipped}, {}", found.phrase())?;
+    writeln!(
+        console,
+        "{ending}{}, {}{skipped}, {}",
+        counted(runs, "run"),
+        counted(frames, "frame"),
+        found.phrase()
+    )?;
     if found.denied < found.suspicions.len() {
         writeln!(console, "a suspicion fails the campaign only with --deny CLASS")?;
     }
@@ -189,7 +196,7 @@ fn print(report: &Report, found: &Found, seed: u32, console: &mut dyn Console) -
         }
     }
     if report.refused > 0 {
-        let runs = scribe::counted(report.refused as usize, "run");
+        let runs = counted(report.refused, "run");
         writeln!(console, "the game refused the options or params of {runs}")?;
     }
     report.quirks.iter().try_for_each(|quirk| writeln!(console, "{quirk}"))?;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use camwheel_compiler::text::counted;
 use camwheel_lab::{
     Lab,
     console::{Console, HEADING},
@@ -40,10 +41,6 @@ impl Found {
             .map(|(count, noun)| counted(count, noun))
             .reduce(|findings, denied| format!("{findings} and {denied}"))
     }
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Saves and shows each finding as it comes, so that an interrupted campaign keeps what it has.
