@@ -9,7 +9,7 @@ import { Viewer } from "viewer";
 
 /** After a longer hitch the game goes on from where it was, and does not rush to catch up. */
 const LONGEST_DEBT_MS = 250;
-/** The server looks for edits when it is asked anything. */
+/** The page hears of an edit only when it asks something. */
 const LOOK_MS = 50;
 const MOST_FRAMES_A_REQUEST = 64;
 

@@ -42,8 +42,7 @@ impl Arguments {
                 Err(error) if total == 1 => return Err(error),
                 Err(error) => {
                     console.report(&error);
-                    let (Error::Message(status, _) | Error::Report(status, _)) = error;
-                    failures.push(status);
+                    failures.push(error.status());
                 }
             }
         }

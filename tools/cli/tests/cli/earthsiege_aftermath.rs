@@ -70,7 +70,7 @@ fn mistakes_in_credit_are_named() {
     for (old, new, phrase) in [
         ("counter = 15", "counter = 16", "no counter 16"),
         ("group = 'wrecks'", "group = 'wreks'", "`wrecks`"),
-        ("store_3", "store_5", "store_4"),
+        ("store_3", "store_5", "did you mean `store_1`"),
     ] {
         scenario(&MISSION.replace(old, new)).run("run a.toml").fails(1, phrase);
     }
