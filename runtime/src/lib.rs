@@ -60,6 +60,8 @@ mod failure;
 mod frame;
 mod game;
 mod hash;
+#[doc(hidden)]
+pub mod hooks;
 mod interface;
 mod link;
 #[cfg(feature = "log")]

@@ -1,6 +1,6 @@
 //! What the runtime tells the `log` crate. Nothing is worked out or formatted unless a logger wants it.
 
-use crate::observer::{Erased, Unerased};
+use crate::observer::Erased;
 use crate::source::logs_of;
 use crate::{Explanation, Failure, Frame, LogMessage, Logs, Observer, Quirk, World};
 use camwheel_vm::{Program, Ref};
@@ -96,8 +96,7 @@ impl<O: Observer> Frame<'_, O> {
     #[inline(never)]
     pub(crate) fn logged<T>(&mut self, run: impl FnOnce(&mut Frame<'_, Logged<'_>>) -> T) -> T {
         let Self { program, world, observer, has_failed } = self;
-        let mut own = Unerased(&mut **observer);
-        let observer: &mut Logged<'_> = &mut (Logs::new(program, send), Erased(&mut own));
+        let observer: &mut Logged<'_> = &mut (Logs::new(program, send), Erased(&mut **observer));
         run(&mut Frame { program, world, observer, has_failed })
     }
 }

@@ -1,8 +1,8 @@
 //! The one place from which a run is heard and watched.
 
 use crate::native::{Natively, Translation};
-use crate::{Entity, Failure, Frame, Game, StateHash, World};
-use camwheel_vm::{CodeIndex, Dispatcher, EntryPoint, EventId, ExportId, Fault, MessageId, Ref};
+use crate::{Entity, Failure, Frame, Game, World};
+use camwheel_vm::{Dispatcher, EntryPoint, EventId, ExportId, Fault, MessageId, Ref};
 
 /// An event, as it is emitted. Generated bindings decode it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +39,12 @@ pub enum Stage<'a> {
     Export(ExportId, &'a [i32]),
 }
 
+macro_rules! do_nothing {
+    ($($(#[$doc:meta])* fn $hook:ident($($parameter:ident: $type:ty),*);)*) => {
+        $($(#[$doc])* fn $hook(&mut self, world: &World<'_>, $($parameter: $type),*) {})*
+    };
+}
+
 /// Hears what happens in a run. Every method does nothing by default. One left so compiles to nothing, or to an empty
 /// call where a [`Context`](crate::Context) makes it.
 ///
@@ -55,29 +61,9 @@ pub trait Observer {
     /// How instructions are dispatched when they are neither watched nor metered.
     const DISPATCHER: Dispatcher = Dispatcher::PREFERRED;
 
-    /// A stage is about to run.
-    fn beginning(&mut self, world: &World<'_>, stage: Stage<'_>) {}
-    /// The latest stage to begin is over. `hash` reads the whole state, so call it only if you need it.
-    fn ended(&mut self, world: &World<'_>, has_failed: bool, hash: &dyn Fn() -> StateHash) {}
-    /// The program or the game has emitted an event.
-    fn event(&mut self, world: &World<'_>, event: Event<'_>) {}
-    /// An entity has just taken its slot, and has only its kind.
-    fn spawned(&mut self, world: &World<'_>, entity: Entity<'_>) {}
-    /// An entity is about to lose its slot.
-    fn releasing(&mut self, world: &World<'_>, entity: Entity<'_>) {}
-    /// The scheduler has reached an entity, which may have no controller.
-    fn updating(&mut self, world: &World<'_>, entity: Entity<'_>) {}
-    /// The scheduler is done with an entity. `position` counts the turns before it in this pass.
-    fn updated(&mut self, world: &World<'_>, entity: Entity<'_>, position: u16) {}
-    /// A known quirk has shown.
-    fn quirk(&mut self, world: &World<'_>, quirk: Quirk) {}
-    /// An instruction is about to run.
-    fn instruction(&mut self, world: &World<'_>, at: CodeIndex) {}
-    /// That instruction reaches a slot through a ref whose entity has been released.
-    fn stale_access(&mut self, world: &World<'_>, at: CodeIndex, stale: Ref) {}
-    /// An instruction with a jump probe has jumped, called or returned.
-    #[doc(hidden)]
-    fn jumped(&mut self, world: &World<'_>, from: CodeIndex, to: CodeIndex) {}
+    // `spawned`, `event` and the other hooks, which `hooks.rs` lists.
+    crate::observer_hooks!([do_nothing]);
+
     /// Work is about to be done: one instruction, and one more for each entity that it walks. A fault prevents it.
     fn charge(&mut self, instructions: u32) -> Result<(), Fault> {
         Ok(())
@@ -124,19 +110,7 @@ impl<F: FnMut(Event<'_>)> Observer for Events<F> {
 /// Implements every method by calling it on each observer that `$parts` binds.
 macro_rules! forward {
     ($parts:pat => $($part:ident),*) => {
-        forward!(@each $parts, [$($part),*]:
-            beginning(stage: Stage<'_>)
-            ended(has_failed: bool, hash: &dyn Fn() -> StateHash)
-            event(event: Event<'_>)
-            spawned(entity: Entity<'_>)
-            releasing(entity: Entity<'_>)
-            updating(entity: Entity<'_>)
-            updated(entity: Entity<'_>, position: u16)
-            quirk(quirk: Quirk)
-            instruction(at: CodeIndex)
-            stale_access(at: CodeIndex, stale: Ref)
-            jumped(from: CodeIndex, to: CodeIndex)
-        );
+        crate::forward_hooks!($parts => $($part),*);
 
         #[inline(always)]
         fn charge(&mut self, instructions: u32) -> Result<(), Fault> {
@@ -147,16 +121,6 @@ macro_rules! forward {
             Ok(())
         }
     };
-    (@each $parts:pat, $names:tt: $($method:ident($($parameter:ident: $type:ty),*))*) => {$(
-        #[inline(always)]
-        fn $method(&mut self, world: &World<'_>, $($parameter: $type),*) {
-            #[allow(irrefutable_let_patterns)]
-            if let $parts = self {
-                forward!(@call $names, $method, (world, $($parameter),*));
-            }
-        }
-    )*};
-    (@call [$($part:ident),*], $method:ident, $arguments:tt) => { $($part.$method $arguments;)* };
 }
 
 impl<A: Observer, B: Observer> Observer for (A, B) {
@@ -225,42 +189,15 @@ impl<T: Translation, O: Observer> Observer for Natively<'_, T, O> {
     }
 }
 
-#[cfg(feature = "log")]
-pub(crate) use erasure::{Erased, Unerased};
-
 /// Any observer as one type, at the price of a call for everything that it could hear.
 #[cfg(feature = "log")]
-mod erasure {
-    use super::*;
+pub(crate) struct Erased<'a>(pub &'a mut dyn crate::hooks::AnyObserver);
 
-    pub(crate) struct Erased<'a>(pub &'a mut dyn Watcher);
-    pub(crate) struct Unerased<O>(pub O);
-
-    /// [`Observer`] without its constants, which `dyn` does not allow.
-    pub(crate) trait Watcher {
-        fn beginning(&mut self, world: &World<'_>, stage: Stage<'_>);
-        fn ended(&mut self, world: &World<'_>, has_failed: bool, hash: &dyn Fn() -> StateHash);
-        fn event(&mut self, world: &World<'_>, event: Event<'_>);
-        fn spawned(&mut self, world: &World<'_>, entity: Entity<'_>);
-        fn releasing(&mut self, world: &World<'_>, entity: Entity<'_>);
-        fn updating(&mut self, world: &World<'_>, entity: Entity<'_>);
-        fn updated(&mut self, world: &World<'_>, entity: Entity<'_>, position: u16);
-        fn quirk(&mut self, world: &World<'_>, quirk: Quirk);
-        fn instruction(&mut self, world: &World<'_>, at: CodeIndex);
-        fn stale_access(&mut self, world: &World<'_>, at: CodeIndex, stale: Ref);
-        fn jumped(&mut self, world: &World<'_>, from: CodeIndex, to: CodeIndex);
-        fn charge(&mut self, instructions: u32) -> Result<(), Fault>;
-    }
-
-    impl<O: Observer> Watcher for Unerased<O> {
-        forward!(Self(observer) => observer);
-    }
-
-    impl Observer for Erased<'_> {
-        const WATCHES_PROBES: bool = true;
-        const METERS: bool = true;
-        forward!(Self(watcher) => watcher);
-    }
+#[cfg(feature = "log")]
+impl Observer for Erased<'_> {
+    const WATCHES_PROBES: bool = true;
+    const METERS: bool = true;
+    forward!(Self(observer) => observer);
 }
 
 /// The part of an observer that intrinsics reach. Behind `dyn`, it lets a game's code be compiled once.

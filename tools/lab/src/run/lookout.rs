@@ -1,6 +1,6 @@
 //! The fuzzer's observers, as one that hears only of the instructions that have [probes](super::Probes).
 
-use camwheel_runtime::{CodeIndex, Entity, Event, Observer, Quirk, Ref, World};
+use camwheel_runtime::{Observer, forward_hooks};
 
 use super::{Checker, Coverage, Run};
 use crate::program::Legend;
@@ -28,28 +28,7 @@ impl<'a> Lookout<'a> {
     }
 }
 
-macro_rules! tell_both {
-    ($($method:ident($($parameter:ident: $type:ty),*))*) => {$(
-        #[inline(always)]
-        fn $method(&mut self, world: &World<'_>, $($parameter: $type),*) {
-            self.checker.$method(world, $($parameter),*);
-            self.coverage.$method(world, $($parameter),*);
-        }
-    )*};
-}
-
 impl Observer for Lookout<'_> {
     const WATCHES_PROBES: bool = true;
-
-    tell_both! {
-        event(event: Event<'_>)
-        spawned(entity: Entity<'_>)
-        releasing(entity: Entity<'_>)
-        updating(entity: Entity<'_>)
-        updated(entity: Entity<'_>, position: u16)
-        quirk(quirk: Quirk)
-        instruction(at: CodeIndex)
-        stale_access(at: CodeIndex, stale: Ref)
-        jumped(from: CodeIndex, to: CodeIndex)
-    }
+    forward_hooks!(Self { checker, coverage } => checker, coverage);
 }
