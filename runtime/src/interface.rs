@@ -1,8 +1,8 @@
 //! What a host knows of a program, and whether the two agree.
 
 use crate::link::{self, Layout, Link};
+use camwheel_vm::Program;
 use camwheel_vm::image::{Symbol, SymbolClass};
-use camwheel_vm::{Program, ValueType};
 use core::fmt;
 
 /// The fields, globals, events and functions that a host knows, in order of class and then index.
@@ -132,17 +132,12 @@ fn are_namesakes(host: &Symbol<'_>, found: &Symbol<'_>) -> bool {
 /// Whether two symbols have one type, but for rows that the host's array has gained at its end. A whole variable
 /// may have become the first of those rows.
 fn admits(host: &Symbol<'_>, found: &Symbol<'_>) -> bool {
-    fn without_length<'a>(symbol: &Symbol<'a>) -> (SymbolClass, ValueType, &'a [u8]) {
-        let row = symbol.signature.rsplitn(2, |&byte| byte == b';').last();
-        (symbol.class, symbol.value_type, row.unwrap_or_default())
-    }
-    let (class, value_type, row) = without_length(host);
-    let is_first_row = (class, value_type, row.strip_prefix(b"["))
-        == (found.class, found.value_type, Some(found.signature));
     // The accessors of a common field that the host has not packed know nothing of bits, which keeps them quick.
-    let is_reachable =
-        found.first_bit.is_none() || host.first_bit.is_some() || class == SymbolClass::OwnField;
-    (is_first_row || without_length(host) == without_length(found))
+    let is_reachable = found.first_bit.is_none()
+        || host.first_bit.is_some()
+        || host.class == SymbolClass::OwnField;
+    found.class == host.class
+        && found.has_rows_of(host)
         && found.words <= host.words
         && is_reachable
 }

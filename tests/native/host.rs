@@ -29,8 +29,8 @@ impl Game for Meddler {
     }
 
     fn call(&mut self, id: IntrinsicId, context: &mut Context<'_>) -> Result<(), Fault> {
-        let signature = self.symbols.iter().find(|it| it.index == id.0).unwrap().signature;
-        let parameters = signature.iter().filter(|&&byte| byte == b':').count();
+        let intrinsic = self.symbols.iter().find(|it| it.index == id.0).unwrap();
+        let parameters = intrinsic.parameters().count();
         let arguments = (0..parameters).map(|index| context.argument::<i32>(index));
         let digest = arguments.fold(context.world().random(1 << 20)?, |digest, word| {
             digest.wrapping_mul(31).wrapping_add(word)

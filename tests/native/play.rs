@@ -128,11 +128,9 @@ impl Subject {
                     }
                     SymbolClass::Controller => script.push(Action::Spawn(symbol.index)),
                     SymbolClass::Export => {
-                        let signature = str::from_utf8(symbol.signature).unwrap();
                         let arguments =
-                            signature.matches(':').map(|_| word(&mut random, is_tame(seed)));
-                        let results =
-                            signature.split_once("->").map_or(0, |it| it.1.split(',').count());
+                            symbol.parameters().map(|_| word(&mut random, is_tame(seed)));
+                        let results = symbol.results().count();
                         script.push(Action::Export(
                             ExportId(symbol.index),
                             arguments.collect(),

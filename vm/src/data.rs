@@ -161,7 +161,7 @@ impl<'a> Program<'a> {
             Some(Data {
                 name: symbol.name(),
                 start: record.start,
-                is_big_endian: symbol.signature == b"big_endian",
+                is_big_endian: symbol.is_big_endian(),
                 is_supplied: record.source < 0,
                 bytes: record.bytes(tables, supplied),
             })

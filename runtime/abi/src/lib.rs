@@ -10,7 +10,6 @@ mod handle;
 mod item;
 mod linking;
 mod memory;
-mod signature;
 mod state;
 pub mod text;
 

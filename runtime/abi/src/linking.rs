@@ -11,7 +11,7 @@ use camwheel_runtime::{Program, Symbol, SymbolClass, state_name};
 use crate::{
     Handle, Hook, Intrinsic, Item, attempt,
     item::{class_of, items},
-    signature, store,
+    store,
     text::{self, Lossy},
 };
 
@@ -182,7 +182,7 @@ impl Handle {
     }
 
     fn check_signature(&self, name: &Name, symbol: &Symbol<'_>) -> Option<()> {
-        if signature::matches(name.signature(), symbol) {
+        if symbol.could_be_declared_as(name.signature()) {
             return Some(());
         }
         self.refuse(format_args!("the program has `{symbol}` where the host has `{name}`"))
@@ -280,7 +280,7 @@ pub unsafe extern "C" fn camwheel_register(
         let (symbol, place) = declared.find(|(symbol, _)| symbol.name == name).or_else(|| {
             handle.refuse(format_args!("the program has no extern `{}`", name.escape_ascii()))
         })?;
-        if written.is_some_and(|written| !signature::matches(written, symbol)) {
+        if written.is_some_and(|written| !symbol.could_be_declared_as(written)) {
             return handle.refuse(format_args!("the program has another signature: `{symbol}`"));
         }
         place.set(Some((function.or_else(|| handle.refuse("the function is NULL"))?, user)));

@@ -32,7 +32,7 @@ pub fn layout_symbols<'a>(
             | SymbolClass::Export
             | SymbolClass::Module => false,
             SymbolClass::Message => {
-                !symbol.signature.is_empty() || outcome == Some(MessageId(symbol.index))
+                symbol.names_a_goal() || outcome == Some(MessageId(symbol.index))
             }
             _ => true,
         };

@@ -6,6 +6,7 @@
 mod checksum;
 mod pools;
 mod records;
+mod signature;
 mod symbol;
 
 pub use checksum::Checksum;

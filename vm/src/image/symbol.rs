@@ -66,7 +66,9 @@ pub struct Symbol<'a> {
     pub first_bit: Option<u8>,
     /// UTF-8, kept as bytes so that a small target need not link a validator.
     pub name: &'a [u8],
-    /// Its type as source text: `[u16; 2]`, or `(x: fixed, y: fixed) -> (u16)`. For a goal's name, `within 60`. Empty if it has none.
+    /// Its type as source text: `[u16; 2]`, or `(x: fixed, y: fixed) -> (u16)`. For a goal's name, `within 60`.
+    /// Empty if it has none. [`parameters`](Self::parameters), [`results`](Self::results) and
+    /// [`lengths`](Self::lengths) read it.
     pub signature: &'a [u8],
 }
 
@@ -109,19 +111,6 @@ impl<'a> Symbol<'a> {
     /// Its signature as text.
     pub fn signature(&self) -> &'a str {
         as_text(self.signature)
-    }
-
-    /// The names and types of an event's or function's parameters.
-    pub fn parameters(&self) -> impl Iterator<Item = (&'a str, ValueType)> + use<'a> {
-        let list = self
-            .signature()
-            .strip_prefix('(')
-            .and_then(|rest| rest.split(')').next())
-            .unwrap_or_default();
-        list.split(", ").filter_map(|parameter| {
-            let (name, type_name) = parameter.split_once(": ")?;
-            Some((name, *ValueType::ALL.iter().find(|value_type| value_type.name() == type_name)?))
-        })
     }
 
     /// The bytes that come before its name and signature in an image, or `None` if one of those is too long.

@@ -200,18 +200,16 @@ impl<'a> Program<'a> {
 
     /// The text of an assertion, an outcome or an invariant's name.
     pub fn message(&self, id: MessageId) -> Option<&'a str> {
-        let found = self
-            .image
-            .symbols()
-            .find(|symbol| symbol.class == SymbolClass::Message && symbol.index == id.0);
-        found.map(|symbol| symbol.name())
+        self.message_symbol(id).map(|symbol| symbol.name())
     }
 
     /// If the invariant of this name is a goal, the frames that it allows.
     pub fn goal_frames(&self, name: MessageId) -> Option<u32> {
-        let is_it =
-            |symbol: &Symbol<'_>| (symbol.class, symbol.index) == (SymbolClass::Message, name.0);
-        self.image.symbols().find(is_it)?.signature().strip_prefix("within ")?.parse().ok()
+        self.message_symbol(name)?.goal_frames()
+    }
+
+    fn message_symbol(&self, id: MessageId) -> Option<Symbol<'a>> {
+        self.symbols().find(|symbol| symbol.class == SymbolClass::Message && symbol.index == id.0)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Looking names up in one program's symbols. Those of a snapshot may say anything, so every search is paid for.
 
-use super::notes::{Group, Notes, number};
+use super::notes::{Group, Notes};
 use super::values::Variable;
 use camwheel_vm::image::{Symbol, SymbolClass, Symbols};
 use core::cell::Cell;
@@ -159,15 +159,12 @@ impl<'a> Layout<'a> {
             None => symbol.class.is_global() && word == symbol.name,
         };
         let group = self.notes().groups().find(|group: &Group<'a>| group.users().any(is_named));
-        // The type's text has the innermost length first.
-        let lengths = symbol.signature.split(|&byte| byte == b';').skip(1);
-        let lengths = lengths.map_while(|text| number(text.trim_ascii().strip_suffix(b"]")?));
         Variable::new(
             symbol.value_type,
             symbol.index.into(),
             symbol.first_bit,
             symbol.words,
-            lengths,
+            symbol.lengths(),
             group,
         )
     }

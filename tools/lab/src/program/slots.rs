@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, ops::Range};
 
-use camwheel_runtime::{SymbolClass, slot_bytes};
+use camwheel_runtime::slot_bytes;
 use camwheel_vm::{
     CodeIndex, FIRST_FIELD,
     image::{Image, Occasion},
@@ -158,9 +158,10 @@ pub(super) fn pools(legend: &Legend<'_>, controllers: &[Bound]) -> Vec<PoolLayou
 
 /// What a controller's largest wait keeps, as the image's notes for snapshots tell it.
 fn waiting_variables(image: &Image<'_>, controller: &str) -> Vec<FieldSize> {
-    let notes = image.symbols().filter(|symbol| symbol.class == SymbolClass::Layout);
+    let notes = image.symbols().filter_map(|symbol| symbol.notes());
     let heading = format!("c {controller} ");
-    let own = (notes.flat_map(|symbol| symbol.signature().lines()))
+    let own = notes
+        .flat_map(str::lines)
         .skip_while(|line| !line.starts_with(&heading))
         .skip(1)
         .take_while(|line| !line.starts_with("c "));

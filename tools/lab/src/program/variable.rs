@@ -66,9 +66,8 @@ impl<'a> Variable<'a> {
     /// The verifier does not read signatures, so one that disagrees with the size is taken as a flat array.
     fn new(symbol: Symbol<'a>, slot_mask: SlotMask) -> Self {
         let words = usize::from(symbol.words);
-        let lengths = symbol.signature().rsplit([';', ']']);
-        let mut dimensions: Vec<usize> =
-            lengths.filter_map(|length| length.trim().parse().ok()).collect();
+        let mut dimensions = Vec::from_iter(symbol.lengths().map(usize::from));
+        dimensions.reverse();
         let size = dimensions.iter().try_fold(1, |size: usize, &length| size.checked_mul(length));
         if size != Some(words) || dimensions.len() > MAX_DIMENSIONS {
             dimensions = vec![words];
