@@ -1,6 +1,6 @@
 //! The interpreter's environment: a world, a game and an observer, joined.
 
-use crate::link::Table;
+use crate::link::LinkTable;
 use crate::{Context, Entity, Game, Observer, World, presence};
 use camwheel_vm::instruction::{Instruction, Opcode, Place};
 use camwheel_vm::{
@@ -158,7 +158,7 @@ impl<'a, G: Game + ?Sized, O: Observer> Environment<'a> for Bridge<'a, G, O> {
 
     #[inline(always)]
     fn intrinsic(&mut self, intrinsic: IntrinsicId) -> Result<i32, Fault> {
-        let linked = Table::of(&self.world).and_then(|table| table.host_intrinsic(intrinsic));
+        let linked = LinkTable::of(&self.world).and_then(|table| table.host_intrinsic(intrinsic));
         self.game
             .call(linked.unwrap_or(intrinsic), &mut Context::new(&self.world, self.observer))?;
         Ok(word(self.world.registers, FIRST_ARGUMENT).get())

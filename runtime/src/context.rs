@@ -1,6 +1,6 @@
 //! What native code may do to a run.
 
-use crate::link::Table;
+use crate::link::LinkTable;
 use crate::observer::Listener;
 use crate::world::Counter;
 use crate::{Entity, Event, Link, Observer, Pool, Quirk, Word, World};
@@ -79,7 +79,7 @@ impl<'c> Context<'c> {
     /// Emits an event by the program's number for it, as bytecode does.
     #[inline]
     pub fn emit(&mut self, id: EventId, arguments: &[i32]) {
-        let host_id = Table::of(self.world).map_or(Some(id), |table| table.host_event(id));
+        let host_id = LinkTable::of(self.world).map_or(Some(id), |table| table.host_event(id));
         self.listener.hear_event(self.world, Event { id, arguments, host_id });
     }
 
@@ -93,7 +93,7 @@ impl<'c> Context<'c> {
     /// Emits one of the host's events, unless the program lacks it.
     #[doc(hidden)]
     pub fn emit_linked(&mut self, host_id: EventId, link: Link, arguments: &[i32]) {
-        let id = Table::of(self.world).map_or(Some(host_id.0), |table| table.position(link));
+        let id = LinkTable::of(self.world).map_or(Some(host_id.0), |table| table.position(link));
         if let Some(id) = id.map(EventId) {
             self.listener.hear_event(self.world, Event { id, arguments, host_id: Some(host_id) });
         }

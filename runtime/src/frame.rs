@@ -1,7 +1,7 @@
 //! Every way into the bytecode: the pass over the entities, `start`, exports and invariants.
 
 use crate::bridge::Bridge;
-use crate::link::Table;
+use crate::link::LinkTable;
 use crate::pass;
 use crate::{Context, Failure, Game, Observer, Quirk, Stage, StateHash, World};
 use camwheel_vm::image::Occasion;
@@ -80,7 +80,7 @@ impl<'f, O: Observer> Frame<'f, O> {
 
     /// Its number in the program, which may not be the host's, and its entry.
     fn export(&self, export: ExportId) -> Option<(ExportId, EntryPoint<'f>)> {
-        let number = match (export.host_number(), Table::of(self.world)) {
+        let number = match (export.host_number(), LinkTable::of(self.world)) {
             (Some(number), Some(table)) => table.program_export(number)?.0,
             (number, _) => number.unwrap_or(export.0),
         };

@@ -30,7 +30,7 @@ impl Link {
     /// Whether the running program has it too.
     #[inline]
     pub fn is_in(self, world: &World<'_>) -> bool {
-        Table::of(world).is_none_or(|table| table.position(self).is_some())
+        LinkTable::of(world).is_none_or(|table| table.position(self).is_some())
     }
 }
 
@@ -84,32 +84,32 @@ impl Head<'_> {
     /// The program's word for a field.
     #[inline(always)]
     pub fn field(self, link: Link) -> Option<u8> {
-        Table(self.0).position(link).map(|word| word as u8)
+        LinkTable(self.0).position(link).map(|word| word as u8)
     }
 
     /// The program's words for an array field of which the host has `length`.
     #[inline]
     pub fn words(self, link: Link, length: u16) -> Range<usize> {
-        Table(self.0).words(link, length)
+        LinkTable(self.0).words(link, length)
     }
 }
 
 /// A whole table, and whatever follows it.
 #[derive(Clone, Copy)]
-pub(crate) struct Table<'a>(&'a [Cell<i32>]);
+pub(crate) struct LinkTable<'a>(&'a [Cell<i32>]);
 
-impl<'a> From<Head<'a>> for Table<'a> {
+impl<'a> From<Head<'a>> for LinkTable<'a> {
     #[inline(always)]
     fn from(head: Head<'a>) -> Self {
         Self(head.0)
     }
 }
 
-impl<'a> Table<'a> {
+impl<'a> LinkTable<'a> {
     /// A world's table, if it needs one.
     #[inline(always)]
     pub fn of(world: &World<'a>) -> Option<Self> {
-        let start = Table(world.pool().links?.0).header(Header::Start);
+        let start = LinkTable(world.pool().links?.0).header(Header::Start);
         rarely();
         Some(Self(world.addresses.get(start..).unwrap_or_default()))
     }
@@ -219,7 +219,7 @@ impl Layout {
         addresses: &'a [Cell<i32>],
     ) -> Option<Head<'a>> {
         let [start, _, events, intrinsics] = self.header;
-        let table = Table(addresses.get(start..)?);
+        let table = LinkTable(addresses.get(start..)?);
         table.0.iter().zip(self.header).for_each(|(word, value)| word.set(value as i32));
         for found in program.symbols() {
             // A controller has a symbol for each kind, and those are paired in order.

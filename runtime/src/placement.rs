@@ -2,7 +2,7 @@
 //!
 //! Only generated bindings use this, so a host that has no such field links none of it.
 
-use crate::link::{Link, Table, rarely};
+use crate::link::{Link, LinkTable, rarely};
 use crate::word::{Array, Word};
 use crate::{Entity, World};
 use camwheel_vm::ValueType;
@@ -26,20 +26,20 @@ pub struct Placement {
 #[derive(Clone, Copy)]
 pub struct Placed<'a> {
     entity: Entity<'a>,
-    table: Option<Table<'a>>,
+    table: Option<LinkTable<'a>>,
 }
 
 impl<'a> Placed<'a> {
     /// For the fields that every entity has.
     #[inline(always)]
     pub fn common(entity: Entity<'a>) -> Self {
-        Self { entity, table: entity.links.map(Table::from) }
+        Self { entity, table: entity.links.map(LinkTable::from) }
     }
 
     /// For the fields of the controller that has these kinds. `None` for any other entity, whose words mean something else.
     #[inline(always)]
     pub fn own(world: &World<'a>, entity: Entity<'a>, kinds: &[(u16, Link)]) -> Option<Self> {
-        let table = Table::of(world);
+        let table = LinkTable::of(world);
         let is_its = |&(kind, link): &(u16, Link)| {
             table.map_or(Some(kind), |table| table.position(link)) == Some(entity.kind())
         };

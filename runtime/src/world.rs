@@ -4,7 +4,7 @@
 //! the first pool's order and the schedule's notes on it; the lists of `for e in` loops; rarely, a table of links. Bytecode sees a slot and the registers through
 //! windows of 256 words, and this order lets each window run over what follows instead of over padding.
 
-use crate::link::Table;
+use crate::link::LinkTable;
 use crate::pool::{Bank, Directory, Pool};
 use crate::schedule::{MARKS, Notes, Scheduler};
 use crate::word::{Array, Global, Word};
@@ -211,7 +211,7 @@ impl<'a> World<'a> {
     /// The global array that begins at `first`.
     #[inline(always)]
     pub fn array<T: Word>(&self, first: Global<T>, length: u16) -> Array<'a, T> {
-        match first.link.and_then(|link| Some(Table::of(self)?.words(link, length))) {
+        match first.link.and_then(|link| Some(LinkTable::of(self)?.words(link, length))) {
             None => Array::within(self.globals, first.word.into(), length.into()),
             Some(kept) => Array::linked(self.globals, kept, length.into(), first.defaults),
         }
@@ -381,7 +381,7 @@ pub fn fail_spawn(world: &World<'_>, nth: u16) -> u16 {
 
 #[inline(always)]
 fn place<'a, T>(world: &World<'a>, global: Global<T>) -> Option<&'a Cell<i32>> {
-    let word = match global.link.and_then(|link| Some((Table::of(world)?, link))) {
+    let word = match global.link.and_then(|link| Some((LinkTable::of(world)?, link))) {
         Some((table, link)) => table.position(link)?,
         None => global.word,
     };

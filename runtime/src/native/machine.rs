@@ -3,7 +3,7 @@
 //! A method that can fault takes `at`, the number of the instruction that it stands for.
 
 use super::Translation;
-use crate::link::Table;
+use crate::link::LinkTable;
 use crate::{Context, Entity, Game, Observer, World};
 use camwheel_vm::{
     CodeIndex, EventId, FIRST_ARGUMENT, Fault, IntrinsicId, Kinds, MessageId, POOL_FIELD, Program,
@@ -375,7 +375,7 @@ fn linked_intrinsic<G: Game + ?Sized>(
     observer: &mut impl Observer,
     intrinsic: IntrinsicId,
 ) -> Result<(), Fault> {
-    let linked = Table::of(world).and_then(|table| table.host_intrinsic(intrinsic));
+    let linked = LinkTable::of(world).and_then(|table| table.host_intrinsic(intrinsic));
     game.call(linked.unwrap_or(intrinsic), &mut Context::new(world, observer))
 }
 

@@ -16,7 +16,7 @@ mod successors;
 
 #[doc(hidden)]
 pub use cartridge::MovedArray;
-pub use cartridge::{Cartridge, CartridgeError, Level, LevelError, Param, Table};
+pub use cartridge::{Cartridge, CartridgeError, CartridgeTable, Level, LevelError, Param};
 pub use game::{Animations, Ssa, Stage, State};
 pub use kinds::{has_handler, is_enemy};
 #[doc(hidden)]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use camwheel_compiler::{FileResolver, Source, assemble, compile};
 use camwheel_vm::image::{Image, Label, Routine};
 use camwheel_vm::instruction::{Encoded, Instruction, Opcode, Operand};
-use camwheel_vm::verifier::{Ledger, measure};
+use camwheel_vm::verifier::{KnownCosts, measure};
 use camwheel_vm::{Budget, CodeIndex, Program};
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -66,7 +66,7 @@ struct Claims {
     routines: BTreeMap<CodeIndex, Routine>,
 }
 
-impl Ledger for Claims {
+impl KnownCosts for Claims {
     fn label(&self, at: CodeIndex) -> Option<Label> {
         self.labels.get(&at).copied()
     }

@@ -6,7 +6,7 @@ use camwheel_vm::image::{
     CostRecord, Entry, Image, Label, Occasion, Routine, Shape, Symbol, SymbolClass, VERSION,
 };
 use camwheel_vm::instruction::{Encoded, Instruction, Operand};
-use camwheel_vm::verifier::{Ledger, MAX_INSTRUCTIONS, measure};
+use camwheel_vm::verifier::{KnownCosts, MAX_INSTRUCTIONS, measure};
 use camwheel_vm::{Budget, CodeIndex, LoadError, Program, ValueType};
 use std::collections::{BTreeMap, HashSet};
 
@@ -181,7 +181,7 @@ impl Costs {
     }
 }
 
-impl Ledger for Costs {
+impl KnownCosts for Costs {
     fn label(&self, at: CodeIndex) -> Option<Label> {
         self.labels.get(&at).copied()
     }

@@ -1,8 +1,8 @@
 //! The proof that a routine ends, and of how soon: one backward pass, with no heap.
 //!
 //! Every jump goes forward, so an instruction's cost follows from those of later ones. The pass keeps only the next
-//! instruction's; a [`Ledger`] supplies those of jump targets. The one backward edge closes a loop, whose counter is in
-//! a control register that nothing inside the loop can write.
+//! instruction's; [`KnownCosts`] supplies those of jump targets. The one backward edge closes a loop, whose counter is
+//! in a control register that nothing inside the loop can write.
 
 use super::Flaw;
 use super::form::Form;
@@ -19,7 +19,7 @@ const KINDS_AN_INSTRUCTION: u32 = 8;
 const MOST_KINDS_COUNTED: usize = 1024;
 
 /// Where the pass finds and leaves costs. The verifier's holds the image to its claims; an assembler's takes them down.
-pub trait Ledger {
+pub trait KnownCosts {
     /// The label at a later instruction.
     fn label(&self, at: CodeIndex) -> Option<Label>;
     /// The routine that begins at `start`.
@@ -35,7 +35,7 @@ pub fn measure(
     tables: &[[u8; 4]],
     routine: Routine,
     shape: Shape,
-    ledger: &mut impl Ledger,
+    known: &mut impl KnownCosts,
 ) -> Result<Cost, (CodeIndex, Flaw)> {
     let mut pass = Pass {
         code,
@@ -54,7 +54,7 @@ pub fn measure(
     let mut at = code.len() as u16;
     for encoded in own.iter().rev() {
         at = at.wrapping_sub(1);
-        let cost = pass.step(at, encoded, following, &mut scope, ledger);
+        let cost = pass.step(at, encoded, following, &mut scope, known);
         following = Some(cost.map_err(|flaw| (CodeIndex(at), flaw))?);
     }
     following.ok_or((routine.start, Flaw::RunsOn))
@@ -87,16 +87,16 @@ impl<'a> Pass<'a> {
         encoded: &Encoded,
         following: Option<Cost>,
         scope: &mut u16,
-        ledger: &mut impl Ledger,
+        known: &mut impl KnownCosts,
     ) -> Result<Cost, Flaw> {
         let form = Form::of(encoded).ok_or(Flaw::UnknownOpcode)?;
         let mut rest =
             if form.continues() { following.ok_or(Flaw::RunsOn)? } else { Cost::default() };
         if form.has(Operand::Target) {
-            rest = rest.max(self.target_cost(at.into(), encoded, ledger)?);
+            rest = rest.max(self.target_cost(at.into(), encoded, known)?);
         }
         if form.is_intricate() {
-            rest = self.intricate_cost(at, form, encoded, rest, ledger)?;
+            rest = self.intricate_cost(at, form, encoded, rest, known)?;
             *scope = self.scope();
         }
         let intrinsic_calls = is(encoded, Opcode::Intrinsic).into();
@@ -105,7 +105,7 @@ impl<'a> Pass<'a> {
             return Err(Flaw::BadLoop);
         }
         let found = Label { at: CodeIndex(at), scope: CodeIndex(*scope), cost };
-        if ledger.settle(found) { Ok(cost) } else { Err(Flaw::WrongClaim) }
+        if known.settle(found) { Ok(cost) } else { Err(Flaw::WrongClaim) }
     }
 
     /// `rest`, with whatever else the instruction runs.
@@ -117,10 +117,10 @@ impl<'a> Pass<'a> {
         form: Form,
         instruction: &Encoded,
         mut rest: Cost,
-        ledger: &impl Ledger,
+        known: &impl KnownCosts,
     ) -> Result<Cost, Flaw> {
         if form.has(Operand::Head) {
-            rest = rest.max(self.costliest_exit(at, instruction, ledger));
+            rest = rest.max(self.costliest_exit(at, instruction, known));
             self.close_loop(at, instruction, rest)?;
         }
         let control = Operand::Control.read(instruction) as usize;
@@ -132,9 +132,9 @@ impl<'a> Pass<'a> {
             let turns = if form.has(Operand::Turns) { stated } else { reach.most.into() };
             rest = self.open_loop(at, control, turns, rest)?;
         } else if is(instruction, Opcode::Switch) {
-            rest = self.switch_cost(at.into(), instruction, ledger)?;
+            rest = self.switch_cost(at.into(), instruction, known)?;
         } else if is(instruction, Opcode::Call) {
-            rest = rest.plus(self.call_cost(instruction, ledger)?, 1)?;
+            rest = rest.plus(self.call_cost(instruction, known)?, 1)?;
         } else if is(instruction, Opcode::Return)
             && (!self.routine.is_function || control != self.routine.link.into())
         {
@@ -180,10 +180,15 @@ impl<'a> Pass<'a> {
         usize::from(self.routine.link) + self.depth
     }
 
-    fn target_cost(&self, at: usize, jump: &Encoded, ledger: &impl Ledger) -> Result<Cost, Flaw> {
+    fn target_cost(
+        &self,
+        at: usize,
+        jump: &Encoded,
+        known: &impl KnownCosts,
+    ) -> Result<Cost, Flaw> {
         let target = at + Operand::Target.read(jump) as usize;
         let label = (at < target && target < self.code.len())
-            .then(|| ledger.label(CodeIndex(target as u16)))
+            .then(|| known.label(CodeIndex(target as u16)))
             .flatten();
         label
             .filter(|label| usize::from(label.scope.0) <= at)
@@ -192,18 +197,23 @@ impl<'a> Pass<'a> {
     }
 
     /// A switch goes straight to a case's target, so the jumps themselves cost nothing.
-    fn switch_cost(&self, at: usize, switch: &Encoded, ledger: &impl Ledger) -> Result<Cost, Flaw> {
+    fn switch_cost(
+        &self,
+        at: usize,
+        switch: &Encoded,
+        known: &impl KnownCosts,
+    ) -> Result<Cost, Flaw> {
         let mut worst = Cost::default();
         for case in at + 1..at + 2 + Operand::Cases.read(switch) as usize {
             let jump =
                 self.code.get(case).filter(|jump| is(jump, Opcode::Jump)).ok_or(Flaw::BadSwitch)?;
-            worst = worst.max(self.target_cost(case, jump, ledger)?);
+            worst = worst.max(self.target_cost(case, jump, known)?);
         }
         Ok(worst)
     }
 
-    fn call_cost(&self, call: &Encoded, ledger: &impl Ledger) -> Result<Cost, Flaw> {
-        let callee = ledger.routine(CodeIndex(Operand::Routine.read(call) as u16));
+    fn call_cost(&self, call: &Encoded, known: &impl KnownCosts) -> Result<Cost, Flaw> {
+        let callee = known.routine(CodeIndex(Operand::Routine.read(call) as u16));
         let callee = callee
             .filter(|callee| callee.is_function && callee.start < self.routine.start)
             .ok_or(Flaw::BadCall)?;
@@ -228,14 +238,14 @@ impl<'a> Pass<'a> {
 
     /// The most that follows a jump out of a loop. Counting it as what follows the loop charges it once, not to each
     /// turn, which would multiply the bound by every loop in a row. A bad jump is reported when the pass reaches it.
-    fn costliest_exit(&self, end: u16, closing: &Encoded, ledger: &impl Ledger) -> Cost {
+    fn costliest_exit(&self, end: u16, closing: &Encoded, known: &impl KnownCosts) -> Cost {
         let end = usize::from(end);
         let exits =
             (end.saturating_sub(Operand::Head.read(closing) as usize)..end).filter_map(|at| {
                 let jump = self.code.get(at)?;
                 let leaves = Form::of(jump)?.has(Operand::Target)
                     && at + Operand::Target.read(jump) as usize > end;
-                leaves.then(|| self.target_cost(at, jump, ledger).ok())?
+                leaves.then(|| self.target_cost(at, jump, known).ok())?
             });
         exits.fold(Cost::default(), Cost::max)
     }

@@ -6,7 +6,7 @@ mod form;
 mod operands;
 mod pools;
 
-pub use cost::{Ledger, MAX_LOOP_DEPTH, measure};
+pub use cost::{KnownCosts, MAX_LOOP_DEPTH, measure};
 pub use error::{Flaw, LoadError};
 
 use crate::image::{
@@ -306,7 +306,7 @@ struct Claims<'a> {
     unchecked: &'a [CostRecord],
 }
 
-impl Ledger for Claims<'_> {
+impl KnownCosts for Claims<'_> {
     fn label(&self, at: CodeIndex) -> Option<Label> {
         // Most jumps go to the next label. Labels are at different instructions, so a short jump passes few.
         let checked = self.image.labels.get(self.unchecked.len()..)?;

@@ -3,7 +3,7 @@
 use camwheel_vm::level_script::Address;
 
 use super::tables::column;
-use super::{Cartridge, Level, LevelError, POINTER_SIZE, Param, Table, pointer};
+use super::{Cartridge, Level, LevelError, POINTER_SIZE, Param, CartridgeTable, pointer};
 use crate::ssa::game::FIRST_EVENT;
 use crate::ssa::map::layout::word;
 
@@ -39,7 +39,7 @@ impl Cartridge<'_> {
     /// Level 1 is a new game.
     pub fn level_params(&self, level: Level) -> impl Iterator<Item = Param> {
         let has_row = (1..CAMPAIGN_LEVELS).contains(&level.index());
-        let loadout = self.filled(Table::Loadouts).filter(|_| has_row).map(|table| {
+        let loadout = self.filled(CartridgeTable::Loadouts).filter(|_| has_row).map(|table| {
             let rows = table.chunks(LOADOUT_SIZE).skip(level.index()).step_by(CAMPAIGN_LEVELS);
             let entries = rows.flat_map(|row| row.as_chunks().0.iter().take(WEAPONS - 1));
             Param::new("loadout", entries.map(|&entry| i16::from_le_bytes(entry).into()))
@@ -51,7 +51,7 @@ impl Cartridge<'_> {
     }
 
     pub(super) fn arsenal_params(&self) -> impl Iterator<Item = Param> {
-        let records = self.filled(Table::Weapons).map(|_| self.weapon_records()).map(|records| {
+        let records = self.filled(CartridgeTable::Weapons).map(|_| self.weapon_records()).map(|records| {
             [
                 Param::new("weapon_range", column(records, RANGE)),
                 Param::new("weapon_capacity", column(records, CAPACITY)),
@@ -61,8 +61,8 @@ impl Cartridge<'_> {
         let continuous = bytes_at(self.weapon_records(), CONTINUOUS).map(|byte| byte.min(1));
         let continuous = (continuous.clone().any(|flag| flag != 0))
             .then(|| Param::new("weapon_is_continuous", continuous));
-        let par = self.filled(Table::Par).map(par_param);
-        let particles = self.filled(Table::Particles).into_iter().flat_map(|tables| {
+        let par = self.filled(CartridgeTable::Par).map(par_param);
+        let particles = self.filled(CartridgeTable::Particles).into_iter().flat_map(|tables| {
             // Each is stored in a narrower field.
             let params = [
                 ("particle_types", 0xFFFF),
@@ -79,7 +79,7 @@ impl Cartridge<'_> {
 
     /// An attack lasts its animation's pictures times its record's period. What is zero takes a stand-in.
     fn cadence_params(&self) -> Option<[Param; 3]> {
-        self.filled(Table::Weapons).or(self.filled(Table::WeaponAnimations))?;
+        self.filled(CartridgeTable::Weapons).or(self.filled(CartridgeTable::WeaponAnimations))?;
         let mut periods = STAND_IN_PERIODS;
         for (period, read) in periods.iter_mut().zip(bytes_at(self.weapon_records(), PERIOD)) {
             *period = if read == 0 { *period } else { read };
@@ -105,7 +105,7 @@ impl Cartridge<'_> {
 
     /// The steps that a weapon's animation takes to its first marker, at which it is done (E460).
     fn weapon_pictures(&self, animation: usize) -> Result<Option<i32>, LevelError> {
-        let pointers = self.filled(Table::WeaponAnimations).unwrap_or_default();
+        let pointers = self.filled(CartridgeTable::WeaponAnimations).unwrap_or_default();
         let pointer = pointer(pointers.get(POINTER_SIZE * animation..).unwrap_or_default());
         if pointer == Address(0) {
             return Ok(None);
@@ -119,7 +119,7 @@ impl Cartridge<'_> {
     }
 
     fn weapon_records(&self) -> &[[u8; WEAPON_SIZE]] {
-        self.filled(Table::Weapons).unwrap_or_default().as_chunks().0
+        self.filled(CartridgeTable::Weapons).unwrap_or_default().as_chunks().0
     }
 }
 

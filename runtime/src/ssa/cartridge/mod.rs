@@ -9,7 +9,7 @@ mod tables;
 pub use level::LevelError;
 #[doc(hidden)]
 pub use moved_array::MovedArray;
-pub use tables::{Param, Table};
+pub use tables::{CartridgeTable, Param};
 
 use core::{error::Error, fmt};
 

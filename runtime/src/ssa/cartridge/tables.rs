@@ -34,7 +34,7 @@ const TEXTURE_NAME_SIZE: usize = 8;
 /// A table for which there is a stand-in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Table {
+pub enum CartridgeTable {
     /// The sines of a quarter turn.
     Sines,
     /// The headings of vectors.
@@ -59,7 +59,7 @@ pub enum Table {
     Particles,
 }
 
-impl Table {
+impl CartridgeTable {
     const ALL: [Self; 11] = [
         Self::Sines,
         Self::Directions,
@@ -93,7 +93,7 @@ impl Table {
     }
 }
 
-impl fmt::Display for Table {
+impl fmt::Display for CartridgeTable {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
             Self::Sines => "sines",
@@ -136,29 +136,31 @@ impl Param {
 
 impl<'a> Cartridge<'a> {
     /// The tables that hold nothing but padding (all 0x00 or all 0xFF), and so take stand-ins.
-    pub fn blank_tables(&self) -> impl Iterator<Item = Table> {
-        Table::ALL.into_iter().filter(|&table| self.filled(table).is_none())
+    pub fn blank_tables(&self) -> impl Iterator<Item = CartridgeTable> {
+        CartridgeTable::ALL.into_iter().filter(|&table| self.filled(table).is_none())
     }
 
     /// The enemies' speeds and attack periods, the bosses' waves, the weapons, par and particles. Those of a
     /// blank table are left out, so that the module's defaults stand in.
     pub fn params(&self) -> impl Iterator<Item = Param> {
-        let enemies = self.filled(Table::Enemies).map(enemy_params);
-        let waves = self.filled(Table::Waves).map(wave_params);
+        let enemies = self.filled(CartridgeTable::Enemies).map(enemy_params);
+        let waves = self.filled(CartridgeTable::Waves).map(wave_params);
         [enemies, waves].into_iter().flatten().flatten().chain(self.arsenal_params())
     }
 
     /// Its sines and directions, or the formula's in place of a blank table.
     pub fn trigonometry(&self) -> Trigonometry<'a> {
         let (sines, directions) = Trigonometry::FORMULA.tables();
-        let sines = self.filled(Table::Sines).unwrap_or(sines);
-        let directions = self.filled(Table::Directions).unwrap_or(directions);
+        let sines = self.filled(CartridgeTable::Sines).unwrap_or(sines);
+        let directions = self.filled(CartridgeTable::Directions).unwrap_or(directions);
         Trigonometry::new(sines, directions).unwrap_or(Trigonometry::FORMULA)
     }
 
     /// Its animations, or the stand-ins. One whose pointer is zero never advances.
     pub fn animations(&self) -> Result<Animations<'a>, LevelError> {
-        let Some(records) = self.filled(Table::Animations) else { return Ok(Animations::STAND_IN) };
+        let Some(records) = self.filled(CartridgeTable::Animations) else {
+            return Ok(Animations::STAND_IN);
+        };
         let words = self.bytes(ANIMATION_WORDS, ANIMATION_WORD_BYTES).as_chunks().0;
         let mut starts = [NO_START; Animations::COUNT];
         let pointers = records.chunks(ANIMATION_SIZE).map(pointer).enumerate();
@@ -176,7 +178,8 @@ impl<'a> Cartridge<'a> {
     /// The two textures by which a switch is on from the start, or those of authored maps.
     pub fn switch_on_textures(&self) -> Result<[&'a [u8]; 2], LevelError> {
         let mut names = Switches::AUTHORED_ON;
-        let pairs = self.filled(Table::SwitchNames).unwrap_or_default().chunks(SWITCH_PAIR_SIZE);
+        let pairs =
+            self.filled(CartridgeTable::SwitchNames).unwrap_or_default().chunks(SWITCH_PAIR_SIZE);
         for (name, pair) in names.iter_mut().zip(pairs) {
             let pointer = pointer(pair.get(POINTER_SIZE..).unwrap_or_default());
             let padded = self.bytes(pointer, TEXTURE_NAME_SIZE);
@@ -186,7 +189,7 @@ impl<'a> Cartridge<'a> {
         Ok(names)
     }
 
-    pub(super) fn filled(&self, table: Table) -> Option<&'a [u8]> {
+    pub(super) fn filled(&self, table: CartridgeTable) -> Option<&'a [u8]> {
         let (start, size) = table.extent();
         self.filled_at(start, size)
     }

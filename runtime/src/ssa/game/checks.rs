@@ -26,7 +26,7 @@ impl Ssa<'_> {
         if world.player_bodies().iter().any(|player| !player.is_none() && !pool.is_alive(player)) {
             return Err("a player's body has been released");
         }
-        state.ledger.check(pool, &state.scripts)
+        state.group_members.check(pool, &state.scripts)
     }
 }
 

@@ -302,7 +302,8 @@ impl Intrinsics for Ssa<'_> {
 
     fn defeat(&mut self, context: &mut Context<'_>, tag: u16) -> Result {
         let defeated = context.this().map_or(Ref::NONE, Entity::id);
-        if Tag(tag).group().is_some() && !self.state.ledger.defeat(context.pool().slot_of(defeated))
+        if Tag(tag).group().is_some()
+            && !self.state.group_members.defeat(context.pool().slot_of(defeated))
         {
             context.quirk(
                 "uncounted defeat: an enemy that no script spawned is taken from a group",

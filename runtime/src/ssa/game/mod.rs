@@ -2,8 +2,8 @@
 
 mod animation;
 mod checks;
+mod group_members;
 mod intrinsics;
-mod ledger;
 mod lines;
 mod markers;
 mod particles;

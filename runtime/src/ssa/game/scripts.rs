@@ -89,7 +89,7 @@ impl Host for ScriptHost<'_, '_, '_> {
         body.set_timer(ARRIVAL_TICKS);
         body.set_flags(Body::ARRIVING);
         if is_enemy(spawn.kind) && spawn.tag.group().is_some() {
-            self.game.state.ledger.count(body.slot());
+            self.game.state.group_members.count(body.slot());
         }
         Some(body.floor())
     }

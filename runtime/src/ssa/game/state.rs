@@ -1,7 +1,7 @@
 //! What the game keeps beside the world.
 
 use super::Stage;
-use super::ledger::Ledger;
+use super::group_members::GroupMembers;
 use crate::ssa::map::Heights;
 use crate::ssa::movers::{MoverError, Movers, Switches};
 use crate::ssa::space::Cells;
@@ -21,7 +21,7 @@ pub struct State {
     pub switches: Switches,
     /// The level scripts' threads and groups.
     pub scripts: Machine,
-    pub(super) ledger: Ledger,
+    pub(super) group_members: GroupMembers,
 }
 
 impl State {
@@ -38,7 +38,7 @@ impl State {
             movers,
             switches,
             scripts: Machine::new(),
-            ledger: Ledger::default(),
+            group_members: GroupMembers::default(),
         })
     }
 
@@ -48,7 +48,7 @@ impl State {
         self.movers.encode(write);
         self.switches.encode(write);
         self.scripts.encode(|word| write(word.cast_signed()));
-        self.ledger.encode(write);
+        self.group_members.encode(write);
     }
 
     /// `None` unless the words are exactly a state of this stage.
@@ -59,7 +59,7 @@ impl State {
             movers: Movers::decode(words)?,
             switches: Switches::decode(words)?,
             scripts: Machine::decode(&mut words.map(i32::cast_unsigned)).ok()?,
-            ledger: Ledger::decode(words)?,
+            group_members: GroupMembers::decode(words)?,
         };
         let fits = state.heights.pairs().len() == stage.map.sector_count()
             && state.movers.flags().len() == stage.movers.len()

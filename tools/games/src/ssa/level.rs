@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use camwheel_runtime::ssa::{self, Cartridge, Ssa, Stage, Table, map::Map};
+use camwheel_runtime::ssa::{self, Cartridge, CartridgeTable, Ssa, Stage, map::Map};
 use camwheel_vm::level_script::{Address, Memory, Scripts, SpawnType};
 use serde::{Deserialize, Serialize};
 
@@ -95,7 +95,7 @@ impl CartridgeLevel {
             .chain(of_level)
             .map(|param| (param.name(), param.words().to_vec()))
             .collect();
-        if cartridge.blank_tables().any(|table| table == Table::Waves) {
+        if cartridge.blank_tables().any(|table| table == CartridgeTable::Waves) {
             params.extend(waves::params(&self.stage(&mut Vec::new())?));
         }
         Ok(params)

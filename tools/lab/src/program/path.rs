@@ -7,7 +7,7 @@ use camwheel_vm::{
     CodeIndex,
     image::{Image, Label, Reach, Routine},
     instruction::{Instruction, Opcode, Operand},
-    verifier::{Ledger, measure},
+    verifier::{KnownCosts, measure},
 };
 use serde::Serialize;
 
@@ -122,7 +122,7 @@ struct Costs<'a> {
     closings: HashMap<usize, usize>,
 }
 
-impl Ledger for Costs<'_> {
+impl KnownCosts for Costs<'_> {
     fn label(&self, at: CodeIndex) -> Option<Label> {
         self.labels.get(&at.0.into()).copied()
     }

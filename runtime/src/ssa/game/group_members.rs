@@ -7,14 +7,14 @@ use camwheel_vm::level_script::{Machine, Tag};
 
 /// The enemies that a script has counted into a group and that have yet to be defeated.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Ledger {
+pub(super) struct GroupMembers {
     /// A bit for each slot.
     counted: u128,
     /// Something that was never counted has been defeated, so the counters may be short.
     is_upset: bool,
 }
 
-impl Ledger {
+impl GroupMembers {
     pub fn count(&mut self, slot: Slot) {
         self.counted |= bit(slot);
     }
