@@ -101,22 +101,12 @@ impl<'a> Bank<'a> {
         }
         self.arrange();
         let read = |words: &[Cell<i32>], index: usize| words.get(index).map_or(0, Cell::get);
-        self.check_order(
-            |position| read(self.order, position),
-            |index| read(self.words, index * usize::from(self.slot_words)),
-        )
-    }
-
-    /// A slot names only one position, so if every position's slot names it back, no slot is listed twice or left out.
-    pub fn check_order(
-        &self,
-        entry_at: impl Fn(usize) -> i32,
-        pool_word_of: impl Fn(usize) -> i32,
-    ) -> Result<(), &'static str> {
+        // A slot names only one position, so if every position's slot names it back, no slot is listed twice or left out.
         let agrees = |position: u16| {
-            let id = Ref::from_word(entry_at(position.into()));
+            let id = Ref::from_word(read(self.order, position.into()));
             let index = self.index_of(id);
-            index < self.capacity() && pool_word_of(index.into()) == self.pool_word(id, position)
+            let pool_word = read(self.words, usize::from(index) * usize::from(self.slot_words));
+            index < self.capacity() && pool_word == self.pool_word(id, position)
         };
         if (0..self.capacity()).all(agrees) {
             Ok(())

@@ -109,11 +109,6 @@ impl<'a, S: Sink> Recorder<'a, S> {
         &self.sink
     }
 
-    /// Ends the recording, which needs nothing more written, and gives back the sink.
-    pub fn into_sink(self) -> S {
-        self.sink
-    }
-
     fn send(&mut self, mut packet: Packet) {
         if self.status == Status::Recording && !self.sink.write(packet.seal(&mut self.checksum)) {
             self.status = Status::Full;

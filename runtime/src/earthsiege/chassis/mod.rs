@@ -100,16 +100,6 @@ impl<'a> Chassis<'a> {
         self.sections().filter(|&id| !self.sections[id].dependencies.is_empty()).collect()
     }
 
-    /// How many cells its model needs.
-    pub fn cell_count(&self) -> usize {
-        self.sections
-            .0
-            .iter()
-            .filter_map(|section| section.cell)
-            .max()
-            .map_or(0, |cell| cell.index() + 1)
-    }
-
     /// The weapon in a slot.
     pub fn weapon_in(&self, slot: EquipmentSlot) -> Option<WeaponId> {
         self.equipment[slot.section()]
