@@ -34,7 +34,7 @@ private fn sought_voltage() -> fixed {
     max(seek_voltage * seek_voltages[setting], from_bits(1))
 }
 
-/// 0x4BACE8. The energy goes with the square of the voltage, as a capacitor's does.
+/// The original's routine at 0x4BACE8. The energy goes with the square of the voltage, as a capacitor's does.
 private fn fire_beam() {
     let mech = chassis();
     let fullness = self.charge / seek_voltage;

@@ -116,7 +116,7 @@ fn set_alarm(alarm: Alarm) {
     self.alarm = alarm;
 }
 
-/// 0x4AE73C.
+/// The original's routine at 0x4AE73C.
 controller HeatSinkBank = Class.HEAT_SINK_BANK: HeatSink {
     state Relaxing {
         sink_heat();

@@ -51,7 +51,7 @@ private fn twisted(joint: JointType) -> Joint {
     }
 }
 
-/// 0x4B65F8. It writes no joint.
+/// The original's routine at 0x4B65F8. It writes no joint.
 controller TorsoCopy = Type.TORSO_COPY {
     fields {
         twist_at_update: fixed,
@@ -75,7 +75,7 @@ controller TorsoCopy = Type.TORSO_COPY {
     }
 }
 
-/// 0x4B6510.
+/// The original's routine at 0x4B6510.
 private fn compute_target_twist(self: ref TorsoCopy) {
     self.slewing = self.command_stamp - now > 0;
     let elapsed = (if self.slewing { self.command_stamp } else { now }) - self.last_update;

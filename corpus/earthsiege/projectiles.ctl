@@ -64,14 +64,14 @@ fn strikes_at(self: ref Projectile, speed: i16) -> bool {
     has_struck
 }
 
-/// 7F84.
+/// The original's routine at 0x7F84.
 controller Bullet = Type.BULLET: Projectile {
     state Flying {
         if burns_out() || strikes_at(self.load.speed) { goto Spent; }
     }
 }
 
-/// 7198.
+/// The original's routine at 0x7198.
 controller Rocket = Type.ROCKET: Projectile {
     fields {
         speed: i16,
@@ -84,7 +84,7 @@ controller Rocket = Type.ROCKET: Projectile {
         if sees_target() { home_in(); }
         if strikes_at(self.speed) { goto Spent; }
     }
-    /// 70DC. The player flies an electro-optical rocket for as long as the trigger is held.
+    /// The original's routine at 0x70DC. The player flies an electro-optical rocket for as long as the trigger is held.
     state Piloted {
         if !trigger || !alive(self.owner) {
             self.target = none;
@@ -119,7 +119,7 @@ fn sees_target(self: ref Rocket) -> bool {
     self.load.subtype != Seeker.ANTI_RADIATION || self.target.detectable
 }
 
-/// 6EB4.
+/// The original's routine at 0x6EB4.
 fn home_in(self: ref Rocket) {
     let (x, y, z) = section_position(self.target, self.section);
     let (pitch, heading) = angles_toward(x - self.x, y - self.y, z - self.z);

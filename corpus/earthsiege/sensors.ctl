@@ -12,7 +12,7 @@ const JAM_RETRY_TIME = 1500;
 /// A lock needs the target within this angle of where the torso points.
 const LOCK_ARC = 12288;
 
-/// 14EE0. The host runs down the time for which an anti-radiation rocket keeps a HERC's radar off.
+/// The original's routine at 0x14EE0. The host counts down how long an anti-radiation rocket keeps a radar off.
 fn update_sensors(self: ref Armed) {
     self.damage_window = counted_down(self.damage_window);
     if self.damage_window == 0 { (self.damage_window, self.received_earlier) = (DAMAGE_WINDOW, self.received); }

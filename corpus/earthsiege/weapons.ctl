@@ -48,7 +48,7 @@ fn fire_weapon(self: ref Armed, weapon: i32, distance: i32) {
             self.charges[weapon] -= full;
             self.warmth[weapon] = ELF_WARMTH;
         }
-        // The original's routine for launching one, 7B44, is empty.
+        // The original's routine for launching one, at 0x7B44, is empty.
         WeaponClass.GRENADE => { self.rounds[weapon] -= 1; }
     }
     if !self.is_harmful[weapon] { return; }
@@ -88,7 +88,7 @@ private fn fire_beam(self: ref Armed, weapon: i32, distance: i32, power: i16) {
     if self.records[weapon].class == WeaponClass.ELF { skip_draws(3 * ((length >> 10) + 1)); }
 }
 
-/// CC2A. Runs the weapons' timers and capacitors for a frame, and gives the energy that they drew.
+/// The original's routine at 0xCC2A. Runs the weapons' timers and capacitors for a frame. Gives the energy drawn.
 fn update_weapons(self: ref Armed) -> i32 {
     let priorities = [NOT_WAITING; SLOTS];
     let waiting = 0;

@@ -97,7 +97,7 @@ fn hit(reach: fixed, amount: i32) {
     }
 }
 
-/// 9D4C.
+/// ROM 0x9D4C.
 fn show_impact(victim: ref) {
     let (x, y) = muzzle(self.facing << 8, shot_distance, 0);
     let z = self.z + EYE + aim_slope * shot_distance;

@@ -5,9 +5,9 @@
 use ssa_lifecycle;
 
 entity {
-    /// 51.
+    /// Offset 0x51.
     shots_left: u8,
-    /// 52.
+    /// Offset 0x52.
     summons_left: u8,
 }
 
@@ -58,7 +58,7 @@ private const BOSSES = [SPHINX, WOLFIATOR];
 const SHOTS_IN_A_VOLLEY = 5;
 const PAIN_COOLDOWN = 60;
 
-/// 14AB8 and 14648. Aiming and turning home, it does not react, so a hit taken then shields it until it moves on.
+/// ROM 0x14AB8 and 0x14648. It does not react as it aims or turns home, so a hit then shields it until it moves on.
 controller Boss = Type.SIRIAN_SPHINX | Type.WOLFIATOR {
     before {
         // Dormancy and decay count the timer down again, so for a boss both run at double speed.

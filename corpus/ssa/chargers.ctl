@@ -7,7 +7,7 @@ private const KAMIKAZE = BREEDS[0];
 
 global kamikaze_voice: ref;
 
-/// 13978. Its blast hurts enemies too, which is how kamikazes set each other off.
+/// ROM 0x13978. Its blast hurts enemies too, which is how kamikazes set each other off.
 controller Kamikaze = Type.KAMIKAZE: Mortal {
     state Dormant { wake(health: 30, radius: 32, height: 120); }
     state Active {
@@ -46,7 +46,7 @@ enum WerebullSound: u8 { WAKE = 0x4D, HOOVES = 0x4E }
 
 global werebull_voice: ref;
 
-/// 135C4.
+/// ROM 0x135C4.
 controller Werebull = Type.WEREBULL: Flinching, Mortal {
     state Dormant {
         if wake(health: 100, radius: 64, height: 140) {
@@ -78,7 +78,7 @@ fn toss_player() {
     }
 }
 
-/// 1319C.
+/// ROM 0x1319C.
 controller MethugCommander = Type.METHUG_COMMANDER: Flinching, Mortal {
     state Dormant {
         if wake(health: 40, radius: 25, height: 90) {
@@ -96,7 +96,7 @@ controller MethugCommander = Type.METHUG_COMMANDER: Flinching, Mortal {
 
 enum CrabuloidClip: u16 { BURROW = 0x8A, HIDE, EMERGE }
 
-/// 13DB0. It leaps at a player nearby, and hides from one far off. Hidden, it still blocks and still takes blasts.
+/// ROM 0x13DB0. It leaps at a player nearby, and hides from one far off. Hidden, it still blocks and takes blasts.
 controller HermitCrabuloid = Type.HERMIT_CRABULOID: Mortal {
     state Dormant { wake(health: 60, radius: 32, height: 66); }
     state Active {

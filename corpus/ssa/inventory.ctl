@@ -22,7 +22,7 @@ fn is_usable_weapon(number: Weapon) -> bool {
     number >= 1 && number <= WEAPON_COUNT && owns_weapon(number) && rounds_for(number) != 0
 }
 
-/// 114D4. False if there is no room, or a single player lacks the weapon.
+/// ROM 0x114D4. False if there is no room, or a single player lacks the weapon.
 fn add_rounds(number: Weapon, rounds: i32) -> bool {
     let capacity = weapon_capacity[number - 1];
     if rounds_for(number) >= capacity || players == 1 && !owns_weapon(number) {
@@ -36,7 +36,7 @@ fn spend_rounds(number: Weapon, rounds: i32) {
     ammunition[me()][number - 1] = max(rounds_for(number) - rounds, 0);
 }
 
-/// 11558. False if it is owned. Until the weapons' next turn it is not, so one move can take two of a kind.
+/// ROM 0x11558. False if it is owned. Until the weapons' next turn it is not, so one move can take two of a kind.
 fn add_weapon(number: Weapon) -> bool {
     if owns_weapon(number) {
         return false;
@@ -48,7 +48,7 @@ fn add_weapon(number: Weapon) -> bool {
     true
 }
 
-/// 11604. At most one thing a frame, and nothing during an attack or a change.
+/// ROM 0x11604. At most one thing a frame, and nothing during an attack or a change.
 fn select_weapon() {
     let hand = weapon_state[me()];
     if hand.any(Hand.FIRING | Hand.CHANGING) {
@@ -70,7 +70,7 @@ fn select_weapon() {
     }
 }
 
-/// 11588. The newest pickup becomes owned, half full. It is taken up if it outranks everything held.
+/// ROM 0x11588. The newest pickup becomes owned, half full. It is taken up if it outranks everything held.
 fn unpack_weapon() {
     pending_count[me()] -= 1;
     let number = pending_weapons[me()][pending_count[me()]];
@@ -83,7 +83,7 @@ fn unpack_weapon() {
     }
 }
 
-/// 11FFC, 12038 and 12050. With nothing else to take, it comes round to the same weapon.
+/// ROM 0x11FFC, 0x12038 and 0x12050. With nothing else to take, it comes round to the same weapon.
 fn cycle_weapons(step: i32) {
     for turns in 1..=WEAPON_COUNT {
         let number = (weapon_requested[me()] - 1 + turns * step + WEAPON_COUNT) % WEAPON_COUNT + 1;

@@ -55,7 +55,7 @@ fn head(heading: u16) {
     self.vy = cos * self.speed;
 }
 
-/// 10830. Makes a shot that `self` fires, or none if the pool is full. Nothing checks that the place is clear.
+/// ROM 0x10830. Makes a shot that `self` fires, or none if the pool is full. Nothing checks that the place is clear.
 fn shoot(kind: u16, heading: u16, forward: fixed, side: fixed, up: fixed) -> ref {
     let shot = spawn(kind) else { return none; };
     (shot.x, shot.y) = muzzle(heading, forward, side);
@@ -82,7 +82,7 @@ fn shoot(kind: u16, heading: u16, forward: fixed, side: fixed, up: fixed) -> ref
     shot
 }
 
-/// 1097C. Tilts a shot of `self` toward the middle of a target, or levels it if there is none.
+/// ROM 0x1097C. Tilts a shot of `self` toward the middle of a target, or levels it if there is none.
 fn pitch(shot: ref, target: ref) {
     shot.vz = 0;
     if target != none {
@@ -105,8 +105,8 @@ fn muzzle_offsets(kind: u16) -> (fixed, fixed, fixed) {
     }
 }
 
-/// 109F0. The player `self` fires the rocket launcher, the prion gun or the cannon. Gives the shot, or none if the
-/// pool is full. If `is_stopped`, the map stopped the probe at `fraction` of its reach.
+/// ROM 0x109F0. The player `self` fires the rocket launcher, the prion gun or the cannon. Gives the shot, or none if
+/// the pool is full. If `is_stopped`, the map stopped the probe at `fraction` of its reach.
 fn launch(weapon: Weapon, probe: Probe, range: fixed, slope: fixed, is_stopped: bool, fraction: fixed) -> ref {
     let kind = match weapon {
         Weapon.PRION_GUN => Type.PRION,

@@ -30,7 +30,7 @@ fn is_awaiting(item: Item) -> bool {
     false
 }
 
-/// 05898. Each console sends one request a frame.
+/// ROM 0x5898. Each console sends one request a frame.
 fn deliver_requests() {
     for sender in 0..players max 4 {
         let request = take_request(sender);

@@ -43,7 +43,7 @@ fn hand_out_chainsaw(index: i32) {
     (eye_offset[index], eye_velocity[index], look_pitch[index]) = (EYE, 0, 0);
 }
 
-/// 1240C.
+/// ROM 0x1240C.
 fn hand_out_loadout(index: i32) {
     for number in Weapon.PISTOL..=WEAPON_COUNT {
         let entry = loadout[min(difficulty, 2)][number - 2];
@@ -69,7 +69,7 @@ fn grant_weapon(index: i32, number: Weapon, rounds: i32) {
     }
 }
 
-/// 02564.
+/// ROM 0x2564.
 export fn finish_level() {
     let factor = difficulty + 1;
     if level_number >= 1 && level_number <= CAMPAIGN_LEVELS {

@@ -12,7 +12,7 @@ const CONVERSION_DRAIN_PERIOD = 30;
 const FLYING = true;
 const STOPPED = false;
 
-/// 10A20. Gives `FLYING` or `STOPPED`.
+/// ROM 0x10A20. Gives `FLYING` or `STOPPED`.
 fn fly() -> bool {
     let (x, y, z) = (self.x, self.y, self.z);
     let (vx, vy, vz) = (self.vx, self.vy, self.vz);

@@ -52,7 +52,7 @@ fn keep_apart() {
     }
 }
 
-/// 05FEC. The player has only the chainsaw again, but keeps its rounds for the rest.
+/// ROM 0x5FEC. The player has only the chainsaw again, but keeps its rounds for the rest.
 fn respawn_player() {
     (turn_speed[me()], forward_speed[me()], strafe_speed[me()]) = (0, 0, 0);
     (knockback[me()], select_ticks[me()]) = (0, 0);
@@ -72,7 +72,7 @@ fn respawn_player() {
     hand_out_chainsaw(me());
 }
 
-/// 01B18. The start whose nearest player is furthest. The first wins a tie.
+/// ROM 0x1B18. The start whose nearest player is furthest. The first wins a tie.
 fn loneliest_start() -> i32 {
     let (loneliest, most_room) = (0, -1);
     for start in 0..marker_count(MapMarker.START) max 255 {

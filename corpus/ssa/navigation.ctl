@@ -14,23 +14,23 @@ enum Phase: u16 {
 }
 
 entity {
-    /// 40.
+    /// Offset 0x40.
     wanted_facing: u8,
-    /// 41. Whether its last walk toward a waypoint succeeded.
+    /// Offset 0x41. Whether its last walk toward a waypoint succeeded.
     moved: bool,
-    /// 44.
+    /// Offset 0x44.
     nav_phase: Phase,
-    /// 46. How far out it searches; while it chases, how far off the goal is.
+    /// Offset 0x46. How far out it searches; while it chases, how far off the goal is.
     nav_distance: i16,
-    /// 48.
+    /// Offset 0x48.
     search_angle: u16,
-    /// 4A. In whole units.
+    /// Offset 0x4A. In whole units.
     waypoint_x: i16,
-    /// 4C.
+    /// Offset 0x4C.
     waypoint_y: i16,
-    /// 50. It may try to shoot.
+    /// Offset 0x50. It may try to shoot.
     lined_up: bool,
-    /// 56.
+    /// Offset 0x56.
     retarget_timer: i16,
 }
 

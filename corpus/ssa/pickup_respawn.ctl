@@ -10,7 +10,7 @@ global pickup_clock: u16;
 global next_scheduled_pickup: u8;
 global next_pickup_marker: u8;
 
-/// 1B854. Modelled: any map that has markers is an arena, and an empty schedule brings nothing.
+/// ROM 0x1B854. Modelled: any map that has markers is an arena, and an empty schedule brings nothing.
 export fn respawn_pickups() {
     let scheduled = pickup_schedule[next_scheduled_pickup];
     let (delay, item) = (scheduled[0], scheduled[1]);
@@ -35,7 +35,7 @@ export fn respawn_pickups() {
     }
 }
 
-/// 05330. Any entity counts, but only on the very spot.
+/// ROM 0x5330. Any entity counts, but only on the very spot.
 fn is_place_taken(x: fixed, y: fixed) -> bool {
     for body in entities {
         if whole(body.x) == whole(x) && whole(body.y) == whole(y) {

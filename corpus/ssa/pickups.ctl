@@ -23,7 +23,7 @@ const FULL_HEALTH = 100;
 const FULL_ARMOR = 100;
 const BACKPACK_ROUNDS = 2000;
 
-/// 1B99C, for each pickup that the latest move has touched. What is refused stays.
+/// ROM 0x1B99C, for each pickup that the latest move has touched. What is refused stays.
 fn collect_pickups() {
     for touched in 0..128 {
         let pickup = next_touched() else { break; };
@@ -133,7 +133,7 @@ fn add_inner_armor(gain: i32) -> bool {
     true
 }
 
-/// 11534. It is never refused, and its health has no cap.
+/// ROM 0x11534. It is never refused, and its health has no cap.
 fn open_backpack(health: i32) -> bool {
     for number in 1..=WEAPON_COUNT {
         add_rounds(number, BACKPACK_ROUNDS);

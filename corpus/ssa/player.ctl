@@ -19,7 +19,7 @@ const RESTART_TICKS = 300;
 const LAST_LIFE_TICKS = 500;
 const GAME_OVER_TICKS = 590;
 
-/// 05CCC.
+/// ROM 0x5CCC.
 controller Player = Type.PLAYER_1 | Type.PLAYER_2 | Type.PLAYER_3 | Type.PLAYER_4 {
     before {
         if players > 1 {
@@ -77,7 +77,7 @@ fn is_last_life() -> bool {
     players == 1 && lives <= 1
 }
 
-/// 06154.
+/// ROM 0x6154.
 fn fall_dead() {
     self.flags.set(Body.GONE);
     play(self, DEATH_ANIMATION, 8);

@@ -15,7 +15,7 @@ fn explode(amount: u32, particle: Particle) {
 
 // ---- Plain shots. Expiry is no different from impact. ----
 
-/// 10E5C. One fired against a wall has no speed, and explodes without moving.
+/// ROM 0x10E5C. One fired against a wall has no speed, and explodes without moving.
 controller Rocket = Type.ROCKET {
     state New {
         play(self, ShotAnimation.ROCKET, 5);
@@ -28,7 +28,7 @@ controller Rocket = Type.ROCKET {
     }
 }
 
-/// 10EF0.
+/// ROM 0x10EF0.
 controller Bolt = Type.BOLT {
     state New {
         play(self, ShotAnimation.BOLT, 5);
@@ -41,7 +41,7 @@ controller Bolt = Type.BOLT {
     }
 }
 
-/// 111C0. It has no gravity and does not roll. Its `health` is the punch with which it goes through bodies.
+/// ROM 0x111C0. It has no gravity and does not roll. Its `health` is the punch with which it goes through bodies.
 controller Cannonball = Type.CANNONBALL {
     state New {
         play(self, ShotAnimation.CANNONBALL, 5);
@@ -55,7 +55,7 @@ controller Cannonball = Type.CANNONBALL {
     }
 }
 
-/// 113C4. It converts what it strikes, and does no damage.
+/// ROM 0x113C4. It converts what it strikes, and does no damage.
 controller Prion = Type.PRION {
     state New {
         play(self, ShotAnimation.PRION, 5);
@@ -68,7 +68,7 @@ controller Prion = Type.PRION {
     }
 }
 
-/// 11120.
+/// ROM 0x11120.
 controller HeavyBolt = Type.HEAVY_BOLT {
     state New {
         play(self, ShotAnimation.HEAVY_BOLT, 5);
@@ -95,7 +95,7 @@ fn offspring(turn: u16) -> ref {
 const SPLIT_ANGLE = 0x1800;
 const SPLIT_PERIOD = 64;
 
-/// 11090. A boss's shot. The Sphinx launches it in state 0 and the Wolfiator in state 1, which picks its look.
+/// ROM 0x11090. A boss's shot. The Sphinx launches it in state 0 and the Wolfiator in state 1, which picks its look.
 controller Splitter = Type.SPLITTER {
     state Flying = 2 {
         // With `<=`, a timer that lands on a multiple of the period splits in this frame and in the next.
@@ -137,7 +137,7 @@ fn split(turn: u16) {
 const BURST_CHILDREN = 15;
 const SIXTEENTH_TURN = 0x1000;
 
-/// 11350. It damages what it touches and flies on, whatever it strikes. Nothing recovered launches it.
+/// ROM 0x11350. It damages what it touches and flies on, whatever it strikes. Nothing recovered launches it.
 controller Burster = Type.BURSTER {
     state New {
         play(self, ShotAnimation.BURSTER, 5);
@@ -188,7 +188,7 @@ fn kick() {
 
 // ---- Things that never strike ----
 
-/// 10D7C. It never ages or ends. Nothing recovered launches it.
+/// ROM 0x10D7C. It never ages or ends. Nothing recovered launches it.
 controller Drifter = Type.DRIFTER {
     state New {
         play(self, ShotAnimation.DRIFTER, 5);
@@ -203,7 +203,7 @@ controller Drifter = Type.DRIFTER {
 /// About 181 units.
 const CRASH_RADIUS_SQUARED: u32 = 0x8000;
 
-/// 11424. What the Timestrike drops.
+/// ROM 0x11424. What the Timestrike drops.
 controller FallingObject = Type.FALLING_OBJECT {
     state Falling {
         // It gains this once a frame, however many ticks that is.
@@ -222,7 +222,7 @@ controller FallingObject = Type.FALLING_OBJECT {
     }
 }
 
-/// 113E4. It hangs over a converted enemy.
+/// ROM 0x113E4. It hangs over a converted enemy.
 controller ConversionMarker = Type.CONVERSION_MARKER {
     state _ {
         let victim = self.source;
@@ -236,7 +236,7 @@ controller ConversionMarker = Type.CONVERSION_MARKER {
     }
 }
 
-/// 14C58. Only with `pooled_particles` are there any.
+/// ROM 0x14C58. Only with `pooled_particles` are there any.
 controller PooledParticle = Type.PARTICLE {
     state _ {
         if is_cued() {
@@ -245,7 +245,7 @@ controller PooledParticle = Type.PARTICLE {
     }
 }
 
-/// 1B848. It only runs its spawn timer.
+/// ROM 0x1B848. It only runs its spawn timer.
 controller Pickup = Type.PICKUP {
     state _ {
         has_arrived();

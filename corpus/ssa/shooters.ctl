@@ -2,7 +2,7 @@
 
 use ssa_breeds;
 
-/// 13780. Its cannonball starts inside its own radius: see the option `gunrilla_launch`.
+/// ROM 0x13780. Its cannonball starts inside its own radius: see the option `gunrilla_launch`.
 controller Gunrilla = Type.GUNRILLA: Shooter, Mortal {
     state Dormant { wake(health: 150, radius: 90, height: 138); }
     // It numbers these two the other way round.
@@ -11,11 +11,11 @@ controller Gunrilla = Type.GUNRILLA: Shooter, Mortal {
 }
 
 entity {
-    /// 42. Which way a soldier is bobbing.
+    /// Offset 0x42. Which way a soldier is bobbing.
     bob_falling: bool,
 }
 
-/// 13040.
+/// ROM 0x13040.
 controller MethugSoldier = Type.METHUG_SOLDIER: Shooter, Flinching, Mortal {
     before {
         if self.state == Active { bob(); }
@@ -40,24 +40,24 @@ private fn bob() {
     self.z = self.floor as fixed + lift;
 }
 
-/// 13B40.
+/// ROM 0x13B40.
 controller Cyclops = Type.CYCLOPS: Shooter, Flinching, Mortal {
     state Dormant { wake(health: 100, radius: 50, height: 140); }
 }
 
-/// 13350. After an attack its walk plays more slowly.
+/// ROM 0x13350. After an attack its walk plays more slowly.
 controller BladderBeast = Type.BLADDER_BEAST: Shooter, Flinching, Mortal {
     state Dormant { wake(health: 80, radius: 70, height: 170); }
 }
 
-/// 13FA4.
+/// ROM 0x13FA4.
 controller Arachnoid = Type.ARACHNOID: Shooter, Flinching, Mortal {
     state Dormant { wake(health: 100, radius: 48, height: 210); }
 }
 
 enum Cue: u8 { THROW = 0xFA, HOLD = 0xFE }
 
-/// 141E8. It throws part-way through its attack. If one advance passes both markers, the shot is lost.
+/// ROM 0x141E8. It throws part-way through its attack. If one advance passes both markers, the shot is lost.
 controller Reptiloid = Type.REPTILOID: Flinching, Mortal {
     state Dormant { wake(health: 130, radius: 56, height: 180); }
     state Active {

@@ -33,7 +33,7 @@ global shots_fired: [[u32; 10]; 4];
 /// A weapon other than the chainsaw has fired.
 event weapon_fired(number: u8);
 
-/// 122AC.
+/// ROM 0x122AC.
 export fn run_weapons() {
     elapsed_ticks += ticks as u32;
     for index in 0..min(players, 4) max 4 {
@@ -52,7 +52,7 @@ fn wield() {
     }
     select_weapon();
 
-    // 116E4.
+    // ROM 0x116E4.
     let number = weapon_in_hand[me()];
     take_aim(number);
     if !weapon_is(Hand.FIRING) {
@@ -139,7 +139,7 @@ fn count_shot(number: Weapon) {
     }
 }
 
-/// 12160. Weapons are exchanged at the bottom.
+/// ROM 0x12160. Weapons are exchanged at the bottom.
 fn raise_or_lower() {
     if weapon_is(Hand.LOWERING) || is_dead_player() {
         weapon_drop[me()] = min(weapon_drop[me()] + ticks, DROP_TICKS);

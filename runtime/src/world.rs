@@ -1,8 +1,16 @@
 //! The caller's words, and what is where in them.
 //!
-//! In order: for some programs a [`Directory`] and the later pools; the first pool's slots; a spare slot, which is `self` where there is none; the registers; the globals; the counters;
-//! the first pool's order and the schedule's notes on it; the lists of `for e in` loops; rarely, a table of links. Bytecode sees a slot and the registers through
-//! windows of 256 words, and this order lets each window run over what follows instead of over padding.
+//! In order:
+//!
+//! 1. for some programs, a [`Directory`] and the later pools;
+//! 2. the first pool's slots, and a spare slot, which is `self` where there is none;
+//! 3. the registers, the globals and the counters;
+//! 4. the first pool's order, and the schedule's notes on it;
+//! 5. the lists of `for e in` loops;
+//! 6. rarely, a table of links.
+//!
+//! Bytecode sees a slot and the registers through windows of 256 words. This order lets each window run over what
+//! follows instead of over padding.
 
 use crate::link::LinkTable;
 use crate::pool::{Bank, Directory, Pool};

@@ -15,7 +15,8 @@ pub(super) struct Route<'a> {
 }
 
 impl<'a> Route<'a> {
-    /// Each starts with a kind that is never looked for in its place.
+    /// A cache that holds nothing. A kind is looked for at its number modulo [`ROUTES`], so kind 0 matches nothing in
+    /// any entry but the first, and kind 1 nothing there.
     pub const UNKNOWN: [Self; ROUTES] = {
         let mut routes = [Self { kind: 0, entry: EntryPoint::NOWHERE }; ROUTES];
         routes[0].kind = 1;

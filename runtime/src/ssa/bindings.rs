@@ -316,7 +316,7 @@ mod generated {
 
     /// The fields of an entity.
     pub trait Fields<'a>: Into<Entity<'a>> {
-        /// 00.
+        /// Offset 0x00.
         #[inline(always)]
         fn x(self) -> Fixed {
             self.into().get(runtime::Field::linked(3, runtime::Link::at(0)))
@@ -328,7 +328,7 @@ mod generated {
             self.into().set(runtime::Field::linked(3, runtime::Link::at(0)), value);
         }
 
-        /// 04.
+        /// Offset 0x04.
         #[inline(always)]
         fn y(self) -> Fixed {
             self.into().get(runtime::Field::linked(4, runtime::Link::at(1)))
@@ -340,7 +340,7 @@ mod generated {
             self.into().set(runtime::Field::linked(4, runtime::Link::at(1)), value);
         }
 
-        /// 08. Its underside.
+        /// Offset 0x08. Its underside.
         #[inline(always)]
         fn z(self) -> Fixed {
             self.into().get(runtime::Field::linked(5, runtime::Link::at(2)))
@@ -352,7 +352,7 @@ mod generated {
             self.into().set(runtime::Field::linked(5, runtime::Link::at(2)), value);
         }
 
-        /// 0C. For each tick.
+        /// Offset 0x0C. For each tick.
         #[inline(always)]
         fn vx(self) -> Fixed {
             self.into().get(runtime::Field::linked(6, runtime::Link::at(3)))
@@ -364,7 +364,7 @@ mod generated {
             self.into().set(runtime::Field::linked(6, runtime::Link::at(3)), value);
         }
 
-        /// 10.
+        /// Offset 0x10.
         #[inline(always)]
         fn vy(self) -> Fixed {
             self.into().get(runtime::Field::linked(7, runtime::Link::at(4)))
@@ -376,7 +376,7 @@ mod generated {
             self.into().set(runtime::Field::linked(7, runtime::Link::at(4)), value);
         }
 
-        /// 14.
+        /// Offset 0x14.
         #[inline(always)]
         fn vz(self) -> Fixed {
             self.into().get(runtime::Field::linked(8, runtime::Link::at(5)))
@@ -388,7 +388,7 @@ mod generated {
             self.into().set(runtime::Field::linked(8, runtime::Link::at(5)), value);
         }
 
-        /// 20. Who made a shot, or whom a marker follows. A bare slot in the original, so it may be stale.
+        /// Offset 0x20. Who made a shot, or whom a marker follows. A bare slot in the original, so it may be stale.
         #[inline(always)]
         fn source(self) -> Ref {
             self.into().get(runtime::Field::linked(9, runtime::Link::at(6)))
@@ -400,7 +400,7 @@ mod generated {
             self.into().set(runtime::Field::linked(9, runtime::Link::at(6)), value);
         }
 
-        /// 24. For each tick.
+        /// Offset 0x24. For each tick.
         #[inline(always)]
         fn speed(self) -> Fixed {
             self.into().get(runtime::Field::linked(10, runtime::Link::at(7)))
@@ -412,7 +412,7 @@ mod generated {
             self.into().set(runtime::Field::linked(10, runtime::Link::at(7)), value);
         }
 
-        /// 28. Half the side of its square.
+        /// Offset 0x28. Half the side of its square.
         #[inline(always)]
         fn radius(self) -> Fixed {
             self.into().get(runtime::Field::linked(11, runtime::Link::at(8)))
@@ -424,7 +424,7 @@ mod generated {
             self.into().set(runtime::Field::linked(11, runtime::Link::at(8)), value);
         }
 
-        /// 2C.
+        /// Offset 0x2C.
         #[inline(always)]
         fn height(self) -> Fixed {
             self.into().get(runtime::Field::linked(12, runtime::Link::at(9)))
@@ -436,7 +436,7 @@ mod generated {
             self.into().set(runtime::Field::linked(12, runtime::Link::at(9)), value);
         }
 
-        /// 30.
+        /// Offset 0x30.
         #[inline(always)]
         fn flags(self) -> Body {
             self.into().get(runtime::Field::linked(13, runtime::Link::at(10)))
@@ -448,7 +448,7 @@ mod generated {
             self.into().set(runtime::Field::linked(13, runtime::Link::at(10)), value);
         }
 
-        /// 32. For a cannonball, the punch that it has left.
+        /// Offset 0x32. For a cannonball, the punch that it has left.
         #[inline(always)]
         fn health(self) -> i16 {
             self.into().get(runtime::Field::linked(14, runtime::Link::at(11)))
@@ -460,7 +460,7 @@ mod generated {
             self.into().set(runtime::Field::linked(14, runtime::Link::at(11)), value);
         }
 
-        /// 34. Ticks between the points of health that conversion drains, or 0.
+        /// Offset 0x34. Ticks between the points of health that conversion drains, or 0.
         #[inline(always)]
         fn drain_period(self) -> u16 {
             self.into().get(runtime::Field::linked(15, runtime::Link::at(12)))
@@ -472,7 +472,7 @@ mod generated {
             self.into().set(runtime::Field::linked(15, runtime::Link::at(12)), value);
         }
 
-        /// 36.
+        /// Offset 0x36.
         #[inline(always)]
         fn drain_countdown(self) -> i16 {
             self.into().get(runtime::Field::linked(16, runtime::Link::at(13)))
@@ -484,7 +484,7 @@ mod generated {
             self.into().set(runtime::Field::linked(16, runtime::Link::at(13)), value);
         }
 
-        /// 3F. 256 to the turn.
+        /// Offset 0x3F. 256 to the turn.
         #[inline(always)]
         fn facing(self) -> u8 {
             self.into().get(runtime::Field::linked(17, runtime::Link::at(14)))
@@ -496,7 +496,7 @@ mod generated {
             self.into().set(runtime::Field::linked(17, runtime::Link::at(14)), value);
         }
 
-        /// 43. How far above the floor it hovers, or 0.
+        /// Offset 0x43. How far above the floor it hovers, or 0.
         #[inline(always)]
         fn hover_offset(self) -> i8 {
             self.into().get(runtime::Field::linked(18, runtime::Link::at(15)))
@@ -508,7 +508,7 @@ mod generated {
             self.into().set(runtime::Field::linked(18, runtime::Link::at(15)), value);
         }
 
-        /// 4E. In ticks: a shot's age, or a countdown.
+        /// Offset 0x4E. In ticks: a shot's age, or a countdown.
         #[inline(always)]
         fn timer(self) -> i16 {
             self.into().get(runtime::Field::linked(19, runtime::Link::at(16)))
@@ -520,7 +520,7 @@ mod generated {
             self.into().set(runtime::Field::linked(19, runtime::Link::at(16)), value);
         }
 
-        /// 53. Read only by the camera.
+        /// Offset 0x53. Read only by the camera.
         #[inline(always)]
         fn step_adjust(self) -> i8 {
             self.into().get(runtime::Field::linked(20, runtime::Link::at(17)))
@@ -532,7 +532,7 @@ mod generated {
             self.into().set(runtime::Field::linked(20, runtime::Link::at(17)), value);
         }
 
-        /// 54. A shot's player, from 1, or 0.
+        /// Offset 0x54. A shot's player, from 1, or 0.
         #[inline(always)]
         fn owner(self) -> u8 {
             self.into().get(runtime::Field::linked(21, runtime::Link::at(18)))
@@ -544,7 +544,7 @@ mod generated {
             self.into().set(runtime::Field::linked(21, runtime::Link::at(18)), value);
         }
 
-        /// 55. The weapon that fired a shot, or 0.
+        /// Offset 0x55. The weapon that fired a shot, or 0.
         #[inline(always)]
         fn weapon(self) -> u8 {
             self.into().get(runtime::Field::linked(22, runtime::Link::at(19)))
@@ -556,7 +556,7 @@ mod generated {
             self.into().set(runtime::Field::linked(22, runtime::Link::at(19)), value);
         }
 
-        /// 58. For a pickup, also its item.
+        /// Offset 0x58. For a pickup, also its item.
         #[inline(always)]
         fn animation(self) -> u16 {
             self.into().get(runtime::Field::linked(23, runtime::Link::at(20)))
@@ -580,7 +580,7 @@ mod generated {
             self.into().set(runtime::Field::linked(24, runtime::Link::at(21)), value);
         }
 
-        /// 5C. Its place in the animation.
+        /// Offset 0x5C. Its place in the animation.
         #[inline(always)]
         fn animation_index(self) -> u8 {
             self.into().get(runtime::Field::linked(25, runtime::Link::at(22)))
@@ -592,7 +592,7 @@ mod generated {
             self.into().set(runtime::Field::linked(25, runtime::Link::at(22)), value);
         }
 
-        /// 5D.
+        /// Offset 0x5D.
         #[inline(always)]
         fn animation_elapsed(self) -> u8 {
             self.into().get(runtime::Field::linked(26, runtime::Link::at(23)))
@@ -604,7 +604,7 @@ mod generated {
             self.into().set(runtime::Field::linked(26, runtime::Link::at(23)), value);
         }
 
-        /// 5E. Ticks for each step of the animation.
+        /// Offset 0x5E. Ticks for each step of the animation.
         #[inline(always)]
         fn animation_period(self) -> u8 {
             self.into().get(runtime::Field::linked(27, runtime::Link::at(24)))
@@ -616,7 +616,7 @@ mod generated {
             self.into().set(runtime::Field::linked(27, runtime::Link::at(24)), value);
         }
 
-        /// 5F. The low byte of the last marker that the animation has passed, or 0.
+        /// Offset 0x5F. The low byte of the last marker that the animation has passed, or 0.
         #[inline(always)]
         fn cue(self) -> u8 {
             self.into().get(runtime::Field::linked(28, runtime::Link::at(25)))
@@ -628,7 +628,7 @@ mod generated {
             self.into().set(runtime::Field::linked(28, runtime::Link::at(25)), value);
         }
 
-        /// 68. Its script group, or the script that it starts.
+        /// Offset 0x68. Its script group, or the script that it starts.
         #[inline(always)]
         fn tag(self) -> u16 {
             self.into().get(runtime::Field::linked(29, runtime::Link::at(26)))
@@ -652,7 +652,7 @@ mod generated {
             self.into().set(runtime::Field::linked(30, runtime::Link::at(27)), value);
         }
 
-        /// 70. In whole units, as of its last move.
+        /// Offset 0x70. In whole units, as of its last move.
         #[inline(always)]
         fn ceiling(self) -> i16 {
             self.into().get(runtime::Field::linked(31, runtime::Link::at(28)))
@@ -664,7 +664,7 @@ mod generated {
             self.into().set(runtime::Field::linked(31, runtime::Link::at(28)), value);
         }
 
-        /// 72.
+        /// Offset 0x72.
         #[inline(always)]
         fn floor(self) -> i16 {
             self.into().get(runtime::Field::linked(32, runtime::Link::at(29)))
@@ -1531,7 +1531,7 @@ mod generated {
             what: u16,
         ) -> Result<(), Fault>;
 
-        /// Hurts a body (37F4). The attacker may be none only in multiplayer.
+        /// Hurts a body (ROM 0x37F4). The attacker may be none only in multiplayer.
         fn damage(
             &mut self,
             context: &mut Context<'_>,
@@ -1541,7 +1541,7 @@ mod generated {
             credit: u8,
         ) -> Result<(), Fault>;
 
-        /// Hurts the enemies around a body, and the players if asked, less with distance (35A8).
+        /// Hurts the enemies around a body, and the players if asked, less with distance (ROM 0x35A8).
         fn blast(
             &mut self,
             context: &mut Context<'_>,

@@ -174,65 +174,65 @@ enum Credit: u8 {
 }
 
 entity {
-    /// 00.
+    /// Offset 0x00.
     x: fixed,
-    /// 04.
+    /// Offset 0x04.
     y: fixed,
-    /// 08. Its underside.
+    /// Offset 0x08. Its underside.
     z: fixed,
-    /// 0C. For each tick.
+    /// Offset 0x0C. For each tick.
     vx: fixed,
-    /// 10.
+    /// Offset 0x10.
     vy: fixed,
-    /// 14.
+    /// Offset 0x14.
     vz: fixed,
-    /// 20. Who made a shot, or whom a marker follows. A bare slot in the original, so it may be stale.
+    /// Offset 0x20. Who made a shot, or whom a marker follows. A bare slot in the original, so it may be stale.
     source: ref,
-    /// 24. For each tick.
+    /// Offset 0x24. For each tick.
     speed: fixed,
-    /// 28. Half the side of its square.
+    /// Offset 0x28. Half the side of its square.
     radius: fixed,
-    /// 2C.
+    /// Offset 0x2C.
     height: fixed,
-    /// 30.
+    /// Offset 0x30.
     flags: Body,
-    /// 32. For a cannonball, the punch that it has left.
+    /// Offset 0x32. For a cannonball, the punch that it has left.
     health: i16,
-    /// 34. Ticks between the points of health that conversion drains, or 0.
+    /// Offset 0x34. Ticks between the points of health that conversion drains, or 0.
     drain_period: u16,
-    /// 36.
+    /// Offset 0x36.
     drain_countdown: i16,
-    /// 3F. 256 to the turn.
+    /// Offset 0x3F. 256 to the turn.
     facing: u8,
-    /// 43. How far above the floor it hovers, or 0.
+    /// Offset 0x43. How far above the floor it hovers, or 0.
     hover_offset: i8,
-    /// 4E. In ticks: a shot's age, or a countdown.
+    /// Offset 0x4E. In ticks: a shot's age, or a countdown.
     timer: i16,
-    /// 53. Read only by the camera.
+    /// Offset 0x53. Read only by the camera.
     step_adjust: i8,
-    /// 54. A shot's player, from 1, or 0.
+    /// Offset 0x54. A shot's player, from 1, or 0.
     owner: u8,
-    /// 55. The weapon that fired a shot, or 0.
+    /// Offset 0x55. The weapon that fired a shot, or 0.
     weapon: u8,
-    /// 58. For a pickup, also its item.
+    /// Offset 0x58. For a pickup, also its item.
     animation: u16,
     /// The frame of its animation that is drawn.
     shown_frame: u16,
-    /// 5C. Its place in the animation.
+    /// Offset 0x5C. Its place in the animation.
     animation_index: u8,
-    /// 5D.
+    /// Offset 0x5D.
     animation_elapsed: u8,
-    /// 5E. Ticks for each step of the animation.
+    /// Offset 0x5E. Ticks for each step of the animation.
     animation_period: u8,
-    /// 5F. The low byte of the last marker that the animation has passed, or 0.
+    /// Offset 0x5F. The low byte of the last marker that the animation has passed, or 0.
     cue: u8,
-    /// 68. Its script group, or the script that it starts.
+    /// Offset 0x68. Its script group, or the script that it starts.
     tag: u16,
     /// Where it was last inserted or moved to.
     sector: u16,
-    /// 70. In whole units, as of its last move.
+    /// Offset 0x70. In whole units, as of its last move.
     ceiling: i16,
-    /// 72.
+    /// Offset 0x72.
     floor: i16,
     /// A player's heading. The original keeps it, and the armour, in a record apart.
     heading: u16,
@@ -494,9 +494,9 @@ export fn respawn_pickups();
 /// With several players, the end of a frame: the consoles hear from one another.
 export fn run_link();
 
-/// Hurts a body (37F4). The attacker may be none only in multiplayer.
+/// Hurts a body (ROM 0x37F4). The attacker may be none only in multiplayer.
 extern fn damage(target: ref, amount: u32, attacker: ref, credit: Credit);
-/// Hurts the enemies around a body, and the players if asked, less with distance (35A8).
+/// Hurts the enemies around a body, and the players if asked, less with distance (ROM 0x35A8).
 extern fn blast(origin: ref, radius_squared: u32, amount: u32, hurts_players: bool, credit: Credit);
 
 /// Starts an animation, with this many ticks for each step.

@@ -3,7 +3,7 @@
 use camwheel_vm::level_script::Address;
 
 use super::tables::column;
-use super::{Cartridge, Level, LevelError, POINTER_SIZE, Param, CartridgeTable, pointer};
+use super::{Cartridge, CartridgeTable, Level, LevelError, POINTER_SIZE, Param, pointer};
 use crate::ssa::game::FIRST_EVENT;
 use crate::ssa::map::layout::word;
 
@@ -51,12 +51,13 @@ impl Cartridge<'_> {
     }
 
     pub(super) fn arsenal_params(&self) -> impl Iterator<Item = Param> {
-        let records = self.filled(CartridgeTable::Weapons).map(|_| self.weapon_records()).map(|records| {
-            [
-                Param::new("weapon_range", column(records, RANGE)),
-                Param::new("weapon_capacity", column(records, CAPACITY)),
-            ]
-        });
+        let records =
+            self.filled(CartridgeTable::Weapons).map(|_| self.weapon_records()).map(|records| {
+                [
+                    Param::new("weapon_range", column(records, RANGE)),
+                    Param::new("weapon_capacity", column(records, CAPACITY)),
+                ]
+            });
         // The chainsaw is continuous, so records in which nothing is have been left unfinished.
         let continuous = bytes_at(self.weapon_records(), CONTINUOUS).map(|byte| byte.min(1));
         let continuous = (continuous.clone().any(|flag| flag != 0))
@@ -103,7 +104,7 @@ impl Cartridge<'_> {
         (0..=LAST_SHELL_ATTACK).try_for_each(|animation| self.weapon_pictures(animation).map(drop))
     }
 
-    /// The steps that a weapon's animation takes to its first marker, at which it is done (E460).
+    /// The steps that a weapon's animation takes to its first marker, at which it is done (ROM 0xE460).
     fn weapon_pictures(&self, animation: usize) -> Result<Option<i32>, LevelError> {
         let pointers = self.filled(CartridgeTable::WeaponAnimations).unwrap_or_default();
         let pointer = pointer(pointers.get(POINTER_SIZE * animation..).unwrap_or_default());

@@ -1,4 +1,4 @@
-//! Who a blast reaches, and how hard (35A8, recovered). Height, walls and a body's size play no part.
+//! Who a blast reaches, and how hard (ROM 0x35A8, recovered). Height, walls and a body's size play no part.
 
 use crate::ssa::bindings::{Body, Fields, Globals, Type};
 use crate::ssa::kinds::is_enemy;

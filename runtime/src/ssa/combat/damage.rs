@@ -1,4 +1,4 @@
-//! How harm is scaled, absorbed, dealt and credited (37F4, recovered).
+//! How harm is scaled, absorbed, dealt and credited (ROM 0x37F4, recovered).
 
 use super::send_request;
 use crate::ssa::bindings::{Body, Event, Fields, Globals};

@@ -11,7 +11,8 @@ use camwheel_runtime::SymbolClass;
 /// The rest are the multiplayer arenas.
 pub(super) const LAST_LEVEL: u8 = 12;
 
-/// Each param that a level is entered with, and the global that the last one left it in (recovered: 1231C and 123C4).
+/// Each param that a level is entered with, and the global that the last one left it in. Recovered from ROM
+/// 0x1231C and 0x123C4.
 const CARRIED: [(&str, &str); 5] = [
     ("carried_weapon", "weapon_in_hand"),
     ("carried_weapons_owned", "weapons_owned"),
