@@ -21,6 +21,26 @@ macro_rules! assets {
     };
 }
 
+/// A scenario's [`assets!`], a `static` for its state, and a `main` that hands that state to the closure. On the GBA, a
+/// state named `LARGE_STATE` goes in the slow RAM.
+///
+/// The programs that the manual shows are written out in full instead, so that they can be copied.
+#[macro_export]
+macro_rules! program {
+    ($scenario:literal, $storage:ident, |$state:ident| $play:expr) => {
+        $crate::assets!($scenario);
+
+        static mut $storage: [i32; assets::STATE_WORDS] = [0; _];
+
+        #[unsafe(no_mangle)]
+        extern "C" fn main() -> ! {
+            // SAFETY: `main` runs once, and nothing else names the state.
+            let $state = unsafe { (&raw mut $storage).as_mut_unchecked() };
+            $play
+        }
+    };
+}
+
 /// A run that the host has played.
 pub struct Recording {
     /// The program, stripped.

@@ -4,6 +4,22 @@ use camwheel_runtime::{Budget, Engine, Game, Global, Program};
 
 use crate::{Recording, board, fail, report, set_up};
 
+/// A [`program!`](crate::program) that calls [`play`] with a scenario and its game.
+#[macro_export]
+macro_rules! rollback_program {
+    ($scenario:literal, $game:expr) => {
+        /// It takes a checkpoint with the game's words, or a snapshot, which is larger by its layout.
+        static mut LARGE_STATE_COPY: [i32; camwheel_runtime::checkpoint_words(assets::SHAPE)
+            + assets::HALF_WAY.len() / 4] = [0; _];
+
+        $crate::program!($scenario, LARGE_STATE, |state| {
+            // SAFETY: `main` runs once, and nothing else names the copy.
+            let copy = unsafe { (&raw mut LARGE_STATE_COPY).as_mut_unchecked() };
+            $crate::rollback::play(&assets::RECORDING, assets::HALF_WAY, state, copy, $game)
+        });
+    };
+}
+
 /// A run under way, through the interface for Rust or for C. False is a refusal or a failure.
 pub trait Player {
     /// Plays the next frame, which has this number.

@@ -3,16 +3,7 @@
 #![no_std]
 #![no_main]
 
-camwheel_firmware::assets!("demo");
-
-static mut LARGE_STATE: [i32; assets::STATE_WORDS] = [0; _];
-
-#[unsafe(no_mangle)]
-extern "C" fn main() -> ! {
-    // SAFETY: `main` runs once, and nothing else names the state.
-    let state = unsafe { (&raw mut LARGE_STATE).as_mut_unchecked() };
-    play(state, assets::game())
-}
+camwheel_firmware::program!("demo", LARGE_STATE, |state| play(state, assets::game()));
 
 /// Out of line, so that the engine is not yet on the stack while the game is being made.
 #[inline(never)]

@@ -3,14 +3,7 @@
 #![no_std]
 #![no_main]
 
-camwheel_firmware::assets!("football");
-
-static mut LARGE_STATE: [i32; assets::STATE_WORDS] = [0; _];
-
-#[unsafe(no_mangle)]
-extern "C" fn main() -> ! {
-    // SAFETY: `main` runs once, and nothing else names the state.
-    let state = unsafe { (&raw mut LARGE_STATE).as_mut_unchecked() };
+camwheel_firmware::program!("football", LARGE_STATE, |state| {
     camwheel_firmware::play(
         &assets::RECORDING,
         None,
@@ -18,4 +11,4 @@ extern "C" fn main() -> ! {
         camwheel_runtime::red_planet::RedPlanet::new(),
         |_| {},
     )
-}
+});
