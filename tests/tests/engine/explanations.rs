@@ -2,10 +2,12 @@
 
 use camwheel_compiler::{FileResolver, Source, compile, debug::DebugData, strip};
 use camwheel_runtime::{
-    Budget, CodeIndex, Context, Engine, Explanation, Failure, Fault, Game, Interface, IntrinsicId,
-    Program, SourceLine, Symbol, SymbolClass, state_words,
+    CodeIndex, Context, Engine, Explanation, Failure, Fault, Game, Interface, IntrinsicId,
+    SourceLine, Symbol, SymbolClass, state_words,
 };
 use camwheel_vm::image::Image;
+
+use crate::hostless::load;
 
 const FUSE: &str = "entity { length: i8 }
 start { let fuse = spawn(Fuse) else { return; }; fuse.length = 2; }
@@ -19,10 +21,6 @@ controller Fuse = 8 {
 
 fn image(source: &str) -> Vec<u8> {
     compile(Source::new("fuse.ctl", source), &FileResolver::new()).unwrap().image
-}
-
-fn load(image: &[u8]) -> Program<'_> {
-    Program::load(image, &Budget::UNLIMITED).unwrap()
 }
 
 fn fail(image: &[u8], game: impl Game) -> (Failure, String) {

@@ -1,15 +1,13 @@
 //! Goals: invariants that must come true in time.
 
 use camwheel_compiler::{FileResolver, Source, assemble, compile, disassemble, strip};
-use camwheel_runtime::{Budget, Engine, Global, Observer, Program, Quirk, World, state_words};
+use camwheel_runtime::{Engine, Global, Observer, Quirk, World, state_words};
+
+use crate::hostless::load;
 
 fn image(source: &str) -> Vec<u8> {
     let compiled = compile(Source::new("goal.ctl", source), &FileResolver::new());
     compiled.unwrap_or_else(|errors| panic!("{errors}")).image
-}
-
-fn load(image: &[u8]) -> Program<'_> {
-    Program::load(image, &Budget::UNLIMITED).unwrap()
 }
 
 /// How the first 40 frames fail, if they do.

@@ -11,6 +11,7 @@ mod explanations;
 mod firmware;
 mod formatter;
 mod goals;
+mod hostless;
 mod language;
 mod logs;
 mod maps;

@@ -4,14 +4,12 @@ mod bounds;
 mod images;
 mod model;
 
-use camwheel_compiler::{FileResolver, Source, compile};
 use camwheel_runtime::{
-    Budget, Engine, Event, Events, Fault, Field, Home, Observer, Program, Ref, Scheduler,
-    SetupError, Slot, World, state_words,
+    Engine, Fault, Field, Home, Observer, Ref, Scheduler, SetupError, Slot, World, state_words,
 };
 use camwheel_vm::Dispatcher;
 
-const SCHEDULES: [&str; 4] = ["fair", "swap_last", "oldest_first", "by_slot"];
+use crate::hostless::{SCHEDULES, engine_of, image, load, started, step};
 
 const TURRETS: &str = r#"
     pool 16;
@@ -46,34 +44,6 @@ const TURRETS: &str = r#"
 /// Entities of three pools that spawn, release and change one another at random.
 fn brawl(schedule: &str) -> String {
     format!("schedule {schedule};\n{}", include_str!("../../native/programs/brawl.ctl"))
-}
-
-fn image(source: &str) -> &'static [u8] {
-    let compiled = compile(Source::new("test.ctl", source), &FileResolver::new());
-    compiled.unwrap_or_else(|errors| panic!("{errors}")).image.leak()
-}
-
-fn load(image: &'static [u8]) -> Program<'static> {
-    Program::load(image, &Budget::UNLIMITED).unwrap()
-}
-
-fn engine_of(image: &'static [u8]) -> Engine<'static, ()> {
-    let program = load(image);
-    Engine::new(program, vec![0; state_words(program.shape())].leak(), ()).unwrap()
-}
-
-fn started(source: &str) -> Engine<'static, ()> {
-    let mut engine = engine_of(image(source));
-    engine.start(&mut ()).unwrap();
-    engine
-}
-
-/// The first argument of each event of the next frame.
-fn step(engine: &mut Engine<'_, ()>) -> Vec<i32> {
-    let mut heard = Vec::new();
-    engine.step(&mut Events(|event: Event<'_>| heard.push(event.arguments[0]))).unwrap();
-    assert_eq!(engine.check(), Ok(()));
-    heard
 }
 
 fn spawn(engine: &mut Engine<'_, ()>, kind: u16) -> Option<Ref> {

@@ -1,10 +1,11 @@
 //! The recorder, as far as its bytes. The tools' tests play them.
 
-use camwheel_compiler::{FileResolver, Source, compile};
 use camwheel_runtime::recording::{
     Buffer, ReadError, Reader, Record, Recorder, Remainder, Sink, Status, memory_words,
 };
-use camwheel_runtime::{Budget, Engine, ExportId, Global, Program, state_words};
+use camwheel_runtime::{Engine, ExportId, Global};
+
+use crate::hostless::{engine_of, image};
 
 const PROGRAM: &str = "
     input push: i32;
@@ -16,9 +17,7 @@ const PROGRAM: &str = "
 const PUSH: Global<i32> = Global::at(0);
 
 fn engine() -> Engine<'static, ()> {
-    let image = compile(Source::new("sum.ctl", PROGRAM), &FileResolver::new()).unwrap().image;
-    let program = Program::load(image.leak(), &Budget::UNLIMITED).unwrap();
-    Engine::new(program, vec![0; state_words(program.shape())].leak(), ()).unwrap()
+    engine_of(image(PROGRAM))
 }
 
 fn recorder<S: Sink>(engine: &Engine<'_, ()>, sink: S) -> Recorder<'static, S> {

@@ -1,13 +1,11 @@
 //! The order of updates, and how long a released entity stays dead. Generated programs try each schedule at random too.
 
-use camwheel_compiler::{FileResolver, Source, compile};
 use camwheel_runtime::{
-    Budget, Engine, Event, Events, LoadError, Program, Ref, Schedule, Scheduler, SetupError, Slot,
-    state_words,
+    Budget, Engine, LoadError, Program, Ref, Schedule, Scheduler, SetupError, Slot, state_words,
 };
 use camwheel_vm::SlotMask;
 
-const SCHEDULES: [&str; 4] = ["fair", "swap_last", "oldest_first", "by_slot"];
+use crate::hostless::{SCHEDULES, image, started, step};
 
 /// The first of four releases itself in frame 1, and the second spawns a fifth.
 const FOUR: &str = "
@@ -19,26 +17,6 @@ const FOUR: &str = "
         if self.id == 1 { release(self); return; }
         if self.id == 2 && frame == 1 { let child = spawn(T) else { return; }; child.id = 5; }
     } }";
-
-fn image(source: &str) -> &'static [u8] {
-    compile(Source::new("test.ctl", source), &FileResolver::new()).unwrap().image.leak()
-}
-
-fn started(source: &str) -> Engine<'static, ()> {
-    let program = Program::load(image(source), &Budget::UNLIMITED).unwrap();
-    let words = vec![0; state_words(program.shape())].leak();
-    let mut engine = Engine::new(program, words, ()).unwrap();
-    engine.start(&mut ()).unwrap();
-    engine
-}
-
-/// The first argument of each event of the next frame.
-fn step(engine: &mut Engine<'_, ()>) -> Vec<i32> {
-    let mut heard = Vec::new();
-    engine.step(&mut Events(|event: Event<'_>| heard.push(event.arguments[0]))).unwrap();
-    assert_eq!(engine.check(), Ok(()));
-    heard
-}
 
 #[test]
 fn each_schedule_has_its_order() {
