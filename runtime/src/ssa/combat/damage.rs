@@ -17,12 +17,12 @@ const HURT_SOUNDS: [u16; 2] = [0x0F, 0x10];
 const KILL_SCORE: u32 = 2000;
 
 /// Who gains from some damage.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub struct Beneficiary {
     /// The player, from 1, who gets the kill and the score; or 0.
-    pub player: u8,
+    player: u8,
     /// The element of `weapon_hits` that counts the hit, if any does.
-    pub hit_counter: Option<usize>,
+    hit_counter: Option<usize>,
 }
 
 impl Beneficiary {

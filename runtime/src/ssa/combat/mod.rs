@@ -5,5 +5,5 @@ mod damage;
 mod requests;
 
 pub use blast::Blast;
-pub use damage::{Beneficiary, damage};
+pub(super) use damage::{Beneficiary, damage};
 pub(super) use requests::send_request;

@@ -1,15 +1,17 @@
-//! One call of the damage routine.
+//! One call of the `damage` intrinsic, from a compiled program.
 
-use camwheel_runtime::ssa::INTERFACE_SHAPE;
 use camwheel_runtime::ssa::bindings::{Body, Fields, Globals, Type};
-use camwheel_runtime::ssa::combat::{Beneficiary, damage};
-use camwheel_runtime::{Array, Context, Entity, Event, Events, World, state_words};
-use camwheel_tests::Result;
+use camwheel_runtime::ssa::{Stage, map::Map};
+use camwheel_runtime::{Array, Context, Entity, Event, Events, Ref};
+use camwheel_tests::{Result, maps, ssa, workspace_path};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::ssa_flight::describe;
+use super::ssa_flight::{PROGRAM, describe};
 use crate::Case;
+
+/// The length of a player's row of `weapon_hits`.
+const WEAPONS: usize = 10;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -58,8 +60,20 @@ fn add<'c>(context: &mut Context<'c>, party: &Party) -> Option<Entity<'c>> {
 
 pub fn run(case: &Case) -> Result<Value> {
     let input: Input = case.input()?;
-    let mut words = vec![0; state_words(INTERFACE_SHAPE)];
-    let world = World::new(INTERFACE_SHAPE, &mut words).ok_or("too few words")?;
+    let mut result = strike(&input, input.credit)?;
+    // A program cannot name a counter of hits without a player, as some vectors do. Their counter is read from a second
+    // strike, which credits the first player.
+    if input.credit == 0 && input.weapon_hits.is_some() {
+        result["weapon_hits"] = strike(&input, 1)?["weapon_hits"].take();
+    }
+    Ok(result)
+}
+
+/// Credits a player from 1, or nobody, and the first weapon if the vector has a counter of hits.
+fn strike(input: &Input, credit: u8) -> Result<Value> {
+    let any_map = Map::new(maps::decoded(&workspace_path("corpus/vectors/ssa/maps/box.json"))?)?;
+    let mut engine = ssa::engine(*PROGRAM, Stage::new(any_map))?;
+    let world = *engine.world();
     world.set_players(input.players);
     world.set_local_player(input.local_player);
     world.set_suppressed(input.local_suppressed);
@@ -69,22 +83,27 @@ pub fn run(case: &Case) -> Result<Value> {
     world.set_frame(input.frame);
     world.set_winner(input.winner);
     world.set_hurt_flash(input.hurt_flash);
-    let killer = usize::from(input.credit.saturating_sub(1));
+    world.set_credited_player(credit);
+    world.set_credited_weapon(input.weapon_hits.is_some().into());
+    let killer = usize::from(credit.saturating_sub(1));
+    let counter = killer * WEAPONS;
     world.kills().set(killer, input.kills);
-    world.weapon_hits().set(0, input.weapon_hits.unwrap_or(0));
+    world.weapon_hits().set(counter, input.weapon_hits.unwrap_or(0));
+
+    let mut nobody = ();
+    let mut context = Context::new(&world, &mut nobody);
+    let target = add(&mut context, &input.target).ok_or("no slot")?;
+    let [attacker, source] =
+        [&input.attacker, &input.attacker_source].map(|party| add(&mut context, party.as_ref()?));
+    attacker.zip(source).inspect(|(attacker, source)| attacker.set_source(source.id()));
 
     let mut events = Vec::new();
     let mut log = Events(|event: Event<'_>| {
         events.extend(describe(event).filter(|event| event[0] != "damage"))
     });
-    let mut context = Context::new(&world, &mut log);
-    let target = add(&mut context, &input.target).ok_or("no slot")?;
-    let [attacker, source] =
-        [&input.attacker, &input.attacker_source].map(|party| add(&mut context, party.as_ref()?));
-    attacker.zip(source).inspect(|(attacker, source)| attacker.set_source(source.id()));
-    let beneficiary =
-        Beneficiary { player: input.credit, hit_counter: input.weapon_hits.map(|_| 0) };
-    damage(&mut context, target, input.amount, attacker, beneficiary)?;
+    let attacker = attacker.map_or(Ref::NONE, Entity::id);
+    let arguments = [target.id().to_word(), input.amount.cast_signed(), attacker.to_word()];
+    ssa::call(&mut engine, &mut log, "deal_damage", &arguments)?;
 
     let mut after = json!({ "flags": target.flags().bits(), "health": target.health(), "timer": target.timer().cast_unsigned() });
     if input.target.player.is_some() {
@@ -96,7 +115,7 @@ pub fn run(case: &Case) -> Result<Value> {
     };
     Ok(json!({
         "target": after, "winner": world.winner(), "hurt_flash": world.hurt_flash(), "kills": world.kills().get(killer),
-        "weapon_hits": input.weapon_hits.and(world.weapon_hits().get(0)), "score": world.score(),
+        "weapon_hits": input.weapon_hits.and(world.weapon_hits().get(counter)), "score": world.score(),
         "hit_by": risen(world.hits_taken()), "death_of": risen(world.deaths()), "events": events,
     }))
 }

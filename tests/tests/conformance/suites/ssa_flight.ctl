@@ -1,4 +1,4 @@
-// The ways into the bundled controllers that the flight and spawn timer vectors need.
+// The ways into the bundled controllers that the flight, damage and spawn timer vectors need.
 
 use ssa_projectiles;
 
@@ -20,4 +20,8 @@ export fn discard(body: ref) {
 
 export fn run_spawn_timer(body: ref) -> bool {
     body.has_arrived()
+}
+
+export fn deal_damage(target: ref, amount: u32, attacker: ref) {
+    damage(target, amount, attacker, Credit.STANDING);
 }

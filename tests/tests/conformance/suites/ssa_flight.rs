@@ -267,7 +267,6 @@ impl View {
                 Ok(match name {
                     "source" => slot_of(body.source()),
                     "timer" => json!(body.timer().cast_unsigned()),
-                    "owner" if body.flags().contains(Body::PLAYER) => json!(0),
                     _ => json!(field(engine, body, our_name(name))?),
                 })
             };
