@@ -10,7 +10,8 @@ mod params;
 mod record;
 mod zones;
 
-pub use params::{ParamError, check_params};
+pub use crate::tesla::params::ParamError;
+pub use params::check_params;
 pub use record::{RecordError, UpdateRecord};
 
 use core::ops::RangeInclusive;
@@ -40,7 +41,7 @@ impl Game for BattleTech {
     }
 
     fn start(&mut self, frame: &mut Frame<'_, impl Observer>) -> Result<(), Failure> {
-        check_params(frame.world()).map_err(|_| Fault::host("`check_params` refuses a param"))?;
+        check_params(frame.world()).map_err(ParamError::fault)?;
         frame.run_start(self)
     }
 

@@ -3,7 +3,7 @@
 use super::bindings::{self, Fields, Intrinsics, Type};
 use super::body::{centre, position, stored, velocity};
 use super::impact::Victim;
-use super::{Arena, Block, check_params, motion, ray};
+use super::{Arena, Block, ParamError, check_params, motion, ray};
 use crate::tesla::{Damage, DamageType, Vector};
 use crate::{
     Context, Failure, Fault, Fixed, Frame, Game, Interface, IntrinsicId, Observer, Ref, World,
@@ -31,7 +31,7 @@ impl Game for RedPlanet {
     }
 
     fn start(&mut self, frame: &mut Frame<'_, impl Observer>) -> Result<(), Failure> {
-        check_params(frame.world()).map_err(Fault::host)?;
+        check_params(frame.world()).map_err(ParamError::fault)?;
         frame.run_start(self)
     }
 

@@ -14,6 +14,7 @@ mod limits;
 mod motion;
 mod ray;
 
+pub use crate::tesla::params::ParamError;
 pub use arena::{Arena, Block};
 pub use game::RedPlanet;
 pub use limits::check_params;

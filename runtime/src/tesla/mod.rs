@@ -1,9 +1,10 @@
-//! What *Red Planet* and *BattleTech 4.10* share of their engine: damage records, zones and routing.
+//! What *Red Planet* and *BattleTech 4.10* share of their engine: damage records, zones, routing and params.
 //!
 //! The originals compute in floating point. This is fixed point that saturates, so every target gives the same results.
 
 mod damage;
 mod explosion;
+pub mod params;
 mod vector;
 mod zone;
 

@@ -41,5 +41,5 @@ fn a_bad_param_is_refused_by_name_from_a_file_or_a_flag() {
         sandbox.run("run a.toml").fails(2, &name);
         sandbox.run(&format!("run football --param {key}={value}")).fails(2, &name);
     }
-    sandbox.run("fuzz football --param mass_kg=0").fails(2, "`mass_kg` must be from 1 to 30000");
+    sandbox.run("fuzz football --param mass_kg=0").fails(2, "`mass_kg`: 0 is not from 1 to 30000");
 }
