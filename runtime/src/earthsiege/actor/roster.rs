@@ -51,7 +51,7 @@ impl Actor {
 
     /// Its damage as a roster keeps it.
     pub fn save(&self, chassis: &Chassis<'_>) -> Condition {
-        let mut condition = Condition { armour: [100; _], internal: [100; _], equipment: [100; _] };
+        let mut condition = Condition::default();
         for (left, id) in condition.armour.iter_mut().zip(SectionId::all()) {
             *left = percent(wear(self.armour[id], chassis.section(id).armour));
         }

@@ -1,13 +1,7 @@
 //! VOL archives.
 
+use super::layout::archive::{ENTRY_BYTES, MAGIC, MOST_DIRECTORIES, NAME_BYTES, STORED};
 use super::reader::{Reader, Result, until_nul};
-
-const MAGIC: &[u8] = b"VOLN";
-const ENTRY_BYTES: usize = 18;
-const NAME_BYTES: usize = 13;
-const STORED: u8 = 2;
-/// An entry names its directory by a byte.
-const MOST_DIRECTORIES: usize = 256;
 
 /// A file in an archive.
 #[derive(Clone, Copy, Debug)]

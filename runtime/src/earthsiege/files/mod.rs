@@ -7,6 +7,8 @@ mod body;
 mod debris;
 mod error;
 mod flights;
+#[doc(hidden)]
+pub mod layout;
 mod profile;
 mod reader;
 mod roster;

@@ -2,6 +2,7 @@
 
 use super::{
     FileError, Reason,
+    layout::profile as layout,
     reader::{Reader, Result, until_nul},
 };
 use crate::earthsiege::{PartId, ShieldVolume};
@@ -45,17 +46,24 @@ impl<'a> Profile<'a> {
         })?;
         let word = |offset: usize| Reader::new(bytes).skip(offset)?.word();
         Ok(Self {
-            camera_part: PartId(word(10)?),
-            shield: ShieldVolume { height: word(22)?, radius: word(24)? },
-            torso_yaw_limit: word(32)?,
-            legs: word(72)?,
-            remove_when_dead: word(74)? != 0,
-            salvage_value: word(82)?,
-            weapons_can_detach: word(84)? != 0,
-            name: until_nul(Reader::new(bytes).skip(86)?.take(12)?),
-            shield_capacity: word(190)?,
-            eye: word(100)?,
-            rest_sequences: [word(16)?, word(26)?, word(34)?],
+            camera_part: PartId(word(layout::CAMERA_PART)?),
+            shield: ShieldVolume {
+                height: word(layout::SHIELD_HEIGHT)?,
+                radius: word(layout::SHIELD_RADIUS)?,
+            },
+            torso_yaw_limit: word(layout::TORSO_YAW_LIMIT)?,
+            legs: word(layout::LEGS)?,
+            remove_when_dead: word(layout::REMOVE_WHEN_DEAD)? != 0,
+            salvage_value: word(layout::SALVAGE_VALUE)?,
+            weapons_can_detach: word(layout::WEAPONS_CAN_DETACH)? != 0,
+            name: until_nul(Reader::new(bytes).skip(layout::NAME)?.take(layout::NAME_BYTES)?),
+            shield_capacity: word(layout::SHIELD_CAPACITY)?,
+            eye: word(layout::EYE)?,
+            rest_sequences: [
+                word(layout::STANDING_SEQUENCE)?,
+                word(layout::TORSO_SEQUENCE)?,
+                word(layout::ELEVATION_SEQUENCE)?,
+            ],
         })
     }
 }

@@ -2,15 +2,17 @@
 
 use super::{
     List,
+    layout::roster::TRAILER_BYTES,
     reader::{Reader, Record, Result},
 };
 
 const MOST_HERCS: usize = 50;
 const MOST_EQUIPMENT: usize = 12;
-const TRAILER_BYTES: usize = 17;
 
 /// How much of a HERC is left between missions, in percent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize, serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct Condition {
     /// Sections 0 to 12.
     pub armour: [i16; 13],
@@ -18,6 +20,13 @@ pub struct Condition {
     pub internal: [i16; 10],
     /// By slot. The tenth has no slot.
     pub equipment: [i16; 10],
+}
+
+/// Undamaged.
+impl Default for Condition {
+    fn default() -> Self {
+        Self { armour: [100; _], internal: [100; _], equipment: [100; _] }
+    }
 }
 
 /// One of the player's HERCs.

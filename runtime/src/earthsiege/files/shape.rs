@@ -2,6 +2,7 @@
 
 use super::{
     FileError, List, Reason,
+    layout::shape::{ANIMATION, PARENT_PART, SEQUENCE, SHAPE},
     reader::{Reader, Record, Result},
 };
 use crate::earthsiege::{
@@ -9,12 +10,10 @@ use crate::earthsiege::{
     math::{Angle, Frame},
 };
 
-const SHAPE: u32 = 0x1e_0003;
-const ANIMATION: u32 = 0x1e_0002;
-const SEQUENCES: [u32; 2] = [0x1e_0001, 0x1e_0004];
+const SEQUENCES: [u32; 2] = [SEQUENCE, 0x1e_0004];
 const EMPTY_PART: u32 = 0x14_000e;
 const PARTS_WITH_CHILDREN: [u32; 6] =
-    [0x14_0007, 0x14_0008, 0x14_000b, 0x14_000c, 0x14_0015, SHAPE];
+    [PARENT_PART, 0x14_0008, 0x14_000b, 0x14_000c, 0x14_0015, SHAPE];
 
 /// A tag and its body.
 fn chunk<'a>(container: &mut Reader<'a>) -> Result<(u32, Reader<'a>)> {

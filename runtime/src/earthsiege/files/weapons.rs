@@ -10,6 +10,8 @@ use crate::earthsiege::{Sphere, WeaponId};
 const LOADED_ROCKET: i16 = 21;
 /// The ammunition of a slot that has been given none. It fires as subtype 0.
 const UNSET_AMMUNITION: i16 = 5;
+/// Modelled.
+const USUAL_SPEED: i16 = 5000;
 
 /// A weapon's record. How it fires depends on [its number](WeaponId::class) too.
 #[derive(Clone, Copy, Debug)]
@@ -87,7 +89,8 @@ impl<'a> Record<'a> for Weapon<'a> {
 
 /// What a weapon fires.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize, serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct Projectile {
     /// A rocket (0), a bullet (2), a grenade (3) or a beam (4).
     pub kind: i16,
@@ -114,6 +117,23 @@ impl Projectile {
     pub const ROCKET: i16 = 0;
     /// The kind of a bullet.
     pub const BULLET: i16 = 2;
+}
+
+/// What an authored projectile has unless it says otherwise.
+impl Default for Projectile {
+    fn default() -> Self {
+        Self {
+            kind: 0,
+            subtype: 0,
+            shield_damage: 0,
+            armour_damage: 0,
+            splash: 0,
+            speed: USUAL_SPEED,
+            shield_effects: [0; _],
+            ground_effects: [0; _],
+            armour_effects: [0; _],
+        }
+    }
 }
 
 impl Record<'_> for Projectile {

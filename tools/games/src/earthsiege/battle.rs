@@ -197,7 +197,7 @@ impl<'a> Files<'a> {
         entrant.side = herc.side;
         entrant.is_player = herc.is_player;
         entrant.order = herc.order;
-        entrant.roster_entry = herc.roster_entry.map(Into::into);
+        entrant.roster_entry = herc.roster_entry;
         entrant.condition = herc.condition;
         entrant.credit = herc.credit.into();
         Ok(entrant)

@@ -10,7 +10,7 @@ use camwheel_lab::{
     kit::{GameFile, Original},
     run::Plan,
 };
-use camwheel_runtime::earthsiege::MAX_HERCS;
+use camwheel_runtime::earthsiege::{MAX_HERCS, files::layout::archive::MAGIC};
 
 use super::{Armoury, AuthoredHerc, Battle, EarthsiegeKit, credit::Groups};
 use crate::search::find_file;
@@ -47,7 +47,7 @@ pub(super) fn read_archive(path: &Path) -> Result<(PathBuf, Armoury)> {
 pub(super) fn open(file: &GameFile<'_>, console: &mut dyn Console) -> Option<Result<Plan>> {
     let is_ours = match file.path.is_dir() {
         true => !file.cast.is_empty() || find_archive(file.path).is_some(),
-        false => has_extension(file.path, "vol") || file.bytes.starts_with(b"VOLN"),
+        false => has_extension(file.path, "vol") || file.bytes.starts_with(MAGIC),
     };
     is_ours.then(|| fight(file, console))
 }

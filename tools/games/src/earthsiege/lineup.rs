@@ -112,7 +112,7 @@ impl AuthoredHerc {
             side: self.side,
             is_player: self.player,
             order: self.order as i16,
-            roster_entry: saved.map(|saved| saved.condition.into()),
+            roster_entry: saved.map(|saved| saved.condition),
             condition: self.condition.unwrap_or(UNDAMAGED),
         };
         files.check_loads(&files.entrant(&herc)?)?;

@@ -90,7 +90,7 @@ pub fn run(Case { input, .. }: &Case) -> Result<Value> {
             let show = |herc: RosterHerc| json!({
                 "chassis": herc.chassis,
                 "equipment": Vec::from_iter(herc.equipment.iter()),
-                "condition": formats::Condition::from(herc.condition),
+                "condition": herc.condition,
             });
             json!({ "selected": file.selected, "hercs": each(file.hercs.iter(), show) })
         }),

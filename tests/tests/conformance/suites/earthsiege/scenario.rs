@@ -198,9 +198,9 @@ fn apply(
                 internal: field(given, "internal")?,
                 equipment: field(given, "equipment")?,
             };
-            victim.actor.restore(chassis, &condition.into());
+            victim.actor.restore(chassis, &condition);
         }
-        "save" => return Ok(Some(json!(Condition::from(victim.actor.save(chassis))))),
+        "save" => return Ok(Some(json!(victim.actor.save(chassis)))),
         "appraise" => {
             let weapons = victim.actor.salvaged_weapons(chassis);
             let weapons = Vec::from_iter(

@@ -1,12 +1,13 @@
 //! VOL archives, and the list of chassis in one.
 
+use camwheel_runtime::earthsiege::files::layout::archive::{
+    ENTRY_BYTES, MAGIC, MOST_DIRECTORIES, NAME_BYTES, STORED,
+};
+
 use super::writer::{Result, Writer, at_most};
 
-const ENTRY_BYTES: usize = 18;
-const LONGEST_NAME: usize = 12;
 /// The codec, the size and four bytes more.
 const DATA_HEADER_BYTES: usize = 9;
-const STORED: u8 = 2;
 
 /// Writes a VOL archive of files with paths such as `dmg/HERCULES.DMG`.
 pub fn archive(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Result<Vec<u8>> {
@@ -19,16 +20,16 @@ pub fn archive(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Result<Vec<u8>>
             directories.push(directory);
             directories.len() - 1
         });
-        at_most(256, directories.len(), "directories")?;
+        at_most(MOST_DIRECTORIES, directories.len(), "directories")?;
         entries.push((name, index as u8, data.as_ref()));
     }
     let block = terminated(&directories)?;
     Writer::file(|out| {
-        out.bytes(b"VOLN").zeros(6).count(block.len(), "bytes of directory names")?.bytes(&block);
+        out.bytes(MAGIC).zeros(6).count(block.len(), "bytes of directory names")?.bytes(&block);
         out.count(entries.len(), "files")?.bytes(&long(entries.len() * ENTRY_BYTES)?);
         let mut offset = out.0.len() + entries.len() * ENTRY_BYTES;
         for &(name, directory, data) in &entries {
-            out.name(name, LONGEST_NAME)?.zeros(LONGEST_NAME + 1 - name.len());
+            out.name(name, NAME_BYTES - 1)?.zeros(NAME_BYTES - name.len());
             out.bytes(&[directory]).bytes(&long(offset)?);
             offset += DATA_HEADER_BYTES + data.len();
         }

@@ -2,7 +2,7 @@
 
 use camwheel_runtime::earthsiege::{
     Design,
-    files::{self, FileError},
+    files::{self, FileError, layout::profile as layout},
 };
 use serde::{Deserialize, Serialize};
 
@@ -155,16 +155,20 @@ pub fn mounts(mounts: &[Mount]) -> Result<Vec<u8>> {
 pub fn profile(profile: &Profile) -> Result<Vec<u8>> {
     Writer::file(|out| {
         let [standing, torso, elevation] = profile.rest_sequences.map(|one| one.unwrap_or(-1));
-        out.at(10).words(&[profile.camera_part]);
-        out.at(16).words(&[standing]);
-        out.at(22).words(&[profile.shield_height, profile.shield_radius]);
-        out.at(26).words(&[torso]);
-        out.at(32).words(&[profile.torso_yaw_limit, elevation]);
-        out.at(72).words(&[profile.legs, profile.remove_when_dead.into()]);
-        out.at(82).words(&[profile.salvage_value, profile.weapons_can_detach.into()]);
-        out.at(86).name(&profile.name, 12)?;
-        out.at(100).words(&[profile.eye.unwrap_or(profile.shield_height)]);
-        out.at(190).words(&[profile.shield_capacity]);
+        out.at(layout::CAMERA_PART).words(&[profile.camera_part]);
+        out.at(layout::STANDING_SEQUENCE).words(&[standing]);
+        out.at(layout::SHIELD_HEIGHT).words(&[profile.shield_height]);
+        out.at(layout::SHIELD_RADIUS).words(&[profile.shield_radius]);
+        out.at(layout::TORSO_SEQUENCE).words(&[torso]);
+        out.at(layout::TORSO_YAW_LIMIT).words(&[profile.torso_yaw_limit]);
+        out.at(layout::ELEVATION_SEQUENCE).words(&[elevation]);
+        out.at(layout::LEGS).words(&[profile.legs]);
+        out.at(layout::REMOVE_WHEN_DEAD).words(&[profile.remove_when_dead.into()]);
+        out.at(layout::SALVAGE_VALUE).words(&[profile.salvage_value]);
+        out.at(layout::WEAPONS_CAN_DETACH).words(&[profile.weapons_can_detach.into()]);
+        out.at(layout::NAME).name(&profile.name, layout::NAME_BYTES)?;
+        out.at(layout::EYE).words(&[profile.eye.unwrap_or(profile.shield_height)]);
+        out.at(layout::SHIELD_CAPACITY).words(&[profile.shield_capacity]);
         Ok(())
     })
 }

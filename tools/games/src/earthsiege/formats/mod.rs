@@ -2,6 +2,9 @@
 //!
 //! A writer refuses only what its format cannot hold. The readers in [`camwheel_runtime::earthsiege::files`] and the
 //! fitting of a chassis judge the rest.
+//!
+//! A record that is only numbers has the reader's own type. The others have a type here, since a reader's borrows its
+//! lists from the file, and since an author may leave figures out.
 
 mod archive;
 mod chassis;
@@ -11,13 +14,12 @@ mod tables;
 mod writer;
 
 pub use archive::{archive, chassis_names};
+pub use camwheel_runtime::earthsiege::files::{Condition, Projectile};
 pub use chassis::{
     ChassisFiles, CollisionGroup, Mount, Profile, Section, SphereList, collision, damage, mounts,
     profile,
 };
-pub use roster::{Condition, RosterHerc, roster};
+pub use roster::{RosterHerc, roster};
 pub use shape::{Sequence, Shape, ShapePart, shape};
-pub use tables::{
-    Bullet, DebrisGroup, Projectile, Rocket, Weapon, bullets, debris, rockets, weapons,
-};
+pub use tables::{Bullet, DebrisGroup, Rocket, Weapon, bullets, debris, rockets, weapons};
 pub use writer::WriteError;

@@ -1,5 +1,9 @@
 //! DTS files, with nothing in them to draw.
 
+use camwheel_runtime::earthsiege::files::layout::shape::{
+    ANIMATION, LEAF_PART, PARENT_PART, SEQUENCE, SHAPE,
+};
+
 use super::writer::{Result, Writer};
 
 /// A part of a model.
@@ -52,7 +56,7 @@ fn children(out: &mut Writer, parts: &[ShapePart]) -> Result {
     out.count(parts.len(), "parts")?;
     parts.iter().try_for_each(|part| {
         let is_leaf = part.children.is_empty();
-        chunk(out, if is_leaf { 0x14_0005 } else { 0x14_0007 }, |out| {
+        chunk(out, if is_leaf { LEAF_PART } else { PARENT_PART }, |out| {
             out.words(&[part.node, part.id]).zeros(8);
             if is_leaf { Ok(()) } else { children(out, &part.children) }
         })
@@ -70,16 +74,16 @@ pub fn shape(shape: &Shape) -> Result<Vec<u8>> {
     let animation = |out: &mut Writer| {
         out.count(shape.sequences.len(), "sequences")?;
         for one in &shape.sequences {
-            chunk(out, 0x1e_0001, |out| sequence(out, one))?;
+            chunk(out, SEQUENCE, |out| sequence(out, one))?;
         }
         out.words(&[0]).rows(&shape.poses, "poses")?;
         out.count(shape.defaults.len(), "nodes")?.words(&shape.defaults).rows(&shape.links, "links")
     };
     Writer::file(|out| {
-        chunk(out, 0x1e_0003, |out| {
+        chunk(out, SHAPE, |out| {
             children(out.words(&[-1, -1]).zeros(8), &shape.parts)?;
             out.words(&[0]).count(shape.cells.len(), "cells")?.words(&shape.cells);
-            chunk(out, 0x1e_0002, animation)
+            chunk(out, ANIMATION, animation)
         })
     })
 }

@@ -2,7 +2,10 @@
 
 use std::iter;
 
-use camwheel_runtime::earthsiege::{WeaponClass, WeaponId, files::Weapons};
+use camwheel_runtime::earthsiege::{
+    WeaponClass, WeaponId,
+    files::{Projectile, Weapons},
+};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -12,7 +15,6 @@ use super::{
 
 const USUAL_RANGE: i32 = 12000;
 const USUAL_REFIRE: i16 = 768;
-const USUAL_SPEED: i16 = 5000;
 
 /// What combat uses of a weapon's record. What is `None` gets a modelled figure that suits its number's class.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
@@ -67,46 +69,6 @@ impl Weapon {
         out.words(&self.muzzle).words(&self.side_offset);
         out.words(&[self.refire.unwrap_or(USUAL_REFIRE), self.rating, 0]);
         Ok(())
-    }
-}
-
-/// What a weapon fires.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Projectile {
-    /// A rocket (0), a bullet (2), a grenade (3) or a beam (4).
-    pub kind: i16,
-    /// Which of its kind.
-    pub subtype: i16,
-    /// What a shield must absorb to stop it.
-    pub shield_damage: i16,
-    /// What it does to the body.
-    pub armour_damage: i16,
-    /// The share of that which becomes a blast, in 1024ths.
-    pub splash: i16,
-    /// How fast it flies.
-    pub speed: i16,
-    /// Its explosions on a shield.
-    pub shield_effects: [i16; 4],
-    /// Its explosions where it does little harm.
-    pub ground_effects: [i16; 4],
-    /// Its explosions where it does more.
-    pub armour_effects: [i16; 4],
-}
-
-impl Default for Projectile {
-    fn default() -> Self {
-        Self {
-            kind: 0,
-            subtype: 0,
-            shield_damage: 0,
-            armour_damage: 0,
-            splash: 0,
-            speed: USUAL_SPEED,
-            shield_effects: [0; _],
-            ground_effects: [0; _],
-            armour_effects: [0; _],
-        }
     }
 }
 
