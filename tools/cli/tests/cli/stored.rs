@@ -10,8 +10,7 @@ use crate::sandbox::Sandbox;
 /// With the files of these versions.
 fn stored(versions: &[u8]) -> Sandbox {
     let sandbox = Sandbox::new();
-    let folder =
-        |version| fs::read_dir(workspace_path(&format!("tests/stored/{version}"))).unwrap();
+    let folder = |version| fs::read_dir(workspace_path(format!("tests/stored/{version}"))).unwrap();
     for entry in versions.iter().flat_map(folder).map(Result::unwrap) {
         fs::copy(entry.path(), sandbox.path(entry.file_name().to_str().unwrap())).unwrap();
     }
