@@ -1,4 +1,4 @@
-//! The runs to the first finding of each planted bug, as the manual's table.
+//! The runs to the first finding of each planted bug, as a Markdown table.
 //!
 //! Arguments that are bugs' targets choose the rows. Another is the path of cargo-fuzz's build of `play`, for its column.
 

@@ -1,4 +1,4 @@
-//! The planted bugs of the manual's table.
+//! The planted bugs that the manual describes.
 
 use camwheel_game_benchmarks::{BUGS, Planted, Search};
 
