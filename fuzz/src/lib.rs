@@ -1,5 +1,6 @@
 //! What the fuzz targets share.
 
+pub mod debugged;
 mod no_disk;
 pub mod scenario;
 
