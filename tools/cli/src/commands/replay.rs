@@ -179,17 +179,9 @@ impl Arguments {
         edited: &Path,
         console: &mut dyn Console,
     ) -> Result {
-        let Trial { comparison, mut findings } =
+        let Trial { comparison, mut findings, is_mended } =
             replay.try_with(lab, Target::open(lab, edited, console)?.plan.image, &self.ignore)?;
-        // An edit moves lines, so here a finding is known by its message alone.
-        let is_the_same =
-            |what: &str| replay.finding.as_ref().is_some_and(|finding| finding.what == what);
-        findings.retain(|finding| {
-            finding.signature.class != Class::Quirk || is_the_same(&finding.signature.what)
-        });
-        if replay.finding.is_some()
-            && !findings.iter().any(|finding| is_the_same(&finding.signature.what))
-        {
+        if is_mended {
             console.note("the edited program does not have the replay's finding");
         }
         let agreement = format!("behaviour is the same in all {} frames", replay.plan.frames);

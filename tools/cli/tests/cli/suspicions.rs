@@ -74,3 +74,28 @@ fn an_overflow_in_a_calculation_that_every_entity_does_is_found() {
     let report = sandbox.run("fuzz game.ctl --runs 100 --json").succeeds().json();
     assert_eq!(report["suspicions"][0]["class"], "overflow");
 }
+
+#[test]
+fn an_overflow_is_not_mended_by_just_any_edit_of_its_line() {
+    // The overflow of `other` is in the same runs, and is left as it is.
+    let source = "input gain: u8; global score: u8; global other: u8; start { let _ = spawn(A); }
+        controller A { state S {
+            other += gain;
+            score += gain;
+        } }";
+    let sandbox = Sandbox::new();
+    let report = sandbox.write("game.ctl", source).run("fuzz game.ctl --runs 32 --json").json();
+    let replays = report["suspicions"].as_array().unwrap().iter().map(|it| &it["replay"]);
+    let [_, replay] = Vec::from_iter(replays.filter_map(|it| it.as_str()))[..] else {
+        panic!("{report}")
+    };
+    let edited = |line| sandbox.write("edited.ctl", source.replace("score += gain;", line));
+    let (alone, all) =
+        (format!("replay {replay} --with edited.ctl"), "replay findings --with edited.ctl");
+    for line in ["score += gain; // points", "\nscore = gain + score;"] {
+        edited(line).run(&alone).fails(1, line.trim());
+        sandbox.run(all).fails(1, "2 of 2");
+    }
+    edited("score = gain;").run(&alone).fails(1, "does not have the replay's finding");
+    sandbox.run(all).fails(1, "1 of 2");
+}

@@ -2,13 +2,15 @@
 
 use std::collections::HashSet;
 
+use camwheel_compiler::overflow::OverflowPoint;
+
 use super::Replay;
 use crate::{
     Lab,
     diff::{Comparison, Frame, compare},
     error::{Error, Result},
     program::Legend,
-    run::{Checker, Finding, Plan, Run, Storage, Trace},
+    run::{Checker, Class, Finding, Line, Plan, Run, Signature, Storage, Trace},
 };
 
 /// What an edited program made of a replay.
@@ -16,8 +18,10 @@ use crate::{
 pub struct Trial {
     /// The recorded run against the new one, by the fields and globals that both programs have.
     pub comparison: Comparison,
-    /// All that a checked run finds in the new one.
+    /// What fails the new one: any error, and the quirk or the suspicion that the replay was made for.
     pub findings: Vec<Finding>,
+    /// Whether the replay was made for a finding, and the new run does not have it.
+    pub is_mended: bool,
 }
 
 impl Replay {
@@ -54,8 +58,44 @@ impl Replay {
         // `start` has a line, but is not a frame.
         comparison.coverage.frames_compared = comparison.coverage.frames_compared.saturating_sub(1);
         new.try_for_each(|frame| frame.map(drop))?;
-        new.observers.1.end_run(&new.run, self.finding.as_ref());
-        Ok(Trial { comparison, findings: new.observers.1.findings().to_vec() })
+        let (findings, is_mended) = self.judge(&new.run, &mut new.observers.1)?;
+        Ok(Trial { comparison, findings, is_mended })
+    }
+
+    /// Ends a checked run of its inputs. Gives [`Trial::findings`] and [`Trial::is_mended`].
+    pub(super) fn judge(
+        &self,
+        run: &Run<'_>,
+        checker: &mut Checker<'_>,
+    ) -> Result<(Vec<Finding>, bool)> {
+        let own = self.finding_among(checker.findings())?;
+        checker.end_run(run, own.as_ref());
+        let is_own =
+            |found: &Finding| own.as_ref().is_some_and(|own| own.is_like(&found.signature));
+        let mut findings = checker.findings().to_vec();
+        findings.retain(|found| found.signature.class.is_error() || is_own(found));
+        let is_mended = own.is_some() && !findings.iter().any(is_own);
+        Ok((findings, is_mended))
+    }
+
+    /// The finding that it was made for. An overflow is known by the text of its line, which an edit may change without
+    /// mending it. So an overflow on a line that the recorded program does not have takes its place.
+    fn finding_among(&self, found: &[Finding]) -> Result<Option<Signature>> {
+        let Some(own) = &self.finding else { return Ok(None) };
+        if own.class != Class::Overflow || found.iter().any(|it| own.is_like(&it.signature)) {
+            return Ok(Some(own.clone()));
+        }
+        let debug = Legend::of(&self.plan.program()?)?.debug;
+        let lines = debug
+            .overflows
+            .iter()
+            .filter_map(|&OverflowPoint(_, file, line, ..)| debug.line_of(file, line));
+        let recorded: HashSet<String> = lines.map(|line| Line::from(line).text).collect();
+        let edited = found.iter().find(|it| {
+            it.signature.class == Class::Overflow
+                && it.incident.line.as_ref().is_some_and(|line| !recorded.contains(&line.text))
+        });
+        Ok(Some(edited.map_or(own, |it| &it.signature).clone()))
     }
 }
 

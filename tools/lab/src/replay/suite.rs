@@ -11,7 +11,7 @@ use crate::{
     error::Result,
     files,
     program::Legend,
-    run::{Checker, Finding, Run, Signature, Storage},
+    run::{Checker, Finding, Run, Storage},
 };
 
 /// What a folder holds, in order of name. Hidden files are left out, since unfinished outputs are among them.
@@ -55,15 +55,6 @@ impl Replay {
             checker.end_frame(run);
             if edited.is_none() { Ok(self.check_frame(run)?) } else { Ok(()) }
         })?;
-        checker.end_run(&run, self.finding.as_ref());
-        let fails = |Finding { signature, .. }: &&Finding| {
-            signature.class.is_error() || self.was_made_for(signature)
-        };
-        Ok(checker.findings().iter().filter(fails).cloned().collect())
-    }
-
-    /// An edit moves lines, so here a finding is known by its message alone.
-    fn was_made_for(&self, found: &Signature) -> bool {
-        self.finding.as_ref().is_some_and(|own| own.class == found.class && own.what == found.what)
+        Ok(self.judge(&run, &mut checker)?.0)
     }
 }

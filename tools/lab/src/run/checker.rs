@@ -1,6 +1,6 @@
 //! A checked run: it looks for what an ordinary run lets pass.
 
-use std::{collections::HashSet, fmt};
+use std::collections::HashSet;
 
 use camwheel_compiler::overflow::OverflowPoint;
 use camwheel_runtime::{CodeIndex, Entity, Failure, Fault, Observer, Program, Quirk, Ref, World};
@@ -8,101 +8,15 @@ use camwheel_vm::{
     image::Occasion,
     instruction::{Instruction, Opcode},
 };
-use serde::{Deserialize, Serialize};
 
 use super::{
-    Ending, Incident, Line, Run,
+    Class, Ending, Finding, Incident, Line, Run, Signature,
     births::{Birth, Births, Deaths},
     flow, panics,
     releases::{Release, Releases},
     suspects::{Evidence, Inquiry, Suspect},
 };
 use crate::program::{Legend, Overflow};
-
-/// What sort of thing has been found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Class {
-    /// The run could not go on.
-    Fault,
-    /// An invariant of the program, the pool or the game is broken.
-    Invariant,
-    /// A slot was reached through a ref to an entity that has been released.
-    Stale,
-    /// Something that an original is known to do.
-    Quirk,
-    /// Entities pile up, and nothing will release them.
-    Leak,
-    /// Something waits for what can no longer happen.
-    Stuck,
-    /// Arithmetic or a store has wrapped, and the source does not say that it may.
-    Overflow,
-}
-
-impl Class {
-    /// The classes that only look wrong.
-    pub const SUSPICIONS: [Self; 3] = [Self::Leak, Self::Stuck, Self::Overflow];
-
-    /// Its name in reports.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Fault => "fault",
-            Self::Invariant => "invariant",
-            Self::Stale => "stale",
-            Self::Quirk => "quirk",
-            Self::Leak => "leak",
-            Self::Stuck => "stuck",
-            Self::Overflow => "overflow",
-        }
-    }
-
-    /// Whether it is judged from a run's last state, and not seen as it happens.
-    pub fn shows_at_the_end(self) -> bool {
-        matches!(self, Self::Leak | Self::Stuck)
-    }
-
-    /// Whether it is surely wrong, and so always fails a checked run.
-    pub fn is_error(self) -> bool {
-        self != Self::Quirk && !self.is_suspicion()
-    }
-
-    /// Whether it only looks wrong, and so fails nothing unless that is asked for.
-    pub fn is_suspicion(self) -> bool {
-        Self::SUSPICIONS.contains(&self)
-    }
-}
-
-/// What makes two findings the same one, whichever frame, slot and values they have.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Signature {
-    /// Its sort.
-    pub class: Class,
-    /// Its message, without numbers.
-    pub what: String,
-    /// Its file and line, or its instruction, and for a fault in a script the address too; empty if it needs no place.
-    pub place: String,
-}
-
-/// The first time that something was found in a run.
-#[derive(Clone, Debug, Serialize)]
-pub struct Finding {
-    /// Which thing it is.
-    #[serde(skip)]
-    pub signature: Signature,
-    /// What happened, and where.
-    #[serde(flatten)]
-    pub incident: Incident,
-    /// For a stale access, the release that made it so.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub release: Option<Incident>,
-}
-
-impl fmt::Display for Finding {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}", self.incident)?;
-        self.release.iter().try_for_each(|release| write!(out, "\n{release}"))
-    }
-}
 
 /// An observer that collects each distinct finding of a run.
 pub struct Checker<'a> {
@@ -221,8 +135,7 @@ impl<'a> Checker<'a> {
     /// Takes the end of a run, and of all suspicions keeps only the one that the run is meant to show. A leak or a stuck wait
     /// is found only now, and only if it is that one, because it takes more than one run to be sure of a new one.
     pub fn end_run(&mut self, run: &Run<'_>, wanted: Option<&Signature>) {
-        // An edit moves lines, so the place may differ.
-        let is_wanted = |found: &Signature| wanted.is_some_and(|wanted| found.what == wanted.what);
+        let is_wanted = |found: &Signature| wanted.is_some_and(|wanted| wanted.is_like(found));
         self.findings.retain(|it| !it.signature.class.is_suspicion() || is_wanted(&it.signature));
         if wanted.is_some_and(|wanted| wanted.class.shows_at_the_end()) {
             let suspects = self.suspects(run, &is_wanted).into_iter();
