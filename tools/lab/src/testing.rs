@@ -100,10 +100,7 @@ impl Witness for Found<'_> {
     fn progress(&mut self, _: u32) {}
 
     fn finding(&mut self, finding: &Finding, replay: &Replay) -> Result {
-        let path = fuzz::path_of(finding, self.folder);
-        fuzz::save(replay, &path, &[])?;
-        let report =
-            format!("{finding}{}\n  its replay is {}", replay.needs_text(), path.display());
+        let report = fuzz::save_and_describe(finding, replay, self.folder)?;
         match finding.signature.class {
             class if self.lab.fails_on(class) => self.reports.push(report),
             class => eprintln!("suspected {}: {report}", class.name()),

@@ -172,3 +172,14 @@ fn a_request_that_cannot_be_met_is_refused_with_its_cause() {
     }
     assert!(fs::metadata(sandbox.path("findings")).is_err());
 }
+
+#[test]
+fn a_quota_of_none_is_told_as_every_spawn_failing() {
+    let source = "global fails: i32; start { let _ = spawn(Gun); }
+        controller Gun { state S { if spawn(Shot) == none { fails += 1; } assert(fails < 12, \"starved\"); } }
+        controller Shot { state S { release(self); } }";
+    let sandbox = Sandbox::new();
+    let fuzzed = sandbox.write("a.ctl", source).run("fuzz a.ctl --runs 200 --frames 40");
+    let told = fuzzed.fails(1, "1 finding").stdout;
+    assert!(told.contains("it needs every spawn to fail, from frame 1\n"), "{told}");
+}

@@ -42,6 +42,7 @@ use harvest::Harvest;
 pub use lcov::Tracefile;
 pub use reach::{Reach, Share, Totals, Unreached};
 use rig::Rig;
+pub(crate) use saving::save_and_describe;
 pub use saving::{path_of, save};
 pub use script_reach::{ScriptReach, Stretch};
 use search::Search;

@@ -32,8 +32,12 @@ pub fn of(found: &Plan, target: &Plan, legend: &Legend<'_>) -> Result<Vec<String
         }
     }
     let quotas = found.quotas.iter().map(|quota| {
-        let (most, frame) = (quota.most_alive, quota.frame);
-        format!("a pool that is full at {most} alive, from frame {frame}")
+        let limit = match quota.most_alive {
+            0 => "every spawn to fail".to_owned(),
+            most if most >= legend.program.shape().capacity => "the whole pool again".to_owned(),
+            most => format!("a pool that is full at {most} alive"),
+        };
+        format!("{limit}, from frame {}", quota.frame)
     });
     needs.extend(first_few(quotas.collect(), "quotas"));
     let spawns = found.failed_spawns.iter().map(|&failed| spawn(found, failed, legend));

@@ -26,6 +26,17 @@ pub fn save(replay: &Replay, path: &Path, inputs: &[PathBuf]) -> Result {
     OutputFile::create(path, Kind::Replay, inputs)?.commit_with(&replay.to_bytes()?)
 }
 
+/// Saves it in a folder, and gives the report of its finding.
+pub(crate) fn save_and_describe(
+    finding: &Finding,
+    replay: &Replay,
+    folder: &Path,
+) -> Result<String> {
+    let path = path_of(finding, folder);
+    save(replay, &path, &[])?;
+    Ok(format!("{finding}{}\n  its replay is {}", replay.needs_text(), path.display()))
+}
+
 pub(super) fn make_folder(folder: &Path) -> Result {
     fs::create_dir_all(folder)
         .map_err(|error| Error::file(folder, format_args!("cannot make it: {error}")))

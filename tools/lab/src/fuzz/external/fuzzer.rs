@@ -13,9 +13,9 @@ use crate::{
     console::Transcript,
     error::{Error, Result},
     fuzz::{
-        DEFAULT_FRAMES, case, first_case, path_of,
+        DEFAULT_FRAMES, case, first_case,
         rig::Rig,
-        save, shrunk,
+        save_and_describe, shrunk,
         trial::{Docket, RUNS_BEFORE_TRIALS},
         values::Dial,
         waypoints::Trail,
@@ -120,9 +120,7 @@ impl Fuzzer {
         let case = case.varying(&ready.original, ready.rig.dials);
         let Some((case, finding)) = ready.examine(case)? else { return Ok(()) };
         let saved = shrunk(&ready.rig, case, &finding).and_then(|(finding, replay)| {
-            let path = path_of(&finding, Path::new(self.findings));
-            save(&replay, &path, &[])?;
-            Ok(format!("{finding}\n  its replay is {}", path.display()))
+            save_and_describe(&finding, &replay, Path::new(self.findings))
         });
         let report =
             saved.unwrap_or_else(|error| format!("{finding}\n  it has no replay: {error}"));
