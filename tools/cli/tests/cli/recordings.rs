@@ -98,6 +98,15 @@ fn whatever_a_host_does_in_whatever_order_replays_and_converts() {
 }
 
 #[test]
+fn it_is_drawn_as_its_scenario_says() {
+    let sandbox = Sandbox::new();
+    record(&sandbox, 1, start);
+    sandbox.write("a.toml", "controllers = 'a.ctl'\nview.frames_a_second = 25");
+    sandbox.run("view field --program a.toml -o a.html").succeeds();
+    assert_eq!(recording(&sandbox, "a.html")["drawing"]["framesASecond"], 25.0);
+}
+
+#[test]
 fn a_fault_in_the_field_is_shown_at_its_line_by_every_tool() {
     let sandbox = Sandbox::new();
     record(&sandbox, 1, |host| {

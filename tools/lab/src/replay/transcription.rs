@@ -50,6 +50,7 @@ impl<'a> Transcription<'a> {
             game: origin.game.clone(),
             data: origin.data.clone(),
             bodies: origin.bodies.clone(),
+            view: origin.view.clone(),
             max_instructions: origin.max_instructions,
             ..Plan::new(origin.image.clone())
         };
