@@ -17,8 +17,9 @@ impl Number {
         match value {
             Value::Bool(flag) => Some(word((*flag).into())),
             Value::Number(number) => {
-                let whole =
-                    number.as_f64().filter(|float| float.fract() == 0.0).map(|float| float as i128);
+                // A cast would make one number of all that are too large for it.
+                let is_whole = |float: &f64| float.fract() == 0.0 && float.abs() < i128::MAX as f64;
+                let whole = number.as_f64().filter(is_whole).map(|float| float as i128);
                 number.as_i128().or(whole).map(word)
             }
             Value::String(text) => {
@@ -105,6 +106,7 @@ mod tests {
             json!([0, null]),
             json!([10, "10"]),
             json!([3, 3.5]),
+            json!([1e300, 2e300]),
             json!([[1], [1, 2]]),
         ] {
             assert!(!agree(&different[0], &different[1]), "{different}");
