@@ -41,6 +41,18 @@ fn every_mistake_is_reported_in_one_run_with_its_line() {
 }
 
 #[test]
+fn a_key_of_the_scenario_below_a_heading_is_told_where_to_go() {
+    let (sandbox, advice) = (Sandbox::new(), "must come before the first `[table]`");
+    let report = |text: &str| sandbox.write("a.toml", text).run("run a.toml").fails(1, "").stderr;
+    for heading in ["[keys]", "[params]", "[view]", "[data]", "[[inputs]]", "[[bodies]]", "[map]"] {
+        let stderr = report(&format!("game = 'ssa'\ncontrollers = []\n{heading}\nframes = 9"));
+        assert_reported(&stderr, "a.toml:4", advice);
+    }
+    assert_reported(&report("[keys]\ncontrollers = []"), "a.toml:1", advice);
+    assert!(!report("controllers = []\nparams = { frames = 9 }").contains(advice));
+}
+
+#[test]
 fn a_mistake_in_any_part_has_its_place_and_its_status() {
     let sandbox = Sandbox::new();
     sandbox.write("game.ctl", "").write("bad.json", "{\n\"vertices\": [[0, true]]\n}");

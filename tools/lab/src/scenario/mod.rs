@@ -58,6 +58,10 @@ fn scene_keys(lab: &Lab) -> Vec<&'static str> {
     SCENE_KEYS.iter().chain(of_games).copied().filter(|key| !RUN_KEYS.contains(key)).collect()
 }
 
+fn all_keys(lab: &Lab) -> Vec<&'static str> {
+    [RUN_KEYS, &scene_keys(lab)].concat()
+}
+
 /// A scenario without mistakes.
 #[derive(Clone, Debug)]
 pub struct Scenario {
@@ -86,7 +90,8 @@ impl Scenario {
         let console = &mut crate::console::Transcript::default();
         let mut findings =
             Findings { lab, mistakes: Mistakes::default(), files: Vec::new(), console };
-        let mut reader = Reader { file: &file, shelf: Shelf::Disk, findings: &mut findings };
+        let mut reader =
+            Reader { file: &file, is_scenario: true, shelf: Shelf::Disk, findings: &mut findings };
         let root = reader.parse().filter(|root| reader::get(root, "controllers").is_some())?;
         let name = reader::get(&root, "game").and_then(|game| game.get_ref().as_str());
         reader.program(&root, lab.kits().find(|kit| Some(kit.profile().name) == name))
@@ -136,7 +141,7 @@ impl Draft {
         findings: &mut Findings<'_>,
         purpose: Purpose,
     ) -> Option<Self> {
-        let mut reader = Reader { file, shelf, findings };
+        let mut reader = Reader { file, is_scenario: true, shelf, findings };
         let root = reader.parse()?;
         if let Some(item) = reader::get(&root, "version") {
             let version = reader.word(item, ValueType::U16)?;
@@ -145,7 +150,7 @@ impl Draft {
                 return reader.refuse(item.span(), format_args!("the scenario has format version {version}; this Camwheel reads version {VERSION}"), "");
             }
         }
-        reader.table(&root, &[RUN_KEYS, &scene_keys(reader.findings.lab)].concat());
+        reader.table(&root, &all_keys(reader.findings.lab));
         let mut draft = match reader::get(&root, "base") {
             Some(base) => {
                 let draft = reader.base(&root, base, purpose)?;

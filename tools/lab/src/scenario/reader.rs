@@ -12,7 +12,7 @@ use toml::{
     de::{DeTable, DeValue, ValueDeserializer},
 };
 
-use super::{Findings, Shelf, mistakes::Span, shelf};
+use super::{Findings, Shelf, all_keys, mistakes::Span, shelf};
 use crate::{error::Result, files, suggestion};
 
 /// A value and where it is written.
@@ -29,6 +29,8 @@ pub struct Entry<'i, 't> {
 pub struct Reader<'a, 'c> {
     /// The file.
     pub file: &'a Source,
+    /// False for a file that a scenario names, such as a map.
+    pub(super) is_scenario: bool,
     pub(super) shelf: Shelf,
     pub(super) findings: &'a mut Findings<'c>,
 }
@@ -52,7 +54,7 @@ pub fn is_inline(text: &str) -> bool {
 impl<'a, 'c> Reader<'a, 'c> {
     /// A reader of another file that this one names.
     pub fn within<'f>(&'f mut self, file: &'f Source) -> Reader<'f, 'c> {
-        Reader { file, shelf: self.shelf, findings: self.findings }
+        Reader { file, is_scenario: false, shelf: self.shelf, findings: self.findings }
     }
 
     /// Takes in the report of a compiler.
@@ -101,7 +103,17 @@ impl<'a, 'c> Reader<'a, 'c> {
             others.push(known);
         }
         let help = suggestion::hint(name, others).unwrap_or_else(|| "there are none".to_owned());
+        let help = self.if_misplaced(&span).unwrap_or(help);
         self.refuse(span, format_args!("unknown {what} `{name}`"), &help)
+    }
+
+    /// Help for a key that its table does not know, if it begins a line and is one of the scenario's own. TOML gives
+    /// every line after a heading to that heading's table.
+    pub(super) fn if_misplaced(&self, key: &Span) -> Option<String> {
+        let (before, name) = (self.file.text.get(..key.start)?, self.file.text.get(key.clone())?);
+        let begins_line = before.trim_end_matches([' ', '\t']).ends_with('\n');
+        (self.is_scenario && begins_line && all_keys(self.findings.lab).contains(&name))
+            .then(|| format!("the scenario's own `{name}` must come before the first `[table]`"))
     }
 
     /// A string.
@@ -126,8 +138,15 @@ impl<'a, 'c> Reader<'a, 'c> {
 
     /// The value under a key that the table must have.
     pub fn require<'i, 't>(&mut self, table: &'i Item<'t>, key: &str) -> Option<&'i Item<'t>> {
-        get(table, key)
-            .or_else(|| self.refuse(table.span(), format_args!("the key `{key}` is missing"), ""))
+        get(table, key).or_else(|| {
+            let inner = table.get_ref().as_table().into_iter().flatten();
+            let inner = inner.flat_map(|(_, item)| elements(Some(item)));
+            let keys = inner.filter_map(|item| item.get_ref().as_table()).flatten();
+            let mut namesakes = keys.filter(|(name, _)| name.get_ref() == key);
+            let help = namesakes.find_map(|(name, _)| self.if_misplaced(&name.span()));
+            let message = format_args!("the key `{key}` is missing");
+            self.refuse(table.span(), message, &help.unwrap_or_default())
+        })
     }
 
     /// Reports each of these keys that the table has.
@@ -151,7 +170,8 @@ impl<'a, 'c> Reader<'a, 'c> {
         let mut quoted = message.split('`').skip(1).step_by(2);
         match (message.starts_with("unknown "), quoted.next()) {
             (true, Some(name)) => {
-                let help = suggestion::hint(name, quoted).unwrap_or_default();
+                let help = self.if_misplaced(&span).or_else(|| suggestion::hint(name, quoted));
+                let help = help.unwrap_or_default();
                 self.report(span, message.split(", expected").next().unwrap_or(message), &help);
             }
             _ => self.report(span, message, ""),

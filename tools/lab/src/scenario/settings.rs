@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use camwheel_compiler::tree::{GlobalRole, Program, Variable};
+use camwheel_compiler::tree::{GlobalRole, Program};
 use camwheel_runtime::ValueType;
 
 use super::{
-    mistakes::Span,
     reader::{self, Entry, Item, Reader},
     values::Scope,
 };
@@ -37,9 +36,11 @@ impl Reader<'_, '_> {
             let given = self.assignment(&Entry { name, span: item.span(), item }, "input", scope);
             given.into_iter().for_each(|(_, words)| plan.hold_ticks(words));
         }
+        let options = program.globals.iter().filter(|global| global.role == GlobalRole::Option);
+        let options = options.map(|option| (option.variable.name.as_str(), ()));
         for item in reader::elements(reader::get(root, "options")) {
             if let Some(name) = self.text(item)
-                && self.global(item.span(), "option", name, program).is_some()
+                && self.choose(item.span(), "option", name, options.clone()).is_some()
             {
                 plan.options.insert(name.to_owned());
             }
@@ -54,7 +55,10 @@ impl Reader<'_, '_> {
             self.supply(&entry, plan);
         }
         if let Some(keys) = reader::get(root, "keys") {
-            KeyTable::read(keys, plan, &mut |span, message, help| self.report(span, message, help));
+            KeyTable::read(keys, plan, &mut |span, message, help| {
+                let misplaced = self.if_misplaced(&span);
+                self.report(span, message, misplaced.as_deref().unwrap_or(help));
+            });
         }
         for table in reader::elements(reader::get(root, "inputs")) {
             let frame = self.number(table, FRAME, ValueType::U32).unwrap_or(1);
@@ -68,6 +72,12 @@ impl Reader<'_, '_> {
 
     /// Reads the file that one key of `data` names.
     fn supply(&mut self, entry: &Entry<'_, '_>, plan: &mut Plan) -> Option<()> {
+        if let Some(help) = self.if_misplaced(&entry.span)
+            && plan.program().is_ok_and(|it| it.data().all(|data| data.name != entry.name))
+        {
+            let message = format_args!("unknown data `{}`", entry.name);
+            return self.refuse(entry.span.clone(), message, &help);
+        }
         let file = self.text(entry.item)?.parse::<DataFile>();
         let DataFile { path, range } = self.blame(entry.item, file.map_err(Error::unable))?;
         let path = Path::new(&self.file.name).with_file_name(path);
@@ -93,19 +103,6 @@ impl Reader<'_, '_> {
         }));
         let given = self.assigned(entry, class, &declared, scope).into_iter();
         given.map(|(variable, words)| (variable.name.clone(), words)).collect()
-    }
-
-    /// The global that is declared with the keyword `class`.
-    fn global<'p>(
-        &mut self,
-        span: Span,
-        class: &str,
-        name: &str,
-        program: &'p Program,
-    ) -> Option<&'p Variable> {
-        let declared = program.globals.iter().filter(|global| keyword(&global.role) == class);
-        let choices = declared.map(|global| (global.variable.name.as_str(), &global.variable));
-        self.choose(span, class, name, choices)
     }
 }
 
