@@ -13,13 +13,19 @@ pub fn decoded(bytes: impl Read) -> impl Read {
 
 /// A file, [`decoded`], or `None` if that is more than `limit` bytes. So a limit is the same in every encoding.
 pub fn read(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
-    let (file, most) = (File::open(path)?, (limit as u64).saturating_add(1));
-    if file.metadata()?.len() / 2 > most {
+    let (file, mut start) = (File::open(path)?, Vec::new());
+    (&file).take(2).read_to_end(&mut start)?;
+    // The fewest bytes that it can come to: a mark is dropped, and UTF-16 may halve.
+    let least = match (&start[..], file.metadata()?.len()) {
+        ([0xFF, 0xFE] | [0xFE, 0xFF], length) => length.saturating_sub(2) / 2,
+        (_, length) => length.saturating_sub(3),
+    };
+    if least > limit as u64 {
         return Ok(None);
     }
     // A pipe states no length, so the reading is bounded too.
-    let mut bytes = Vec::new();
-    decoded(file).take(most).read_to_end(&mut bytes)?;
+    let (mut bytes, most) = (Vec::new(), (limit as u64).saturating_add(1));
+    decoded(start.chain(file)).take(most).read_to_end(&mut bytes)?;
     Ok((bytes.len() <= limit).then_some(bytes))
 }
 
