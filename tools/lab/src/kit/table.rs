@@ -8,6 +8,9 @@ use serde_json::{Value, json};
 
 use crate::run::as_object;
 
+/// `format!` panics at a greater width.
+const WIDEST_COLUMN: usize = u16::MAX as usize;
+
 /// Rows under a title. It prints as aligned columns, and serialises as a list with an object for each row.
 #[derive(Clone, Debug)]
 pub struct Table {
@@ -113,7 +116,7 @@ impl fmt::Display for Table {
         let lines = self.lines();
         let width = |column: usize| {
             let cells = lines.iter().filter_map(|line| line.get(column));
-            cells.map(|cell| cell.chars().count()).max().unwrap_or(0)
+            cells.map(|cell| cell.chars().count()).max().unwrap_or(0).min(WIDEST_COLUMN)
         };
         let widths: Vec<usize> = (0..self.columns.len()).map(width).collect();
         lines.iter().try_for_each(|line| {
@@ -140,4 +143,18 @@ impl Serialize for Table {
 
 pub(crate) fn by_title<S: Serializer>(tables: &[Table], out: S) -> Result<S::Ok, S::Error> {
     out.collect_map(tables.iter().map(|table| (table.title, table)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cell_of_any_length_is_printed_whole() {
+        for length in [WIDEST_COLUMN, WIDEST_COLUMN + 1] {
+            let name = "x".repeat(length);
+            let table = Table::new("units", &["name", "hits"]).with_row([json!(name), json!(3)]);
+            assert!(table.to_string().ends_with(&format!("{name}  3\n")));
+        }
+    }
 }
