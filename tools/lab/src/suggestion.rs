@@ -15,3 +15,8 @@ pub fn hint<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<
     let rest = if known.len() > MOST_LISTED { ", …" } else { "" };
     Some(format!("choose from `{listed}`{rest}"))
 }
+
+/// The same as the end of a message: `; did you mean …?`, or nothing.
+pub fn ending<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    hint(name, known).map(|hint| format!("; {hint}")).unwrap_or_default()
+}

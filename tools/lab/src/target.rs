@@ -42,8 +42,7 @@ impl Target {
         level: Option<u32>,
         console: &mut dyn Console,
     ) -> Result<Self> {
-        let bundled = lab.bundle().scenarios.iter().find(|scenario| name == Path::new(scenario));
-        let target = match bundled {
+        let target = match bundled_name(lab, name) {
             Some(scenario) if !name.is_file() => Self::bundled(lab, scenario, console)?,
             _ if matches!(name.try_exists(), Ok(false)) => return Err(missing(lab, name)),
             _ if is_replay(name) => {
@@ -96,8 +95,11 @@ impl Target {
             )
         };
         if !name.exists() {
-            let is_bundled = lab.bundle().scenarios.iter().any(|one| name == Path::new(one));
-            return Err(if is_bundled { refusal() } else { missing(lab, name) });
+            return Err(if bundled_name(lab, name).is_some() {
+                refusal()
+            } else {
+                missing(lab, name)
+            });
         }
         let file = GameFile { path: name, bytes: &read(name)?, level, cast, lab };
         let mut kits = lab.kits().filter(|kit| kit.profile().cast);
@@ -152,7 +154,7 @@ pub fn open_campaign(
     level: Option<u32>,
     console: &mut dyn Console,
 ) -> Result<Campaign> {
-    let is_bundled = lab.bundle().scenarios.iter().any(|scenario| name == Path::new(scenario));
+    let is_bundled = bundled_name(lab, name).is_some();
     let bytes = if is_bundled && !name.exists() { Vec::new() } else { read(name)? };
     let file = GameFile { path: name, bytes: &bytes, level, cast: &[], lab };
     lab.kits().find_map(|kit| kit.open_campaign(&file, console)).unwrap_or_else(|| {
@@ -169,21 +171,20 @@ pub fn open_scripts(
     level: Option<u32>,
     console: &mut dyn Console,
 ) -> Result<Option<(&'static dyn AnyKit, Scripts)>> {
-    let is_bundled = lab.bundle().scenarios.iter().any(|scenario| name == Path::new(scenario));
     let is_ours = ["ctl", "toml"].iter().any(|extension| has_extension(name, extension));
-    let is_misspelt = !name.exists() && name.extension().is_none();
-    if (is_bundled && !name.exists())
-        || is_ours
-        || is_misspelt
-        || is_replay(name)
-        || is_recording(name)
-    {
+    // A bundled scenario's name, or a misspelling of one.
+    let is_a_name = !name.exists() && name.extension().is_none();
+    if is_ours || is_a_name || is_replay(name) || is_recording(name) {
         return Ok(None);
     }
     let file = GameFile { path: name, bytes: &read(name)?, level, cast: &[], lab };
     let mut kits = lab.kits().filter(|_| !file.bytes.starts_with(&MAGIC));
     kits.find_map(|kit| Some(kit.open_scripts(&file, console)?.map(|found| (kit, found))))
         .transpose()
+}
+
+fn bundled_name(lab: &Lab, name: &Path) -> Option<&'static str> {
+    lab.bundle().scenarios.iter().copied().find(|scenario| name == Path::new(scenario))
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {

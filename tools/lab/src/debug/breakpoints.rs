@@ -220,9 +220,7 @@ impl Trigger {
                 .chain(
                     subject.legend.debug.formats.iter().flat_map(|it| &it.ops).map(|op| &*op.name),
                 );
-            let hint = suggestion::hint(name.rsplit('.').next().unwrap_or(name), names)
-                .map(|hint| format!("; {hint}"))
-                .unwrap_or_default();
+            let hint = suggestion::ending(name.rsplit('.').next().unwrap_or(name), names);
             Error::unable(format_args!(
                 "no state, controller, function or event is called `{name}`{hint}"
             ))

@@ -149,8 +149,8 @@ impl Subject<'_> {
         let found =
             Vec::from_iter(formats.iter().filter(|id| ops(id).any(|op| op == name)).copied());
         if found.is_empty() {
-            let hint = suggestion::hint(name, formats.iter().flat_map(ops)).unwrap_or_default();
-            return Err(Error::unable(format_args!("no op is called `{name}`; {hint}")));
+            let hint = suggestion::ending(name, formats.iter().flat_map(ops));
+            return Err(Error::unable(format_args!("no op is called `{name}`{hint}")));
         }
         Ok((found, name))
     }

@@ -163,11 +163,8 @@ impl<'a> Subject<'a> {
             Path::new(&file.name).ends_with(name) || file.name.trim_matches(['<', '>']) == name
         };
         files.iter().position(is_named).map(|file| file as u32).ok_or_else(|| {
-            let hint = suggestion::hint(name, files.iter().map(|file| file.name.as_str()));
-            Error::unable(format_args!(
-                "the program has no file `{name}`; {}",
-                hint.unwrap_or_default()
-            ))
+            let hint = suggestion::ending(name, files.iter().map(|file| file.name.as_str()));
+            Error::unable(format_args!("the program has no file `{name}`{hint}"))
         })
     }
 

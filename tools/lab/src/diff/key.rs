@@ -60,9 +60,6 @@ fn missing(entities: Json<'_>, field: &str, position: usize) -> String {
     let mut known = Vec::from_iter(fields.map(|(name, _)| name.escape_debug().to_string()));
     known.sort_unstable();
     known.dedup();
-    let hint = suggestion::hint(field, known.iter().map(String::as_str));
-    format!(
-        "no entity has the field `{name}`{}",
-        hint.map_or(String::new(), |hint| format!("; {hint}"))
-    )
+    let hint = suggestion::ending(field, known.iter().map(String::as_str));
+    format!("no entity has the field `{name}`{hint}")
 }

@@ -244,6 +244,6 @@ fn check_refs_were_seen(by_key: &ByKey, coverage: &Coverage) -> Result {
     let unseen =
         by_key.refs.iter().filter(|name| !known().any(|known| refs::is_called(known, name)));
     let Some(name) = unseen.min() else { return Ok(()) };
-    let hint = suggestion::hint(name, known()).map_or(String::new(), |hint| format!("; {hint}"));
+    let hint = suggestion::ending(name, known());
     Err(Error::unable(format_args!("`--ref {name}` names nothing that was compared{hint}")))
 }

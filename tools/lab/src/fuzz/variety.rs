@@ -8,7 +8,7 @@ use camwheel_vm::image::Occasion;
 
 use crate::{
     error::{Error, Result},
-    program::{Legend, Scalar, parse_named},
+    program::{Legend, parse_word},
     run::{Pick, Plan},
     suggestion,
 };
@@ -89,10 +89,7 @@ impl Limit {
         }
         let (low, high) = text.split_once("..").unwrap_or((text, text));
         let read = |text: &str| {
-            let word = match &whole.group {
-                Some(group) => parse_named(group, value_type, text),
-                None => Scalar::parse(value_type, text).map(|value| value.word),
-            };
+            let word = parse_word(whole.group.as_deref(), value_type, text);
             word.map(|word| whole.number(word)).map_err(Error::unable)
         };
         let range = read(low)?..=read(high.strip_prefix('=').unwrap_or(high))?;

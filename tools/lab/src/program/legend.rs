@@ -207,7 +207,7 @@ fn pools<'a>(program: &Program<'a>) -> Vec<NamedPool<'a>> {
     pools.collect()
 }
 
-/// A controller's symbol gives one of its kinds. The others lead to the same routine.
+/// An assembled image may have a symbol for only one of a controller's kinds. The others lead to the same routine.
 fn controllers_by_kind<'a>(program: &Program<'a>) -> HashMap<u16, &'a str> {
     let symbols = program.image().symbols().filter(|found| found.class == SymbolClass::Controller);
     let mut names: HashMap<u16, &str> = symbols.map(|found| (found.index, found.name())).collect();

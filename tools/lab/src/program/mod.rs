@@ -14,6 +14,7 @@ mod variable;
 
 pub use bounds::{Bound, Bounds};
 pub use legend::{EventType, Legend, NamedPool};
+pub(crate) use named::parse_word;
 pub use named::{Named, check_member, no_member, parse_named};
 pub use overflows::Overflow;
 pub use path::{Path, Stretch};
@@ -24,6 +25,7 @@ pub use scripts::{FormatId, ScriptAddress};
 pub(crate) use slots::extent;
 pub use slots::{ControllerLayout, FieldSize, PoolLayout};
 pub use threads::ScriptThread;
+pub(crate) use variable::indices_of;
 pub use variable::{Value, Variable, part_of};
 
 const WORD_BYTES: usize = size_of::<i32>();

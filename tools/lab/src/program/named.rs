@@ -72,6 +72,18 @@ pub fn parse_named(group: &Group, value_type: ValueType, text: &str) -> Result<i
     })
 }
 
+/// Reads a word of a type, which may be of an enum or a flag set.
+pub(crate) fn parse_word(
+    group: Option<&Group>,
+    value_type: ValueType,
+    text: &str,
+) -> Result<i32, String> {
+    match group {
+        Some(group) => parse_named(group, value_type, text),
+        None => Scalar::parse(value_type, text).map(|scalar| scalar.word),
+    }
+}
+
 /// Refuses a number that an enum which is a type of its own cannot hold.
 pub fn check_member(group: &Group, word: i32) -> Result<i32, String> {
     let is_held = !group.is_own_type || group.members.iter().any(|&(_, member)| member == word);

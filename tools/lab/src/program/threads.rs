@@ -2,7 +2,7 @@
 
 use camwheel_runtime::{Entity, Slot, World};
 
-use super::{FormatId, Legend, ScriptAddress, Variable, part_of};
+use super::{FormatId, Legend, ScriptAddress, Variable, indices_of, part_of};
 
 /// A thread that has been started, and has not exited.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -69,10 +69,4 @@ impl Legend<'_> {
         });
         Some(threads.collect())
     }
-}
-
-/// Those of an array's nth word, outermost first.
-fn indices_of(element: usize, dimensions: &[usize]) -> Vec<usize> {
-    let stride = |level: usize| dimensions[level + 1..].iter().product::<usize>();
-    dimensions.iter().enumerate().map(|(level, length)| element / stride(level) % length).collect()
 }

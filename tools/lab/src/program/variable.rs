@@ -10,7 +10,7 @@ use camwheel_runtime::{Array, Entity, Field, Global, Program, Symbol, SymbolClas
 use camwheel_vm::SlotMask;
 use serde::{Serialize, Serializer};
 
-use super::{Named, Scalar, parse_named};
+use super::{Named, Scalar, parse_word};
 use crate::{error::Error, suggestion};
 
 /// A named run of words in an entity or in the globals.
@@ -161,13 +161,8 @@ impl<'a> Variable<'a> {
     /// Reads a value for it. An array is a flat list or a nested one, with or without its outer brackets.
     pub fn parse(&self, text: &str) -> Result<Vec<i32>, Error> {
         let refuse = |problem: String| Error::unable(format_args!("{}: {problem}", self.symbol));
-        let scalar = |text: &str| {
-            let word = match &self.group {
-                Some((_, group)) => parse_named(group, self.symbol.value_type, text),
-                None => Scalar::parse(self.symbol.value_type, text).map(|value| value.word),
-            };
-            word.map_err(refuse)
-        };
+        let group = self.group.as_ref().map(|(_, group)| &**group);
+        let scalar = |text: &str| parse_word(group, self.symbol.value_type, text).map_err(refuse);
         if self.dimensions.is_empty() {
             return Ok(vec![scalar(text)?]);
         }
@@ -193,6 +188,12 @@ fn unpack(symbol: &Symbol<'_>, words: Array<'_, i32>, element: usize) -> i32 {
 /// What follows `whole.` in the name of a field of that struct.
 pub fn part_of<'n>(name: &'n str, whole: &str) -> Option<&'n str> {
     name.strip_prefix(whole)?.strip_prefix('.')
+}
+
+/// The indices of an array's nth word, outermost first.
+pub(crate) fn indices_of(element: usize, dimensions: &[usize]) -> Vec<usize> {
+    let stride = |level: usize| dimensions[level + 1..].iter().product::<usize>();
+    dimensions.iter().enumerate().map(|(level, length)| element / stride(level) % length).collect()
 }
 
 /// The brackets and commas of an array.

@@ -5,7 +5,7 @@ use camwheel_runtime::{Ref, SymbolClass, ValueType, World};
 use super::{Ending, Run};
 use crate::{
     kit::{Cell, Table},
-    program::{Legend, Variable},
+    program::{Legend, Variable, indices_of},
 };
 
 /// As many globals, and elements of one, as a person takes in at a glance.
@@ -69,19 +69,11 @@ fn briefly(global: &Variable<'_>, legend: &Legend<'_>, world: &World<'_>) -> Str
     let mut set = words.iter().enumerate().filter(|&(_, word)| word != 0);
     let listed = Vec::from_iter(set.by_ref().take(MOST_LISTED).map(|(position, word)| {
         let value = legend.named(global.symbol.value_type, global.group_id(), word);
-        format!("{} = {value}", indices(position, global.dimensions()))
+        let indices = indices_of(position, global.dimensions()).into_iter();
+        format!("{} = {value}", String::from_iter(indices.map(|index| format!("[{index}]"))))
     }));
     match (listed.join(", "), set.count()) {
         (listed, 0) => format!("{listed}; any other of the {length} is zero"),
         (listed, more) => format!("{listed}, and {more} more of the {length} are not zero"),
     }
-}
-
-/// As in `[2][5]`.
-fn indices(mut position: usize, dimensions: &[usize]) -> String {
-    dimensions.iter().rev().fold(String::new(), |inner, length| {
-        let index = position % length;
-        position /= length;
-        format!("[{index}]{inner}")
-    })
 }

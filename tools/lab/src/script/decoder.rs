@@ -156,6 +156,14 @@ impl<'a> Decoder<'a> {
         Ok(record)
     }
 
+    /// The entries that the declaration gives as plain addresses.
+    pub(super) fn fixed_entries(&self) -> impl Iterator<Item = u32> + use<'a> {
+        self.format.entries.iter().filter_map(|part| match part {
+            Entries::Address(address) => Some(*address),
+            Entries::Table(..) | Entries::Pointed { .. } => None,
+        })
+    }
+
     /// The declared tables of entries, with their addresses.
     pub(super) fn entry_tables(
         &self,

@@ -1,10 +1,10 @@
 //! The ways through one instruction's body, and what each does to the stacks.
 
 use camwheel_compiler::script_format::{
-    CALL_STACK, Destination, Effect, Format, Formula, Layout, Operand, Variable, Way,
+    CALL_STACK, Destination, Effect, Format, Formula, Variable, Way,
 };
 
-use super::record::Record;
+use super::record::{Record, has_target};
 
 /// Past this many different depths inside one body, they count as unknown.
 const MOST_STATES: usize = 64;
@@ -57,10 +57,6 @@ pub fn passages(record: &Record<'_>, body: Option<&[Effect]>, depths: Depths) ->
 /// Whether an op can fill this stack and then go to an address that is worked out, as a call by a subroutine's number does.
 /// Any script may then begin with something on it.
 pub fn is_handed_on(format: &Format, stack: usize) -> bool {
-    let has_target = |operand: &Operand| match &operand.layout {
-        Layout::Single(number, _) => number.target.is_some(),
-        Layout::List { members, .. } => members.iter().any(|(_, number)| number.target.is_some()),
-    };
     let fills = |effect: &Effect| match effect {
         Effect::Leave(Way::Call(_)) => format.stacks[stack].name == CALL_STACK,
         _ => *effect == Effect::Push(stack),

@@ -51,9 +51,13 @@ pub struct Listing<'a> {
 impl<'a> Listing<'a> {
     /// From the declared entries, and `more`.
     pub fn new(decoder: Decoder<'a>, more: &[u32]) -> Self {
-        let mut listing = Self::of_reachable(Map::new(decoder, more));
-        listing.sweep(&mut Allowance::of(&decoder));
-        listing
+        Self::of_reachable(Map::new(decoder, more)).swept()
+    }
+
+    /// With instructions made of what no script reaches.
+    pub(super) fn swept(mut self) -> Self {
+        self.sweep(&mut Allowance::of(&self.decoder));
+        self
     }
 
     /// With nothing made of what no script reaches.

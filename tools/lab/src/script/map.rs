@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use camwheel_compiler::script_format::{Entries, Target};
+use camwheel_compiler::script_format::Target;
 
 use super::record::Record;
 use super::{Decoder, flow};
@@ -76,12 +76,9 @@ impl<'a> Map<'a> {
         for table in decoder.entry_tables().filter_map(|(_, table)| table.ok()) {
             map.note_targets(&table, &mut waiting);
         }
-        let declared = decoder.format().entries.iter().filter_map(|part| match part {
-            Entries::Address(address) => Some(*address),
-            Entries::Table(..) | Entries::Pointed { .. } => None,
-        });
         let untabled = more.iter().copied().filter(|&address| !map.has(address, mark::ENTRY));
-        map.pinned = declared.chain(untabled).filter(|&it| it != decoder.start()).collect();
+        map.pinned =
+            decoder.fixed_entries().chain(untabled).filter(|&it| it != decoder.start()).collect();
         for entry in entries {
             map.note(entry, Target::Entry, &mut waiting);
         }

@@ -213,10 +213,7 @@ impl<'a> Record<'a> {
     }
 
     pub fn references(&self) -> impl Iterator<Item = Reference> {
-        let pointing = self.operands().enumerate().filter(|(_, operand)| match &operand.layout {
-            Layout::Single(number, _) => number.target.is_some(),
-            Layout::List { members, .. } => has_target(members),
-        });
+        let pointing = self.operands().enumerate().filter(|(_, operand)| has_target(operand));
         pointing.flat_map(move |(operand, _)| {
             self.numbers(operand).filter_map(move |(number, at, stored)| {
                 let sort = number.target.as_ref()?.0;
@@ -242,8 +239,8 @@ impl<'a> Record<'a> {
     /// How many elements of its lists must be read, to find their ends or their targets.
     pub fn elements(&self) -> u64 {
         let count = |(operand, found): (&Operand, &Found)| match (&operand.layout, *found) {
-            (Layout::List { members, length, .. }, Found::List { count, .. })
-                if matches!(length, Length::Until(..)) || has_target(members) =>
+            (Layout::List { length, .. }, Found::List { count, .. })
+                if matches!(length, Length::Until(..)) || has_target(operand) =>
             {
                 u64::from(count)
             }
@@ -253,6 +250,10 @@ impl<'a> Record<'a> {
     }
 }
 
-pub fn has_target(members: &[(String, Number)]) -> bool {
-    members.iter().any(|(_, member)| member.target.is_some())
+/// Whether it holds an address, or is a list whose elements do.
+pub fn has_target(operand: &Operand) -> bool {
+    match &operand.layout {
+        Layout::Single(number, _) => number.target.is_some(),
+        Layout::List { members, .. } => members.iter().any(|(_, member)| member.target.is_some()),
+    }
 }

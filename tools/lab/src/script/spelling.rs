@@ -112,7 +112,7 @@ impl Spelling<'_> {
             _ = write!(text, "{}{more}", quoted(&bytes[..shown]));
             return;
         }
-        let is_wide = is_record || has_target(members);
+        let is_wide = is_record || record.operand(index).is_some_and(has_target);
         let (a_line, fitting) = if is_wide { (1, 3) } else { (NUMBERS_A_LINE, NUMBERS_A_LINE) };
         let is_broken = !self.is_brief && count as usize > fitting;
         text.push('[');

@@ -6,6 +6,7 @@ use std::{
     path::Path,
 };
 
+use indexmap::IndexSet;
 use serde_json::json;
 
 use super::{
@@ -257,12 +258,12 @@ impl Reader<'_> {
         };
         let Vocabulary { fields, globals, kinds, events, texts, .. } = self.vocabulary;
         let words = first_global + globals.len();
-        let describe = |names: Vec<String>, first: usize| {
+        let describe = |names: IndexSet<String>, first: usize| {
             let describe =
                 |(word, name)| json!({ "name": name, "type": TYPE, "word": word, "words": 1 });
             Vec::from_iter((first..).zip(names).map(describe))
         };
-        let events = events.into_list().into_iter().map(|(name, parameters)| {
+        let events = events.into_iter().map(|(name, parameters)| {
             let parameters = parameters.iter().map(|name| json!({ "name": name, "type": TYPE }));
             json!({ "name": name, "parameters": Vec::from_iter(parameters) })
         });
@@ -281,9 +282,9 @@ impl Reader<'_> {
             "slots": slots,
             "slotWords": slot_words,
             "words": words,
-            "fields": describe(fields.into_list(), FIRST_FIELD),
-            "globals": describe(globals.into_list(), first_global),
-            "controllers": BTreeMap::from_iter((1..).map(|number| NO_KIND - number).zip(kinds.into_list())),
+            "fields": describe(fields, FIRST_FIELD),
+            "globals": describe(globals, first_global),
+            "controllers": BTreeMap::from_iter((1..).map(|number| NO_KIND - number).zip(kinds)),
             "groups": [],
             "states": [],
             "files": [],
@@ -301,7 +302,7 @@ impl Reader<'_> {
             header,
             threads: Vec::new(),
             scripts: Default::default(),
-            texts: texts.into_list(),
+            texts: Vec::from_iter(texts),
             frames: frames.collect(),
         }
     }

@@ -3,7 +3,9 @@
 //! A trace has no types, so a word stands for the value as it is written: 0 for none given, an odd word for a small whole
 //! number, and an even one for a text. The page's `traced.js` reads them.
 
-use std::{borrow::Borrow, collections::HashMap, hash::Hash};
+use std::hash::Hash;
+
+use indexmap::IndexSet;
 
 use super::MAX_NUMBERS;
 use crate::diff::{json::Json, values::whole};
@@ -39,43 +41,25 @@ impl From<String> for Problem {
 
 type Fits<T = ()> = Result<T, Problem>;
 
-/// Things numbered from 0 as they are first seen.
-#[derive(Default)]
-pub struct Numbering<T>(HashMap<T, u32>);
-
-impl<T: Hash + Eq> Numbering<T> {
-    /// Its number, and whether it is new.
-    fn number<Q: Hash + Eq + ToOwned<Owned = T> + ?Sized>(&mut self, thing: &Q) -> (u32, bool)
-    where
-        T: Borrow<Q>,
-    {
-        if let Some(&known) = self.0.get(thing) {
-            return (known, false);
-        }
-        let next = self.0.len() as u32;
-        self.0.insert(thing.to_owned(), next);
-        (next, true)
-    }
-
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    pub fn into_list(self) -> Vec<T> {
-        let mut list = Vec::from_iter(self.0);
-        list.sort_unstable_by_key(|&(_, number)| number);
-        list.into_iter().map(|(thing, _)| thing).collect()
+/// A thing's number, and whether it is new. Only then is it copied.
+fn number_of<Q>(known: &mut IndexSet<Q::Owned>, thing: &Q) -> (u32, bool)
+where
+    Q: Hash + Eq + ToOwned<Owned: Hash + Eq> + ?Sized,
+{
+    match known.get_index_of(thing) {
+        Some(number) => (number as u32, false),
+        None => (known.insert_full(thing.to_owned()).0 as u32, true),
     }
 }
 
 #[derive(Default)]
 pub struct Vocabulary {
-    pub fields: Numbering<String>,
-    pub globals: Numbering<String>,
-    pub kinds: Numbering<String>,
+    pub fields: IndexSet<String>,
+    pub globals: IndexSet<String>,
+    pub kinds: IndexSet<String>,
     /// Each name with its parameters, which may vary.
-    pub events: Numbering<(String, Vec<String>)>,
-    pub texts: Numbering<String>,
+    pub events: IndexSet<(String, Vec<String>)>,
+    pub texts: IndexSet<String>,
     /// What the page holds so far.
     numbers: usize,
     /// What the values of this line would cost if all of them had changed.
@@ -98,7 +82,7 @@ impl Vocabulary {
             return Ok(doubled + 1);
         }
         let text = shortened(value.0);
-        let (number, is_new) = self.texts.number(&*text);
+        let (number, is_new) = number_of(&mut self.texts, &*text);
         self.spend(usize::from(is_new) * (TEXT_COST + text.len() / 4))?;
         Ok(2 * (number as i32 + 1))
     }
@@ -113,7 +97,7 @@ impl Vocabulary {
             _ => {}
         }
         let name = shortened(&name.unwrap_or_else(|| format!("kind {}", value.0).into()));
-        let (number, is_new) = self.kinds.number(&*name);
+        let (number, is_new) = number_of(&mut self.kinds, &*name);
         self.spend(usize::from(is_new) * NAME_COST)?;
         Ok(NO_KIND - 1 - number as i32)
     }
@@ -130,7 +114,7 @@ impl Vocabulary {
 
     fn flatten(
         &mut self,
-        names: fn(&mut Self) -> &mut Numbering<String>,
+        names: fn(&mut Self) -> &mut IndexSet<String>,
         name: &str,
         value: Json<'_>,
         keep: &mut dyn FnMut(u32, i32),
@@ -147,7 +131,7 @@ impl Vocabulary {
                 self.flatten(names, &format!("{name}.{key}"), inner, keep)
             });
         }
-        let (number, is_new) = names(self).number(name);
+        let (number, is_new) = number_of(names(self), name);
         // The line is held twice while its changes are found.
         self.pending += 8;
         self.spend(usize::from(is_new) * NAME_COST)?;
@@ -167,7 +151,7 @@ impl Vocabulary {
             arguments.push(self.word(value)?);
         }
         let signature = (shortened(name.as_deref().unwrap_or("event")), parameters);
-        let (number, is_new) = self.events.number(&signature);
+        let (number, is_new) = number_of(&mut self.events, &signature);
         self.spend(2 + arguments.len() + usize::from(is_new) * NAME_COST * (1 + arguments.len()))?;
         Ok((number as i32, arguments))
     }

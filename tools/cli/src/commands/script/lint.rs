@@ -6,7 +6,7 @@ use camwheel_lab::{
     console::{Console, HEADING},
     error::{Error, Result},
     kit::Scripts,
-    script::{Analysis, Finding, Listing},
+    script::{Analysis, Finding},
 };
 use serde::Serialize;
 
@@ -54,8 +54,9 @@ impl Arguments {
         };
         let (mut all, mut unchecked, mut checked) = (Vec::new(), 0, 0);
         self.source.each(&scripts, &self.entries, &mut |unit| {
-            all.extend(rows(&unit));
-            let listing = Listing::new(unit.decoder, &unit.entries);
+            let analysis = Analysis::new(unit.decoder, &unit.entries);
+            all.extend(rows(&unit, analysis.findings()));
+            let listing = analysis.into_listing();
             for address in listing.addresses() {
                 *if listing.map().is_reachable(address) { &mut checked } else { &mut unchecked } +=
                     1;
@@ -93,7 +94,7 @@ impl Arguments {
     }
 }
 
-fn rows(Unit { decoder, part, scripts, entries, title }: &Unit<'_>) -> Vec<Row> {
+fn rows(Unit { decoder, part, scripts, title, .. }: &Unit<'_>, findings: &[Finding]) -> Vec<Row> {
     let ids = HashMap::<u32, u32>::from_iter(scripts.iter().rev().map(|&(id, at)| (at, id)));
     let row = |&Finding { problem, address, script, ref explanation, .. }: &Finding| {
         let id = script.and_then(|script| ids.get(&script).copied());
@@ -114,7 +115,7 @@ fn rows(Unit { decoder, part, scripts, entries, title }: &Unit<'_>) -> Vec<Row> 
             place: if title.is_empty() { place } else { format!("{title}, {place}") },
         }
     };
-    Analysis::new(*decoder, entries).findings().iter().map(row).collect()
+    findings.iter().map(row).collect()
 }
 
 fn print(row: &Row, console: &mut dyn Console) -> Result {

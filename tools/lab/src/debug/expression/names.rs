@@ -232,9 +232,7 @@ impl<'s> Scope<'s> {
             return Error::unable(format_args!("`{name}` is a type; name one of its members"));
         }
         let types = self.groups().map(|(_, group)| group.name.as_str());
-        let hint = suggestion::hint(name, self.names().chain(types))
-            .map(|hint| format!("; {hint}"))
-            .unwrap_or_default();
+        let hint = suggestion::ending(name, self.names().chain(types));
         Error::unable(format_args!("nothing is called `{name}`{hint}"))
     }
 }

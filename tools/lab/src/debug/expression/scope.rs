@@ -171,11 +171,8 @@ impl<'s> Scope<'s> {
         }
         Located::among(name, whole.leaves.iter().cloned()).ok_or_else(|| {
             let known = Located::gathered(&whole.leaves);
-            let hint = suggestion::hint(name, known.iter().map(|&(name, _)| name));
-            Error::unable(format_args!(
-                "`{owner}` has no field `{name}`; {}",
-                hint.unwrap_or_default()
-            ))
+            let hint = suggestion::ending(name, known.iter().map(|&(name, _)| name));
+            Error::unable(format_args!("`{owner}` has no field `{name}`{hint}"))
         })
     }
 

@@ -9,7 +9,7 @@ use camwheel_vm::SlotMask;
 use super::Shape;
 use crate::{
     error::Result,
-    program::{Legend, Named, Scalar, parse_named},
+    program::{Legend, Named, Scalar, parse_word},
     run::Plan,
 };
 
@@ -63,10 +63,7 @@ impl Input {
 
     /// Reads a value for it.
     pub fn parse(&self, text: &str) -> std::result::Result<i32, String> {
-        match &self.group {
-            Some(group) => parse_named(group, self.value_type, text),
-            None => Scalar::parse(self.value_type, text).map(|scalar| scalar.word),
-        }
+        parse_word(self.group.as_deref(), self.value_type, text)
     }
 
     /// What to call one of its values. A button's needs no name.

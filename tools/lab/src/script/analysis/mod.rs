@@ -15,7 +15,8 @@ use paths::Paths;
 /// A test on an instruction's operands or a stack's depth is worked out. Any other may go both ways.
 #[derive(Debug)]
 pub struct Analysis<'a> {
-    decoder: Decoder<'a>,
+    /// Of only what scripts reach.
+    listing: Listing<'a>,
     paths: Paths,
     deepest: Vec<u32>,
     findings: Vec<Finding>,
@@ -24,7 +25,12 @@ pub struct Analysis<'a> {
 impl<'a> Analysis<'a> {
     /// From the declared entries, and `more`.
     pub fn new(decoder: Decoder<'a>, more: &[u32]) -> Self {
-        walk::analyse(&Listing::of_reachable(Map::new(decoder, more)), more)
+        walk::analyse(Listing::of_reachable(Map::new(decoder, more)), more)
+    }
+
+    /// What [`Listing::new`] gives for the same entries, without following the scripts again.
+    pub fn into_listing(self) -> Listing<'a> {
+        self.listing.swept()
     }
 
     /// In order of address.
@@ -42,8 +48,8 @@ impl<'a> Analysis<'a> {
     ///
     /// `None` if no path leads there, or paths disagree.
     pub fn depth_after(&self, address: u32, stack: usize) -> Option<u32> {
-        let before = self.paths.first_depths(self.decoder.offset(address)?)?.clone();
-        let instruction = self.decoder.decode(address).ok()?;
+        let before = self.paths.first_depths(self.listing.decoder.offset(address)?)?.clone();
+        let instruction = self.listing.decoder.decode(address).ok()?;
         let passages = flow::passages(&instruction.record, Some(&instruction.op.effects), before);
         passages.ends.iter().filter_map(|(_, depths)| *depths.get(stack)?).max()
     }

@@ -57,8 +57,7 @@ fn find<'n>(mut names: impl Iterator<Item = &'n str> + Clone, name: &str) -> Opt
 
 fn unknown<'n>(problem: &str, name: &str, known: impl IntoIterator<Item = &'n str>) -> Refusal {
     let name = excerpt(name);
-    let hint = suggestion::hint(&name, known).map(|hint| format!("; {hint}"));
-    format!("{problem} `{name}`{}", hint.unwrap_or_default()).into()
+    format!("{problem} `{name}`{}", suggestion::ending(&name, known)).into()
 }
 
 impl Statement<'_> {

@@ -4,7 +4,7 @@ mod checks;
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use camwheel_compiler::script_format::{Destination, Entries, Target, Way};
+use camwheel_compiler::script_format::{Destination, Target, Way};
 
 use super::loops::{Edge, NONE, Node, Routine};
 use super::{Analysis, Finding, Paths, Problem};
@@ -52,11 +52,11 @@ struct Walk<'w, 'a> {
     findings: BTreeMap<(u32, Problem), Finding>,
 }
 
-pub fn analyse<'a>(listing: &Listing<'a>, more: &[u32]) -> Analysis<'a> {
+pub fn analyse<'a>(listing: Listing<'a>, more: &[u32]) -> Analysis<'a> {
     let (decoder, format) = (listing.decoder, listing.decoder.format());
     let bodies = format.ops.iter().map(|op| &op.effects).chain([&format.before]);
     let mut walk = Walk {
-        listing,
+        listing: &listing,
         decoder,
         restarts: bodies.into_iter().any(|body| leads_to(body, Destination::Entry)),
         is_handed_on: (0..format.stacks.len())
@@ -86,7 +86,7 @@ pub fn analyse<'a>(listing: &Listing<'a>, more: &[u32]) -> Analysis<'a> {
         walk.report_loops();
     }
     let Walk { paths, deepest, findings, .. } = walk;
-    Analysis { decoder, paths, deepest, findings: findings.into_values().collect() }
+    Analysis { listing, paths, deepest, findings: findings.into_values().collect() }
 }
 
 /// Whether a way leads to a target.
@@ -117,12 +117,8 @@ impl Walk<'_, '_> {
                 }),
             }
         }
-        let declared = format.entries.iter().filter_map(|part| match part {
-            Entries::Address(address) => Some(*address),
-            Entries::Table(..) | Entries::Pointed { .. } => None,
-        });
         let first = if format.entries.is_empty() { decoder.entries() } else { Vec::new() };
-        for address in declared.chain(first).chain(more.iter().copied()) {
+        for address in decoder.fixed_entries().chain(first).chain(more.iter().copied()) {
             self.point(address, None, Reference { sort: Target::Entry, address, operand: 0 });
         }
     }
