@@ -114,7 +114,7 @@ pub use pool::{Pool, PoolPart};
 pub use schedule::Scheduler;
 pub use snapshot::{Change, Happening, Name, Obstacle, SnapshotError};
 #[doc(hidden)]
-pub use snapshot::{Extras, snapshot_program};
+pub use snapshot::{Extras, Kept, kept_by_largest_wait, snapshot_program};
 #[doc(hidden)]
 pub use source::state_name;
 pub use source::{Explanation, LogMessage, Logs, SourceLine, Text};

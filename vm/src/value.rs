@@ -25,6 +25,12 @@ numbered_enum! {
 }
 
 impl ValueType {
+    /// The one with this [`name`](Self::name).
+    #[doc(hidden)]
+    pub fn named(name: &[u8]) -> Option<Self> {
+        Self::ALL.iter().copied().find(|known| known.name().as_bytes() == name)
+    }
+
     /// The bits that a value takes where it is packed.
     #[inline]
     pub const fn bits(self) -> u8 {

@@ -1,6 +1,7 @@
 //! Why a snapshot is refused.
 
 use super::format::VERSION;
+use super::report::printable;
 use crate::{Fixed, ValueType};
 use core::fmt;
 
@@ -185,8 +186,7 @@ impl Name {
 
     /// Up to its first 40 bytes.
     pub fn as_str(&self) -> &str {
-        let text = self.0.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-        text.split(char::is_control).next().unwrap_or_default()
+        printable(&self.0)
     }
 }
 

@@ -36,11 +36,7 @@ impl Extent {
 impl Geometry {
     pub fn of(program: &Program<'_>) -> Self {
         let (shape, mut sizes) = (program.shape(), [NO_POOL; _]);
-        let stored = program.image().pool_table().pools.iter().skip(1).map(PoolSize::decode);
-        sizes
-            .iter_mut()
-            .zip([shape.first_pool()].into_iter().chain(stored))
-            .for_each(|(size, found)| *size = found);
+        sizes.iter_mut().zip(program.pools()).for_each(|(size, found)| *size = found);
         let is_divided = shape.totals.is_divided();
         Self { global_words: shape.global_words.into(), mask: shape.slot_mask(), is_divided, sizes }
     }

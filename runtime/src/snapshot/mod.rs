@@ -10,6 +10,7 @@ mod geometry;
 mod report;
 mod saved;
 
+pub use carry::{Kept, kept_by_largest_wait};
 pub use error::{Name, Obstacle, SnapshotError};
 pub use report::{Change, Happening};
 

@@ -89,7 +89,7 @@ impl<'a> Change<'a> {
 }
 
 /// Names come from a file that anybody may have written, and go to a terminal.
-fn printable(bytes: &[u8]) -> &str {
+pub(super) fn printable(bytes: &[u8]) -> &str {
     let text = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
     text.split(char::is_control).next().unwrap_or_default()
 }

@@ -1,4 +1,4 @@
-//! What a symbol's signature says. This is the only code that takes its text apart.
+//! What a symbol's signature says. This is the only code that takes its text apart, but for the notes.
 //!
 //! | Symbol | Signature |
 //! |---|---|
@@ -6,7 +6,7 @@
 //! | An event or a function | `(x: fixed, y: fixed)`, and after that `-> (u16, bool)` if it has results |
 //! | The message that names a goal | `within 60` |
 //! | A `data` | `little_endian` or `big_endian` |
-//! | Notes for snapshots | Lines in a form of their own |
+//! | Notes for snapshots | Lines in a form of their own, which the runtime reads |
 //!
 //! The verifier does not read signatures, so each accessor accepts any bytes.
 
@@ -18,14 +18,14 @@ impl<'a> Symbol<'a> {
     pub fn parameters(&self) -> impl Iterator<Item = (&'a str, ValueType)> + use<'a> {
         items_of_list(self.signature()).filter_map(|parameter| {
             let (name, type_name) = parameter.split_once(": ")?;
-            Some((name, type_named(type_name.as_bytes())?))
+            Some((name, ValueType::named(type_name.as_bytes())?))
         })
     }
 
     /// The types of a function's results.
     pub fn results(&self) -> impl Iterator<Item = ValueType> + use<'a> {
         let list = self.signature().split_once(" -> ").map_or("", |(_, list)| list);
-        items_of_list(list).filter_map(|type_name| type_named(type_name.as_bytes()))
+        items_of_list(list).filter_map(|type_name| ValueType::named(type_name.as_bytes()))
     }
 
     /// An array's lengths, innermost first. In a damaged image they need not multiply to its count of values.
@@ -52,12 +52,6 @@ impl<'a> Symbol<'a> {
     /// Whether it is a `data` whose numbers have their highest byte first.
     pub(crate) fn is_big_endian(&self) -> bool {
         self.signature == b"big_endian"
-    }
-
-    /// Its lines, if it holds notes for snapshots.
-    #[doc(hidden)]
-    pub fn notes(&self) -> Option<&'a str> {
-        (self.class == SymbolClass::Layout).then(|| self.signature())
     }
 
     /// Whether the two have one type but for an array's outermost length, or this has the type of a row of `whole`.
@@ -99,10 +93,6 @@ fn items_of_list(text: &str) -> impl Iterator<Item = &str> {
     text.strip_prefix('(').and_then(|rest| rest.split(')').next()).unwrap_or_default().split(", ")
 }
 
-fn type_named(name: &[u8]) -> Option<ValueType> {
-    ValueType::ALL.iter().copied().find(|known| known.name().as_bytes() == name)
-}
-
 /// `[[u16; 2]` of `[[u16; 2]; 3]`, or all of a type that is no array.
 #[inline]
 fn before_last_length(signature: &[u8]) -> &[u8] {
@@ -112,8 +102,8 @@ fn before_last_length(signature: &[u8]) -> &[u8] {
 fn may_stand_for(name: &[u8], declared: &[u8]) -> bool {
     use ValueType::{Bool, Fixed, Ref};
     name.iter().all(is_in_word)
-        && type_named(name).is_none()
-        && type_named(declared).is_some_and(|stored| !matches!(stored, Bool | Fixed | Ref))
+        && ValueType::named(name).is_none()
+        && ValueType::named(declared).is_some_and(|stored| !matches!(stored, Bool | Fixed | Ref))
 }
 
 fn is_in_word(byte: &u8) -> bool {

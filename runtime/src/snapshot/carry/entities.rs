@@ -157,14 +157,13 @@ impl<'w, 'a> Walk<'w, 'a> {
             carry.old.variable(source.symbol),
             carry.new.variable(field.symbol),
         );
-        // Each pair of remarks has a line, so the entities are gone through until none is left.
+        // Each member that is remarked on has a line with its count, so the entities are gone through once for each.
         let mut reported = None;
         loop {
             let mut next = None;
             for entity in carry.of_kind(only.map(|(kind, _)| kind)) {
-                let words = self.words_of(entity);
-                let write = |element, value| passage.new.write(words, element, value);
-                let carried = passage.carry(entity.words, &|entity| self.translate(entity), write);
+                let (words, translate) = (self.words_of(entity), &|entity| self.translate(entity));
+                let carried = passage.write(entity.words, words, translate, reported);
                 let remark = match carried {
                     Ok(None) => continue,
                     _ if carry.fate(entity.kind() as u16, self.roles).is_none() => continue,
@@ -172,7 +171,6 @@ impl<'w, 'a> Walk<'w, 'a> {
                     Err(obstacle) => return Err(obstacle),
                 };
                 match &mut next {
-                    _ if Some(remark.1) <= reported => {}
                     Some((first, count)) if *first == remark => *count += 1,
                     Some(((_, first), _)) if *first < remark.1 => {}
                     _ => next = Some((remark, 1)),

@@ -92,16 +92,14 @@ impl Walk<'_, '_> {
                 continue;
             };
             old.work.spend(is.words.into());
-            let (passage, translate) =
-                (Passage::new(is.name, old.variable(was), new.variable(is)), &|entity| {
-                    self.translate(entity)
-                });
+            let passage = Passage::new(is.name, old.variable(was), new.variable(is));
             if is_setting(&is) {
                 let mut differs = passage.shrinks();
                 let compare = |element, value| {
                     differs |= passage.new.read_now(world.globals, element) != value
                 };
-                if passage.carry(saved.globals, &|entity| entity, compare).is_err() || differs {
+                let compared = passage.carry(saved.globals, &|entity| entity, &mut |_| {}, compare);
+                if compared.is_err() || differs {
                     if (was.class, is.class) == (SymbolClass::Option, SymbolClass::Option) {
                         return Err(SnapshotError::OtherSetting(is.index));
                     }
@@ -109,9 +107,12 @@ impl Walk<'_, '_> {
                 }
                 continue;
             }
-            let write = |element, value| passage.new.write(written, element, value);
-            if let Some((what, member)) = passage.carry(saved.globals, translate, write)? {
+            let mut reported = None;
+            while let Some((what, member)) =
+                passage.write(saved.globals, written, &|entity| self.translate(entity), reported)?
+            {
                 (self.report)(Change::new(what, is.name).about(member));
+                reported = Some(member);
             }
             if passage.shrinks() {
                 (self.report)(Change::new(Happening::DroppedElements, is.name));

@@ -13,6 +13,7 @@ mod values;
 mod waits;
 
 pub use layout::{Layout, Work};
+pub use notes::{Kept, kept_by_largest_wait};
 
 use super::format::layout_symbols;
 use super::geometry::Geometry;

@@ -1,13 +1,15 @@
-//! Reading the notes that the compiler leaves in an image's `layout` symbols. `docs/bytecode.md` gives their form.
+//! Reading the notes that the compiler leaves in an image's `layout` symbols. `docs/saves.md` gives their form.
 //!
 //! Nothing verifies them, so a line that makes no sense is passed over.
 
-use super::layout::Work;
-use camwheel_vm::image::Symbols;
+use super::layout::{Layout, Work};
+use crate::ValueType;
+use camwheel_vm::image::{Image, Symbols};
+use core::cmp::Reverse;
 use core::str::FromStr;
 
 /// How many bytes of notes are read in one step of work.
-pub const BYTES_IN_A_STEP: usize = 4;
+const BYTES_IN_A_STEP: usize = 4;
 
 pub fn number<T: FromStr>(text: &[u8]) -> Option<T> {
     str::from_utf8(text).ok()?.parse().ok()
@@ -25,7 +27,7 @@ pub fn take<'a>(text: &mut &'a [u8], separator: u8) -> &'a [u8] {
 #[derive(Clone)]
 pub struct Line<'a> {
     pub tag: u8,
-    pub unread: &'a [u8],
+    unread: &'a [u8],
 }
 
 impl<'a> Iterator for Line<'a> {
@@ -201,5 +203,61 @@ pub struct Wait<'a> {
     /// Which of its state's waits it is.
     pub place: u32,
     /// A word of text for each variable.
-    pub kept: Line<'a>,
+    kept: Line<'a>,
+}
+
+impl<'a> Wait<'a> {
+    /// The work of reading its variables.
+    pub fn steps(&self) -> usize {
+        1 + self.kept.unread.len() / BYTES_IN_A_STEP
+    }
+
+    /// The variables that it keeps, which lie after its controller's countdown.
+    pub fn kept(&self, countdown: usize) -> impl Iterator<Item = Kept<'a>> + use<'a> {
+        self.kept.clone().scan(countdown + 1, |next_word, mut text| {
+            let [name, type_name, lengths] = [(); 3].map(|()| take(&mut text, b':'));
+            let (value_type, first_word) = (ValueType::named(type_name)?, *next_word);
+            let count = lengths_in(lengths).fold(1, u16::saturating_mul);
+            *next_word = first_word.checked_add(count.into())?;
+            Some(Kept { name, value_type, lengths, count, rule: text, first_word })
+        })
+    }
+}
+
+/// A variable that a wait keeps.
+#[derive(Clone, Copy, Debug)]
+pub struct Kept<'a> {
+    /// As declared. It is `i..` for the bound of the loop over `i`, `<` for a loop's turns, and `?` for a part of an
+    /// expression.
+    pub name: &'a [u8],
+    /// Its type, or that of its elements.
+    pub value_type: ValueType,
+    lengths: &'a [u8],
+    pub(super) count: u16,
+    /// `@` and the number of a group, `=` and the range of a loop, or `<` and a loop's `max`.
+    pub(super) rule: &'a [u8],
+    pub(super) first_word: usize,
+}
+
+impl Kept<'_> {
+    /// An array's lengths, innermost first.
+    pub fn lengths(&self) -> impl Iterator<Item = u16> {
+        lengths_in(self.lengths)
+    }
+}
+
+fn lengths_in(text: &[u8]) -> impl Iterator<Item = u16> {
+    text.rsplit(|&byte| byte == b'x').filter_map(number)
+}
+
+/// Hands `visit` the variables of the first of a controller's waits that keeps the most words.
+pub fn kept_by_largest_wait(image: &Image<'_>, controller: &str, visit: impl FnMut(Kept<'_>)) {
+    let work = Work::new();
+    let Some(layout) = Layout::new(image.symbols, &work) else { return };
+    let Some(controller) = layout.notes().controller(Some(controller.as_bytes())) else { return };
+    let kept = |wait: &Wait<'_>| wait.kept(0).map(|kept| usize::from(kept.count)).sum::<usize>();
+    let waits = controller.states().flat_map(|state| state.waits());
+    if let Some(largest) = waits.min_by_key(|wait| Reverse(kept(wait))) {
+        largest.kept(controller.countdown).for_each(visit);
+    }
 }

@@ -108,26 +108,45 @@ impl<'a> Passage<'a> {
         self.old.lengths.into_iter().zip(self.new.lengths).any(|(old, new)| new < old)
     }
 
-    /// Hands `take` each element of the new variable that the old one has, with its value.
+    /// Hands `take` each element of the new variable that the old one has, with its value, and `remark` what those lose.
     pub fn carry(
         &self,
         words: Words<'_>,
         translate: &dyn Fn(Ref) -> Ref,
+        remark: &mut dyn FnMut(Remark<'a>),
         mut take: impl FnMut(usize, i32),
-    ) -> Result<Option<Remark<'a>>, Obstacle> {
-        let mut remark = None;
+    ) -> Result<(), Obstacle> {
         for element in 0..self.new.count {
             let Some(source) = self.old.element_like(&self.new, element) else { continue };
-            take(element, self.convert(self.old.read(words, source), translate, &mut remark)?);
+            take(element, self.convert(self.old.read(words, source), translate, remark)?);
         }
-        Ok(remark)
+        Ok(())
+    }
+
+    /// Carries the variable from one entity's words, or the globals, to another's. Of its remarks it gives the one whose
+    /// member's name comes next after `reported`, since there is no heap in which to list them.
+    pub fn write(
+        &self,
+        from: Words<'_>,
+        to: &[Cell<i32>],
+        translate: &dyn Fn(Ref) -> Ref,
+        reported: Option<&[u8]>,
+    ) -> Result<Option<Remark<'a>>, Obstacle> {
+        let mut next: Option<Remark<'a>> = None;
+        let remark = &mut |(what, member): Remark<'a>| {
+            if Some(member) > reported && next.is_none_or(|(_, least)| member < least) {
+                next = Some((what, member));
+            }
+        };
+        self.carry(from, translate, remark, |element, value| self.new.write(to, element, value))?;
+        Ok(next)
     }
 
     fn convert(
         &self,
         word: i32,
         translate: &dyn Fn(Ref) -> Ref,
-        remark: &mut Option<Remark<'a>>,
+        remark: &mut dyn FnMut(Remark<'a>),
     ) -> Result<i32, Obstacle> {
         let (was, is) = (self.old.value_type, self.new.value_type);
         match (&self.old.group, &self.new.group) {
@@ -158,7 +177,7 @@ impl<'a> Passage<'a> {
         word: i32,
         old: &Group<'a>,
         new: &Group<'a>,
-        remark: &mut Option<Remark<'a>>,
+        remark: &mut dyn FnMut(Remark<'a>),
     ) -> Result<i32, Obstacle> {
         let names = || old.members().filter(|&(_, value)| value == word).map(|(name, _)| name);
         let Some(first) = names().next() else { return Ok(word) };
@@ -166,7 +185,7 @@ impl<'a> Passage<'a> {
             Some(value) => Ok(value),
             // Zero is also what a variable holds that has never been set.
             None if word == 0 || is_renamed(word, old, new) => {
-                *remark = Some((Happening::RenamedMember, first));
+                remark((Happening::RenamedMember, first));
                 Ok(word)
             }
             None => Err(Obstacle::NoSuchMember {
@@ -183,7 +202,12 @@ fn is_renamed(number: i32, old: &Group<'_>, new: &Group<'_>) -> bool {
 }
 
 /// Bits with no name stay where they are.
-fn flags<'a>(word: i32, old: &Group<'a>, new: &Group<'a>, remark: &mut Option<Remark<'a>>) -> i32 {
+fn flags<'a>(
+    word: i32,
+    old: &Group<'a>,
+    new: &Group<'a>,
+    remark: &mut dyn FnMut(Remark<'a>),
+) -> i32 {
     let set = || old.members().filter(|&(_, bits)| bits != 0 && word & bits == bits);
     let (mut carried, mut unplaced) = (0, word);
     // A member of several bits only stands for them, unless they have no names of their own.
@@ -199,9 +223,10 @@ fn flags<'a>(word: i32, old: &Group<'a>, new: &Group<'a>, remark: &mut Option<Re
             continue;
         }
         if is_renamed(bits, old, new) {
-            remark.get_or_insert((Happening::RenamedMember, name));
+            remark((Happening::RenamedMember, name));
         } else {
-            (*remark, unplaced) = (Some((Happening::DroppedFlag, name)), unplaced & !bits);
+            remark((Happening::DroppedFlag, name));
+            unplaced &= !bits;
         }
     }
     carried | unplaced

@@ -3,9 +3,8 @@
 use super::Walk;
 use super::kinds::Fate;
 use super::layout::Layout;
-use super::notes::{BYTES_IN_A_STEP, Controller, Wait, number, take};
+use super::notes::{Controller, Kept, Wait, number, take};
 use super::values::{Passage, Variable};
-use crate::ValueType;
 use crate::snapshot::format::word;
 use crate::snapshot::saved::SavedSlot;
 use crate::snapshot::{Change, Happening};
@@ -22,37 +21,14 @@ struct Point<'a> {
     countdown: usize,
 }
 
-/// A variable that a wait keeps.
-#[derive(Clone, Copy)]
-struct Kept<'a> {
-    name: &'a [u8],
-    value_type: ValueType,
-    /// Outermost first, with an `x` between them.
-    lengths: &'a [u8],
-    count: u16,
-    /// `@` and the number of a group, `=` and the range of a loop, or `<` and a loop's `max`.
-    rule: &'a [u8],
-    first_word: usize,
-}
-
 impl<'a> Point<'a> {
     fn new(layout: &'a Layout<'a>, controller: &Controller<'a>, wait: Wait<'a>) -> Self {
         Self { layout, wait, countdown: controller.countdown }
     }
 
     fn kept(&self) -> impl Iterator<Item = Kept<'a>> {
-        let is_paid = self.layout.work.spend(1 + self.wait.kept.unread.len() / BYTES_IN_A_STEP);
-        let texts = self.wait.kept.clone().take_while(move |_| is_paid);
-        texts.scan(self.countdown + 1, |next_word, mut text| {
-            let [name, type_name, lengths] = [(); 3].map(|()| take(&mut text, b':'));
-            let value_type =
-                *ValueType::ALL.iter().find(|known| known.name().as_bytes() == type_name)?;
-            let count =
-                lengths.split(|&byte| byte == b'x').filter_map(number).fold(1, u16::saturating_mul);
-            let first_word = *next_word;
-            *next_word = first_word.checked_add(count.into())?;
-            Some(Kept { name, value_type, lengths, count, rule: text, first_word })
-        })
+        let is_paid = self.layout.work.spend(self.wait.steps());
+        self.wait.kept(self.countdown).take_while(move |_| is_paid)
     }
 
     fn named(&self, name: &[u8]) -> impl Iterator<Item = Kept<'a>> {
@@ -180,16 +156,17 @@ impl<'a> Walk<'_, 'a> {
             let was = old
                 .named(is.name)
                 .nth(earlier)
-                .filter(|was| is_known && was.lengths == is.lengths)?;
+                .filter(|was| is_known && was.lengths().eq(is.lengths()))?;
             let (passage, mut fits) =
                 (Passage::new(is.name, old.variable(was), new.variable(is)), true);
             let write = |element, value| match within_loop(value, was, is) {
                 Some(value) => passage.new.write(words, element, value),
                 None => fits = false,
             };
-            let remark =
-                passage.carry(entity.words, &|entity| self.translate(entity), write).ok()?;
-            if !fits || remark.is_some_and(|(what, _)| what == Happening::DroppedFlag) {
+            let mut loses_a_flag = false;
+            let remark = &mut |(what, _)| loses_a_flag |= what == Happening::DroppedFlag;
+            passage.carry(entity.words, &|entity| self.translate(entity), remark, write).ok()?;
+            if !fits || loses_a_flag {
                 return None;
             }
         }

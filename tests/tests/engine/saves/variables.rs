@@ -196,6 +196,25 @@ fn members_of_enums_and_flag_sets_keep_their_names() {
 }
 
 #[test]
+fn each_lost_member_is_reported_with_all_the_entities_that_had_it() {
+    let source = "flags Body: u8 { WET, HOT, SOLID } entity { body: Body } global all: [Body; 2];
+        start {
+            all = [Body.WET | Body.SOLID, Body.HOT];
+            for bits in 1..=3 { let e = spawn(A) else { return; }; e.body = bits as Body; }
+        }
+        controller A { state S {} }";
+    let edits =
+        [("WET, HOT, SOLID", "SOLID = 4"), ("all = [Body.WET | Body.SOLID, Body.HOT];", "")];
+    let lines = [
+        "`HOT` from `all`",
+        "`WET` from `all`",
+        "`HOT` from `body` (2 entities)",
+        "`WET` from `body` (2 entities)",
+    ];
+    assert_report(&patch(source, 1, &edits).1, &lines);
+}
+
+#[test]
 fn an_enum_of_its_own_type_is_renumbered_too() {
     let source =
         "enum Door { Shut, Open } global door: Door; start { door = Door.Open; let _ = spawn(A); }

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, ops::Range};
 
-use camwheel_runtime::slot_bytes;
+use camwheel_runtime::{Kept, kept_by_largest_wait, slot_bytes};
 use camwheel_vm::{
     CodeIndex, FIRST_FIELD,
     image::{Image, Occasion},
@@ -69,21 +69,18 @@ pub struct FieldSize {
 }
 
 impl FieldSize {
-    /// From `NAME:TYPE:LENGTHS`.
-    fn of_kept(note: &str) -> Self {
-        let mut parts = note.split(':');
-        let [name, element, lengths] = [(); 3].map(|()| parts.next().unwrap_or_default());
-        let name = match (name, name.strip_suffix("..")) {
+    fn of_kept(kept: Kept<'_>) -> Self {
+        let name = String::from_utf8_lossy(kept.name);
+        let name = match (&*name, name.strip_suffix("..")) {
             ("<", _) => "(turns left of a loop)".to_owned(),
             ("?" | "", _) => "(a value on the way)".to_owned(),
             (_, Some(counter)) => format!("(the last {counter})"),
-            _ => name.to_owned(),
+            (name, None) => name.to_owned(),
         };
-        let lengths = lengths.rsplit('x').filter_map(|length| length.parse().ok());
-        let word = Self { name, signature: element.to_owned(), bits: u32::BITS };
-        lengths.fold(word, |inner, length: u32| Self {
+        let word = Self { name, signature: kept.value_type.name().to_owned(), bits: u32::BITS };
+        kept.lengths().fold(word, |inner, length| Self {
             signature: format!("[{}; {length}]", inner.signature),
-            bits: inner.bits.saturating_mul(length),
+            bits: inner.bits.saturating_mul(length.into()),
             ..inner
         })
     }
@@ -123,12 +120,14 @@ pub(super) fn pools(legend: &Legend<'_>, controllers: &[Bound]) -> Vec<PoolLayou
             is_its_own && word >= own_end && !is_in_a_method(image, start, at)
         });
         let last_kept = kept.min_by_key(|&(_, word)| Reverse(word));
+        let mut waiting_variables = Vec::new();
+        kept_by_largest_wait(image, name, |kept| waiting_variables.push(FieldSize::of_kept(kept)));
         ControllerLayout {
             name: name.to_owned(),
             field_bytes: (own_end - shared_end) * WORD_BYTES,
             fields: own.iter().map(FieldSize::of).collect(),
             wait_bytes: last_kept.map_or(0, |(_, word)| word + 1 - own_end) * WORD_BYTES,
-            waiting_variables: waiting_variables(image, name),
+            waiting_variables,
             largest_wait: last_kept
                 .filter(|&(_, word)| word > own_end)
                 .and_then(|(at, _)| legend.debug.line(CodeIndex(at as u16)))
@@ -154,21 +153,6 @@ pub(super) fn pools(legend: &Legend<'_>, controllers: &[Bound]) -> Vec<PoolLayou
         }
     });
     pools.collect()
-}
-
-/// What a controller's largest wait keeps, as the image's notes for snapshots tell it.
-fn waiting_variables(image: &Image<'_>, controller: &str) -> Vec<FieldSize> {
-    let notes = image.symbols().filter_map(|symbol| symbol.notes());
-    let heading = format!("c {controller} ");
-    let own = notes
-        .flat_map(str::lines)
-        .skip_while(|line| !line.starts_with(&heading))
-        .skip(1)
-        .take_while(|line| !line.starts_with("c "));
-    let waits = own.filter_map(|line| line.strip_prefix("w "));
-    let kept = waits.map(|wait| Vec::from_iter(wait.split(' ').skip(2).map(FieldSize::of_kept)));
-    let bits = |kept: &Vec<FieldSize>| kept.iter().map(|it| u64::from(it.bits)).sum::<u64>();
-    kept.min_by_key(|kept| Reverse(bits(kept))).unwrap_or_default()
 }
 
 /// The word after the last of some fields, or `least`.
