@@ -14,6 +14,9 @@ static const unsigned char FOUNTAIN[] = {
 static const unsigned char ENDING[] = {
 #include "ending.inc"
 };
+static const unsigned char TYPED[] = {
+#include "typed.inc"
+};
 static const unsigned char SAVED[] = {
 #include "saved.inc"
 };
@@ -97,12 +100,38 @@ static void variables_and_callbacks(void) {
     CHECK(successor != spawned && camwheel_slot(engine, successor) == 1);
 }
 
+static bool answer(camwheel *engine, int32_t values[CAMWHEEL_VALUES], void *user) {
+    (void)engine;
+    values[0] = *(int32_t *)user;
+    return true;
+}
+
+static void values_outside_their_types(void) {
+    camwheel *engine = load(TYPED, sizeof TYPED);
+    camwheel_item put;
+    int32_t result = 1, widest[CAMWHEEL_VALUES] = {255, -128, 9999}, high[CAMWHEEL_VALUES] = {256, 0},
+            low[CAMWHEEL_VALUES] = {0, -129};
+    CHECK(camwheel_register(engine, "ask", NULL, answer, &result) && camwheel_find(engine, CAMWHEEL_EXPORT, "put", &put));
+    REFUSED(camwheel_call(engine, put, high), "256 is outside its type");
+    REFUSED(camwheel_call(engine, put, low), "`export put(count: u8, step: i8)`: -129 is outside its type");
+    CHECK(camwheel_call(engine, put, widest) && camwheel_start(engine));
+    result = 2;
+    REFUSED(camwheel_start(engine), "a value outside its type: 2");
+}
+
 static void endings(void) {
     camwheel *engine = load(ENDING, sizeof ENDING);
     char outcome[9];
+    static unsigned char save[4096];
+    size_t bytes;
     CHECK(!camwheel_outcome(engine, outcome, sizeof outcome) && camwheel_start(engine));
     CHECK(camwheel_outcome(engine, outcome, sizeof outcome) && !strcmp(outcome, "won"));
+    memset(save, '?', sizeof save);
+    CHECK(camwheel_snapshot(engine, save, sizeof save, &bytes) && save[bytes] == '?');
+    REFUSED(camwheel_snapshot(engine, save, bytes - 1, NULL), "needs a buffer");
     REFUSED(camwheel_step(engine), "time stands still");
+    REFUSED(camwheel_snapshot(engine, save, sizeof save, NULL), "has failed");
+    CHECK(camwheel_restore(engine, save, bytes));
 }
 
 static uint64_t resumed_fountain(void) {
@@ -233,6 +262,7 @@ int main(void) {
     patches();
     rollback();
     recordings();
+    values_outside_their_types();
     endings();
     printf("%016" PRIx64 "\n", resumed_fountain());
     free(block);

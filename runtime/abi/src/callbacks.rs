@@ -220,7 +220,12 @@ impl Game for Host {
         let call = |running: &Running<'_>| {
             // SAFETY: C gave this function for these arguments.
             match unsafe { function(self.0, &raw mut values, user) } {
-                true => {}
+                true => {
+                    let misfit = handle.results.get(number).and_then(|types| types.misfit(&values));
+                    if misfit.is_some() {
+                        handle.fail("the host returned a value outside its type", misfit);
+                    }
+                }
                 false if running.was_refused.get() => handle.with_error(|error| {
                     handle.fail(
                         format_args!("the host returned false (its last error: {error})"),
@@ -285,9 +290,9 @@ pub unsafe extern "C" fn call_from_hook(
     values: *mut Values,
 ) -> bool {
     attempt(handle, |handle| {
-        let export = ExportId(handle.number_of(function, SymbolClass::Export)?);
         // SAFETY: the caller's promise.
         let arguments = unsafe { values.as_ref() }.copied().unwrap_or_default();
+        let export = handle.export_for(function, &arguments)?;
         let called = handle.running().filter(|running| !running.has_failed()).and_then(|running| {
             Some((running, running.stage.try_borrow_mut().ok()?.call(export, &arguments)?))
         });

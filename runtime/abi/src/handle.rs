@@ -11,6 +11,7 @@ use camwheel_runtime::{Program, Symbol, SymbolClass, World};
 use camwheel_vm::MAX_ARGUMENTS;
 
 use crate::item::{OwnField, own_fields};
+use crate::types::Types;
 use crate::{Memory, callbacks::Running, linking::Attachment, linking::Link, text};
 
 const ERROR_BYTES: usize = 400;
@@ -38,20 +39,30 @@ pub struct Handle {
     pub(crate) functions: &'static [Callback<Intrinsic>],
     pub(crate) links: &'static [Cell<Link>],
     pub(crate) own_fields: &'static [OwnField],
+    /// Of each intrinsic.
+    pub(crate) results: &'static [Types],
+    /// Of each export.
+    pub(crate) parameters: &'static [Types],
     pub(crate) attachment: Cell<Option<Attachment>>,
     pub(crate) running: Cell<Option<NonNull<Running<'static>>>>,
     pub(crate) world: Cell<Option<NonNull<World<'static>>>>,
     error: Cell<[u8; ERROR_BYTES]>,
 }
 
-fn intrinsics<'a>(program: &Program<'a>) -> impl Iterator<Item = Symbol<'a>> + use<'a> {
-    program.image().symbols().filter(|symbol| symbol.class == SymbolClass::Intrinsic)
+fn symbols<'a>(
+    program: &Program<'a>,
+    class: SymbolClass,
+) -> impl Iterator<Item = Symbol<'a>> + use<'a> {
+    program.symbols().filter(move |symbol| symbol.class == class)
 }
 
 impl Handle {
     /// The memory that [`new`](Self::new) takes, if that is aligned as a handle is.
     pub fn table_bytes(program: &Program<'_>) -> usize {
-        intrinsics(program).count() * (size_of::<Symbol<'_>>() + size_of::<Callback<Intrinsic>>())
+        let for_each =
+            size_of::<Symbol<'_>>() + size_of::<Callback<Intrinsic>>() + size_of::<Types>();
+        symbols(program, SymbolClass::Intrinsic).count() * for_each
+            + symbols(program, SymbolClass::Export).count() * size_of::<Types>()
             + Link::most(program) * size_of::<Link>()
             + own_fields(program).count() * size_of::<OwnField>()
     }
@@ -61,16 +72,22 @@ impl Handle {
         memory: &mut Memory,
         owner: &'static Owner,
     ) -> Self {
+        let intrinsics = || symbols(&program, SymbolClass::Intrinsic);
+        let exports = symbols(&program, SymbolClass::Export);
         // SAFETY: the caller's promise. Each part is at most as aligned as the one before.
         unsafe {
             Self {
                 services: ptr::null(),
                 program,
                 owner,
-                intrinsics: memory.take(intrinsics(&program)),
-                functions: memory.take(intrinsics(&program).map(|_| Cell::new(None))),
+                intrinsics: memory.take(intrinsics()),
+                functions: memory.take(intrinsics().map(|_| Cell::new(None))),
                 links: memory.take((0..Link::most(&program)).map(|_| Cell::new(Link::UNUSED))),
                 own_fields: memory.take(own_fields(&program).map(|it| OwnField::of(&program, &it))),
+                results: memory.take(intrinsics().map(|it| Types::new(it.results()))),
+                parameters: memory.take(
+                    exports.map(|it| Types::new(it.parameters().map(|(_, value_type)| value_type))),
+                ),
                 attachment: Cell::new(None),
                 running: Cell::new(None),
                 world: Cell::new(None),

@@ -65,6 +65,7 @@ pub(crate) fn locate(position: u16, value_type: ValueType, element: usize) -> (u
 
 /// What an item has no room to say of a controller's own field.
 #[derive(Clone, Copy)]
+#[repr(align(4))] // As every table of a handle, so that the words of state follow with no padding.
 pub(crate) struct OwnField {
     pub position: u16,
     /// One of its controller's kinds.

@@ -12,6 +12,7 @@ mod linking;
 mod memory;
 mod state;
 pub mod text;
+mod types;
 
 pub use callbacks::*;
 pub use handle::*;

@@ -26,7 +26,7 @@ enum Place<'a> {
 
 impl Handle {
     /// The number of an event or an export.
-    pub fn number_of(&self, item: Item, class: SymbolClass) -> Option<u16> {
+    pub(crate) fn number_of(&self, item: Item, class: SymbolClass) -> Option<u16> {
         if item.what != class as u8 {
             return self.refuse(format_args!("that item is not an {}", class.name()));
         }
@@ -39,8 +39,8 @@ impl Handle {
         found.map(|(symbol, _)| symbol).or_else(|| self.refuse("that item is not of this program"))
     }
 
-    fn refuse_use_of<T>(&self, variable: Item, reason: impl Display) -> Option<T> {
-        self.refuse(format_args!("`{}`: {reason}", self.symbol_of(variable)?))
+    pub(crate) fn refuse_use_of<T>(&self, item: Item, reason: impl Display) -> Option<T> {
+        self.refuse(format_args!("`{}`: {reason}", self.symbol_of(item)?))
     }
 
     fn place(&self, variable: Item, entity: i32, element: usize) -> Option<Place<'_>> {

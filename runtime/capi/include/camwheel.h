@@ -40,7 +40,8 @@ typedef struct {
     uint8_t type;
 } camwheel_item;
 
-/* Takes its arguments from `values`, and leaves its results there. Returning false is a fault. */
+/* Takes its arguments from `values`, and leaves its results there. Returning false is a fault, and so is a result
+ * outside its type, such as a `bool` of 4. */
 typedef bool camwheel_intrinsic(camwheel *engine, int32_t values[CAMWHEEL_VALUES], void *user);
 /* Hears an event as it is emitted. */
 typedef void camwheel_listener(camwheel *engine, uint16_t event, const int32_t *values, size_t count, void *user);
@@ -105,10 +106,11 @@ void camwheel_set_seed(camwheel *engine, uint32_t seed);
 bool camwheel_start(camwheel *engine);
 /* Plays a frame. False after a fault or a broken invariant; the state can still be read. */
 bool camwheel_step(camwheel *engine);
-/* Calls an `export fn`, with arguments and results in `values`. */
+/* Calls an `export fn`, with arguments and results in `values`. An argument outside its type is refused. */
 bool camwheel_call(camwheel *engine, camwheel_item function, int32_t values[CAMWHEEL_VALUES]);
 /* Always stores the size that it needs in `bytes`, so a first call may have no buffer.
- * It is refused after a start, step or call that failed, until a step finishes or a snapshot is restored. */
+ * It is refused after a start, step or call that failed, until a step finishes or a snapshot is restored.
+ * A refusal leaves the buffer as it was. */
 bool camwheel_snapshot(camwheel *engine, void *buffer, size_t buffer_bytes, size_t *bytes);
 /* In place of camwheel_start, or later. Set the options and params first. A refused snapshot changes nothing.
  * If the program has been edited since, the snapshot is taken by name. */

@@ -4,9 +4,7 @@ use core::ffi::{c_char, c_void};
 use core::ptr::NonNull;
 
 use camwheel_abi::{Host, Item, Values, call_from_hook, store, text};
-use camwheel_runtime::{
-    Engine, Event, ExportId, Failure, Observer, Stage, StateHash, SymbolClass, World,
-};
+use camwheel_runtime::{Engine, Event, Failure, Observer, Stage, StateHash, World};
 
 use crate::run::{Listener, Run, attempt};
 
@@ -90,10 +88,10 @@ pub unsafe extern "C" fn camwheel_call(
             // SAFETY: the caller's promise.
             return unsafe { call_from_hook(Some(&run.handle), function, values) }.then_some(());
         }
-        let export = ExportId(run.handle.number_of(function, SymbolClass::Export)?);
+        // SAFETY: the caller's promise.
+        let arguments = unsafe { values.as_ref() }.copied().unwrap_or_default();
+        let export = run.handle.export_for(function, &arguments)?;
         run.play(|engine, observer| {
-            // SAFETY: the caller's promise.
-            let arguments = unsafe { values.as_ref() }.copied().unwrap_or_default();
             let results =
                 engine.act(observer, |game, frame| frame.call(game, export, &arguments))?;
             // SAFETY: the same.

@@ -39,10 +39,15 @@ pub unsafe extern "C" fn camwheel_snapshot(
 ) -> bool {
     attempt(run, |run| {
         let engine = run.idle_engine()?;
+        let needed = engine.snapshot_bytes();
+        // Rust can be lent the buffer only once it is zeroed. It may hold the last good save, so the engine is asked first.
+        let will_fit = needed <= buffer_bytes
+            && engine.snapshot(&mut []) == Err(SnapshotError::BufferTooSmall(needed));
         // SAFETY: the caller's promise.
         unsafe {
-            store(bytes, engine.snapshot_bytes());
-            run.handle.accept(engine.snapshot(text::buffer(buffer, buffer_bytes)).map(drop))
+            store(bytes, needed);
+            let buffer = text::buffer(buffer, if will_fit { needed } else { 0 });
+            run.handle.accept(engine.snapshot(buffer).map(drop))
         }
     })
 }
