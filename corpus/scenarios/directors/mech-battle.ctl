@@ -12,11 +12,11 @@ controller Projectile max 20;
 controller MechTech max MECHS;
 
 struct Handicap {
-    /// Heat: the kilojoules a second that leak into each bank, up to 400.
+    /// Heat: the kilojoules a second that leak into each bank, from 0 to 400.
     stray_heat: fixed,
     /// Power: how often each generator trips and must spin up again, in trips a minute.
     trips: u8,
-    /// Aim: how far the sights pull to the left, in degrees.
+    /// Aim: how far the sights pull to the left, in degrees, from -180 to 180.
     sight_error: fixed,
     /// A class that is left out of each roster, or 0.
     lacks: Class,
@@ -33,7 +33,6 @@ entity { side: Side }
 
 global mechs_left: [u8; len(Side)];
 
-const MOST_STRAY_HEAT: fixed = 400;
 /// Where blue's mechs start, facing east. Red's are opposite.
 const PLACES = [Vec2 { x: -260, y: 20 }, Vec2 { x: -330, y: -50 }];
 /// Once the sensor reads this range, a pilot circles the target with it so many radians off the nose.
@@ -42,12 +41,21 @@ const CIRCLING_ANGLE: fixed = 1.25;
 const CIRCLING_THROTTLE: fixed = 0.5;
 
 start {
+    check_handicap(blue);
+    check_handicap(red);
     for place in PLACES {
         deploy(Side.BLUE, place, heading: 0);
         deploy(Side.RED, place * -1, heading: 0x8000);
         if single_combat { break; }
     }
     let _ = spawn(Referee);
+}
+
+fn check_handicap(handicap: Handicap) {
+    assert(handicap.stray_heat >= 0 && handicap.stray_heat <= 400, "a side's `stray_heat` must be from 0 to 400");
+    assert(
+        handicap.sight_error >= -180 && handicap.sight_error <= 180, "a side's `sight_error` must be from -180 to 180",
+    );
 }
 
 fn handicap_of(side: Side) -> Handicap {
@@ -97,7 +105,7 @@ controller Pilot = 1 max MECHS {
         let mech = self.mech;
         if mech.target == none { goto Searching; }
         let circles = mech.has_closed_to(CIRCLING_RANGE) && !mech.is_disarmed();
-        let angle = mech.off_the_nose(mech.target) + radians(clamp(handicap_of(mech.side).sight_error, -180, 180));
+        let angle = mech.off_the_nose(mech.target) + radians(handicap_of(mech.side).sight_error);
         mech.bring_to_bear(angle, wanted: if circles { CIRCLING_ANGLE } else { 0 });
         mech.aim_for_the_legs();
         mech.controls.throttle = if circles { CIRCLING_THROTTLE } else { 1 };
@@ -114,7 +122,7 @@ controller Pilot = 1 max MECHS {
 }
 
 fn suffer(self: ref Pilot, handicap: Handicap) {
-    carry(self.mech.links.bank, clamp(handicap.stray_heat, 0, MOST_STRAY_HEAT));
+    carry(self.mech.links.bank, handicap.stray_heat);
     self.wear += this_tick(handicap.trips as fixed / 60);
     if self.wear < 1 { return; }
     self.wear -= 1;

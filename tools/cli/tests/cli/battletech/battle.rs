@@ -10,6 +10,8 @@ use camwheel_runtime::{
     battletech::bindings::{Class, Event, Globals},
 };
 
+use crate::sandbox::Sandbox;
+
 fn plan_of(name: &str) -> Plan {
     Scenario::bundled(camwheel_games::lab(), name, &mut Transcript::default()).unwrap().plan
 }
@@ -107,5 +109,21 @@ fn heat_power_and_aim_each_swing_the_winner() {
     assert_eq!(winner(&even), "red_won");
     for handicap in [("red.stray_heat", "300"), ("red.trips", "80"), ("red.sight_error", "8")] {
         assert_eq!(winner(&with(&even, &[handicap])), "blue_won", "{handicap:?}");
+    }
+}
+
+#[test]
+fn a_handicap_outside_its_range_fails_the_start_by_name() {
+    let sandbox = Sandbox::new();
+    let run = |param: &str| sandbox.run(&format!("run mech-battle --frames 40 --param {param}"));
+    run("red.stray_heat=400 --param blue.sight_error=-180 --param red.sight_error=180").succeeds();
+    for (name, value) in [
+        ("red.stray_heat", "400.5"),
+        ("blue.stray_heat", "-0.5"),
+        ("red.sight_error", "180.5"),
+        ("blue.sight_error", "-180.5"),
+    ] {
+        let (_, handicap) = name.split_once('.').unwrap();
+        run(&format!("{name}={value}")).fails(1, &format!("`{handicap}` must be from"));
     }
 }
