@@ -5,6 +5,8 @@
 //! and blasts, and tells a [`Listener`] of each [`Event`] as it happens.
 //!
 //! [`Earthsiege`] offers all of that to controllers, as a [`Game`](crate::Game).
+//!
+//! A number in brackets in a comment, such as (0x9c88), is the address of that routine in the original's code.
 
 mod actor;
 mod battlefield;

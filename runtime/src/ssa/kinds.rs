@@ -2,6 +2,8 @@
 
 use super::bindings::Type;
 
+pub(super) const MAX_PLAYERS: u8 = 4;
+
 /// Whether the original's scheduler has a handler for a type. It passes over every other.
 pub const fn has_handler(kind: u16) -> bool {
     is_shot(kind)

@@ -19,8 +19,8 @@ const MOVER_COUNTS: Address = Address(0x0844_DD3C);
 const MOVER_POINTERS: Address = Address(0x0844_DD4C);
 
 impl<'a> Cartridge<'a> {
-    /// A buffer of this size holds any map, since a map's header counts its words in 16 bits.
-    pub const MAX_MAP_SIZE: usize = 4 * u16::MAX as usize;
+    /// A buffer of this size holds any map.
+    pub const MAX_MAP_SIZE: usize = Map::MAX_SIZE;
 
     /// A level, ready to play, with its map decompressed into `buffer`. [Blank tables](Self::blank_tables) take
     /// stand-ins. The program needs the cartridge's [`params`](Self::params) and

@@ -2,10 +2,9 @@
 
 use super::send_request;
 use crate::ssa::bindings::{Body, Event, Fields, Globals};
-use crate::ssa::kinds::{enemy_index, is_boss, is_ordinary_enemy, is_shot};
+use crate::ssa::kinds::{MAX_PLAYERS, enemy_index, is_boss, is_ordinary_enemy, is_shot};
 use crate::{Array, Context, Entity, Fault, World};
 
-const PLAYERS: u8 = 4;
 const WEAPONS: u8 = 10;
 /// Ticks for which a hurt player takes no more damage.
 const SHIELDED_TICKS: i16 = 30;
@@ -28,7 +27,7 @@ pub struct Beneficiary {
 impl Beneficiary {
     /// A player from 1 and a weapon from 1. Either may be 0 for none.
     pub fn new(world: &World<'_>, player: u8, weapon: u8) -> Result<Self, Fault> {
-        if player > world.players().min(PLAYERS) {
+        if player > world.players().min(MAX_PLAYERS) {
             return Err(Fault::host_value(
                 "credit goes to someone who is not a player",
                 player.into(),

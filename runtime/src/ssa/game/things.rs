@@ -2,6 +2,7 @@
 
 use super::Ssa;
 use crate::ssa::bindings::{Body, Fields, Globals, Type};
+use crate::ssa::kinds::MAX_PLAYERS;
 use crate::{Context, Fault, Fixed, World};
 use camwheel_vm::level_script::{Spawn, SpawnEntry, SpawnType, Tag};
 
@@ -13,8 +14,6 @@ const PATCHED_Y: i16 = -2108;
 const PLAYER_RADIUS: Fixed = Fixed::const_from_int(32);
 const PLAYER_HEIGHT: Fixed = Fixed::const_from_int(100);
 const PLAYER_HEALTH: i16 = 100;
-
-const MAX_PLAYERS: u8 = 4;
 
 impl Ssa<'_> {
     /// Refuses `players` or `local_player` if the level cannot be played with them.

@@ -120,10 +120,7 @@ mod tests {
 
     fn sum_and_crc(table: &[u8]) -> (u32, u32) {
         let sum = (0..table.len() as u32 / 2).map(|index| u32::from(entry(table, index))).sum();
-        let crc = table.iter().fold(u32::MAX, |crc, &byte| {
-            (0..8).fold(crc ^ u32::from(byte), |crc, _| (crc >> 1) ^ ((crc & 1) * 0xEDB8_8320))
-        });
-        (sum, !crc)
+        (sum, camwheel_vm::image::Checksum::of(table).0)
     }
 
     #[test]

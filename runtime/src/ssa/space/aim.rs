@@ -2,7 +2,8 @@
 
 use super::ray::Ray;
 use super::{Crossed, Crossings, Point, Space};
-use crate::ssa::bindings::{Body, Fields, Type};
+use crate::ssa::bindings::{Body, Fields};
+use crate::ssa::kinds::is_boss;
 use crate::ssa::map::LineId;
 use crate::ssa::math::{Heading, fdiv, fmul, whole};
 use crate::{Entity, Fixed, Ref};
@@ -63,8 +64,7 @@ impl Window {
             return None;
         }
         let (feet, head) = (feet.max(self.low), head.min(self.high));
-        let is_boss = matches!(body.kind(), Type::SIRIAN_SPHINX | Type::WOLFIATOR);
-        let shoots_level = head.is_positive() && feet.is_negative() && !is_boss;
+        let shoots_level = head.is_positive() && feet.is_negative() && !is_boss(body.kind());
         Some(if shoots_level { Fixed::ZERO } else { head.wrapping_add(feet) / 2 })
     }
 }
