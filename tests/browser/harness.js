@@ -9,7 +9,8 @@ import { after } from "node:test";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 
-export const { CAMWHEEL, CHROMIUM, PAGES, SCREENSHOTS } = process.env;
+const { CHROMIUM, PAGES, SCREENSHOTS } = process.env;
+export const { CAMWHEEL } = process.env;
 /** A phone, half a screen and a whole one. */
 export const WIDTHS = [390, 960, 1440];
 const HEIGHT = 860;

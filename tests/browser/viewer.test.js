@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { camwheel, folder, frame, SCREENSHOTS, settle, text, viewing } from "./harness.js";
+import { camwheel, folder, frame, screenshot, settle, text, viewing } from "./harness.js";
 
 test("it plays, pauses, scrubs, obeys keys and links to a frame", () =>
   viewing("fountain", "", async (page) => {
@@ -109,7 +109,7 @@ test("each thread shows its place in its script, and a fault its instruction", (
     assert.equal(await page.locator("#threads .instruction").count(), 6);
     assert.ok((await text(page, "#threads")).includes("<img src=x>"));
     assert.equal(await page.locator("img").count(), 0);
-    if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, "scripts.png") });
+    await screenshot(page, "scripts");
     await page.click("#threads button:has-text('voices')");
     assert.match(await text(page, "#threads .current"), /^0x0001\s+note/);
     assert.doesNotMatch(await text(page, "#fields"), /is_busy/);
@@ -142,7 +142,7 @@ for (const [scenario, address, panel, expected] of [
     viewing(scenario, address, async (page) => {
       assert.ok(statSync(join(folder, "page.html")).size <= 5_000_000);
       assert.match(await text(page, panel), expected);
-      if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `${scenario}.png`) });
+      await screenshot(page, scenario);
       for (const key of ["End", "Home"]) await page.keyboard.press(key).then(() => settle(page));
     }));
 }
@@ -167,7 +167,7 @@ test("a port's sparse trace shows its own frames, values and events, and guesses
     assert.equal((await text(page, "#fields")).replace(/\s+/g, " "), fields);
     assert.equal((await text(page, "#log .current")).replace(/\s+/g, " "), `110 ${markup}(power: 0.25)`);
     assert.ok(await page.isHidden("#source"));
-    if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, "trace.png") });
+    await screenshot(page, "trace");
     await page.keyboard.press("]");
     assert.match(await text(page, "#log .current"), /115\s+gone: entity in slot 1/);
     await page.waitForURL(/#frame=115&/);

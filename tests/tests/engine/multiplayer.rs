@@ -1,4 +1,4 @@
-//! The rules of a match, which no vector covers. The numbers are worked by hand from them.
+//! The rules of a match, which no vector covers. The numbers are worked out from them.
 
 use camwheel_lab::{
     console::Transcript,

@@ -1,4 +1,4 @@
-//! Serious Sam Advance's player, which no vector covers. The numbers are worked by hand from its rules.
+//! Serious Sam Advance's player, which no vector covers. The numbers are worked out from its rules.
 
 mod levels;
 mod movement;

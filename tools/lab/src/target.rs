@@ -73,9 +73,10 @@ impl Target {
             }
         };
         match level {
-            Some(_) => {
-                Err(Error::file(name, "`--level` is only for a cartridge, and this is not one"))
-            }
+            Some(_) => Err(Error::file(
+                name,
+                "`--level` is only for a game's own file or folder, and this is not one",
+            )),
             None => Ok(target),
         }
     }

@@ -15,11 +15,15 @@ const PLAYER_RADIUS: Fixed = Fixed::const_from_int(32);
 const PLAYER_HEIGHT: Fixed = Fixed::const_from_int(100);
 const PLAYER_HEALTH: i16 = 100;
 
+const MAX_DIFFICULTY: u8 = 2;
+
 impl Ssa<'_> {
-    /// Refuses `players` or `local_player` if the level cannot be played with them.
+    /// Refuses `difficulty`, `players` or `local_player` if the level cannot be played with them.
     pub fn check_params(&self, world: &World<'_>) -> Result<(), &'static str> {
         let players = world.players();
-        if !(1..=MAX_PLAYERS).contains(&players) {
+        if world.difficulty() > MAX_DIFFICULTY {
+            Err("the param `difficulty` must be 0 to 2")
+        } else if !(1..=MAX_PLAYERS).contains(&players) {
             Err("the param `players` must be 1 to 4")
         } else if players == 1 {
             Ok(())

@@ -1,13 +1,13 @@
-//! Who one blast reaches, with the damage recorded and not applied.
+//! One call of the `blast` intrinsic, from a compiled program: whom it reaches, and with what damage.
 
-use camwheel_runtime::ssa::INTERFACE_SHAPE;
 use camwheel_runtime::ssa::bindings::{Body, Fields, Globals};
-use camwheel_runtime::ssa::combat::Blast;
-use camwheel_runtime::{Context, Fixed, World, state_words};
-use camwheel_tests::Result;
+use camwheel_runtime::ssa::{Stage, map::Map};
+use camwheel_runtime::{Context, Event, Events, Fixed};
+use camwheel_tests::{Result, read_json, ssa, workspace_path};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::ssa_flight::{PROGRAM, describe};
 use crate::Case;
 
 #[derive(Deserialize)]
@@ -33,8 +33,12 @@ struct Input {
 
 pub fn run(case: &Case) -> Result<Value> {
     let input: Input = case.input()?;
-    let mut words = vec![0; state_words(INTERFACE_SHAPE)];
-    let world = World::new(INTERFACE_SHAPE, &mut words).ok_or("too few words")?;
+    // Of the map, a blast reads only which sectors are hidden from which. This one has the most sectors.
+    let mut map: Value = read_json(&workspace_path("corpus/vectors/ssa/maps/steps.json"))?;
+    map["reject"] = json!(input.hidden);
+    let map = camwheel_games::ssa::build_as_stored(&serde_json::from_value(map)?)?.decoded;
+    let mut engine = ssa::engine(*PROGRAM, Stage::new(Map::new(&map)?))?;
+    let world = *engine.world();
     world.set_players(input.players);
     for bystander in &input.bodies {
         let id = Context::new(&world, &mut ()).spawn(bystander.kind).ok_or("no slot")?.id();
@@ -45,12 +49,17 @@ pub fn run(case: &Case) -> Result<Value> {
         body.set_sector(bystander.sector);
     }
     let origin = world.pool().at_position(input.origin).ok_or("no such origin")?;
-    let blast = Blast {
-        origin,
-        radius_squared: input.radius_squared,
-        amount: input.damage,
-        hurts_players: input.include_players,
-    };
-    let hits = blast.hits(&world, |from, to| input.hidden.contains(&(from.0, to.0)));
-    Ok(json!({ "hits": hits.map(|(body, amount)| (body.slot().0, amount)).collect::<Vec<_>>() }))
+    let mut hits = Vec::new();
+    let mut log = Events(|event: Event<'_>| {
+        let damage = describe(event).filter(|event| event[0] == "damage");
+        hits.extend(damage.map(|damage| json!([damage[1], damage[2]])));
+    });
+    let arguments = [
+        origin.id().to_word(),
+        input.radius_squared.cast_signed(),
+        input.damage.cast_signed(),
+        input.include_players.into(),
+    ];
+    ssa::call(&mut engine, &mut log, "set_off", &arguments)?;
+    Ok(json!({ "hits": hits }))
 }

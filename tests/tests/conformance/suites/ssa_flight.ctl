@@ -1,4 +1,4 @@
-// The ways into the bundled controllers that the flight, damage and spawn timer vectors need.
+// The ways into the bundled controllers that the flight, damage, explosion and spawn timer vectors need.
 
 use ssa_projectiles;
 
@@ -24,4 +24,8 @@ export fn run_spawn_timer(body: ref) -> bool {
 
 export fn deal_damage(target: ref, amount: u32, attacker: ref) {
     damage(target, amount, attacker, Credit.STANDING);
+}
+
+export fn set_off(origin: ref, radius_squared: u32, amount: u32, hurts_players: bool) {
+    blast(origin, radius_squared, amount, hurts_players, Credit.STANDING);
 }

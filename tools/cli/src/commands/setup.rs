@@ -178,7 +178,9 @@ impl Setup {
                 return Err(Error::unable("`--cast` is only for a game's own folder: name it"));
             }
             None if self.level.is_some() => {
-                return Err(Error::unable("`--level` is only for a cartridge: name its file"));
+                return Err(Error::unable(
+                    "`--level` is only for a game's own file or folder: name it",
+                ));
             }
             None => Target::open(lab, &lab.usual_target()?, console)?,
         };

@@ -27,9 +27,18 @@ fn assert_refused(bytes: &[u8], cause: &str) {
 }
 
 #[test]
-fn a_hack_loads_with_a_note() {
-    let stderr = list(&with_scripts(1).bytes).succeeds().stderr;
-    assert!(stderr.starts_with("note: game.gba") && stderr.contains("hack"), "{stderr}");
+fn a_hack_loads_with_one_note() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.gba", with_scripts(1).bytes).write("level.txt", "level 1");
+    for command in [
+        "list game.gba",
+        "patch game.gba level.txt -o a.bps",
+        "assemble game.gba level.txt -o b.bps",
+    ] {
+        let stderr = sandbox.run(&format!("script {command}")).succeeds().stderr;
+        assert!(stderr.starts_with("note: game.gba"), "{stderr}");
+        assert_eq!(stderr.matches("treating it as a hack").count(), 1, "{stderr}");
+    }
 }
 
 #[test]

@@ -234,7 +234,7 @@ fn a_cartridge_is_known_by_its_header_or_its_extension_and_alone_has_levels() {
     sandbox.run("run dump.bin --trace dump.bin").fails(2, "overwrite an input");
     sandbox.run("run notes.GBA").fails(2, "not a Game Boy Advance cartridge");
     for command in ["run fountain --level 1", "run --level 1"] {
-        sandbox.run(command).fails(2, "`--level` is only for a cartridge");
+        sandbox.run(command).fails(2, "`--level` is only for a game's own file or folder");
     }
 }
 

@@ -121,7 +121,7 @@ fn it_watches_and_says_why() {
         "goto 9\nwhy player_bodies[0].y\ninfo threads\ninfo pool",
         &[
             "written in frame 9 by the intrinsic `",
-            "script 1, record 0: delay 1",
+            "script 1, record 1: delay 1",
             "2 of 100 slots are live",
         ],
     );

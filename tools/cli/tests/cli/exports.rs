@@ -208,6 +208,34 @@ fn a_level_need_not_be_named_and_must_agree() {
 }
 
 #[test]
+fn a_folder_has_the_scripts_of_all_its_levels() {
+    let sandbox = Sandbox::new();
+    let fifth = edited(&[("/level", json!(4))]).to_string();
+    std::fs::create_dir(sandbox.path("data")).unwrap();
+    sandbox.write("data/a.json", fifth).write("data/b.json", TWO_ROOMS);
+    let printed = |command: &str| sandbox.run(&format!("script {command}")).succeeds().stdout;
+    let both = [printed("dump data/b.json"), printed("dump data/a.json")];
+    assert_eq!(printed("dump data"), both.join("\n"));
+    for command in ["list", "lint", "run --id 2"] {
+        let named = printed(&format!("{command} data --level 5"));
+        assert_eq!(named, printed(&format!("{command} data/a.json")));
+    }
+    sandbox.run("script run data --id 2").fails(2, "name one with --level");
+    sandbox.run("script list data --level 2").fails(2, "holds only levels 1, 5");
+}
+
+#[test]
+fn scripts_are_not_assembled_into_an_export() {
+    let sandbox = Sandbox::new();
+    sandbox.write("level.json", TWO_ROOMS).write("level.txt", "level 1");
+    for command in ["patch level.json", "assemble level.json", "assemble ."] {
+        let refused = sandbox.run(&format!("script {command} level.txt -o hack.bps"));
+        refused.fails(2, "a level export can only be read");
+        assert!(!sandbox.path("hack.bps").exists());
+    }
+}
+
+#[test]
 fn a_replay_names_the_export_and_holds_none_of_it() {
     let sandbox = Sandbox::new();
     sandbox.write("level.json", TWO_ROOMS);

@@ -57,6 +57,17 @@ fn a_match_that_cannot_be_played_is_refused() {
 }
 
 #[test]
+fn a_difficulty_that_the_game_lacks_is_refused() {
+    let sandbox = Sandbox::new();
+    for (scenario, hardest) in [("demo", 2), ("gunrilla", 2), ("duel", 3)] {
+        let run =
+            |level| sandbox.run(&format!("run {scenario} --frames 1 --param difficulty={level}"));
+        run(hardest).succeeds();
+        run(hardest + 1).fails(2, &format!("`difficulty` must be 0 to {hardest}"));
+    }
+}
+
+#[test]
 fn a_cartridges_arena_has_its_own_schedule_or_the_published_one() {
     let arena =
         Target::bundled(camwheel_games::lab(), "arena", &mut Transcript::default()).unwrap();

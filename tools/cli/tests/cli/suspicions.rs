@@ -60,7 +60,7 @@ fn a_level_script_that_waits_for_a_pickup_to_be_defeated_is_stuck() {
     let sandbox = Sandbox::new();
     sandbox.write("level.toml", waiting);
     let replay = suspect(&sandbox, "level.toml --option god_mode", "stuck");
-    let reason = "script 1, record 2 waits for what can no longer happen: group 1 stays at 1";
+    let reason = "script 1, record 3 waits for what can no longer happen: group 1 stays at 1";
     sandbox.run(&format!("replay {replay}")).fails(1, reason);
 }
 

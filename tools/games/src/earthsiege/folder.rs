@@ -56,7 +56,7 @@ fn fight(file: &GameFile<'_>, console: &mut dyn Console) -> Result<Plan> {
     if file.level.is_some() {
         return Err(Error::file(
             file.path,
-            "`--level` is only for a cartridge, and this is Earthsiege",
+            "Earthsiege has no levels here, so leave out `--level`",
         ));
     }
     let (_, armoury) = read_archive(file.path)?;

@@ -22,7 +22,7 @@ use camwheel_lab::{
 };
 use camwheel_runtime::{
     Entity, Program, World,
-    earthsiege::{INTERFACE_TEXT, RATIO_RANGE},
+    earthsiege::{Difficulty, INTERFACE_TEXT, RATIO_RANGE, bindings::Globals},
 };
 
 pub use battle::{Armoury, Battle, Game, Herc};
@@ -110,6 +110,11 @@ impl Kit for EarthsiegeKit {
         }
         let frames = battle.armoury.open()?.elf_spin_up()?;
         Ok(Vec::from_iter(frames.map(|frames| ("elf_spin_up", vec![frames.clamp(0, 255).into()]))))
+    }
+
+    fn check_params(&self, _: &Game<'_>, world: &World<'_>) -> Result {
+        let difficulty = Difficulty::from_level(world.difficulty());
+        difficulty.map(drop).ok_or_else(|| Error::unable("the param `difficulty` must be 0 to 3"))
     }
 
     fn stand_in(&self) -> Result<GameData> {

@@ -6,7 +6,7 @@ use camwheel_compiler::Source;
 use camwheel_lab::{
     Error, Result,
     console::Console,
-    files::has_extension,
+    files::{has_extension, too_large},
     kit::{Campaign, GameData, GameFile, Original},
     run::Plan,
 };
@@ -23,14 +23,14 @@ const PROGRAM: &str = "use ssa_game;\n";
 const FRAMES: u32 = 30_000;
 
 /// The levels that a user's file or folder holds.
-enum Levels {
+pub(super) enum Levels {
     Cartridge(Original),
     Exports(BTreeMap<Level, ExportLevel>),
 }
 
 /// The run of the level that was asked for, or else of the first.
 pub(super) fn open_level(file: &GameFile<'_>, console: &mut dyn Console) -> Option<Result<Plan>> {
-    Some(Levels::read(file).transpose()?.and_then(|levels| {
+    Some(Levels::read(file.path, file.bytes).transpose()?.and_then(|levels| {
         let number = match (&levels, file.level) {
             (Levels::Cartridge(_), None) => Level::FIRST,
             _ => levels.first(file)?,
@@ -46,7 +46,7 @@ pub(super) fn open_campaign(
     file: &GameFile<'_>,
     console: &mut dyn Console,
 ) -> Option<Result<Campaign>> {
-    Some(Levels::read(file).transpose()?.and_then(|levels| {
+    Some(Levels::read(file.path, file.bytes).transpose()?.and_then(|levels| {
         let first = levels.first(file)?;
         if first.number() > LAST_LEVEL {
             let cause = format_args!(
@@ -74,12 +74,15 @@ pub(super) fn open_campaign(
 
 impl Levels {
     /// `None` if the file is not this game's.
-    fn read(&GameFile { path, bytes, .. }: &GameFile<'_>) -> Result<Option<Self>> {
+    pub fn read(path: &Path, bytes: &[u8]) -> Result<Option<Self>> {
         let whole = || Original::new(path, bytes.to_vec());
         Ok(if path.is_dir() {
             let exports = export::folder::read(path)?;
             (!exports.is_empty()).then_some(Self::Exports(exports))
         } else if has_extension(path, "gba") || Cartridge::has_header(bytes) {
+            if bytes.len() > Cartridge::MAX_SIZE {
+                return Err(too_large(path, Cartridge::MAX_SIZE));
+            }
             Some(Self::Cartridge(whole()))
         } else if Export::is_meant(path, bytes) {
             let level = ExportLevel::new(path, whole())?;
@@ -92,7 +95,7 @@ impl Levels {
     /// The level that was asked for, or else the first that there is.
     fn first(&self, file: &GameFile<'_>) -> Result<Level> {
         match file.level {
-            Some(number) => cartridge::level_numbered(number).map_err(Error::unable),
+            Some(number) => cartridge::level_numbered(number),
             None => Ok(Level::all().find(|&level| self.has(level)).unwrap_or(Level::FIRST)),
         }
     }
@@ -114,10 +117,7 @@ impl Levels {
                 level.game(&mut Vec::new()).map_err(|error| Error::file(path, error))?;
                 Ok(level.into())
             }
-            Self::Exports(exports) => match exports.get(&number) {
-                Some(level) => Ok(level.clone().into()),
-                None => Err(other_level(path, &Vec::from_iter(exports.keys().copied()), number)),
-            },
+            Self::Exports(exports) => Ok(export_of(path, exports, number)?.clone().into()),
         }
     }
 
@@ -132,10 +132,19 @@ impl Levels {
     }
 }
 
-/// The error for a `--level` that is not among those of an export or a folder.
-pub(super) fn other_level(path: &Path, held: &[Level], wanted: Level) -> Error {
-    let held = list(held);
-    Error::file(path, format_args!("it holds only {held}, and `--level` asks for level {wanted}"))
+/// The export that `--level` asks for, among those of a file or a folder.
+pub(super) fn export_of<'a>(
+    path: &Path,
+    exports: &'a BTreeMap<Level, ExportLevel>,
+    wanted: Level,
+) -> Result<&'a ExportLevel> {
+    exports.get(&wanted).ok_or_else(|| {
+        let held = list(&Vec::from_iter(exports.keys().copied()));
+        Error::file(
+            path,
+            format_args!("it holds only {held}, and `--level` asks for level {wanted}"),
+        )
+    })
 }
 
 fn list(levels: &[Level]) -> String {

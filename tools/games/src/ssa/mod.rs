@@ -3,7 +3,7 @@
 mod autopilot;
 mod builder;
 mod campaign;
-pub mod cartridge;
+mod cartridge;
 mod commands;
 mod compressor;
 mod export;

@@ -1,70 +1,85 @@
-//! The file from which a `script` command reads: a cartridge, or the export of one level.
+//! What a `script` command reads: a cartridge, an export, or a folder of exports.
 
 use std::path::{Path, PathBuf};
 
-use camwheel_lab::{Error, Result, console::Console, files};
+use camwheel_lab::{Error, Result, console::Console, files, kit::Original};
 use camwheel_runtime::ssa::{Cartridge, Level};
 use camwheel_vm::level_script::Scripts;
 
-use super::{Export, cartridge::CartridgeFile, files::other_level, scripts::lint::known_movers};
+use super::{
+    ExportLevel, cartridge,
+    files::{Levels, export_of},
+    scripts::lint::known_movers,
+};
 
-/// A checked file that has level scripts.
+/// A checked file or folder that has level scripts.
 pub struct ScriptSource {
     path: PathBuf,
-    contents: Contents,
-}
-
-enum Contents {
-    Cartridge(CartridgeFile),
-    Export(Export),
+    levels: Levels,
 }
 
 impl ScriptSource {
-    /// Reads and checks the file.
+    /// Reads and checks a file. One that is not this game's is refused as a cartridge would be.
     pub fn read(path: &Path, console: &mut dyn Console) -> Result<Self> {
-        Self::new(path, files::read(path, Cartridge::MAX_SIZE)?, console)
+        let bytes = files::read(path, Cartridge::MAX_SIZE)?;
+        let levels = Levels::read(path, &bytes)?;
+        let levels = levels.unwrap_or_else(|| Levels::Cartridge(Original::new(path, bytes)));
+        Self::new(path, levels, console)
     }
 
-    /// Checks what has been read from it.
-    pub fn new(path: &Path, bytes: Vec<u8>, console: &mut dyn Console) -> Result<Self> {
-        let contents = if !Cartridge::has_header(&bytes) && Export::is_meant(path, &bytes) {
-            Contents::Export(Export::parse(&bytes).map_err(|cause| Error::file(path, cause))?)
-        } else {
-            let file = CartridgeFile::new(path, bytes);
-            file.load(console)?;
-            Contents::Cartridge(file)
-        };
-        Ok(Self { path: path.to_owned(), contents })
+    pub(super) fn new(path: &Path, levels: Levels, console: &mut dyn Console) -> Result<Self> {
+        if let Levels::Cartridge(file) = &levels {
+            cartridge::open_aloud(path, file, console)?;
+        }
+        Ok(Self { path: path.to_owned(), levels })
     }
 
-    /// Every level that the file has, or only the one that `--level` names.
-    pub fn levels(&self, wanted: Option<Level>) -> Result<Vec<(Level, Scripts<'_>)>> {
-        match &self.contents {
-            Contents::Cartridge(file) => {
-                let cartridge = file.cartridge()?;
-                let levels = Level::all().filter(|&level| wanted.is_none_or(|it| it == level));
-                Ok(levels.map(|level| (level, cartridge.scripts(level))).collect())
-            }
-            Contents::Export(Export { number, level }) => match wanted.filter(|it| it != number) {
-                Some(wanted) => Err(other_level(&self.path, &[*number], wanted)),
-                None => Ok(vec![(*number, level.scripts.view())]),
-            },
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The cartridge that edited scripts can be written into.
+    pub(super) fn cartridge(&self) -> Result<Cartridge<'_>> {
+        match &self.levels {
+            Levels::Cartridge(file) => cartridge::open(&self.path, file),
+            Levels::Exports(_) => Err(Error::file(
+                &self.path,
+                "a level export can only be read: scripts are assembled into a cartridge, so name yours",
+            )),
         }
     }
 
-    /// The level that `--level` names, which an export needs not be told.
+    /// Every level that it has, or only the one that `--level` names.
+    pub fn levels(&self, wanted: Option<Level>) -> Result<Vec<(Level, Scripts<'_>)>> {
+        fn scripts_of(level: &ExportLevel) -> (Level, Scripts<'_>) {
+            (level.export().number, level.export().level.scripts.view())
+        }
+        match (&self.levels, wanted) {
+            (Levels::Cartridge(_), _) => {
+                let cartridge = self.cartridge()?;
+                let levels = Level::all().filter(|&level| wanted.is_none_or(|it| it == level));
+                Ok(levels.map(|level| (level, cartridge.scripts(level))).collect())
+            }
+            (Levels::Exports(exports), Some(wanted)) => {
+                Ok(vec![scripts_of(export_of(&self.path, exports, wanted)?)])
+            }
+            (Levels::Exports(exports), None) => Ok(exports.values().map(scripts_of).collect()),
+        }
+    }
+
+    /// The level that `--level` names, which may be left out if there is only one.
     pub fn level(&self, wanted: Option<Level>) -> Result<(Level, Scripts<'_>)> {
         match self.levels(wanted)?[..] {
             [only] => Ok(only),
-            _ => Err(Error::file(&self.path, "a cartridge has many levels: name one with --level")),
+            _ => Err(Error::file(&self.path, "it has several levels: name one with --level")),
         }
     }
 
     /// How many doors and lifts a level has, if the file says.
     pub fn movers(&self, level: Level) -> Option<usize> {
-        match &self.contents {
-            Contents::Cartridge(file) => known_movers(&file.cartridge().ok()?, level),
-            Contents::Export(export) => Some(export.level.movers.len()),
+        match &self.levels {
+            Levels::Cartridge(_) => known_movers(&self.cartridge().ok()?, level),
+            Levels::Exports(exports) => Some(exports.get(&level)?.export().level.movers.len()),
         }
     }
 }

@@ -5,16 +5,16 @@ use camwheel_runtime::World;
 use camwheel_runtime::ssa::{Ssa, bindings::Fields, is_enemy};
 use camwheel_vm::level_script::{Address, Group, Mode, Opcode, Record, ScriptId, Scripts, Tag};
 
-/// The script that a record is in, and the record's place in it, from 0.
+/// The script that a record is in, and the record's number in it, from 1.
 pub(crate) fn script_of(scripts: &Scripts<'_>, record: Address) -> Option<(ScriptId, usize)> {
     let (id, start) =
         scripts.iter().filter(|&(_, start)| start <= record).max_by_key(|&(_, start)| start)?;
-    Some((id, (record.0 - start.0) as usize / Record::SIZE))
+    Some((id, (record.0 - start.0) as usize / Record::SIZE + 1))
 }
 
 fn place_of(scripts: &Scripts<'_>, record: Address) -> String {
     let found = script_of(scripts, record);
-    found.map_or(record.to_string(), |(id, index)| format!("script {id}, record {index}"))
+    found.map_or(record.to_string(), |(id, number)| format!("script {id}, record {number}"))
 }
 
 /// The place of each thread that can never go on, and why.

@@ -7,7 +7,7 @@ use camwheel_vm::level_script::{
     Address, Group, Opcode, Record, ScriptId, Scripts, SpawnEntry, Tag,
 };
 
-use super::level_text::{MAX_ENTRIES, MAX_RECORDS};
+use super::{level_text::MAX_ENTRIES, scripts::stored::records};
 
 /// In the order of the params.
 const BOSSES: [u16; 2] = [Type::SIRIAN_SPHINX, Type::WOLFIATOR];
@@ -70,10 +70,6 @@ fn unstarted_waves(&Stage { map, scripts, .. }: &Stage<'_>) -> Vec<Wave> {
         waves.push(Wave { script, group: group.number() });
     }
     if plain.is_empty() { others } else { plain }
-}
-
-fn records(scripts: Scripts<'_>, start: Address) -> impl Iterator<Item = Record> {
-    scripts.memory().records(start).take(MAX_RECORDS).filter_map(|(_, record)| record.ok())
 }
 
 fn spawns(scripts: Scripts<'_>) -> impl Iterator<Item = Record> {

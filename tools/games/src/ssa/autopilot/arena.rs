@@ -7,7 +7,7 @@ use camwheel_runtime::{
 
 use super::{
     View,
-    combat::Foe,
+    combat::{CHAINSAW_RANGE, Foe},
     goals::{Errand, Goal},
     place::Place,
     weapons,
@@ -18,8 +18,6 @@ const WITH_A_GUN: i32 = 512;
 const WITH_THE_CHAINSAW: i32 = 6000;
 /// Added for shooting at a rival who cannot be reached.
 const OUT_OF_REACH: i32 = 1 << 14;
-/// From here the player turns to meet a rival with the chainsaw.
-const CHAINSAW_RANGE: i32 = 256;
 /// Another rival must be this much nearer to take the place of the last.
 const GRUDGE: i32 = 256;
 

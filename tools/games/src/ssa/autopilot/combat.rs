@@ -15,8 +15,8 @@ use super::{
     weapons,
 };
 
-/// From here the player turns to meet an enemy with the chainsaw.
-const CHAINSAW_RANGE: i32 = 256;
+/// From here the player turns to meet a foe with the chainsaw.
+pub const CHAINSAW_RANGE: i32 = 256;
 /// An enemy that is this near is dealt with before a boss, or it would drive the player into a corner.
 const CLOSE_RANGE: i32 = 600;
 /// Headings in a radian.

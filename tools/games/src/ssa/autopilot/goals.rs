@@ -10,9 +10,10 @@ use camwheel_runtime::{
         math::Heading,
     },
 };
-use camwheel_vm::level_script::{MoverCommand, Opcode, Record, ScriptId, Tag};
+use camwheel_vm::level_script::{MoverCommand, Opcode, ScriptId, Tag};
 
 use super::{View, combat, place::Place, stall, weapons};
+use crate::ssa::scripts::stored;
 
 /// In units of walking: a goal is chosen over another that is this much nearer.
 const AT_ONCE: i32 = 0;
@@ -132,11 +133,8 @@ impl Triggers {
         let sectors = stage.map.sectors().zip(0..);
         let (mut exits, mut seals) = (Vec::new(), Vec::new());
         for (id, start) in stage.scripts.iter() {
-            let memory = stage.scripts.memory();
             let mut locked = Vec::new();
-            for record in
-                (0..).map_while(|index| memory.record(start.plus(index * Record::SIZE)).ok())
-            {
+            for record in stored::records(stage.scripts, start) {
                 match record.opcode {
                     Opcode::Mover(MoverCommand::Lock) => locked.push(record.argument),
                     Opcode::Mover(MoverCommand::Unlock | MoverCommand::Open) => {
@@ -144,9 +142,6 @@ impl Triggers {
                     }
                     Opcode::Exit => exits.push(id),
                     _ => {}
-                }
-                if record.opcode.ends_script() {
-                    break;
                 }
             }
             seals.extend((!locked.is_empty()).then_some(id));

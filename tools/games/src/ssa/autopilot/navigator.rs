@@ -31,7 +31,6 @@ pub struct Navigator {
     has_stood_in: Vec<bool>,
     was_fighting: bool,
     since_planning: i32,
-
     /// Since there was anywhere to go or anyone to fight.
     pub idle: i32,
 }
@@ -54,7 +53,6 @@ impl Navigator {
             has_stood_in: vec![false; sector_count],
             was_fighting: false,
             since_planning: ROUTE_LIFE,
-
             idle: 0,
         }
     }

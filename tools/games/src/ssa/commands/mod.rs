@@ -5,22 +5,20 @@ mod list;
 mod patch;
 mod run;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use camwheel_lab::{
     console::Console,
     error::{Error, Result},
-    files::{has_extension, too_large},
     kit::{CustomScripts, GameFile, ScriptRun, Scripts},
 };
-use camwheel_runtime::ssa::{Cartridge, Level};
+use camwheel_runtime::ssa::Level;
 use clap::{ArgMatches, Args, FromArgMatches, Subcommand};
 
-use super::{Export, ScriptSource, cartridge::level_numbered, scripts::dump::dump};
+use super::{ScriptSource, cartridge::level_numbered, files::Levels, scripts::dump::dump};
 
-/// A cartridge's or an export's scripts, and the level that was asked for.
+/// The scripts of a cartridge or of exports, and the level that was asked for.
 struct LevelScripts {
-    path: PathBuf,
     source: ScriptSource,
     level: Option<Level>,
 }
@@ -37,23 +35,18 @@ pub fn command() -> clap::Command {
 }
 
 pub fn obey(arguments: &ArgMatches, console: &mut dyn Console) -> Result {
-    let Command::Patch(patch) = Command::from_arg_matches(arguments).map_err(Error::unable)?;
-    patch.run(console)
+    let Command::Patch(patch::Arguments { rom, file, output }) =
+        Command::from_arg_matches(arguments).map_err(Error::unable)?;
+    patch::assemble(&ScriptSource::read(&rom, console)?, &file, &output, console)
 }
 
 /// `None` if the file is not this game's.
 pub fn open(file: &GameFile<'_>, console: &mut dyn Console) -> Option<Result<Scripts>> {
-    let &GameFile { path, bytes, level, .. } = file;
-    let is_ours =
-        has_extension(path, "gba") || Cartridge::has_header(bytes) || Export::is_meant(path, bytes);
-    (is_ours && !path.is_dir()).then(|| {
-        let level = level.map(level_numbered).transpose().map_err(Error::unable)?;
-        if bytes.len() > Cartridge::MAX_SIZE {
-            return Err(too_large(path, Cartridge::MAX_SIZE));
-        }
-        let source = ScriptSource::new(path, bytes.to_vec(), console)?;
-        Ok(Scripts::Custom(Box::new(LevelScripts { path: path.to_owned(), source, level })))
-    })
+    Some(Levels::read(file.path, file.bytes).transpose()?.and_then(|levels| {
+        let level = file.level.map(level_numbered).transpose()?;
+        let source = ScriptSource::new(file.path, levels, console)?;
+        Ok(Scripts::Custom(Box::new(LevelScripts { source, level })))
+    }))
 }
 
 impl CustomScripts for LevelScripts {
@@ -79,7 +72,6 @@ impl CustomScripts for LevelScripts {
         if self.level.is_some() {
             return Err(Error::unable("the text names its own levels, so leave out `--level`"));
         }
-        patch::Arguments { rom: self.path.clone(), file: text.into(), output: output.into() }
-            .run(console)
+        patch::assemble(&self.source, text, output, console)
     }
 }

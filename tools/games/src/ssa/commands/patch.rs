@@ -11,7 +11,8 @@ use camwheel_lab::{
 use camwheel_runtime::ssa::Cartridge;
 
 use crate::ssa::{
-    cartridge::{CARTRIDGE, CartridgeFile},
+    ScriptSource,
+    cartridge::CARTRIDGE,
     level_text::MAX_TEXT_BYTES,
     scripts::{
         differences::{self, BPS_MARK, IPS_MARK},
@@ -78,41 +79,42 @@ impl Form {
     }
 }
 
-impl Arguments {
-    pub fn run(self, console: &mut dyn Console) -> Result {
-        let form = Form::named(&self.output)?;
-        let rom = CartridgeFile::read(&self.rom)?;
-        let cartridge = rom.load(console)?;
-        let source =
-            Source::new(self.file.to_string_lossy(), files::read_text(&self.file, MAX_TEXT_BYTES)?);
-        let output = OutputFile::create(&self.output, form.kind(), &[&self.rom, &self.file])?;
-        let Patched { bytes, changes, warnings, doubts } = patch(&cartridge, source)?;
-        if !warnings.is_empty() {
-            console.message(warnings.styled());
-        }
-        let old = cartridge.memory().bytes_from(Cartridge::BASE).unwrap_or_default();
-        output.commit_with(&match form {
-            Form::Cartridge => bytes,
-            Form::Bps => differences::bps(old, &bytes),
-            Form::Ips => differences::ips(old, &bytes)?,
-        })?;
-        if changes.is_empty() {
-            console.message("no script has changed, so the result is identical");
-        }
-        changes.iter().for_each(|change| console.message(change));
-        doubts.iter().for_each(|doubt| self.warn(doubt, console));
-        Ok(())
+/// Writes the cartridge with the scripts of `text`, or the patch that makes it so.
+pub fn assemble(
+    rom: &ScriptSource,
+    text: &Path,
+    output: &Path,
+    console: &mut dyn Console,
+) -> Result {
+    let (cartridge, form) = (rom.cartridge()?, Form::named(output)?);
+    let source = Source::new(text.to_string_lossy(), files::read_text(text, MAX_TEXT_BYTES)?);
+    let output = OutputFile::create(output, form.kind(), &[rom.path(), text])?;
+    let Patched { bytes, changes, warnings, doubts } = patch(&cartridge, source)?;
+    if !warnings.is_empty() {
+        console.message(warnings.styled());
     }
+    let old = cartridge.memory().bytes_from(Cartridge::BASE).unwrap_or_default();
+    output.commit_with(&match form {
+        Form::Cartridge => bytes,
+        Form::Bps => differences::bps(old, &bytes),
+        Form::Ips => differences::ips(old, &bytes)?,
+    })?;
+    if changes.is_empty() {
+        console.message("no script has changed, so the result is identical");
+    }
+    changes.iter().for_each(|change| console.message(change));
+    doubts.iter().for_each(|doubt| warn(doubt, text, console));
+    Ok(())
+}
 
-    fn warn(&self, Doubt { level, line, finding }: &Doubt, console: &mut dyn Console) {
-        let (kind, site) = (finding.kind.name(), finding.site);
-        let line = line.map(|line| format!(", at {}:{line}", self.file.display()));
-        console.warning(format_args!(
-            "{kind}: level {level}, script {}, record {}{}\n  {}",
-            site.id,
-            site.number,
-            line.unwrap_or_default(),
-            finding.explanation
-        ));
-    }
+fn warn(Doubt { level, line, finding }: &Doubt, text: &Path, console: &mut dyn Console) {
+    let (kind, site) = (finding.kind.name(), finding.site);
+    let line = line.map(|line| format!(", at {}:{line}", text.display()));
+    console.warning(format_args!(
+        "{kind}: level {level}, script {}, record {}{}\n  {}",
+        site.id,
+        site.number,
+        line.unwrap_or_default(),
+        finding.explanation
+    ));
 }

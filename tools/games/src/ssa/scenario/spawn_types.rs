@@ -94,7 +94,6 @@ fn spawn_type(
     let period = number("period", ValueType::U8).unwrap_or(PERIOD);
     let kind = reader.require(item, "type").and_then(|kind| reader.kind(kind, kinds?));
     let written = reader.require(item, "index")?;
-    // An entry of a spawn list with index 0 is the list's end.
     let index = reader.word(written, ValueType::I32)?;
     if !(1..SpawnType::COUNT as i32).contains(&index) {
         let message = format!("`{index}` is out of range: 1 to {}", SpawnType::COUNT - 1);

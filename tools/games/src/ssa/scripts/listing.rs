@@ -4,8 +4,7 @@ use camwheel_runtime::ssa::Level;
 use camwheel_vm::level_script::{Address, Memory, ScriptId, Scripts};
 use serde::{Serialize, Serializer};
 
-/// The most records that are read in search of a script's end.
-pub const MAX_RECORDS: usize = crate::ssa::level_text::MAX_RECORDS;
+use crate::ssa::level_text::MAX_RECORDS;
 
 /// One script of a cartridge.
 #[derive(Clone, Debug, Serialize)]

@@ -6,4 +6,4 @@ pub mod lint;
 pub mod listing;
 pub mod patch;
 pub mod stand_in;
-mod stored;
+pub(super) mod stored;

@@ -1,6 +1,6 @@
 //! Whole scripts and lists as a cartridge holds them, broken ones included.
 
-use crate::ssa::level_text::{MAX_ENTRIES, TypeNames};
+use crate::ssa::level_text::{MAX_ENTRIES, MAX_RECORDS, TypeNames};
 use camwheel_vm::level_script::{Address, Memory, Opcode, Record, Scripts, SpawnEntry};
 
 use super::listing;
@@ -38,6 +38,11 @@ impl StoredScript {
             .filter(|record| record.opcode == Opcode::Spawn)
             .map(|record| record.pointer)
     }
+}
+
+/// The records from `start` to its end or exit, or as far as they can be read.
+pub fn records(scripts: Scripts<'_>, start: Address) -> impl Iterator<Item = Record> {
+    scripts.memory().records(start).take(MAX_RECORDS).filter_map(|(_, record)| record.ok())
 }
 
 /// The entries of the list at `start`, or why its end was not found.
