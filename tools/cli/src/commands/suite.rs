@@ -142,7 +142,8 @@ impl Outcome {
             Verdict::Failed => "FAILED",
             Verdict::Unplayable => "UNPLAYABLE",
         };
-        let message = self.message.iter().flat_map(|message| message.lines()).map(str::trim);
+        let lines = self.message.iter().flat_map(|message| message.lines());
+        let message = lines.map(|line| line.trim().trim_end_matches(';'));
         format!("{verdict:10}  {:width$}  {}", self.replay, Vec::from_iter(message).join("; "))
     }
 }

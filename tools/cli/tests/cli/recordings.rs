@@ -126,6 +126,20 @@ fn a_fault_in_the_field_is_shown_at_its_line_by_every_tool() {
 }
 
 #[test]
+fn a_folder_does_not_pass_while_a_recording_in_it_is_unplayed() {
+    let sandbox = Sandbox::new();
+    record(&sandbox, 1, start);
+    fs::create_dir(sandbox.path("suite")).unwrap();
+    sandbox.run("replay field --program a.ctl --record suite/a.replay").succeeds();
+    sandbox.run("replay suite").succeeds();
+    fs::copy(sandbox.path("field"), sandbox.path("suite/field")).unwrap();
+    let printed = sandbox.run("replay suite --with a.ctl").fails(2, "1 of 2").stdout;
+    assert!(printed.contains("it is a host's recording"), "{printed}");
+    let tested = camwheel_games::lab().replay(sandbox.path("suite"), sandbox.path("a.ctl"));
+    assert!(tested.unwrap_err().to_string().contains("it is a host's recording"));
+}
+
+#[test]
 fn one_that_is_cut_or_corrupt_plays_as_far_as_it_goes() {
     let sandbox = Sandbox::new();
     record(&sandbox, 1, |host| (start(host), play(host, 10)).1);

@@ -98,6 +98,13 @@ impl Replay {
         given: &[PathBuf],
         data: &[(String, DataFile)],
     ) -> Result<(Self, Vec<PathBuf>)> {
+        if is_recording(path) {
+            return Err(Error::file(
+                path,
+                "it is a host's recording, which lacks its program\n  \
+                 make a replay of it with `camwheel replay FILE --program TARGET --record NEW.replay`",
+            ));
+        }
         let mut replay = Self::read(path)?;
         let folders = vec![path.parent().unwrap_or(Path::new("")).to_owned(), PathBuf::new()];
         replay.plan.data.find(data, given, &folders)?;

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Replay, is_replay};
+use super::{Replay, is_recording, is_replay};
 use crate::{
     Lab,
     error::Result,
@@ -17,7 +17,7 @@ use crate::{
 /// What a folder holds, in order of name. Hidden files are left out, since unfinished outputs are among them.
 #[derive(Debug)]
 pub struct Folder {
-    /// All that is named or begins as a replay, even if it is damaged.
+    /// All that is named or begins as a replay or a recording. One that cannot be played must not let a suite pass.
     pub replays: Vec<PathBuf>,
     /// The other files, and the folders.
     pub others: Vec<PathBuf>,
@@ -35,9 +35,9 @@ impl Folder {
             .collect();
         paths.sort();
         // Reading a pipe may wait for ever. A broken link is a replay that cannot be read.
-        let (replays, others) = paths
-            .into_iter()
-            .partition(|path| (path.is_file() || !path.exists()) && is_replay(path));
+        let (replays, others) = paths.into_iter().partition(|path| {
+            (path.is_file() || !path.exists()) && (is_replay(path) || is_recording(path))
+        });
         Ok(Self { replays, others })
     }
 }
