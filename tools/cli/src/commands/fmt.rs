@@ -7,6 +7,7 @@ use std::{
 };
 
 use camwheel_compiler::{Source, limits::MAX_FILE_BYTES};
+use camwheel_editor::folders;
 use camwheel_lab::{
     console::Console,
     error::{Error, Result, Status},
@@ -118,27 +119,19 @@ fn sources(argument: &Path) -> Vec<Result<PathBuf>> {
     if is_stdin(argument) || !argument.is_dir() {
         return vec![Ok(argument.to_owned())];
     }
-    let mut found = Vec::new();
-    search(argument, &mut found);
+    let paths = folders::search(argument, usize::MAX).filter_map(|entry| match entry {
+        Ok(entry) => {
+            let path = entry.into_path();
+            (files::has_extension(&path, EXTENSION) && !path.is_dir()).then_some(Ok(path))
+        }
+        Err(error) => {
+            let folder = error.path().unwrap_or(argument).to_owned();
+            Some(Err(files::unreadable(&folder, error.into())))
+        }
+    });
+    let mut found = Vec::from_iter(paths);
     if found.is_empty() {
         found.push(Err(Error::file(argument, "there is no .ctl file in this folder")));
     }
     found
-}
-
-/// Passes over what is hidden, links to folders, and a build's output, which Cargo marks as a cache.
-fn search(folder: &Path, found: &mut Vec<Result<PathBuf>>) {
-    let mut entries = match fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
-        Ok(entries) => entries,
-        Err(error) => return found.push(Err(files::unreadable(folder, error))),
-    };
-    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    entries.sort_by_key(fs::DirEntry::file_name);
-    for path in entries.iter().map(fs::DirEntry::path) {
-        if !path.is_dir() {
-            found.extend(files::has_extension(&path, EXTENSION).then_some(Ok(path)));
-        } else if !path.is_symlink() && !path.join("CACHEDIR.TAG").exists() {
-            search(&path, found);
-        }
-    }
 }

@@ -36,17 +36,19 @@ fn check_names_what_would_change_and_writes_nothing() {
 #[test]
 fn a_folder_is_searched_but_for_hidden_files_and_a_builds_output() {
     let sandbox = Sandbox::new();
-    for folder in ["game/deep", "game/.git", "game/target", "empty"] {
+    for folder in ["game/deep", "game/.git", "game/target", "game/node_modules", "empty"] {
         fs::create_dir_all(sandbox.path(folder)).unwrap();
     }
-    let (formatted, left) =
-        (["game/a.ctl", "game/deep/B.CTL"], ["game/.git/c.ctl", "game/target/d.ctl", "game/e.rs"]);
+    let (formatted, left) = (
+        ["game/a.ctl", "game/deep/B.CTL"],
+        ["game/.git/c.ctl", "game/target/d.ctl", "game/e.rs", "game/node_modules/f.ctl"],
+    );
     for name in formatted.iter().chain(&left) {
         sandbox.write(name, UNTIDY);
     }
     sandbox.write("game/target/CACHEDIR.TAG", "").run("fmt game").succeeds();
     assert_eq!(formatted.map(|name| held(&sandbox, name)), [TIDY; 2]);
-    assert_eq!(left.map(|name| held(&sandbox, name)), [UNTIDY; 3]);
+    assert_eq!(left.map(|name| held(&sandbox, name)), [UNTIDY; 4]);
     sandbox.run("fmt --check empty").fails(2, "no .ctl file in this folder");
 }
 

@@ -12,13 +12,13 @@ use camwheel_compiler::{
     survey::{Import, Survey, imports},
 };
 use camwheel_lab::{Lab, files::has_extension, scenario::Scenario};
-use walkdir::{DirEntry, WalkDir};
+use walkdir::DirEntry;
 
 use super::files::{Files, imported, name_of};
+use crate::folders;
 
 /// The most entries that are looked at under one folder, in case that is a whole disk.
 const MOST_ENTRIES: usize = 20_000;
-const PASSED_OVER: [&str; 2] = ["target", "node_modules"];
 
 /// A program as it was when it was last checked.
 pub struct Program {
@@ -53,11 +53,6 @@ pub struct Programs<'a> {
     checked: BTreeMap<String, Rc<Program>>,
 }
 
-fn is_searched(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    entry.depth() == 0 || !(name.starts_with('.') || PASSED_OVER.contains(&&*name))
-}
-
 impl<'a> Programs<'a> {
     pub fn new(lab: &'a Lab) -> Self {
         Self {
@@ -75,14 +70,9 @@ impl<'a> Programs<'a> {
         let is_outside = |path: &&Path| self.folders.iter().all(|folder| !path.starts_with(folder));
         let strays = self.files.buffers.keys().map(Path::new).filter(is_outside);
         let near = BTreeSet::from_iter(strays.flat_map(|path| path.ancestors().skip(1).take(2)));
-        let walks = self
-            .folders
-            .iter()
-            .map(WalkDir::new)
-            .chain(near.iter().map(|it| WalkDir::new(it).max_depth(1)));
-        let entries = walks.flat_map(|walk| {
-            walk.into_iter().filter_entry(is_searched).take(MOST_ENTRIES).flatten()
-        });
+        let whole = self.folders.iter().map(|folder| folders::search(folder, usize::MAX));
+        let walks = whole.chain(near.iter().map(|folder| folders::search(folder, 1)));
+        let entries = walks.flat_map(|walk| walk.take(MOST_ENTRIES).flatten());
         let mut sources = BTreeSet::from_iter(self.files.buffers.keys().cloned());
         self.scenarios.clear();
         for path in entries.map(DirEntry::into_path) {
