@@ -42,6 +42,10 @@ impl Console for Terminal {
     fn flush(&mut self) -> Result {
         self.results.flush().map_err(output_error)
     }
+
+    fn is_closed(&self) -> bool {
+        self.results.get_ref().is_closed()
+    }
 }
 
 fn output_error(error: io::Error) -> Error {

@@ -35,6 +35,11 @@ pub trait Console {
     fn flush(&mut self) -> Result {
         Ok(())
     }
+
+    /// Whether the results' reader has gone, so that a command which only prints may as well end.
+    fn is_closed(&self) -> bool {
+        false
+    }
 }
 
 impl dyn Console + '_ {

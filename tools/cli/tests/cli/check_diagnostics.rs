@@ -72,3 +72,25 @@ fn watching_reports_each_change() {
     assert_eq!(third["diagnostics"][0]["message"], "unknown name `three`");
     sandbox.run("check gone.ctl --watch").fails(2, "no such file");
 }
+
+#[test]
+fn watching_ends_with_the_status_of_its_check_once_nobody_reads() {
+    let sandbox = Sandbox::new();
+    for (source, status) in [("pool 7;", 0), ("const A = one;", 1)] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = sandbox.write("a.ctl", source).command("check a.ctl --watch --json");
+        assert_eq!(command.stdout(writer).output().unwrap().status.code(), Some(status));
+    }
+}
+
+#[test]
+fn a_budget_that_is_passed_is_an_error_beside_the_bounds() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ctl", "global n: i32; controller A { state S { n += 1; } }");
+    let report = sandbox.run("check a.ctl --budget 1 --json").fails(1, "over the budget").json();
+    assert_eq!(
+        (&report["diagnostics"][0]["severity"], &report["slots"]),
+        (&json!("error"), &json!(100))
+    );
+}

@@ -13,6 +13,11 @@ impl<W> UntilClosed<W> {
         Self { inner, is_closed: false }
     }
 
+    /// Whether a write has found that nobody reads.
+    pub fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
     fn attempt<T>(
         &mut self,
         act: impl FnOnce(&mut W) -> io::Result<T>,

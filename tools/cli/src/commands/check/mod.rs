@@ -85,8 +85,8 @@ impl Arguments {
         let mut round = || {
             let mut said = Transcript::default();
             let (files, result) = self.check(lab, &name, &mut said);
-            if let Err(error) = result {
-                <dyn Console>::report(&mut said, &error);
+            if let Err(error) = &result {
+                <dyn Console>::report(&mut said, error);
             }
             // A broken program is tried several times a second, but told of once.
             let failure = files.is_none().then(|| said.messages.clone());
@@ -94,16 +94,22 @@ impl Arguments {
                 console.note(format_args!("checking {}", name.display()));
                 said.messages.lines().for_each(|line| console.message(line));
                 if let Err(error) = write!(console, "{}", said.results).and(console.flush()) {
-                    return ControlFlow::Break(error);
+                    return ControlFlow::Break(Err(error));
+                }
+                if console.is_closed() {
+                    let status = |error: Error| {
+                        Error::Message(error.status(), "the last check failed".to_owned())
+                    };
+                    return ControlFlow::Break(result.map_err(status));
                 }
             }
             last_failure = failure;
             ControlFlow::Continue(files)
         };
-        Err(match round() {
+        match round() {
             ControlFlow::Continue(files) => whenever_saved(files, began, round),
-            ControlFlow::Break(error) => error,
-        })
+            ControlFlow::Break(result) => result,
+        }
     }
 
     /// It also gives the program's files, if that has compiled.
@@ -119,13 +125,16 @@ impl Arguments {
         let files = opened.as_ref().ok().map(|target| target.files.clone());
         let result = match opened.and_then(|target| self.bounds(target)) {
             Ok(bounds) => {
+                let enforced =
+                    self.budget.map_or(Ok(()), |budget| enforce(budget, &bounds.controllers));
+                if let Err(error) = &enforced {
+                    diagnostics.extend(as_diagnostics(error, name));
+                }
                 let printed = match self.json {
                     true => console.json(&Report { bounds: Some(&bounds), diagnostics }),
                     false => show::print(&bounds, self.slots, console),
                 };
-                self.budget
-                    .map_or(Ok(()), |budget| enforce(budget, &bounds.controllers))
-                    .and(printed)
+                enforced.and(printed)
             }
             Err(error) if self.json => {
                 diagnostics.extend(as_diagnostics(&error, name));
