@@ -16,11 +16,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     let image = compile(Source::read("embedding/gallery.ctl")?, &resolver)?.image;
     fs::write(out.join("arena.rs"), interface + &image_constants(&image)?)?;
     fs::write(out.join("gallery.cwi"), &image)?;
-    fs::write(out.join("gallery.rs"), camwheel_native::translate(&image)?)?;
 
     let budget = Budget { update_instructions: 50, ..Budget::UNLIMITED };
     let stripped = strip(&Program::load(&image, &budget)?);
     fs::write(out.join("verified.rs"), verified_program(&stripped, &budget)?)?;
+
+    let image = compile(Source::read("embedding/gallery.ctl")?, &resolver)?.image;
+    fs::write(out.join("gallery.rs"), camwheel_native::translate(&image)?)?;
 
     let walkers = compile(Source::read("embedding/walkers.ctl")?, &resolver)?.image;
     let grown = bindings(Source::read("embedding/grown.ctl")?, &resolver)?;
