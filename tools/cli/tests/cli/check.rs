@@ -45,7 +45,10 @@ fn the_budget_names_each_controller_over_it() {
     sandbox.run(&format!("check a.ctl --budget {most}")).succeeds();
     let over = sandbox.run(&format!("check a.ctl --json --budget {}", most - 1));
     assert!(!over.stderr.contains("Cheap"));
-    assert_eq!(over.fails(1, &format!("controller Dear could take {most}")).json(), bounds);
+    let mut report = over.fails(1, &format!("controller Dear could take {most}")).json();
+    let errors = std::mem::take(report["diagnostics"].as_array_mut().unwrap());
+    assert_eq!((errors.len(), errors[0]["severity"].as_str()), (1, Some("error")));
+    assert_eq!(report, bounds);
     sandbox.run("check a.ctl --budget 0").fails(1, "Cheap").fails(1, "Dear");
 }
 

@@ -83,14 +83,3 @@ fn watching_ends_with_the_status_of_its_check_once_nobody_reads() {
         assert_eq!(command.stdout(writer).output().unwrap().status.code(), Some(status));
     }
 }
-
-#[test]
-fn a_budget_that_is_passed_is_an_error_beside_the_bounds() {
-    let sandbox = Sandbox::new();
-    sandbox.write("a.ctl", "global n: i32; controller A { state S { n += 1; } }");
-    let report = sandbox.run("check a.ctl --budget 1 --json").fails(1, "over the budget").json();
-    assert_eq!(
-        (&report["diagnostics"][0]["severity"], &report["slots"]),
-        (&json!("error"), &json!(100))
-    );
-}
