@@ -42,6 +42,20 @@ fn flags_take_names_and_a_summary_shows_them_while_json_keeps_numbers() {
 }
 
 #[test]
+fn a_refusal_names_the_enum_and_not_the_type_that_stores_it() {
+    let sandbox = sandbox();
+    for (flags, phrase) in [
+        ("--input held=SOLD", "input held: Mf: `Mf` has no member `SOLD`"),
+        ("--param order=TROOP", "param order: [Mt; 2]: the number of values must be 2"),
+        ("--param held=SOLID", "no param `held`; it has `input held`"),
+    ] {
+        sandbox.run(&format!("run a.ctl {flags}")).fails(2, phrase);
+    }
+    sandbox.run("build a.ctl --strip -o a.img").succeeds();
+    sandbox.run("run a.img --input held=SOLID").fails(2, "input held: u32: `SOLID` is not");
+}
+
+#[test]
 fn a_scenario_takes_names() {
     let scenario = "controllers = ['a.ctl']
         params = { order = ['troop', 'Mt.PLAYER'] }

@@ -178,7 +178,7 @@ fn a_wrong_name_gets_the_nearest() {
         ("--param offset=1", "did you mean `OFFSET`?"),
         ("--option double", "did you mean `doubled`?"),
         ("--option zzz", "choose from `doubled`"),
-        ("--param button=1", "it has `input button: u8`"),
+        ("--param button=1", "it has `input button`"),
         ("--input button", "NAME=VALUE"),
         ("--input button=1@soon", "the frame `soon` is not a whole number"),
     ] {

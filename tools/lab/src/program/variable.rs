@@ -42,7 +42,7 @@ impl<'a> Variable<'a> {
         let known = Self::all(program, class).map(|variable| variable.symbol.name());
         let part = Self::all(program, class).find(|it| part_of(it.symbol.name(), name).is_some());
         let hint = match (named().find(|symbol| symbol.class.is_global()), part) {
-            (Some(other), _) => format!("it has `{other}`"),
+            (Some(other), _) => format!("it has `{} {name}`", other.class.name()),
             (_, Some(part)) => {
                 format!("a struct is given field by field, such as `{}`", part.name())
             }
@@ -154,13 +154,13 @@ impl<'a> Variable<'a> {
         let symbol = self.symbol;
         let fits = words.len() == usize::from(symbol.words)
             && words.iter().all(|&word| symbol.value_type.wrap(word) == word);
-        let misfit = || Error::unable(format_args!("{symbol}: the run's value does not fit"));
+        let misfit = || Error::unable(format_args!("{self}: the run's value does not fit"));
         fits.then_some(()).ok_or_else(misfit)
     }
 
     /// Reads a value for it. An array is a flat list or a nested one, with or without its outer brackets.
     pub fn parse(&self, text: &str) -> Result<Vec<i32>, Error> {
-        let refuse = |problem: String| Error::unable(format_args!("{}: {problem}", self.symbol));
+        let refuse = |problem: String| Error::unable(format_args!("{self}: {problem}"));
         let group = self.group.as_ref().map(|(_, group)| &**group);
         let scalar = |text: &str| parse_word(group, self.symbol.value_type, text).map_err(refuse);
         if self.dimensions.is_empty() {
@@ -178,6 +178,16 @@ impl<'a> Variable<'a> {
         }
         let bare = elements.iter().map(|element| element.trim_matches(['[', ']', ' ']));
         bare.map(scalar).collect()
+    }
+}
+
+/// As it is declared, such as `param order: [Cause; 2]`. Its symbol has only the type in which an enum is stored.
+impl fmt::Display for Variable<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let stored = self.symbol.value_type.name();
+        let declared = self.group.as_ref().map_or(stored, |(_, group)| group.name.as_str());
+        let signature = self.symbol.signature().replacen(stored, declared, 1);
+        write!(out, "{} {}: {signature}", self.symbol.class.name(), self.symbol.name())
     }
 }
 
