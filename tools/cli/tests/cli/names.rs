@@ -68,6 +68,21 @@ fn a_scenario_takes_names() {
 }
 
 #[test]
+fn a_scenario_takes_the_top_bit_of_signed_flags_as_the_command_line_does() {
+    let sandbox = Sandbox::new();
+    let program =
+        "flags Pad: i8 { A = 1 } param pad: Pad = Pad.A; global seen: Pad; start { seen = pad; }";
+    sandbox.write("a.ctl", program);
+    sandbox.write("a.toml", "controllers = 'a.ctl'\nparams.pad = 0x81");
+    for target in ["a.toml", "a.ctl --param pad=0x81"] {
+        let summary = sandbox.run(&format!("run {target} --json")).succeeds().json();
+        assert_eq!(summary["globals"]["seen"], -127, "{target}");
+    }
+    sandbox.write("a.toml", "controllers = 'a.ctl'\nparams.pad = 0x100");
+    sandbox.run("run a.toml").fails(1, "`256` is out of range");
+}
+
+#[test]
 fn the_debugger_shows_and_takes_names() {
     let typed = "frame\nprint 0.flags\nprint 0.type\nprint STATES[1]\nprint 0.flags & !SOLID
         break C if type == Mt.TROOP\nbreak C if type == TROOP\nbreak C if flags & 2

@@ -15,7 +15,7 @@ mod variable;
 pub use bounds::{Bound, Bounds};
 pub use legend::{EventType, Legend, NamedPool};
 pub(crate) use named::parse_word;
-pub use named::{Named, check_member, no_member, parse_named};
+pub use named::{Named, no_member, parse_named};
 pub use overflows::Overflow;
 pub use path::{Path, Stretch};
 pub use scalar::Scalar;

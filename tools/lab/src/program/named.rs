@@ -85,7 +85,7 @@ pub(crate) fn parse_word(
 }
 
 /// Refuses a number that an enum which is a type of its own cannot hold.
-pub fn check_member(group: &Group, word: i32) -> Result<i32, String> {
+fn check_member(group: &Group, word: i32) -> Result<i32, String> {
     let is_held = !group.is_own_type || group.members.iter().any(|&(_, member)| member == word);
     is_held.then_some(word).ok_or_else(|| no_member(group, &word.to_string()))
 }

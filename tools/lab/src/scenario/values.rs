@@ -10,7 +10,7 @@ use camwheel_runtime::ValueType;
 use toml::de::DeValue;
 
 use super::reader::{self, Entry, Item, Reader};
-use crate::program::{Scalar, check_member, parse_named, part_of};
+use crate::program::{Scalar, parse_named, part_of};
 
 /// The values of every element, if none was refused. Unlike `collect`, it visits them all.
 pub fn all<T>(values: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
@@ -45,18 +45,23 @@ struct Element<'a> {
 impl Reader<'_, '_> {
     /// A number or a truth value that must fit its type.
     pub fn word(&mut self, item: &Item<'_>, value_type: ValueType) -> Option<i32> {
-        let text = match item.get_ref() {
+        let text = self.spelling(item, value_type)?;
+        match Scalar::parse(value_type, &text) {
+            Ok(scalar) => Some(scalar.word),
+            Err(problem) => self.refuse(item.span(), problem, ""),
+        }
+    }
+
+    /// A number or a truth value, as it would be typed on the command line.
+    fn spelling(&mut self, item: &Item<'_>, value_type: ValueType) -> Option<String> {
+        Some(match item.get_ref() {
             DeValue::Integer(whole) => i64::from_str_radix(whole.as_str(), whole.radix())
                 .map_or_else(|_| whole.to_string(), |value| value.to_string()),
             DeValue::Float(number) => number.as_str().to_owned(),
             DeValue::Boolean(truth) => truth.to_string(),
             _ if value_type == ValueType::Bool => return self.mismatch(item, "`true` or `false`"),
             _ => return self.mismatch(item, "a number"),
-        };
-        match Scalar::parse(value_type, &text) {
-            Ok(scalar) => Some(scalar.word),
-            Err(problem) => self.refuse(item.span(), problem, ""),
-        }
+        })
     }
 
     /// The number under a key, if the table has it.
@@ -176,7 +181,7 @@ impl Reader<'_, '_> {
     fn named(&mut self, item: &Item<'_>, group: &Group, value_type: ValueType) -> Option<i32> {
         let word = match item.get_ref().as_str() {
             Some(text) => parse_named(group, value_type, text),
-            None => check_member(group, self.word(item, value_type)?),
+            None => parse_named(group, value_type, &self.spelling(item, value_type)?),
         };
         word.map_or_else(|problem| self.refuse(item.span(), problem, ""), Some)
     }
