@@ -149,7 +149,7 @@ impl<'a> Session<'a> {
             self.checker.end_frame(run);
         }
         self.look_at_findings();
-        // A level script's has no instruction.
+        // A level script that is stuck has no instruction to stop at, so its frame's end serves.
         self.look_at_suspicion(|suspicion| suspicion.incident.frame == frame);
         let divergence =
             self.divergence.filter(|found| found.frame == frame && self.is_listening());

@@ -11,12 +11,10 @@ mod temporary;
 mod watch;
 
 pub use camwheel_compiler::text::decoded;
-pub use input::{has_extension, peek, read, read_decoded, read_text, text};
-pub use input::{too_large, unreadable};
+pub use input::{has_extension, peek, read, read_decoded, read_text, text, too_large, unreadable};
 pub use interrupts::{defer_interrupt, is_interrupted};
 pub use kind::Kind;
-pub use output::OutputFile;
-pub use output::unwritable;
+pub use output::{OutputFile, unwritable};
 pub use pipe::UntilClosed;
 pub use saved::SavedText;
 pub use temporary::abandon_unfinished;

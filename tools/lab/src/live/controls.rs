@@ -28,7 +28,7 @@ struct Control {
     /// From 1.
     player: u8,
     shape: Shape,
-    /// As the source writes it.
+    /// As it is stored, so an enum is its integer type.
     #[serde(rename = "type")]
     type_name: &'static str,
     /// Whether a key's value stays when the key is let go.

@@ -149,7 +149,7 @@ impl<'a> Legend<'a> {
     }
 
     /// The words of the fields that a kind's controller has of its own, if it has any. Those of its waits come next.
-    pub(crate) fn own_words(&self, kind: u16) -> Option<std::ops::Range<usize>> {
+    pub(crate) fn own_words(&self, kind: u16) -> Option<Range<usize>> {
         let own = self.own_fields.get(self.controller(kind)?)?.iter().map(Variable::extent);
         own.reduce(|all, next| all.start.min(next.start)..all.end.max(next.end))
     }

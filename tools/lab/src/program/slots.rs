@@ -61,7 +61,7 @@ pub struct ControllerLayout {
 pub struct FieldSize {
     /// Without its controller's.
     pub name: String,
-    /// As declared.
+    /// As it is stored, so an enum is its integer type.
     #[serde(rename = "type")]
     pub signature: String,
     /// A word for each value, unless it is packed.
@@ -103,7 +103,7 @@ impl ControllerLayout {
 /// Every pool, in the order of their updates.
 pub(super) fn pools(legend: &Legend<'_>, controllers: &[Bound]) -> Vec<PoolLayout> {
     let image = legend.program.image();
-    let common_end = end_of(&legend.fields, FIRST_FIELD.into());
+    let common_end = legend.declared_words();
     // An invariant changes nothing, so what one writes in a slot is a goal's countdown.
     let goals = image
         .entries()

@@ -14,8 +14,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     kit::{Autopilot, Kit, NO_GAME, Scenery, Setting, Stall, Table, printable},
-    program::Legend,
-    program::Variable,
+    program::{Legend, Variable},
 };
 
 /// What is played next.
