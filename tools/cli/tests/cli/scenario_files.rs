@@ -60,6 +60,18 @@ fn every_key_of_a_plain_scenario_takes_effect_and_flags_amend_it() {
     assert_eq!(play(&sandbox, "b.toml").0, play(&sandbox, "a.toml --frames 2").0);
 }
 
+#[test]
+fn what_a_scenario_leaves_out_of_an_array_of_structs_stays_as_its_base_has_it() {
+    let sandbox = Sandbox::new();
+    let program = "struct Wave { n: u8, m: u8 } param waves: [Wave; 2] = [Wave { n: 1, m: 1 }, Wave { n: 1, m: 1 }];
+        global seen: [u8; 4]; start { seen = [waves[0].n, waves[0].m, waves[1].n, waves[1].m]; }";
+    sandbox.write("a.ctl", program);
+    sandbox.write("a.toml", "controllers = 'a.ctl'\nparams.waves = [{ n = 7 }, { n = 8 }]");
+    sandbox.write("b.toml", "base = 'a.toml'\nparams.waves = [{ n = 9 }, { m = 2 }]");
+    let summary = sandbox.run("run b.toml --json").succeeds().json();
+    assert_eq!(summary["globals"]["seen"], serde_json::json!([9, 1, 8, 2]));
+}
+
 const SCRIPT: &str = "script 1 wave {\n spawn group 1 { kamikaze at 10, -20 }\n end\n}\n";
 
 fn raised_room() -> String {

@@ -33,7 +33,8 @@ impl Reader<'_, '_> {
             .profile()
             .clock_input();
         if let Some(item) = reader::get(root, "ticks") {
-            let given = self.assignment(&Entry { name, span: item.span(), item }, "input", scope);
+            let given =
+                self.assignment(&Entry { name, span: item.span(), item }, "input", scope, plan);
             given.into_iter().for_each(|(_, words)| plan.hold_ticks(words));
         }
         let options = program.globals.iter().filter(|global| global.role == GlobalRole::Option);
@@ -47,7 +48,8 @@ impl Reader<'_, '_> {
         }
         let params = reader::get(root, "params").and_then(|params| self.entries(params));
         for entry in params.unwrap_or_default() {
-            plan.params.extend(self.assignment(&entry, "param", scope));
+            let given = self.assignment(&entry, "param", scope, plan);
+            plan.params.extend(given);
         }
         // A game that has a key of this name reads it itself.
         let data = reader::get(root, "data").filter(|_| !plan.kit.profile().keys.contains(&"data"));
@@ -64,7 +66,7 @@ impl Reader<'_, '_> {
             let frame = self.number(table, FRAME, ValueType::U32).unwrap_or(1);
             let entries = self.entries(table).unwrap_or_default();
             for entry in entries.iter().filter(|entry| entry.name != FRAME) {
-                let given = self.assignment(entry, "input", scope).into_iter();
+                let given = self.assignment(entry, "input", scope, plan).into_iter();
                 plan.inputs.extend(given.map(|(name, words)| TimedInput { frame, name, words }));
             }
         }
@@ -89,16 +91,20 @@ impl Reader<'_, '_> {
         self.blame(entry.item, supplied)
     }
 
-    /// The name and the words of each variable that a key sets.
+    /// The name and the words of each variable that a key sets. What it leaves out of a param stays as `plan` has it.
     fn assignment(
         &mut self,
         entry: &Entry<'_, '_>,
         class: &str,
         scope: Scope<'_>,
+        plan: &Plan,
     ) -> Vec<(String, Vec<i32>)> {
         let globals = scope.program.globals.iter().filter(|global| keyword(&global.role) == class);
         let declared = Vec::from_iter(globals.map(|global| match &global.role {
-            GlobalRole::Param(usual) => (&global.variable, &usual[..]),
+            GlobalRole::Param(usual) => {
+                let so_far = plan.params.get(&global.variable.name);
+                (&global.variable, so_far.map_or(&usual[..], Vec::as_slice))
+            }
             _ => (&global.variable, &[][..]),
         }));
         let given = self.assigned(entry, class, &declared, scope).into_iter();
