@@ -51,6 +51,7 @@ const survey = (page) =>
 function printedLines(target) {
   const sections = camwheel("run", target).split("\n\n").slice(1);
   const shown = sections.filter((section) => !/^(known quirks|--full)/.test(section));
+  assert.notEqual(shown.length, 0, `${target} prints no table`);
   return shown.flatMap((section) => section.trim().split("\n")).map(squeezed);
 }
 

@@ -43,10 +43,10 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     Ok(parsed.map_err(|error| format!("{}: {error}", path.display()))?)
 }
 
-/// Checks that a generated file of the workspace holds `fresh`. With `CAMWHEEL_REWRITE` set, it is rewritten first.
+/// Checks that a generated file of the workspace holds `fresh`. With `CAMWHEEL_REWRITE=1`, it is rewritten first.
 #[track_caller]
 pub fn assert_fresh(path: &str, fresh: &str) {
-    if env::var_os("CAMWHEEL_REWRITE").is_some() {
+    if env::var_os("CAMWHEEL_REWRITE").is_some_and(|value| value == "1") {
         std::fs::write(workspace_path(path), fresh).expect("the file can be written");
     }
     let stored =

@@ -17,9 +17,8 @@ use suites::Suite;
 
 fn main() -> ExitCode {
     let arguments = Arguments::from_args();
-    let folder = folder_from_environment("CAMWHEEL_VECTORS")
-        .unwrap_or_else(|| workspace_path("corpus/vectors"));
-    match case::read_all(&folder) {
+    let folder = folder_from_environment("CAMWHEEL_VECTORS");
+    match folder.map_or_else(corpus_cases, |folder| case::read_all(&folder)) {
         Ok(cases) => {
             libtest_mimic::run(&arguments, cases.into_iter().map(trial).collect()).exit_code()
         }
@@ -28,6 +27,17 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// The corpus's own. A suite that has lost its vectors is an error, not a pass.
+fn corpus_cases() -> Result<Vec<Case>> {
+    let cases = case::read_all(&workspace_path("corpus/vectors"))?;
+    let mut names = suites::ALL.iter().map(|suite| suite.name);
+    let is_empty = |name: &str| cases.iter().all(|case| case.suite != name);
+    if let Some(name) = names.find(|&name| name != suites::OUTSIDE_THE_CORPUS && is_empty(name)) {
+        return Err(format!("corpus/vectors has no vectors of the suite {name}").into());
+    }
+    Ok(cases)
 }
 
 fn trial(case: Case) -> Trial {

@@ -27,6 +27,9 @@ use serde_json::Value;
 
 use crate::Case;
 
+/// Its vectors are the game's own scripts, so only `CAMWHEEL_VECTORS` can supply them.
+pub const OUTSIDE_THE_CORPUS: &str = "ssa/campaign-scripts";
+
 pub const ALL: &[Suite] = &[
     Suite::new("battletech/torso", battletech_torso::master),
     Suite::new("battletech/torso-copy", battletech_torso::copy),
@@ -48,7 +51,7 @@ pub const ALL: &[Suite] = &[
     Suite::new("red-planet/impact", red_planet_impact::run),
     Suite::new("sky/listing", sky_listing::run).needs(sky::folder),
     Suite::new("sky/scripts", sky_scripts::run).needs(sky::folder),
-    Suite::new("ssa/campaign-scripts", ssa_campaign_scripts::run).needs(original_data::folder),
+    Suite::new(OUTSIDE_THE_CORPUS, ssa_campaign_scripts::run).needs(original_data::folder),
     Suite::new("ssa/damage", ssa_damage::run),
     Suite::new("ssa/enemy", ssa_enemy::run),
     Suite::new("ssa/explosion", ssa_explosion::run),
