@@ -182,9 +182,7 @@ impl CartridgeImage {
     pub fn put_spawn_type(&mut self, index: usize, spawn_type: SpawnType) -> &mut Self {
         self.put(SPAWN_TYPES.plus(index * SpawnType::SIZE), &spawn_type.to_bytes())
     }
-}
 
-impl CartridgeImage {
     /// Writes the params of a run into their tables.
     fn put_params(&mut self, run: &Run<'_>) -> camwheel_lab::error::Result {
         let records = |first: Address, size: usize, count: usize| -> Vec<Address> {

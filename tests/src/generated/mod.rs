@@ -1,5 +1,5 @@
 //! Differential testing of the compiler: a [`Case`] is a random program and what its host does, and [`check`] runs
-//! it both compiled and under a plain reference evaluator that shares no code with the compiler or the runtime.
+//! it both compiled and under a plain reference evaluator that shares only its trigonometry with the product.
 
 mod compiled;
 mod constructs;
@@ -17,7 +17,7 @@ use std::{env, ops::Range};
 
 use arbitrary::Unstructured;
 
-pub use compiled::{BySiblingCalls, Coverage, Disagreement, check, check_runs};
+pub use compiled::{ByMatch, BySiblingCalls, Coverage, Disagreement, check, check_runs};
 pub use constructs::Construct;
 pub use shrink::shrink;
 pub use tree::Case;

@@ -5,6 +5,7 @@
 
 mod case;
 mod difference;
+mod hash;
 mod suites;
 
 use std::process::ExitCode;

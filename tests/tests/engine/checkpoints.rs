@@ -1,11 +1,13 @@
 //! Going back within one process.
 
-use camwheel_compiler::{FileResolver, Source, compile, strip};
+use camwheel_compiler::strip;
 use camwheel_runtime::recording::{Recorder, Status};
 use camwheel_runtime::{
-    Budget, CheckpointError, Context, Engine, Failure, Fault, Frame, Game, Interface, IntrinsicId,
+    CheckpointError, Context, Engine, Failure, Fault, Frame, Game, Interface, IntrinsicId,
     Observer, Program, Schedule, StateHash, checkpoint_words, state_words,
 };
+
+use crate::hostless::{load, program};
 
 /// Entities that come and go at random.
 const CROWD: &str = r#"
@@ -56,13 +58,8 @@ impl Game for Diary {
     }
 }
 
-fn load(image: Vec<u8>) -> Program<'static> {
-    Program::load(image.leak(), &Budget::UNLIMITED).unwrap()
-}
-
 fn crowd(schedule: Schedule) -> Program<'static> {
-    let source = format!("schedule {}; {CROWD}", schedule.name());
-    load(compile(Source::new("crowd.ctl", source), &FileResolver::new()).unwrap().image)
+    program(&format!("schedule {}; {CROWD}", schedule.name()))
 }
 
 fn engine(program: Program<'static>) -> Engine<'static, Diary> {
@@ -94,7 +91,7 @@ fn every_schedule_plays_on_alike_in_this_engine_or_another() {
         assert_eq!(checkpoint.len(), checkpoint_words(first.program().shape()) + 5);
         let (hashes, totals) = (play(&mut first), first.world().totals());
         checkpoint.extend([7; 3]);
-        for mut engine in [engine(load(strip(first.program()))), first] {
+        for mut engine in [engine(load(strip(first.program()).leak())), first] {
             engine.roll_back(&checkpoint).unwrap();
             assert_eq!(play(&mut engine), hashes, "{schedule:?}");
             assert_eq!(engine.world().totals(), totals);
@@ -179,5 +176,5 @@ fn a_programs_fingerprint_is_its_images() {
     let whole = crowd(Schedule::Fair);
     assert!(!whole.image().debug.is_empty());
     assert_eq!(whole.fingerprint(), whole.image().fingerprint());
-    assert_eq!(whole.fingerprint(), load(strip(&whole)).fingerprint());
+    assert_eq!(whole.fingerprint(), load(&strip(&whole)).fingerprint());
 }

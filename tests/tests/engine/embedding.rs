@@ -6,12 +6,12 @@ mod manual;
 mod names;
 mod records;
 
-use camwheel_compiler::{FileResolver, Source, compile};
 pub(crate) use camwheel_runtime as renamed_runtime;
 use camwheel_runtime::{
-    Budget, Context, Engine, Events, Fault, Fixed, Game, Interface, IntrinsicId, Program, Role,
-    state_words,
+    Context, Engine, Events, Fault, Fixed, Game, Interface, IntrinsicId, Role, state_words,
 };
+
+use crate::hostless::program;
 
 mod wide {
     include!(concat!(env!("OUT_DIR"), "/wide.rs"));
@@ -86,8 +86,7 @@ impl Game for Host {
 
 /// An engine that lives as long as the tests do, or why there is none.
 fn try_engine<G: Game>(text: &str, game: G) -> Result<Engine<'static, G>, String> {
-    let image = compile(Source::new("test.ctl", text), &FileResolver::new()).unwrap().image;
-    let program = Program::load(image.leak(), &Budget::UNLIMITED).unwrap();
+    let program = program(text);
     let words = vec![0; state_words(program.image().shape)];
     Engine::new(program, words.leak(), game).map_err(|error| error.to_string())
 }
@@ -238,8 +237,7 @@ fn a_failed_frame_or_export_has_no_snapshot_until_the_state_is_whole_again() {
 
     let text = "global n: i32; start { let _ = spawn(A); } export fn crash() { n = 1 / (n - n); }
         controller A { state S { n += 1; assert(n != 2, \"two\"); } }";
-    let image = compile(Source::new("a.ctl", text), &FileResolver::new()).unwrap().image;
-    let program = Program::load(&image, &Budget::UNLIMITED).unwrap();
+    let program = program(text);
     let mut state = vec![0; state_words(program.shape())];
     let mut engine = Engine::new(program, &mut state, ()).unwrap();
     let snapshot = |engine: &Engine<'_, ()>| engine.snapshot(&mut [0; 8192]).map(<[u8]>::to_vec);

@@ -5,6 +5,7 @@ use camwheel_runtime::{
     CodeIndex, Context, Engine, Explanation, Failure, Fault, Game, Interface, IntrinsicId,
     SourceLine, Symbol, SymbolClass, state_words,
 };
+use camwheel_tests::mutants::written;
 use camwheel_vm::image::Image;
 
 use crate::hostless::load;
@@ -32,9 +33,7 @@ fn fail(image: &[u8], game: impl Game) -> (Failure, String) {
 }
 
 pub fn with_debug(image: &[u8], debug: &[u8]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    Image { debug, ..Image::parse(image).unwrap() }.write(|piece| bytes.extend(piece));
-    bytes
+    written(&Image { debug, ..Image::parse(image).unwrap() })
 }
 
 #[test]

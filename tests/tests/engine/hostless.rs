@@ -5,17 +5,21 @@ use camwheel_runtime::{Budget, Engine, Event, Events, Program, state_words};
 
 pub const SCHEDULES: [&str; 4] = ["fair", "swap_last", "oldest_first", "by_slot"];
 
-pub fn image(source: &str) -> &'static [u8] {
+pub fn image(source: &str) -> Vec<u8> {
     let compiled = compile(Source::new("test.ctl", source), &FileResolver::new());
-    compiled.unwrap_or_else(|errors| panic!("{errors}")).image.leak()
+    compiled.unwrap_or_else(|errors| panic!("{errors}")).image
 }
 
 pub fn load(image: &[u8]) -> Program<'_> {
     Program::load(image, &Budget::UNLIMITED).unwrap()
 }
 
-pub fn engine_of(image: &'static [u8]) -> Engine<'static, ()> {
-    let program = load(image);
+pub fn program(source: &str) -> Program<'static> {
+    load(image(source).leak())
+}
+
+pub fn engine_of(image: Vec<u8>) -> Engine<'static, ()> {
+    let program = load(image.leak());
     Engine::new(program, vec![0; state_words(program.shape())].leak(), ()).unwrap()
 }
 

@@ -14,7 +14,8 @@ use camwheel_compiler::stepping::{Steppable, recompile};
 use camwheel_compiler::{FileResolver, Source, compile};
 use camwheel_runtime::{Engine, Fault, state_words};
 
-use crate::logs::{image, load, play};
+use crate::hostless::{image, load};
+use crate::logs::play;
 
 /// What a program logs in `start` and some frames, joined by `; `.
 #[track_caller]

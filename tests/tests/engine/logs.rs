@@ -2,21 +2,11 @@
 
 use std::cell::RefCell;
 
-use camwheel_compiler::{FileResolver, Source, assemble, compile, disassemble, strip};
-use camwheel_runtime::{
-    Budget, Engine, Event, Events, ExportId, LogMessage, Logs, Program, StateHash, state_words,
-};
+use camwheel_compiler::{Source, assemble, disassemble, strip};
+use camwheel_runtime::{Engine, Event, Events, ExportId, LogMessage, Logs, StateHash, state_words};
 
 use crate::explanations::with_debug;
-
-pub fn image(source: &str) -> Vec<u8> {
-    let compiled = compile(Source::new("test.ctl", source), &FileResolver::new());
-    compiled.unwrap_or_else(|errors| panic!("{errors}")).image
-}
-
-pub fn load(image: &[u8]) -> Program<'_> {
-    Program::load(image, &Budget::UNLIMITED).unwrap()
-}
+use crate::hostless::{image, load};
 
 /// What `start` and some frames say, and the hash that they leave.
 pub fn play(image: &[u8], frames: u32) -> (Vec<String>, StateHash) {

@@ -5,11 +5,11 @@ mod images;
 mod model;
 
 use camwheel_runtime::{
-    Engine, Fault, Field, Home, Observer, Ref, Scheduler, SetupError, Slot, World, state_words,
+    Engine, Fault, Field, Home, Ref, Scheduler, SetupError, Slot, World, state_words,
 };
-use camwheel_vm::Dispatcher;
+use camwheel_tests::generated::{ByMatch, BySiblingCalls};
 
-use crate::hostless::{SCHEDULES, engine_of, image, load, started, step};
+use crate::hostless::{SCHEDULES, engine_of, image, load, program, started, step};
 
 const TURRETS: &str = r#"
     pool 16;
@@ -231,10 +231,6 @@ fn snapshots_and_checkpoints_carry_every_pool() {
 
 #[test]
 fn both_dispatchers_reach_every_pool() {
-    struct Sibling;
-    impl Observer for Sibling {
-        const DISPATCHER: Dispatcher = Dispatcher::SiblingCalls;
-    }
     let source = "pool Far 3; entity { marks: [i32; 2] } global far: ref; global seen: i32;
         fn mark() { for i in 0..2 { self.marks[i] += frame as i32; } }
         controller Near { state S {
@@ -248,8 +244,9 @@ fn both_dispatchers_reach_every_pool() {
     for source in [source, &brawl("fair")] {
         let [mut matching, mut sibling] = [(); 2].map(|()| started(source));
         for _ in 0..30 {
-            step(&mut matching);
-            sibling.step(&mut Sibling).unwrap();
+            matching.step(&mut ByMatch).unwrap();
+            assert_eq!(matching.check(), Ok(()));
+            sibling.step(&mut BySiblingCalls).unwrap();
             assert_eq!(sibling.hash(), matching.hash());
         }
     }
@@ -295,7 +292,7 @@ fn a_scheduler_must_have_the_code_that_its_program_needs() {
         ("controller A max 2 {}", 2),
         ("pool B 2;", 2),
     ] {
-        let program = load(image(source));
+        let program = program(source);
         let mut words = vec![0; state_words(program.shape())];
         for (index, scheduler) in SCHEDULERS.into_iter().enumerate() {
             let refusal = Engine::with_scheduler(program, &mut words, (), scheduler).err();

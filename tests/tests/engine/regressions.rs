@@ -1,12 +1,10 @@
 //! Programs that are easy to get wrong, reduced, each with its right value.
 
-use camwheel_compiler::{FileResolver, Source, compile};
-use camwheel_runtime::{Budget, Engine, Global, Program, state_words};
+use camwheel_compiler::Source;
+use camwheel_runtime::{Engine, Global, state_words};
 use camwheel_tests::generated::BySiblingCalls;
 
-fn image(text: &str) -> Vec<u8> {
-    compile(Source::new("test.ctl", text), &FileResolver::new()).unwrap().image
-}
+use crate::hostless::{image, load};
 
 /// The program's first global after some frames.
 fn first_global(text: &str, frames: u32) -> i32 {
@@ -14,7 +12,7 @@ fn first_global(text: &str, frames: u32) -> i32 {
 }
 
 fn first_global_of_image(image: &[u8], frames: u32) -> i32 {
-    let program = Program::load(image, &Budget::UNLIMITED).unwrap();
+    let program = load(image);
     let mut words = vec![0; state_words(program.image().shape)];
     let mut engine = Engine::new(program, &mut words, ()).unwrap();
     engine.start(&mut ()).unwrap();
@@ -85,7 +83,7 @@ fn the_bounds_of_loops_in_a_row_add_up() {
         let body = "while a < 5 max 10 { a += 1; }".repeat(loops);
         let image =
             image(&format!("global a: i32; pool 1; controller C {{ state S {{ {body} }} }}"));
-        Program::load(&image, &Budget::UNLIMITED).unwrap().frame_instructions()
+        load(&image).frame_instructions()
     };
     // Each loop has its first test, its opening, and ten turns of three instructions.
     assert_eq!(bound(12) - bound(1), 11 * 32);
@@ -140,7 +138,7 @@ fn sibling_calls_unwind_before_the_stack_is_spent() {
         fn turn() { for i in 0..3 { turns += 1; } }
         start { for i in 0..100000 { turn(); } }",
     );
-    let program = Program::load(&image, &Budget::UNLIMITED).unwrap();
+    let program = load(&image);
     let mut words = vec![0; state_words(program.shape())];
     let mut engine = Engine::new(program, &mut words, ()).unwrap();
     engine.start(&mut BySiblingCalls).unwrap();
@@ -224,7 +222,7 @@ fn the_last_globals_can_be_reached() {
     assert_eq!(first_global(text, 0), 536);
 
     let image = image("global a: [u8; 65530]; global b: [u8; 5]; start { b[random(1) - 1] = 1; }");
-    let program = Program::load(&image, &Budget::UNLIMITED).unwrap();
+    let program = load(&image);
     let mut words = vec![0; state_words(program.image().shape)];
     let failure = Engine::new(program, &mut words, ()).unwrap().start(&mut ()).unwrap_err();
     assert!(format!("{failure:?}").contains("index: -1, length: 5"), "{failure:?}");

@@ -9,7 +9,7 @@ mod variables;
 use camwheel_compiler::strip;
 use camwheel_runtime::{Engine, Event, Events, Game, SnapshotError, state_words};
 
-use crate::logs::{image, load};
+use crate::hostless::{image, load};
 
 type Run<G = ()> = Engine<'static, G>;
 

@@ -5,7 +5,7 @@ use camwheel_runtime::{
 };
 use camwheel_vm::SlotMask;
 
-use crate::hostless::{SCHEDULES, image, started, step};
+use crate::hostless::{SCHEDULES, image, program, started, step};
 
 /// The first of four releases itself in frame 1, and the second spawns a fifth.
 const FOUR: &str = "
@@ -110,7 +110,7 @@ fn by_slot_finds_the_lowest_free_slot_of_the_largest_pool() {
 
 #[test]
 fn an_engine_with_one_scheduler_refuses_the_others() {
-    let program = Program::load(image("schedule by_slot;"), &Budget::UNLIMITED).unwrap();
+    let program = program("schedule by_slot;");
     let mut words = vec![0; state_words(program.shape())];
     let refusal = Engine::with_scheduler(program, &mut words, (), Scheduler::FAIR).err();
     assert_eq!(refusal, Some(SetupError::OtherSchedule(Schedule::BySlot)));
@@ -162,6 +162,6 @@ fn a_walk_of_the_pool_is_charged_for_each_slot() {
             "pool 1000; global n: i32; controller B = {kinds} {{}} controller A {{ state S {{ {body} }} }}"
         ));
         let budget = Budget { update_instructions: least, ..Budget::UNLIMITED };
-        assert!(matches!(Program::load(image, &budget), Err(LoadError::OverBudget(_))), "{body}");
+        assert!(matches!(Program::load(&image, &budget), Err(LoadError::OverBudget(_))), "{body}");
     }
 }

@@ -69,7 +69,8 @@ impl fmt::Display for Disagreement {
     }
 }
 
-struct ByMatch;
+/// Chooses the `match` dispatcher, whatever the build.
+pub struct ByMatch;
 /// Chooses the sibling-call dispatcher, whatever the build.
 pub struct BySiblingCalls;
 

@@ -42,7 +42,7 @@ struct Size {
     variables: usize,
     controllers: usize,
     behaviours: usize,
-    /// In a controller, apart from `else`.
+    /// In a controller, apart from `state _`.
     states: usize,
     functions: usize,
     tasks: usize,

@@ -9,7 +9,7 @@ use camwheel_tests::{Result, sky};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::Case;
+use crate::{Case, hash::fnv_1a};
 
 const IDS_A_MODULE: usize = 4096;
 /// The length of the param `extra`.
@@ -71,11 +71,4 @@ pub fn run(case: &Case) -> Result<Value> {
         "calls_hash": fnv_1a(calls.0.concat()),
         "state_hash": fnv_1a(state.map(i32::cast_unsigned)),
     }))
-}
-
-fn fnv_1a(numbers: impl IntoIterator<Item = u32>) -> u32 {
-    let mix = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(16_777_619);
-    numbers
-        .into_iter()
-        .fold(2_166_136_261, |hash, number| number.to_le_bytes().into_iter().fold(hash, mix))
 }

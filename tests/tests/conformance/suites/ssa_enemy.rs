@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::ssa_flight::describe;
-use crate::Case;
+use crate::{Case, hash::fnv_1a};
 
 static PROGRAM: LazyLock<Program<'static>> =
     LazyLock::new(|| ssa::program(include_str!("ssa_enemy.ctl")).unwrap());
@@ -124,7 +124,7 @@ pub fn run(case: &Case) -> Result<Value> {
     arena.set_up(&input)?;
 
     let world = *arena.engine.world();
-    let (mut digest, mut shots, mut samples) = (0x811C_9DC5_u32, Vec::new(), Vec::new());
+    let (mut history, mut shots, mut samples) = (Vec::new(), Vec::new(), Vec::new());
     for (frame, &ticks) in (0..input.frames).zip(input.ticks.iter().cycle()) {
         input
             .actions
@@ -147,10 +147,9 @@ pub fn run(case: &Case) -> Result<Value> {
             .map(|enemy| Ok([vec![enemy.slot().0.into()], arena.row(enemy, ROW)?].concat()))
             .collect::<Result<Vec<_>>>()?;
         let health = i32::from(arena.player()?.health());
-        let bytes = [health].into_iter().chain(rows.concat()).flat_map(i32::to_le_bytes);
-        digest =
-            bytes.fold(digest, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+        history.extend([health].into_iter().chain(rows.concat()).map(i32::cast_unsigned));
         if input.sample_frames.contains(&frame) {
+            let digest = fnv_1a(history.iter().copied());
             samples.push(json!({ "frame": frame, "player_health": health, "digest": digest, "enemies": rows }));
         }
     }

@@ -1,12 +1,14 @@
 //! Supplying a program's data. `docs/embedding.md` quotes the first test.
 
-use camwheel_compiler::{FileResolver, Source, assemble, compile, disassemble, strip};
+use camwheel_compiler::{Source, assemble, disassemble, strip};
 use camwheel_runtime::{
     Budget, Engine, Fault, MAX_DATA_BYTES, Program, Scheduler, ScriptProblem, SetupError,
     SnapshotError, state_words,
 };
 use camwheel_tests::mutants::written;
 use camwheel_vm::image::Image;
+
+use crate::hostless::{image, load};
 
 mod scripted {
     include!(concat!(env!("OUT_DIR"), "/scripted.rs"));
@@ -16,12 +18,8 @@ const SOURCE: &str = include_str!("../../../embedding/scripted.ctl");
 /// It gains 1 in every other frame.
 static ROM: &[u8] = include_bytes!("../../../embedding/walk.bin");
 
-fn image(source: &str) -> Vec<u8> {
-    compile(Source::new("test.ctl", source), &FileResolver::new()).unwrap().image
-}
-
 fn engine<'a>(image: &'a [u8], data: &'a [&'a [u8]]) -> Result<Engine<'a, ()>, SetupError> {
-    let program = Program::load(image, &Budget::UNLIMITED).unwrap();
+    let program = load(image);
     Engine::new(program.with_data(data), vec![0; state_words(program.shape())].leak(), ())
 }
 
@@ -54,7 +52,7 @@ fn data_that_is_missing_or_extra_and_a_scheduler_without_its_code_are_refused() 
     assert_eq!(engine(&two, &[ROM; 3]).err(), Some(SetupError::UndeclaredData { declared: 2 }));
 
     let held = image("data Held = [1];");
-    let program = Program::load(&held, &Budget::UNLIMITED).unwrap();
+    let program = load(&held);
     let mut words = vec![0; state_words(program.shape())];
     let refused = Engine::with_scheduler(program, &mut words, (), Scheduler::FAIR).err();
     assert_eq!(refused, Some(SetupError::SchedulerLacksData));
@@ -88,7 +86,7 @@ fn a_snapshot_is_taken_up_only_over_the_same_supplied_bytes() {
 #[test]
 fn a_failure_names_the_script_and_its_address_even_when_stripped() {
     let whole = image(&format!("{SOURCE} invariant \"it is small\" {{ total < 100 }}"));
-    let stripped = strip(&Program::load(&whole, &Budget::UNLIMITED).unwrap());
+    let stripped = strip(&load(&whole));
     let failure = |rom: &[u8]| {
         let data = [rom];
         let mut engine = engine(&stripped, &data).unwrap();

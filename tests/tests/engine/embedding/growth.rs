@@ -6,7 +6,7 @@ use camwheel_runtime::{
     BackEnd, Budget, Context, Engine, Events, Fault, Game, Interface, IntrinsicId, Program, Ref,
     SetupError, Symbol, SymbolClass, ValueType, state_words,
 };
-use camwheel_tests::workspace_path;
+use camwheel_tests::{mutants::written, workspace_path};
 use camwheel_vm::image::Image;
 
 use super::try_engine;
@@ -185,8 +185,7 @@ fn an_array_may_only_gain_rows() {
 fn links_that_the_registers_cannot_hold_follow_the_state() {
     let mut image = Image::parse(WALKERS).unwrap();
     image.shape.registers = walkers().idle_registers().end as u8 - 1;
-    let mut bytes = Vec::new();
-    image.write(|piece| bytes.extend(piece));
+    let bytes = written(&image);
     let crowded = Program::load(&bytes, &Budget::UNLIMITED).unwrap();
 
     let mut words = vec![0; state_words(crowded.shape())];
@@ -251,9 +250,7 @@ fn each_games_stored_replay_keeps_its_hashes_when_the_game_has_a_field_more() {
         let mut symbols = image.symbols.to_vec();
         let at = symbols.windows(field.len()).position(|name| name == field.as_bytes()).unwrap();
         symbols[at] = b'_';
-        let mut older = Vec::new();
-        Image { symbols: &symbols, ..image }.write(|piece| older.extend(piece));
-        replay.plan.image = older;
+        replay.plan.image = written(&Image { symbols: &symbols, ..image });
         assert!(replay.divergence(u32::MAX).unwrap().is_none(), "{name}");
     }
 }

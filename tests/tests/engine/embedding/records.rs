@@ -158,8 +158,8 @@ fn a_program_may_not_pack_a_common_field_that_its_host_has_not() {
     };
     let field = super::wide::INTERFACE.0.iter().find(is_narrow).unwrap();
     let field = format!("{}: {}", field.name(), field.signature());
-    let image = crate::logs::image(&format!("packed entity {{ {field} }}"));
-    let refused = Engine::new(crate::logs::load(&image), &mut [0; 4000], Plain).err();
+    let image = crate::hostless::image(&format!("packed entity {{ {field} }}"));
+    let refused = Engine::new(crate::hostless::load(&image), &mut [0; 4000], Plain).err();
     let Some(SetupError::Interface(mismatch)) = refused else { panic!("{refused:?}") };
     let expected = format!("it has `packed field {field}` where the host has `field {field}`");
     assert!(mismatch.to_string().ends_with(&expected), "{mismatch}");

@@ -1,7 +1,7 @@
 //! Fields of one kind, behaviours, reactions and spawning with values.
 
 use super::said;
-use crate::logs::{image, load};
+use crate::hostless::{image, load};
 
 #[test]
 fn a_behaviours_fields_are_reached_through_any_of_its_controllers() {

@@ -1,7 +1,7 @@
 //! Functions as values, and loops that need no `max`.
 
 use super::{fault, said};
-use crate::logs::{image, load};
+use crate::hostless::{image, load};
 
 #[test]
 fn a_function_in_a_table_is_called_on_self_or_on_another() {

@@ -4,7 +4,8 @@ use camwheel_vm::instruction::{Instruction, Opcode};
 use fastrand::Rng;
 
 use super::{fault, said, steppable};
-use crate::logs::{image, load, play};
+use crate::hostless::{image, load};
+use crate::logs::play;
 
 /// Each field's name, type and array lengths. They reach every position in a word, and arrays straddle words.
 #[rustfmt::skip]

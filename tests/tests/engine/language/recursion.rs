@@ -5,7 +5,8 @@ use camwheel_runtime::{Engine, Global, state_words};
 use fastrand::Rng;
 
 use super::{Source, fault, refusal, said, steppable};
-use crate::logs::{image, load, play};
+use crate::hostless::{image, load};
+use crate::logs::play;
 
 const FIBONACCI: &str =
     "fn fib(n: i32) -> i32 max MOST { if n < 2 { return n; } fib(n - 1) + fib(n - 2) }

@@ -1,7 +1,8 @@
 //! Tasks, which are copied into whatever calls them.
 
 use super::{fault, refusal, said, steppable};
-use crate::logs::{image, load, play};
+use crate::hostless::{image, load};
+use crate::logs::play;
 
 const NESTED: &str = r#"
     task pause(frames: i32) -> i32 { wait frames; frame as i32 }

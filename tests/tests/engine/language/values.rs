@@ -1,7 +1,7 @@
 //! Structs, enums, vectors and the arithmetic around them.
 
 use super::{fault, said};
-use crate::logs::{image, load};
+use crate::hostless::{image, load};
 
 const GUNS: &str = "
     struct Aim { x: fixed, steps: [i8; 2] }

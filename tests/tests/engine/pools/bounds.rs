@@ -1,6 +1,6 @@
 //! The bounds that pools and a `max` give, and that runs keep within them.
 
-use super::{SCHEDULES, brawl, engine_of, image, load, spawn, started};
+use super::{SCHEDULES, brawl, engine_of, image, load, program, spawn, started};
 use camwheel_compiler::{Source, assemble};
 use camwheel_runtime::{Budget, Engine, Entity, Fault, LoadError, Observer, Program, Ref, World};
 use camwheel_vm::image::Occasion;
@@ -55,7 +55,7 @@ fn a_frame_counts_each_pools_costliest_controllers_as_often_as_they_can_run() {
     for (schedule, turns) in
         [("fair", [4, 5, 3, 0, 100, 2]), ("oldest_first", [4, 5, 9, 6, 200, 2])]
     {
-        let bytes = image(&format!(
+        let bytes = &image(&format!(
             "schedule {schedule}; pool 12; pool P 100; pool Q 50; global n: i32; {controllers}"
         ));
         let program = load(bytes);
@@ -74,11 +74,11 @@ fn a_frame_counts_each_pools_costliest_controllers_as_often_as_they_can_run() {
 #[test]
 fn a_loop_is_bounded_by_what_its_kinds_can_number() {
     let cost_with = |kinds: &str, late: u16| {
-        let program = load(image(&format!(
+        let program = program(&format!(
             "pool 20; pool Small 6; pool Late {late}; global n: i32;
             controller Watch {{ state S {{ for e in {kinds} {{ n = n * 3 + 1; }} }} }}
             controller Few max 3 {{}} controller Tiny in Small {{}} controller Many in Late {{}}"
-        )));
+        ));
         cost(&program, 1)
     };
     let turn = cost_with("Many", 101) - cost_with("Many", 100) - 1;
@@ -136,7 +136,7 @@ fn forged(schedule: &str, mischief: &str) -> Engine<'static, ()> {
         .routine dear c1\n.entry controller 2\n.entry controller 3
         open_loop c0, 5000\nhead: repeat c0, head\nend"
     );
-    let mut engine = engine_of(assemble(Source::new("test.asm", text)).unwrap().leak());
+    let mut engine = engine_of(assemble(Source::new("test.asm", text)).unwrap());
     (0..30).for_each(|_| _ = spawn(&mut engine, 1).unwrap());
     engine
 }

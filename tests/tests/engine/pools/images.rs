@@ -3,6 +3,7 @@
 use super::{TURRETS, brawl, image, load};
 use camwheel_compiler::{Source, assemble, disassemble, image_constants};
 use camwheel_runtime::{Budget, LoadError, Program};
+use camwheel_tests::mutants::written;
 use camwheel_vm::image::Image;
 
 fn assembled(text: &str) -> Result<Vec<u8>, String> {
@@ -17,14 +18,14 @@ fn a_disassembly_gives_the_same_image() {
     for source in [TURRETS, &brawl("by_slot"), packed, "pool A 1; pool 2;", "controller A max 1 {}"]
     {
         let bytes = image(source);
-        let text = disassemble(&load(bytes));
-        assert_eq!(assembled(&text).as_deref(), Ok(bytes), "{text}");
+        let text = disassemble(&load(&bytes));
+        assert_eq!(assembled(&text), Ok(bytes), "{text}");
     }
 }
 
 #[test]
 fn a_program_without_pools_has_no_table() {
-    assert!(load(image("pool 5; entity { x: i32 } controller A {}")).image().pools.is_empty());
+    assert!(load(&image("pool 5; entity { x: i32 } controller A {}")).image().pools.is_empty());
 }
 
 #[test]
@@ -63,8 +64,7 @@ fn a_table_that_claims_too_little_or_names_nothing_is_refused() {
     .unwrap();
     let image = Image::parse(&bytes).unwrap();
     let verify = |pools: &[u8]| {
-        let mut bytes = Vec::new();
-        Image { pools, ..image }.write(|piece| bytes.extend(piece));
+        let bytes = written(&Image { pools, ..image });
         Program::load(&bytes, &Budget::UNLIMITED).map(|program| program.frame_instructions())
     };
     assert_eq!(verify(image.pools), Ok(2 * 2 + 2 + 6));
@@ -99,6 +99,6 @@ fn the_constants_name_the_least_scheduler() {
         ("controller A { fields { a: i32 } }", "Scheduler::FAIR.with_own_fields();"),
         (TURRETS, "Scheduler::FAIR.with_pools();"),
     ] {
-        assert!(image_constants(image(source)).unwrap().contains(scheduler), "{source}");
+        assert!(image_constants(&image(source)).unwrap().contains(scheduler), "{source}");
     }
 }

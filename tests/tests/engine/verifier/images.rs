@@ -1,11 +1,12 @@
 //! Damaged and dishonest images.
 
+use camwheel_tests::generated::BySiblingCalls;
 use camwheel_vm::image::{Checksum, Entry, Image, Occasion, Shape, Symbol, SymbolClass, VERSION};
 use camwheel_vm::instruction::{Instruction, Opcode, Operand};
 use camwheel_vm::verifier::{Flaw, MAX_INSTRUCTIONS};
 use camwheel_vm::{Budget, CodeIndex, LoadError, Program, ValueType};
 
-use super::mutants::{Sibling, play};
+use super::mutants::play;
 use super::{SAMPLE, assembled, edited, verify, written};
 
 const PREAMBLE_BYTES: usize = 16;
@@ -79,7 +80,7 @@ fn a_change_under_a_mended_checksum_is_refused_or_harmless() {
 #[test]
 fn an_image_runs_at_any_address() {
     let bytes = assembled(SAMPLE);
-    let run = |bytes| play(Program::load(bytes, &Budget::UNLIMITED).unwrap(), &mut Sibling);
+    let run = |bytes| play(Program::load(bytes, &Budget::UNLIMITED).unwrap(), &mut BySiblingCalls);
     let padded: Vec<_> = (0..8).map(|padding| [&vec![0; padding], &bytes[..]].concat()).collect();
     for (padding, padded) in padded.iter().enumerate() {
         assert_eq!(run(&padded[padding..]), run(&bytes));

@@ -5,10 +5,11 @@ use camwheel_runtime::{
     Context, Engine, Failure, Game, Interface, Observer, StateHash, Symbol, SymbolClass, World,
     state_words,
 };
+use camwheel_tests::generated::{ByMatch, BySiblingCalls};
 use camwheel_tests::mutants::{ancestors, mutants};
 use camwheel_vm::image::{Cost, Image};
 use camwheel_vm::instruction::{Instruction, Opcode};
-use camwheel_vm::{Budget, CodeIndex, Dispatcher, Fault, IntrinsicId, Program, Slot};
+use camwheel_vm::{Budget, CodeIndex, Fault, IntrinsicId, Program, Slot};
 
 use super::assembled;
 
@@ -44,18 +45,6 @@ impl Game for Doubler {
         context.set_result(0, context.argument::<i32>(0).wrapping_mul(2));
         Ok(())
     }
-}
-
-pub struct Matching;
-
-impl Observer for Matching {
-    const DISPATCHER: Dispatcher = Dispatcher::Match;
-}
-
-pub struct Sibling;
-
-impl Observer for Sibling {
-    const DISPATCHER: Dispatcher = Dispatcher::SiblingCalls;
 }
 
 /// Holds each run of an entry to its routine's stated cost.
@@ -112,8 +101,8 @@ pub fn play(
 /// The dispatchers agree, the bounds hold, and nothing happens that the verifier rules out.
 pub fn check(program: Program<'_>) {
     let watched = play(program, &mut Meter::new(program));
-    assert_eq!(play(program, &mut Matching), watched);
-    assert_eq!(play(program, &mut Sibling), watched);
+    assert_eq!(play(program, &mut ByMatch), watched);
+    assert_eq!(play(program, &mut BySiblingCalls), watched);
     assert!(
         watched
             .iter()

@@ -4,10 +4,11 @@ use std::panic::{self, AssertUnwindSafe};
 
 use camwheel_compiler::verified_program;
 use camwheel_runtime::{Engine, Observer, World, state_words};
+use camwheel_tests::generated::{ByMatch, BySiblingCalls};
 use camwheel_vm::image::Image;
 use camwheel_vm::{Budget, CodeIndex, LoadError, Program};
 
-use super::mutants::{Doubler, Matching, Sibling};
+use super::mutants::Doubler;
 use super::{SAMPLE, assembled, edited, written};
 
 #[test]
@@ -56,7 +57,8 @@ fn damage_after_verifying_causes_no_panic() {
             match panic::catch_unwind(watched) {
                 Ok(true) => {
                     assert!(
-                        play(program, game, &mut Matching) && play(program, game, &mut Sibling)
+                        play(program, game, &mut ByMatch)
+                            && play(program, game, &mut BySiblingCalls)
                     );
                     played += 1;
                 }
