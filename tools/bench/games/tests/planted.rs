@@ -1,8 +1,7 @@
 //! The planted bugs that the manual describes.
 
 use camwheel_game_benchmarks::{BUGS, Planted, Search};
-
-const DEFAULT_RUNS: u32 = 1000;
+use camwheel_lab::fuzz::DEFAULT_RUNS;
 
 #[test]
 fn each_is_found_with_default_settings_and_none_by_the_targets_own_run() {

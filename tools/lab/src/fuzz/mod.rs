@@ -52,6 +52,8 @@ use waypoints::Atlas;
 
 /// The most frames in a run, unless that is set.
 pub const DEFAULT_FRAMES: u32 = 600;
+/// The runs in a campaign, unless it is given their number or a time.
+pub const DEFAULT_RUNS: u32 = 1000;
 
 /// What decides a campaign.
 #[derive(Clone, Copy, Debug)]

@@ -17,8 +17,8 @@ use camwheel_lab::{
     error::{Error, Result},
     files,
     fuzz::{
-        Account, Corpus, DEFAULT_FRAMES, End, Report, ScriptReach, Settings, Share, Stretch,
-        Tracefile, campaign_with,
+        Account, Corpus, DEFAULT_FRAMES, DEFAULT_RUNS, End, Report, ScriptReach, Settings, Share,
+        Stretch, Tracefile, campaign_with,
     },
     run::Class,
 };
@@ -30,7 +30,6 @@ pub use scribe::finding_as_json;
 use scribe::{Found, Scribe};
 use status::Status;
 
-const DEFAULT_RUNS: u32 = 1000;
 /// A whole game's scripts have thousands.
 const MOST_LISTED_STRETCHES: usize = 100;
 
