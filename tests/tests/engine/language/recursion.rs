@@ -50,6 +50,24 @@ fn one_cycle_may_call_another_and_be_entered_anywhere() {
     assert_eq!(said(source, 0), "5 25 true 2");
 }
 
+#[test]
+fn a_cycle_whose_closing_call_is_never_made_still_runs_its_head() {
+    for inner in [
+        "if DEEP && head(n - 1) > 0 { return 1; } n",
+        "let result = if DEEP { head(n - 1) } else { n }; result",
+        "return n; head(n - 1)",
+    ] {
+        let source = format!(
+            "const DEEP = false;
+             fn head(n: i32) -> i32 max 8 {{ inner(n) + middle(n) + 100 }}
+             fn middle(n: i32) -> i32 {{ inner(n) + 1 }}
+             fn inner(n: i32) -> i32 {{ {inner} }}
+             start {{ log(\"{{}} {{}}\", head(7), middle(7)); }}"
+        );
+        assert_eq!(said(&source, 0), "115 8", "{inner}");
+    }
+}
+
 const BARRELS: &str = r#"
     pool 12;
     entity { x: i32, is_lit: bool }

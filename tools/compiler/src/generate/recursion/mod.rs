@@ -79,11 +79,12 @@ pub fn cycle_of(program: &Program, head: FunctionId) -> Vec<FunctionId> {
             }
         }
     }
-    let mut functions = Vec::from_iter(reached.into_iter().map(FunctionId));
-    if !functions.is_empty() {
-        functions.rotate_left(1);
+    if reached.is_empty() {
+        return Vec::new();
     }
-    functions
+    // The head itself is not reached if the only call of it has been folded away.
+    reached.remove(&head.0);
+    reached.into_iter().map(FunctionId).chain([head]).collect()
 }
 
 impl<'p> Unit<'p> {
