@@ -8,7 +8,6 @@ use super::types::Type;
 use super::values::Operand;
 use crate::help::{Help, suggest};
 use crate::source::Span;
-use crate::survey::CURSOR;
 use crate::syntax::ast::{Name, Term};
 use crate::tree::{Base, Expression};
 
@@ -25,7 +24,7 @@ impl<'a> Checker<'a> {
         otherwise: &str,
         candidates: impl FnOnce(&Self) -> Vec<&'a str>,
     ) -> Option<T> {
-        if name == CURSOR {
+        if self.is_cursor(name) {
             self.offer_names(what, span, &candidates(self));
             return None;
         }
@@ -54,7 +53,7 @@ impl<'a> Checker<'a> {
 
     /// Looks among variables, then the enclosing group or controller, the program's names and all states.
     pub(super) fn name(&mut self, name: &str, span: Span, hint: Option<Type>) -> Option<Operand> {
-        if name == CURSOR {
+        if self.is_cursor(name) {
             self.offer_values(span, hint);
             return None;
         }

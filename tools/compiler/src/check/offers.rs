@@ -13,6 +13,11 @@ use crate::syntax::ast::Name;
 type Offer<'a> = (&'a str, Option<Span>);
 
 impl<'a> Checker<'a> {
+    /// To the compiler it is a name like any other.
+    pub(super) fn is_cursor(&self, name: &str) -> bool {
+        name == CURSOR && self.index.is_some()
+    }
+
     /// Only the first offers count: the checker then goes on to say that the name is unknown, with a wider list.
     fn offer<'n>(&self, offers: impl IntoIterator<Item = Offer<'n>>) {
         // A name with a dot is generated.
@@ -29,7 +34,7 @@ impl<'a> Checker<'a> {
     where
         I: IntoIterator<Item = Offer<'n>>,
     {
-        if name.text == CURSOR {
+        if self.is_cursor(&name.text) {
             self.offer(offers());
         }
     }
@@ -84,7 +89,7 @@ impl<'a> Checker<'a> {
     pub(super) fn offer_methods(&self, ty: Type, name: &Name) {
         if ty.is_flags() {
             self.offer_at(name, || FLAG_METHODS.map(|method| (method, None)));
-        } else if ty.is_ref() && name.text == CURSOR {
+        } else if ty.is_ref() && self.is_cursor(&name.text) {
             self.with_index(|index| index.receiver = Some(ty));
         }
     }

@@ -71,6 +71,9 @@ fn names_and_types() {
         let a: fixd = 1; a += 1; ⇒ did you mean `fixed`?
         let a = nowhere; let b = a + 1; b = a.x; ⇒ unknown name `nowhere`
         { let a = 1; } a = 2; ⇒ unknown name `a`
+        assert(__cursor, "a"); ⇒ unknown name `__cursor`
+        let __cursor = 1; self.x = __cursor; ⇒ expected `fixed`, found `i32`
+        __cursor(); ⇒ unknown function `__cursor`
         hael(); ⇒ did you mean `heal`?
         emit pnig(1); ⇒ did you mean `ping`?
         ping(1); ⇒ `emit ping(…);`
