@@ -66,7 +66,14 @@ pub(crate) fn reanalyse(
     imports: &[DebugFile],
     data: &[Data<'_>],
 ) -> Result<Analysis, Diagnostics> {
-    analyse(Source::new(&root.name, &root.text), &Stored { root, imports, data })
+    let analysis = analyse(Source::new(&root.name, &root.text), &Stored { root, imports, data })?;
+    let is_met = |file: &DebugFile| analysis.files.iter().any(|met| met.name == file.name);
+    if let Some(missed) = imports.iter().find(|file| !is_met(file)) {
+        let message = format!("no `use` in the image's source leads to `{}`", missed.name);
+        let help = "build it again, with each file named by its path from the one that imports it";
+        return Err(Diagnostics::error_in(&analysis.files[0], 0..0, &message, help));
+    }
+    Ok(analysis)
 }
 
 /// Finds a program's files in its image.
@@ -92,8 +99,11 @@ impl Resolver for Stored<'_> {
         self.find(&format!("<{name}>"))
     }
 
+    /// An image has a file under the first path that led to it. Any other path gives the importer, which is then passed
+    /// over as included already.
     fn file(&self, importer: &str, path: &str) -> io::Result<Source> {
         self.find(&Path::new(importer).with_file_name(path).to_string_lossy())
+            .or_else(|| self.find(importer))
             .ok_or(io::ErrorKind::NotFound.into())
     }
 

@@ -3,6 +3,8 @@
 use std::fs;
 use std::io::ErrorKind;
 
+use camwheel_compiler::debug::DebugFile;
+use camwheel_compiler::testing::Tests;
 use camwheel_compiler::{Analysis, Diagnostics, FileResolver, Source, analyse};
 
 /// Analyses the first of these files.
@@ -31,6 +33,20 @@ fn modules_come_first_and_each_file_is_included_once() {
     let fields: Vec<_> = analysis.program.fields.iter().map(|field| &field.name).collect();
     assert_eq!(fields, ["hosted", "b", "a", "c", "own"]);
     assert_eq!(analysis.program.modules, ["game"]);
+}
+
+#[test]
+fn an_images_source_is_read_again_although_two_paths_led_to_one_file() {
+    let file = |name: &str, text: &str| DebugFile { name: name.to_owned(), text: text.to_owned() };
+    // As it is compiled from inside the folder `game`.
+    let root = file("main.ctl", r#"use "common.ctl"; use "../shared/b.ctl";"#);
+    let common = file("common.ctl", "const ONE = 1;");
+    let shared = r#"use "../game/common.ctl"; test "t" { assert(ONE == 1, "one"); }"#;
+    let tests = Tests::of(&root, &[common.clone(), file("../shared/b.ctl", shared)], &[]).unwrap();
+    assert_eq!(tests.all().len(), 1);
+
+    let errors = Tests::of(&root, &[common, file("elsewhere.ctl", shared)], &[]).err().unwrap();
+    assert!(errors.to_string().contains("leads to `elsewhere.ctl`"), "{errors}");
 }
 
 #[test]
