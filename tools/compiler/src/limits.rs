@@ -2,6 +2,9 @@
 
 /// Bytes in one source file, as saved.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
+/// What to do about a file that has more.
+pub(crate) const SPLIT: &str =
+    "split it into several files, and join them with `use \"part.ctl\";`";
 /// Files and modules in one program, the first included.
 pub const MAX_FILES: usize = 256;
 /// Characters in a name.
@@ -25,7 +28,7 @@ pub const MAX_RECURSIVE_CALLS: usize = 4096;
 /// Slots in all the pools.
 pub const MAX_POOL: usize = 65_535;
 /// Pools, the default one included.
-pub const MAX_POOLS: usize = 8;
+pub const MAX_POOLS: usize = camwheel_vm::image::MAX_POOLS;
 /// Controllers with a `max`.
 pub const MAX_LIMITED_CONTROLLERS: usize = 200;
 /// States of one controller: one for each number, and the catch-all.

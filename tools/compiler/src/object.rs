@@ -133,7 +133,7 @@ fn write(image: &Image<'_>) -> Vec<u8> {
 }
 
 /// The instructions that some forward jump leads to.
-pub(crate) fn jump_targets(code: &[Encoded]) -> HashSet<usize> {
+fn jump_targets(code: &[Encoded]) -> HashSet<usize> {
     let instructions = code.iter().copied().map(Instruction).enumerate();
     instructions
         .filter(|(_, instruction)| {

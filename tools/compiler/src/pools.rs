@@ -4,6 +4,9 @@ use camwheel_vm::image::{ControllerRecord, KindRecord, PoolSize, PoolTable};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+/// The slots of a pool whose size is not declared.
+pub(crate) const DEFAULT_POOL: u16 = 100;
+
 /// What a program with several pools, a `max` or own fields adds to its image.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Pools {

@@ -49,12 +49,10 @@ pub fn recompile(
 ) -> Result<Steppable, Diagnostics> {
     let Analysis { program, files, .. } = reanalyse(root, imports, data)?;
     let (image, locals) = generate::generate_for_stepping(&program, &files)?;
-    let aliases = program.aliases.iter().filter_map(|alias| {
-        let mut fields = program.fields.iter();
-        let field =
-            fields.find(|it| (it.offset, it.first_bit) == (alias.offset, alias.first_bit))?;
-        Some((alias.name.clone(), field.name.clone()))
-    });
+    let aliases = program
+        .aliases
+        .iter()
+        .filter_map(|alias| Some((alias.name.clone(), program.field_of(alias)?.name.clone())));
     let tasks = program.functions.iter().filter(|function| function.is_task);
     let tasks =
         tasks.filter_map(|task| Some((task.name.clone(), task.body.block.first()?.location)));

@@ -4,6 +4,7 @@ use camwheel_vm::ValueType;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::MAX_EXPANDED_WORDS;
+use crate::symbols::own_field_name;
 use crate::tree::{ConstantGroup, Program, Signature, Variable};
 
 /// A program's enums, flag sets and constants, and what is of each enum or flag set.
@@ -96,7 +97,7 @@ impl Vocabulary {
 fn named_fields(program: &Program) -> Vec<(String, GroupId)> {
     let packed = program.fields.iter().filter(|field| field.first_bit.is_some());
     let own = program.controllers.iter().flat_map(|controller| {
-        controller.fields.iter().map(|field| (format!("{}.{}", controller.name, field.name), field))
+        controller.fields.iter().map(|field| (own_field_name(controller, field), field))
     });
     let fields = packed.map(|field| (field.name.clone(), field)).chain(own);
     let mut named: Vec<(String, GroupId)> = fields

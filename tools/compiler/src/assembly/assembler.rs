@@ -21,14 +21,13 @@ use crate::debug::DebugData;
 use crate::diagnostic::{Diagnostics, Report};
 use crate::help::suggest;
 use crate::object::{Object, OwnedSymbol};
-use crate::pools::Pools;
+use crate::pools::{DEFAULT_POOL, Pools};
 use crate::source::{Source, Span};
 
 /// Bytes in one file of assembly text. A disassembly holds its program's source, and its
 /// included data in hexadecimal.
 pub const MAX_ASSEMBLY_BYTES: usize = 96 << 20;
 
-const DEFAULT_POOL: u16 = 100;
 const DEFAULT_REGISTERS: u16 = 128;
 /// The directives that set a size of the shape, each with its range.
 const SIZES: [(&str, RangeInclusive<i64>); 8] = [

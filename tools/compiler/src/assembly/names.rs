@@ -84,9 +84,9 @@ impl Names {
         is_new
     }
 
-    pub fn define_symbol(&mut self, symbol: &OwnedSymbol) -> bool {
+    pub fn define_symbol(&mut self, symbol: &OwnedSymbol) {
         let size = symbol.words_spanned();
-        self.define(Space::of_class(symbol.class), &symbol.name, symbol.index.into(), size)
+        self.define(Space::of_class(symbol.class), &symbol.name, symbol.index.into(), size);
     }
 
     pub fn value(&self, space: Space, name: &str) -> Option<usize> {

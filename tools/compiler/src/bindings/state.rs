@@ -7,7 +7,7 @@ use super::names::{
     Case, ENTITY_METHODS, Methods, Scope, VIEW_METHODS, WORLD_METHODS, by_precedence,
 };
 use crate::symbols::{class_of, own_field_name};
-use crate::tree::{Controller, FIRST_FIELD, Global, GlobalRole, Variable};
+use crate::tree::{Controller, Global, GlobalRole, Variable};
 
 /// A trait of accessors.
 struct Accessors {
@@ -80,10 +80,8 @@ impl Generator<'_> {
         let aliases = self.program.aliases.iter().map(|alias| (alias, "alias"));
         let accessed = fields.chain(aliases).map(|(variable, noun)| {
             let offset = variable.offset;
-            let mut fields = self.program.fields.iter();
-            let field = fields.find(|it| (it.offset, it.first_bit) == (offset, variable.first_bit));
             // An alias may name the kind or the state, which never move.
-            let Some(field) = field.filter(|_| offset >= FIRST_FIELD) else {
+            let Some(field) = self.program.field_of(variable) else {
                 return Accessed::plain(
                     variable,
                     noun,

@@ -9,13 +9,12 @@ use camwheel_vm::MAX_DATA_BYTES;
 use crate::diagnostic::Report;
 use crate::expand::expand;
 use crate::help::suggest;
-use crate::limits::{MAX_FILE_BYTES, MAX_FILES};
+use crate::limits::{MAX_FILE_BYTES, MAX_FILES, SPLIT};
 use crate::source::{Resolver, Source, Span};
 use crate::syntax::{ast, parse};
 
 const MATH: &str = "math";
 const RELATIVE: &str = "the path is relative to this file's folder";
-const SPLIT: &str = "split it into several files, and join them with `use \"part.ctl\";`";
 
 #[derive(Default)]
 pub struct Sources {

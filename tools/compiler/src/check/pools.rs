@@ -6,10 +6,9 @@ use super::Checker;
 use super::declarations::Symbol;
 use crate::help::suggest;
 use crate::limits::{MAX_LIMITED_CONTROLLERS, MAX_POOL, MAX_POOLS};
+use crate::pools::DEFAULT_POOL;
 use crate::syntax::ast::{Declaration, Name, Term};
 use crate::tree::Pool;
-
-const DEFAULT_POOL: u16 = 100;
 
 impl<'a> Checker<'a> {
     pub(super) fn size_pools(&mut self, declarations: &[&'a Declaration]) {

@@ -14,7 +14,7 @@ mod reader;
 mod writer;
 
 use crate::diagnostic::{Diagnostics, Report};
-use crate::limits::MAX_FILE_BYTES;
+use crate::limits::{MAX_FILE_BYTES, SPLIT};
 use crate::source::{Source, Span};
 use crate::syntax::parsed_lexemes;
 
@@ -41,7 +41,6 @@ pub fn format(source: Source) -> Result<String, Diagnostics> {
 }
 
 fn formatted(text: &str, report: &mut Report) -> Option<String> {
-    const SPLIT: &str = "split it into several files, and join them with `use \"part.ctl\";`";
     report.within(Span::default(), text.len(), MAX_FILE_BYTES, "bytes in a file", SPLIT)?;
     let lexemes = parsed_lexemes(text, report);
     (report.error_count() == 0).then_some(())?;

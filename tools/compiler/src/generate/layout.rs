@@ -144,11 +144,10 @@ fn members(group: &ConstantGroup) -> Vec<String> {
 }
 
 fn aliases(program: &Program) -> impl Iterator<Item = String> {
-    program.aliases.iter().filter_map(|alias| {
-        let place = |variable: &Variable| (variable.offset, variable.first_bit);
-        let field = program.fields.iter().find(|field| place(field) == place(alias))?;
-        Some(format!("a {} {}", alias.name, field.name))
-    })
+    program
+        .aliases
+        .iter()
+        .filter_map(|alias| Some(format!("a {} {}", alias.name, program.field_of(alias)?.name)))
 }
 
 fn goals(program: &Program) -> impl Iterator<Item = String> {

@@ -67,7 +67,7 @@ pub struct Program {
     /// the later ones that lead back to it. It comes after all else that those call.
     pub functions: Vec<Function>,
     /// How many calls of each function the source has, by its name.
-    pub(crate) call_counts: std::collections::BTreeMap<String, u32>,
+    pub(crate) call_counts: BTreeMap<String, u32>,
     /// The `start` block.
     pub start: Option<Body>,
     /// In source order.
@@ -122,6 +122,11 @@ impl Program {
     /// Words in the globals.
     pub(crate) fn global_words(&self) -> u32 {
         self.globals.last().map_or(0, |global| global.variable.end()) + self.goal_globals
+    }
+
+    /// The field that an alias names. `None` for the kind and the state.
+    pub(crate) fn field_of(&self, alias: &Variable) -> Option<&Variable> {
+        self.fields.iter().find(|it| (it.offset, it.first_bit) == (alias.offset, alias.first_bit))
     }
 
     /// The enum or flag set that a variable's words are of.

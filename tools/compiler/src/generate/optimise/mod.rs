@@ -9,6 +9,9 @@ mod propagate;
 mod repeats;
 mod verdicts;
 
+pub use flow::tidy;
+pub use repeats::skip_repeated_tests;
+
 use super::code::{Code, Kind};
 use super::waits::MOST_WAITS;
 use camwheel_vm::verifier::MAX_INSTRUCTIONS;
@@ -57,6 +60,3 @@ pub fn choose_instructions(code: &mut Code) {
     combine::fuse_calculations(code);
     flow::tidy(code);
 }
-
-pub use flow::tidy;
-pub use repeats::skip_repeated_tests;
