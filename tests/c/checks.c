@@ -111,12 +111,35 @@ static void values_outside_their_types(void) {
     camwheel_item put;
     int32_t result = 1, widest[CAMWHEEL_VALUES] = {255, -128, 9999}, high[CAMWHEEL_VALUES] = {256, 0},
             low[CAMWHEEL_VALUES] = {0, -129};
+    camwheel_ref nobody = CAMWHEEL_NONE;
+    CHECK(camwheel_register(engine, "nearest", NULL, answer, &nobody));
     CHECK(camwheel_register(engine, "ask", NULL, answer, &result) && camwheel_find(engine, CAMWHEEL_EXPORT, "put", &put));
     REFUSED(camwheel_call(engine, put, high), "256 is outside its type");
     REFUSED(camwheel_call(engine, put, low), "`export put(count: u8, step: i8)`: -129 is outside its type");
     CHECK(camwheel_call(engine, put, widest) && camwheel_start(engine));
     result = 2;
     REFUSED(camwheel_start(engine), "a value outside its type: 2");
+}
+
+static void refs_that_name_no_slot(void) {
+    camwheel *engine = load(TYPED, sizeof TYPED);
+    camwheel_item hunt, prey;
+    int32_t is_sure = 1;
+    camwheel_ref found = camwheel_spawn(engine, 9);
+    CHECK(camwheel_register(engine, "ask", NULL, answer, &is_sure) && camwheel_register(engine, "nearest", NULL, answer, &found));
+    CHECK(camwheel_find(engine, CAMWHEEL_EXPORT, "hunt", &hunt) && camwheel_find(engine, CAMWHEEL_GLOBAL, "prey", &prey));
+    /* A stale ref still names its slot. */
+    int32_t stale[CAMWHEEL_VALUES] = {found};
+    CHECK(camwheel_release(engine, found) && camwheel_start(engine) && camwheel_call(engine, hunt, stale));
+    /* Past the pool, and a generation with no slot. */
+    const camwheel_ref wrong[] = {-1, 0x10000};
+    for (size_t index = 0; index < sizeof wrong / sizeof *wrong; index++) {
+        int32_t values[CAMWHEEL_VALUES] = {wrong[index]};
+        found = wrong[index];
+        REFUSED(camwheel_call(engine, hunt, values), "is outside its type");
+        REFUSED(camwheel_set(engine, prey, CAMWHEEL_NONE, 0, found), "is outside its type");
+        REFUSED(camwheel_start(engine), "a value outside its type");
+    }
 }
 
 static void endings(void) {
@@ -263,6 +286,7 @@ int main(void) {
     rollback();
     recordings();
     values_outside_their_types();
+    refs_that_name_no_slot();
     endings();
     printf("%016" PRIx64 "\n", resumed_fountain());
     free(block);

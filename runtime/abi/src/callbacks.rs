@@ -221,7 +221,8 @@ impl Game for Host {
             // SAFETY: C gave this function for these arguments.
             match unsafe { function(self.0, &raw mut values, user) } {
                 true => {
-                    let misfit = handle.results.get(number).and_then(|types| types.misfit(&values));
+                    let (types, shape) = (handle.results.get(number), handle.program.shape());
+                    let misfit = types.and_then(|types| types.misfit(shape, &values));
                     if misfit.is_some() {
                         handle.fail("the host returned a value outside its type", misfit);
                     }

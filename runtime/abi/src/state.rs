@@ -13,6 +13,7 @@ use crate::{
     handle::{Handle, attempt, store},
     item::{Item, class_of, items, locate},
     text,
+    types::fits,
 };
 
 const NOT_A_VARIABLE: &str = "that item is not a variable of this program";
@@ -146,11 +147,8 @@ pub extern "C" fn camwheel_set(
 ) -> bool {
     attempt(handle, |handle| {
         let (world, place) = (handle.world()?, handle.place(variable, entity, element)?);
-        let fits = |value_type: ValueType| match value_type {
-            ValueType::Ref => value == 0 || world.pool().entity(Ref::from_word(value)).is_ok(),
-            _ => value_type.wrap(value) == value,
-        };
-        if !ValueType::from_byte(variable.value_type).is_some_and(fits) {
+        let holds_it = |value_type| fits(handle.program.shape(), value_type, value);
+        if !ValueType::from_byte(variable.value_type).is_some_and(holds_it) {
             return handle.refuse_use_of(variable, format_args!("{value} is outside its type"));
         }
         match place {

@@ -41,7 +41,7 @@ typedef struct {
 } camwheel_item;
 
 /* Takes its arguments from `values`, and leaves its results there. Returning false is a fault, and so is a result
- * outside its type, such as a `bool` of 4. */
+ * outside its type, such as a `bool` of 4, or a `ref` that is not CAMWHEEL_NONE and names no slot. */
 typedef bool camwheel_intrinsic(camwheel *engine, int32_t values[CAMWHEEL_VALUES], void *user);
 /* Hears an event as it is emitted. */
 typedef void camwheel_listener(camwheel *engine, uint16_t event, const int32_t *values, size_t count, void *user);
