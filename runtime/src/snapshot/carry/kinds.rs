@@ -29,17 +29,20 @@ impl<'a> Carry<'a> {
             return same_number;
         };
         let (before, now) = (|| self.old.kinds(name), || self.new.kinds(name));
-        if before().count() == now().count() {
-            let lost = before().filter(|&lost| now().all(|kind| kind != lost));
-            let gained = now().filter(|&gained| before().all(|kind| kind != gained));
-            let (_, kind) = lost.zip(gained).find(|&(lost, _)| lost == kind)?;
-            return Some(Fate { kind, old, new: old });
+        // The numbers that a controller has lost pair up, rising, with those that it has gained.
+        let lost = before().filter(|&lost| now().all(|kind| kind != lost));
+        let gained = now().filter(|&gained| before().all(|kind| kind != gained));
+        let pair = lost.zip(gained).find(|&(lost, _)| lost == kind);
+        let renumbered = pair.map(|(_, kind)| Fate { kind, old, new: old });
+        if before().count() <= now().count() {
+            return renumbered;
         }
         // Several kinds are always numbered by hand, so the number says who has split from whom, or joined whom.
-        let is_split = before().count() > 1 && self.old.kinds(successor?).next().is_none();
-        same_number.filter(|_| {
-            is_split || successor.is_some_and(|successor| self.new.kinds(successor).count() > 1)
-        })
+        let is_split_or_joined = successor.is_some_and(|successor| {
+            before().count() > 1 && self.old.kinds(successor).next().is_none()
+                || self.new.kinds(successor).count() > 1
+        });
+        if is_split_or_joined { same_number } else { renumbered }
     }
 
     /// Whether any controller or state that both programs have has another number.

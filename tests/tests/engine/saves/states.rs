@@ -154,6 +154,22 @@ fn kinds_that_are_numbered_by_hand_may_be_split_joined_or_given_a_controller() {
 }
 
 #[test]
+fn a_controller_keeps_its_entities_when_it_has_other_numbers_and_more_or_fewer() {
+    let source = "start { let _ = spawn(A); let _ = spawn(B); }
+        controller A { state S { emit say(self.kind); } }
+        controller B { state S { emit say(100 + self.kind); } }";
+    let (mut run, report) = patch(source, 0, &[("A {", "A = 5 | 6 {"), ("B {", "B = 1 | 7 {")]);
+    assert_eq!(hear(&mut run, 1), [5, 101]);
+    assert_report(&report, &[RENUMBERED]);
+
+    let source =
+        "start { let _ = spawn(A); } controller A = 5 | 6 { state S { emit say(self.kind); } }";
+    let (mut run, report) = patch(source, 0, &[("5 | 6", "7")]);
+    assert_eq!(hear(&mut run, 1), [7]);
+    assert_report(&report, &[RENUMBERED]);
+}
+
+#[test]
 fn a_wait_goes_on_in_the_catch_all_and_after_its_state_is_assigned() {
     let source = "start { let e = spawn(A) else { return; }; e.state = 9; let _ = spawn(A); }
         controller A {
