@@ -93,8 +93,8 @@ pub use bitflags;
 pub use camwheel_vm::image::PoolTotals;
 pub use camwheel_vm::image::{Home, PoolSize, Schedule, Shape, Symbol, SymbolClass};
 pub use camwheel_vm::{
-    Budget, CodeIndex, Data, EventId, ExportId, Fault, IntrinsicId, LoadError, MAX_DATA_BYTES,
-    MessageId, Program, Ref, ScriptProblem, Slot, ValueType,
+    Budget, CodeIndex, Data, Dispatcher, EventId, ExportId, Fault, IntrinsicId, LoadError,
+    MAX_DATA_BYTES, MessageId, Program, Ref, ScriptProblem, Slot, ValueType,
 };
 pub use checkpoint::{CheckpointError, checkpoint_words};
 pub use context::Context;
