@@ -81,6 +81,18 @@ fn the_script_commands_take_every_module() {
 }
 
 #[test]
+fn a_program_of_ones_own_assembles_the_chosen_part_of_a_dump() {
+    let sandbox = sound();
+    let text = sandbox.run("script dump games").succeeds().stdout;
+    sandbox.write("all.txt", text).write("own.ctl", "use sky_stand_in;");
+    let assemble = |flags: &str| sandbox.run(&format!("script assemble own.ctl all.txt {flags}"));
+    assemble("-o 5.bin").fails(2, "choose one with --format or --part");
+    assemble("--part 9 -o 5.bin").fails(2, "no `.format` line that agrees");
+    assemble("--part 5 -o 5.bin").succeeds();
+    assert_eq!(fs::read(sandbox.path("5.bin")).unwrap(), module(5));
+}
+
+#[test]
 fn a_mistake_in_a_script_is_linted_and_faults() {
     sound().run("script lint games").succeeds();
     let (index, mut disk) = files();

@@ -122,11 +122,13 @@ impl Request<'_> {
 impl Source {
     pub fn open(&self, request: Request<'_>, console: &mut dyn Console) -> Result<Scripts> {
         let mut scripts = match request.claimed(&self.target, self.level, console)? {
-            Some(Scripts::Declared(scripts)) => scripts,
+            Some(Scripts::Declared(mut scripts)) => {
+                self.choice.keep_part(&mut scripts)?;
+                scripts
+            }
             Some(custom) => return Ok(custom),
             None => of_program(Target::open_at(request.lab, &self.target, self.level, console)?),
         };
-        self.choice.keep_part(&mut scripts)?;
         for part in &mut scripts.parts {
             self.data.supply(&mut part.plan)?;
             scripts.files.extend(part.plan.data.paths());
@@ -142,6 +144,8 @@ impl Source {
         more: &Entries,
         work: &mut dyn FnMut(Unit<'_>) -> Result,
     ) -> Result {
+        // Only `assemble` has a use for `--part` with a program of one's own.
+        self.choice.check_part(scripts)?;
         for part in &scripts.parts {
             let program = part.plan.program()?;
             let legend = Legend::of(&program)?;
@@ -175,7 +179,7 @@ impl Source {
 }
 
 /// A program of one's own, as one part with no name.
-pub fn of_program(Target { plan, files }: Target) -> DeclaredScripts {
+fn of_program(Target { plan, files }: Target) -> DeclaredScripts {
     let mut scripts = DeclaredScripts::new("part", vec![ScriptPart::new("", plan)]);
     scripts.files = files;
     scripts
@@ -188,13 +192,18 @@ fn no_such<'a>(noun: &str, name: &str, known: impl IntoIterator<Item = &'a str>)
 }
 
 impl Choice {
-    pub fn keep_part(&self, scripts: &mut DeclaredScripts) -> Result {
+    fn check_part(&self, scripts: &DeclaredScripts) -> Result {
         let Some(name) = &self.part else { return Ok(()) };
         let names = scripts.parts.iter().map(|part| &*part.name).filter(|name| !name.is_empty());
         if !names.clone().any(|known| known == name) {
             return Err(no_such(scripts.noun, name, names));
         }
-        scripts.parts.retain(|part| part.name == *name);
+        Ok(())
+    }
+
+    pub fn keep_part(&self, scripts: &mut DeclaredScripts) -> Result {
+        self.check_part(scripts)?;
+        scripts.parts.retain(|part| self.part.as_ref().is_none_or(|name| part.name == *name));
         Ok(())
     }
 
