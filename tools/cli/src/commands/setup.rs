@@ -124,6 +124,9 @@ impl Subject {
     /// Without its folder.
     pub fn name(&self, lab: &Lab) -> Result<String> {
         let path = self.target.clone().map_or_else(|| lab.usual_target(), Ok)?;
+        // `.` and `..` are not names.
+        let path =
+            if path.file_name().is_some() { path } else { path.canonicalize().unwrap_or(path) };
         Ok(path.file_name().unwrap_or_default().to_string_lossy().into_owned())
     }
 }

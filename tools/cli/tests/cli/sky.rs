@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::sandbox::Sandbox;
+use crate::{sandbox::Sandbox, view::recording};
 
 const PLAIN: u32 = 1 << 23;
 
@@ -114,6 +114,13 @@ fn it_is_fuzzed_viewed_and_replayed() {
     sandbox.run("view games --param script=2 -o sky.html").succeeds();
     sandbox.run("run games --level 3 --record sky.replay").succeeds();
     sandbox.run("replay sky.replay --data Module=games/sky/Sky.dsk").succeeds();
+}
+
+#[test]
+fn a_folder_that_is_named_by_dots_gives_the_page_its_title() {
+    let sandbox = sound();
+    sandbox.run("view games/sky/.. -o sky.html").succeeds();
+    assert_eq!(recording(&sandbox, "sky.html")["title"], "games");
 }
 
 #[test]
