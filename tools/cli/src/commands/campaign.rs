@@ -157,7 +157,10 @@ fn print_end(rows: &[(u32, Row)], console: &mut dyn Console) -> Result {
     let mut amiss =
         rows.iter().filter(|(_, row)| !row.is_won || !row.failures.is_empty()).peekable();
     if amiss.peek().is_some() {
-        writeln!(console, "\nTo play a level's last attempt alone, give in place of --campaign:")?;
+        writeln!(
+            console,
+            "\nTo play a level's last attempt alone, give in place of --campaign and --level:"
+        )?;
     }
     amiss.try_for_each(|(_, row)| writeln!(console, "  {}", row.alone))
 }
