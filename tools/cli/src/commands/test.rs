@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use camwheel_compiler::text::counted;
 use camwheel_lab::{
     Lab,
     console::Console,
@@ -69,10 +70,10 @@ impl Arguments {
             let verdict = blocks.play(test, |message| console.log(message))?;
             if !self.json {
                 let Verdict { name, passed, frames, .. } = &verdict;
-                let unit = if *frames == 1 { "frame" } else { "frames" };
+                let frames = counted(frames, "frame");
                 writeln!(
                     console,
-                    "{}  {name} ({frames} {unit})",
+                    "{}  {name} ({frames})",
                     if *passed { "ok    " } else { "FAILED" }
                 )?;
                 console.flush()?;

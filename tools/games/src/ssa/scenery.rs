@@ -4,14 +4,14 @@ use camwheel_lab::kit::{Colour, Point, Scenery};
 use camwheel_runtime::ssa::{
     Ssa,
     map::{Line, SectorId, Side},
-    movers::{Mover, MoverFlags},
+    movers::{Mover, MoverFlags, Movers},
 };
 
 const STEP: Colour = Colour::rgb(0x2A_3441);
 const SWITCH_READY: Colour = Colour::rgb(0xFF_7B72);
 const SWITCH_THROWN: Colour = Colour::rgb(0x56_D364);
 /// A door looks open once it has this much room.
-const DOOR_HEIGHT: f32 = 224.0;
+const DOOR_HEIGHT: f32 = Movers::DOOR_HEIGHT as f32;
 
 /// The sectors and the lines.
 pub fn backdrop(game: &Ssa<'_>, scenery: &mut Scenery) {

@@ -1,5 +1,6 @@
 //! How a level or a match stands.
 
+use camwheel_compiler::text::counted;
 use camwheel_lab::kit::{Cell, Table};
 use camwheel_runtime::{
     Entity, World,
@@ -18,8 +19,7 @@ pub fn result(world: &World<'_>, has_exited: bool) -> Option<String> {
     let (winner, score) = (world.winner(), world.score());
     if world.players() > 1 {
         let kills = world.kills().get(usize::from(winner.checked_sub(1)?))?;
-        let unit = if kills == 1 { "kill" } else { "kills" };
-        return Some(format!("player {winner} wins, with {kills} {unit}"));
+        return Some(format!("player {winner} wins, with {}", counted(kills, "kill")));
     }
     has_exited.then(|| format!("the player finishes the level, with a score of {score}"))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use camwheel_compiler::text::counted;
 use camwheel_lab::{
     console::{Console, HEADING},
     error::{Error, Result},
@@ -74,11 +75,7 @@ impl Arguments {
             all.iter().try_for_each(|row| print(row, console))?;
         }
         if unchecked > 0 {
-            let what = if unchecked == 1 {
-                "1 instruction".to_owned()
-            } else {
-                format!("{unchecked} instructions")
-            };
+            let what = counted(unchecked, "instruction");
             console.note(format_args!(
                 "{what} that no entry reaches went unchecked; --entry names more scripts"
             ));
@@ -86,10 +83,8 @@ impl Arguments {
         match (all.iter().filter(|row| self.strict || !row.is_doubt).count(), all.len()) {
             (0, _) if self.json => Ok(()),
             (0, 0) => writeln!(console, "no findings"),
-            (0, 1) => writeln!(console, "no findings, but 1 doubt"),
-            (0, doubts) => writeln!(console, "no findings, but {doubts} doubts"),
-            (1, _) => Err(Error::wrong("1 finding")),
-            (count, _) => Err(Error::wrong(format_args!("{count} findings"))),
+            (0, doubts) => writeln!(console, "no findings, but {}", counted(doubts, "doubt")),
+            (count, _) => Err(Error::wrong(counted(count, "finding"))),
         }
     }
 }

@@ -5,6 +5,7 @@ use crate::ssa::{
     ScriptSource,
     scripts::lint::{Finding, Site, lint},
 };
+use camwheel_compiler::text::counted;
 use camwheel_lab::{
     console::{Console, HEADING},
     error::{Error, Result},
@@ -32,8 +33,7 @@ pub fn report(
     match findings.len() {
         0 if as_json => Ok(()),
         0 => writeln!(console, "no findings"),
-        1 => Err(Error::wrong("1 finding")),
-        count => Err(Error::wrong(format_args!("{count} findings"))),
+        count => Err(Error::wrong(counted(count, "finding"))),
     }
 }
 

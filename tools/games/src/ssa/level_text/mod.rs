@@ -35,7 +35,7 @@ use camwheel_compiler::{Diagnostics, Source};
 
 pub use layout::{Layout, lay_out};
 pub use lines::{entry_line, record_line};
-pub use type_names::{TypeNames, type_name};
+pub use type_names::{PICKUP_MARKER, TypeNames, type_name};
 
 /// The most bytes in a text.
 pub const MAX_TEXT_BYTES: usize = 16 << 20;

@@ -1,6 +1,6 @@
 //! The table from which level scripts spawn: our stand-in, and the key `spawn_types`.
 
-use crate::ssa::level_text::type_name;
+use crate::ssa::level_text::{PICKUP_MARKER, type_name};
 use camwheel_runtime::{
     ValueType,
     ssa::{bindings::Type, is_enemy},
@@ -15,7 +15,7 @@ const MARKERS: [(usize, u16); 5] = [
     (2, Type::PLAYER_2),
     (3, Type::PLAYER_3),
     (4, Type::PLAYER_4),
-    (17, 0xD9),
+    (17, PICKUP_MARKER),
 ];
 
 /// Index, type and animation (recovered).

@@ -9,7 +9,7 @@ use camwheel_vm::level_script::{
 };
 
 /// The most findings reported for one script. More than that is data read as records.
-pub const MAX_FINDINGS_IN_A_SCRIPT: usize = 100;
+const MAX_FINDINGS_IN_A_SCRIPT: usize = 100;
 
 /// What is wrong with a record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
