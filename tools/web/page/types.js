@@ -7,7 +7,7 @@
  * @property {string} title
  * @property {Trace} [trace] Only if it is of a bare trace.
  * @property {string} game
- * @property {string} outcome
+ * @property {string | null} outcome Null while a live game goes on.
  * @property {number} [firstFrame] The number of the first of `frames`. A trace has its own numbers.
  * @property {number} slots
  * @property {number} slotWords

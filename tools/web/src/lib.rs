@@ -71,7 +71,7 @@ fn assemble(recording: &view::Recording, panel: &str) -> Result<String> {
 /// The page with its style and modules, and no recording.
 fn shell<'a>(more_modules: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
     // An import map lets the modules stay modules inside one file.
-    let modules = modules!("address" "camera" "details" "dom" "extent" "filter" "findings" "focus" "games" "gestures" "lives" "log" "long-list" "main" "map" "names" "panels" "playback" "plot" "pool" "recording" "results" "scenery" "series" "sorted" "source" "threads" "timeline" "traced" "transport" "types" "viewer" "wording");
+    let modules = modules!("address" "camera" "details" "dom" "extent" "filter" "findings" "focus" "games" "gestures" "lives" "log" "long-list" "main" "map" "names" "panels" "playback" "plot" "pool" "recording" "results" "scenery" "series" "sorted" "source" "threads" "timeline" "traced" "transport" "viewer" "wording");
     let imports = modules.into_iter().chain(more_modules).map(|(name, text)| {
         (
             name.to_owned(),
