@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::starter::{self, c, gba, rust};
 use camwheel_lab::{console::Console, error::Result};
+
+use crate::starter::{self, c, gba, rust};
 
 /// Make a project that hosts a controller, in Rust, in C or for the Game Boy Advance
 #[derive(clap::Args)]

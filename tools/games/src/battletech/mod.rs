@@ -1,5 +1,10 @@
 //! BattleTech's kit.
 
+use camwheel_lab::{
+    Error, Kit, Result,
+    kit::{Cell, Clock, Profile, Setting, Table, View},
+    program::Variable,
+};
 use camwheel_runtime::{
     Entity, Fixed, Program, SymbolClass, World,
     battletech::{
@@ -9,12 +14,6 @@ use camwheel_runtime::{
     },
 };
 use serde_json::{Value, json};
-
-use camwheel_lab::{
-    Error, Kit, Result,
-    kit::{Cell, Clock, Profile, Setting, Table, View},
-    program::Variable,
-};
 
 use crate::sides;
 

@@ -2,6 +2,11 @@
 
 use std::fmt::Display;
 
+use camwheel_lab::{
+    error::{Error, Result},
+    kit::Original,
+    suggestion,
+};
 use camwheel_runtime::earthsiege::{
     Battlefield, Chassis, Design, Earthsiege, Entrant, FitError, Part, PartId, Pose, WeaponId,
     files::{
@@ -13,11 +18,6 @@ use camwheel_runtime::earthsiege::{
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Credit, formats::Condition};
-use camwheel_lab::{
-    error::{Error, Result},
-    kit::Original,
-    suggestion,
-};
 
 pub(super) const WEAPONS_PATH: &str = "dat/WEAPONS.DAT";
 pub(super) const BULLETS_PATH: &str = "dat/BULLETS.DAT";

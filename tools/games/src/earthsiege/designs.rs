@@ -1,5 +1,6 @@
 //! Chassis as people write them, and the archive that they become.
 
+use camwheel_lab::error::{Error, Result};
 use serde::Deserialize;
 
 use super::{
@@ -11,7 +12,6 @@ use super::{
     },
     poses::{self, AuthoredPart},
 };
-use camwheel_lab::error::{Error, Result};
 
 /// What an archive's names leave before the extension.
 const LONGEST_NAME: usize = 8;

@@ -1,5 +1,6 @@
 //! A HERC as a scenario writes it.
 
+use camwheel_lab::error::{Error, Result};
 use camwheel_runtime::earthsiege::{
     Chassis, Design, EquipmentSlot, Pose, WeaponId,
     bindings::Order,
@@ -13,7 +14,6 @@ use super::{
     credit::{Action, Groups},
     poses::AuthoredPart,
 };
-use camwheel_lab::error::{Error, Result};
 
 const UNDAMAGED: i16 = 100;
 /// What the slots of a HERC that is only named carry, in turn: a laser, a cannon and a launcher. Modelled.

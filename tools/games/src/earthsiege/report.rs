@@ -1,5 +1,6 @@
 //! Who won, and the damage and salvage report.
 
+use camwheel_lab::kit::{Cell, Table};
 use camwheel_runtime::{
     Ref, World,
     earthsiege::{Actor, Chassis, Entrant, Flags, SectionId, bindings::Fields},
@@ -8,7 +9,6 @@ use serde_json::{Value, json};
 
 use super::Game;
 use crate::sides;
-use camwheel_lab::kit::{Cell, Table};
 
 /// The sections before the weapons.
 #[rustfmt::skip]

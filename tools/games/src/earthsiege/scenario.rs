@@ -1,10 +1,12 @@
 //! The keys of the game `earthsiege`.
 
+use camwheel_lab::{
+    error::Error,
+    scenario::{self, Item, MAX_SCENARIO_BYTES, Reader},
+};
 use camwheel_runtime::earthsiege::{MAX_HERCS, files::Roster};
 
 use crate::earthsiege::{Armoury, AuthoredHerc, Battle, Designs, Herc, credit::Groups, folder};
-use camwheel_lab::error::Error;
-use camwheel_lab::scenario::{self, Item, MAX_SCENARIO_BYTES, Reader};
 
 const MAX_ROSTER_BYTES: usize = 1 << 20;
 

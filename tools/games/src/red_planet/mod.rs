@@ -2,6 +2,10 @@
 
 use std::cmp::Reverse;
 
+use camwheel_lab::{
+    Error, Kit, Result,
+    kit::{Cell, Colour, Profile, Scenery, Setting, Table, View},
+};
 use camwheel_runtime::{
     Entity, Fixed, Program, World,
     red_planet::{
@@ -9,11 +13,6 @@ use camwheel_runtime::{
         bindings::{FRAME_RATE, Fields, Role, Type},
         check_params,
     },
-};
-
-use camwheel_lab::{
-    Error, Kit, Result,
-    kit::{Cell, Colour, Profile, Scenery, Setting, Table, View},
 };
 
 use crate::sides;

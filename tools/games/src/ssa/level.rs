@@ -2,11 +2,10 @@
 
 use std::fmt;
 
+use camwheel_lab::{Error, Result, kit::Original};
 use camwheel_runtime::ssa::{self, Cartridge, CartridgeTable, Ssa, Stage, map::Map};
 use camwheel_vm::level_script::{Address, Memory, Scripts, SpawnType};
 use serde::{Deserialize, Serialize};
-
-use camwheel_lab::{Error, Result, kit::Original};
 
 use super::waves;
 

@@ -1,9 +1,12 @@
 //! A level's script threads, as text.
 
-use crate::ssa::level_text::record_line;
-use camwheel_runtime::World;
-use camwheel_runtime::ssa::{Ssa, bindings::Fields, is_enemy};
+use camwheel_runtime::{
+    World,
+    ssa::{Ssa, bindings::Fields, is_enemy},
+};
 use camwheel_vm::level_script::{Address, Group, Mode, Opcode, Record, ScriptId, Scripts, Tag};
+
+use crate::ssa::level_text::record_line;
 
 /// The script that a record is in, and the record's number in it, from 1.
 pub(crate) fn script_of(scripts: &Scripts<'_>, record: Address) -> Option<(ScriptId, usize)> {

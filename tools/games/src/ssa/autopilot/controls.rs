@@ -1,11 +1,10 @@
 //! The player's inputs, and the globals of its controllers that the autopilot reads.
 
-use camwheel_runtime::{Array, Fixed, Program, SymbolClass, World, ssa::bindings::Key};
-
 use camwheel_lab::{
     error::{Error, Result},
     program::Variable,
 };
+use camwheel_runtime::{Array, Fixed, Program, SymbolClass, World, ssa::bindings::Key};
 
 const INPUTS: [&str; 5] = ["move", "strafe", "turn", "fire", "weapon"];
 const GAUGES: [&str; 4] = ["turn_speed", "weapon_in_hand", "weapon_drop", "previous_keys"];

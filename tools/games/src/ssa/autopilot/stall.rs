@@ -2,6 +2,7 @@
 
 use std::{fmt, ops::RangeInclusive};
 
+use camwheel_lab::program::Legend;
 use camwheel_runtime::{
     Entity, World,
     ssa::{
@@ -15,7 +16,6 @@ use serde::Serialize;
 
 use super::place::Place;
 use crate::ssa::threads::script_of;
-use camwheel_lab::program::Legend;
 
 /// The state of an enemy that has yet to wake, and so has no health.
 const DORMANT: u8 = 0;

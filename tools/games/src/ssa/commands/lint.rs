@@ -1,10 +1,5 @@
 //! `camwheel script lint`.
 
-use crate::ssa::level_text::record_line;
-use crate::ssa::{
-    ScriptSource,
-    scripts::lint::{Finding, Site, lint},
-};
 use camwheel_compiler::text::counted;
 use camwheel_lab::{
     console::{Console, HEADING},
@@ -12,6 +7,14 @@ use camwheel_lab::{
 };
 use camwheel_runtime::ssa::Level;
 use serde_json::{Value, json};
+
+use crate::{
+    ssa::level_text::record_line,
+    ssa::{
+        ScriptSource,
+        scripts::lint::{Finding, Site, lint},
+    },
+};
 
 pub fn report(
     source: &ScriptSource,

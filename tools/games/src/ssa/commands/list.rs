@@ -1,14 +1,15 @@
 //! `camwheel script list`.
 
-use crate::ssa::{
-    ScriptSource,
-    scripts::listing::{self, Entry},
-};
 use camwheel_lab::{
     console::{Console, HEADING},
     error::{Error, Result},
 };
 use camwheel_runtime::ssa::Level;
+
+use crate::ssa::{
+    ScriptSource,
+    scripts::listing::{self, Entry},
+};
 
 pub fn list(
     source: &ScriptSource,

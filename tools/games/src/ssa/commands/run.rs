@@ -2,10 +2,6 @@
 
 use std::num::NonZeroU32;
 
-use crate::ssa::{
-    ScriptSource,
-    scripts::stand_in::{self, DEFAULT_FRAME_LIMIT, Ending, Event, Run, Settings},
-};
 use camwheel_lab::{
     console::{Console, HEADING},
     error::{Error, Result},
@@ -14,6 +10,11 @@ use camwheel_lab::{
 use camwheel_runtime::ssa::Level;
 use camwheel_vm::level_script::ScriptId;
 use clap::FromArgMatches;
+
+use crate::ssa::{
+    ScriptSource,
+    scripts::stand_in::{self, DEFAULT_FRAME_LIMIT, Ending, Event, Run, Settings},
+};
 
 const USUAL_TICKS: u8 = 3;
 

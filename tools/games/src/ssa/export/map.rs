@@ -1,8 +1,7 @@
 //! An export's geometry, things and movers, as a map for the builder.
 
-use serde::de::IgnoredAny;
-
 use camwheel_runtime::ssa::{bindings::Type, map::layout::line::TWO_SIDED};
+use serde::de::IgnoredAny;
 
 use super::{
     Result,

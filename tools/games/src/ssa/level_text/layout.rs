@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use camwheel_compiler::{Diagnostics, Report, Source, Span};
 use camwheel_vm::level_script::{Address, Memory, Record, ScriptId, Scripts, SpawnType};
 
-use super::parser::{self, Destination};
-use super::{LevelText, Text, TypeNames, list_bytes};
-use camwheel_compiler::Report;
-use camwheel_compiler::Span;
-use camwheel_compiler::{Diagnostics, Source};
+use super::{
+    LevelText, Text, TypeNames, list_bytes,
+    parser::{self, Destination},
+};
 
 /// A level's scripts, ready to run.
 #[derive(Clone, Debug)]

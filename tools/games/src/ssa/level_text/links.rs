@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use camwheel_compiler::{Report, Span, suggest};
 use camwheel_vm::level_script::{ScriptId, SpawnEntry};
 
-use super::Script;
-use super::parser::Destination;
-use super::tokens::{Kind, Token};
-use camwheel_compiler::Span;
-use camwheel_compiler::{Report, suggest};
+use super::{
+    Script,
+    parser::Destination,
+    tokens::{Kind, Token},
+};
 
 #[derive(Default)]
 pub struct Links<'a> {

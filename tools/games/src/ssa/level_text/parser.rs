@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use camwheel_compiler::{Diagnostics, Report, Source, Span};
 use camwheel_vm::level_script::{Opcode, ScriptId};
 
-use super::links::Links;
-use super::statements::{self, COMMANDS, Statement};
-use super::tokens::{Kind, Token, Tokens};
-use super::{LevelText, MAX_ENTRIES, MAX_RECORDS, MAX_TEXT_BYTES, Script, Step, Text, TypeNames};
-use camwheel_compiler::Report;
-use camwheel_compiler::Span;
-use camwheel_compiler::{Diagnostics, Source};
+use super::{
+    LevelText, MAX_ENTRIES, MAX_RECORDS, MAX_TEXT_BYTES, Script, Step, Text, TypeNames,
+    links::Links,
+    statements::{self, COMMANDS, Statement},
+    tokens::{Kind, Token, Tokens},
+};
 
 /// That of a text with no `version` line, too.
 const VERSION: i64 = 1;

@@ -1,12 +1,14 @@
 //! Reading one record or list entry.
 
+use camwheel_compiler::suggest;
 use camwheel_vm::level_script::{
     Address, Group, MoverCommand, Opcode, Record, SpawnEntry, SpawnType, Tag,
 };
 
-use super::TypeNames;
-use super::tokens::{Kind, Token, Tokens};
-use camwheel_compiler::suggest;
+use super::{
+    TypeNames,
+    tokens::{Kind, Token, Tokens},
+};
 
 pub const COMMANDS: [&str; 11] = [
     "spawn", "wait", "open", "close", "unlock", "lock", "delay", "exit", "end", "nothing", "opcode",

@@ -2,10 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use camwheel_compiler::{Report, Span, suggest};
 use logos::{Lexer, Logos};
-
-use camwheel_compiler::Span;
-use camwheel_compiler::{Report, suggest};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[ \t\r\f\u{A0}\u{FEFF}]+|(//|#)[^\n]*")]

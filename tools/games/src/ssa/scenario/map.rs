@@ -2,9 +2,12 @@
 
 use std::path::Path;
 
+use camwheel_lab::{
+    error::{Error, Result},
+    scenario::{self, Item, MAX_SCENARIO_BYTES, Reader, Span},
+};
+
 use crate::ssa::{self, AuthoredMap, Level};
-use camwheel_lab::error::{Error, Result};
-use camwheel_lab::scenario::{self, Item, MAX_SCENARIO_BYTES, Reader, Span};
 
 /// A level of one empty room, for a program that is given no map.
 pub fn stand_in_room() -> Result<Level> {

@@ -1,13 +1,13 @@
 //! The table from which level scripts spawn: our stand-in, and the key `spawn_types`.
 
-use crate::ssa::level_text::{PICKUP_MARKER, type_name};
+use camwheel_lab::scenario::{self, Item, Kinds, Reader};
 use camwheel_runtime::{
     ValueType,
     ssa::{bindings::Type, is_enemy},
 };
 use camwheel_vm::level_script::SpawnType;
 
-use camwheel_lab::scenario::{self, Item, Kinds, Reader};
+use crate::ssa::level_text::{PICKUP_MARKER, type_name};
 
 /// Index and type (recovered). In a map, these are the players' starts, and where a match's pickups come back.
 const MARKERS: [(usize, u16); 5] = [

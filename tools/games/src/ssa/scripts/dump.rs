@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::ssa::level_text::{MAX_TEXT_BYTES, TypeNames, entry_line, record_line};
+use camwheel_lab::error::{Error, Result};
 use camwheel_runtime::ssa::Level;
 use camwheel_vm::level_script::{Address, Memory, Opcode, Record, ScriptId, Scripts, SpawnEntry};
 
 use super::stored::{self, StoredScript};
-use camwheel_lab::error::{Error, Result};
+use crate::ssa::level_text::{MAX_TEXT_BYTES, TypeNames, entry_line, record_line};
 
 const INDENT: &str = "    ";
 /// Where the comments that give addresses begin.

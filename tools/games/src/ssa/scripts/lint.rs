@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use crate::ssa::level_text::{MAX_RECORDS, type_name};
 use camwheel_runtime::ssa::{self, Cartridge, is_enemy, movers::Movers};
 use camwheel_vm::level_script::{
     Address, FaultKind, Group, Opcode, Record, ScriptId, Scripts, SpawnEntry, SpawnType,
 };
+
+use crate::ssa::level_text::{MAX_RECORDS, type_name};
 
 /// The most findings reported for one script. More than that is data read as records.
 const MAX_FINDINGS_IN_A_SCRIPT: usize = 100;

@@ -1,9 +1,9 @@
 //! Whole scripts and lists as a cartridge holds them, broken ones included.
 
-use crate::ssa::level_text::{MAX_ENTRIES, MAX_RECORDS, TypeNames};
 use camwheel_vm::level_script::{Address, Memory, Opcode, Record, Scripts, SpawnEntry};
 
 use super::listing;
+use crate::ssa::level_text::{MAX_ENTRIES, MAX_RECORDS, TypeNames};
 
 /// The records at a script's address.
 pub struct StoredScript {

@@ -5,12 +5,14 @@ use std::{
     iter,
 };
 
-use crate::ssa::level_text::{LevelText, list_bytes};
+use camwheel_lab::error::Result;
 use camwheel_vm::level_script::{Address, Opcode, ScriptId, SpawnEntry};
 
 use super::{Editor, claims::extent};
-use crate::ssa::scripts::stored::{self, StoredScript};
-use camwheel_lab::error::Result;
+use crate::{
+    ssa::level_text::{LevelText, list_bytes},
+    ssa::scripts::stored::{self, StoredScript},
+};
 
 /// An end marker's x and y. The rest of it is never read, and is left as it was.
 const MARKER_BYTES_READ: usize = 4;
