@@ -14,7 +14,7 @@ impl Damage {
 /// The share of an explosion's amount that is felt at a distance: `burst count / distance^1.2`. Recovered.
 ///
 /// A distance below 1 counts as 1, which is modelled.
-pub fn explosion_decay(burst_count: u16, distance: Wide) -> Wide {
+fn explosion_decay(burst_count: u16, distance: Wide) -> Wide {
     let distance = distance.max(Wide::ONE);
     Wide::from(burst_count) / distance / fifth_root(distance)
 }

@@ -9,9 +9,8 @@ mod vector;
 mod zone;
 
 pub use damage::{Damage, DamageType};
-pub use explosion::explosion_decay;
 pub use vector::Vector;
-pub use zone::{NO_ZONE, Routing, Zone, route};
+pub use zone::{Routing, Zone, route};
 
 /// A number with 32 bits of fraction, for what 16.16 holds too coarsely: a collision scale is near 0.0003.
 pub type Wide = fixed::types::I32F32;

@@ -3,9 +3,6 @@
 use super::{Damage, DamageType, Wide};
 use crate::Fixed;
 
-/// The zone of a hit that names none.
-pub const NO_ZONE: i32 = -1;
-
 /// A pool of armour. Its arithmetic rounds up, so hits that add up to its whole budget always destroy it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Zone {
@@ -52,11 +49,6 @@ impl Zone {
         self.scales.get(kind as usize).copied().unwrap_or_default()
     }
 
-    /// The amount of a type that destroys it from level 0, or 0 if it is immune.
-    pub fn budget(&self, kind: DamageType) -> Wide {
-        Self::scale_for(self.scale(kind))
-    }
-
     /// Adds `amount × scale` to the level.
     pub fn take(&mut self, damage: &Damage) {
         // A product rounds down, so its negative rounds up.
@@ -68,7 +60,7 @@ impl Zone {
 /// What became of a record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Routing {
-    /// It named [`NO_ZONE`], or a zone that the entity lacks.
+    /// It named no zone, with -1, or one that the entity lacks.
     Dropped,
     /// The zone took it, and either stands or was destroyed before.
     Taken,
@@ -119,7 +111,7 @@ mod tests {
     #[test]
     fn a_record_with_no_zone_is_dropped() {
         let mut zones = [zone()];
-        for missing in [NO_ZONE, 1] {
+        for missing in [-1, 1] {
             assert_eq!(route(&mut zones, missing, &hit(DamageType::Laser, 9)), Routing::Dropped);
         }
         assert_eq!(zones, [zone()]);
@@ -129,10 +121,8 @@ mod tests {
     fn the_whole_budget_survives_rounding() {
         for points in (1..100_000).step_by(7).map(Wide::from_num) {
             let fresh = Zone::new([Zone::scale_for(points); 5]);
-            for amount in [points, fresh.budget(DamageType::Explosive)] {
-                let damage = Damage::new(DamageType::Explosive, amount);
-                assert_eq!(route(&mut [fresh], 0, &damage), Routing::Destroyed, "{points}");
-            }
+            let damage = Damage::new(DamageType::Explosive, points);
+            assert_eq!(route(&mut [fresh], 0, &damage), Routing::Destroyed, "{points}");
         }
     }
 }
