@@ -10,8 +10,7 @@ use std::{fmt, panic};
 
 use camwheel_compiler::{FileResolver, Source, assemble, compile, disassemble};
 use camwheel_lab::program::Legend;
-use camwheel_runtime::{Budget, Observer, Program};
-use camwheel_vm::Dispatcher;
+use camwheel_runtime::{Budget, Dispatcher, Observer, Program};
 use camwheel_vm::instruction::Opcode;
 
 use super::constructs::Construct;

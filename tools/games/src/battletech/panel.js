@@ -6,11 +6,13 @@ import { ANY, angleOf, kindOf, percent, SIDE_COLOURS, TURN } from "games";
 
 /** The kind of its fighting machine. */
 const MACHINE = 0x100;
-const [PROJECTILE, REPLICANT, AMBIENT_KELVIN, HOTTEST_KELVIN, MECH_RADIUS] = [0x103, 4, 300, 600, 4];
+const [PROJECTILE, AMBIENT_KELVIN, HOTTEST_KELVIN, MECH_RADIUS] = [0x103, 300, 600, 4];
+/** A master has neither `Instance.REPLICANT` nor `Instance.OTHER`. */
+const COPY = 4 | 8;
 const ZONES = ["head", "centre torso", "left torso", "right torso", "left arm", "right arm", "left leg", "right leg"];
 /** @param {Playback} playback @param {number} slot @returns {boolean} */
 const isMaster = (playback, slot) =>
-  kindOf(playback, slot) === MACHINE && (playback.field(slot, "instance") & REPLICANT) === 0;
+  kindOf(playback, slot) === MACHINE && (playback.field(slot, "instance") & COPY) === 0;
 
 const BEAM_WEAPONS = [0xbc8, 0xbd4];
 /** Where its torso points, anticlockwise from +x. @param {Playback} playback @param {number} slot @returns {number} */
