@@ -47,6 +47,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         &mut Transcript::default(),
     );
     if let Ok(Converted { replay, .. }) = converted {
+        let path = path.with_extension("replay");
         fs::write(&path, replay.to_bytes().unwrap()).unwrap();
         let (stored, _) = Replay::open(camwheel_games::lab(), &path, &[]).unwrap();
         assert_eq!(stored, replay);
