@@ -1,5 +1,6 @@
 //! The `script` commands and their library, on formats shaped like real games' own.
 
+mod arithmetic;
 mod commands;
 mod lint;
 mod text;

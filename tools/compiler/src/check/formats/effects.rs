@@ -1,6 +1,7 @@
 //! What the body of an op does to its thread, for the linter to follow.
 
 use super::formulas::Scope;
+use super::typed::Typed;
 use crate::check::Checker;
 use crate::check::cautions::Node;
 use crate::script_format::{Destination, Effect, Formula, Operator, Variable, Way};
@@ -192,7 +193,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn of_arms(&mut self, subject: &'a Term, arms: &'a [Arm]) -> Vec<Effect> {
-        let subject = self.formula(subject);
+        let subject = self.checker.typed_formula(subject, &self.scope);
         let mut described = Vec::new();
         for Arm { patterns, body } in arms {
             let effects = self.of(Node::Block(body));
@@ -205,10 +206,11 @@ impl<'a> Reader<'a, '_> {
         branch(described, Vec::new())
     }
 
-    fn fits(&mut self, subject: &Formula, patterns: &'a [Range]) -> Option<Formula> {
+    fn fits(&mut self, subject: &Typed, patterns: &'a [Range]) -> Option<Formula> {
         let tests = patterns.iter().map(|Range { first, last, is_inclusive }| {
             let mut test = |operator, bound| {
-                Some(Formula::binary(operator, subject.clone(), self.formula(bound)?))
+                let bound = self.checker.typed_formula(bound, &self.scope)?;
+                Some(subject.clone().with(operator, bound).exact())
             };
             let Some(last) = last else { return test(Operator::Equal, first) };
             let below =

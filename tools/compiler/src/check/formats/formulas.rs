@@ -1,5 +1,6 @@
 //! The terms that a tool can work out from an instruction's bytes.
 
+use super::typed::Typed;
 use crate::check::declarations::Symbol;
 use crate::check::types::Type;
 use crate::check::values::Operand as Checked;
@@ -66,22 +67,22 @@ impl<'a> Checker<'a> {
 
     /// `None`, and no report, if it needs anything else.
     pub(super) fn formula(&mut self, term: &'a Term, scope: &Scope<'a>) -> Option<Formula> {
-        let mut of = |term: &'a Term| self.formula(term, scope);
+        self.typed_formula(term, scope).map(Typed::exact)
+    }
+
+    pub(super) fn typed_formula(&mut self, term: &'a Term, scope: &Scope<'a>) -> Option<Typed> {
+        let mut of = |term: &'a Term| self.typed_formula(term, scope);
         Some(match &term.form {
-            Form::Integer { value, .. } => Formula::Number(*value),
-            Form::Bool(value) => Formula::Number((*value).into()),
-            Form::Negate(inner) => {
-                Formula::binary(Operator::Subtract, Formula::Number(0), of(inner)?)
-            }
+            Form::Integer { value, .. } => Typed::literal(*value),
+            Form::Bool(value) => Typed::literal((*value).into()),
+            Form::Negate(inner) => Typed::literal(0).with(Operator::Subtract, of(inner)?),
             Form::Not(inner) if is_truth(inner) => {
-                Formula::binary(Operator::Equal, of(inner)?, Formula::Number(0))
+                of(inner)?.with(Operator::Equal, Typed::literal(0))
             }
-            Form::Binary(operator, left, right) => {
-                Formula::binary(*operator, of(left)?, of(right)?)
-            }
+            Form::Binary(operator, left, right) => of(left)?.with(*operator, of(right)?),
             Form::Cast(inner, target) => match &target.element {
-                Element::Named(name) if Type::built_in(&name.text)?.is_integer() => {
-                    Formula::Cast(name.text.clone(), Box::new(of(inner)?))
+                Element::Named(name) => {
+                    of(inner)?.cast(Type::built_in(&name.text).filter(|it| it.is_integer())?)
                 }
                 _ => return None,
             },
@@ -95,18 +96,15 @@ impl<'a> Checker<'a> {
                 arms.iter().rev().try_fold(
                     of(last.tail.as_deref()?)?,
                     |otherwise, (condition, block)| {
-                        Some(Formula::Choose(Box::new([
-                            of(condition)?,
-                            of(block.tail.as_deref()?)?,
-                            otherwise,
-                        ])))
+                        Some(of(condition)?.choose(of(block.tail.as_deref()?)?, otherwise))
                     },
                 )?
             }
-            Form::Index(array, index) => Formula::Element(
-                self.elements_of(array, scope)?,
-                Box::new(self.formula(index, scope)?),
-            ),
+            Form::Index(array, index) => {
+                let (element, elements) = self.elements_of(array, scope)?;
+                let index = Box::new(self.formula(index, scope)?);
+                Typed::new(Formula::Element(elements, index), element)
+            }
             Form::Call(call) => self.called_formula(call, scope)?,
             Form::Name(name) => self.named_formula(name, term, scope)?,
             Form::Field(owner, name) => match self.symbol_of(owner)? {
@@ -118,30 +116,29 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn named_formula(&mut self, name: &str, term: &'a Term, scope: &Scope<'a>) -> Option<Formula> {
+    fn named_formula(&mut self, name: &str, term: &'a Term, scope: &Scope<'a>) -> Option<Typed> {
         if let Some(number) = scope.number_of(name) {
             let Layout::Single(stored, _) = &scope.operands[number].layout else { return None };
             let keeps_value =
                 stored.cast.as_ref().is_none_or(|cast| Type::built_in(&cast.text).is_none());
-            return (keeps_value && !stored.is_fixed())
-                .then_some(Formula::Read(Variable::Operand(number)));
+            return (keeps_value && !stored.is_fixed()).then(|| Typed::operand(number, stored));
         }
         match (name, self.symbol_of(term)) {
             _ if scope.variables.contains(&name) => None,
-            ("here", _) => Some(Formula::Read(Variable::Here)),
-            ("next", _) => Some(Formula::Read(Variable::Next)),
+            ("here", _) => Some(Typed::new(Formula::Read(Variable::Here), Type::U32)),
+            ("next", _) => Some(Typed::new(Formula::Read(Variable::Next), Type::U32)),
             (_, Some(Symbol::Constant(_))) => self.folded(term),
             _ => None,
         }
     }
 
-    fn folded(&mut self, constant: &'a Term) -> Option<Formula> {
+    fn folded(&mut self, constant: &'a Term) -> Option<Typed> {
         let Checked::Word(value) = self.operand(constant, None)? else { return None };
         let word = fold::constant(&value.expression).filter(|_| value.ty != Type::FIXED)?;
-        Some(Formula::Number(value.ty.number(word)))
+        Some(Typed::new(Formula::Number(value.ty.number(word)), value.ty))
     }
 
-    fn elements_of(&mut self, array: &Term, scope: &Scope<'a>) -> Option<Vec<i64>> {
+    fn elements_of(&mut self, array: &Term, scope: &Scope<'a>) -> Option<(Type, Vec<i64>)> {
         let name = array
             .name()
             .filter(|name| scope.number_of(name).is_none() && !scope.variables.contains(name))?;
@@ -152,28 +149,28 @@ impl<'a> Checker<'a> {
             .ty
             .element()
             .filter(|(element, _)| element.is_integer() || *element == Type::BOOL)?;
-        Some(known.words.iter().map(|&word| element.number(word)).collect())
+        Some((element, known.words.iter().map(|&word| element.number(word)).collect()))
     }
 
-    fn called_formula(&mut self, call: &'a Call, scope: &Scope<'a>) -> Option<Formula> {
+    fn called_formula(&mut self, call: &'a Call, scope: &Scope<'a>) -> Option<Typed> {
+        let count = |variable| Typed::new(Formula::Read(variable), Type::I32);
         if let Some(stack) = scope.script.and_then(|script| script.stack_of(call)) {
-            return (call.name.text == "depth").then_some(Formula::Read(Variable::Depth(stack)));
+            return (call.name.text == "depth").then(|| count(Variable::Depth(stack)));
         }
         if self.routine(&call.name).is_some() {
             return None;
         }
         let terms = Vec::from_iter(call.receiver.iter().chain(&call.arguments));
         if let ("len", [list]) = (call.name.text.as_str(), &terms[..]) {
-            return Some(Formula::Read(Variable::Operand(scope.list(list)?)));
+            return Some(count(Variable::Operand(scope.list(list)?)));
         }
         let [left, right] = terms[..] else { return None };
-        let (left, right) = (self.formula(left, scope)?, self.formula(right, scope)?);
-        let with = |operator| Formula::binary(operator, left.clone(), right.clone());
+        let (left, right) = (self.typed_formula(left, scope)?, self.typed_formula(right, scope)?);
         Some(match call.name.text.as_str() {
-            "min" => Formula::Least(Box::new([left, right])),
-            "max" => Formula::Greatest(Box::new([left, right])),
-            "has" => Formula::binary(Operator::Equal, with(Operator::And), right.clone()),
-            "any" => Formula::binary(Operator::NotEqual, with(Operator::And), Formula::Number(0)),
+            "min" => left.pick(Formula::Least, right),
+            "max" => left.pick(Formula::Greatest, right),
+            "has" => left.with(Operator::And, right.clone()).with(Operator::Equal, right),
+            "any" => left.with(Operator::And, right).with(Operator::NotEqual, Typed::literal(0)),
             _ => return None,
         })
     }

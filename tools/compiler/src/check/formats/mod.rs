@@ -2,6 +2,7 @@
 
 mod effects;
 mod formulas;
+mod typed;
 
 use super::Checker;
 use super::declarations::Symbol;
