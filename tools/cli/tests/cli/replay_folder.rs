@@ -43,6 +43,38 @@ fn a_finding_fails_until_it_is_mended_and_again_if_it_comes_back() {
 }
 
 #[test]
+fn a_finding_outlives_the_renumbering_of_the_members_that_lead_to_it() {
+    let source = |modes: &str, keys: &str| {
+        format!(
+            "enum Mode {{ {modes} }}
+            flags Keys: u8 {{ {keys} }}
+            input keys: Keys;
+            param level: Mode = Mode.IDLE;
+            global asked: Mode;
+            export fn ask(mode: Mode) {{ asked = mode; }}
+            invariant \"calm\" {{ keys != Keys.UP | Keys.DOWN || level as i32 == 0 || asked != level }}"
+        )
+    };
+    let keys = "UP = 1, DOWN = 2, ALL = 3";
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ctl", source("IDLE, CHASE", keys));
+    sandbox.run("fuzz a.ctl --frames 5 --runs 500 --param level=CHASE").fails(1, "1 finding");
+    let with = |modes, keys| {
+        sandbox.write("b.ctl", source(modes, keys)).run("replay findings --with b.ctl")
+    };
+    for (modes, keys) in [
+        ("IDLE, FLEE, CHASE", keys),
+        ("IDLE, HUNT", keys),
+        ("IDLE, CHASE", "FIRE = 1, UP = 2, DOWN = 4, ALL = 7"),
+    ] {
+        let printed = with(modes, keys).fails(1, "1 of 1").stdout;
+        assert!(printed.contains("\"calm\" is broken"), "{printed}");
+    }
+    let printed = with("IDLE", keys).fails(2, "1 of 1").stdout;
+    assert!(printed.contains("`level` is given `Mode.CHASE`, which is gone"), "{printed}");
+}
+
+#[test]
 fn a_replay_with_no_finding_fails_if_behaviour_changes() {
     let sandbox = with_finding();
     sandbox.run("run a.ctl --frames 3 --record findings/plain.replay").succeeds();

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use camwheel_compiler::overflow::OverflowPoint;
 
-use super::Replay;
+use super::{Replay, members};
 use crate::{
     Lab,
     diff::{Comparison, Frame, compare},
@@ -29,8 +29,8 @@ impl Replay {
     pub(super) fn plan_with(&self, lab: &Lab, image: Vec<u8>) -> Result<Plan> {
         let refuse =
             |cause: Error| Error::unable(format_args!("wrong program for this replay: {cause}"));
-        let plan = Plan { image, ..self.plan.clone() };
-        let (game, recorded_game) = (lab.kit_of(&plan.program()?), self.plan.kit);
+        let edited = Plan { image, ..self.plan.clone() };
+        let (game, recorded_game) = (lab.kit_of(&edited.program()?), self.plan.kit);
         if game != recorded_game {
             return Err(refuse(Error::unable(format_args!(
                 "its game is `{}`, not `{}`",
@@ -38,6 +38,9 @@ impl Replay {
                 recorded_game.profile().name
             ))));
         }
+        let (old, new) = (Legend::of(&self.plan.program()?)?, Legend::of(&edited.program()?)?);
+        let mut plan = edited.clone();
+        members::renumber(&mut plan, &old, &new).map_err(refuse)?;
         Run::new(&plan, &mut Storage::default()).map_err(refuse)?;
         Ok(plan)
     }

@@ -4,6 +4,7 @@ mod divergence;
 mod edited;
 mod field;
 mod file;
+mod members;
 mod recorder;
 mod suite;
 mod transcription;
