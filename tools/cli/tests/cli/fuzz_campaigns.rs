@@ -164,6 +164,13 @@ fn a_later_campaign_plays_other_runs() {
 }
 
 #[test]
+fn a_campaign_with_nothing_to_play_is_no_pass() {
+    for flags in ["", " --corpus misspelt"] {
+        varied().run(&format!("fuzz a.ctl --runs 0{flags}")).fails(2, "nothing to play");
+    }
+}
+
+#[test]
 fn shards_folders_merge_by_copying_and_do_not_depend_on_jobs() {
     let sandbox = varied();
     let shards = ["1/2 --corpus one", "2/2 --corpus two"]

@@ -70,6 +70,10 @@ impl<'a, Hearer: Witness + ?Sized> Search<'a, Hearer> {
     pub fn run(mut self, original: &Case) -> Result<Report> {
         // With the same seed, a campaign that follows another would otherwise begin with the same runs.
         let seed = self.settings.seed ^ fingerprint(&self.visit_corpus()?);
+        let has_entries = self.corpus.as_ref().is_some_and(|corpus| corpus.account.loaded > 0);
+        if self.settings.runs == 0 && !has_entries {
+            return Err(Error::unable("nothing to play: no runs, and no entry of a corpus"));
+        }
         let mut numbers = self.settings.own_runs().peekable();
         while numbers.peek().is_some() && !self.is_cut_short() {
             self.play_batch(&Vec::from_iter(numbers.by_ref().take(BATCH)), seed, original)?;
