@@ -1,6 +1,6 @@
 //! `camwheel run --campaign`.
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
 use camwheel_lab::{
     Lab,
@@ -114,9 +114,12 @@ fn differences(alone: &Plan, entered: &Plan, run: &Run<'_>) -> Result<String> {
     if entered.seed != alone.seed {
         flags += &format!(" --seed {}", entered.seed);
     }
-    for (name, words) in &entered.params {
-        if alone.params.get(name) != Some(words) {
-            flags += &format!(" --param {name}={}", text(run, SymbolClass::Param, name, words)?);
+    // One of the user's that the campaign has dropped must be set back.
+    for name in BTreeSet::from_iter(entered.params.keys().chain(alone.params.keys())) {
+        if alone.params.get(name) != entered.params.get(name) {
+            let param = Variable::find(run.program(), SymbolClass::Param, name)?;
+            let words = Vec::from_iter(param.words(run.world()).iter());
+            flags += &format!(" --param {name}={}", text(run, SymbolClass::Param, name, &words)?);
         }
     }
     for TimedInput { frame, name, words } in entered.inputs.iter().skip(alone.inputs.len()) {

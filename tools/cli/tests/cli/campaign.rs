@@ -88,9 +88,11 @@ fn each_death_costs_a_life_and_the_next_level_is_then_entered_afresh() {
         assert_eq!(column(&campaign, "deaths"), json!([0, lives, 0]));
         assert_eq!(column(&campaign, "lives"), json!([lives, 0, 5]));
         assert_eq!(column(&campaign, "weapons"), json!(["loadout", "carried", "loadout"]));
-        let died = &campaign["levels"][1];
-        let alone = format!("run data --json --param {flags} {}", died["flags"].as_str().unwrap());
-        assert_eq!(sandbox.run(&alone).succeeds().json()["hash"], died["hash"]);
+        for row in campaign["levels"].as_array().unwrap() {
+            let own = row["flags"].as_str().unwrap();
+            let alone = sandbox.run(&format!("run data --json --param {flags} {own}"));
+            assert_eq!(alone.succeeds().json()["hash"], row["hash"], "{own}");
+        }
     }
 }
 
