@@ -30,7 +30,7 @@ pub enum Happening {
     DroppedElements,
     /// A variable had a flag set that is gone.
     DroppedFlag,
-    /// A controller is gone, so its entities are released.
+    /// A controller or one of its kinds is gone, so its entities are released.
     DroppedEntities,
     /// A goal that was pending is gone.
     DroppedGoal,
@@ -104,7 +104,7 @@ impl fmt::Display for Change<'_> {
             Happening::DroppedGlobal => write!(out, "dropped {name}, which the program no longer has"),
             Happening::DroppedElements => write!(out, "dropped the end of {name}, which has shrunk"),
             Happening::DroppedFlag => write!(out, "dropped the flag `{member}` from {name}"),
-            Happening::DroppedEntities => write!(out, "dropped every `{controller}`, whose controller is gone"),
+            Happening::DroppedEntities => write!(out, "dropped every `{controller}` whose controller or kind is gone"),
             Happening::DroppedGoal => write!(out, "dropped the pending goal {name}"),
             Happening::DroppedState => write!(out, "restarted in state 0, since the state {name} is gone"),
             Happening::RestartedState => write!(out, "restarted the state {name}, whose waits have changed"),

@@ -98,7 +98,7 @@ fn a_ref_to_a_dropped_entity_is_stale() {
     let edits = [("Mote", "Speck"), ("pool 12", "pool 10"), ("emit say(all[9].next.id);", "")];
     let (mut run, report) = patch(CROWD, 1, &edits);
     assert_eq!(hear(&mut run, 2), [0, 0, 1, 10]);
-    assert_report(&report, &["dropped every `Mote`, whose controller is gone (2 entities)"]);
+    assert_report(&report, &["dropped every `Mote` whose controller or kind is gone (2 entities)"]);
 }
 
 #[test]

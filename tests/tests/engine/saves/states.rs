@@ -132,7 +132,7 @@ fn the_entities_of_a_state_that_is_gone_begin_state_0() {
 #[test]
 fn the_entities_of_a_controller_that_is_gone_are_released() {
     let (run, report) = patch(GUARD, FRAME, &[("Bat", "Owl")]);
-    assert_report(&report, &["dropped every `Bat`, whose controller is gone (1 entity)"]);
+    assert_report(&report, &["dropped every `Bat` whose controller or kind is gone (1 entity)"]);
     assert_eq!((run.world().pool().live_count(), run.world().totals().released), (1, 1));
 }
 
