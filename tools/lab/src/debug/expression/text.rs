@@ -170,7 +170,10 @@ impl fmt::Display for Expression {
         };
         match self {
             &Self::Literal(value_type, word) => {
-                Scalar { value_type, word, slot_mask: SlotMask::WIDEST }.fmt(out)
+                let text = Scalar { value_type, word, slot_mask: SlotMask::WIDEST }.to_string();
+                // Without its point, a whole `fixed` would be read back as an integer.
+                let is_whole_fixed = value_type == ValueType::Fixed && !text.contains('.');
+                write!(out, "{text}{}", if is_whole_fixed { ".0" } else { "" })
             }
             Self::Name(name) => out.write_str(name),
             Self::Field(owner, name) => write!(out, "{}.{name}", part(owner)),
@@ -180,6 +183,18 @@ impl fmt::Display for Expression {
             Self::Binary(operator, left, right) => {
                 write!(out, "{} {operator} {}", part(left), part(right))
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Expression;
+
+    #[test]
+    fn a_literal_is_printed_with_its_type() {
+        for text in ["x / 2.0", "x / 2", "x / 0.5", "0.0.gun", "4294967295", "none", "true"] {
+            assert_eq!(text.parse::<Expression>().unwrap().to_string(), text);
         }
     }
 }
