@@ -179,7 +179,6 @@ fn mistakes_in_a_herc_are_named() {
         ("hercs = [{ chassis = 'heron', order = 'gaurd' }]", "`guard`"),
         ("hercs = [{ chassis = 'heron', equipment = [40] }]", "40"),
         ("hercs = [{ chassis = 'heron', pose = [{ part = 1, parent = 2 }] }]", "not listed before"),
-        ("hercs = [{ chassis = 'heron', side = 2 }]", "must be 0 or 1, not 2"),
         ("hercs = [{ roster_entry = 1 }]", "needs a `roster`"),
         ("map = 'a.json'", "game = \"ssa\""),
     ] {

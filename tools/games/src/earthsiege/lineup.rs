@@ -81,9 +81,6 @@ impl AuthoredHerc {
         roster: Option<&Roster<'_>>,
         groups: &Groups,
     ) -> Result<Herc> {
-        if self.side > 1 {
-            return Err(Error::wrong(format_args!("its `side` must be 0 or 1, not {}", self.side)));
-        }
         let find = |number: usize| {
             let hercs =
                 roster.ok_or_else(|| Error::wrong("`roster_entry` needs a `roster`"))?.hercs;
